@@ -1,0 +1,8 @@
+// Flight under a force that can only be sampled: an adaptive Runge-Kutta method of the collocation kind,
+// whose dense output is the piece itself.
+#pragma once
+
+#include "flight/law.h"
+
+/// Extends `piece`, which holds a start, a position and a velocity, and sets its span. False if the force failed.
+bool collocation_piece(const Law *law, Pace *pace, Piece *piece);

@@ -1,0 +1,43 @@
+// Flying a point, piece by piece.
+#pragma once
+
+#include "flight/law.h"
+#include "flight/path.h"
+
+#define PATH_MAX_PIECES 200000
+
+/// A game engine's fixed step: vel becomes keep·vel + gain·accel, and the point moves in a line.
+typedef struct Stepping {
+    double dt; ///< s; 0 for true flight
+    double keep;
+    double gain;     ///< s
+    bool move_first; ///< The position uses the velocity from before the step.
+} Stepping;
+
+/// Everything about a throw but its velocity.
+typedef struct Flight {
+    Law law;
+    Stepping stepping;
+    Vec3 from;
+    double start; ///< s: the time that forces see at launch
+} Flight;
+
+/// A throw in progress.
+typedef struct Flyer {
+    const Flight *flight;
+    Pace pace;
+    double time;
+    Vec3 pos, vel;
+    int pieces;
+} Flyer;
+
+Flyer flyer_launch(const Flight *flight, Vec3 vel);
+
+/// The next piece. One with an infinite span is the last.
+Status flyer_next(Flyer *flyer, Piece *piece);
+
+/// Flies for `duration` seconds.
+Status fly_for(const Flight *flight, Vec3 vel, double duration, Path *path);
+
+/// Flies until it comes down through the height `floor`; STATUS_NO_ANSWER if it never does.
+Status fly_to_floor(const Flight *flight, Vec3 vel, double floor, Path *path);

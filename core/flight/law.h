@@ -1,0 +1,61 @@
+// The forces on a flying point, and the pieces of path that follow from them.
+#pragma once
+
+#include "flight/piece.h"
+#include "math/status.h"
+
+/// What is flown through.
+typedef struct Medium {
+    Vec3 gravity; ///< m/s²
+    double air;   ///< kg/m³
+    Vec3 wind;    ///< m/s
+} Medium;
+
+/// What is flown.
+typedef struct Projectile {
+    double mass;    ///< kg
+    double radius;  ///< m
+    double area;    ///< m²; negative to take it from the shape
+    double drag;    ///< coefficient
+    double lift;    ///< Magnus coefficient
+    double damping; ///< 1/s
+    Vec3 accel;     ///< m/s²
+    Vec3 force;     ///< N
+} Projectile;
+
+/// An acceleration known only by asking. Returns false to abandon the flight.
+typedef bool (*AccelFunction)(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *accel);
+
+/// a = accel - (drag·|u| + damping)·u + magnus × u + extra, where u = vel - wind.
+typedef struct Law {
+    Vec3 accel;     ///< m/s²
+    Vec3 wind;      ///< m/s
+    double drag;    ///< 1/m
+    double damping; ///< 1/s
+    Vec3 magnus;    ///< 1/s
+    AccelFunction extra;
+    void *context;
+} Law;
+
+/// What one collocated piece tells the next about step lengths. Starts zeroed.
+typedef struct Pace {
+    double next;     ///< s
+    double shortest; ///< s; rises while a force keeps jumping, so that the flight still ends
+} Pace;
+
+Medium default_medium(void);
+Projectile default_projectile(void);
+
+Law law_make(const Medium *medium, const Projectile *projectile, Vec3 spin);
+
+/// True if the acceleration is constant.
+bool law_is_vacuum(const Law *law);
+
+/// How fast, in 1/s, the air changes the velocity.
+double law_stiffness(const Law *law, Vec3 vel);
+
+/// False if `extra` failed.
+bool law_accel(const Law *law, double time, Vec3 pos, Vec3 vel, Vec3 *accel);
+
+/// The piece that starts from this state, as long as the tolerance allows.
+Status law_piece(const Law *law, Pace *pace, double time, Vec3 pos, Vec3 vel, Piece *piece);

@@ -1,0 +1,29 @@
+#include "math/array.h"
+
+#include <limits.h>
+#include <string.h>
+
+bool array_grow(void *items, int *capacity, int needed, size_t item_size)
+{
+    if (needed > INT_MAX / 2) return false;
+    int wanted = needed + needed / 2 + 2;
+    void *old;
+    memcpy(&old, items, sizeof old);
+    void *grown = realloc(old, (size_t)wanted * item_size);
+    if (!grown) return false;
+    memcpy(items, &grown, sizeof grown);
+    *capacity = wanted;
+    return true;
+}
+
+bool array_unshare(void *items, int *count, int *capacity, size_t item_size)
+{
+    void *shared;
+    memcpy(&shared, items, sizeof shared);
+    size_t bytes = (size_t)*count * item_size;
+    void *copy = bytes ? malloc(bytes) : NULL;
+    if (copy) memcpy(copy, shared, bytes);
+    memcpy(items, &copy, sizeof copy);
+    *capacity = *count = copy ? *count : 0;
+    return copy || !bytes;
+}

@@ -1,0 +1,80 @@
+// Rotations as unit quaternions, and the matrices made from them.
+#pragma once
+
+#include "math/vec3.h"
+
+typedef struct Quat {
+    Vec3 v;
+    double w;
+} Quat;
+
+/// Three columns: for a rotation, where it takes x, y and z.
+typedef struct Mat3 {
+    Vec3 x, y, z;
+} Mat3;
+
+#define QUAT_IDENTITY ((Quat){{0, 0, 0}, 1})
+#define MAT_IDENTITY ((Mat3){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
+
+/// First `b`, then `a`.
+static inline Quat quat_mul(Quat a, Quat b)
+{
+    return (Quat){vmadd(vmadd(vcross(a.v, b.v), b.v, a.w), a.v, b.w), a.w * b.w - vdot(a.v, b.v)};
+}
+
+static inline Quat quat_inverse(Quat q)
+{
+    return (Quat){vneg(q.v), q.w};
+}
+
+static inline Quat quat_unit(Quat q)
+{
+    double length = sqrt(vdot(q.v, q.v) + q.w * q.w);
+    return (Quat){vdiv(q.v, length), q.w / length};
+}
+
+static inline Vec3 rotate(Quat q, Vec3 a)
+{
+    Vec3 twice = vscale(vcross(q.v, a), 2);
+    return vadd(vmadd(a, twice, q.w), vcross(q.v, twice));
+}
+
+static inline Vec3 unrotate(Quat q, Vec3 a)
+{
+    return rotate(quat_inverse(q), a);
+}
+static inline Vec3 mat_apply(const Mat3 *m, Vec3 a)
+{
+    return vmadd(vmadd(vscale(m->x, a.x), m->y, a.y), m->z, a.z);
+}
+/// Multiplies by the transpose.
+static inline Vec3 mat_unapply(const Mat3 *m, Vec3 a)
+{
+    return vec(vdot(m->x, a), vdot(m->y, a), vdot(m->z, a));
+}
+
+/// Exact at every multiple of 90°, so that a vertical throw is vertical.
+void sin_cos_degrees(double degrees, double *sine, double *cosine);
+
+/// The unit vector `angle` degrees above the horizontal, `yaw` degrees from +x toward -z.
+Vec3 direction(double angle, double yaw);
+
+/// `axis` is a unit vector.
+Quat quat_about(Vec3 axis, double degrees);
+
+/// Turns +x onto direction(angle, yaw), after rolling about it.
+Quat quat_aim(double angle, double yaw, double roll);
+
+/// The rotation about `turn` by its length in radians.
+Quat quat_from_turn(Vec3 turn);
+
+/// The inverse of quat_from_turn, the short way round.
+Vec3 quat_to_turn(Quat q);
+
+Mat3 quat_matrix(Quat q);
+
+/// Solves m·x = b. False if `m` is singular.
+bool mat_solve(const Mat3 *m, Vec3 b, Vec3 *x);
+
+/// The eigenvalues of a symmetric matrix, and the rotation that takes x, y and z to its eigenvectors.
+Vec3 mat_principal(const Mat3 *m, Quat *axes);
