@@ -1,0 +1,74 @@
+// The signed distance between two parts.
+#pragma once
+
+#include "collide/motion.h"
+
+/// A part in the world, at one instant.
+typedef struct Solid {
+    const Part *part;
+    Vec3 pos;
+    Mat3 rot;
+    Vec3 vel, spin;
+} Solid;
+
+/// What fixes the direction of a gap.
+typedef enum Nearest {
+    NEAR_FACE_OF_A,
+    NEAR_FACE_OF_B,
+    NEAR_LINES, ///< An edge or a point of each.
+} Nearest;
+
+typedef struct Gap {
+    double distance; ///< m; negative if they overlap
+    Vec3 normal;     ///< From a toward b.
+    Vec3 point;      ///< Halfway across.
+    Nearest nearest;
+    int face;
+    Vec3 line_a, line_b; ///< NEAR_LINES: the edges' unit directions, or zero for a point.
+} Gap;
+
+/// A rigid move, as from the start of a step to its end.
+typedef struct Move {
+    Vec3 from, to;
+    Quat turn;
+} Move;
+
+static inline Solid solid_make(const Part *part, const State *state)
+{
+    return (Solid){part, state->pos, quat_matrix(state->rot), state->vel, state->spin};
+}
+
+static inline Vec3 solid_to_world(const Solid *solid, Vec3 own)
+{
+    return vadd(solid->pos, mat_apply(&solid->rot, own));
+}
+static inline Vec3 solid_from_world(const Solid *solid, Vec3 point)
+{
+    return mat_unapply(&solid->rot, vsub(point, solid->pos));
+}
+static inline Vec3 solid_velocity(const Solid *solid, Vec3 point)
+{
+    return vadd(solid->vel, vcross(solid->spin, vsub(point, solid->pos)));
+}
+
+/// The index of the core's farthest point along `way`, which is in the world's axes.
+int solid_support(const Solid *solid, Vec3 way);
+
+/// Exact when the parts touch or overlap, and whenever one is round. Two hulls that are apart get the
+/// widest gap along a face's normal or across two edges, which is never more than their distance.
+Gap gap_between(const Solid *a, const Solid *b);
+
+/// The gap from face `face` of `a` to the deepest point of `b`.
+Gap gap_from_face(const Solid *a, int face, const Solid *b);
+
+/// The gap between two points of the cores.
+Gap gap_across(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback);
+
+/// The same gap, with a and b exchanged.
+Gap gap_flip(Gap gap);
+
+/// What the gap between the same two features becomes after the parts move.
+double gap_after(const Gap *gap, double radius_a, double radius_b, const Move *a, const Move *b);
+
+/// The points of segments p and q that are closest together, as fractions along each.
+void closest_fractions(const Vec3 p[2], const Vec3 q[2], double *along_p, double *along_q);

@@ -1,0 +1,126 @@
+#include "collide/hull.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool hull_allocate(Hull *hull, int points, int faces, int corners)
+{
+    *hull = (Hull){.point_count = points, .face_count = faces, .edge_count = corners / 2};
+    hull->points = calloc(1, (size_t)points * sizeof(Vec3) + (size_t)faces * sizeof(Face) +
+                                 (size_t)hull->edge_count * sizeof(Edge) + (size_t)corners * sizeof(int));
+    if (!hull->points) return false;
+    hull->faces = (Face *)(hull->points + points);
+    hull->edges = (Edge *)(hull->faces + faces);
+    hull->corners = (int *)(hull->edges + hull->edge_count);
+    return true;
+}
+
+void hull_free(Hull *hull)
+{
+    free(hull->points);
+    *hull = (Hull){0};
+}
+
+static void find_planes(Hull *hull)
+{
+    for (int f = 0; f < hull->face_count; f++) {
+        Face *face = &hull->faces[f];
+        Vec3 origin = hull_corner(hull, face, 0), twice_area = VEC_ZERO;
+        for (int k = 2; k < face->count; k++)
+            twice_area = vadd(twice_area, vcross(vsub(hull_corner(hull, face, k - 1), origin),
+                                                 vsub(hull_corner(hull, face, k), origin)));
+        face->normal = vunit(twice_area);
+        face->offset = vdot(face->normal, origin);
+    }
+}
+
+bool hull_link(Hull *hull)
+{
+    find_planes(hull);
+    int count = 0, closed = 0;
+    for (int f = 0; f < hull->face_count; f++) {
+        const Face *face = &hull->faces[f];
+        for (int k = 0; k < face->count; k++) {
+            int tail = hull->corners[face->first + k], head = hull->corners[face->first + (k + 1) % face->count], e = 0;
+            while (e < count && (hull->edges[e].tail != head || hull->edges[e].head != tail)) e++;
+            if (e < count) {
+                hull->edges[e].right = f;
+                closed++;
+            } else if (count < hull->edge_count) {
+                hull->edges[count++] = (Edge){tail, head, f, f};
+            }
+        }
+    }
+    return closed == hull->edge_count;
+}
+
+bool hull_box(Hull *hull, Vec3 half)
+{
+    static const int corners[] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
+    if (!hull_allocate(hull, 8, 6, 24)) return false;
+    for (int i = 0; i < 8; i++) hull->points[i] = vmul(half, vec(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
+    for (int f = 0; f < 6; f++) hull->faces[f] = (Face){.first = 4 * f, .count = 4};
+    memcpy(hull->corners, corners, sizeof corners);
+    return hull_link(hull);
+}
+
+void hull_prism(Prism *prism, const Vec3 top[3], double bottom)
+{
+    *prism = (Prism){
+        .hull = {6, 5, 9, prism->points, prism->faces, prism->edges, prism->corners},
+        .faces = {{.first = 0, .count = 3},
+                  {.first = 3, .count = 3},
+                  {.first = 6, .count = 4},
+                  {.first = 10, .count = 4},
+                  {.first = 14, .count = 4}},
+        .corners = {0, 1, 2, 5, 4, 3, 0, 3, 4, 1, 1, 4, 5, 2, 2, 5, 3, 0},
+    };
+    for (int i = 0; i < 3; i++) {
+        int next = (i + 1) % 3;
+        prism->points[i] = top[i];
+        prism->points[i + 3] = vec(top[i].x, bottom, top[i].z);
+        prism->edges[i] = (Edge){i, next, 0, 2 + i};
+        prism->edges[i + 3] = (Edge){i + 3, next + 3, 2 + i, 1};
+        prism->edges[i + 6] = (Edge){next + 3, next, 2 + i, 2 + next};
+    }
+    find_planes(&prism->hull);
+}
+
+/// sum += weight · a·aᵀ
+static void add_outer(Mat3 *sum, Vec3 a, double weight)
+{
+    *sum = (Mat3){vmadd(sum->x, a, weight * a.x), vmadd(sum->y, a, weight * a.y), vmadd(sum->z, a, weight * a.z)};
+}
+
+// A fan of tetrahedra from one corner. For one with corners 0, a, b, c and s = a + b + c,
+// the integral of x·xᵀ is volume · (a·aᵀ + b·bᵀ + c·cᵀ + s·sᵀ) / 20.
+HullMass hull_mass(const Hull *hull)
+{
+    Vec3 origin = hull->points[0], moment = VEC_ZERO;
+    Mat3 spread = {0};
+    double volume = 0, area = 0;
+    for (int f = 0; f < hull->face_count; f++) {
+        const Face *face = &hull->faces[f];
+        for (int k = 2; k < face->count; k++) {
+            Vec3 a = vsub(hull_corner(hull, face, 0), origin), b = vsub(hull_corner(hull, face, k - 1), origin);
+            Vec3 c = vsub(hull_corner(hull, face, k), origin), terms[] = {a, b, c, vadd(vadd(a, b), c)};
+            double part = vdot(a, vcross(b, c)) / 6;
+            volume += part;
+            area += vlength(vcross(vsub(b, a), vsub(c, a))) / 2;
+            moment = vmadd(moment, terms[3], part / 4);
+            for (int i = 0; i < 4; i++) add_outer(&spread, terms[i], part / 20);
+        }
+    }
+    Vec3 centre = vdiv(moment, volume);
+    add_outer(&spread, centre, -volume);
+    double trace = spread.x.x + spread.y.y + spread.z.z;
+    Mat3 inertia = {vdiv(vsub(vec(trace, 0, 0), spread.x), volume), vdiv(vsub(vec(0, trace, 0), spread.y), volume),
+                    vdiv(vsub(vec(0, 0, trace), spread.z), volume)};
+    return (HullMass){vadd(origin, centre), inertia, area};
+}
+
+void hull_shift(Hull *hull, Vec3 offset)
+{
+    for (int i = 0; i < hull->point_count; i++) hull->points[i] = vadd(hull->points[i], offset);
+    find_planes(hull);
+}

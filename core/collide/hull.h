@@ -1,0 +1,68 @@
+// Convex polyhedra.
+#pragma once
+
+#include "math/rotation.h"
+
+#define HULL_MAX_POINTS 256
+
+typedef struct Face {
+    Vec3 normal;      ///< Outward.
+    double offset;    ///< normal·x for x on the face
+    int first, count; ///< Its corners in `corners`, anticlockwise from outside.
+} Face;
+
+typedef struct Edge {
+    int tail, head;  ///< Points.
+    int left, right; ///< Faces; the edge runs anticlockwise round the left one.
+} Edge;
+
+typedef struct Hull {
+    int point_count, face_count, edge_count;
+    Vec3 *points;
+    Face *faces;
+    Edge *edges;
+    int *corners;
+} Hull;
+
+/// A triangle with a skirt hanging from it, built without the heap.
+typedef struct Prism {
+    Hull hull;
+    Vec3 points[6];
+    Face faces[5];
+    Edge edges[9];
+    int corners[18];
+} Prism;
+
+typedef enum HullResult { HULL_OK, HULL_NO_MEMORY, HULL_FLAT, HULL_TOO_MANY } HullResult;
+
+/// How a hull of uniform density is weighted.
+typedef struct HullMass {
+    Vec3 centre;
+    Mat3 inertia; ///< m², about the centre, for each kg
+    double area;  ///< m²
+} HullMass;
+
+static inline Vec3 hull_corner(const Hull *hull, const Face *face, int k)
+{
+    return hull->points[hull->corners[face->first + (k < face->count ? k : 0)]];
+}
+
+/// Allocates a hull with these counts as one block, to be filled and then linked; free it with hull_free.
+bool hull_allocate(Hull *hull, int points, int faces, int corners);
+void hull_free(Hull *hull);
+
+/// Works out the planes and the edges from the points and corners. False if the faces do not close up.
+bool hull_link(Hull *hull);
+
+bool hull_box(Hull *hull, Vec3 half);
+
+/// The smallest hull that holds the points.
+HullResult hull_wrap(Hull *hull, const Vec3 *points, int count);
+
+/// `top` is anticlockwise from above, and the skirt reaches down to the height `bottom`.
+void hull_prism(Prism *prism, const Vec3 top[3], double bottom);
+
+HullMass hull_mass(const Hull *hull);
+
+/// Moves the hull by `offset`.
+void hull_shift(Hull *hull, Vec3 offset);

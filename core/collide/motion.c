@@ -1,0 +1,136 @@
+#include "collide/motion.h"
+
+#define TOLERANCE 1e-14 // relative, for each piece of a tumble
+#define WIDEST_TURN 0.5 // rad in one piece; with |dω/dt| <= ω²/√3 the spin then grows by less than half
+
+void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin)
+{
+    turn->kind = TURN_STEADY;
+    turn->start = time;
+    turn->span = INFINITY;
+    turn->rot = rot;
+    turn->spin = turn->rate = spin;
+}
+
+void motion_coast(Motion *motion, double time, const State *state)
+{
+    piece_quadratic(&motion->piece, time, state->pos, state->vel, VEC_ZERO);
+    turn_steady(&motion->turn, time, state->rot, state->spin);
+}
+
+Vec3 euler_coefficients(const Shape *shape)
+{
+    Vec3 i = shape->inertia;
+    return vec((i.y - i.z) / i.x, (i.z - i.x) / i.y, (i.x - i.y) / i.z);
+}
+
+static Vec3 other_two(Vec3 a, Vec3 b)
+{
+    return vec(a.y * b.z, a.z * b.x, a.x * b.y);
+}
+
+void turn_freely(Turn *turn, const Shape *shape, double time, Quat rot, Vec3 spin)
+{
+    turn_steady(turn, time, rot, spin);
+    if (vzero(spin) || shape_is_isotropic(shape)) return;
+    Quat *q = turn->rots;
+    Vec3 *w = turn->spins, k = euler_coefficients(shape);
+    q[0] = quat_mul(rot, shape->axes);
+    w[0] = unrotate(q[0], spin);
+    double speed = vlength(spin);
+    if (vlength(vmul(k, other_two(w[0], w[0]))) <= 1e-15 * speed * speed) return;
+
+    for (int n = 0; n < TUMBLE_ORDER; n++) { // dq/dt = q·ω/2
+        Vec3 product = VEC_ZERO;
+        Quat sum = {0};
+        for (int j = 0; j <= n; j++) {
+            product = vadd(product, other_two(w[j], w[n - j]));
+            Quat term = quat_mul(q[j], (Quat){w[n - j], 0});
+            sum = (Quat){vadd(sum.v, term.v), sum.w + term.w};
+        }
+        w[n + 1] = vdiv(vmul(k, product), n + 1);
+        q[n + 1] = (Quat){vdiv(sum.v, 2 * (n + 1)), sum.w / (2 * (n + 1))};
+    }
+    double span = WIDEST_TURN / speed;
+    for (int n = TUMBLE_ORDER - 1; n <= TUMBLE_ORDER; n++)
+        span = lesser(span, pow(TOLERANCE / (vlength(w[n]) / speed + vlength(q[n].v) + fabs(q[n].w)), 1.0 / n));
+    turn->kind = TURN_TUMBLE;
+    turn->axes = shape->axes;
+    turn->span = greater(time + span, nextafter(time, INFINITY)) - time;
+}
+
+void turn_stepped(Turn *turn, const Shape *shape, double time, double span, const State *from, const State *to,
+                  Vec3 rate)
+{
+    turn_steady(turn, time, from->rot, from->spin);
+    turn->kind = TURN_STEPPED;
+    turn->span = span;
+    turn->rate = rate;
+    turn->own_axes = !shape_is_isotropic(shape);
+    Vec3 change = turn->own_axes ? vsub(unrotate(to->rot, to->spin), unrotate(from->rot, from->spin))
+                                 : vsub(to->spin, from->spin);
+    turn->spin_change = vdiv(change, span);
+}
+
+Quat turn_pose(const Turn *turn, double t, Vec3 *rate)
+{
+    *rate = turn->rate;
+    if (t == 0 || vzero(turn->rate)) return turn->rot;
+    if (turn->kind != TURN_TUMBLE) return quat_unit(quat_mul(quat_from_turn(vscale(turn->rate, t)), turn->rot));
+    Quat q = turn->rots[TUMBLE_ORDER];
+    Vec3 w = turn->spins[TUMBLE_ORDER];
+    for (int n = TUMBLE_ORDER - 1; n >= 0; n--) {
+        q = (Quat){vmadd(turn->rots[n].v, q.v, t), turn->rots[n].w + q.w * t};
+        w = vmadd(turn->spins[n], w, t);
+    }
+    q = quat_unit(q);
+    *rate = rotate(q, w);
+    return quat_mul(q, quat_inverse(turn->axes));
+}
+
+double turn_speed(const Turn *turn)
+{
+    double speed = vlength(turn->rate);
+    return turn->kind == TURN_TUMBLE ? speed / (1 - lesser(speed * turn->span, WIDEST_TURN) / sqrt(3)) : speed;
+}
+
+State motion_state(const Motion *motion, double time)
+{
+    const Turn *turn = &motion->turn;
+    double t = time - motion->piece.start, turned = time - turn->start;
+    State state = {.pos = piece_position(&motion->piece, t), .vel = piece_velocity(&motion->piece, t)};
+    state.rot = turn_pose(turn, turned, &state.spin);
+    if (turn->kind != TURN_STEPPED) return state;
+    if (turn->own_axes && turned != 0)
+        state.spin = rotate(state.rot, vmadd(unrotate(turn->rot, turn->spin), turn->spin_change, turned));
+    else
+        state.spin = vmadd(turn->spin, turn->spin_change, turned);
+    return state;
+}
+
+Bounds motion_bounds(const Motion *motion, const Shape *shape, double from, double to)
+{
+    double start = motion->piece.start;
+    Bounds centres = piece_bounds(&motion->piece, from - start, (isinf(to) ? from : to) - start);
+    if (shape->kind == SHAPE_SPHERE) return bounds_grow(centres, shape->reach);
+    double speed = turn_speed(&motion->turn), angle = speed > 0 ? speed * (to - from) : 0;
+    if (angle > 0.3) return bounds_grow(centres, shape->reach);
+    Vec3 rate;
+    Bounds own = shape_bounds(shape, turn_pose(&motion->turn, from - motion->turn.start, &rate));
+    return bounds_sum(centres, bounds_grow(own, angle * shape->reach));
+}
+
+Vec3 apply_inertia(const Shape *shape, Quat rot, Vec3 spin)
+{
+    if (shape_is_isotropic(shape)) return vscale(spin, shape->inertia.x);
+    Quat principal = quat_mul(rot, shape->axes);
+    return rotate(principal, vmul(shape->inertia, unrotate(principal, spin)));
+}
+
+Vec3 apply_inverse_inertia(const Shape *shape, Quat rot, Vec3 momentum)
+{
+    if (shape_is_isotropic(shape)) return vdiv(momentum, shape->inertia.x);
+    Quat principal = quat_mul(rot, shape->axes);
+    Vec3 own = unrotate(principal, momentum), i = shape->inertia;
+    return rotate(principal, vec(own.x / i.x, own.y / i.y, own.z / i.z));
+}

@@ -1,0 +1,68 @@
+// Where a rigid body is, and how it is turned, as functions of time.
+#pragma once
+
+#include "collide/shape.h"
+#include "flight/piece.h"
+
+#define TUMBLE_ORDER 13
+
+typedef struct State {
+    Vec3 pos;
+    Quat rot;
+    Vec3 vel;  ///< m/s
+    Vec3 spin; ///< rad/s, in the world's axes
+} State;
+
+typedef enum TurnKind {
+    TURN_STEADY,  ///< At a constant spin.
+    TURN_TUMBLE,  ///< Free of torque, about no principal axis.
+    TURN_STEPPED, ///< Through one step of the contact solver.
+} TurnKind;
+
+typedef struct Turn {
+    TurnKind kind;
+    bool own_axes;      ///< Stepped: `spin_change` is in the body's axes, where a blend of spins can't gain energy.
+    double start, span; ///< s
+    Quat rot;           ///< At the start.
+    Vec3 spin;          ///< At the start.
+    Vec3 rate;          ///< rad/s: how it really turns, unless tumbling
+    Vec3 spin_change;   ///< rad/s², if stepped
+    Quat axes;          ///< Tumbling: the principal axes, and the series of their rotation and of the spin in them.
+    Quat rots[TUMBLE_ORDER + 1];
+    Vec3 spins[TUMBLE_ORDER + 1];
+} Turn;
+
+typedef struct Motion {
+    Piece piece;
+    Turn turn;
+} Motion;
+
+/// Constant velocity and spin from `state`, which motion_state gives back bit for bit at `time`.
+void motion_coast(Motion *motion, double time, const State *state);
+
+void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin);
+
+/// Torque-free rotation by Euler's equations, for as long as the tolerance allows.
+void turn_freely(Turn *turn, const Shape *shape, double time, Quat rot, Vec3 spin);
+
+/// From `from` to `to` in `span` seconds, turning at `rate`.
+void turn_stepped(Turn *turn, const Shape *shape, double time, double span, const State *from, const State *to,
+                  Vec3 rate);
+
+/// The rotation `t` seconds after the turn's start, and how fast it is turning then.
+Quat turn_pose(const Turn *turn, double t, Vec3 *rate);
+
+/// No less than the rate of turning, in rad/s, throughout the turn.
+double turn_speed(const Turn *turn);
+
+State motion_state(const Motion *motion, double time);
+
+/// Holds the shape from `from` to `to`; `to` may be infinite if the centre is at rest.
+Bounds motion_bounds(const Motion *motion, const Shape *shape, double from, double to);
+
+/// The inertia for each kg, or its inverse, applied to a vector in the world's axes.
+Vec3 apply_inertia(const Shape *shape, Quat rot, Vec3 spin);
+Vec3 apply_inverse_inertia(const Shape *shape, Quat rot, Vec3 momentum);
+
+/// The coefficients k of Euler's equations in the principal axes: dωx/dt = k.x·ωy·ωz, and so on round.
+Vec3 euler_coefficients(const Shape *shape);

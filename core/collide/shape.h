@@ -1,0 +1,98 @@
+// The shapes of bodies, and the convex parts that they are made of.
+#pragma once
+
+#include "collide/hull.h"
+#include "math/bounds.h"
+
+#define PLANE_SIZE 1e9 // m: stands in for endless wherever a size is needed
+
+typedef enum ShapeKind {
+    SHAPE_GROUND,
+    SHAPE_SPHERE,
+    SHAPE_BOX,
+    SHAPE_CAPSULE,
+    SHAPE_HULL,
+    SHAPE_RING,
+    SHAPE_TERRAIN
+} ShapeKind;
+
+/// Heights on a grid, centred on the body: columns run along x and rows along z.
+typedef struct Terrain {
+    int columns, rows;
+    double *heights; ///< Row by row, in units of the shape's size.y.
+} Terrain;
+
+/// The bulky, unchanging part of a shape, shared between copies of a world.
+typedef struct Mesh {
+    int references;
+    Hull hull;
+    Terrain terrain;
+} Mesh;
+
+typedef struct Shape {
+    ShapeKind kind;
+    bool hollow;   ///< sphere
+    double radius; ///< m: sphere, capsule, ring
+    double length; ///< m: capsule
+    double tube;   ///< m: ring
+    Vec3 size;     ///< m: box, terrain
+    Mesh *mesh;
+
+    // Worked out by shape_finish.
+    double reach;     ///< m: no point is farther from the centre
+    double thickness; ///< m: a ball this big fits round the centre
+    double area;      ///< m²: a quarter of the surface
+    Vec3 inertia;     ///< m²: the principal moments for each kg
+    Quat axes;        ///< From the principal axes to the body's.
+    Bounds bounds;    ///< In the body's axes.
+} Shape;
+
+/// In rising order of precedence: of two parts, the later form leads the narrow phase.
+typedef enum Form { FORM_POINT, FORM_SEGMENT, FORM_HULL, FORM_RING, FORM_PLANE } Form;
+
+/// A core, swollen by `radius`, in its body's axes. It points into itself, so it is never copied.
+typedef struct Part {
+    Form form;
+    int count;
+    const Vec3 *points;
+    const Hull *hull;
+    double radius; ///< m
+    double ring;   ///< m: the radius of a ring's core
+    Vec3 centre;
+    double reach;     ///< m, from `centre`
+    double thickness; ///< m
+    Vec3 ends[2];
+    Prism prism;
+} Part;
+
+/// Fills in the derived fields, and rebuilds a box's mesh. False, with nothing changed, if memory runs out.
+bool shape_finish(Shape *shape);
+
+/// Gives `shape` the hull of the points, moved so that its centre of mass, returned in `centre`, is the origin.
+HullResult shape_wrap(Shape *shape, const Vec3 *points, int count, Vec3 *centre);
+
+/// Gives `shape` a terrain whose heights are yet to be filled in.
+bool shape_allocate_terrain(Shape *shape, int columns, int rows);
+
+void shape_retain(const Shape *shape);
+void shape_release(Shape *shape);
+
+/// True if the three principal moments are equal.
+bool shape_is_isotropic(const Shape *shape);
+
+/// Holds the shape, turned by `rot`, about its centre.
+Bounds shape_bounds(const Shape *shape, Quat rot);
+
+Vec3 terrain_point(const Shape *shape, int column, int row);
+
+/// True if the shape meets `other` as many parts rather than as one.
+bool shape_is_compound(const Shape *shape, const Shape *other);
+
+/// Part number `index` of `shape`, as it meets `other`.
+void shape_part(const Shape *shape, const Shape *other, int index, Part *part);
+
+/// Calls `visit` for each part of a compound shape that may reach into `region`, given in the shape's axes.
+void shape_visit_parts(const Shape *shape, Bounds region, void (*visit)(void *context, int index), void *context);
+
+/// The size of one part of a compound shape, in metres.
+double shape_grain(const Shape *shape);

@@ -1,0 +1,34 @@
+// When moving shapes first touch, and when they part.
+#pragma once
+
+#include "collide/manifold.h"
+
+typedef struct Sweep {
+    const Shape *shape;
+    const Motion *motion;
+} Sweep;
+
+typedef struct SweepQuery {
+    Sweep a, b;
+    double from, to; ///< s
+    double slop;     ///< m: an overlap of a quarter of this counts as a touch whichever way the shapes are moving
+    double closing;  ///< m/s: shapes that touch at `from` must be closing faster than this
+    /// Parts for which this returns true are left out. May be NULL.
+    bool (*skip)(void *context, int part);
+    void *context;
+} SweepQuery;
+
+typedef struct Touch {
+    double time;  ///< s; infinite if there is none
+    int part;     ///< Of whichever shape is compound.
+    bool certain; ///< If not, the search ran out of work at `time` and must be taken up from there.
+} Touch;
+
+/// The first instant at which the shapes touch while closing.
+Touch sweep_touch(const SweepQuery *query);
+
+/// The first instant at which shapes that overlap, at the given part of a compound one, are apart.
+Touch sweep_parting(const SweepQuery *query, int part);
+
+/// The depth, in metres, of the deepest graze that a search may miss when a shape turns.
+double sweep_allowance(const Part *a, const Part *b);

@@ -1,0 +1,186 @@
+#include "world/island.h"
+
+#define CROWD 12
+
+static void add_body(World *world, int index)
+{
+    if (!is_dynamic(world, index) || world_body(world, index)->slot) return;
+    if (world_check(world, array_push(&world->island.bodies, index)))
+        world_body(world, index)->slot = world->island.bodies.count;
+}
+
+static bool is_rigid(const World *world, const Link *link)
+{
+    if (link->kind == LINK_JOINT) return link->joint.kind != JOINT_SPRING;
+    return pair_bounce(world, world_body(world, link->bodies[0]), world_body(world, link->bodies[1])) == 0;
+}
+
+// Breadth first, which also keeps the solver's matrix narrow.
+void island_gather(World *world, int body, bool rigid_only)
+{
+    Island *island = &world->island;
+    int next = island->bodies.count;
+    add_body(world, body);
+    for (; next < island->bodies.count; next++) {
+        int index = island->bodies.items[next];
+        FOR_EACH_LINK (link, world, index) {
+            if (link->gathered || link->kind == LINK_OVERLAP || (rigid_only && !is_rigid(world, link))) continue;
+            link->gathered = world_check(world, array_push(&island->links, link_id(world, link)));
+            add_body(world, link_other(link, index));
+        }
+    }
+}
+
+bool island_board(World *world)
+{
+    Island *island = &world->island;
+    if (!world_check(world, array_resize(&island->riders, island->bodies.count) &&
+                                solver_begin(&island->solver, island->bodies.count)))
+        return false;
+    int contacts = 0;
+    for (int k = 0; k < island->links.count; k++) contacts += island_link(world, k)->kind == LINK_CONTACT;
+    island->solver.many = island->bodies.count > CROWD && contacts > CROWD;
+    for (int k = 0; k < island->bodies.count; k++) {
+        if (island_body(world, k)->regime != REGIME_HELD) body_sync(world, island->bodies.items[k]);
+        State state = body_state(world, island->bodies.items[k]);
+        island->riders.items[k] = (Rider){.start = state, .half = state, .end = state};
+    }
+    return !world->out_of_memory;
+}
+
+void island_release(World *world)
+{
+    Island *island = &world->island;
+    for (int k = 0; k < island->bodies.count; k++) island_body(world, k)->slot = 0;
+    for (int k = 0; k < island->links.count; k++) island_link(world, k)->gathered = false;
+    island->bodies.count = island->links.count = 0;
+}
+
+void island_free(Island *island)
+{
+    array_free(&island->bodies);
+    array_free(&island->links);
+    array_free(&island->group);
+    array_free(&island->riders);
+    solver_free(&island->solver);
+}
+
+State *rider_state(Rider *rider, Moment moment)
+{
+    return moment == AT_START ? &rider->start : moment == AT_HALF ? &rider->half : &rider->end;
+}
+
+void island_sides(const World *world, const Link *link, Moment moment, double end_time, Side sides[2])
+{
+    for (int end = 0; end < 2; end++) {
+        const Body *body = link->bodies[end] == NONE ? NULL : world_body(world, link->bodies[end]);
+        if (!body)
+            sides[end] = (Side){0, {.rot = QUAT_IDENTITY}};
+        else if (body->slot)
+            sides[end] = (Side){body->slot, *rider_state(&world->island.riders.items[body->slot - 1], moment)};
+        else
+            sides[end] = (Side){0, motion_state(&body->motion, moment == AT_END ? end_time : world->clock.time)};
+    }
+}
+
+void island_load(World *world, Moment moment)
+{
+    Island *island = &world->island;
+    world_check(world, !island->solver.failed);
+    solver_begin(&island->solver, island->bodies.count); // can't fail: island_board made the room
+    for (int k = 0; k < island->bodies.count; k++) {
+        const Body *body = island_body(world, k);
+        solver_set_body(&island->solver, k + 1, &body->shape, body->traits.projectile.mass, world->settings.planar,
+                        rider_state(&island->riders.items[k], moment));
+    }
+}
+
+void island_unload(World *world, Moment moment)
+{
+    Island *island = &world->island;
+    world_check(world, !island->solver.failed);
+    for (int k = 0; k < island->bodies.count; k++)
+        solver_get_body(&island->solver, k + 1, rider_state(&island->riders.items[k], moment));
+}
+
+double joint_slop(const Joint *joint)
+{
+    return 1e-5 * (joint->size + joint->traits.length);
+}
+
+void island_add_motor(Solver *solver, Joint *joint, const Side sides[2], double seconds)
+{
+    joint->rows[JOINT_MEASURES] = NONE;
+    if (joint->kind != JOINT_HINGE || joint->traits.torque == 0 || seconds == 0) return;
+    double most = joint->traits.torque * seconds / joint->size;
+    int row = joint->rows[JOINT_MEASURES] =
+        solver_add_row(solver, &sides[0], &sides[1], joint_drive(joint, sides), -most, most);
+    solver->rows.items[row].offset = -joint->traits.motor * joint->size;
+    solver->rows.items[row].impulse = clamp(joint->loads[JOINT_MEASURES] * seconds, -most, most);
+}
+
+static void add_joint_speed_rows(Solver *solver, Joint *joint, const Side sides[2], double seconds)
+{
+    Measure measures[JOINT_MEASURES];
+    int count = joint_measure(joint, sides, measures);
+    for (int i = 0; i < JOINT_MEASURES; i++) {
+        joint->rows[i] = NONE;
+        if (i >= count || (measures[i].one_sided && measures[i].error > joint_slop(joint))) continue;
+        joint->rows[i] = solver_add_row(solver, &sides[0], &sides[1], measures[i].jacobian,
+                                        measures[i].one_sided ? 0 : -INFINITY, INFINITY);
+        solver->rows.items[joint->rows[i]].impulse = joint->loads[i] * seconds;
+    }
+    island_add_motor(solver, joint, sides, seconds);
+}
+
+void island_add_speed_rows(World *world, Moment moment, double end_time, double seconds)
+{
+    Solver *solver = &world->island.solver;
+    for (int k = 0; k < world->island.links.count; k++) {
+        Link *link = island_link(world, k);
+        Side sides[2];
+        island_sides(world, link, moment, end_time, sides);
+        if (link->kind == LINK_JOINT) {
+            add_joint_speed_rows(solver, &link->joint, sides, seconds);
+            continue;
+        }
+        Contact *contact = &link->contact;
+        for (int i = 0; i < contact->manifold.count; i++) {
+            contact->grips[i].row = NONE;
+            if (contact->manifold.points[i].distance > contact->slop) continue;
+            contact_add_point(world, link, i, sides, true);
+            contact_warm_point(solver, contact, i, seconds);
+        }
+    }
+}
+
+void island_collect(World *world, double seconds)
+{
+    const Solver *solver = &world->island.solver;
+    for (int k = 0; k < world->island.links.count; k++) {
+        Link *link = island_link(world, k);
+        if (link->kind == LINK_CONTACT) {
+            link->contact.impulse = vadd(link->contact.impulse, contact_collect(solver, &link->contact, seconds));
+            continue;
+        }
+        for (int i = 0; i <= JOINT_MEASURES; i++)
+            link->joint.loads[i] =
+                link->joint.rows[i] == NONE ? 0 : solver->rows.items[link->joint.rows[i]].impulse / seconds;
+    }
+}
+
+double island_top_speed(const World *world, Moment moment)
+{
+    double top = 0;
+    for (int k = 0; k < world->island.bodies.count; k++) {
+        const State *state = rider_state(&world->island.riders.items[k], moment);
+        top = greater(top, vlength(state->vel) + vlength(state->spin) * island_body(world, k)->shape.reach);
+    }
+    return top;
+}
+
+double island_tolerance(const World *world, Moment moment)
+{
+    if (!is_crowd(world)) return 1e-8 + 1e-7 * island_top_speed(world, moment);
+    return 2e-5 + lesser(5e-3 * island_top_speed(world, AT_START), 0.01);
+}

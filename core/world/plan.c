@@ -1,0 +1,159 @@
+#include "world/plan.h"
+
+#include "world/link.h"
+#include "world/scan.h"
+
+static bool pull_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *accel)
+{
+    const Pull *pull = context;
+    const Hooks *hooks = &pull->world->hooks;
+    const Traits *traits = &world_body(pull->world, pull->body)->traits;
+    Vec3 force = VEC_ZERO, thrust = traits->thrust, rate;
+    if (traits->force_function && !hooks->force(hooks->context, pull->body, time, pos, vel, &force)) return false;
+    if (traits->thrust_function && !hooks->thrust(hooks->context, pull->body, time, &thrust)) return false;
+    *accel = vdiv(vadd(force, rotate(turn_pose(pull->turn, time - pull->turn->start, &rate), thrust)),
+                  traits->projectile.mass);
+    if (pull->world->settings.planar) accel->z = 0;
+    return true;
+}
+
+Law body_law_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile)
+{
+    const World *world = pull->world;
+    const Body *body = world_body(world, pull->body);
+    const Traits *traits = &body->traits;
+    medium.gravity = vscale(medium.gravity, traits->gravity_scale);
+    if (projectile.area < 0) projectile.area = body->shape.area;
+    bool sampled =
+        traits->force_function || traits->thrust_function || (!vzero(traits->thrust) && !vzero(pull->turn->rate));
+    if (!sampled) projectile.force = vadd(projectile.force, rotate(pull->turn->rot, traits->thrust));
+
+    Law law = law_make(&medium, &projectile, spin);
+    if (world->settings.planar) law.accel.z = law.wind.z = 0;
+    if (sampled) {
+        law.extra = pull_accel;
+        law.context = (void *)pull;
+    }
+    return law;
+}
+
+Law body_law(const Pull *pull, Vec3 spin)
+{
+    const Body *body = world_body(pull->world, pull->body);
+    Projectile projectile = body->traits.projectile;
+    if (body->shove.until > pull->world->clock.time) projectile.force = vadd(projectile.force, body->shove.force);
+    return body_law_with(pull, spin, pull->world->settings.medium, projectile);
+}
+
+bool body_needs_steps(const World *world, int index)
+{
+    const Shove *shove = &world_body(world, index)->shove;
+    return body_is_bound(world, index) ||
+           (is_dynamic(world, index) && shove->until > world->clock.time && !vzero(shove->torque));
+}
+
+void plan_record(World *world, int index)
+{
+    Body *body = world_body(world, index);
+    double seconds = world->recording == NONE ? body->traits.trail : world->recording == index ? INFINITY : 0;
+    if (seconds > 0 && body->traits.kind != KIND_STATIC)
+        world_check(world, trail_record(&body->trail, &body->motion, world->clock.time, seconds));
+}
+
+/// Starts a new turn, a new piece or both, from the body's present state.
+static Status fly(World *world, int index, bool new_turn, bool new_piece)
+{
+    Body *body = world_body(world, index);
+    double now = world->clock.time;
+    State state = body_state(world, index);
+    Turn *turn = &body->motion.turn;
+    if (new_turn && world->settings.planar)
+        turn_steady(turn, now, state.rot, state.spin);
+    else if (new_turn)
+        turn_freely(turn, &body->shape, now, state.rot, state.spin);
+
+    // Thrust and lift follow the rotation, so their piece ends with the turn.
+    const Traits *traits = &body->traits;
+    bool coupled = traits->thrust_function || !vzero(traits->thrust) || traits->projectile.lift != 0;
+    if (!new_piece && !coupled) return STATUS_OK;
+    double longest = coupled ? turn->start + turn->span - now : INFINITY;
+    if (body->shove.until > now) longest = lesser(longest, body->shove.until - now);
+    if (isfinite(longest))
+        body->pace.next = body->pace.next > 0 ? lesser(body->pace.next, longest) : lesser(longest, 0.1);
+    Pull pull = {world, index, turn};
+    Law law = body_law(&pull, state.spin);
+    Piece piece;
+    Status status = law_piece(&law, &body->pace, now, state.pos, state.vel, &piece);
+    piece.span = lesser(piece.span, longest);
+    if (status == STATUS_OK) body->motion.piece = piece;
+    return status;
+}
+
+static void schedule_apex(World *world, int index)
+{
+    const Body *body = world_body(world, index);
+    const Piece *piece = &body->motion.piece;
+    Vec3 up = vunit_or(vneg(world->settings.medium.gravity), VEC_UP);
+    double t = piece_peak(piece, up, world->clock.time - piece->start, body->window_end - piece->start);
+    // A peak within rounding of the start is a body let go, not one that rose.
+    if (isfinite(t) && (t > 1e-9 || piece->start > body->last_event))
+        world_schedule(world, EVENT_APEX, piece->start + t, index, index, 0);
+}
+
+/// Chooses how far ahead to look, and looks. The window shrinks in a crowd and grows in the open.
+static void open_window(World *world, int index)
+{
+    Body *body = world_body(world, index);
+    const Piece *piece = &body->motion.piece;
+    double now = world->clock.time, speed = vlength(piece_slope(piece, now - piece->start));
+    bool at_rest = piece->degree == 2 && vzero(piece->c[1]) && vzero(piece->c[2]);
+    body->regime = REGIME_FREE;
+    body->stamp++;
+    body->window_end = lesser(piece->start + piece->span, body->motion.turn.start + body->motion.turn.span);
+    if (!at_rest) body->window_end = lesser(body->window_end, now + greater(body->window, 1e-12 * now));
+    body->window_end = greater(body->window_end, nextafter(now, INFINITY));
+
+    int neighbours = scan_body(world, index);
+    if (neighbours <= 3)
+        body->window = lesser(2 * body->window, 64);
+    else if (neighbours > 8 && speed * body->window > 8 * body->shape.reach)
+        body->window /= 2;
+    else if (neighbours > 8)
+        body->window = lesser(body->window, 0.1);
+    if (isfinite(body->window_end)) world_schedule(world, EVENT_RENEW, body->window_end, index, index, 0);
+    if (body->traits.kind == KIND_DYNAMIC && !at_rest) schedule_apex(world, index);
+}
+
+Status plan_body(World *world, int index)
+{
+    if (body_needs_steps(world, index)) {
+        scan_body(world, index);
+        world_schedule(world, EVENT_STEP, world->clock.time, index, index, 0);
+        return STATUS_OK;
+    }
+    Status status = is_dynamic(world, index) ? fly(world, index, true, true) : STATUS_OK;
+    if (status != STATUS_OK) return status;
+    world_body(world, index)->rested = false;
+    world_body(world, index)->debt = 0;
+    plan_record(world, index);
+    open_window(world, index);
+    return STATUS_OK;
+}
+
+Status plan_renew(World *world, int index)
+{
+    const Motion *motion = &world_body(world, index)->motion;
+    double now = world->clock.time;
+    bool new_turn = now >= motion->turn.start + motion->turn.span,
+         new_piece = now >= motion->piece.start + motion->piece.span;
+    if (new_turn || new_piece) {
+        Status status = fly(world, index, new_turn, new_piece);
+        if (status != STATUS_OK) {
+            body_hold(world, index);
+            return status;
+        }
+        plan_record(world, index);
+    }
+    open_window(world, index);
+    return STATUS_OK;
+}

@@ -1,0 +1,29 @@
+// Gives a body its next stretch of motion.
+#pragma once
+
+#include "world/world.h"
+
+/// The context of a body's law; it must outlive the law.
+typedef struct Pull {
+    const World *world;
+    int body;
+    const Turn *turn; ///< Aims its thrust.
+} Pull;
+
+/// The forces on a body from now on, contacts and joints aside.
+Law body_law(const Pull *pull, Vec3 spin);
+
+/// As body_law, but with this medium and these flight keys, and with no force from apply_force.
+Law body_law_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile);
+
+/// Sends a held body on its way, or books its island's step.
+Status plan_body(World *world, int index);
+
+/// Carries a free body past the end of its window.
+Status plan_renew(World *world, int index);
+
+/// True if the island solver must move the body.
+bool body_needs_steps(const World *world, int index);
+
+/// Adds the body's new motion to its trail.
+void plan_record(World *world, int index);

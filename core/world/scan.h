@@ -1,0 +1,20 @@
+// Looks ahead for what a body's motion will meet, and queues it.
+#pragma once
+
+#include "world/world.h"
+
+/// Enters the body's motion in the broad phase and scans it against its neighbours. Returns how many it has.
+int scan_body(World *world, int index);
+
+/// As scan_body, for a body in a crowd. Whatever it will strike without a bounce becomes a contact now, rather than
+/// an event that would cut the whole crowd's step short. Returns true if there was any.
+bool scan_in_crowd(World *world, int index);
+
+/// Makes a contact of everything that the body is striking at this very instant, and lists those in the island's
+/// `group`.
+void scan_strikes(World *world, int index);
+
+void scan_pair(World *world, int a, int b);
+
+/// A body enters or leaves a sensor, now.
+void scan_sense(World *world, int a, int b, int part);

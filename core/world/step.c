@@ -1,0 +1,271 @@
+#include "world/step.h"
+
+#include "world/audit.h"
+#include "world/pace.h"
+#include "world/plan.h"
+#include "world/scan.h"
+#include "world/stride.h"
+
+#define STILL_SPEED 5e-4    // m/s; ten times that in a crowd
+#define STILL_TIME 0.3      // s
+#define CROWD_INCOME 1000.0 // body-steps a second
+#define PARTING_SPEED 1e-3  // m/s
+
+static bool is_disturbed(const World *world)
+{
+    for (int k = 0; k < world->island.bodies.count; k++)
+        if (island_body(world, k)->disturbed) return true;
+    return false;
+}
+
+/// Finds every contact's points. Returns the most that any pair sank, in units of its slop.
+static double update_contacts(World *world, Moment moment, double end)
+{
+    double sunk = 0;
+    for (int k = 0; k < world->island.links.count; k++) {
+        Link *link = island_link(world, k);
+        if (link->kind != LINK_CONTACT) continue;
+        Side sides[2];
+        island_sides(world, link, moment, end, sides);
+        double before = lesser(link->contact.manifold.distance, 0);
+        contact_update(world, link, &sides[0].state, &sides[1].state);
+        sunk = greater(sunk, (before - link->contact.manifold.distance) / link->contact.slop);
+    }
+    return sunk;
+}
+
+static bool has_parted(const World *world, const Link *link)
+{
+    const Contact *contact = &link->contact;
+    const Body *a = world_body(world, link->bodies[0]), *b = world_body(world, link->bodies[1]);
+    double distance = contact->manifold.distance;
+    // In a crowd the same pairs meet again and again, and a contact kept is cheaper than an event.
+    if (is_crowd(world) && pair_bounce(world, a, b) == 0)
+        return distance > 0.2 * lesser(a->shape.thickness, b->shape.thickness) && contact->approach <= 0;
+    if (distance > 2 * contact->slop) return true;
+    if (distance < -contact->slop / 8) return false;
+    Side sides[2];
+    island_sides(world, link, AT_START, 0, sides);
+    Solid first = solid_make(NULL, &sides[0].state), second = solid_make(NULL, &sides[1].state);
+    return manifold_closing(&first, &second, &contact->manifold, contact->slop) < -PARTING_SPEED;
+}
+
+/// Ends the contacts whose bodies have parted, and announces those that closed in a crowd. True if any ended.
+static bool review_contacts(World *world)
+{
+    bool ended = false;
+    for (int k = 0; k < world->island.links.count; k++) {
+        Link *link = island_link(world, k);
+        if (link->kind != LINK_CONTACT) continue;
+        Contact *contact = &link->contact;
+        bool stepped = contact->stepped_until == world->clock.time;
+        contact->aged |= stepped;
+        if (!contact->touching && stepped && contact->manifold.distance <= contact->slop) {
+            Notice *notice =
+                contact_announce(world, link->bodies, &contact->manifold, contact->slop, contact->approach);
+            if (notice) notice->impulse = contact->impulse;
+            contact->touching = true;
+        }
+        if (contact->manifold.distance > 20 * contact->slop) contact->touching = false;
+        if (contact->aged && has_parted(world, link)) {
+            link_remove(world, link_id(world, link));
+            ended = true;
+        }
+    }
+    return ended;
+}
+
+/// True if something other than gravity could set the island moving again.
+static bool is_driven(const World *world)
+{
+    for (int k = 0; k < world->island.bodies.count; k++) {
+        const Body *body = island_body(world, k);
+        if (body->traits.force_function || body->traits.thrust_function || body->shove.until > world->clock.time)
+            return true;
+    }
+    for (int k = 0; k < world->island.links.count; k++) {
+        Side sides[2];
+        island_sides(world, island_link(world, k), AT_START, 0, sides);
+        for (int end = 0; end < 2; end++)
+            if (!sides[end].slot && !(vzero(sides[end].state.vel) && vzero(sides[end].state.spin))) return true;
+    }
+    return false;
+}
+
+/// Announces that a still island has come to rest. True if it may sleep.
+static bool comes_to_rest(World *world)
+{
+    bool announced = true;
+    for (int k = 0; k < world->island.bodies.count; k++) {
+        if (world->clock.time - island_body(world, k)->still_since < STILL_TIME) return false;
+        announced &= island_body(world, k)->rested;
+    }
+    for (int k = 0; k < world->island.bodies.count && !announced; k++) {
+        int index = world->island.bodies.items[k];
+        if (!island_body(world, k)->rested) world_notify(world, NOTICE_REST, index, index);
+        island_body(world, k)->rested = true;
+    }
+    return world->settings.sleep && !is_driven(world);
+}
+
+static double shorter(const World *world, double end, double limit)
+{
+    return lesser(pace_end(world, limit), end);
+}
+
+/// Takes one step, shorter and shorter until the bodies neither turn too far, sink into each other nor gain energy.
+static Status stride(World *world, double *end)
+{
+    double now = world->clock.time;
+    *end = pace_landing(world, pace_end(world, pace_limit(world, AT_START)));
+    for (int tries = 0;; tries++) {
+        Status status = stride_move(world, *end);
+        if (status != STATUS_OK) return status;
+        double limit = pace_limit(world, AT_HALF), next = shorter(world, *end, limit);
+        if (*end - now > 2 * limit && next < *end && tries < 30) {
+            *end = next;
+            continue;
+        }
+        double sunk = update_contacts(world, AT_END, *end);
+        next = shorter(world, *end, (*end - now) / 3);
+        bool last_try = next >= *end || tries >= (is_crowd(world) ? 1 : 4);
+        if (last_try || sunk <= (is_crowd(world) ? 40 : 1)) {
+            status = stride_land(world, *end);
+            double gain = status == STATUS_OK ? audit_gain(world, *end - now) : 0;
+            bool serious = gain > 1e-3 && !is_crowd(world) && island_top_speed(world, AT_END) > BOUNCE_SPEED;
+            if (gain > 0 && (last_try || !serious)) audit_repay(world, gain);
+            if (last_try || !serious) return status;
+        }
+        update_contacts(world, AT_START, 0);
+        *end = next;
+    }
+}
+
+/// Turns a rider's step into the body's motion.
+static void set_motion(World *world, int k, double end)
+{
+    const Rider *rider = &world->island.riders.items[k];
+    Body *body = island_body(world, k);
+    double now = world->clock.time, seconds = end - now;
+    Vec3 mean = vdiv(vsub(rider->end.pos, rider->start.pos), seconds),
+         accel = vdiv(vsub(rider->end.vel, rider->start.vel), seconds);
+    // Through a jolt a parabola would bulge into whatever gave the jolt, so there the path is straight.
+    bool smooth = vlength(accel) <= 1.5 * vlength(rider->accel) &&
+                  vdistance(mean, vlerp(rider->start.vel, rider->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
+    Piece *piece = &body->motion.piece;
+    piece_quadratic(piece, now, rider->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean,
+                    smooth ? accel : VEC_ZERO);
+    piece->span = seconds;
+    piece->stepped = true;
+    piece->c[3] = rider->start.vel;
+    piece->c[4] = accel;
+    turn_stepped(&body->motion.turn, &body->shape, now, seconds, &rider->start, &rider->end, rider->rate);
+    body->regime = REGIME_STEPPED;
+    body->window_end = end;
+
+    double speed = greater(vlength(mean), vlength(rider->end.vel)) + vlength(rider->rate) * body->shape.reach;
+    if (speed > STILL_SPEED * (is_crowd(world) ? 10 : 1)) {
+        body->still_since = end;
+        body->rested = false;
+    }
+}
+
+static void put_to_sleep(World *world, int k)
+{
+    Body *body = island_body(world, k);
+    const State *state = &world->island.riders.items[k].start;
+    motion_coast(&body->motion, world->clock.time, &(State){.pos = state->pos, .rot = state->rot});
+    body->regime = REGIME_ASLEEP;
+    body->window_end = INFINITY;
+}
+
+/// A step taken again costs as much as the crowd is large.
+static void charge_crowd(World *world)
+{
+    double now = world->clock.time, debt = now;
+    for (int k = 0; k < world->island.bodies.count; k++) debt = greater(debt, island_body(world, k)->debt);
+    debt = lesser(debt + world->island.bodies.count / CROWD_INCOME, now + 2 * CROWD_CREDIT);
+    for (int k = 0; k < world->island.bodies.count; k++) island_body(world, k)->debt = debt;
+}
+
+static Status step_gathered(World *world)
+{
+    Island *island = &world->island;
+    if (!island_board(world)) return STATUS_NO_MEMORY;
+    bool asleep = comes_to_rest(world), joined = false;
+    double end = INFINITY;
+    if (!asleep) {
+        if (is_disturbed(world)) {
+            stride_settle(world);
+            if (is_crowd(world))
+                charge_crowd(world);
+            else
+                update_contacts(world, AT_START, 0);
+        }
+        Status status = stride(world, &end);
+        if (status != STATUS_OK) return status;
+    }
+    for (int k = 0; k < island->links.count; k++)
+        if (island_link(world, k)->kind == LINK_CONTACT) island_link(world, k)->contact.stepped_until = end;
+    for (int k = 0; k < island->bodies.count; k++) {
+        if (asleep)
+            put_to_sleep(world, k);
+        else
+            set_motion(world, k, end);
+        island_body(world, k)->stamp++;
+        island_body(world, k)->unscanned = true;
+        island_body(world, k)->disturbed = false;
+        plan_record(world, island->bodies.items[k]);
+    }
+    for (int k = 0; k < island->bodies.count; k++) {
+        if (is_crowd(world) && !asleep)
+            joined |= scan_in_crowd(world, island->bodies.items[k]);
+        else
+            scan_body(world, island->bodies.items[k]);
+    }
+    // With new contacts, the step is taken again from its start.
+    if (!asleep)
+        world_schedule(world, EVENT_STEP, joined ? world->clock.time : end, island->bodies.items[0],
+                       island->bodies.items[0], 0);
+    return STATUS_OK;
+}
+
+/// Each body left held either goes free or steps with those it is still tied to.
+static Status step_group(World *world)
+{
+    Island *island = &world->island;
+    for (int k = 0; k < island->group.count; k++) {
+        int index = island->group.items[k];
+        if (world_body(world, index)->regime != REGIME_HELD) continue;
+        if (!body_needs_steps(world, index)) {
+            body_hold(world, index);
+            continue;
+        }
+        island_gather(world, index, false);
+        Status status = step_gathered(world);
+        island_release(world);
+        if (status != STATUS_OK) return status;
+    }
+    return STATUS_OK;
+}
+
+Status step_island(World *world, int index)
+{
+    Island *island = &world->island;
+    island_gather(world, index, false);
+    if (!island_board(world) || !world_check(world, array_resize(&island->group, island->bodies.count))) {
+        island_release(world);
+        return STATUS_NO_MEMORY;
+    }
+    for (int k = 0; k < island->bodies.count; k++) {
+        island->group.items[k] = island->bodies.items[k];
+        island_body(world, k)->unscanned = true;
+    }
+    if (is_disturbed(world)) update_contacts(world, AT_START, 0);
+    bool whole = !review_contacts(world) && body_needs_steps(world, index);
+    Status status = whole ? step_gathered(world) : STATUS_OK;
+    island_release(world);
+    if (!whole) status = step_group(world);
+    for (int k = 0; k < island->group.count && status != STATUS_OK; k++) body_hold(world, island->group.items[k]);
+    return status;
+}

@@ -1,0 +1,103 @@
+#include "world/link.h"
+
+#include "world/island.h"
+
+Settings default_settings(void)
+{
+    return (Settings){.medium = default_medium(), .dt = 1.0 / 60, .sleep = true};
+}
+
+void world_init(World *world, const Settings *settings)
+{
+    *world = (World){.settings = *settings, .free_body = NONE, .free_link = NONE, .recording = NONE};
+}
+
+void world_free(World *world)
+{
+    for (int i = 0; i < world->bodies.count; i++) {
+        shape_release(&world_body(world, i)->shape);
+        trail_free(&world_body(world, i)->trail);
+    }
+    array_free(&world->bodies);
+    array_free(&world->links);
+    array_free(&world->grounds);
+    array_free(&world->unplanned);
+    array_free(&world->tree.nodes);
+    array_free(&world->queue);
+    array_free(&world->notices);
+    island_free(&world->island);
+}
+
+bool world_copy(World *copy, const World *world)
+{
+    *copy = *world;
+    copy->notices = (Notices){0};
+    copy->notices_read = 0;
+    copy->island = (Island){0};
+    bool owned = array_own(&copy->bodies);
+    owned &= array_own(&copy->links);
+    owned &= array_own(&copy->grounds);
+    owned &= array_own(&copy->unplanned);
+    owned &= array_own(&copy->tree.nodes);
+    owned &= array_own(&copy->queue);
+    for (int i = 0; i < copy->bodies.count; i++) {
+        shape_retain(&world_body(copy, i)->shape);
+        world_body(copy, i)->trail = (Trail){0};
+    }
+    if (!owned) world_free(copy);
+    return owned;
+}
+
+void world_set_settings(World *world, const Settings *settings)
+{
+    world->settings = *settings;
+    for (int i = 0; i < world->bodies.count; i++)
+        if (world_body(world, i)->alive && is_dynamic(world, i)) body_hold(world, i);
+}
+
+bool world_is_still(const World *world)
+{
+    if (world->planned < world->unplanned.count) return false;
+    for (int i = 0; i < world->bodies.count; i++) {
+        const Body *body = world_body(world, i);
+        if (body->alive && body->regime != REGIME_ATTACHED &&
+            !(isinf(body->window_end) && vzero(body->motion.turn.rate)))
+            return false;
+    }
+    return true;
+}
+
+bool event_stands(const void *world, const Event *event)
+{
+    return world_body(world, event->bodies[0])->stamp == event->stamps[0] &&
+           world_body(world, event->bodies[1])->stamp == event->stamps[1];
+}
+
+void world_schedule(World *world, EventKind kind, double time, int a, int b, int part)
+{
+    if (world->queue.count >= world->queue_limit) {
+        queue_filter(&world->queue, event_stands, world);
+        world->queue_limit = 2 * world->queue.count + 64;
+    }
+    int low = a < b ? a : b, high = a < b ? b : a;
+    Event event = {greater(time, world->clock.time),
+                   kind,
+                   {low, high},
+                   part,
+                   {world_body(world, low)->stamp, world_body(world, high)->stamp}};
+    world_check(world, queue_push(&world->queue, event));
+}
+
+Notice *world_notify(World *world, NoticeKind kind, int a, int b)
+{
+    if (!((world->watch | world_body(world, a)->watch | world_body(world, b)->watch) & 1U << kind)) return NULL;
+    Notice notice = {.kind = kind, .time = world->clock.time, .bodies = {a, b}};
+    for (int end = 0; end < 2; end++) {
+        State state = body_state(world, notice.bodies[end]);
+        notice.generations[end] = world_body(world, notice.bodies[end])->generation;
+        notice.pos[end] = state.pos;
+        notice.vel[end] = state.vel;
+    }
+    return world_check(world, array_push(&world->notices, notice)) ? &world->notices.items[world->notices.count - 1]
+                                                                   : NULL;
+}

@@ -1,0 +1,122 @@
+// A world: plain arrays of bodies, links and events, so that a copy is cheap and runs the same.
+#pragma once
+
+#include "collide/tree.h"
+#include "world/body.h"
+#include "world/queue.h"
+#include "world/solver.h"
+
+typedef struct Link Link;
+typedef struct Rider Rider;
+
+typedef struct Settings {
+    Medium medium;
+    double dt; ///< s: paces contacts and joints
+    bool planar, sleep;
+} Settings;
+
+typedef enum NoticeKind { NOTICE_HIT, NOTICE_ENTER, NOTICE_LEAVE, NOTICE_APEX, NOTICE_REST } NoticeKind;
+
+/// Something that happened, for whoever is watching. An apex or a rest has its one body twice.
+typedef struct Notice {
+    NoticeKind kind;
+    double time;
+    int bodies[2];
+    unsigned generations[2];
+    Vec3 pos[2], vel[2]; ///< Just before.
+    Vec3 point;
+    Vec3 normal;  ///< From the first body toward the second.
+    Vec3 impulse; ///< N·s, on the second
+    double speed; ///< m/s, closing
+    int faces[2];
+} Notice;
+
+typedef ARRAY(Notice) Notices;
+
+/// Supplies the forces of bodies whose traits say so. Returning false ends the advance.
+typedef struct Hooks {
+    bool (*force)(void *context, int body, double time, Vec3 pos, Vec3 vel, Vec3 *newtons);
+    bool (*thrust)(void *context, int body, double time, Vec3 *newtons);
+    void *context;
+} Hooks;
+
+/// Bodies that contacts and joints tie together, while they are being worked on. Body k of them has slot k + 1.
+typedef struct Island {
+    ARRAY(int) bodies;
+    ARRAY(int) links;
+    ARRAY(int)
+    group; ///< In a step, the bodies of an island that may fall into several; in an impact, the links struck.
+    ARRAY(Rider) riders;
+    Solver solver;
+} Island;
+
+struct World {
+    Settings settings;
+    Clock clock;
+    ARRAY(Body) bodies;
+    ARRAY(Link) links;
+    int free_body, free_link;
+    int riders;           ///< How many bodies are attached.
+    ARRAY(int) grounds;   ///< Endless, so kept out of the tree.
+    ARRAY(int) unplanned; ///< Held bodies.
+    int planned;          ///< How many of those are done.
+    Tree tree;
+    Queue queue;
+    int queue_limit; ///< At this length the queue is cleared of void events.
+    Notices notices;
+    int notices_read;
+    unsigned watch;     ///< A bit for each NoticeKind wanted from every body.
+    int recording;      ///< In a prediction, the one body that keeps a trail, and keeps all of it; else NONE.
+    bool out_of_memory; ///< The world can be read and freed, but not advanced.
+    Hooks hooks;
+    Island island;
+};
+
+Settings default_settings(void);
+
+void world_init(World *world, const Settings *settings);
+void world_free(World *world);
+
+/// The copy has no trails and no unread notices. If this fails there is nothing to free.
+bool world_copy(World *copy, const World *world);
+
+void world_set_settings(World *world, const Settings *settings);
+
+typedef enum Stop {
+    STOP_ARRIVED,
+    STOP_NOTICE, ///< The clock is at the notice's time.
+    STOP_PAUSED, ///< It has worked a while; calling again carries on, and changes nothing.
+} Stop;
+
+/// Advances toward `until`. After a failure the world stands at the instant of the failure.
+Status world_advance(World *world, Clock until, Stop *stop, Notice *notice);
+
+/// True if nothing will ever change unless a script acts.
+bool world_is_still(const World *world);
+
+static inline Body *world_body(const World *world, int index)
+{
+    return &world->bodies.items[index];
+}
+
+/// False for NONE, which stands for a fixed point.
+static inline bool is_dynamic(const World *world, int index)
+{
+    return index != NONE && world_body(world, index)->traits.kind == KIND_DYNAMIC;
+}
+
+/// Passes on whether an allocation worked, and remembers if it did not.
+static inline bool world_check(World *world, bool allocated)
+{
+    world->out_of_memory |= !allocated;
+    return allocated;
+}
+
+/// Queues an event for one body, or for two, under their present stamps.
+void world_schedule(World *world, EventKind kind, double time, int a, int b, int part);
+
+/// Starts a notice with the bodies' present states. Returns NULL if no one is watching.
+Notice *world_notify(World *world, NoticeKind kind, int a, int b);
+
+/// True unless one of the event's bodies has changed its plan.
+bool event_stands(const void *world, const Event *event);
