@@ -1,0 +1,77 @@
+cmake_minimum_required(VERSION 3.18)
+project(lob VERSION 0.1.0 LANGUAGES C)
+
+option(LOB_STRICT "Treat warnings as errors" OFF)
+option(LOB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(LOB_TESTS "Build the tests" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Fused multiply-adds would make results depend on the processor.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+add_compile_definitions(_XOPEN_SOURCE=700 LOB_VERSION="${PROJECT_VERSION}")
+include_directories(core)
+if(LOB_STRICT)
+  add_compile_options(-Werror)
+endif()
+if(LOB_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g -O1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua>=5.4)
+pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
+pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.20 fontconfig stb)
+find_library(GIF_LIBRARY gif REQUIRED)
+
+function(sources_in variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "core/\\1/*.c")
+  file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+function(embed name folder pattern modules)
+  set(root ${PROJECT_SOURCE_DIR}/${folder})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${pattern})
+  string(JOIN "|" joined ${files})
+  list(TRANSFORM files PREPEND ${root}/)
+  add_custom_command(
+    OUTPUT ${name}.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${root} -DFILES=${joined} -DNAME=${name} -DMODULES=${modules} -DOUTPUT=${name}.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${files} cmake/embed.cmake
+    VERBATIM)
+endfunction()
+
+embed(built_in_scripts scripts lob/*.lua ON)
+embed(built_in_examples examples *.lua OFF)
+
+sources_in(physics_sources math flight solve collide world)
+add_library(physics STATIC ${physics_sources})
+target_link_libraries(physics PUBLIC PkgConfig::QHULL m)
+
+sources_in(binding_sources bind)
+add_library(bindings OBJECT ${binding_sources} built_in_scripts.c)
+target_include_directories(bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
+target_link_libraries(bindings PUBLIC physics)
+
+# The module for stock lua5.4, which has no pictures and no window.
+add_library(module MODULE)
+set_target_properties(module PROPERTIES OUTPUT_NAME lob PREFIX "")
+target_link_libraries(module PRIVATE bindings)
+
+sources_in(program_sources draw app)
+add_executable(lob ${program_sources} built_in_examples.c)
+target_link_libraries(lob PRIVATE bindings PkgConfig::LUA PkgConfig::PICTURES ${GIF_LIBRARY})
+
+if(LOB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,17 @@
+# Writes the Lua files under ROOT, as listed in FILES, into OUTPUT as a C array of BuiltInFile named NAME.
+# With MODULES on, a file is named as `require` would name it.
+string(REPLACE "|" ";" FILES "${FILES}")
+set(arrays "")
+set(entries "")
+foreach(file IN LISTS FILES)
+  file(READ "${ROOT}/${file}" hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  string(MAKE_C_IDENTIFIER "file_${file}" symbol)
+  if(MODULES)
+    string(REGEX REPLACE "\\.lua$" "" file "${file}")
+    string(REPLACE "/" "." file "${file}")
+  endif()
+  string(APPEND arrays "static const unsigned char ${symbol}[] = {${bytes}0};\n")
+  string(APPEND entries "    {\"${file}\", ${symbol}, sizeof ${symbol} - 1},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"bind/module.h\"\n${arrays}const BuiltInFile ${NAME}[] = {\n${entries}    {0}};\n")

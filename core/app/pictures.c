@@ -1,0 +1,190 @@
+// Images, and the files that canvases are saved as.
+#include "app/gfx.h"
+
+#include "app/system.h"
+#include "bind/path.h"
+#include "draw/gif.h"
+#include "draw/painter.h"
+#include "draw/svg.h"
+
+#define IMAGE "lob.image"
+#define MOVIE "lob.movie"
+
+Image *to_image(lua_State *L, int index)
+{
+    Image **slot = luaL_testudata(L, index, IMAGE);
+    return slot ? *slot : NULL;
+}
+
+static Image **push_image(lua_State *L)
+{
+    Image **slot = lua_newuserdatauv(L, sizeof(Image *), 0);
+    *slot = NULL;
+    luaL_setmetatable(L, IMAGE);
+    return slot;
+}
+
+static const Image *check_image(lua_State *L, const char *what)
+{
+    const Image *image = *(Image **)check_self(L, 1, IMAGE, what);
+    if (!image) fail(L, what, "this image has been collected");
+    return image;
+}
+
+static int gfx_load_image(lua_State *L)
+{
+    const char *file = luaL_checkstring(L, 1), *problem = NULL;
+    Image **slot = push_image(L);
+    *slot = image_load(file, &problem);
+    if (*slot) {
+        note_weight(L, (size_t)(*slot)->width * (size_t)(*slot)->height * 4);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, problem);
+    return 2;
+}
+
+static int image_index(lua_State *L)
+{
+    static const char *const fields[] = {"width", "height", NULL};
+    if (push_method(L)) return 1;
+    int field = find_name(L, 2, fields);
+    if (field < 0) fail_field(L, "image", fields, NULL);
+    lua_pushinteger(L, field ? check_image(L, "image")->height : check_image(L, "image")->width);
+    return 1;
+}
+
+/// image:heights(): rows of brightness, from 0 for black to 1 for white.
+static int image_heights(lua_State *L)
+{
+    const Image *image = check_image(L, "heights");
+    const uint8_t *pixel = image->pixels;
+    lua_createtable(L, image->height, 0);
+    for (int y = 1; y <= image->height; y++) {
+        lua_createtable(L, image->width, 0);
+        for (int x = 1; x <= image->width; x++, pixel += 4) {
+            lua_pushnumber(L, (pixel[0] + pixel[1] + pixel[2]) / (3 * 255.0));
+            lua_rawseti(L, -2, x);
+        }
+        lua_rawseti(L, -2, y);
+    }
+    return 1;
+}
+
+static int image_collect(lua_State *L)
+{
+    Image **slot = luaL_checkudata(L, 1, IMAGE);
+    image_release(*slot);
+    *slot = NULL;
+    return 0;
+}
+
+/// Paints the canvas at `index`, with the scale after it. Large pictures are supersampled less.
+static Image *paint(lua_State *L, int index, int finest)
+{
+    const Canvas *canvas = check_canvas(L, index);
+    double side = greater(canvas->list.width, canvas->list.height),
+           scale = clamp(luaL_checknumber(L, index + 1), 0.05, IMAGE_MAX_SIDE / greater(side, 1));
+    Image *image =
+        side > 0 ? paint_image(&canvas->list, canvas->fonts, scale, (int)clamp(floor(6000 / (side * scale)), 1, finest))
+                 : NULL;
+    if (!image) luaL_error(L, "not enough memory for the picture");
+    return image;
+}
+
+/// canvas:snapshot(scale): an image of it.
+static int canvas_snapshot(lua_State *L)
+{
+    Image **slot = push_image(L);
+    *slot = paint(L, 1, 2);
+    return 1;
+}
+
+/// canvas:save_png(scale, file) and canvas:save_svg(scale, file): true, or nil and a message.
+static int canvas_save_png(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 3);
+    Image *image = paint(L, 1, 3);
+    Draft draft;
+    bool saved = draft_open(&draft, path) && draft_close(&draft, image_write_png(image, draft.file));
+    image_release(image);
+    return luaL_fileresult(L, saved, path);
+}
+
+static int canvas_save_svg(lua_State *L)
+{
+    const Canvas *canvas = check_canvas(L, 1);
+    double scale = luaL_checknumber(L, 2);
+    const char *path = luaL_checkstring(L, 3);
+    Draft draft;
+    return luaL_fileresult(
+        L, draft_open(&draft, path) && draft_close(&draft, svg_write(&canvas->list, scale, draft.file)), path);
+}
+
+const luaL_Reg file_methods[] = {
+    {"snapshot", canvas_snapshot}, {"save_png", canvas_save_png}, {"save_svg", canvas_save_svg}, {NULL, NULL}};
+
+typedef struct Movie {
+    Draft draft;
+    Gif *gif;
+    int width, height;
+    bool failed;
+} Movie;
+
+/// gfx.movie(file): a GIF to add frames to, or nil and a message.
+static int gfx_movie(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    Movie *movie = lua_newuserdatauv(L, sizeof *movie, 0);
+    *movie = (Movie){0};
+    luaL_setmetatable(L, MOVIE);
+    return draft_open(&movie->draft, path) ? 1 : luaL_fileresult(L, false, path);
+}
+
+/// movie:add(canvas, scale, hundredths)
+static int movie_add(lua_State *L)
+{
+    Movie *movie = luaL_checkudata(L, 1, MOVIE);
+    int hundredths = (int)clamp(luaL_checknumber(L, 4), 2, 6000);
+    Image *frame = paint(L, 2, 2);
+    if (movie->draft.file && !movie->gif && !movie->failed) {
+        movie->gif = gif_begin(movie->draft.file, movie->width = frame->width, movie->height = frame->height);
+    }
+    movie->failed |= !movie->gif || frame->width != movie->width || frame->height != movie->height;
+    if (movie->failed)
+        image_release(frame);
+    else
+        movie->failed = !gif_add(movie->gif, frame, hundredths);
+    return 0;
+}
+
+static bool end_movie(Movie *movie, bool keep)
+{
+    keep &= movie->gif && gif_end(movie->gif);
+    movie->gif = NULL;
+    return movie->draft.file && draft_close(&movie->draft, keep && !movie->failed);
+}
+
+static int movie_finish(lua_State *L)
+{
+    Movie *movie = luaL_checkudata(L, 1, MOVIE);
+    return luaL_fileresult(L, end_movie(movie, true), movie->draft.path);
+}
+
+static int movie_collect(lua_State *L)
+{
+    end_movie(luaL_checkudata(L, 1, MOVIE), false);
+    return 0;
+}
+
+void open_pictures(lua_State *L)
+{
+    define_type(L, IMAGE,
+                (const luaL_Reg[]){
+                    {"__index", image_index}, {"__newindex", refuse_assignment}, {"__gc", image_collect}, {NULL, NULL}},
+                (const luaL_Reg[]){{"heights", image_heights}, {NULL, NULL}});
+    define_type(L, MOVIE, (const luaL_Reg[]){{"__index", index_methods}, {"__gc", movie_collect}, {NULL, NULL}},
+                (const luaL_Reg[]){{"add", movie_add}, {"finish", movie_finish}, {NULL, NULL}});
+    luaL_setfuncs(L, (const luaL_Reg[]){{"load_image", gfx_load_image}, {"movie", gfx_movie}, {NULL, NULL}}, 0);
+}

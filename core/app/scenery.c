@@ -1,0 +1,145 @@
+// A canvas's methods for things in a world. Each `time` is the world's, and may be in the past.
+#include "app/gfx.h"
+
+#include "bind/body.h"
+#include "bind/path.h"
+#include "bind/vector.h"
+
+static Scene scene_of(lua_State *L)
+{
+    Canvas *canvas = check_canvas(L, 1);
+    return (Scene){&canvas->list, canvas->camera};
+}
+
+static Vec3 read_vector(lua_State *L, int index)
+{
+    Vec3 value = VEC_ZERO;
+    luaL_argexpected(L, to_vector(L, index, &value), index, "vector");
+    return value;
+}
+
+/// canvas:look(centre, right, up, scale, x, y)
+static int canvas_look(lua_State *L)
+{
+    check_canvas(L, 1)->camera = (Camera){read_vector(L, 2),
+                                          read_vector(L, 3),
+                                          read_vector(L, 4),
+                                          clamp(luaL_checknumber(L, 5), 1e-15, 1e15),
+                                          {luaL_checknumber(L, 6), luaL_checknumber(L, 7)}};
+    return 0;
+}
+
+static int canvas_project(lua_State *L)
+{
+    Point point = project(&check_canvas(L, 1)->camera, read_vector(L, 2));
+    lua_pushnumber(L, point.x);
+    lua_pushnumber(L, point.y);
+    return 2;
+}
+
+/// Reads a body and a time. NULL if the body was not there then.
+static const Body *read_body(lua_State *L, State *state)
+{
+    BodyRef ref = check_body(L, 2, "draw");
+    return state_at(&ref.owner->world, ref.index, luaL_checknumber(L, 3), state)
+               ? world_body(&ref.owner->world, ref.index)
+               : NULL;
+}
+
+/// canvas:body(body, time, fill, line, grid [, image])
+static int canvas_body(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    State state;
+    const Body *body = read_body(L, &state);
+    if (body)
+        draw_body(&scene, &body->shape, &state,
+                  &(Look){read_color(L, 4), read_color(L, 5), to_image(L, 7), greater(luaL_checknumber(L, 6), 1e-15)});
+    return 0;
+}
+
+/// canvas:face(body, time, code, color)
+static int canvas_face(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    State state;
+    const Body *body = read_body(L, &state);
+    lua_pushboolean(L, body && draw_face(&scene, &body->shape, &state, (int)luaL_checkinteger(L, 4), read_color(L, 5)));
+    return 1;
+}
+
+/// canvas:state(body, time): its position, velocity, rotation and spin, or nothing.
+static int canvas_state(lua_State *L)
+{
+    State state;
+    if (!read_body(L, &state)) return 0;
+    push_vector(L, state.pos);
+    push_vector(L, state.vel);
+    push_rotation(L, state.rot);
+    push_vector(L, state.spin);
+    return 4;
+}
+
+/// canvas:energy(body, time): its kinetic energy.
+static int canvas_energy(lua_State *L)
+{
+    State state;
+    const Body *body = read_body(L, &state);
+    lua_pushnumber(L, body ? kinetic_energy(body, &state) : 0);
+    return 1;
+}
+
+/// canvas:bounds(body or path): the corners of a body as it is now, or of a whole path.
+static int canvas_bounds(lua_State *L)
+{
+    if (!luaL_testudata(L, 2, BODY)) {
+        const Path *path = &check_path(L, 2, "draw")->path;
+        return push_bounds(L, path_bounds(path, path->start.time, path->end));
+    }
+    BodyRef ref = check_body(L, 2, "draw");
+    State state = body_state(&ref.owner->world, ref.index);
+    return push_bounds(L, bounds_sum(shape_bounds(&world_body(&ref.owner->world, ref.index)->shape, state.rot),
+                                     bounds_around(state.pos, VEC_ZERO)));
+}
+
+/// canvas:trail(body, time, detail, color, width [, style])
+static int canvas_trail(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    BodyRef ref = check_body(L, 2, "draw");
+    const Body *body = world_body(&ref.owner->world, ref.index);
+    double time = lesser(luaL_checknumber(L, 3), ref.owner->world.clock.time);
+    draw_path(&scene, &body->trail.path, time - body->traits.trail, time, (int)clamp(luaL_checknumber(L, 4), 1, 1e6),
+              read_pen(L, 5));
+    return 0;
+}
+
+/// canvas:path(path, seconds, color, width [, style]): its first so many seconds.
+static int canvas_path(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    const Path *path = &check_path(L, 2, "draw")->path;
+    draw_path(&scene, path, path->start.time, lesser(path->start.time + luaL_checknumber(L, 3), path->end), 20000,
+              read_pen(L, 4));
+    return 0;
+}
+
+/// canvas:joints(world, time, color)
+static int canvas_joints(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    draw_joints(&scene, &check_world(L, 2, "draw")->world, luaL_checknumber(L, 3), read_color(L, 4));
+    return 0;
+}
+
+static int canvas_contacts(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    draw_contacts(&scene, &check_world(L, 2, "draw")->world, read_color(L, 3));
+    return 0;
+}
+
+const luaL_Reg scene_methods[] = {{"look", canvas_look},     {"project", canvas_project},   {"body", canvas_body},
+                                  {"face", canvas_face},     {"state", canvas_state},       {"energy", canvas_energy},
+                                  {"bounds", canvas_bounds}, {"trail", canvas_trail},       {"path", canvas_path},
+                                  {"joints", canvas_joints}, {"contacts", canvas_contacts}, {NULL, NULL}};

@@ -1,0 +1,261 @@
+// A body's options, which are also its fields.
+#include "bind/body.h"
+
+#include "bind/flight.h"
+#include "bind/path.h"
+#include "bind/vector.h"
+
+#include <string.h>
+
+const char *const shape_names[] = {"ground", "sphere", "box", "capsule", "hull", "ring", "terrain", NULL};
+
+static const char *const kinds[] = {"dynamic", "static", "kinematic", NULL};
+
+static const Option common_options[] = {
+    {"pos", OPTION_VECTOR, .offset = AT(BodyDef, state.pos)},
+    {"rot", OPTION_ROTATION, .offset = AT(BodyDef, state.rot)},
+    {"vel", OPTION_VECTOR, .offset = AT(BodyDef, state.vel)},
+    {"spin", OPTION_SPIN, .offset = AT(BodyDef, state.spin)},
+    {"kind", OPTION_CHOICE, AT(BodyDef, traits.kind), .choices = kinds},
+    {"bounce", OPTION_UNSET, AT(BodyDef, traits.bounce), .min = 0, .max = 1},
+    {"friction", OPTION_UNSET, AT(BodyDef, traits.friction), .min = 0, .max = 1000},
+    {"rolling", OPTION_NUMBER, AT(BodyDef, traits.rolling), .min = 0, .max = 1000},
+    {"gravity_scale", OPTION_NUMBER, AT(BodyDef, traits.gravity_scale), .min = -1e6, .max = 1e6},
+    {"thrust", OPTION_FORCE, .offset = AT(BodyDef, traits.thrust)},
+    {"sensor", OPTION_BOOLEAN, .offset = AT(BodyDef, traits.sensor)},
+    {"trail", OPTION_NUMBER, AT(BodyDef, traits.trail), FROM_ZERO},
+    {"name", OPTION_STRING, .offset = IN_LUA},
+    {"tag", OPTION_STRING, .offset = IN_LUA},
+    {"ignore", OPTION_ANY, .offset = IN_LUA},
+    {"color", OPTION_COLOR, .offset = IN_LUA},
+    {"image", OPTION_ANY, .offset = IN_LUA},
+    {"visible", OPTION_BOOLEAN, .offset = IN_LUA},
+    {"data", OPTION_ANY, .offset = IN_LUA},
+    {0},
+};
+
+#define SIZE_OPTION                                                                                                    \
+    {                                                                                                                  \
+        "size", OPTION_SIZE, .offset = AT(BodyDef, shape.size)                                                         \
+    }
+
+static const Option shape_options[][3] = {
+    [SHAPE_SPHERE] = {{"hollow", OPTION_BOOLEAN, .offset = AT(BodyDef, shape.hollow)}},
+    [SHAPE_BOX] = {SIZE_OPTION},
+    [SHAPE_CAPSULE] = {{"length", OPTION_NUMBER, AT(BodyDef, shape.length), .min = 0, .max = 1e8}},
+    [SHAPE_HULL] = {{"points", OPTION_TABLE, .offset = IN_LUA}},
+    [SHAPE_RING] = {{"tube", OPTION_NUMBER, AT(BodyDef, shape.tube), .min = SMALLEST, .max = 1e8}},
+    [SHAPE_TERRAIN] = {SIZE_OPTION, {"heights", OPTION_TABLE, .offset = IN_LUA}},
+};
+
+void body_option_groups(BodyDef *def, OptionGroup groups[4])
+{
+    groups[0] = (OptionGroup){common_options, def};
+    groups[1] = (OptionGroup){shape_options[def->shape.kind], def};
+    groups[2] = (OptionGroup){projectile_options, &def->traits.projectile};
+    groups[3] = (OptionGroup){0};
+}
+
+/// The number of the tag on top of the stack, which is popped.
+static int number_tag(lua_State *L, const char *what, int world)
+{
+    if (lua_type(L, -1) != LUA_TSTRING)
+        fail(L, what, "ignore must be a tag or a list of tags, got %s", describe(L, -1));
+    lua_getiuservalue(L, world, WORLD_TAGS);
+    int number = option_fetch(L, -1, lua_tostring(L, -2)) == LUA_TNUMBER ? (int)lua_tointeger(L, -1)
+                                                                         : ++check_world(L, world, what)->tag_count;
+    lua_pushinteger(L, number);
+    lua_setfield(L, -3, lua_tostring(L, -4));
+    lua_pop(L, 3);
+    return number;
+}
+
+static void read_tags(lua_State *L, const char *what, int world, int fields, Traits *traits)
+{
+    int top = lua_gettop(L);
+    traits->tag = option_fetch(L, fields, "tag") == LUA_TNIL ? 0 : number_tag(L, what, world);
+    memset(traits->ignored, 0, sizeof traits->ignored);
+    int type = option_fetch(L, fields, "ignore"), count = type == LUA_TTABLE ? (int)lua_rawlen(L, -1) : 0;
+    if (count > MOST_IGNORED) fail(L, what, "ignore may list at most %d tags, got %d", MOST_IGNORED, count);
+    if (type != LUA_TTABLE && type != LUA_TNIL) traits->ignored[0] = number_tag(L, what, world);
+    for (int i = 0; i < count; i++) {
+        lua_rawgeti(L, -1, i + 1);
+        traits->ignored[i] = number_tag(L, what, world);
+    }
+    lua_settop(L, top);
+}
+
+void body_apply_fields(lua_State *L, const char *what, int world, int fields, BodyDef *def)
+{
+    ShapeKind shape = def->shape.kind;
+    if (def->traits.kind != KIND_STATIC && default_body(shape).traits.kind == KIND_STATIC)
+        fail(L, what, "kind must be \"static\" for a %s, got \"%s\"", shape_names[shape], kinds[def->traits.kind]);
+    def->shape.radius = def->traits.projectile.radius;
+    if (shape == SHAPE_RING && def->shape.tube >= def->shape.radius)
+        fail(L, what, "tube must be below the radius, %g, got %g", def->shape.radius, def->shape.tube);
+    read_tags(L, what, world, fields, &def->traits);
+    def->traits.force_function = option_fetch(L, fields, "force") == LUA_TFUNCTION;
+    def->traits.thrust_function = option_fetch(L, fields, "thrust") == LUA_TFUNCTION;
+    if (option_fetch(L, fields, "image") != LUA_TNIL && !luaL_testudata(L, -1, "lob.image")) {
+        // The Lua half knows where the script's files are, and whether pictures can be loaded at all.
+        lua_getfield(L, LUA_REGISTRYINDEX, "lob.core");
+        lua_getfield(L, -1, "load_image");
+        lua_pushstring(L, what);
+        lua_pushvalue(L, -4);
+        lua_call(L, 2, 1);
+        lua_setfield(L, fields, "image");
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 3);
+}
+
+void body_keep_fields(lua_State *L, int index, int fields)
+{
+    lua_pushvalue(L, fields);
+    lua_setiuservalue(L, index, BODY_FIELDS);
+    option_fetch(L, fields, "force");
+    lua_setiuservalue(L, index, BODY_FORCE);
+    option_fetch(L, fields, "thrust");
+    lua_setiuservalue(L, index, BODY_THRUST);
+}
+
+enum { ENERGY, MOMENTUM, ANGULAR_MOMENTUM, ASLEEP, PATH, WORLD, PARENT, SHAPE, REMOVED };
+static const char *const read_only[] = {"energy", "momentum", "angular_momentum", "asleep", "path", "world",
+                                        "parent", "shape",    "removed",          NULL};
+
+static void push_trail(lua_State *L)
+{
+    LuaPath *path = push_path(L);
+    BodyRef ref = check_body(L, 1, "path");
+    if (!body_path(&ref.owner->world, ref.index, &path->path)) check_status(L, "path", STATUS_NO_MEMORY);
+    finish_path(L, path, path->path.end - path->path.start.time);
+}
+
+static int push_read_only(lua_State *L, int field)
+{
+    BodyRef ref = check_body(L, 1, read_only[field]);
+    const World *world = &ref.owner->world;
+    const Body *body = world_body(world, ref.index);
+    State state = body_state(world, ref.index);
+    switch (field) {
+    case ENERGY: lua_pushnumber(L, kinetic_energy(body, &state)); break;
+    case MOMENTUM: push_vector(L, vscale(state.vel, body->traits.projectile.mass)); break;
+    case ANGULAR_MOMENTUM: push_vector(L, body_angular_momentum(world, ref.index)); break;
+    case ASLEEP: lua_pushboolean(L, body->regime == REGIME_ASLEEP); break;
+    case PATH: push_trail(L); break;
+    default: lua_rawgeti(L, push_bodies_of(L, 1), body->parent + 1); break;
+    }
+    return 1;
+}
+
+static const Option *find_field(lua_State *L, BodyDef *def, void **base)
+{
+    OptionGroup groups[4];
+    body_option_groups(def, groups);
+    const Option *option = option_find(groups, lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : NULL, base);
+    if (!option) fail_field(L, shape_names[def->shape.kind], read_only, groups);
+    return option;
+}
+
+static void describe_body(BodyRef ref, BodyDef *def)
+{
+    const Body *body = world_body(&ref.owner->world, ref.index);
+    *def = (BodyDef){body->shape, body->traits, body_state(&ref.owner->world, ref.index)};
+}
+
+int body_index(lua_State *L)
+{
+    if (push_method(L)) return 1;
+    const LuaBody *self = check_self(L, 1, BODY, "body");
+    int field = find_name(L, 2, read_only);
+    if (field == WORLD) lua_getiuservalue(L, 1, BODY_WORLD);
+    if (field == SHAPE) lua_pushstring(L, shape_names[self->shape]);
+    if (field == REMOVED)
+        lua_pushboolean(L, self->owner->collected ||
+                               world_body(&self->owner->world, self->index)->generation != self->generation);
+    if (field >= 0) return field == WORLD || field >= SHAPE ? 1 : push_read_only(L, field);
+
+    BodyDef def;
+    def.shape.kind = self->shape;
+    void *base;
+    const Option *option = find_field(L, &def, &base);
+    // A removed body keeps its name, tag and data, for handlers that are yet to hear of its last hit.
+    if (option->offset != IN_LUA) describe_body(check_body(L, 1, option->key), &def);
+    if (option->offset == IN_LUA || option->type == OPTION_FORCE) {
+        lua_getiuservalue(L, 1, BODY_FIELDS);
+        int type = option_fetch(L, -1, option->key);
+        if (type == LUA_TNIL && option->type == OPTION_BOOLEAN) lua_pushboolean(L, true);
+        if (option->offset == IN_LUA || type == LUA_TFUNCTION) return 1;
+    }
+    if (def.traits.projectile.area < 0) def.traits.projectile.area = def.shape.area;
+    option_push(L, option, base);
+    return 1;
+}
+
+/// Pushes a copy of the body's Lua fields with the assignment made, so that a refused one changes nothing.
+static void push_changed_fields(lua_State *L)
+{
+    lua_getiuservalue(L, 1, BODY_FIELDS);
+    push_copy(L, -1);
+    lua_remove(L, -2);
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, 3);
+    lua_rawset(L, -3);
+}
+
+static bool is_one_of(lua_State *L, const char *const *names)
+{
+    return find_name(L, 2, names) >= 0;
+}
+
+static void assign_trait(lua_State *L, const char *what, BodyRef ref, BodyDef *def)
+{
+    push_changed_fields(L);
+    lua_getiuservalue(L, 1, BODY_WORLD);
+    if (is_one_of(L, (const char *const[]){"preset", NULL})) read_preset(L, 4, what, &def->traits.projectile, NULL);
+    body_apply_fields(L, what, 5, 4, def);
+    check_body(L, 1, what);
+    if (is_one_of(L, (const char *const[]){"radius", "hollow", "size", "length", "tube", "preset", NULL})) {
+        def->shape.mesh = world_body(&ref.owner->world, ref.index)->shape.mesh;
+        shape_retain(&def->shape);
+        bool finished = shape_finish(&def->shape);
+        if (finished)
+            body_set_shape(&ref.owner->world, ref.index, &def->shape);
+        else
+            shape_release(&def->shape);
+        if (!finished) check_status(L, what, STATUS_NO_MEMORY);
+    }
+    body_keep_fields(L, 1, 4);
+    // How a body looks, and what it is called, must not change one bit of its motion.
+    if (!is_one_of(L, (const char *const[]){"name", "color", "image", "visible", "data", NULL}))
+        body_set_traits(&ref.owner->world, ref.index, &def->traits);
+}
+
+int body_assign(lua_State *L)
+{
+    BodyRef ref = check_body(L, 1, "body");
+    BodyDef def;
+    describe_body(ref, &def);
+    const char *what = shape_names[def.shape.kind];
+    check_idle(L, ref.owner, what);
+    if (is_one_of(L, read_only) || is_one_of(L, (const char *const[]){"points", "heights", NULL}))
+        fail(L, what, "%s can't be assigned", lua_tostring(L, 2));
+    void *base;
+    const Option *option = find_field(L, &def, &base);
+    bool cleared = lua_isnil(L, 3) && (option->offset == IN_LUA || option->type == OPTION_FORCE);
+    if (!cleared)
+        option_store(L, 3, what, option, base);
+    else if (option->type == OPTION_FORCE)
+        *(Vec3 *)((char *)base + option->offset) = VEC_ZERO;
+
+    if (is_one_of(L, (const char *const[]){"pos", "rot", NULL})) {
+        body_set_pose(&ref.owner->world, ref.index, &def.state);
+    } else if (is_one_of(L, (const char *const[]){"vel", "spin", NULL})) {
+        if (def.traits.kind == KIND_STATIC && !(vzero(def.state.vel) && vzero(def.state.spin)))
+            fail(L, what, "%s must be zero for a static body: use kind = \"kinematic\"", option->key);
+        body_set_velocity(&ref.owner->world, ref.index, &def.state);
+    } else {
+        assign_trait(L, what, ref, &def);
+    }
+    return 0;
+}

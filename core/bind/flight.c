@@ -1,0 +1,200 @@
+#include "bind/flight.h"
+
+#include "bind/path.h"
+#include "bind/vector.h"
+#include "solve/engine.h"
+
+#define PRESETS "lob.presets"
+
+const Option medium_options[] = {
+    {"gravity", OPTION_GRAVITY, .offset = AT(Medium, gravity)},
+    {"air", OPTION_NUMBER, AT(Medium, air), FROM_ZERO},
+    {"wind", OPTION_VECTOR, .offset = AT(Medium, wind)},
+    {0},
+};
+
+const Option projectile_options[] = {
+    {"mass", OPTION_NUMBER, AT(Projectile, mass), ABOVE_ZERO},
+    {"radius", OPTION_NUMBER, AT(Projectile, radius), .min = SMALLEST, .max = 1e8},
+    {"area", OPTION_UNSET, AT(Projectile, area), FROM_ZERO},
+    {"drag", OPTION_NUMBER, AT(Projectile, drag), FROM_ZERO},
+    {"lift", OPTION_NUMBER, AT(Projectile, lift), ANY_SIGN},
+    {"damping", OPTION_NUMBER, AT(Projectile, damping), FROM_ZERO},
+    {"accel", OPTION_VECTOR, .offset = AT(Projectile, accel)},
+    {"force", OPTION_FORCE, .offset = AT(Projectile, force)},
+    {"preset", OPTION_STRING, .offset = IN_LUA},
+    {0},
+};
+
+void read_preset(lua_State *L, int index, const char *what, Projectile *projectile, bool *hollow)
+{
+    int top = lua_gettop(L);
+    if (lua_istable(L, index) && option_fetch(L, index, "preset") == LUA_TSTRING &&
+        lua_getfield(L, LUA_REGISTRYINDEX, PRESETS) == LUA_TTABLE) {
+        if (option_fetch(L, top + 2, lua_tostring(L, top + 1)) != LUA_TTABLE)
+            fail_unknown(L, what, "preset", top + 1, top + 2);
+        for (const Option *option = projectile_options; option->key; option++, lua_pop(L, 1))
+            if (option_fetch(L, top + 3, option->key) != LUA_TNIL) option_store(L, -1, what, option, projectile);
+        if (hollow) *hollow = option_given(L, top + 3, "hollow");
+    }
+    lua_settop(L, top);
+}
+
+/// The table lists the presets' names, and maps each name to its flight keys.
+static int set_presets(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, PRESETS);
+    return 0;
+}
+
+typedef struct ForceCall {
+    double time;
+    const Vec3 *pos;
+    Vec3 vel, newtons;
+} ForceCall;
+
+static int protected_force(lua_State *L)
+{
+    ForceCall *call = lua_touserdata(L, 2);
+    lua_pushvalue(L, 1);
+    lua_pushnumber(L, call->time);
+    if (call->pos) {
+        push_vector(L, *call->pos);
+        push_vector(L, call->vel);
+    }
+    lua_call(L, call->pos ? 3 : 1, 1);
+    if (to_vector(L, -1, &call->newtons) && vfinite(call->newtons)) return 0;
+    const char *got = describe(L, -1);
+    lua_Debug source;
+    lua_pushvalue(L, 1);
+    lua_getinfo(L, ">S", &source);
+    lua_pushfstring(L, "%s:%d: %s: the function must return a vector of finite newtons, got %s at t = %f",
+                    source.short_src, source.linedefined, call->pos ? "force" : "thrust", got, call->time);
+    return lua_error(L);
+}
+
+bool call_force(lua_State *L, double time, const Vec3 *pos, Vec3 vel, Vec3 *newtons)
+{
+    ForceCall call = {time, pos, vel, VEC_ZERO};
+    lua_pushcfunction(L, protected_force);
+    lua_insert(L, -2);
+    lua_pushlightuserdata(L, &call);
+    bool ok = lua_pcall(L, 2, 0, 0) == LUA_OK;
+    *newtons = call.newtons;
+    return ok;
+}
+
+static bool request_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *accel)
+{
+    const FlightRequest *request = context;
+    lua_pushvalue(request->L, request->force);
+    bool ok = call_force(request->L, time, &pos, vel, accel);
+    *accel = vdiv(*accel, request->projectile.mass);
+    return ok;
+}
+
+static void use_engine(lua_State *L, const char *what, FlightRequest *request)
+{
+    static const char *const air_keys[] = {"air", "wind", "drag", "lift", "spin", "area", "preset"};
+    const char *name = engine_names[request->engine];
+    for (int i = 0; i < COUNT_OF(air_keys); i++)
+        if (option_given(L, 1, air_keys[i]))
+            fail(L, what, "%s can't go with engine = \"%s\", which has no air: use damping", air_keys[i], name);
+    if (lua_isfunction(L, request->force))
+        fail(L, what, "force must be a vector with engine = \"%s\", got a function", name);
+
+    EngineDefaults defaults = engine_defaults((Engine)request->engine);
+    double damping = option_given(L, 1, "damping") ? request->projectile.damping : defaults.damping;
+    if (damping > defaults.most_damping)
+        fail(L, what, "damping must be from 0 to %g with engine = \"%s\", got %g", defaults.most_damping, name,
+             damping);
+    if (!option_given(L, 1, "gravity")) request->medium.gravity = vec(0, -defaults.gravity, 0);
+    request->flight.stepping =
+        engine_stepping((Engine)request->engine, request->dt > 0 ? request->dt : defaults.dt, damping);
+    request->engine_damping = damping;
+    request->projectile.damping = 0;
+}
+
+void read_flight(lua_State *L, const char *what, OptionGroup own, FlightRequest *request)
+{
+    static const Option options[] = {
+        {"from", OPTION_VECTOR, .offset = AT(FlightRequest, flight.from)},
+        {"spin", OPTION_SPIN, .offset = AT(FlightRequest, spin)},
+        {"engine", OPTION_CHOICE, AT(FlightRequest, engine), .choices = engine_names},
+        {"dt", OPTION_NUMBER, AT(FlightRequest, dt), .min = 1e-5, .max = 10},
+        {0},
+    };
+    *request = (FlightRequest){
+        .medium = default_medium(), .projectile = default_projectile(), .engine = -1, .L = L, .force = 2};
+    lua_settop(L, 1);
+    read_preset(L, 1, what, &request->projectile, NULL);
+    options_read(L, 1, what,
+                 (OptionGroup[]){own,
+                                 {options, request},
+                                 {medium_options, &request->medium},
+                                 {projectile_options, &request->projectile},
+                                 {0}});
+    option_fetch(L, 1, "force");
+    if (request->engine >= 0)
+        use_engine(L, what, request);
+    else if (request->dt > 0)
+        fail(L, what, "dt goes with engine: true flight has no time step");
+    request->flight.law = law_make(&request->medium, &request->projectile, request->spin);
+    if (!lua_isfunction(L, request->force)) return;
+    request->flight.law.extra = request_accel;
+    request->flight.law.context = request;
+}
+
+int no_answer(lua_State *L, const char *format, ...)
+{
+    char message[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    lua_pushnil(L);
+    lua_pushstring(L, message);
+    return 2;
+}
+
+typedef struct Launch {
+    Vec3 vel;
+    double speed, angle, yaw, floor, duration;
+} Launch;
+
+static int lob_fly(lua_State *L)
+{
+    static const Option options[] = {
+        {"vel", OPTION_VECTOR, .offset = AT(Launch, vel)},
+        {"speed", OPTION_NUMBER, AT(Launch, speed), FROM_ZERO},
+        {"angle", OPTION_NUMBER, AT(Launch, angle), ANY_SIGN},
+        {"yaw", OPTION_NUMBER, AT(Launch, yaw), ANY_SIGN},
+        {"floor", OPTION_NUMBER, AT(Launch, floor), ANY_SIGN},
+        {"duration", OPTION_NUMBER, AT(Launch, duration), .min = 0, .max = 1e9},
+        {0},
+    };
+    Launch launch = {.speed = NAN, .duration = NAN};
+    FlightRequest request;
+    read_flight(L, "fly", (OptionGroup){options, &launch}, &request);
+    bool aimed = option_given(L, 1, "angle") || option_given(L, 1, "yaw"), timed = !isnan(launch.duration);
+    if ((aimed || !isnan(launch.speed)) && option_given(L, 1, "vel"))
+        fail(L, "fly", "give vel, or speed with angle and yaw, but not both");
+    if (aimed && isnan(launch.speed)) fail(L, "fly", "angle and yaw need a speed");
+    if (!isnan(launch.speed)) launch.vel = vscale(direction(launch.angle, launch.yaw), launch.speed);
+
+    LuaPath *self = push_path(L);
+    Status status = timed ? fly_for(&request.flight, launch.vel, launch.duration, &self->path)
+                          : fly_to_floor(&request.flight, launch.vel, launch.floor, &self->path);
+    check_status(L, "fly", status);
+    finish_path(L, self, self->path.end);
+    if (status == STATUS_OK) return 1;
+    return no_answer(L, "it never comes down through the floor at %g m: give another floor, or a duration",
+                     launch.floor);
+}
+
+void open_flights(lua_State *L)
+{
+    luaL_setfuncs(L, (const luaL_Reg[]){{"fly", lob_fly}, {"set_presets", set_presets}, {NULL, NULL}}, 0);
+}

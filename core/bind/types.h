@@ -1,0 +1,26 @@
+// What the userdata types share. A type is named "lob.noun".
+#pragma once
+
+#include "bind/options.h"
+
+/// The userdata at `index`, or an error that suggests a colon if a method was called with a dot.
+void *check_self(lua_State *L, int index, const char *type, const char *what);
+
+/// With `core` on top of the stack, makes a sealed metatable. The methods go in core.noun_methods, where the Lua half
+/// adds its own, and are the upvalue of each metamethod.
+void define_type(lua_State *L, const char *type, const luaL_Reg *metamethods, const luaL_Reg *methods);
+
+/// For an __index whose key is a method: pushes it and returns true.
+bool push_method(lua_State *L);
+
+/// Raises the error for an unknown field at 2, offering `fields`, the groups' keys and the methods.
+_Noreturn void fail_field(lua_State *L, const char *what, const char *const *fields, const OptionGroup *groups);
+
+/// Pushes a shallow copy of the table at `index`.
+void push_copy(lua_State *L, int index);
+
+/// A __newindex for types whose fields are read-only.
+int refuse_assignment(lua_State *L);
+
+/// An __index for types that have only methods.
+int index_methods(lua_State *L);

@@ -1,0 +1,48 @@
+// Worlds as Lua sees them.
+#pragma once
+
+#include "bind/types.h"
+#include "world/world.h"
+
+/// A world's user values.
+enum {
+    WORLD_BODIES = 1, ///< Each body's userdata, by its index plus one.
+    WORLD_TAGS,       ///< Each tag's number, by its name.
+};
+
+typedef struct LuaWorld {
+    World world;
+    bool collected;
+    bool busy; ///< The core is running, so a force function must not change anything.
+    int tag_count;
+    lua_Integer made; ///< How many bodies there have been.
+} LuaWorld;
+
+/// Who is running the core, for its hooks to call back to.
+typedef struct Caller {
+    lua_State *L;
+    int bodies; ///< Where WORLD_BODIES is on the stack.
+} Caller;
+
+LuaWorld *check_world(lua_State *L, int index, const char *what);
+
+/// Raises an error if the world may not be changed just now.
+void check_idle(lua_State *L, const LuaWorld *self, const char *what);
+
+/// Brackets any call into the core that may call force functions. Nothing between the two may raise.
+void enter_world(LuaWorld *self, Caller *caller, const char *what);
+void leave_world(LuaWorld *self);
+
+/// Pushes the event that `notice` is to the body at one `end` of it. `bodies` is where WORLD_BODIES is.
+void push_event(lua_State *L, int bodies, const Notice *notice, int end);
+
+const char *face_name(int code);
+
+void open_worlds(lua_State *L);
+
+/// world:sphere and the other makers.
+extern const luaL_Reg maker_methods[];
+
+/// world:rod and the other joints.
+extern const luaL_Reg joint_makers[];
+void open_joints(lua_State *L);

@@ -1,0 +1,208 @@
+#include "draw/font.h"
+
+#include "math/array.h"
+
+#include <SDL_ttf.h>
+#include <fontconfig/fontconfig.h>
+
+#define MOST_OPEN 48
+#define MOST_RUNS 32
+#define MEASURING_SIZE 96 // pixels: large, so that rounding to whole pixels hardly shows
+
+typedef struct Face {
+    const FcPattern *pattern;
+    int pixels;
+    TTF_Font *font;
+} Face;
+
+struct Fonts {
+    FcConfig *config;
+    FcFontSet *choices[2]; ///< Regular and bold, best first.
+    Face open[MOST_OPEN];
+    int open_count;
+};
+
+/// Characters that one font draws in one script.
+typedef struct Run {
+    const FcPattern *pattern;
+    int script;
+    char text[1004];
+} Run;
+
+/// Scripts whose letters join or reorder, which the shaper must be told of.
+static const struct {
+    unsigned first, last;
+    const char *tag;
+    bool leftward;
+} scripts[] = {{0, 0, "Latn", false},           {0x0590, 0x05FF, "Hebr", true},  {0x0600, 0x077F, "Arab", true},
+               {0x0900, 0x097F, "Deva", false}, {0x0980, 0x09FF, "Beng", false}, {0x0B80, 0x0BFF, "Taml", false},
+               {0x0C00, 0x0C7F, "Telu", false}, {0x0E00, 0x0E7F, "Thai", false}};
+
+static FcFontSet *sort_fonts(FcConfig *config, bool bold)
+{
+    FcPattern *wanted = FcNameParse((const FcChar8 *)"Inter,Noto Sans,DejaVu Sans,sans\\-serif");
+    if (!wanted) return NULL;
+    FcPatternAddInteger(wanted, FC_WEIGHT, bold ? FC_WEIGHT_SEMIBOLD : FC_WEIGHT_REGULAR);
+    FcConfigSubstitute(config, wanted, FcMatchPattern);
+    FcDefaultSubstitute(wanted);
+    FcResult result;
+    FcFontSet *set = FcFontSort(config, wanted, FcTrue, NULL, &result);
+    FcPatternDestroy(wanted);
+    return set;
+}
+
+Fonts *fonts_open(void)
+{
+    Fonts *fonts = calloc(1, sizeof *fonts);
+    if (!fonts || TTF_Init() != 0) {
+        free(fonts);
+        return NULL;
+    }
+    fonts->config = FcInitLoadConfigAndFonts();
+    for (int bold = 0; bold < 2; bold++) {
+        fonts->choices[bold] = fonts->config ? sort_fonts(fonts->config, bold) : NULL;
+        if (fonts->choices[bold] && fonts->choices[bold]->nfont > 0) continue;
+        fonts_close(fonts);
+        return NULL;
+    }
+    return fonts;
+}
+
+static void close_faces(Fonts *fonts)
+{
+    while (fonts->open_count > 0) TTF_CloseFont(fonts->open[--fonts->open_count].font);
+}
+
+void fonts_close(Fonts *fonts)
+{
+    if (!fonts) return;
+    close_faces(fonts);
+    for (int bold = 0; bold < 2; bold++)
+        if (fonts->choices[bold]) FcFontSetDestroy(fonts->choices[bold]);
+    if (fonts->config) FcConfigDestroy(fonts->config);
+    TTF_Quit();
+    free(fonts);
+}
+
+unsigned utf8_next(const char **text)
+{
+    const unsigned char *bytes = (const unsigned char *)*text;
+    static const unsigned least[] = {0, 0x80, 0x800, 0x10000};
+    int extra = bytes[0] >= 0xF0 ? 3 : bytes[0] >= 0xE0 ? 2 : bytes[0] >= 0xC0;
+    unsigned code = extra ? bytes[0] & (0x3FU >> extra) : bytes[0];
+    (*text)++;
+    if (bytes[0] >= 0xF8 || (bytes[0] & 0xC0) == 0x80) return 0xFFFD;
+    for (int i = 1; i <= extra; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) return 0xFFFD;
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    *text += extra;
+    return code < least[extra] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0xFFFD : code;
+}
+
+static const FcPattern *font_for(const FcFontSet *choices, unsigned code)
+{
+    for (int i = 0; i < choices->nfont; i++) {
+        FcCharSet *characters;
+        if (FcPatternGetCharSet(choices->fonts[i], FC_CHARSET, 0, &characters) == FcResultMatch &&
+            FcCharSetHasChar(characters, code))
+            return choices->fonts[i];
+    }
+    return choices->fonts[0];
+}
+
+static int script_of(unsigned code)
+{
+    int script = COUNT_OF(scripts) - 1;
+    while (script > 0 && (code < scripts[script].first || code > scripts[script].last)) script--;
+    return script;
+}
+
+/// Takes the next run from `text`. A space stays in a run that goes on after it.
+static void next_run(const Fonts *fonts, bool bold, const char **text, Run *run)
+{
+    size_t length = 0;
+    while (**text && length + FC_UTF8_MAX_LEN < sizeof run->text) {
+        const char *next = *text, *ahead;
+        unsigned code = utf8_next(&next), deciding = code;
+        if (code < ' ') code = deciding = ' ';
+        ahead = next;
+        if (code == ' ' && length > 0 && *ahead) deciding = utf8_next(&ahead);
+        const FcPattern *pattern = font_for(fonts->choices[bold], deciding);
+        if (length > 0 && (pattern != run->pattern || script_of(deciding) != run->script)) break;
+        run->pattern = pattern;
+        run->script = script_of(deciding);
+        length += (size_t)FcUcs4ToUtf8(code, (FcChar8 *)run->text + length);
+        *text = next;
+    }
+    run->text[length] = 0;
+}
+
+static TTF_Font *open_face(Fonts *fonts, const FcPattern *pattern, int pixels)
+{
+    for (int i = 0; i < fonts->open_count; i++)
+        if (fonts->open[i].pattern == pattern && fonts->open[i].pixels == pixels) return fonts->open[i].font;
+    FcChar8 *file;
+    int index = 0;
+    if (FcPatternGetString(pattern, FC_FILE, 0, &file) != FcResultMatch) return NULL;
+    FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
+    TTF_Font *font = TTF_OpenFontIndex((const char *)file, pixels, index);
+    if (!font) return NULL;
+    TTF_SetFontHinting(font, TTF_HINTING_LIGHT_SUBPIXEL);
+    if (fonts->open_count == MOST_OPEN) close_faces(fonts);
+    fonts->open[fonts->open_count++] = (Face){pattern, pixels, font};
+    return font;
+}
+
+static TTF_Font *font_of(Fonts *fonts, const Run *run, int pixels)
+{
+    TTF_Font *font = open_face(fonts, run->pattern, pixels);
+    if (!font) return NULL;
+    TTF_SetFontScriptName(font, scripts[run->script].tag);
+    TTF_SetFontDirection(font, scripts[run->script].leftward ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);
+    return font;
+}
+
+double fonts_measure(Fonts *fonts, const char *text, double size, bool bold)
+{
+    double total = 0;
+    while (*text) {
+        Run run = {0};
+        next_run(fonts, bold, &text, &run);
+        TTF_Font *font = font_of(fonts, &run, MEASURING_SIZE);
+        int width = 0;
+        if (font) TTF_SizeUTF8(font, run.text, &width, NULL);
+        total += width;
+    }
+    return total * size / MEASURING_SIZE;
+}
+
+SDL_Surface *fonts_render(Fonts *fonts, const char *text, int pixels, bool bold, int *baseline)
+{
+    SDL_Surface *parts[MOST_RUNS];
+    int ascents[MOST_RUNS], count = 0, width = 0, descent = 0;
+    *baseline = 0;
+    while (*text && count < MOST_RUNS) {
+        Run run = {0};
+        next_run(fonts, bold, &text, &run);
+        TTF_Font *font = font_of(fonts, &run, pixels);
+        SDL_Surface *part = font ? TTF_RenderUTF8_Blended(font, run.text, (SDL_Color){255, 255, 255, 255}) : NULL;
+        if (!part) continue;
+        ascents[count] = TTF_FontAscent(font);
+        *baseline = SDL_max(*baseline, ascents[count]);
+        descent = SDL_max(descent, part->h - ascents[count]);
+        width += part->w;
+        parts[count++] = part;
+    }
+    SDL_Surface *whole = count ? SDL_CreateRGBSurfaceWithFormat(0, SDL_min(width, 8192), *baseline + descent, 32,
+                                                                SDL_PIXELFORMAT_ARGB8888)
+                               : NULL;
+    if (whole) SDL_FillRect(whole, NULL, 0x00FFFFFF);
+    for (int i = 0, x = 0; i < count; i++) {
+        SDL_SetSurfaceBlendMode(parts[i], SDL_BLENDMODE_NONE);
+        if (whole) SDL_BlitSurface(parts[i], NULL, whole, &(SDL_Rect){x, *baseline - ascents[i], 0, 0});
+        x += parts[i]->w;
+        SDL_FreeSurface(parts[i]);
+    }
+    return whole;
+}

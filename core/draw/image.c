@@ -1,0 +1,84 @@
+#include "draw/image.h"
+
+#include <errno.h>
+#include <stb_image.h>
+#include <stb_image_write.h>
+#include <stdlib.h>
+#include <string.h>
+
+static size_t byte_count(int width, int height)
+{
+    return (size_t)width * (size_t)height * 4;
+}
+
+Image *image_create(int width, int height)
+{
+    Image *image = calloc(1, sizeof *image + byte_count(width, height));
+    if (image) *image = (Image){1, width, height};
+    return image;
+}
+
+void image_release(Image *image)
+{
+    if (image && --image->references == 0) free(image);
+}
+
+static Image *decode(FILE *in, const char **problem)
+{
+    int width, height, channels;
+    *problem = "it is damaged, or not a PNG, JPEG, BMP, GIF or PNM file";
+    if (!stbi_info_from_file(in, &width, &height, &channels) || width < 1 || height < 1) return NULL;
+    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE) {
+        *problem = "it is more than 8192 pixels wide or high";
+        return NULL;
+    }
+    stbi_uc *pixels = stbi_load_from_file(in, &width, &height, &channels, 4);
+    Image *image = pixels ? image_create(width, height) : NULL;
+    if (image) memcpy(image->pixels, pixels, byte_count(width, height));
+    stbi_image_free(pixels);
+    return image;
+}
+
+Image *image_load(const char *file, const char **problem)
+{
+    FILE *in = fopen(file, "rb");
+    if (!in) {
+        *problem = strerror(errno);
+        return NULL;
+    }
+    Image *image = decode(in, problem);
+    fclose(in);
+    return image;
+}
+
+bool image_encode(const Image *image, void (*write)(void *context, void *bytes, int count), void *context)
+{
+    return stbi_write_png_to_func(write, context, image->width, image->height, 4, image->pixels, 4 * image->width);
+}
+
+static void write_to_file(void *out, void *bytes, int count)
+{
+    fwrite(bytes, 1, (size_t)count, out);
+}
+
+bool image_write_png(const Image *image, FILE *out)
+{
+    return image_encode(image, write_to_file, out);
+}
+
+Image *image_shrink(const Image *image, int factor)
+{
+    Image *small = image_create(image->width / factor, image->height / factor);
+    for (int y = 0; small && y < small->height; y++) {
+        for (int i = 0; i < 4 * small->width; i++) {
+            int sum = factor * factor / 2;
+            for (int row = 0; row < factor; row++) {
+                const uint8_t *block =
+                    image->pixels + byte_count(image->width, y * factor + row) + byte_count(i / 4, factor) + i % 4;
+                for (size_t column = 0; column < (size_t)factor; column++) sum += block[4 * column];
+            }
+            small->pixels[byte_count(small->width, y) + (size_t)i] = (uint8_t)(sum / (factor * factor));
+        }
+    }
+    return small;
+}

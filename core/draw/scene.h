@@ -1,0 +1,58 @@
+// Draws what is in a world, through an orthographic camera.
+#pragma once
+
+#include "draw/list.h"
+#include "world/world.h"
+
+typedef struct Camera {
+    Vec3 centre;    ///< The place that appears at `origin`.
+    Vec3 right, up; ///< Unit vectors along the screen.
+    double scale;   ///< Points in a metre.
+    Point origin;
+} Camera;
+
+typedef struct Scene {
+    DrawList *list;
+    Camera camera;
+} Scene;
+
+typedef struct Look {
+    Color fill, line;
+    Image *image; ///< May be NULL.
+    double grid;  ///< m between the lines on a ground that is seen from above
+} Look;
+
+static inline Point project(const Camera *camera, Vec3 place)
+{
+    Vec3 offset = vsub(place, camera->centre);
+    return (Point){camera->origin.x + vdot(offset, camera->right) * camera->scale,
+                   camera->origin.y - vdot(offset, camera->up) * camera->scale};
+}
+
+/// The direction from the scene to the viewer.
+static inline Vec3 toward(const Camera *camera)
+{
+    return vcross(camera->right, camera->up);
+}
+
+/// The fill of a surface with this normal: lighter facing up, darker facing down and aside.
+Color shaded(const Camera *camera, Color fill, Vec3 normal);
+
+/// The body's state at `time`, from its trail if that is in the past. False if it was not there then.
+bool state_at(const World *world, int body, double time, State *state);
+
+void draw_body(const Scene *scene, const Shape *shape, const State *state, const Look *look);
+
+/// Lights the faces of a box or hull that have this code. Returns false for other shapes.
+bool draw_face(const Scene *scene, const Shape *shape, const State *state, int code, Color color);
+
+void draw_ground(const Scene *scene, const State *state, const Look *look);
+void draw_terrain(const Scene *scene, const Shape *shape, const State *state, const Look *look);
+
+/// The path from `from` to `to`, true to a fifth of a point. Of more than `detail` pieces, only some are visited.
+void draw_path(const Scene *scene, const Path *path, double from, double to, int detail, Pen pen);
+
+void draw_joints(const Scene *scene, const World *world, double time, Color color);
+
+/// A dot wherever a moving body is pressing on another.
+void draw_contacts(const Scene *scene, const World *world, Color color);

@@ -1,0 +1,94 @@
+-- `lob play`, and the gallery: the window's loop.
+local Gallery = require "lob.app.gallery"
+local Script = require "lob.app.script"
+local Theatre = require "lob.app.theatre"
+local View = require "lob.view.view"
+local flags = require "lob.app.flags"
+local gfx = require "lob.gfx"
+local system = require "lob.system"
+
+--- What the window is showing: a script or the gallery.
+---@class Screen
+---@field handle fun(self: Screen, event: table): Screen|"quit"|nil
+---@field update fun(self: Screen, seconds: number, width: number, height: number): boolean? True while it is moving.
+---@field title string
+---@field status? fun(self: Screen): integer
+
+local FRAME = 1 / 60
+
+local play = {}
+
+local window, window_problem
+
+--- Opens the window, if that is possible.
+---@return boolean
+function play.can_show()
+  if not window and not window_problem then
+    window, window_problem = gfx.window("lob", 1280, 720)
+  end
+  return window ~= nil
+end
+
+--- Units of the window in a point: more on a large or dense screen, and more again for large type.
+---@param view View
+---@return number scale, number width, number height
+local function measure(view)
+  local width, height, dpi = window:size()
+  local scale = math.max(1, math.min(width / 1536, height / 864), dpi > 170 and math.min(2, width / 1000) or 1)
+  scale = scale * (view.large and 1.35 or 1)
+  return scale, width / scale, height / scale
+end
+
+---@param view View
+---@param screen Screen
+---@return integer
+local function loop(view, screen)
+  io.stdout:setvbuf "line"
+  local last, title = system.now(), nil
+  while true do
+    local scale, width, height = measure(view)
+    local now = system.now()
+    local moving = screen:update(math.min(now - last, 0.1), width, height)
+    window:show(view.canvas)
+    if title ~= screen.title then window:title(screen.title) end
+    last, title = now, screen.title
+
+    local event = window:event(moving and now + FRAME - system.now() or 3600)
+    if not moving then last = system.now() - FRAME end
+    while event do
+      if event.x then
+        event.x, event.y = event.x / scale, event.y / scale
+      end
+      if event.type == "key" and event.key == "f11" then window:toggle_fullscreen() end
+      local outcome = event.type == "quit" and "quit" or screen:handle(event)
+      if outcome == "quit" then return screen.status and screen:status() or 0 end
+      screen = outcome --[[@as Screen?]] or screen
+      event = window:event(last + FRAME - system.now()) -- however fast events come, frames do not come faster
+    end
+  end
+end
+
+---@return integer
+function play.gallery()
+  local view = View.new(gfx.canvas())
+  return loop(view, Gallery.new(view))
+end
+
+---@type Command
+play.command = {
+  name = "play",
+  summary = "Runs a script in the window; its world stays live after it ends.",
+  operand = "FILE",
+  flags = { { "theme", "light|dark", help = "the colours to start with" }, table.unpack(Script.flags) },
+  run = function(given, file)
+    local script, theme = Script.new(file, given), flags.choice(given, "theme", { "light", "dark" })
+    if script.missing then error("cannot open " .. script.missing, 0) end
+    if not play.can_show() then
+      error(("lob: can't open a window: %s. lob run and lob render need none."):format(window_problem), 0)
+    end
+    local view = View.new(gfx.canvas(), theme)
+    return loop(view, Theatre.new(view, script))
+  end,
+}
+
+return play

@@ -1,0 +1,152 @@
+-- Plays a script against a clock. The script is a coroutine, and world:run yields whenever the frame's time is spent.
+local Script = require "lob.app.script"
+local Stage = require "lob.view.stage"
+local listeners = require "lob.listeners"
+local runner = require "lob.runner"
+local system = require "lob.system"
+
+---@class Question
+---@field text string
+---@field choices string[]
+
+---@class Player
+---@field script Script
+---@field session Session
+---@field stage Stage
+---@field thread thread
+---@field budget number Seconds of the world's time that may still pass in this frame.
+---@field deadline number When, by system.now, the frame must end whatever is left.
+---@field quiet boolean What the script prints is shown but not written.
+---@field answers? table<string, string> Kept across restarts. Without it, no question is waited for.
+---@field question? Question What the script is waiting on.
+---@field problem? string The error that stopped it.
+local Player = {}
+Player.__index = Player
+
+---@param script Script
+---@param answers? table<string, string>
+---@return Player
+function Player.new(script, answers)
+  local self = setmetatable({ script = script, answers = answers, budget = 0, deadline = 0, quiet = false }, Player)
+  self.session, self.stage = script:begin(), Stage.new()
+  self.session.stage, self.session.pace = self.stage, self:pacer()
+  self.session.ask = answers and function(text, choices) return self:ask(text, choices) end
+  function _G.print(...)
+    local words = table.pack(...)
+    for i = 1, words.n do
+      words[i] = tostring(words[i])
+    end
+    self.stage:say(table.concat(words, "   "))
+    if not self.quiet then print(table.unpack(words, 1, words.n)) end
+  end
+  self.thread = coroutine.create(function() script:run() end)
+  return self
+end
+
+--- True if the script itself is running, rather than a handler or a coroutine of its own.
+---@return boolean
+function Player:can_wait()
+  local world = self.stage.world
+  return coroutine.running() == self.thread and coroutine.isyieldable() and not (world and runner.agenda(world).calling)
+end
+
+---@return fun(world: lob.World, time: number): number
+function Player:pacer()
+  local last_world, last_time
+  return function(world, time)
+    if not self:can_wait() then return time end
+    if world == last_world then self.budget = self.budget - (world.time - last_time) end
+    while time > world.time and (self.budget < 1e-9 or system.now() > self.deadline) do
+      coroutine.yield()
+    end
+    last_world, last_time = world, world.time
+    return math.min(time, world.time + math.max(self.budget, 0))
+  end
+end
+
+---@param text string
+---@param choices string[]
+---@return string?
+function Player:ask(text, choices)
+  while not self.answers[text] and self:can_wait() do
+    self.question = { text = text, choices = choices }
+    coroutine.yield()
+  end
+  self.question = nil
+  _G.print(self.answers[text] and ("%s  You said: %s"):format(text, self.answers[text]) or text)
+  return self.answers[text]
+end
+
+--- Calls `fn`, and stops the play if it raises an error.
+---@param fn function
+---@param ... any
+---@return any
+function Player:guard(fn, ...)
+  if self.problem then return nil end
+  local ok, result = pcall(fn, ...)
+  if ok then return result end
+  self.problem = Script.describe(result)
+end
+
+---@return boolean
+function Player:finished() return coroutine.status(self.thread) == "dead" end
+
+--- Gives an input event to the script's handlers. True if one claimed it.
+---@param name string
+---@param event any
+---@return boolean?
+function Player:dispatch(name, event) return self:guard(listeners.call, self.session.handlers[name], event) end
+
+--- Lets the script go on for so many seconds of its world, or until `patience` seconds of real time are up.
+---@param seconds number
+---@param patience number
+function Player:resume(seconds, patience)
+  self.budget, self.deadline = seconds, system.now() + patience
+  self:guard(function()
+    local ok, problem = coroutine.resume(self.thread)
+    if not ok then error(problem, 0) end
+  end)
+  self.stage.finished = self:finished()
+end
+
+--- As resume, but once the script has ended its world goes on by itself.
+---@param seconds number
+---@param patience number
+function Player:advance(seconds, patience)
+  if not self:finished() then return self:resume(seconds, patience) end
+  local world, deadline = self.stage.world, system.now() + patience
+  if not world then
+    self.stage.clock = math.min(self.stage.clock + seconds, self.stage:end_time())
+  elseif not runner.is_idle(world) or self.session.handlers.frame then
+    self:guard(runner.advance, world, world.time + seconds, 0, function() return system.now() > deadline end)
+  end
+end
+
+--- Runs the rest of the script at full speed.
+---@param patience number
+function Player:rush(patience)
+  local deadline = system.now() + patience
+  repeat
+    if not self:finished() then self:resume(math.huge, deadline - system.now()) end
+  until self:finished() or self.problem or self.question or system.now() > deadline
+  self.stage.clock = self.stage:end_time()
+end
+
+--- Calls the frame handlers. What they draw lasts until the next frame.
+---@param seconds number
+function Player:frame(seconds)
+  self.stage.fleeting, self.stage.in_frame = {}, true
+  self:dispatch("frame", { dt = seconds, time = self.stage:now() })
+  self.stage.in_frame = false
+end
+
+--- True if time passing would change nothing.
+---@return boolean
+function Player:is_idle()
+  if self.problem or self.question then return true end
+  if not self:finished() or self.session.handlers.frame then return false end
+  if self.stage.world then return runner.is_idle(self.stage.world) end
+  return self.stage.clock >= self.stage:end_time()
+end
+
+return Player

@@ -1,0 +1,125 @@
+-- A user's script: finding it, and giving each run of it a clean start.
+local flags = require "lob.app.flags"
+local session = require "lob.session"
+local system = require "lob.system"
+
+---@class Script
+---@field file string
+---@field name string The file's name, without its folder or ending.
+---@field source? string The text of a built-in example.
+---@field missing? string Why the file can't be opened.
+---@field settings table<string, any>
+---@field seed integer
+local Script = {}
+Script.__index = Script
+
+--- The flags of every command that runs a script.
+---@type Flag[]
+Script.flags = {
+  { "set", "NAME=VALUE", many = true, help = "gives a lob.param another value" },
+  { "seed", "N", help = "starts math.random from N rather than 0" },
+}
+
+---@param from table
+---@return table
+local function copy(from)
+  local result = {}
+  for key, value in next, from do
+    result[key] = value
+  end
+  return result
+end
+
+local clean = { globals = copy(_G), modules = copy(package.loaded), path = package.path }
+
+--- A file that does not exist may name a built-in example, as "basketball" or "examples/basketball.lua".
+---@param file string
+---@param given? table<string, any> The flags.
+---@return Script
+function Script.new(file, given)
+  given = given or {}
+  local settings = {}
+  for _, setting in ipairs(given.set or {}) do
+    local name, value = setting:match "^([^=]+)=(.*)$"
+    if not name then flags.misuse("--set needs NAME=VALUE, got %s", setting) end
+    settings[name] = value
+  end
+  local seed = math.tointeger(flags.number(given, "seed", -2 ^ 53, 2 ^ 53) or 0)
+  if not seed then flags.misuse("--seed must be a whole number, got %s", given.seed) end
+  local found, missing = io.open(file)
+  if found then found:close() end
+  local example = file:gsub("^examples/", ""):gsub("%.lua$", "") .. ".lua"
+  local name = file:match("[^/]*$"):gsub("%.lua$", "")
+  local source = not found and system.examples[example] or nil
+  return setmetatable(
+    {
+      file = file,
+      name = name,
+      source = source,
+      missing = not source and missing or nil,
+      settings = settings,
+      seed = seed,
+    },
+    Script
+  )
+end
+
+--- Forgets the globals and modules of any earlier run, and begins a session.
+---@return Session
+function Script:begin()
+  setmetatable(_G, nil)
+  for key in next, copy(_G) do
+    _G[key] = nil
+  end
+  for key, value in next, clean.globals do
+    _G[key] = value
+  end
+  for name in next, package.loaded do
+    if not clean.modules[name] and not tostring(name):match "^lob%." then package.loaded[name] = nil end
+  end
+  local folder = self.file:match "^.*/" or "./"
+  package.path = ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, clean.path)
+  math.randomseed(self.seed)
+  return session.begin(self.settings, folder)
+end
+
+--- Reads the script afresh and runs it.
+function Script:run()
+  local chunk, problem
+  if self.source then
+    chunk, problem = load(self.source, "@" .. self.name .. ".lua", "t")
+  else
+    chunk, problem = loadfile(self.file, "t")
+  end
+  if not chunk then error(problem, 0) end
+  chunk()
+end
+
+--- What is wrong if --set named something that the script never asked for.
+---@return string?
+function Script:stray_setting()
+  local names, strays = {}, copy(self.settings)
+  for i, param in ipairs(session.current.params) do
+    names[i], strays[param.name] = param.name, nil
+  end
+  local list = {}
+  for name in pairs(strays) do
+    list[#list + 1] = name
+  end
+  table.sort(list)
+  if not list[1] then return nil end
+  return ("--set %s: the script has no such lob.param; it has %s"):format(
+    list[1],
+    names[1] and table.concat(names, ", ") or "none"
+  )
+end
+
+--- The message for whatever a script raised.
+---@param problem any
+---@return string
+function Script.describe(problem)
+  local ok, text = pcall(tostring, problem)
+  return ok and text or "the script raised an error that is not text"
+end
+
+return Script

@@ -1,0 +1,153 @@
+-- One script in the window: its clock, its reruns, and the furniture round its scene.
+local Player = require "lob.app.player"
+local chrome = require "lob.view.chrome"
+local export = require "lob.app.export"
+local gestures = require "lob.app.gestures"
+local ghosts = require "lob.view.ghosts"
+local system = require "lob.system"
+
+local PATIENCE = 0.025 -- s of real time that the physics may take in a frame
+local RUSH = 0.25 -- s of real time allowed for running a script to its end at once
+
+---@class Theatre: Screen
+---@field view View
+---@field script Script
+---@field player Player
+---@field answers table<string, string>
+---@field paused boolean
+---@field rate number Seconds of the world in a second.
+---@field back? Screen Where Escape leads.
+---@field overlay? "help"|"tools"
+---@field toast? { text: string, expires: number }
+---@field pending? "preview"|"replay" A rerun that is due.
+---@field adjusting? boolean A control is being dragged.
+---@field reported? string The last error written to standard error.
+---@field hidden? boolean The controls are out of the way.
+---@field leaving? boolean
+---@field drag? "pan"|"orbit"
+local Theatre = { rates = { 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10 } }
+Theatre.__index = Theatre
+
+---@param view View
+---@param script Script
+---@param back? Screen
+---@return Theatre
+function Theatre.new(view, script, back)
+  local self =
+    setmetatable({ view = view, script = script, back = back, answers = {}, paused = false, rate = 1 }, Theatre)
+  self.title = script.name .. " - lob"
+  view:reset()
+  self:restart()
+  return self
+end
+
+--- Runs the script again from the start, reading it afresh.
+---@param at_once? boolean Runs it to its end now, without writing what it prints.
+function Theatre:restart(at_once)
+  self.player = Player.new(self.script, self.answers)
+  self.player.quiet, self.view.time, self.reported = at_once == true, nil, nil
+  if at_once then return self.player:rush(RUSH / 4) end
+  self.player:resume(0, PATIENCE)
+end
+
+--- Changes parameters. While a control is dragged each rerun is shown whole; when it is let go, the last one plays.
+---@param values table<string, any>
+---@param dragging? boolean
+function Theatre:set(values, dragging)
+  local changed = false
+  for _, param in ipairs(self.player.session.params) do
+    changed = changed or (values[param.name] ~= nil and values[param.name] ~= param.value)
+  end
+  if changed and not self.adjusting and not self.pending then
+    self.player.quiet = true
+    self.player:rush(RUSH)
+    ghosts.keep(self.view.ghosts, self.player.stage, self.player.session.params)
+  end
+  for name, value in pairs(values) do
+    self.script.settings[name] = value
+  end
+  if changed or (self.adjusting and not dragging) then self.pending = dragging and "preview" or "replay" end
+  self.adjusting = dragging and (self.adjusting or changed)
+end
+
+--- Shows the past, or runs ahead to a time that has not come yet.
+---@param time number
+function Theatre:seek(time)
+  local stage = self.player.stage
+  self.paused = true
+  if time > stage:now() then self.player:advance(time - stage:now(), RUSH) end
+  self.view.time = time < stage:now() and math.max(time, stage:start_time()) or nil
+end
+
+---@param frames integer
+function Theatre:step(frames) self:seek((self.view.time or self.player.stage:now()) + frames / 60) end
+
+---@param by integer
+function Theatre:change_rate(by)
+  for i, rate in ipairs(self.rates) do
+    if rate == self.rate then
+      self.rate = self.rates[i + by] or rate
+      return
+    end
+  end
+end
+
+--- True if that was one of the waiting question's choices.
+---@param number? number
+---@return boolean
+function Theatre:answer(number)
+  local question = self.player.question
+  if not (question and question.choices[number]) then return false end
+  self.answers[question.text], self.player.question, self.paused = question.choices[number], nil, false
+  return true
+end
+
+---@param text string
+function Theatre:tell(text) self.toast = { text = text, expires = system.now() + 4 } end
+
+---@param what "picture"|"arcs"
+function Theatre:export(what) self:tell(export[what](self.view, self.player.stage, self.script.name)) end
+
+---@param seconds number
+function Theatre:pass_time(seconds)
+  local view, player = self.view, self.player
+  if self.paused or self.adjusting then
+    if not player:finished() and not player.stage.world then player:resume(0, PATIENCE) end
+  elseif view.time then
+    view.time = view.time + seconds < player.stage:now() and view.time + seconds or nil
+  else
+    player:advance(seconds, PATIENCE)
+  end
+  player:frame(self.paused and 0 or seconds)
+end
+
+---@param seconds number
+---@param width number
+---@param height number
+---@return boolean
+function Theatre:update(seconds, width, height)
+  if self.pending then self:restart(self.pending == "preview") end
+  self.pending = nil
+  self:pass_time(seconds * self.rate)
+
+  local view, player = self.view, self.player
+  local function paint() view:paint(player.stage, width, height, seconds, chrome.plan(self, width, height)) end
+  local painted, problem = pcall(paint)
+  player.problem = player.problem
+    or (not painted and tostring(problem))
+    or (player:finished() and self.script:stray_setting())
+    or nil
+  if player.problem and player.problem ~= self.reported then io.stderr:write(player.problem, "\n") end
+  self.reported = player.problem
+  if self.toast and self.toast.expires < system.now() then self.toast = nil end
+  chrome.paint(self, width, height)
+  local running = not self.paused and not self.adjusting and (view.time ~= nil or not player:is_idle())
+  return running or view.camera.moving or self.toast ~= nil
+end
+
+Theatre.handle = gestures.handle
+
+---@return integer
+function Theatre:status() return self.player.problem and 1 or 0 end
+
+return Theatre

@@ -1,0 +1,77 @@
+-- Puts the library together: C does the arithmetic, and these modules the rest.
+local aim = require "lob.aim"
+local classroom = require "lob.classroom"
+local clock = require "lob.clock"
+local core = require "lob.core"
+local drawing = require "lob.drawing"
+local events = require "lob.events"
+local input = require "lob.input"
+local params = require "lob.params"
+local presets = require "lob.presets"
+local session = require "lob.session"
+local shots = require "lob.shots"
+
+---@param target table<string, any>
+---@param functions table<string, function>
+local function publish(target, functions)
+  for name, fn in pairs(functions) do
+    target[name] = core.public(fn)
+  end
+end
+
+---@param options? lob.WorldOptions
+---@return lob.World
+local function new_world(options)
+  local world = core.world(options)
+  session.notify("world", world)
+  return world
+end
+
+---@param options? lob.FlyOptions
+---@return lob.Path?, string?
+local function fly(options)
+  local path, message = core.fly(options)
+  if not path then return nil, message end
+  session.notify("path", path, options)
+  return path
+end
+
+---@param body lob.Body
+local function remove(body)
+  session.notify("remove", body)
+  core.remove(body)
+end
+
+core.set_presets(presets.projectiles)
+core.load_image = drawing.load_image
+publish(core.world_methods, clock)
+publish(core.world_methods, { on = events.on })
+publish(core.body_methods, { on = events.on, aim = aim, remove = remove })
+
+local lob = {
+  vec = core.vec,
+  direction = core.direction,
+  rot = core.rot,
+  presets = presets.projectiles,
+  planets = presets.planets,
+  faces = { right = 1, left = -1, up = 2, down = -2, front = 3, back = -3 },
+}
+publish(lob, {
+  world = new_world,
+  fly = fly,
+  solve = shots.solve,
+  envelope = require "lob.envelope",
+  param = params.declare,
+  draw = drawing.draw,
+  image = drawing.image,
+  camera = drawing.camera,
+  on = input.on,
+  pointer = input.pointer,
+  down = input.down,
+  air = presets.air,
+  show = classroom.show,
+  ask = classroom.ask,
+  launcher = classroom.launcher,
+  target = classroom.target,
+})
+return lob

@@ -1,0 +1,75 @@
+-- Advances a world, calling its handlers and timers at their own instants.
+local core = require "lob.core"
+local events = require "lob.events"
+local session = require "lob.session"
+local timers = require "lob.timers"
+
+---@class Agenda
+---@field timers Timers
+---@field calling boolean A handler or a timer is running.
+
+local runner = {}
+
+---@type table<lob.World, Agenda>
+local agendas = setmetatable({}, { __mode = "k" })
+
+local Agenda = {
+  __close = function(agenda) agenda.calling = false end,
+}
+
+---@param world lob.World
+---@return Agenda
+function runner.agenda(world)
+  agendas[world] = agendas[world] or setmetatable({ timers = { count = 0 }, calling = false }, Agenda)
+  return agendas[world]
+end
+
+---@param agenda Agenda
+---@param fn function
+---@param ... any
+local function call(agenda, fn, ...)
+  local calling <close> = agenda
+  calling.calling = true
+  fn(...)
+end
+
+--- Runs to the given time. Stops early, returning false, as soon as `done` returns true.
+---@param world lob.World
+---@param time number
+---@param residue number
+---@param done? fun(): boolean?
+---@return boolean
+function runner.advance(world, time, residue, done)
+  local agenda = runner.agenda(world)
+  while not (done and done()) do
+    local timer = timers.next(agenda.timers)
+    if timer and timer.time > time then timer = nil end
+    local stop, rest = timer and timer.time or time, timer and timer.residue or residue
+    local pace = session.current.pace
+    local allowed = pace and pace(world, stop) or stop
+    -- Input handlers ran while `pace` waited, and may have set a sooner timer.
+    local sooner = pace and timers.next(agenda.timers)
+    if not (sooner and sooner ~= timer and sooner.time <= stop) then
+      local result, first, second = core.advance(world, allowed, allowed == stop and rest or 0)
+      if type(result) == "string" then
+        call(agenda, events.dispatch, world, result, first, second)
+      elseif result and allowed == stop then
+        if not timer then return true end
+        if timer == timers.next(agenda.timers) then
+          timers.pop(agenda.timers)
+          call(agenda, timer.fn)
+        end
+      end
+    end
+  end
+  return false
+end
+
+--- True if nothing will happen until a script acts.
+---@param world lob.World
+---@return boolean
+function runner.is_idle(world)
+  return core.is_still(world) and not timers.next(runner.agenda(world).timers)
+end
+
+return runner

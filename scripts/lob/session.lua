@@ -1,0 +1,34 @@
+-- What belongs to one run of a script. A restart begins a new session in the same Lua state.
+
+---@class Session
+---@field settings table<string, any> Values for lob.param, as text from --set or as values from the controls.
+---@field params Param[]
+---@field handlers table<string, Listener[]> From lob.on.
+---@field held table<string, boolean> Keys and buttons that are down.
+---@field pointer? lob.Pointer
+---@field folder string Where the script's files are, ending in a slash.
+---@field stage? Stage What is shown; there is none without a window or a picture.
+---@field ask? fun(question: string, choices: string[]): string? Yields until someone has chosen.
+---@field pace? fun(world: lob.World, time: number): number How far a run may go for now; may yield until that is somewhere.
+
+local session = {}
+
+---@param settings? table<string, any>
+---@param folder? string
+---@return Session
+function session.begin(settings, folder)
+  ---@type Session
+  session.current = { settings = settings or {}, params = {}, handlers = {}, held = {}, folder = folder or "./" }
+  return session.current
+end
+
+--- Tells the stage, if there is one, of something that it may want to show.
+---@param what "world"|"path"|"remove"|"run"|"show"|"prop"
+---@param ... any
+function session.notify(what, ...)
+  local stage = session.current.stage
+  if stage then stage:notice(what, ...) end
+end
+
+session.begin()
+return session

@@ -1,0 +1,58 @@
+-- A queue of timers, soonest first; those due together fire in the order in which they were set.
+
+---@class Timer
+---@field time number
+---@field residue number What rounding left out of `time`.
+---@field order integer
+---@field fn? function Nil once cancelled.
+
+---@class Timers
+---@field [integer] Timer A binary heap.
+---@field count integer How many have ever been added.
+
+local timers = {}
+
+---@param a Timer
+---@param b Timer
+---@return boolean
+local function before(a, b)
+  return a.time < b.time or (a.time == b.time and a.order < b.order)
+end
+
+---@param queue Timers
+---@param timer Timer
+function timers.add(queue, timer)
+  queue.count = queue.count + 1
+  timer.order = queue.count
+  local at = #queue + 1
+  while at > 1 and before(timer, queue[at // 2]) do
+    queue[at], at = queue[at // 2], at // 2
+  end
+  queue[at] = timer
+end
+
+---@param queue Timers
+function timers.pop(queue)
+  local last = table.remove(queue)
+  local at, size = 1, #queue
+  if size == 0 then return end
+  while 2 * at <= size do
+    local child = 2 * at
+    if child < size and before(queue[child + 1], queue[child]) then child = child + 1 end
+    if not before(queue[child], last) then break end
+    queue[at], at = queue[child], child
+  end
+  queue[at] = last
+end
+
+--- The next timer that has not been cancelled.
+---@param queue Timers
+---@return Timer?
+function timers.next(queue)
+  while queue[1] and not queue[1].fn do
+    timers.pop(queue)
+  end
+  return queue[1]
+end
+
+return timers

@@ -1,0 +1,93 @@
+-- What the script drew.
+local arrows = require "lob.view.arrows"
+local core = require "lob.core"
+local scene = require "lob.view.scene"
+local themes = require "lob.view.theme"
+
+local LABELLED = 3 -- with more paths than this, only the last has figures
+
+local drawings = {}
+
+---@param view View
+---@param item Drawing
+---@param color integer
+---@param figured boolean
+local function paint_path(view, item, color, figured)
+  local path, canvas, stage = item.path, view.canvas, view.stage
+  if not path then return end
+  local style = item.style or (stage.world and "dotted" or "solid")
+  canvas:path(path, path.duration, color, item.width or (style == "dotted" and 3 or 2), style)
+  if item.label then
+    local x, y = canvas:project(path.apex)
+    view.labels:add { lines = { item.label }, x = x, y = y, color = color, rank = 3 }
+  end
+  if not stage.world and view.now < path.duration then
+    local x, y = canvas:project((path:at(view.now)))
+    canvas:disc(x, y, 5, color)
+  end
+  local marks = item.marks
+  if marks == nil then marks = not stage.world and style == "solid" and view:shows "marks" ~= false end
+  if not marks then return end
+  if path.apex_time > 0 and path.apex_time < path.duration then scene.mark_apex(view, path.apex, color, figured and not item.label) end
+  scene.mark_landing(view, (path:at(path.duration)), color, figured and path.range or nil, path.duration)
+end
+
+---@param view View
+---@param item Drawing
+---@param color integer
+local function paint_shape(view, item, color)
+  local canvas, flat, scale = view.canvas, {}, item.screen and 1 or view.camera.scale
+  for i, point in ipairs(item.points) do
+    if item.screen then
+      flat[2 * i - 1], flat[2 * i] = point.x, point.y
+    else
+      flat[2 * i - 1], flat[2 * i] = canvas:project(point)
+    end
+  end
+  local x, y, kind = flat[1], flat[2], item.kind
+  if not x then return end
+  if kind == "line" then
+    canvas:line(flat, color, item.width or (item.style == "dotted" and 3 or 2), item.style)
+  elseif kind == "dots" then
+    for i = 1, #flat, 2 do
+      canvas:disc(flat[i], flat[i + 1], item.radius and item.radius * scale or (item.width or 7) / 2, color)
+    end
+  elseif kind == "polygon" then
+    canvas:polygon(flat, color)
+  elseif kind == "circle" then
+    local radius = item.radius and item.radius * scale or 5
+    if not item.style then canvas:disc(x, y, radius, item.radius and themes.fade(color, 0.25) or color) end
+    canvas:circle(x, y, radius, color, item.width or 1.5, item.style)
+  elseif kind == "arrow" then
+    arrows.draw(canvas, x, y, flat[3] - x, flat[4] - y, color, item.width or 2.5)
+  elseif kind == "image" and item.image then
+    local size = (item.size or core.vec(1, item.image.height / item.image.width) * (item.screen and item.image.width or 1)) * scale
+    canvas:image(item.image, x - size.x / 2, y - size.y / 2, size.x, size.y)
+  elseif item.screen and not view.bare then
+    canvas:text(item.text or "", x, y, 15, item.color or view.theme.text)
+  end
+  local text = item.label or (not item.screen and item.text)
+  if text then
+    local last = kind == "arrow" and 3 or 2 * (#item.points // 2) + 1
+    view.labels:add { lines = { text }, x = flat[last], y = flat[last + 1], color = item.color, rank = 3 }
+  end
+end
+
+---@param view View
+function drawings.paint(view)
+  local theme, lasting, paths, seen = view.theme, view.stage:lasting(), 0, 0
+  for _, item in ipairs(lasting) do
+    paths = paths + (item.path and 1 or 0)
+  end
+  for _, list in ipairs { lasting, view.stage.fleeting } do
+    for _, item in ipairs(list) do
+      if item.path and list == lasting then seen = seen + 1 end
+      item.shade = item.color or (item.path and not view.stage.world and theme.series[(seen - 1) % #theme.series + 1]) or theme.faint
+      if not item.removed then
+        (item.path and paint_path or paint_shape)(view, item, item.shade, paths <= LABELLED or seen == paths)
+      end
+    end
+  end
+end
+
+return drawings

@@ -1,0 +1,109 @@
+-- Decides what the camera should show: where things have been and are about to go, and what stands near that.
+local core = require "lob.core"
+
+local vec = core.vec
+local LOOK_AHEAD, RETHINK, AFTER_INPUT = 30, 0.5, 3 -- s
+
+--- A box that only grows, so that the camera does not hunt.
+---@class Framing
+---@field low? lob.Vec
+---@field high? lob.Vec
+---@field seen number The world's time when last looked at.
+---@field over? boolean The script had ended then.
+---@field due number When to look ahead again.
+
+local framing = {}
+
+---@param box { low: lob.Vec?, high: lob.Vec? }
+---@param low? lob.Vec
+---@param high? lob.Vec
+local function grow(box, low, high)
+  if not low then return end
+  local a, b = box.low or low, box.high or high or low
+  high = high or low
+  box.low = vec(math.min(a.x, low.x), math.min(a.y, low.y), math.min(a.z, low.z))
+  box.high = vec(math.max(b.x, high.x), math.max(b.y, high.y), math.max(b.z, high.z))
+end
+
+--- After the script's own runs, only what input throws moves the frame: a ball may roll on for ever.
+---@param canvas Canvas
+---@param stage Stage
+---@param world lob.World
+---@return Framing
+local function follow(canvas, stage, world)
+  local now, run = world.time, stage.run
+  local box = stage.framing or { seen = -math.huge, due = -math.huge }
+  stage.framing = box
+  local running = run and run.time > box.seen and not box.over
+  if running or not box.low then grow(box, core.forecast(world, now, false)) end
+  if running and now - math.max(box.seen, 0) > 0.2 then
+    local bodies = world:bodies()
+    for i = 1, math.min(#bodies, 300) do
+      if bodies[i].kind == "dynamic" then grow(box, canvas:bounds(bodies[i].path)) end
+    end
+  end
+  if run and running and now >= box.due and not stage.finished then
+    local waiting = run.event and (run.body == world or not run.body.removed)
+    grow(
+      box,
+      core.forecast(world, math.min(run.time, now + LOOK_AHEAD), false, waiting and run.body, waiting and run.event)
+    )
+    box.due = now + RETHINK
+  elseif stage.alert or (not run and box.due < 0) then
+    local low, high = core.forecast(world, now + AFTER_INPUT, true)
+    if low and box.low and run then low = low:with { y = math.max(low.y, box.low.y - 1) } end -- not after what falls off the edge
+    grow(box, low, high)
+    box.due = 0
+  end
+  box.seen, stage.alert, box.over = now, false, stage.finished
+  return box
+end
+
+--- Fixed things count if they are near the action, and a huge one only where it is near.
+---@param canvas Canvas
+---@param world lob.World
+---@param box { low: lob.Vec?, high: lob.Vec? }
+local function add_scenery(canvas, world, box)
+  local middle, size = box.low and (box.low + box.high) / 2, box.low and math.max(box.low:distance(box.high), 1)
+  for _, body in ipairs(world:bodies()) do
+    if body.shape == "ground" then
+      local normal = body.rot * vec(0, 1)
+      local height = middle and (middle - body.pos):dot(normal)
+      if not middle or height < 3 * size + 3 then grow(box, middle and middle - normal * height or body.pos) end
+    elseif body.kind ~= "dynamic" and body.visible then
+      local low, high = canvas:bounds(body)
+      if not middle or math.max(low:distance(middle), high:distance(middle)) < 3 * size + 10 then
+        grow(box, low, high)
+      end
+    end
+  end
+end
+
+---@param view View
+---@param stage Stage
+---@return lob.Vec? low, lob.Vec? high
+function framing.extent(view, stage)
+  local canvas, box = view.canvas, {}
+  if stage.world then
+    local action = follow(canvas, stage, stage.world)
+    grow(box, action.low, action.high)
+  end
+  for _, list in ipairs { stage:lasting(), view.ghosts, stage.remains, view.vacuum or {} } do
+    for _, item in ipairs(list) do
+      if item.path then grow(box, canvas:bounds(item.path)) end
+      for _, point in ipairs(not item.screen and item.points or {}) do
+        local half = item.kind == "image" and (item.size or vec(1, 1)):with { z = 0 } / 2
+          or vec(1, 1) * (item.radius or 0)
+        grow(box, point - half, point + half)
+      end
+    end
+  end
+  for _, prop in ipairs(stage.props) do
+    if prop.kind == "target" then grow(box, vec(prop.x - prop.width / 2, 0), vec(prop.x + prop.width / 2, 0)) end
+    if prop.kind == "launcher" then grow(box, vec(0, 0), prop.pos) end
+  end
+  if stage.world then add_scenery(canvas, stage.world, box) end
+  return box.low, box.high
+end
+
+return framing

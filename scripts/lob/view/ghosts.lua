@@ -1,0 +1,61 @@
+-- The arcs of earlier runs, labelled with the parameters that set them apart.
+local figures = require "lob.view.figures"
+
+local MOST, EACH_RUN = 40, 3
+
+---@class Ghost: Arc
+---@field values table<string, any>
+
+local ghosts = {}
+
+---@param list Ghost[]
+---@param stage Stage
+---@param params Param[]
+function ghosts.keep(list, stage, params)
+  local values = {}
+  for _, param in ipairs(params) do
+    values[param.name] = param.value
+  end
+  for i, arc in ipairs(stage:arcs(EACH_RUN)) do
+    local ghost = {
+      path = arc.path,
+      start = arc.start,
+      name = "earlier " .. arc.name,
+      color = arc.color,
+      ticks = arc.ticks,
+      values = i == 1 and values or nil,
+    }
+    if arc.path.duration > 0 then table.insert(list, ghost) end
+    if #list > MOST then table.remove(list, 1) end
+  end
+end
+
+--- Names in each ghost's label the parameters that are not the same in every run.
+---@param list Ghost[]
+---@param params Param[]
+function ghosts.label(list, params)
+  local varied = {}
+  for _, param in ipairs(params) do
+    for _, ghost in ipairs(list) do
+      if
+        ghost.values
+        and ghost.values[param.name] ~= param.value
+        and varied[#varied] ~= param
+        and param.name ~= "target"
+      then
+        varied[#varied + 1] = param
+      end
+    end
+  end
+  for _, ghost in ipairs(list) do
+    local words = {}
+    for _, param in ipairs(ghost.values and varied or {}) do
+      local value = ghost.values[param.name]
+      local name = (param.unit or type(value) == "string") and "" or param.name:gsub("_", " ") .. " "
+      if value ~= nil then words[#words + 1] = name .. figures.exact(value, param.unit) end
+    end
+    ghost.label = words[1] and table.concat(words, ", ")
+  end
+end
+
+return ghosts

@@ -1,0 +1,83 @@
+-- The metre grid and the axes.
+local core = require "lob.core"
+local figures = require "lob.view.figures"
+
+local vec = core.vec
+local grid = {}
+
+--- Metres between lines.
+---@param view View
+---@return number
+function grid.step(view) return figures.round_step(56 / view.camera.scale) end
+
+--- Calls `visit` for each line of the side view, with its place on the screen.
+---@param view View
+---@param visit fun(upright: boolean, at: number, metres: number)
+local function each_line(view, visit)
+  local step, low, high = grid.step(view), view.camera:ray(0, view.height), view.camera:ray(view.width, 0)
+  for _, axis in ipairs { "x", "y" } do
+    local first = math.ceil(low[axis] / step)
+    for i = 0, math.min(200, math.floor(high[axis] / step) - first) do
+      local metres = (first + i) * step
+      local x, y = view.canvas:project(vec(metres, metres))
+      visit(axis == "x", axis == "x" and x or y, metres)
+    end
+  end
+end
+
+---@param view View
+function grid.paint_lines(view)
+  if not view.camera:is_side_view() then return end
+  each_line(view, function(upright, at, metres)
+    local line = upright and { at, 0, at, view.height } or { 0, at, view.width, at }
+    view.canvas:line(line, metres == 0 and view.theme.axis or view.theme.grid, 1)
+  end)
+end
+
+--- In the corner of a turned view: which way the axes run, and how long a grid step is.
+---@param view View
+---@param floor number
+local function paint_compass(view, floor)
+  local camera, canvas, theme = view.camera, view.canvas, view.theme
+  local x, y = 56, floor - 62
+  for _, name in ipairs { "x", "y", "z" } do
+    local axis = vec(0, 0):with { [name] = 1 }
+    local dx, dy = axis:dot(camera.right), -axis:dot(camera.up)
+    canvas:line({ x, y, x + 28 * dx, y + 28 * dy }, theme.faint, 1.5)
+    if dx * dx + dy * dy > 0.1 then canvas:text(name, x + 38 * dx - 3, y + 38 * dy + 4, 12, theme.faint) end
+  end
+  local length = grid.step(view) * camera.scale
+  canvas:line(
+    { 112, floor - 26, 112, floor - 20, 112 + length, floor - 20, 112 + length, floor - 26 },
+    theme.faint,
+    1.25
+  )
+  canvas:text(figures.exact(grid.step(view), "m"), 120, floor - 26, 12, theme.faint)
+  view.labels:cover { x = 10, y = floor - 108, w = 110 + length, h = 100 }
+end
+
+--- The figures along the bottom and the left. `floor` is where the picture's free part ends.
+---@param view View
+---@param floor number
+function grid.paint_figures(view, floor)
+  if view.bare then return end
+  if not view.camera:is_side_view() then return paint_compass(view, floor) end
+  local canvas, step = view.canvas, grid.step(view)
+  local unit, metres_in_unit = "m", 1
+  if step >= 1000 or step < 0.1 then
+    unit, metres_in_unit = step >= 1000 and "km" or "cm", step >= 1000 and 1000 or 0.01
+  end
+  local _, ground = canvas:project(vec(0, 0))
+  local baseline = ground > 0 and math.min(ground + 18, floor - 8) or floor - 8
+  each_line(view, function(upright, at, metres)
+    local text = figures.exact(metres / metres_in_unit, unit)
+    local width = canvas:measure(text, 12)
+    local x, y = upright and at - width / 2 or 8, upright and baseline or at - 4
+    local box = { x = x - 3, y = y - 12, w = width + 6, h = 15 }
+    if y > floor or not view.labels:is_free(box) then return end
+    view.labels:cover(box)
+    canvas:text(text, x, y, 12, view.theme.faint)
+  end)
+end
+
+return grid

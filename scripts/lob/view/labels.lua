@@ -1,0 +1,109 @@
+-- Labels that keep out of each other's way. One with no room is left out, so the important ones are placed first.
+local themes = require "lob.view.theme"
+
+local SIZE, LINE = 13, 17
+
+---@class Label
+---@field lines string[]
+---@field x number What it points at.
+---@field y number
+---@field color? integer
+---@field rank? integer Lower goes first; 5 by default.
+---@field way? [number, number] Which way from its point it would like to be; up by default.
+---@field order? integer
+
+---@class Labels
+---@field view View
+---@field taken Box[]
+---@field wanted Label[]
+local Labels = {}
+Labels.__index = Labels
+
+---@param view View
+---@param covered Box[]
+---@return Labels
+function Labels.new(view, covered)
+  return setmetatable({ view = view, taken = { table.unpack(covered) }, wanted = {} }, Labels)
+end
+
+---@param box Box
+function Labels:cover(box) table.insert(self.taken, box) end
+
+---@param box Box
+---@return boolean
+function Labels:is_free(box)
+  if box.x < 2 or box.y < 2 or box.x + box.w > self.view.width - 2 or box.y + box.h > self.view.height - 2 then
+    return false
+  end
+  for _, other in ipairs(self.taken) do
+    if
+      box.x < other.x + other.w
+      and other.x < box.x + box.w
+      and box.y < other.y + other.h
+      and other.y < box.y + box.h
+    then
+      return false
+    end
+  end
+  return true
+end
+
+---@param label Label
+function Labels:add(label)
+  local view = self.view
+  if
+    view.bare
+    or #self.wanted >= 200
+    or not (label.x >= 0 and label.x <= view.width and label.y >= 0 and label.y <= view.height)
+  then
+    return
+  end
+  label.order = #self.wanted
+  table.insert(self.wanted, label)
+end
+
+--- Tries the wished side first, then further round, then further out.
+---@param label Label
+---@param w number
+---@param h number
+---@return Box?, number?
+function Labels:find_room(label, w, h)
+  local wish = label.way and math.atan(label.way[2], label.way[1]) or -math.pi / 2
+  for _, distance in ipairs { 10, 30, 54 } do
+    for _, turn in ipairs { 0, 1, -1, 2, -2, 3, -3, 4 } do
+      local dx, dy = math.cos(wish + turn * math.pi / 4), math.sin(wish + turn * math.pi / 4)
+      local reach = math.max(math.abs(dx), math.abs(dy))
+      local box = {
+        x = label.x + dx * distance + (dx / reach - 1) * w / 2,
+        y = label.y + dy * distance + (dy / reach - 1) * h / 2,
+        w = w,
+        h = h,
+      }
+      if self:is_free(box) then return box, distance end
+    end
+  end
+end
+
+function Labels:paint()
+  local canvas, theme = self.view.canvas, self.view.theme
+  table.sort(self.wanted, function(a, b) return (a.rank or 5) * 1000 + a.order < (b.rank or 5) * 1000 + b.order end)
+  for _, label in ipairs(self.wanted) do
+    local width = 0
+    for _, line in ipairs(label.lines) do
+      width = math.max(width, canvas:measure(line, SIZE))
+    end
+    local box, distance = self:find_room(label, width + 10, #label.lines * LINE + 4)
+    if box then
+      self:cover(box)
+      local near_x, near_y =
+        math.max(box.x, math.min(label.x, box.x + box.w)), math.max(box.y, math.min(label.y, box.y + box.h))
+      if distance > 10 then canvas:line({ label.x, label.y, near_x, near_y }, theme.axis, 1) end
+      canvas:panel(box.x, box.y, box.w, box.h, 4, themes.fade(theme.sky, 0.85), label.lines[2] and theme.edge)
+      for i, line in ipairs(label.lines) do
+        canvas:text(line, box.x + 5, box.y + i * LINE - 2, SIZE, label.color or theme.text)
+      end
+    end
+  end
+end
+
+return Labels

@@ -1,0 +1,208 @@
+-- What one run of a script has given the viewer to show.
+local Flights = require "lob.view.flights"
+
+local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
+
+--- A path to measure and to graph.
+---@class Arc
+---@field path lob.Path
+---@field start number The stage's time at the path's start.
+---@field name string
+---@field label? string
+---@field color? integer
+---@field body? lob.Body
+---@field ticks? number[] Times at which it may have hit something.
+---@field options? table What lob.fly or lob.solve was given.
+
+---@class Run
+---@field time number When it ends at the latest.
+---@field body? lob.Body|lob.World With `event`, what run_until is waiting for.
+---@field event? string
+
+---@class Stage
+---@field world? lob.World The one made or run last.
+---@field flights Flights
+---@field run? Run
+---@field clock number The time shown when there are only paths.
+---@field lines string[] The last that were printed.
+---@field drawings Drawing[]
+---@field fleeting Drawing[] Those of this frame.
+---@field in_frame? boolean
+---@field paths Drawing[] From lob.fly and lob.solve; shown if the script has no world and draws nothing.
+---@field origins table<lob.Path, table>
+---@field remains Arc[] The trails of removed bodies.
+---@field props table[] Launchers and targets.
+---@field shown table<string, any> From lob.show.
+---@field wishes table<string, any> From lob.camera.
+---@field turned? table The yaw and pitch that the script has just asked for.
+---@field alert? boolean Input may just have thrown something.
+---@field finished? boolean The script has ended.
+---@field cast Flight[] The visible bodies, farthest first.
+---@field balls? integer How many balls have been given a colour.
+---@field largest? table<string, number> The largest value that each kind of arrow has had.
+---@field framing? Framing
+local Stage = {}
+Stage.__index = Stage
+
+---@return Stage
+function Stage.new()
+  local self = {
+    clock = 0,
+    cast = {},
+    lines = {},
+    drawings = {},
+    fleeting = {},
+    paths = {},
+    remains = {},
+    props = {},
+    shown = {},
+    wishes = {},
+  }
+  self.origins, self.flights = setmetatable({}, { __mode = "k" }), Flights.new()
+  return setmetatable(self, Stage)
+end
+
+---@generic T
+---@param list T[]
+---@param item T
+---@param most integer
+local function keep_last(list, item, most)
+  list[#list + 1] = item
+  if #list > most then table.remove(list, 1) end
+end
+
+---@param text string
+function Stage:say(text)
+  for line in text:gmatch "[^\n]+" do
+    keep_last(self.lines, line:sub(1, 600), MOST_LINES)
+  end
+end
+
+---@param world lob.World
+function Stage:show_world(world)
+  if world == self.world then return end
+  self.flights:close()
+  self.world, self.run, self.framing, self.remains, self.flights = world, nil, nil, {}, Flights.new(world)
+end
+
+---@param body lob.Body
+function Stage:keep_trail(body)
+  if getmetatable(body) ~= "lob.body" or body.removed or body.world ~= self.world then return end
+  if self.flights:of(body).thrown and body.visible then keep_last(self.remains, self:arc_of(body), MOST_REMAINS) end
+end
+
+---@param what string
+---@param subject any
+---@param detail any
+---@param body? lob.Body|lob.World
+---@param event? string
+function Stage:notice(what, subject, detail, body, event)
+  if what == "world" or what == "run" then self:show_world(subject) end
+  if what == "run" then
+    self.run = { time = detail, body = body, event = event }
+  elseif what == "path" then
+    self.origins[subject] = detail
+    if not self.in_frame then keep_last(self.paths, { kind = "path", path = subject, points = {} }, MOST_PATHS) end
+  elseif what == "remove" then
+    self:keep_trail(subject)
+  elseif what == "prop" then
+    keep_last(self.props, subject, MOST_PATHS)
+  elseif what == "show" then
+    for key, value in pairs(subject) do
+      self.shown[key] = value
+    end
+  end
+end
+
+---@param item Drawing
+function Stage:add(item)
+  if self.in_frame then return table.insert(self.fleeting, item) end
+  keep_last(self.drawings, item, MOST_DRAWINGS)
+end
+
+---@param wishes table<string, any>
+function Stage:direct(wishes)
+  for key, value in pairs(wishes) do
+    self.wishes[key] = value
+  end
+  if wishes.yaw or wishes.pitch then self.turned = wishes end
+end
+
+--- The drawings that last, without those that were removed.
+---@return Drawing[]
+function Stage:lasting()
+  local kept, draws_paths = {}, false
+  for _, item in ipairs(self.drawings) do
+    if not item.removed then kept[#kept + 1] = item end
+    draws_paths = draws_paths or item.path ~= nil
+  end
+  self.drawings = kept
+  if self.world or draws_paths then return kept end
+  return table.move(kept, 1, #kept, #self.paths + 1, { table.unpack(self.paths) })
+end
+
+---@return number
+function Stage:now() return self.world and self.world.time or self.clock end
+
+--- How far back the timeline goes.
+---@return number
+function Stage:start_time() return self.world and math.max(0, self.world.time - 20) or 0 end
+
+---@return number
+function Stage:end_time()
+  if self.world then
+    return math.max(
+      self.world.time,
+      self.run and not self.run.event and math.min(self.run.time, self.world.time + 60) or 0
+    )
+  end
+  local longest = 0
+  for _, item in ipairs(self:lasting()) do
+    longest = math.max(longest, item.path and item.path.duration or 0)
+  end
+  return longest
+end
+
+---@param body lob.Body
+---@return Arc
+function Stage:arc_of(body)
+  local path = body.path
+  return {
+    path = path,
+    start = body.world.time - path.duration,
+    name = tostring(body),
+    body = body,
+    color = self.flights:of(body).color,
+    ticks = self.flights.ticks,
+  }
+end
+
+--- The arcs of thrown bodies, the latest first, and then those that were drawn.
+---@param most number
+---@return Arc[]
+function Stage:arcs(most)
+  local arcs = {}
+  for _, body in ipairs(self.flights:thrown(most)) do
+    arcs[#arcs + 1] = self:arc_of(body)
+  end
+  for i = #self.remains, 1, -1 do
+    if #arcs < most then arcs[#arcs + 1] = self.remains[i] end
+  end
+  local drawings = self:lasting()
+  for i = #drawings, 1, -1 do
+    local item = drawings[i]
+    if item.path and #arcs < most then
+      arcs[#arcs + 1] = {
+        path = item.path,
+        start = 0,
+        name = "path " .. i,
+        label = item.label,
+        color = item.shade,
+        options = self.origins[item.path],
+      }
+    end
+  end
+  return arcs
+end
+
+return Stage

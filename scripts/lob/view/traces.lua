@@ -1,0 +1,90 @@
+-- Arcs other than the live ones: ghosts, the trails of removed bodies, the vacuum arc, and strobe dots.
+local core = require "lob.core"
+local figures = require "lob.view.figures"
+local themes = require "lob.view.theme"
+
+local traces = {}
+
+--- What each arc that feels the air would have been without it, down to the height at which the real one ends.
+---@param view View
+---@return Arc[]
+function traces.vacuum_arcs(view)
+  local arcs = {}
+  for _, arc in ipairs(view.arcs) do
+    local body, options, flight = arc.body, arc.options or {}, nil
+    if body and not body.removed and (body.drag > 0 or body.damping > 0 or body.lift ~= 0) then
+      local launch = view.stage.flights:of(body)
+      local floor = launch.landing and launch.landing.pos.y
+        or math.min(body.shape == "sphere" and body.radius or 0, launch.from.y)
+      flight =
+        { from = launch.from, vel = launch.vel, gravity = body.world.gravity * body.gravity_scale, floor = floor }
+    elseif options.preset or (options.drag or 0) > 0 or (options.damping or 0) > 0 or options.lift then
+      local from, vel = arc.path:at(0)
+      flight = { from = from, vel = vel, gravity = options.gravity, floor = arc.path:at(arc.path.duration).y }
+    end
+    local path = flight and core.fly(flight)
+    arcs[#arcs + 1] = path and { path = path, start = arc.start, name = "no air", color = arc.color } or nil
+  end
+  return arcs
+end
+
+---@param view View
+---@param arc Arc
+---@param text? string
+local function label_apex(view, arc, text)
+  local path = arc.path
+  local x, y = view.canvas:project(path.apex_time > 0 and path.apex or path:at(math.min(path.duration / 3, 1)))
+  if text then view.labels:add { lines = { text }, x = x, y = y, color = view.theme.faint, rank = 6 } end
+end
+
+--- Dots at equal times.
+---@param view View
+local function paint_strobe(view)
+  local first = view.arcs[1]
+  if not first then return end
+  -- A fall through the height of the picture sets the pace, so the dots stay put while the throw goes on.
+  local gravity = view.stage.world and view.stage.world.gravity:length() or 0
+  local box = view.stage.framing
+  local span = gravity > 0 and box and box.low and math.sqrt(4 * math.max(box.high.y - box.low.y, 0.01) / gravity)
+    or view.stage:end_time()
+  local interval = figures.round_step(math.max(span, 0.02) / 25)
+  for _, arc in ipairs(view.arcs) do
+    local last = select(3, view:state_on(arc))
+    local launch = arc.body and view.stage.flights:of(arc.body).time or arc.start
+    for t = (launch - arc.start) % interval, math.min(last + 1e-9, 400 * interval), interval do
+      local x, y = view.canvas:project((arc.path:at(math.min(t, last))))
+      view.canvas:disc(x, y, 3.5, arc.color or view.theme.accent)
+    end
+  end
+  local x, y = view.canvas:project((first.path:at(0)))
+  view.labels:add {
+    lines = { "a dot every " .. figures.exact(interval, "s") },
+    x = x,
+    y = y,
+    color = view.theme.faint,
+    rank = 8,
+    way = { 1, -1 },
+  }
+end
+
+---@param view View
+function traces.paint(view)
+  local canvas, theme = view.canvas, view.theme
+  for i = #view.ghosts, 1, -1 do
+    local ghost = view.ghosts[i]
+    canvas:path(ghost.path, ghost.path.duration, themes.fade(ghost.color or theme.faint, 0.4), 1.5)
+    label_apex(view, ghost, ghost.label)
+  end
+  for _, arc in ipairs(view.stage.remains) do
+    if view.now - arc.start < 20 + arc.path.duration then
+      canvas:path(arc.path, view.now - arc.start, arc.color or theme.accent, 2)
+    end
+  end
+  for i, arc in ipairs(view.vacuum or {}) do
+    canvas:path(arc.path, arc.path.duration, themes.fade(arc.color or theme.faint, 0.7), 1.5, "dashed")
+    label_apex(view, arc, i == 1 and arc.name or nil)
+  end
+  if view:shows "strobe" then paint_strobe(view) end
+end
+
+return traces

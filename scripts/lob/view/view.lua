@@ -1,0 +1,148 @@
+-- Paints a stage: the same picture for the window, a file and a thumbnail.
+local Camera = require "lob.view.camera"
+local Labels = require "lob.view.labels"
+local UI = require "lob.view.ui"
+local arrows = require "lob.view.arrows"
+local drawings = require "lob.view.drawings"
+local framing = require "lob.view.framing"
+local ghosts = require "lob.view.ghosts"
+local graphs = require "lob.view.graphs"
+local grid = require "lob.view.grid"
+local insets = require "lob.view.insets"
+local measures = require "lob.view.measures"
+local props = require "lob.view.props"
+local scene = require "lob.view.scene"
+local session = require "lob.session"
+local themes = require "lob.view.theme"
+local traces = require "lob.view.traces"
+
+local MOST_ARCS = 8
+
+--- How the window's furniture shares the picture, and what the scene may ask of it.
+---@class Plan
+---@field area Box Left for the scene.
+---@field covered Box[] Where no label may go.
+---@field theatre? Theatre
+
+---@class View
+---@field canvas Canvas
+---@field ui UI
+---@field theme Theme
+---@field camera Camera
+---@field ghosts Ghost[]
+---@field chosen table<string, any> Tools that the user has switched, over what the script asked for.
+---@field gear table<string, any> Where the measuring tools are.
+---@field time? number A past time to show.
+---@field large? boolean
+---@field bare? boolean No text: for thumbnails.
+---@field width number
+---@field height number
+---@field stage Stage The rest hold while it paints.
+---@field now number
+---@field arcs Arc[]
+---@field vacuum? Arc[]
+---@field labels Labels
+---@field theatre? Theatre
+local View = {}
+View.__index = View
+
+---@param canvas Canvas
+---@param theme? string
+---@return View
+function View.new(canvas, theme)
+  local self = setmetatable({ canvas = canvas, theme = themes[theme or "light"], width = 1, height = 1 }, View)
+  self.ui = UI.new(self)
+  self:reset()
+  return self
+end
+
+--- Forgets all that belonged to the last script.
+function View:reset()
+  self.camera, self.ghosts, self.chosen, self.gear, self.time = Camera.new(), {}, {}, {}, nil
+  self.ui.focus = nil
+end
+
+---@param tool string
+---@return any
+function View:shows(tool)
+  if self.chosen[tool] ~= nil then return self.chosen[tool] end
+  return self.stage and self.stage.shown[tool]
+end
+
+---@param width number
+---@param height number
+function View:clear(width, height)
+  self.width, self.height = width, height
+  self.canvas:clear(width, height, self.theme.sky)
+  self.ui:begin()
+end
+
+---@param seconds number
+function View:aim_camera(seconds)
+  local camera, stage = self.camera, self.stage
+  local wishes = stage.wishes
+  if stage.turned then camera:turn(stage.turned.yaw or camera.yaw, stage.turned.pitch or camera.pitch) end
+  stage.turned, camera.moving = nil, false
+  local low, high = framing.extent(self, stage)
+  if not camera.by_hand and not (self.ui.active and self.ui.active.in_scene) then
+    local center, scale = camera.center, camera.scale
+    if low and high then
+      center, scale = camera:fit(low, high)
+    end
+    local followed = wishes.follow and not wishes.follow.removed and self.canvas:state(wishes.follow, self.now)
+    camera:approach(
+      followed or wishes.center or center,
+      wishes.width and camera.area.w / wishes.width or scale,
+      seconds
+    )
+  end
+  self.canvas:look(camera.center, camera.right, camera.up, camera.scale, camera:middle())
+end
+
+--- An arc's position and velocity at the time shown, held at its ends.
+---@param arc Arc
+---@return lob.Vec pos, lob.Vec vel, number t
+function View:state_on(arc)
+  local t = math.max(0, math.min(self.now - arc.start, arc.path.duration))
+  local pos, vel = arc.path:at(t)
+  return pos, vel, t
+end
+
+--- `seconds` is how far the camera may glide; math.huge puts it in place at once.
+---@param stage Stage
+---@param width number
+---@param height number
+---@param seconds number
+---@param plan? Plan
+function View:paint(stage, width, height, seconds, plan)
+  plan = plan or { area = { x = 0, y = 0, w = width, h = height }, covered = {} }
+  self.stage, self.now, self.theatre = stage, self.time or stage:now(), plan.theatre
+  self:clear(width, height)
+  self.labels = Labels.new(self, plan.covered)
+  scene.assign_colors(self)
+  self.arcs = stage:arcs(MOST_ARCS)
+  self.vacuum = self:shows "vacuum" and traces.vacuum_arcs(self) or nil
+  ghosts.label(self.ghosts, session.current.params)
+
+  local area = { x = plan.area.x, y = plan.area.y, w = plan.area.w, h = plan.area.h }
+  local graph_box = not self.bare and graphs.plan(self, area)
+  local floor = area.y + area.h
+  local cards = not self.bare and insets.plan(self, area)
+  self.camera.area = area
+  self:aim_camera(seconds)
+
+  grid.paint_lines(self)
+  scene.paint_land(self)
+  grid.paint_figures(self, floor)
+  props.paint(self)
+  traces.paint(self)
+  scene.paint(self)
+  drawings.paint(self)
+  arrows.paint(self)
+  measures.paint(self)
+  self.labels:paint()
+  if cards then insets.paint(self, cards) end
+  if graph_box then graphs.paint(self, graph_box) end
+end
+
+return View
