@@ -1,4 +1,4 @@
--- A shot from anywhere on the court that tops out 0.6 m above the hoop. Click to shoot from there.
+-- Click anywhere on the court for a shot that tops out 0.6 m above the hoop.
 local lob = require "lob"
 
 local distance = lob.param("distance", 4.2, { min = 1, max = 14, step = 0.1, unit = "m" })
@@ -29,9 +29,9 @@ local function shoot(from)
     color = "orange",
     tag = "ball",
   }
-  local shot = ball:aim { to = hoop, above = 0.6, overshoot = 0.11 }
-  if steep and shot and shot.angle < 45 then shot = ball:aim { to = hoop, angle = 45, overshoot = 0.11 } end
-  ball:apply_impulse(assert(shot).vel * ball.mass)
+  local shot = assert(ball:aim { to = hoop, above = 0.6, overshoot = 0.11 })
+  if steep and shot.angle < 45 then shot = assert(ball:aim { to = hoop, angle = 45, overshoot = 0.11 }) end
+  ball:apply_impulse(shot.vel * ball.mass)
   ball.spin = shot.vel:cross({ 0, 1 }):unit() * 12 -- backspin
 
   local scored = false

@@ -10,14 +10,23 @@ lob.camera { center = { 7, 2.6 }, width = 19 }
 local world = lob.world()
 world:ground()
 world:box { pos = { 14, 2 }, size = { 0.4, 4, 6 }, kind = "static" }
-for i = 0, 2 do
-  world:box { pos = { 12.6 + i % 2 * 0.65 + i // 2 * 0.3, 0.3 + i // 2 * 0.6, -1 }, size = { 0.6, 0.6, 0.6 }, mass = 3, trail = 0 }
+for _, pos in ipairs { { 9.3, 0.3, -1 }, { 9.95, 0.3, -1 }, { 9.6, 0.9, -1 } } do
+  world:box { pos = pos, size = { 0.6, 0.6, 0.6 }, mass = 3, trail = 0 }
 end
-local player = world:capsule { pos = { -0.8, 0.9 }, rot = 90, radius = 0.28, length = 1.24, kind = "kinematic", tag = "player" }
+local player =
+  world:capsule { pos = { -0.8, 0.9 }, rot = 90, radius = 0.28, length = 1.24, kind = "kinematic", tag = "player" }
 
 ---@return lob.Body
 local function draw_grenade()
-  local grenade = world:sphere { pos = player.pos + { 0.4, 0.6, 0.3 }, radius = 0.09, mass = 0.4, bounce = 0.45, rolling = 0.2, ignore = "player", color = "green" }
+  local grenade = world:sphere {
+    pos = player.pos + { 0.4, 0.6, 0.3 },
+    radius = 0.09,
+    mass = 0.4,
+    bounce = 0.45,
+    rolling = 0.2,
+    ignore = "player",
+    color = "green",
+  }
   grenade:attach(player)
   return grenade
 end
@@ -41,7 +50,7 @@ end
 
 lob.on("frame", function()
   local walk = (lob.down "right" and 2 or 0) - (lob.down "left" and 2 or 0)
-  if world.time > 0.8 and player.vel.x ~= walk then player.vel = { walk, 0 } end
+  if world.time > 0.8 and player.vel.x ~= walk then player.vel = lob.vec(walk, 0) end
   local pointer = lob.pointer()
   if not (pointer and lob.down "mouse left" and not held.removed and held.parent) then return end
   angle = (pointer.pos - held.pos):with({ z = 0 }):angle()
@@ -52,8 +61,8 @@ lob.on("release", function(pointer)
 end)
 lob.on("key", function(event) return event.key == "left" or event.key == "right" end) -- the arrows walk, not pan
 
-player.vel = { 1, 0 }
+player.vel = lob.vec(1, 0)
 world:run(0.8)
-player.vel = { 0, 0 }
+player.vel = lob.vec(0, 0)
 if not held.removed and held.parent then throw() end
 world:run(FUSE + BLAST)

@@ -35,8 +35,9 @@ repeat
   world:run(0.001)
 until (stone.vel.x > 0 and stone.pos.y > axle.y and stone.vel:angle() <= release) or world.time > 5
 sling:remove()
+local from = stone.pos
 stone:launch(stone.vel) -- its flight is measured from here
 print(("Let go at %.1f m/s and %.0f°."):format(stone.vel:length(), stone.vel:angle()))
 local landing = assert(world:run_until(stone, "hit"))
 stone.friction = 1
-print(("The stone lands %.1f m away."):format(landing.point.x))
+print(("The stone lands %.1f m away."):format(landing.pos.x - from.x))

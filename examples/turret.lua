@@ -19,7 +19,7 @@ local runner = world:capsule {
   kind = "kinematic",
   color = "red",
 }
-runner.vel = { 0, 0, -pace }
+runner.vel = lob.vec(0, 0, -pace)
 lob.draw { line = { { 20, 0, 8 }, { 20, 0, 8 - 4 * pace } }, style = "dashed", width = 1 }
 
 for _ = 1, 3 do
@@ -35,4 +35,4 @@ for _ = 1, 3 do
   end
   ball:remove()
 end
-runner.vel = { 0, 0 }
+runner.vel = lob.vec(0, 0)

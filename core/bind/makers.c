@@ -86,7 +86,8 @@ static void read_terrain(lua_State *L, BodyDef *def)
     size_t kept = rows > 1 ? rows : 2; // one row runs the whole depth
     if (!option_given(L, OPTIONS, "size")) def->shape.size = vec((double)columns - 1, 1, (double)kept - 1);
     if (!shape_allocate_terrain(&def->shape, (int)columns, (int)kept)) check_status(L, "terrain", STATUS_NO_MEMORY);
-    for (size_t i = 0; i < kept * columns; i++) def->shape.mesh->terrain.heights[i] = heights[i % (rows * columns)];
+    for (size_t i = 0; i < kept * columns; i++)
+        def->shape.mesh->terrain.heights[i] = heights[rows > 1 || i < columns ? i : i - columns];
 }
 
 /// Pushes a table of those options that only Lua keeps.

@@ -56,26 +56,31 @@ static Point mitre(Point before, Point after)
     return (Point){sum.x * scale, sum.y * scale};
 }
 
-static void add_stroke(Triangles *mesh, const Point *points, int count, Pen pen)
+/// Four vertices across the line, joined to the four before if there are any.
+static void add_rib(Triangles *mesh, Point at, Point way, Pen pen, bool joined)
 {
-    if (!make_room(mesh, 4 * count, 6 * count)) return;
     double core = greater(pen.width - mesh->feather, 0) / 2;
     Color clear = pen.color & ~0xFFU, ink = clear | (Color)((pen.color & 0xFF) * lesser(1, pen.width / mesh->feather));
+    int base = mesh->vertices.count;
+    add_vertex(mesh, at, way, core + mesh->feather, clear);
+    add_vertex(mesh, at, way, core, ink);
+    add_vertex(mesh, at, way, -core, ink);
+    add_vertex(mesh, at, way, -core - mesh->feather, clear);
+    for (int strip = 0; strip < 3 && joined; strip++)
+        if (strip != 1 || core > 0) add_quad(mesh, base - 4 + strip, base + strip);
+}
+
+static void add_stroke(Triangles *mesh, const Point *points, int count, Pen pen)
+{
+    if (!make_room(mesh, 8 * count, 12 * count)) return;
     bool closed = count > 2 && distance_between(points[0], points[count - 1]) < 1e-6;
     Point first = normal_of(points[0], points[1]),
           before = closed ? normal_of(points[count - 2], points[count - 1]) : first;
     for (int i = 0; i < count; i++) {
-        Point after = i + 1 < count ? normal_of(points[i], points[i + 1])
-                      : closed      ? first
-                                    : before,
-              way = mitre(before, after);
-        int base = mesh->vertices.count;
-        add_vertex(mesh, points[i], way, core + mesh->feather, clear);
-        add_vertex(mesh, points[i], way, core, ink);
-        add_vertex(mesh, points[i], way, -core, ink);
-        add_vertex(mesh, points[i], way, -core - mesh->feather, clear);
-        for (int strip = 0; strip < 3 && i > 0; strip++)
-            if (strip != 1 || core > 0) add_quad(mesh, base - 4 + strip, base + strip);
+        Point after = i + 1 < count ? normal_of(points[i], points[i + 1]) : closed ? first : before;
+        bool sharp = before.x * after.x + before.y * after.y < -0.2; // too sharp to mitre
+        add_rib(mesh, points[i], sharp ? before : mitre(before, after), pen, i > 0);
+        if (sharp) add_rib(mesh, points[i], after, pen, false);
         before = after;
     }
 }

@@ -39,13 +39,13 @@ static const Sprite *find_sprite(Painter *painter, const char *text, Image *imag
 {
     for (Sprite *sprite = painter->sprites.items; sprite < painter->sprites.items + painter->sprites.count; sprite++) {
         if (sprite->image != image || sprite->pixels != pixels || sprite->bold != bold ||
-            (text && strcmp(sprite->text, text) != 0))
+            (!image && strcmp(sprite->text, text) != 0))
             continue;
         sprite->used = true;
         return sprite;
     }
-    Sprite sprite = {.text = text ? strdup(text) : NULL, .image = image, .pixels = pixels, .bold = bold};
-    if (text) {
+    Sprite sprite = {.text = image ? NULL : strdup(text), .image = image, .pixels = pixels, .bold = bold};
+    if (!image) {
         SDL_Surface *surface = fonts_render(painter->fonts, text, pixels, bold, &sprite.baseline);
         return keep_sprite(painter, sprite, surface);
     }
@@ -69,7 +69,7 @@ static void paint_text(Painter *painter, const Mark *mark, Point at, const char 
 
 static void paint_picture(Painter *painter, const Mark *mark, const Point *corners, double scale)
 {
-    const Sprite *sprite = find_sprite(painter, NULL, mark->image, 0, false);
+    const Sprite *sprite = find_sprite(painter, "", mark->image, 0, false);
     if (!sprite) return;
     SDL_SetTextureScaleMode(sprite->texture, SDL_ScaleModeLinear);
     SDL_Vertex vertices[4];

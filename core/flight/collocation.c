@@ -69,7 +69,9 @@ bool collocation_piece(const Law *law, Pace *pace, Piece *piece)
     Vec3 first;
     if (!law_accel(law, piece->start, piece->c[0], piece->c[1], &first)) return false;
     double shortest = greater(pace->shortest, SHORTEST * greater(1, piece->start));
-    double span = lesser(pace->next > 0 ? pace->next : LONGEST, 1 / law_stiffness(law, piece->c[1])), error;
+    double span = lesser(pace->next > 0 ? greater(pace->next, pace->shortest) : LONGEST,
+                         1 / law_stiffness(law, piece->c[1])),
+           error;
     for (;;) {
         if (!attempt(law, first, span, piece, &error)) return false;
         if (error <= 1 || span <= shortest) break;
@@ -78,6 +80,8 @@ bool collocation_piece(const Law *law, Pace *pace, Piece *piece)
     if (!(error <= 1)) { // a jump: cross it at the acceleration that holds before it
         piece_quadratic(piece, piece->start, piece->c[0], piece->c[1], first);
         pace->shortest = lesser(2 * shortest, 1e-3);
+    } else if (span < 1e-4) {
+        pace->shortest = lesser(1.05 * shortest, 1e-3);
     } else if (span > 1e-2) {
         pace->shortest = 0;
     }

@@ -61,7 +61,7 @@ double piece_descent(const Piece *piece, Vec3 up, double level, double from, dou
 
 double piece_peak(const Piece *piece, Vec3 up, double from, double to)
 {
-    double climb[PIECE_DEGREE];
+    double climb[PIECE_DEGREE] = {0};
     for (int k = 1; k <= piece->degree; k++) climb[k - 1] = k * vdot(piece->c[k], up);
     return first_fall(climb, piece->degree - 1, from, to);
 }

@@ -4,7 +4,7 @@
 #include "world/scan.h"
 #include "world/step.h"
 
-#define EVENTS_PER_CALL 256
+#define EFFORT_PER_CALL 1000
 
 static bool take_notice(World *world, Notice *notice)
 {
@@ -48,7 +48,7 @@ static Status handle(World *world, const Event *event)
 Status world_advance(World *world, Clock until, Stop *stop, Notice *notice)
 {
     *stop = STOP_PAUSED;
-    for (int i = 0; i < EVENTS_PER_CALL; i++) {
+    for (long enough = world->effort + EFFORT_PER_CALL; world->effort < enough; world->effort++) {
         if (take_notice(world, notice)) {
             *stop = STOP_NOTICE;
             return STATUS_OK;

@@ -26,6 +26,7 @@ typedef struct Contact {
     double stepped_until; ///< s: the end of the last step that it was in
     /// It has lasted a whole step. Only then may it end, which bounds how often a pair can meet and part.
     bool aged;
+    bool stale;      ///< Its points serve to end a step, but not to begin the next.
     bool touching;   ///< False while it is only keeping watch across a gap, in a crowd.
     double approach; ///< m/s, when last looked at
     Vec3 impulse;    ///< N·s on the second body, in the last step

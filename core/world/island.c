@@ -37,6 +37,7 @@ bool island_board(World *world)
     if (!world_check(world, array_resize(&island->riders, island->bodies.count) &&
                                 solver_begin(&island->solver, island->bodies.count)))
         return false;
+    world->effort += 8L * island->bodies.count;
     int contacts = 0;
     for (int k = 0; k < island->links.count; k++) contacts += island_link(world, k)->kind == LINK_CONTACT;
     island->solver.many = island->bodies.count > CROWD && contacts > CROWD;

@@ -255,19 +255,23 @@ static bool accept(Newton *newton, double tolerance)
 bool newton_solve(Solver *solver, double tolerance)
 {
     Newton newton = {.solver = solver, .size = 6 * solver->slots.count};
-    double cost = prepare(&newton), mass = 0, lightest = INFINITY;
+    double cost = prepare(&newton), mass = 0, lightest = INFINITY, fastest = 1e-3;
     if (isinf(cost)) return false;
     for (int s = 0; s < solver->slots.count; s++) {
         memcpy(of_slot(newton.y, s), solver->slots.items[s].y, sizeof(double[6]));
         mass += solver->slots.items[s].mass;
-        if (s > 0) lightest = lesser(lightest, solver->slots.items[s].mass);
+        if (s == 0) continue;
+        lightest = lesser(lightest, solver->slots.items[s].mass);
+        fastest = greater(fastest, sqrt(dot6(solver->slots.items[s].free, solver->slots.items[s].free) /
+                                        solver->slots.items[s].mass));
     }
     FOR_EACH_BLOCK(block, solver)
     if (block->normal >= 0) block->high = block->coefficient * solver->rows.items[block->normal].impulse;
 
     newton.stiffness = FIRST_STIFFNESS * mass;
     double stiffest =
-        greater(newton.stiffness, lesser(LAST_STIFFNESS * mass, 1e10 * lightest)); // beyond that, rounding wins
+        greater(newton.stiffness, lesser(LAST_STIFFNESS * mass, lesser(1e10, 1e17 * tolerance / fastest) *
+                                                                    lightest)); // beyond that, rounding wins
     int minima = 0;
     for (int steps = (int)lesser(MOST_STEPS, WORK_ALLOWED / cost); steps > 0 && minima < 24;) {
         if (measure(&newton, tolerance / 4)) {

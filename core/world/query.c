@@ -108,7 +108,7 @@ Status world_predict(const World *world, const Throw *throw, Path *path, Notices
 }
 
 #define FORECAST_SAMPLES 120
-#define FORECAST_WORK 60000 // calls to world_advance, each weighted by the number of bodies
+#define FORECAST_EFFORT 12000
 
 static Bounds moving_bounds(const World *world, bool flights_only)
 {
@@ -139,8 +139,8 @@ Bounds world_forecast(const World *world, const Forecast *forecast)
     for (int i = 0; i < copy.bodies.count; i++) world_body(&copy, i)->watch = i == forecast->body ? watch : 0;
     double start = world->clock.time, share = 0;
     Stop stop = STOP_ARRIVED;
-    for (int work = 0; work < FORECAST_WORK && stop != STOP_NOTICE && (share < 1 || stop == STOP_PAUSED);
-         work += 50 + copy.bodies.count * 10) {
+    for (copy.effort = 0; copy.effort < FORECAST_EFFORT && stop != STOP_NOTICE && (share < 1 || stop == STOP_PAUSED);
+         copy.effort += copy.bodies.count / 8) {
         if (stop == STOP_ARRIVED) share += 1.0 / FORECAST_SAMPLES;
         Notice notice; // The samples are densest at first, in case the end comes early.
         if (world_advance(&copy, (Clock){start + (forecast->until - start) * square(lesser(share, 1)), 0}, &stop,

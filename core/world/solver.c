@@ -212,5 +212,5 @@ void solver_solve(Solver *solver, double tolerance)
     }
     apply_impulses(solver, 1); // keeps momentum exactly, however the search ended
     forget_excess(solver);
-    sweep(solver, 2 * SWEEPS, true, tolerance);
+    sweep(solver, 2 * SWEEPS, solver->slots.count > 2, tolerance); // a lone body has nothing but walls
 }

@@ -27,9 +27,20 @@ static double update_contacts(World *world, Moment moment, double end)
         if (link->kind != LINK_CONTACT) continue;
         Side sides[2];
         island_sides(world, link, moment, end, sides);
-        double before = lesser(link->contact.manifold.distance, 0);
+        Contact *contact = &link->contact;
+        double before = lesser(contact->manifold.distance, 0);
+        Gap old = contact->manifold.points[0], *now = contact->manifold.points;
         contact_update(world, link, &sides[0].state, &sides[1].state);
-        sunk = greater(sunk, (before - link->contact.manifold.distance) / link->contact.slop);
+        sunk = greater(sunk, (before - contact->manifold.distance) / contact->slop);
+        // A face that held a body up to its very edge holds it to the end of the step, or it would leave already
+        // falling.
+        contact->stale = moment == AT_END && old.nearest != NEAR_LINES && now->nearest == NEAR_LINES &&
+                         !vzero(contact->impulse) && vdot(old.normal, now->normal) > 0.99 &&
+                         vdot(vsub(sides[1].state.vel, sides[0].state.vel), vsub(now->normal, old.normal)) > 0;
+        if (!contact->stale) continue;
+        now->point = vmadd(now->point, vsub(now->normal, old.normal),
+                           old.nearest == NEAR_FACE_OF_A ? contact->radii[1] : -contact->radii[0]);
+        now->normal = old.normal;
     }
     return sunk;
 }
@@ -261,7 +272,10 @@ Status step_island(World *world, int index)
         island->group.items[k] = island->bodies.items[k];
         island_body(world, k)->unscanned = true;
     }
-    if (is_disturbed(world)) update_contacts(world, AT_START, 0);
+    bool stale = is_disturbed(world);
+    for (int k = 0; k < island->links.count; k++)
+        stale |= island_link(world, k)->kind == LINK_CONTACT && island_link(world, k)->contact.stale;
+    if (stale) update_contacts(world, AT_START, 0);
     bool whole = !review_contacts(world) && body_needs_steps(world, index);
     Status status = whole ? step_gathered(world) : STATUS_OK;
     island_release(world);

@@ -226,7 +226,7 @@ static void add_easing_rows(World *world, const Link *link, double end)
     int count = errors_at_end(world, link, end, errors);
     Side sides[2];
     island_sides(world, link, AT_START, end, sides);
-    Measure measures[MANIFOLD_POINTS];
+    Measure measures[MANIFOLD_POINTS] = {0};
     if (link->kind == LINK_JOINT) joint_measure(&link->joint, sides, measures);
     for (int i = 0; i < count; i++) {
         if (link->kind == LINK_CONTACT) {

@@ -14,10 +14,8 @@ bool trail_record(Trail *trail, const Motion *motion, double now, double seconds
     }
     if (!path_append(&trail->path, &motion->piece)) return false;
     int count = trail->poses.count;
-    if (count > 1 && motion->turn.start - trail->poses.items[count - 2].time < POSE_SPACING)
-        trail->poses.count--;
-    else if (count > 0 && motion->turn.start == trail->poses.items[count - 1].time)
-        trail->poses.count--;
+    bool crowded = count > 1 && motion->turn.start - trail->poses.items[count - 2].time < POSE_SPACING;
+    if (crowded || (count > 0 && motion->turn.start == trail->poses.items[count - 1].time)) trail->poses.count--;
     Pose pose = {motion->turn.start, motion->turn.rot, motion->turn.rate};
     return array_push(&trail->poses, pose);
 }

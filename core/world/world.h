@@ -68,6 +68,7 @@ struct World {
     unsigned watch;     ///< A bit for each NoticeKind wanted from every body.
     int recording;      ///< In a prediction, the one body that keeps a trail, and keeps all of it; else NONE.
     bool out_of_memory; ///< The world can be read and freed, but not advanced.
+    long effort;        ///< Roughly how much work it has done, in simple events.
     Hooks hooks;
     Island island;
 };

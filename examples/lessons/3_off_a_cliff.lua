@@ -1,8 +1,7 @@
 -- From a height, is 45° still the best angle?
 local lob = require "lob"
 
-local gun = lob.launcher { height = 12, angle = 45, speed = 12, max_height = 40 }
-lob.draw { polygon = { { -4, 0 }, { 0, 0 }, gun.pos, gun.pos - { 4, 0 } }, color = "#8c959f55" }
+local gun = lob.launcher { height = 12, angle = 45, speed = 12, max_height = 40, cliff = true }
 lob.ask("A ball is thrown from a cliff. Which angle sends it farthest from the foot?", {
   "Less than 45°",
   "Exactly 45°",

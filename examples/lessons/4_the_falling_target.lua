@@ -20,6 +20,7 @@ lob.ask("The target drops at the instant the dart is fired. Where must the dart 
 local start = target.pos
 dart:launch((sight - dart.pos):unit() * speed)
 local hit = assert(world:run_until(dart, "hit"))
+lob.show { time = hit.time }
 if hit.other == ground then
   print(offset == 0 and "Too slow: the dart reached the ground first." or "Missed. Try aiming straight at it.")
 else

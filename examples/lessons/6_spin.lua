@@ -22,7 +22,8 @@ lob.ask("Three tennis balls leave at the same speed and a low angle. Which lands
 
 for _ = 1, #throws do
   local hit = assert(world:run_until(world, "hit"))
-  hit.body.vel, hit.body.spin = { 0, 0 }, 0
+  hit.body.vel, hit.body.spin = lob.vec(0, 0), lob.vec(0, 0)
   print(("%s: %.1f m"):format(hit.body.name, hit.point.x))
 end
+world:run(0.1)
 print "Lift acts at right angles to the motion. With backspin it holds the ball up, so a low throw goes farther."

@@ -22,6 +22,7 @@ for i = 1, 4 do
   heights[i] = ("%.2f m"):format(top.pos.y)
   lob.draw { circle = top.pos, label = heights[i] }
 end
+lob.show { time = world.time }
 print("It rises to " .. table.concat(heights, ", ") .. ".")
 print(
   ("Energy goes as speed squared, so each bounce keeps %g² = %.0f%% of the height."):format(bounce, 100 * bounce ^ 2)

@@ -125,5 +125,5 @@ return function(body, given)
     shot, message = clear_shot(errand, shot)
   end
   if not shot then return nil, message end
-  return shots.adopt(shot, errand)
+  return shots.adopt(shot, errand), nil
 end

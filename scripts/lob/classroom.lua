@@ -20,7 +20,7 @@ local classroom = {
   series = { "x", "y", "vx", "vy", "energy" },
 }
 
-local show_schema = { { "graph", "table" }, { "marks", "boolean" } }
+local show_schema = { { "graph", "table" }, { "marks", "boolean" }, { "time", { "number", min = 0 } } }
 for _, tool in ipairs(classroom.tools) do
   table.insert(show_schema, { tool, "boolean" })
 end
@@ -54,6 +54,7 @@ local launcher_schema = {
   { "height", { "number", min = 0 } },
   { "angle", { "number", min = -90, max = 90 } },
   { "speed", { "number", min = 0 } },
+  { "cliff", "boolean" },
   { "max_height", { "number", min = 1e-9 } },
   { "max_speed", { "number", min = 1e-9 } },
 }
@@ -65,6 +66,7 @@ function classroom.launcher(options)
   local height, speed = given.height or 0, given.speed or 15
   local launcher = {
     kind = "launcher",
+    cliff = given.cliff,
     height = params.declare(
       "height",
       height,

@@ -57,10 +57,12 @@ function clock.run_until(world, body, name, timeout)
   listeners.check("run_until", name, events.names)
   local event
   local handle = events.on(body, name, function(happened) event = event or happened end)
-  local _ <close> = setmetatable({}, { __close = handle.cancel })
+
   local function gone() return body ~= world and body.removed end
   session.notify("run", world, time, body, name)
-  runner.advance(world, time, residue, function() return event or gone() end)
+  local ok, problem = pcall(runner.advance, world, time, residue, function() return event or gone() end)
+  handle:cancel()
+  if not ok then error(problem, 0) end
   if event then return event end
   if gone() then return nil, ("%s was removed before any %s"):format(body, name) end
   return nil, ("no %s for %s within %g s"):format(name, body, timeout)

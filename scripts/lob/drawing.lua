@@ -120,7 +120,7 @@ end
 ---@return lob.Drawing
 function drawing.draw(thing, options)
   if thing == nil and type(options) == "string" then core.fail("draw", "there is nothing to draw: " .. options) end
-  local item = read(thing, options)
+  local item = read(thing, options --[[@as lob.Looks?]])
   local stage = session.current.stage
   if stage then stage:add(item) end
   return { remove = function() item.removed = true end }

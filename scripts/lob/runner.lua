@@ -13,14 +13,10 @@ local runner = {}
 ---@type table<lob.World, Agenda>
 local agendas = setmetatable({}, { __mode = "k" })
 
-local Agenda = {
-  __close = function(agenda) agenda.calling = false end,
-}
-
 ---@param world lob.World
 ---@return Agenda
 function runner.agenda(world)
-  agendas[world] = agendas[world] or setmetatable({ timers = { count = 0 }, calling = false }, Agenda)
+  agendas[world] = agendas[world] or { timers = { count = 0 }, calling = false }
   return agendas[world]
 end
 
@@ -28,9 +24,10 @@ end
 ---@param fn function
 ---@param ... any
 local function call(agenda, fn, ...)
-  local calling <close> = agenda
-  calling.calling = true
-  fn(...)
+  agenda.calling = true
+  local ok, problem = pcall(fn, ...)
+  agenda.calling = false
+  if not ok then error(problem, 0) end
 end
 
 --- Runs to the given time. Stops early, returning false, as soon as `done` returns true.
@@ -68,8 +65,6 @@ end
 --- True if nothing will happen until a script acts.
 ---@param world lob.World
 ---@return boolean
-function runner.is_idle(world)
-  return core.is_still(world) and not timers.next(runner.agenda(world).timers)
-end
+function runner.is_idle(world) return core.is_still(world) and not timers.next(runner.agenda(world).timers) end
 
 return runner

@@ -15,9 +15,7 @@ local timers = {}
 ---@param a Timer
 ---@param b Timer
 ---@return boolean
-local function before(a, b)
-  return a.time < b.time or (a.time == b.time and a.order < b.order)
-end
+local function before(a, b) return a.time < b.time or (a.time == b.time and a.order < b.order) end
 
 ---@param queue Timers
 ---@param timer Timer
@@ -25,8 +23,10 @@ function timers.add(queue, timer)
   queue.count = queue.count + 1
   timer.order = queue.count
   local at = #queue + 1
-  while at > 1 and before(timer, queue[at // 2]) do
-    queue[at], at = queue[at // 2], at // 2
+  while at > 1 do
+    local parent = math.floor(at / 2)
+    if not before(timer, queue[parent]) then break end
+    queue[at], at = queue[parent], parent
   end
   queue[at] = timer
 end

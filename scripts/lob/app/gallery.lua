@@ -37,12 +37,15 @@ function Gallery.new(view)
     cards[#cards + 1] = { file = file, title = title, summary = source:match "^%-%- ([^\n]*)" or "" }
   end
   table.sort(cards, function(a, b)
-    local first, second = a.file:find "/" or 0, b.file:find "/" or 0
+    local first, second = a.file:find "^first" or a.file:find "/" or 99, b.file:find "^first" or b.file:find "/" or 99
     return first < second or (first == second and a.file < b.file)
   end)
   local studio = View.new(gfx.canvas())
   studio.bare = true
-  return setmetatable({ view = view, studio = studio, cards = cards, selected = 1, columns = 1, scroll = 0, title = "lob" }, Gallery)
+  return setmetatable(
+    { view = view, studio = studio, cards = cards, selected = 1, columns = 1, scroll = 0, title = "lob" },
+    Gallery
+  )
 end
 
 ---@param card Card
@@ -57,9 +60,9 @@ end
 function Gallery:photograph(card)
   local player = Player.new(script_of(card))
   player.quiet = true
-  player:rush(0.5)
+  player:rush(1)
   self.studio:reset()
-  self.studio.theme = self.view.theme
+  self.studio.theme, self.studio.time = self.view.theme, player.stage.shown.time
   self.studio:paint(player.stage, 400, 225, math.huge)
   card.picture = self.studio.canvas:snapshot(1.25)
 end
@@ -70,8 +73,10 @@ end
 function Gallery:paint_card(card, box, selected)
   local ui, canvas, theme = self.view.ui, self.view.canvas, self.view.theme
   local hover = ui:zone(card.file, box, { click = function() self.opened = card end, unfocused = true })
-  if selected or hover then canvas:panel(box.x - 3, box.y - 3, box.w + 6, box.h + 6, 10, selected and theme.accent or theme.edge) end
-  canvas:panel(box.x, box.y, box.w, box.h, 7, theme.panel | 0xFF, theme.edge)
+  if selected or hover then
+    canvas:panel(box.x - 3, box.y - 3, box.w + 6, box.h + 6, 10, selected and theme.accent or theme.edge)
+  end
+  canvas:panel(box.x, box.y, box.w, box.h, 7, theme.panel, theme.edge)
   if card.picture then canvas:image(card.picture, box.x + 5, box.y + 5, box.w - 10, (box.w - 10) * 9 / 16) end
   local y = box.y + box.h - CAPTION + 20
   ui:text(ui:shorten(card.title, 14, box.w - 24, true), box.x + 12, y, 14, theme.text, true)
@@ -91,16 +96,27 @@ function Gallery:update(_, width, height)
   self.columns = math.max(1, math.floor((width - GAP) / (270 + GAP)))
   local w = (width - GAP) / self.columns - GAP
   local h = (w - 10) * 9 / 16 + 5 + CAPTION
-  local row = (self.selected - 1) // self.columns * (h + GAP)
+  local row = math.floor((self.selected - 1) / self.columns) * (h + GAP)
   if self.reveal then self.scroll = math.min(math.max(self.scroll, TOP + row + h + GAP - height), row) end
   local overflow = TOP + math.ceil(#self.cards / self.columns) * (h + GAP) - height
   self.scroll, self.reveal = math.max(0, math.min(self.scroll, overflow)), false
 
   view:clear(width, height)
   view.ui:text("lob", GAP, 50 - self.scroll, 30, view.theme.text, true)
-  view.ui:text("Click an example, or choose one with the arrow keys and Enter. Escape comes back here.", GAP + 66, 48 - self.scroll, 14, view.theme.faint)
+  view.ui:text(
+    "Click an example, or choose one with the arrow keys and Enter. Escape comes back here.",
+    GAP + 66,
+    48 - self.scroll,
+    14,
+    view.theme.faint
+  )
   for i, card in ipairs(self.cards) do
-    local box = { x = GAP + (i - 1) % self.columns * (w + GAP), y = TOP + (i - 1) // self.columns * (h + GAP) - self.scroll, w = w, h = h }
+    local box = {
+      x = GAP + (i - 1) % self.columns * (w + GAP),
+      y = TOP + math.floor((i - 1) / self.columns) * (h + GAP) - self.scroll,
+      w = w,
+      h = h,
+    }
     if box.y < height and box.y + h > 0 then
       self:paint_card(card, box, i == self.selected)
       waiting = waiting or (not card.picture and card)

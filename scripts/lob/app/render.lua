@@ -112,6 +112,7 @@ return {
       end
     else
       play_to(player, time)
+      view.time = not time and player.stage.shown.time and math.min(player.stage.shown.time, player.stage:now()) or nil
       paint(math.huge)
       saved, problem = view.canvas["save_" .. format](view.canvas, scale, output)
     end

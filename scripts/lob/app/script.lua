@@ -51,17 +51,14 @@ function Script.new(file, given)
   local example = file:gsub("^examples/", ""):gsub("%.lua$", "") .. ".lua"
   local name = file:match("[^/]*$"):gsub("%.lua$", "")
   local source = not found and system.examples[example] or nil
-  return setmetatable(
-    {
-      file = file,
-      name = name,
-      source = source,
-      missing = not source and missing or nil,
-      settings = settings,
-      seed = seed,
-    },
-    Script
-  )
+  return setmetatable({
+    file = file,
+    name = name,
+    source = source,
+    missing = not source and missing or nil,
+    settings = settings,
+    seed = seed,
+  }, Script)
 end
 
 --- Forgets the globals and modules of any earlier run, and begins a session.

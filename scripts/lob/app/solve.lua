@@ -86,7 +86,8 @@ local function report(shot, margin, as_json)
     margin and { "speed_margin", margin.speed, " m/s" },
     margin and { "angle_margin", margin.angle, "°" },
   } do
-    local name, value, unit = table.unpack(row)
+    ---@type string, any, string
+    local name, value, unit = row[1], row[2], row[3]
     local text = type(value) == "number" and ("%.9g"):format(value) or ("%.9g, %.9g, %.9g"):format(value:unpack())
     lines[i] = as_json and ('"%s": %s'):format(name, json(value))
       or ("%-" .. (margin and 13 or 6) .. "s %s%s"):format(name, text, unit)

@@ -15,6 +15,7 @@ local RUSH = 0.25 -- s of real time allowed for running a script to its end at o
 ---@field player Player
 ---@field answers table<string, string>
 ---@field paused boolean
+---@field held boolean Paused by the script, with lob.show; unlike the user's pause, a rerun ends it.
 ---@field rate number Seconds of the world in a second.
 ---@field back? Screen Where Escape leads.
 ---@field overlay? "help"|"tools"
@@ -45,7 +46,7 @@ end
 ---@param at_once? boolean Runs it to its end now, without writing what it prints.
 function Theatre:restart(at_once)
   self.player = Player.new(self.script, self.answers)
-  self.player.quiet, self.view.time, self.reported = at_once == true, nil, nil
+  self.player.quiet, self.view.time, self.reported, self.held = at_once == true, nil, nil, false
   if at_once then return self.player:rush(RUSH / 4) end
   self.player:resume(0, PATIENCE)
 end
@@ -67,7 +68,15 @@ function Theatre:set(values, dragging)
     self.script.settings[name] = value
   end
   if changed or (self.adjusting and not dragging) then self.pending = dragging and "preview" or "replay" end
+  self.paused = self.paused and not changed
   self.adjusting = dragging and (self.adjusting or changed)
+end
+
+---@return boolean
+function Theatre:is_paused() return self.paused or self.held end
+
+function Theatre:toggle_pause()
+  self.paused, self.held = not self:is_paused(), false
 end
 
 --- Shows the past, or runs ahead to a time that has not come yet.
@@ -111,14 +120,18 @@ function Theatre:export(what) self:tell(export[what](self.view, self.player.stag
 ---@param seconds number
 function Theatre:pass_time(seconds)
   local view, player = self.view, self.player
-  if self.paused or self.adjusting then
+  if self:is_paused() or self.adjusting then
     if not player:finished() and not player.stage.world then player:resume(0, PATIENCE) end
   elseif view.time then
     view.time = view.time + seconds < player.stage:now() and view.time + seconds or nil
   else
     player:advance(seconds, PATIENCE)
   end
-  player:frame(self.paused and 0 or seconds)
+  if player.stage.shown.time then
+    view.time, self.held = math.min(player.stage.shown.time, player.stage:now()), true
+    player.stage.shown.time = nil
+  end
+  player:frame(self:is_paused() and 0 or seconds)
 end
 
 ---@param seconds number
@@ -141,7 +154,7 @@ function Theatre:update(seconds, width, height)
   self.reported = player.problem
   if self.toast and self.toast.expires < system.now() then self.toast = nil end
   chrome.paint(self, width, height)
-  local running = not self.paused and not self.adjusting and (view.time ~= nil or not player:is_idle())
+  local running = not self:is_paused() and not self.adjusting and (view.time ~= nil or not player:is_idle())
   return running or view.camera.moving or self.toast ~= nil
 end
 

@@ -21,7 +21,11 @@ end
 ---@return Plan
 function chrome.plan(theatre, width, height)
   local bar, panel = layout(theatre, width, height)
-  return { area = { x = 0, y = 0, w = panel and panel.x or width, h = bar.y }, covered = { bar, panel }, theatre = theatre }
+  return {
+    area = { x = 0, y = 0, w = panel and panel.x or width, h = bar.y },
+    covered = { bar, panel },
+    theatre = theatre,
+  }
 end
 
 ---@param action Action
@@ -36,13 +40,14 @@ local function paint_tools(theatre, bar)
   table.move(commands.other, 1, #commands.other, #actions + 1, actions)
   local row = math.min(26, (bar.y - 44) / #actions)
   local box = { x = bar.w - 248, y = bar.y - row * #actions - 32, w = 236, h = row * #actions + 24 }
-  view.canvas:panel(box.x, box.y, box.w, box.h, 8, theme.panel | 0xFF)
   ui:card(box)
   for i, action in ipairs(actions) do
     local line = { x = box.x + 6, y = box.y + 8 + (i - 1) * row + (action.tool and 0 or 8), w = box.w - 12, h = row }
     ui:button("tool " .. action.label, line, "", function() commands.perform(theatre, action) end)
     local y = line.y + row / 2
-    if action.tool then view.canvas:panel(line.x + 8, y - 6, 12, 12, 3, view:shows(action.tool) and theme.accent or theme.sky, theme.axis) end
+    if action.tool then
+      view.canvas:panel(line.x + 8, y - 6, 12, 12, 3, view:shows(action.tool) and theme.accent or theme.sky, theme.axis)
+    end
     ui:text(action.label, line.x + (action.tool and 28 or 8), y + 4.5, 13, theme.text)
     ui:text(key_name(action), line.x + line.w - 8, y + 4.5, 12, theme.faint, false, 1)
   end
@@ -67,13 +72,16 @@ local focus_help = {
 local function paint_help(view, bar)
   local ui, theme = view.ui, view.theme
   local columns = {
-    { { "Time", commands.time }, { "Camera", { pointer_help[1], pointer_help[2], pointer_help[3], table.unpack(commands.camera) } } },
+    {
+      { "Time", commands.time },
+      { "Camera", { pointer_help[1], pointer_help[2], pointer_help[3], table.unpack(commands.camera) } },
+    },
     { { "Tools", commands.tools } },
     { { "Window", commands.other }, { "Keyboard", focus_help } },
   }
   local shrink = math.min(1, (bar.w - 24) / 800, (bar.y - 24) / 410)
   local box = { x = (bar.w - 800 * shrink) / 2, y = (bar.y - 410 * shrink) / 2, w = 800 * shrink, h = 410 * shrink }
-  view.canvas:panel(box.x, box.y, box.w, box.h, 8, theme.panel | 0xFF, theme.edge)
+  view.canvas:panel(box.x, box.y, box.w, box.h, 8, theme.panel, theme.edge)
   for c, column in ipairs(columns) do
     local x, y = box.x + (28 + (c - 1) * 262 - (c == 3 and 22 or 0)) * shrink, box.y + 38 * shrink
     for _, group in ipairs(column) do
@@ -97,7 +105,6 @@ local function paint_question(theatre, question, bar)
   local lines = ui:wrap(question.text, 18, width - 48)
   local height = 58 + 26 * #lines + 40 * #question.choices
   local box = { x = (bar.w - width) / 2, y = math.max(8, (bar.y - height) * 0.3), w = width, h = height }
-  view.canvas:panel(box.x, box.y, box.w, box.h, 8, theme.panel | 0xFF)
   ui:card(box)
   ui:text("PREDICT", box.x + 24, box.y + 28, 11, theme.accent, true)
   for i, line in ipairs(lines) do
@@ -130,7 +137,7 @@ local function paint_notice(view, bar, text, color, hint)
     width = math.max(width, view.canvas:measure(line, 15))
   end
   local box = { x = (bar.w - width) / 2 - 18, y = bar.y - 22 * #lines - 38, w = width + 36, h = 22 * #lines + 22 }
-  view.canvas:panel(box.x, box.y, box.w, box.h, 8, view.theme.panel | 0xFF, hint and color or view.theme.edge)
+  view.canvas:panel(box.x, box.y, box.w, box.h, 8, view.theme.panel, hint and color or view.theme.edge)
   for i, line in ipairs(lines) do
     ui:text(line, box.x + 18, box.y + 5 + 22 * i, 15, hint and i == #lines and view.theme.faint or color)
   end
@@ -146,7 +153,9 @@ function chrome.paint(theatre, width, height)
   if panel then controls.paint(theatre, panel) end
   transport.paint(theatre, bar)
   if player.question then paint_question(theatre, player.question, bar) end
-  if player.problem then paint_notice(view, bar, player.problem, view.theme.alarm, "Fix the script, then press R to run it again.") end
+  if player.problem then
+    paint_notice(view, bar, player.problem, view.theme.alarm, "Fix the script, then press R to run it again.")
+  end
   if theatre.toast then paint_notice(view, bar, theatre.toast.text, view.theme.text) end
   if theatre.overlay == "tools" then paint_tools(theatre, bar) end
   if theatre.overlay == "help" then paint_help(view, bar) end

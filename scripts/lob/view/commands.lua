@@ -12,7 +12,7 @@ local commands = {}
 
 ---@type Action[]
 commands.time = {
-  { key = "space", label = "Pause or play", run = function(theatre) theatre.paused = not theatre.paused end },
+  { key = "space", label = "Pause or play", run = function(theatre) theatre:toggle_pause() end },
   { text = ".", label = "Step forward", run = function(theatre) theatre:step(1) end },
   { text = ",", label = "Step back", run = function(theatre) theatre:step(-1) end },
   { text = "[", label = "Slower", run = function(theatre) theatre:change_rate(-1) end },

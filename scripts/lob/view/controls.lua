@@ -170,14 +170,10 @@ function controls.paint(theatre, panel)
   local ui, first = view.ui, math.max(1, math.min(view.gear.first_control or 1, #list))
   ui:card(panel)
   local y, last = panel.y + PAD, first
-  ui:zone(
-    "controls",
-    panel,
-    {
-      unfocused = true,
-      wheel = function(amount) view.gear.first_control = first + (amount > 0 and -1 or last < #list and 1 or 0) end,
-    }
-  )
+  ui:zone("controls", panel, {
+    unfocused = true,
+    wheel = function(amount) view.gear.first_control = first + (amount > 0 and -1 or last < #list and 1 or 0) end,
+  })
   ui.first_stop = #ui.zones + 1
   for i = first, #list do
     local param, box = list[i], { x = panel.x + PAD, y = y, w = panel.w - 2 * PAD, h = 0 }

@@ -28,7 +28,9 @@ local function paint_path(view, item, color, figured)
   local marks = item.marks
   if marks == nil then marks = not stage.world and style == "solid" and view:shows "marks" ~= false end
   if not marks then return end
-  if path.apex_time > 0 and path.apex_time < path.duration then scene.mark_apex(view, path.apex, color, figured and not item.label) end
+  if path.apex_time > 0 and path.apex_time < path.duration then
+    scene.mark_apex(view, path.apex, color, figured and not item.label)
+  end
   scene.mark_landing(view, (path:at(path.duration)), color, figured and path.range or nil, path.duration)
 end
 
@@ -61,14 +63,16 @@ local function paint_shape(view, item, color)
   elseif kind == "arrow" then
     arrows.draw(canvas, x, y, flat[3] - x, flat[4] - y, color, item.width or 2.5)
   elseif kind == "image" and item.image then
-    local size = (item.size or core.vec(1, item.image.height / item.image.width) * (item.screen and item.image.width or 1)) * scale
+    local size = (
+      item.size or core.vec(1, item.image.height / item.image.width) * (item.screen and item.image.width or 1)
+    ) * scale
     canvas:image(item.image, x - size.x / 2, y - size.y / 2, size.x, size.y)
   elseif item.screen and not view.bare then
     canvas:text(item.text or "", x, y, 15, item.color or view.theme.text)
   end
   local text = item.label or (not item.screen and item.text)
   if text then
-    local last = kind == "arrow" and 3 or 2 * (#item.points // 2) + 1
+    local last = kind == "arrow" and 3 or 2 * (math.floor(#item.points / 2)) + 1
     view.labels:add { lines = { text }, x = flat[last], y = flat[last + 1], color = item.color, rank = 3 }
   end
 end
@@ -82,7 +86,9 @@ function drawings.paint(view)
   for _, list in ipairs { lasting, view.stage.fleeting } do
     for _, item in ipairs(list) do
       if item.path and list == lasting then seen = seen + 1 end
-      item.shade = item.color or (item.path and not view.stage.world and theme.series[(seen - 1) % #theme.series + 1]) or theme.faint
+      item.shade = item.color
+        or (item.path and not view.stage.world and theme.series[(seen - 1) % #theme.series + 1])
+        or theme.faint
       if not item.removed then
         (item.path and paint_path or paint_shape)(view, item, item.shade, paths <= LABELLED or seen == paths)
       end

@@ -77,6 +77,7 @@ function Flights:of(body)
   local flight = known and known.time == time and known
     or { body = body, time = time, order = self.count, color = known and known.color }
   flight.from, flight.vel = from, vel
+  flight.color = flight.color or (body.color and core.check("color", "color", body.color, "color"))
   flight.thrown = body.kind == "dynamic"
     and not body.parent
     and body.trail > 0
@@ -145,16 +146,13 @@ function Flights:hit(hit, body, other, face, normal)
   end
   flight.landed = true
   if other.removed or hit.speed < 0.5 or (other.shape ~= "box" and other.shape ~= "hull") then return end
-  table.insert(
-    self.strikes,
-    {
-      body = other,
-      face = face,
-      point = other.rot:inverse() * (hit.point - other.pos),
-      normal = normal,
-      time = hit.time,
-    }
-  )
+  table.insert(self.strikes, {
+    body = other,
+    face = face,
+    point = other.rot:inverse() * (hit.point - other.pos),
+    normal = normal,
+    time = hit.time,
+  })
   if #self.strikes > MOST_STRUCK then table.remove(self.strikes, 1) end
 end
 

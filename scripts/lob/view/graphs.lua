@@ -84,13 +84,17 @@ end
 local function paint_graph(view, name, box)
   local ui, canvas, theme, stage = view.ui, view.canvas, view.theme, view.stage
   local curves, low, high = sample(view, name)
-  local step = figures.round_step(math.max(high - low, 1e-6) / math.max(2, box.h // 36))
-  low, high = math.floor(low / step + 1e-3) * step, math.max(math.ceil(high / step - 1e-3), math.floor(low / step + 1e-3) + 1) * step
+  local step = figures.round_step(math.max(high - low, 1e-6) / math.max(2, math.floor(box.h / 36)))
+  low, high =
+    math.floor(low / step + 1e-3) * step,
+    math.max(math.ceil(high / step - 1e-3), math.floor(low / step + 1e-3) + 1) * step
   local first, last = stage:start_time(), math.max(stage:end_time(), stage:start_time() + 1e-3)
   ---@param t number
   ---@param value number
   ---@return number, number
-  local function place(t, value) return box.x + (t - first) / (last - first) * box.w, box.y + (high - value) / (high - low) * box.h end
+  local function place(t, value)
+    return box.x + (t - first) / (last - first) * box.w, box.y + (high - value) / (high - low) * box.h
+  end
 
   for i = 0, math.floor((high - low) / step + 0.5) do
     local value = (math.floor(low / step + 0.5) + i) * step
@@ -98,7 +102,7 @@ local function paint_graph(view, name, box)
     canvas:line({ box.x, y, box.x + box.w, y }, value == 0 and theme.axis or theme.grid, 1)
     ui:text(figures.exact(value), box.x - 6, y + 4, 11, theme.faint, false, 1)
   end
-  local tick = figures.round_step((last - first) / math.max(2, box.w // 60))
+  local tick = figures.round_step((last - first) / math.max(2, math.floor(box.w / 60)))
   for i = math.ceil(first / tick), math.floor(last / tick + 1e-9) do
     ui:text(figures.exact(i * tick, "s"), (place(i * tick, 0)), box.y + box.h + 15, 11, theme.faint, false, 0.5)
   end
@@ -141,7 +145,11 @@ function graphs.paint(view, box)
   end
   local width = (box.x + box.w - left) / math.max(#series, 1)
   for i, name in ipairs(series) do
-    paint_graph(view, name, { x = left + (i - 1) * width + 48, y = box.y + 32, w = math.max(width - 70, 10), h = math.max(box.h - 56, 10) })
+    paint_graph(
+      view,
+      name,
+      { x = left + (i - 1) * width + 48, y = box.y + 32, w = math.max(width - 70, 10), h = math.max(box.h - 56, 10) }
+    )
   end
 end
 

@@ -39,7 +39,7 @@ function insets.plan(view, area)
       table.insert(plan.lines, line)
     end
   end
-  while #plan.lines > math.max(2, math.min(7, area.h // 85)) do
+  while #plan.lines > math.max(2, math.min(7, area.h / 85)) do
     table.remove(plan.lines, 1)
   end
   for _, line in ipairs(plan.lines) do
@@ -89,7 +89,9 @@ local function paint_free_body(view, box)
     local left = math.max(box.x + 6, math.min(x + across * (reach + width / 2) - width / 2, box.x + box.w - width - 6))
     local baseline = y + down * (reach + 6) + 4
     for _, other in ipairs(taken) do
-      if math.abs(other.y - baseline) < 14 and left < other.right + 4 and other.left < left + width + 4 then left = other.right + 6 end
+      if math.abs(other.y - baseline) < 14 and left < other.right + 4 and other.left < left + width + 4 then
+        left = other.right + 6
+      end
     end
     taken[#taken + 1] = { y = baseline, left = left, right = left + width }
     ui:text(force.name, left, baseline, 12, view.theme.text)
@@ -102,13 +104,18 @@ end
 local function paint_energy(view, box)
   local ui, theme, arc = view.ui, view.theme, view.arcs[1]
   ui:card(box, "Energy (J)")
-  local launch = arc.body and math.max(0, math.min(view.stage.flights:of(arc.body).time - arc.start, arc.path.duration)) or 0
+  local launch = arc.body and math.max(0, math.min(view.stage.flights:of(arc.body).time - arc.start, arc.path.duration))
+    or 0
   local kinetic, potential = insets.energy(view, arc, select(3, view:state_on(arc)))
   local first_kinetic, first_potential = insets.energy(view, arc, launch)
   local lost = first_kinetic + first_potential - kinetic - potential
   if math.abs(lost) < 1e-6 * (first_kinetic + math.abs(first_potential)) then lost = 0 end
   local full = math.max(first_kinetic + math.abs(first_potential), kinetic, math.abs(potential), 1e-12)
-  for i, bar in ipairs { { "kinetic", kinetic, 3 }, { "potential", potential, 1 }, { lost < 0 and "gained" or "lost", math.abs(lost), 2 } } do
+  for i, bar in ipairs {
+    { "kinetic", kinetic, 3 },
+    { "potential", potential, 1 },
+    { lost < 0 and "gained" or "lost", math.abs(lost), 2 },
+  } do
     local x, base, height = box.x + 35 + (i - 1) * 60, box.y + box.h - 28, 96 * math.min(1, math.max(bar[2], 0) / full)
     view.canvas:panel(x - 15, base - 96, 30, 96, 3, theme.hover)
     if height > 0.5 then view.canvas:panel(x - 15, base - height, 30, height, 3, theme.series[bar[3]]) end

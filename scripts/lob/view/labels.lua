@@ -15,7 +15,9 @@ local SIZE, LINE = 13, 17
 ---@class Labels
 ---@field view View
 ---@field taken Box[]
+---@field placed Box[]
 ---@field wanted Label[]
+---@field ink number[] Points, as x1, y1, x2, ..., that labels cover only if they must.
 local Labels = {}
 Labels.__index = Labels
 
@@ -23,7 +25,7 @@ Labels.__index = Labels
 ---@param covered Box[]
 ---@return Labels
 function Labels.new(view, covered)
-  return setmetatable({ view = view, taken = { table.unpack(covered) }, wanted = {} }, Labels)
+  return setmetatable({ view = view, taken = { table.unpack(covered) }, wanted = {}, placed = {}, ink = {} }, Labels)
 end
 
 ---@param box Box
@@ -41,6 +43,31 @@ function Labels:is_free(box)
       and other.x < box.x + box.w
       and box.y < other.y + other.h
       and other.y < box.y + box.h
+    then
+      return false
+    end
+  end
+  return true
+end
+
+--- Asks labels to keep off the first `seconds` of a path.
+---@param path lob.Path
+---@param seconds number
+function Labels:spare(path, seconds)
+  for _, point in ipairs(#self.ink < 3000 and seconds > 0 and path:points(150, seconds) or {}) do
+    local count = #self.ink
+    self.ink[count + 1], self.ink[count + 2] = self.view.canvas:project(point)
+  end
+end
+
+---@param box Box
+---@return boolean
+function Labels:is_blank(box)
+  local ink = self.ink
+  for i = 1, #ink, 2 do
+    if
+      math.abs(ink[i] - box.x - box.w / 2) < box.w / 2 + 2
+      and math.abs(ink[i + 1] - box.y - box.h / 2) < box.h / 2 + 2
     then
       return false
     end
@@ -69,7 +96,7 @@ end
 ---@return Box?, number?
 function Labels:find_room(label, w, h)
   local wish = label.way and math.atan(label.way[2], label.way[1]) or -math.pi / 2
-  for _, distance in ipairs { 10, 30, 54 } do
+  for try, distance in ipairs { 10, 28, 10, 28, 54 } do
     for _, turn in ipairs { 0, 1, -1, 2, -2, 3, -3, 4 } do
       local dx, dy = math.cos(wish + turn * math.pi / 4), math.sin(wish + turn * math.pi / 4)
       local reach = math.max(math.abs(dx), math.abs(dy))
@@ -79,7 +106,7 @@ function Labels:find_room(label, w, h)
         w = w,
         h = h,
       }
-      if self:is_free(box) then return box, distance end
+      if self:is_free(box) and (try > 2 or self:is_blank(box)) then return box, distance end
     end
   end
 end
@@ -95,6 +122,7 @@ function Labels:paint()
     local box, distance = self:find_room(label, width + 10, #label.lines * LINE + 4)
     if box then
       self:cover(box)
+      table.insert(self.placed, box)
       local near_x, near_y =
         math.max(box.x, math.min(label.x, box.x + box.w)), math.max(box.y, math.min(label.y, box.y + box.h))
       if distance > 10 then canvas:line({ label.x, label.y, near_x, near_y }, theme.axis, 1) end

@@ -44,7 +44,12 @@ local function paint_launcher(view, launcher)
   local dx, dy = way:dot(camera.right), -way:dot(camera.up)
   local top_speed = param_named("speed").max or math.max(launcher.speed, 1)
   local length = BARREL + 8 + REACH * launcher.speed / top_speed
-  canvas:polygon({ x - 6, y, x + 6, y, foot_x + 12, foot_y, foot_x - 12, foot_y }, theme.solid)
+  if launcher.cliff then
+    canvas:polygon({ -4, y, x + 8, y, foot_x + 8, foot_y + 2, -4, foot_y + 2 }, theme.earth)
+    canvas:line({ -4, y, x + 8, y, foot_x + 8, foot_y }, theme.outline, 1)
+  else
+    canvas:polygon({ x - 6, y, x + 6, y, foot_x + 12, foot_y, foot_x - 12, foot_y }, theme.solid)
+  end
   canvas:line({ x - 10 * dx, y - 10 * dy, x + BARREL * dx, y + BARREL * dy }, theme.faint, 15)
   canvas:disc(x, y, 11, theme.faint)
   if not view.theatre then return end

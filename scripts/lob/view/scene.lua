@@ -31,6 +31,20 @@ local function color_of(view, body)
   return theme.series[(turns[body] - 1) % #theme.series + 1]
 end
 
+--- Land is behind everything. A fixed body counts from its far corner, so that what rests on it is drawn over it.
+---@param view View
+---@param body lob.Body
+---@param toward lob.Vec
+---@return number
+local function depth_of(view, body, toward)
+  if body.shape == "ground" or body.shape == "terrain" then return body.shape == "ground" and -2e6 or -1e6 end
+  local depth = math.max(-5e5, math.floor(body.pos:dot(toward) * 1e3 + 0.5) / 1e3)
+  if body.kind ~= "static" or body.sensor then return depth end
+  local low, high = view.canvas:bounds(body)
+  local half = (high - low) / 2
+  return math.max(-9e5, depth - half:dot { math.abs(toward.x), math.abs(toward.y), math.abs(toward.z) })
+end
+
 --- Lists the bodies to draw, farthest first, and settles each one's colour.
 ---@param view View
 function scene.assign_colors(view)
@@ -40,8 +54,7 @@ function scene.assign_colors(view)
     if body.visible then
       local flight = stage.flights:of(body)
       flight.color, flights[#flights + 1] = color_of(view, body), flight
-      local shape = body.shape
-      depths[flight] = (shape == "ground" and -2e15 or shape == "terrain" and -1e15 or math.floor(body.pos:dot(toward) * 1e3) * 1e5) + (shape == "sphere" and 5e4 or 0) + order
+      depths[flight] = depth_of(view, body, toward) + order * 1e-9
     end
   end
   table.sort(flights, function(a, b) return depths[a] < depths[b] end)
@@ -57,15 +70,25 @@ local function paint_body(view, flight)
   if color == view.theme.solid then line = view.theme.faint end
   view.canvas:body(body, view.now, body.sensor and themes.fade(color, 0.16) or color, line, grid.step(view), body.image)
   local name = not land and body.name
-  local pos = name and view.canvas:state(body, view.now)
-  if not (name and pos) then return end
+  local pos = (name or (flight.thrown and #view.stage.cast < 50)) and view.canvas:state(body, view.now)
+  if not pos then return end
   local low, high = view.canvas:bounds(body)
+  if flight.thrown then
+    local x, y = view.canvas:project(pos)
+    local radius = math.min((high.y - low.y) / 2 * view.camera.scale, 16)
+    view.labels:cover { x = x - radius, y = y - radius, w = 2 * radius, h = 2 * radius }
+  end
+  if not name then return end
   local x, y = view.canvas:project(pos + core.vec(0, (high.y - low.y) / 2))
   view.labels:add { lines = { name }, x = x, y = y, color = view.theme.faint, rank = 7 }
 end
 
 ---@param view View
 function scene.paint_land(view)
+  if not view.stage.world and view.camera:is_side_view() and view.grounded then
+    local _, y = view.canvas:project(core.vec(0, 0))
+    view.canvas:panel(-4, y, view.width + 8, math.max(view.height - y, 0) + 4, 0, view.theme.earth, view.theme.outline)
+  end
   for _, flight in ipairs(view.stage.cast) do
     local shape = flight.body.shape
     if shape ~= "ground" and shape ~= "terrain" then return end
@@ -136,14 +159,20 @@ local function paint_strike(view, strike)
   view.canvas:face(strike.body, view.now, FACES[strike.face], view.theme.struck)
   local x, y = view.canvas:project(pos + rot * strike.point)
   local way = { strike.normal:dot(view.camera.right) - 0.6, -strike.normal:dot(view.camera.up) }
-  view.labels:add { lines = { ("%s face (%s)"):format(strike.face, figures.exact(FACES[strike.face])) }, x = x, y = y, rank = 2, way = way }
+  view.labels:add {
+    lines = { ("%s face (%s)"):format(strike.face, figures.exact(FACES[strike.face])) },
+    x = x,
+    y = y,
+    rank = 2,
+    way = way,
+  }
 end
 
 ---@param view View
 function scene.paint(view)
   local canvas, stage = view.canvas, view.stage
   if not stage.world then return end
-  local lit, detail = lit_faces(view), math.max(40, 40000 // math.max(#stage.cast, 1))
+  local lit, detail = lit_faces(view), math.max(40, 40000 / math.max(#stage.cast, 1))
   for _, flight in ipairs(stage.cast) do
     if not flight.thrown and #stage.cast <= 200 and flight.body.kind == "dynamic" then
       canvas:trail(flight.body, view.now, detail, themes.fade(flight.color or 0, 0.4), 1)

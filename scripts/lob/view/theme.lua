@@ -37,7 +37,7 @@ theme.light = {
   crate = 0xE3C08DFF,
   text = 0x1F2730FF,
   faint = 0x5F6B78FF,
-  panel = 0xFFFFFFF0,
+  panel = 0xFFFFFFFF,
   hover = 0xE8EEF5FF,
   accent = 0x0072B2FF,
   struck = 0xE69F00FF,
@@ -61,7 +61,7 @@ theme.dark = {
   crate = 0xA98756FF,
   text = 0xE9EEF3FF,
   faint = 0x9BA7B4FF,
-  panel = 0x1D232BF0,
+  panel = 0x1D232BFF,
   hover = 0x2C3540FF,
   accent = 0x56B4E9FF,
   struck = 0xF0C442FF,
@@ -75,10 +75,15 @@ theme.dark = {
 ---@param color integer
 ---@param alpha number From 0 to 1.
 ---@return integer
-function theme.fade(color, alpha) return color & ~0xFF | math.floor((color & 0xFF) * alpha) end
+function theme.fade(color, alpha) return color - math.ceil(color % 256 * (1 - alpha)) end
 
 ---@param color integer
 ---@return integer
-function theme.darken(color) return color - ((color >> 2) & 0x3F3F3F00) end
+function theme.darken(color)
+  for _, place in ipairs { 0x100, 0x10000, 0x1000000 } do
+    color = color - math.floor(math.floor(color / place) % 256 / 4) * place
+  end
+  return color
+end
 
 return theme

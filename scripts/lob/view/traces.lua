@@ -67,9 +67,33 @@ local function paint_strobe(view)
   }
 end
 
+--- From above, an arc's shadow on level ground shows how far away it is.
+---@param view View
+local function paint_shadows(view)
+  local camera, canvas, ground = view.camera, view.canvas, view.stage.cast[1] and view.stage.cast[1].body
+  if camera.pitch < 1 or not ground or ground.shape ~= "ground" or (ground.rot * core.vec(0, 1)).y ~= 1 then return end
+  local x, y = camera:middle()
+  canvas:look(
+    camera.center,
+    camera.right,
+    camera.up:with { y = 0 },
+    camera.scale,
+    x,
+    y + (camera.center.y - ground.pos.y) * camera.up.y * camera.scale
+  )
+  for _, arc in ipairs(view.arcs) do
+    canvas:path(arc.path, view.now - arc.start, themes.fade(view.theme.outline, 0.45), 1.5)
+  end
+  canvas:look(camera.center, camera.right, camera.up, camera.scale, x, y)
+end
+
 ---@param view View
 function traces.paint(view)
   local canvas, theme = view.canvas, view.theme
+  for _, arc in ipairs(view.arcs) do
+    view.labels:spare(arc.path, arc.body and view.now - arc.start or arc.path.duration)
+  end
+  paint_shadows(view)
   for i = #view.ghosts, 1, -1 do
     local ghost = view.ghosts[i]
     canvas:path(ghost.path, ghost.path.duration, themes.fade(ghost.color or theme.faint, 0.4), 1.5)

@@ -59,7 +59,7 @@ end
 function transport.paint(theatre, bar)
   local view = theatre.view
   local ui, canvas, theme = view.ui, view.canvas, view.theme
-  canvas:panel(bar.x, bar.y, bar.w, bar.h, 0, theme.panel | 0xFF, theme.edge)
+  canvas:panel(bar.x, bar.y, bar.w, bar.h, 0, theme.panel, theme.edge)
   ui:zone("", bar, { unfocused = true })
   local x = 8
   ---@param id string
@@ -72,15 +72,26 @@ function transport.paint(theatre, bar)
     if icons[label] then icons[label](canvas, x + width / 2, bar.y + bar.h / 2, theme.text) end
     x = x + width + 2
   end
-  button("play", 34, theatre.paused and "play" or "pause", function() commands.run(theatre, "space") end)
+  button("play", 34, theatre:is_paused() and "play" or "pause", function() commands.run(theatre, "space") end)
   button("step", 34, "step", function() theatre:step(1) end)
   button("restart", 34, "restart", function() commands.run(theatre, "r") end)
-  button("rate", 52, figures.exact(theatre.rate) .. "×", function() theatre.rate = theatre.rate > 0.25 and 0.25 or theatre.rate > 0.1 and 0.1 or 1 end)
+  button(
+    "rate",
+    52,
+    figures.exact(theatre.rate) .. "×",
+    function() theatre.rate = theatre.rate > 0.25 and 0.25 or theatre.rate > 0.1 and 0.1 or 1 end
+  )
   local right = bar.w - (theatre.back and 196 or 116)
   paint_timeline(theatre, { x = x + 16, y = bar.y + 8, w = math.max(right - x - 104, 10), h = bar.h - 16 })
   x = right
   if theatre.back then button("gallery", 78, "Gallery", function() theatre.leaving = true end) end
-  button("tools", 70, "Tools", function() theatre.overlay = theatre.overlay ~= "tools" and "tools" or nil end, theatre.overlay == "tools")
+  button(
+    "tools",
+    70,
+    "Tools",
+    function() theatre.overlay = theatre.overlay ~= "tools" and "tools" or nil end,
+    theatre.overlay == "tools"
+  )
   button("help", 34, "?", function() commands.perform(theatre, commands.help) end, theatre.overlay == "help")
 end
 

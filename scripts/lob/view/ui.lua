@@ -33,7 +33,9 @@ local arrows = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0,
 
 ---@param view View
 ---@return UI
-function UI.new(view) return setmetatable({ view = view, zones = {}, x = -1, y = -1, wrapped = setmetatable({}, { __mode = "v" }) }, UI) end
+function UI.new(view)
+  return setmetatable({ view = view, zones = {}, x = -1, y = -1, wrapped = setmetatable({}, { __mode = "v" }) }, UI)
+end
 
 function UI:begin() self.zones = {} end
 
@@ -53,7 +55,15 @@ function UI:zone(id, box, zone)
   table.insert(self.zones, zone)
   if self.active and self.active.id == id then self.active = zone end
   if self.focus == id and self.by_keys then
-    self.view.canvas:panel(box.x - 2, box.y - 2, box.w + 4, box.h + 4, 7, themes.fade(self.view.theme.accent, 0.14), self.view.theme.accent)
+    self.view.canvas:panel(
+      box.x - 2,
+      box.y - 2,
+      box.w + 4,
+      box.h + 4,
+      7,
+      themes.fade(self.view.theme.accent, 0.14),
+      self.view.theme.accent
+    )
   end
   return self.active == zone or (not self.active and inside(box, self.x, self.y))
 end
@@ -178,14 +188,14 @@ function UI:split(text, size, width, bold)
   if self.view.canvas:measure(text, size, bold) <= width then return text, "" end
   local low, high = 1, #text
   while high - low > 1 do
-    local middle = (low + high) // 2
+    local middle = math.floor((low + high) / 2)
     if self.view.canvas:measure(text:sub(1, middle), size, bold) <= width then
       low = middle
     else
       high = middle
     end
   end
-  while low > 1 and text:byte(low + 1) & 0xC0 == 0x80 do -- not inside a character
+  while low > 1 and text:find("^[\128-\191]", low + 1) do -- not inside a character
     low = low - 1
   end
   return text:sub(1, low), text:sub(low + 1)

@@ -39,6 +39,7 @@ local MOST_ARCS = 8
 ---@field height number
 ---@field stage Stage The rest hold while it paints.
 ---@field now number
+---@field grounded? boolean With no world: the paths come down to 0, so that is drawn as ground.
 ---@field arcs Arc[]
 ---@field vacuum? Arc[]
 ---@field labels Labels
@@ -84,6 +85,7 @@ function View:aim_camera(seconds)
   if stage.turned then camera:turn(stage.turned.yaw or camera.yaw, stage.turned.pitch or camera.pitch) end
   stage.turned, camera.moving = nil, false
   local low, high = framing.extent(self, stage)
+  self.grounded = low and math.abs(low.y) < 1e-6
   if not camera.by_hand and not (self.ui.active and self.ui.active.in_scene) then
     local center, scale = camera.center, camera.scale
     if low and high then
@@ -133,8 +135,8 @@ function View:paint(stage, width, height, seconds, plan)
 
   grid.paint_lines(self)
   scene.paint_land(self)
-  grid.paint_figures(self, floor)
   props.paint(self)
+  grid.paint_figures(self, floor)
   traces.paint(self)
   scene.paint(self)
   drawings.paint(self)

@@ -1,0 +1,3 @@
+std = "lua54"
+max_line_length = false -- stylua sets the width
+exclude_files = { "build" }

@@ -1,0 +1,48 @@
+---@meta lob.gfx
+-- Canvases and the window, from C. Not for scripts. Colours are 0xRRGGBBAA, and places are in points.
+
+---@class Canvas
+---@field clear fun(self: Canvas, width: number, height: number, color: integer)
+---@field line fun(self: Canvas, points: number[], color: integer, width: number, style?: string)
+---@field polygon fun(self: Canvas, points: number[], color: integer)
+---@field panel fun(self: Canvas, x: number, y: number, w: number, h: number, corner: number, fill: integer, edge?: integer)
+---@field disc fun(self: Canvas, x: number, y: number, radius: number, color: integer)
+---@field circle fun(self: Canvas, x: number, y: number, radius: number, color: integer, width: number, style?: string)
+---@field text fun(self: Canvas, text: string, x: number, baseline: number, size: number, color: integer, bold?: boolean)
+---@field measure fun(self: Canvas, text: string, size: number, bold?: boolean): number
+---@field image fun(self: Canvas, image: lob.Image, x: number, y: number, w: number, h: number)
+---@field look fun(self: Canvas, center: lob.Vec, right: lob.Vec, up: lob.Vec, scale: number, x: number, y: number)
+---@field project fun(self: Canvas, place: lob.Vec): number, number
+---@field body fun(self: Canvas, body: lob.Body, time: number, fill: integer, line: integer, grid: number, image?: lob.Image)
+---@field face fun(self: Canvas, body: lob.Body, time: number, code: integer, color: integer): boolean
+---@field state fun(self: Canvas, body: lob.Body, time: number): lob.Vec?, lob.Vec?, lob.Rot?, lob.Vec?
+---@field energy fun(self: Canvas, body: lob.Body, time: number): number
+---@field bounds fun(self: Canvas, thing: lob.Body|lob.Path): lob.Vec, lob.Vec
+---@field trail fun(self: Canvas, body: lob.Body, time: number, detail: number, color: integer, width: number)
+---@field path fun(self: Canvas, path: lob.Path, seconds: number, color: integer, width: number, style?: string)
+---@field joints fun(self: Canvas, world: lob.World, time: number, color: integer)
+---@field contacts fun(self: Canvas, world: lob.World, color: integer)
+---@field snapshot fun(self: Canvas, scale: number): lob.Image
+---@field save_png fun(self: Canvas, scale: number, file: string): boolean?, string?
+---@field save_svg fun(self: Canvas, scale: number, file: string): boolean?, string?
+
+---@class Movie
+---@field add fun(self: Movie, canvas: Canvas, scale: number, hundredths: number)
+---@field finish fun(self: Movie): boolean?, string?
+
+---@class Window
+---@field size fun(self: Window): integer, integer, number
+---@field show fun(self: Window, canvas: Canvas)
+---@field title fun(self: Window, title: string)
+---@field toggle_fullscreen fun(self: Window)
+---@field event fun(self: Window, seconds: number): table?
+---@field close fun(self: Window)
+
+---@class Gfx
+---@field canvas fun(): Canvas
+---@field load_image fun(file: string): lob.Image?, string?
+---@field movie fun(file: string): Movie?, string?
+---@field window fun(title: string, width: integer, height: integer): Window?, string?
+local gfx = {}
+
+return gfx

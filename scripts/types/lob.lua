@@ -1,0 +1,434 @@
+---@meta lob
+-- The public interface, for lua-language-server. SI units, angles in degrees, spin in rad/s.
+
+---@alias lob.Vector lob.Vec|number[]|{ x: number, y: number, z: number? }
+---@alias lob.Rotation lob.Rot|number
+---@alias lob.Color string|number[] A name, "#rrggbb", "#rrggbbaa", or { r, g, b, a } from 0 to 1.
+---@alias lob.Face "right"|"left"|"up"|"down"|"front"|"back"
+---@alias lob.EventName "hit"|"enter"|"leave"|"apex"|"rest"
+---@alias lob.InputName "press"|"release"|"move"|"wheel"|"key"|"keyup"|"frame"
+
+---@class lob.Vec
+---@field x number
+---@field y number
+---@field z number
+---@field length fun(self: lob.Vec): number
+---@field unit fun(self: lob.Vec): lob.Vec The zero vector's is itself.
+---@field dot fun(self: lob.Vec, other: lob.Vector): number
+---@field cross fun(self: lob.Vec, other: lob.Vector): lob.Vec
+---@field distance fun(self: lob.Vec, other: lob.Vector): number
+---@field lerp fun(self: lob.Vec, other: lob.Vector, t: number): lob.Vec
+---@field with fun(self: lob.Vec, changes: { x: number?, y: number?, z: number? }): lob.Vec
+---@field unpack fun(self: lob.Vec): number, number, number
+---@field angle fun(self: lob.Vec): number Degrees above the horizontal.
+---@field yaw fun(self: lob.Vec): number Degrees from +x toward -z.
+---@operator add(any): lob.Vec
+---@operator sub(any): lob.Vec
+---@operator mul(any): lob.Vec
+---@operator div(any): lob.Vec
+---@operator unm: lob.Vec
+
+---@class lob.Rot
+---@field angle number
+---@field yaw number
+---@field roll number
+---@field inverse fun(self: lob.Rot): lob.Rot
+---@operator mul(lob.Rot): lob.Rot
+---@operator mul(lob.Vec): lob.Vec
+---@operator mul(table): lob.Vec
+
+---@class lob.Handle
+---@field cancel fun(self?: lob.Handle)
+
+---@class lob.MediumKeys
+---@field gravity? number|lob.Vector A number points down. Default 9.81.
+---@field air? number Density. Default 1.225.
+---@field wind? lob.Vector
+
+---@class lob.ProjectileKeys
+---@field mass? number Default 1.
+---@field radius? number Default 0.1.
+---@field area? number
+---@field drag? number The drag coefficient.
+---@field lift? number The Magnus coefficient.
+---@field spin? number|lob.Vector A number is about +z.
+---@field damping? number Linear drag, in 1/s.
+---@field accel? lob.Vector
+---@field force? lob.Vector|fun(t: number, pos: lob.Vec, vel: lob.Vec): lob.Vector
+---@field preset? string One of lob.presets.
+
+---@class lob.FlightKeys: lob.MediumKeys, lob.ProjectileKeys
+---@field from? lob.Vector
+---@field engine? string "unity", "godot", "box2d", "bullet" or "chipmunk": follow that engine's stepping.
+---@field dt? number The engine's time step.
+
+---@class lob.FlyOptions: lob.FlightKeys
+---@field vel? lob.Vector
+---@field speed? number
+---@field angle? number
+---@field yaw? number
+---@field floor? number The height that it comes down through. Default 0.
+---@field duration? number Fly for this long instead.
+
+---@class lob.EnvelopeOptions: lob.FlightKeys
+---@field speed number
+---@field yaw? number
+---@field floor? number
+---@field count? integer Default 48.
+
+---@class lob.ArcKeys
+---@field speed? number
+---@field arc? "low"|"high" With speed: the soonest or the latest arrival.
+---@field angle? number
+---@field time? number
+---@field apex? number
+---@field above? number
+---@field ground_speed? number
+---@field entry? number
+---@field forgiving? number The shot with the most room for error in landing this close.
+---@field overshoot? number
+---@field target_vel? lob.Vector
+---@field target_accel? lob.Vector
+
+---@class lob.SolveOptions: lob.FlightKeys, lob.ArcKeys
+---@field to lob.Vector
+
+---@class lob.AimOptions: lob.MediumKeys, lob.ProjectileKeys, lob.ArcKeys
+---@field to lob.Vector|lob.Body
+---@field from? lob.Vector
+---@field avoid? boolean Only a shot that nothing blocks.
+---@field bounces? integer A bank shot with this many bounces first.
+---@field face? lob.Face|string The face of `to` to strike.
+
+---@class lob.Path
+---@field duration number
+---@field range number Horizontal distance from start to end.
+---@field apex lob.Vec Its highest point.
+---@field apex_time number
+---@field hits lob.Hit[]
+---@field at fun(self: lob.Path, t: number): lob.Vec, lob.Vec Position and velocity.
+---@field points fun(self: lob.Path, n: integer, duration?: number): lob.Vec[]
+
+---@class lob.Margin
+---@field speed number The lesser of faster and slower, in m/s.
+---@field angle number The lesser of higher and lower, in degrees.
+---@field faster number
+---@field slower number
+---@field higher number
+---@field lower number
+
+---@class lob.Shot
+---@field from lob.Vec
+---@field vel lob.Vec
+---@field speed number
+---@field angle number
+---@field yaw number
+---@field time number
+---@field path lob.Path
+---@field margin fun(self: lob.Shot, distance: number, by?: "landing"|"passing"): lob.Margin
+
+---@class lob.Event
+---@field time number
+---@field body lob.Body
+---@field pos lob.Vec The body's, just before.
+---@field vel lob.Vec The body's, just before.
+---@field other lob.Body In a hit or a sensor's event.
+
+---@class lob.Hit: lob.Event
+---@field point lob.Vec
+---@field normal lob.Vec Out of `other`.
+---@field speed number Closing.
+---@field impulse lob.Vec On `body`.
+---@field face lob.Face Of `body`.
+---@field other_face lob.Face
+
+---@class lob.BodyOptions: lob.ProjectileKeys
+---@field pos? lob.Vector
+---@field rot? lob.Rotation
+---@field vel? lob.Vector
+---@field kind? "dynamic"|"static"|"kinematic"
+---@field bounce? number From 0 to 1.
+---@field friction? number
+---@field rolling? number Rolling resistance.
+---@field gravity_scale? number
+---@field thrust? lob.Vector|fun(t: number): lob.Vector A force in the body's own axes.
+---@field sensor? boolean
+---@field name? string
+---@field tag? string
+---@field ignore? string|string[] Tags that it passes through.
+---@field color? lob.Color
+---@field image? string|lob.Image
+---@field visible? boolean
+---@field trail? number Seconds of its past that are kept and drawn. Default 20.
+---@field data? any
+---@field hollow? boolean Spheres.
+---@field size? lob.Vector Boxes and terrains.
+---@field length? number Capsules.
+---@field points? lob.Vector[] Hulls.
+---@field tube? number Rings.
+---@field heights? number[]|number[][] Terrains.
+
+---@class lob.PredictOptions
+---@field vel? lob.Vector
+---@field spin? number|lob.Vector
+---@field duration? number Default 10.
+---@field hits? integer End at this hit.
+
+--- Vector fields read as lob.Vec, and take any lob.Vector.
+---@class lob.Body
+---@field pos lob.Vec
+---@field rot lob.Rot
+---@field vel lob.Vec
+---@field spin lob.Vec
+---@field kind "dynamic"|"static"|"kinematic"
+---@field bounce? number
+---@field friction? number
+---@field rolling number
+---@field gravity_scale number
+---@field thrust any A vector or a function.
+---@field force any A vector or a function.
+---@field sensor boolean
+---@field name? string
+---@field tag? string
+---@field ignore? string|string[]
+---@field color? lob.Color
+---@field image? lob.Image
+---@field visible boolean
+---@field trail number
+---@field data any
+---@field mass number
+---@field radius number
+---@field area number
+---@field drag number
+---@field lift number
+---@field damping number
+---@field accel lob.Vec
+---@field preset? string
+---@field hollow boolean
+---@field size lob.Vec
+---@field length number
+---@field tube number
+---@field energy number Read-only: kinetic, spin included.
+---@field momentum lob.Vec Read-only.
+---@field angular_momentum lob.Vec Read-only.
+---@field asleep boolean Read-only.
+---@field path lob.Path Read-only: its trail.
+---@field world lob.World Read-only.
+---@field parent? lob.Body Read-only: what it is attached to.
+---@field shape "ground"|"sphere"|"box"|"capsule"|"hull"|"ring"|"terrain" Read-only.
+---@field removed boolean Read-only.
+---@field launch fun(self: lob.Body, shot: lob.Shot|lob.Vector)
+---@field apply_impulse fun(self: lob.Body, impulse: lob.Vector, at?: lob.Vector)
+---@field apply_force fun(self: lob.Body, force: lob.Vector, at?: lob.Vector) For the next dt.
+---@field aim fun(self: lob.Body, options: lob.AimOptions): lob.Shot?, string?
+---@field predict fun(self: lob.Body, options?: lob.PredictOptions): lob.Path
+---@field attach fun(self: lob.Body, parent: lob.Body)
+---@field detach fun(self: lob.Body)
+---@field remove fun(self: lob.Body)
+---@field on fun(self: lob.Body, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle
+
+---@class lob.JointOptions
+---@field a? lob.Body|lob.Vector
+---@field b? lob.Body|lob.Vector
+---@field a_pos? lob.Vector Where it is tied to `a`; the centre by default.
+---@field b_pos? lob.Vector
+---@field length? number
+---@field stiffness? number Springs.
+---@field damping? number Springs.
+---@field pos? lob.Vector Hinges.
+---@field axis? lob.Vector Hinges.
+---@field min? number Hinges.
+---@field max? number Hinges.
+---@field motor? number Hinges, in rad/s.
+---@field torque? number The most that the motor gives.
+
+---@class lob.Joint
+---@field length number
+---@field stiffness number
+---@field damping number
+---@field min number
+---@field max number
+---@field motor number
+---@field torque number
+---@field angle number Read-only.
+---@field a_pos lob.Vec Read-only.
+---@field b_pos lob.Vec Read-only.
+---@field removed boolean Read-only.
+---@field remove fun(self: lob.Joint)
+
+---@class lob.RayHit
+---@field body lob.Body
+---@field point lob.Vec
+---@field normal lob.Vec
+---@field face lob.Face
+---@field distance number
+
+---@class lob.WorldOptions: lob.MediumKeys
+---@field dt? number Paces contacts and joints. Default 1/60.
+---@field planar? boolean
+---@field sleep? boolean
+
+---@class lob.World
+---@field time number Read-only.
+---@field gravity lob.Vec
+---@field air number
+---@field wind lob.Vec
+---@field dt number
+---@field planar boolean
+---@field sleep boolean
+---@field ground fun(self: lob.World, options?: lob.BodyOptions): lob.Body
+---@field sphere fun(self: lob.World, options?: lob.BodyOptions): lob.Body
+---@field box fun(self: lob.World, options?: lob.BodyOptions): lob.Body
+---@field capsule fun(self: lob.World, options?: lob.BodyOptions): lob.Body
+---@field hull fun(self: lob.World, options: lob.BodyOptions): lob.Body
+---@field ring fun(self: lob.World, options?: lob.BodyOptions): lob.Body
+---@field terrain fun(self: lob.World, options: lob.BodyOptions): lob.Body
+---@field rod fun(self: lob.World, options: lob.JointOptions): lob.Joint
+---@field rope fun(self: lob.World, options: lob.JointOptions): lob.Joint
+---@field spring fun(self: lob.World, options: lob.JointOptions): lob.Joint
+---@field hinge fun(self: lob.World, options: lob.JointOptions): lob.Joint
+---@field run fun(self: lob.World, seconds: number)
+---@field step fun(self: lob.World)
+---@field run_until fun(self: lob.World, body: lob.Body|lob.World, event: lob.EventName, timeout?: number): lob.Hit?, string?
+---@field after fun(self: lob.World, seconds: number, fn: function): lob.Handle
+---@field every fun(self: lob.World, seconds: number, fn: function): lob.Handle
+---@field spawn fun(self: lob.World, fn: function, ...: any): lob.Handle
+---@field wait fun(self: lob.World, seconds: number)
+---@field bodies fun(self: lob.World, tag?: string): lob.Body[]
+---@field raycast fun(self: lob.World, from: lob.Vector, direction: lob.Vector, reach?: number): lob.RayHit?
+---@field explode fun(self: lob.World, options: { pos: lob.Vector?, radius: number?, impulse: number? }): lob.Body[]
+---@field on fun(self: lob.World, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle
+
+---@class lob.ParamOptions
+---@field min? number
+---@field max? number
+---@field step? number
+---@field unit? string
+---@field choices? any[]
+
+---@class lob.Image
+---@field width integer
+---@field height integer
+---@field heights fun(self: lob.Image): number[][] Rows of brightness, from 0 to 1.
+
+---@class lob.Looks
+---@field style? "solid"|"dashed"|"dotted"
+---@field color? lob.Color
+---@field width? number In points.
+---@field label? string
+---@field marks? boolean A path's apex and end.
+
+--- Give one of line, dots, polygon, circle, arrow, text and image.
+---@class lob.Shape: lob.Looks
+---@field line? lob.Vector[]
+---@field dots? lob.Vector[]
+---@field polygon? lob.Vector[] Convex.
+---@field circle? lob.Vector Its centre.
+---@field arrow? lob.Vector From `pos`.
+---@field text? string
+---@field image? string|lob.Image
+---@field pos? lob.Vector
+---@field radius? number
+---@field size? lob.Vector
+---@field screen? boolean Places and sizes are in points from the top left.
+
+---@class lob.Drawing
+---@field remove fun(self?: lob.Drawing)
+
+---@class lob.CameraOptions
+---@field center? lob.Vector
+---@field width? number Metres across.
+---@field yaw? number
+---@field pitch? number
+---@field follow? lob.Body|false
+
+---@class lob.Pointer
+---@field x number Points from the left.
+---@field y number Points from the top.
+---@field dx number
+---@field dy number
+---@field width number Of the window.
+---@field height number
+---@field button? "left"|"middle"|"right"
+---@field pos lob.Vec The place under it; z is 0 in the side view.
+---@field origin lob.Vec Its ray starts here, in front of everything.
+---@field direction lob.Vec
+---@field on_plane fun(self: lob.Pointer, point?: lob.Vector, normal?: lob.Vector): lob.Vec?
+
+--- What lob.on's handlers get: a pointer, or the fields of a key, the wheel or a frame.
+---@class lob.Input: lob.Pointer
+---@field key string
+---@field repeated boolean
+---@field shift boolean
+---@field amount number
+---@field dt number
+---@field time number
+
+---@class lob.ShowOptions
+---@field velocity? boolean
+---@field acceleration? boolean
+---@field forces? boolean
+---@field components? boolean
+---@field strobe? boolean
+---@field energy? boolean
+---@field vacuum? boolean
+---@field probe? boolean
+---@field tape? boolean
+---@field protractor? boolean
+---@field marks? boolean Apexes, landings and struck faces. On by default.
+---@field graph? string[] Any of "x", "y", "vx", "vy" and "energy".
+---@field time? number Pause, showing this past time.
+
+---@class lob.LauncherOptions
+---@field height? number
+---@field angle? number
+---@field speed? number
+---@field max_height? number
+---@field max_speed? number
+---@field cliff? boolean Stand it on a cliff rather than a post.
+
+---@class lob.Launcher
+---@field pos lob.Vec
+---@field vel lob.Vec
+---@field height number
+---@field angle number
+---@field speed number
+---@field cliff? boolean
+
+---@class lob.TargetOptions
+---@field x? number
+---@field width? number
+---@field max? number The farthest that it can be dragged.
+
+---@class lob.Target
+---@field x number
+---@field width number
+---@field stars? integer The last score.
+---@field score fun(self: lob.Target, point: lob.Vector): integer From 0 to 3 stars.
+
+---@class lob
+---@field faces table<lob.Face, integer>
+---@field presets table Lists the presets' names, and maps each to its flight keys.
+---@field planets table Lists the planets' names, and maps each to its gravity.
+---@field vec fun(x?: number|lob.Vector, y?: number, z?: number): lob.Vec
+---@field direction fun(angle: number, yaw?: number): lob.Vec
+---@field rot fun(turn?: number|lob.Vector|{ angle: number?, yaw: number?, roll: number? }, degrees?: number): lob.Rot
+---@field fly fun(options?: lob.FlyOptions): lob.Path?, string?
+---@field solve fun(options: lob.SolveOptions): lob.Shot?, string?
+---@field envelope fun(options: lob.EnvelopeOptions): lob.Vec[]?, string?
+---@field world fun(options?: lob.WorldOptions): lob.World
+---@field air fun(altitude: number): number
+---@field param fun(name: string, default: number|boolean|string, options?: lob.ParamOptions): any
+---@field draw fun(thing: lob.Path|lob.Shot|lob.Vector[]|lob.Shape, looks?: lob.Looks): lob.Drawing
+---@field image fun(file: string): lob.Image
+---@field camera fun(options?: lob.CameraOptions)
+---@field on fun(name: lob.InputName, fn: fun(event: lob.Input): any): lob.Handle
+---@field pointer fun(): lob.Pointer?
+---@field down fun(key: string): boolean
+---@field show fun(options: lob.ShowOptions)
+---@field ask fun(question: string, choices: string[]): string?
+---@field launcher fun(options?: lob.LauncherOptions): lob.Launcher
+---@field target fun(options?: lob.TargetOptions): lob.Target
+local lob = {}
+
+return lob

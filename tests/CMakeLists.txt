@@ -1,0 +1,39 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+
+file(GLOB c_tests CONFIGURE_DEPENDS c/*.c)
+foreach(source IN LISTS c_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE physics PkgConfig::CMOCKA)
+  add_test(NAME c.${name} COMMAND test_${name})
+endforeach()
+
+# Under the sanitizers the random tests take fewer seeds.
+set(scale $<IF:$<BOOL:${LOB_SANITIZE}>,0.15,1>)
+file(GLOB lua_tests CONFIGURE_DEPENDS lua/test_*.lua)
+foreach(source IN LISTS lua_tests)
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE "test_" "" name ${name})
+  add_test(NAME lua.${name} COMMAND lob run tests/lua/run.lua --set only=${name} --set scale=${scale}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+enable_language(CXX)
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+find_library(BOX2D_LIBRARY box2d REQUIRED)
+find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
+add_executable(peer engines/peer.cpp)
+target_link_libraries(peer PRIVATE PkgConfig::BULLET ${BOX2D_LIBRARY} ${CHIPMUNK_LIBRARY})
+
+add_test(NAME engines COMMAND bash ${here}/engines/engines.sh $<TARGET_FILE:lob> $<TARGET_FILE:peer>)
+add_test(NAME commands COMMAND bash ${here}/shell/commands.sh $<TARGET_FILE:lob>)
+add_test(NAME window COMMAND xvfb-run -a -s "-screen 0 1920x1080x24" bash ${here}/shell/window.sh $<TARGET_FILE:lob>)
+set_tests_properties(window PROPERTIES RUN_SERIAL ON ENVIRONMENT ASAN_OPTIONS=detect_leaks=0) # X and GL drivers leak
+if(NOT LOB_SANITIZE) # stock Lua can't load a sanitized module
+  add_test(NAME module COMMAND lua5.4 -e "package.cpath = '$<TARGET_FILE_DIR:module>/?.so'" examples/first_throw.lua
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(module PROPERTIES PASS_REGULAR_EXPRESSION "up face at 1.6122 s")
+endif()
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_tests_properties(${tests} PROPERTIES TIMEOUT 900)

@@ -1,0 +1,128 @@
+#include "check.h"
+
+#include "collide/sweep.h"
+#include "collide/tree.h"
+
+static Shape random_shape(void)
+{
+    static const ShapeKind kinds[] = {SHAPE_SPHERE, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL};
+    Shape shape = {.kind = kinds[lrand48() % 4], .radius = uniform(0.05, 0.5)};
+    shape.length = uniform(0, 1.5);
+    shape.size = vadd(vabs(random_vector(1.5)), vec(0.02, 0.02, 0.02));
+    Vec3 points[10], centre;
+    for (int i = 0; i < 10; i++) points[i] = random_vector(0.7);
+    assert_true(shape.kind == SHAPE_HULL ? shape_wrap(&shape, points, 10, &centre) == HULL_OK : shape_finish(&shape));
+    return shape;
+}
+
+static State random_state(double spread)
+{
+    State state = {.pos = random_vector(spread)};
+    state.rot = quat_from_turn(random_vector(3));
+    state.vel = vmadd(random_vector(1.5), state.pos, -2);
+    state.spin = random_vector(lrand48() % 2 ? 12 : 0);
+    return state;
+}
+
+/// The gap along one direction, from the parts' farthest points alone.
+static double gap_along(const Solid *a, const Solid *b, Vec3 way)
+{
+    Vec3 from = solid_to_world(a, a->part->points[solid_support(a, way)]),
+         to = solid_to_world(b, b->part->points[solid_support(b, vneg(way))]);
+    return vdot(way, vsub(to, from)) - a->part->radius - b->part->radius;
+}
+
+// The signed distance of convex shapes is the widest gap along any direction.
+TEST(no_direction_shows_a_wider_gap_than_the_one_found)
+{
+    srand48(2);
+    for (int trial = 0; trial < 1500; trial++) {
+        Shape shapes[2];
+        Part parts[2];
+        Solid solids[2];
+        for (int i = 0; i < 2; i++) {
+            shapes[i] = random_shape();
+            State state = random_state(0.7);
+            shape_part(&shapes[i], &shapes[i], 0, &parts[i]);
+            solids[i] = solid_make(&parts[i], &state);
+        }
+        Gap gap = gap_between(&solids[0], &solids[1]);
+        assert_near(gap_along(&solids[0], &solids[1], gap.normal), gap.distance, 1e-9);
+        bool exact = gap.distance <= 0 || !parts[0].hull || !parts[1].hull;
+        for (int k = 0; k < 300 && exact; k++)
+            assert_true(gap_along(&solids[0], &solids[1], vunit(vmadd(random_vector(1), gap.normal, k % 20))) <=
+                        gap.distance + 1e-9);
+        for (int i = 0; i < 2; i++) shape_release(&shapes[i]);
+    }
+}
+
+static double gap_at(const Shape shapes[2], const Motion motions[2], double time)
+{
+    Part parts[2];
+    Solid solids[2];
+    for (int i = 0; i < 2; i++) {
+        State state = motion_state(&motions[i], time);
+        shape_part(&shapes[i], &shapes[!i], 0, &parts[i]);
+        solids[i] = solid_make(&parts[i], &state);
+    }
+    return gap_between(&solids[0], &solids[1]).distance;
+}
+
+TEST(a_sweep_finds_the_first_touch_that_dense_sampling_sees)
+{
+    srand48(3);
+    int touches = 0;
+    for (int trial = 0; trial < 600; trial++) {
+        Shape shapes[2];
+        Motion motions[2];
+        for (int i = 0; i < 2; i++) {
+            shapes[i] = random_shape();
+            State state = random_state(3);
+            motion_coast(&motions[i], 0, &state);
+            motions[i].piece.c[2] = random_vector(2);
+        }
+        SweepQuery query = {{&shapes[0], &motions[0]}, {&shapes[1], &motions[1]}, 0, 1, 1e-4, 1e-9};
+        Touch touch = {0};
+        for (bool apart = gap_at(shapes, motions, 0) > 0; apart && !touch.certain; query.from = touch.time)
+            touch = sweep_touch(&query);
+        for (int k = 0; touch.certain && k <= 400 && k / 400.0 < touch.time; k++)
+            assert_true(gap_at(shapes, motions, k / 400.0) > -2e-6);
+        if (touch.certain && isfinite(touch.time)) {
+            assert_near(gap_at(shapes, motions, touch.time), 0, 1e-11);
+            touches++;
+        }
+        for (int i = 0; i < 2; i++) shape_release(&shapes[i]);
+    }
+    assert_true(touches > 150);
+}
+
+static void count_item(void *context, int item)
+{
+    ((int *)context)[item]++;
+}
+
+TEST(the_tree_finds_what_a_search_of_every_box_finds)
+{
+    enum { COUNT = 300 };
+    Tree tree = {0};
+    Bounds boxes[COUNT];
+    int leaves[COUNT] = {0};
+    srand48(4);
+    for (int turn = 0; turn < 3000; turn++) {
+        int item = (int)(lrand48() % COUNT), seen[COUNT] = {0};
+        if (leaves[item]) tree_remove(&tree, leaves[item]);
+        boxes[item] = bounds_grow(bounds_around(random_vector(10), VEC_ZERO), uniform(0, 2));
+        leaves[item] = turn % 5 ? tree_insert(&tree, boxes[item], item) : 0;
+        tree_query(&tree, boxes[item], count_item, seen);
+        for (int i = 0; i < COUNT; i++) assert_int_equal(seen[i], leaves[i] && bounds_overlap(boxes[i], boxes[item]));
+    }
+    array_free(&tree.nodes);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(no_direction_shows_a_wider_gap_than_the_one_found),
+                                       cmocka_unit_test(a_sweep_finds_the_first_touch_that_dense_sampling_sees),
+                                       cmocka_unit_test(the_tree_finds_what_a_search_of_every_box_finds)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,102 @@
+local check = require "check"
+local lob = require "lob"
+
+local vec, near, sqrt, pi, G = lob.vec, check.near, math.sqrt, math.pi, check.G
+local CONTACT = 5e-3 -- the promised accuracy
+
+--- A pendulum's period over its small-swing period, by the arithmetic-geometric mean.
+local function stretch(degrees)
+  local a, b = 1, math.cos(math.rad(degrees) / 2)
+  for _ = 1, 8 do
+    a, b = (a + b) / 2, sqrt(a * b)
+  end
+  return 1 / a
+end
+
+return {
+  ["a pendulum keeps its period at any length and swing"] = function()
+    check.for_seeds(20, function(seed)
+      local world, length, swing = lob.world(), check.spread(0.05, 20), check.uniform(5, 85)
+      local start = lob.direction(swing - 90) * length
+      local bob = world:sphere { pos = start, radius = length / 50 }
+      world[seed % 2 == 0 and "rod" or "rope"](world, { a = { 0, 0 }, b = bob })
+      world:run(2.25 * 2 * pi * sqrt(length / G) * stretch(swing))
+      near(bob.pos / length, { 0, -1 }, CONTACT)
+    end)
+  end,
+  ["a pendulum does not run down in ten minutes"] = function()
+    local world = lob.world()
+    local bob = world:sphere { pos = lob.direction(-30), radius = 0.01 }
+    world:rod { a = { 0, 0 }, b = bob }
+    world:run(600)
+    near(bob.energy / G + bob.pos.y, -0.5, 1e-3)
+  end,
+  ["a hinged bar swings as a compound pendulum"] = function()
+    local world = lob.world()
+    local bar = world:box { pos = { 1, 0 }, size = { 2, 0.1, 0.1 } }
+    world:hinge { a = bar, pos = { 0, 0 } }
+    world:run(pi * sqrt((4.01 / 12 + 1) / G) * stretch(90))
+    near(bar.pos, { -1, 0 }, CONTACT)
+  end,
+  ["a rope falls slack and then snaps taut"] = function()
+    local world = lob.world()
+    local bob = world:sphere { pos = { 0, -0.5 } }
+    world:rope { a = { 0, 0 }, b = bob, length = 2 }
+    world:run(0.5)
+    near(bob.pos.y, -0.5 - G / 8)
+    world:run(1)
+    near(bob.pos, { 0, -2 }, 1e-4)
+  end,
+  ["a damped spring rings down as the formula says"] = function()
+    local world = lob.world { gravity = 0 }
+    local a, b = world:sphere { pos = { -0.75, 0 }, mass = 4 }, world:sphere { pos = { 0.75, 0 }, mass = 4 }
+    world:spring { a = a, b = b, length = 1, stiffness = 200, damping = 2 }
+    local decay = 0.5 -- c / 2μ, with the reduced mass μ = 2
+    local period = 2 * pi / sqrt(100 - decay ^ 2)
+    world:run(3 * period)
+    near(b.pos.x - a.pos.x, 1 + 0.5 * math.exp(-decay * 3 * period), CONTACT)
+    near(a.momentum + b.momentum, { 0, 0 })
+  end,
+  ["a motor drives with no more than its torque, and a limit stops it"] = function()
+    local world = lob.world { gravity = 0 }
+    local wheel = world:sphere { radius = 1, mass = 5 } -- inertia 2
+    local hinge = world:hinge { b = wheel, motor = 3, torque = 4 }
+    world:run(1)
+    near(wheel.spin, { 0, 0, 2 }, CONTACT)
+    hinge.max = 170
+    world:run(0.6)
+    near(wheel.spin, { 0, 0, 3 }, CONTACT)
+    world:run(2)
+    near(hinge.angle, 170, 1e-4)
+  end,
+  ["a ball bounces off a hinged door, keeping angular momentum about the hinge"] = function()
+    local world = lob.world { gravity = 0 }
+    local door = world:box { pos = { 0, 1 }, size = { 0.1, 2, 1 }, mass = 6 }
+    world:hinge { a = door, pos = { 0, 0 } }
+    local ball = world:sphere { pos = { -1, 1.5 }, vel = { 4, 0 }, bounce = 1, friction = 0 }
+    world:run_until(ball, "hit")
+    local inertia = 6 * (4.01 / 12 + 1)
+    near(ball.vel.x, 4 - 8 / (1 + 1.5 ^ 2 / inertia), 1e-6)
+  end,
+  ["a chain holds a load a hundred times a link's mass"] = function()
+    local world, last = lob.world(), vec(0, 0)
+    for i = 1, 15 do
+      local link = world:sphere { pos = lob.direction(-60) * (0.2 * i), radius = 0.02, mass = i == 15 and 100 or 1 }
+      world:rod { a = last, b = link }
+      last = link
+    end
+    world:run(3)
+    near(last.pos:length(), 3, CONTACT)
+  end,
+  ["a removed joint lets go, and goes with its body"] = function()
+    local world = lob.world()
+    local bob, other = world:sphere { pos = { 0, -1 } }, world:sphere { pos = { 5, -1 } }
+    local rod, rope = world:rod { a = { 0, 0 }, b = bob }, world:rope { a = { 5, 0 }, b = other }
+    world:run(1)
+    rod:remove()
+    other:remove()
+    world:run(1)
+    near(bob.pos.y, -1 - G / 2, 1e-6)
+    assert(rod.removed and rope.removed)
+  end,
+}

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# What the shell tests share. They run in an empty folder, with the program's path as their argument.
+lob=$(realpath "$1")
+folder=$(mktemp -d)
+trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$folder"' EXIT
+cd "$folder" || exit 1
+passed=0 failed=0
+
+# claim TEXT COMMAND...
+claim() {
+  if "${@:2}"; then
+    passed=$((passed + 1))
+  else
+    failed=$((failed + 1))
+    echo "FAILED $1"
+    tail -n 5 out err 2>/dev/null
+  fi
+}
+
+# colour_at PICTURE X Y, as RRGGBB
+colour_at() {
+  convert "$1" -alpha off -depth 8 -format "%[hex:p{$2,$3}]" info:
+}
+
+finish() {
+  echo "$passed passed, $failed failed"
+  ((failed == 0))
+}

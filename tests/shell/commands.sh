@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# The command line, with no display.
+# shellcheck source=tests/shell/check.sh
+source "$(dirname "$0")/check.sh"
+unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
+
+# gives STATUS TEXT ARGUMENTS...: TEXT is on standard output if the status is 0, and on standard error if not.
+gives() {
+  "$lob" "${@:3}" >out 2>err
+  (($? == $1)) && grep -qF -- "$2" "$( (($1 == 0)) && echo out || echo err)"
+}
+
+mkdir class
+echo 'return "beside"' >class/helper.lua
+echo 'local lob = require "lob" table = 1 print(require "helper", lob.param("n", 2, {max = 9}) * 2, lob.param("on", false))' >class/params.lua
+echo 'print(math.random(1e9))' >random.lua
+printf '\xef\xbb\xbflocal lob = require "lob"\r\n\r\nlob.world():sphere{radius = -1}\r\n' >bad.lua
+
+claim "run finds modules beside the script" gives 0 $'beside\t4\tfalse' run class/params.lua
+claim "--set changes numbers and switches" gives 0 $'beside\t7.0\ttrue' run --set n=3.5 class/params.lua --set=on=true
+claim "a bare file runs where there is no display" gives 0 beside class/params.lua
+claim "a value out of range is refused" gives 1 "n must be a number of at most 9" run class/params.lua --set n=10
+claim "a stray --set is refused" gives 2 "it has n, on" run class/params.lua --set m=1
+claim "a script's error names its line" gives 1 "bad.lua:3: sphere: radius must be above 0, got -1" run bad.lua
+claim "a missing file is named" gives 1 "nothing.lua" run nothing.lua
+claim "an unknown flag gets a suggestion" gives 2 "use --seed" run random.lua --sede 3
+claim "an unknown command gets a suggestion" gives 2 "use render" rendr
+claim "play says that there is no display" gives 1 "no display" play random.lua
+claim "each command has help" gives 0 "--ground-speed" solve --help
+claim "random numbers repeat" test "$("$lob" run random.lua)" = "$("$lob" run random.lua)"
+claim "--seed changes them" test "$("$lob" run random.lua)" != "$("$lob" run random.lua --seed 1)"
+
+# 8 m in 2 s under 10 m/s² needs (4, 10).
+throw=(solve --from "-1,2" --to "7,2" --time 2 --gravity 10)
+claim "solve prints the shot" gives 0 "vel    4, 10, 0 m/s" "${throw[@]}"
+claim "solve prints JSON" gives 0 '"vel": [4, 10, 0]' "${throw[@]}" --json
+claim "solve says what would work" gives 1 "needs 31.3 m/s" solve --to 100,0 --speed 30
+claim "solve refuses two picks" gives 2 "speed and time" "${throw[@]}" --speed 3
+claim "solve refuses a bad vector" gives 2 "to must be a vector" solve --to 1,x
+# Semi-implicit Euler needs g·dt/2 more.
+claim "Unity's code has its correction" gives 0 "new Vector3(4f, 10.1f, 0f)" "${throw[@]}" --code unity
+claim "LÖVE's code is in pixels, with y down" gives 0 "setLinearVelocity(120, -302.5)" "${throw[@]}" --code love
+claim "Godot's code is 3D, or 2D with --pixels" gives 0 "Vector2(40, -101)" "${throw[@]}" --code godot --pixels 10 --damping 0 --dt 0.02
+
+convert -size 8x8 xc:'#ff00ff' sprite.png
+convert -size 3x2 xc:black -fill white -draw 'line 1,0 1,1' hill.png
+cat >scene.lua <<'END'
+local lob = require "lob"
+local world = lob.world()
+lob.camera { center = { 0, 0 }, width = 8 }
+world:box { pos = { -2, 0 }, kind = "static", color = "#00ff00", name = "<抛体 & co>" }
+world:box { pos = { 2, 0 }, kind = "static", image = "sprite.png" }
+world:sphere { pos = { 0, 0 }, radius = 0.3, color = "#ff0000" }
+world:run(0.5)
+END
+echo 'local world = require("lob").world() world:terrain{image = "hill.png", size = {4, 3, 2}} print(world:raycast({-1, 9}, {0, -1}).point.y)' >hill.lua
+head -c 40 sprite.png >torn.png
+claim "terrain rises with an image's brightness" gives 0 "1.5" run hill.lua
+claim "a damaged image is named" gives 1 "torn.png" run <(echo 'require("lob").image("torn.png")')
+
+"$lob" render scene.lua -o now.png --size 800x400 --time 0
+"$lob" render scene.lua -o end.png --size 800x400 --theme dark
+claim "a picture has the size asked for" test "$(identify -format %wx%h now.png)" = 800x400
+claim "bodies are where the camera puts them" test "$(colour_at now.png 200 200) $(colour_at now.png 600 200) $(colour_at now.png 390 210)" = "00FF00 FF00FF FF0000"
+claim "by the end the ball has fallen g/8" test "$(colour_at end.png 390 330)" = FF0000
+"$lob" render scene.lua -o scene.svg
+claim "text stays text in SVG" grep -qF '>&lt;抛体 &amp; co&gt;</text>' scene.svg
+"$lob" render scene.lua -o scene.gif --fps 10 --size 200x100
+claim "a GIF has a frame for each tenth of a second" test "$(identify scene.gif | wc -l)" = 6
+claim "a picture that can't be written is an error" gives 1 "no/such.png" render scene.lua -o no/such.png
+claim "a failed render leaves no file" gives 1 "bad.lua:3" render bad.lua -o bad.gif
+claim "nor half of one" test -z "$(find . -name 'bad.gif*')"
+
+claim "the basketball goes in" gives 0 "in!" run basketball
+claim "a long shot is raised to 45°" gives 0 "at 45.0°: in!" run basketball --set distance=12 --set at_least_45=true
+claim "the shell reaches a raised target" gives 0 "on target after 1.500 s" run artillery --set on_the_tower=true
+claim "the blast pushes crates" gives 0 "Went off" run grenade
+claim "turned boxes name their faces" gives 0 "pillar: left face, code -1" run hit_faces
+claim "and do under gravity" gives 0 "face, code" run hit_faces --set gravity=true
+claim "the pendulum measures the bullet" gives 0 "flew at 400 m/s" run ballistic_pendulum
+claim "two balls in, two balls out" gives 0 ": 0.00, 0.00, 0.00, 1." run newtons_cradle --set lifted=2
+claim "the hollow ball is last" gives 0 "4. hollow ball" run rolling_race
+claim "the preview is the throw" gives 0 "ended 0 m from" run crate_tower
+claim "the kick curls in" gives 0 "Goal!" run free_kick
+claim "with no spin the wall blocks it" gives 0 "blocked by the wall" run free_kick --set side_spin=0
+claim "the bank shot strikes from behind" gives 0 "Struck the right face" run bank_shot
+claim "the turret never misses" test "$("$lob" run turret | grep -c ': hit')" = 3
+finish
