@@ -32,7 +32,7 @@ for _, row in ipairs {
   { "mars", 3.72 },
   { "jupiter", 24.9 },
   { "saturn", 10.5 },
-  { "uranus", 8.83 },
+  { "uranus", 7.8 },
   { "neptune", 11.8 },
 } do
   table.insert(presets.planets, row[1])

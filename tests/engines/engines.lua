@@ -9,7 +9,7 @@ local function closest_approach(engine, rate, damping, shot)
   local throw = ("%.17g %d %.17g %.17g %.17g %.17g"):format(damping, steps, from.x, from.y, shot.vel.x, shot.vel.y)
   local command = ("'%s' %s %.17g %s"):format(peer, engine, 1 / rate, throw)
   if engine == "godot" then
-    command = ("THROW='%s' godot3-server --fixed-fps 60 -s '%s/throw.gd' 2>/dev/null"):format(throw, folder)
+    command = ("THROW='%s' timeout 20 godot3-server --fixed-fps 60 -s '%s/throw.gd' 2>/dev/null"):format(throw, folder)
   end
   local last, least = from, math.huge
   local pipe = assert(io.popen(command))

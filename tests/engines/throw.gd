@@ -19,4 +19,5 @@ func _initialize():
 func _iteration(_delta):
 	print("%.7f %.7f" % [ball.position.x / 10, -ball.position.y / 10])
 	steps -= 1
-	return steps < 0
+	if steps < 0:
+		quit()

@@ -13,7 +13,7 @@ claim() {
   else
     failed=$((failed + 1))
     echo "FAILED $1"
-    tail -n 5 out err 2>/dev/null
+    tail -qn 2 out err 2>/dev/null
   fi
 }
 

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/check.sh"
 
 eventually() {
-  for _ in $(seq 150); do
+  for _ in $(seq 100); do
     "$@" && return 0
     sleep 0.1
   done

@@ -10,6 +10,7 @@ local system = require "lob.system"
 ---@field missing? string Why the file can't be opened.
 ---@field settings table<string, any>
 ---@field seed integer
+---@field session Session Of its latest run.
 local Script = {}
 Script.__index = Script
 
@@ -77,7 +78,8 @@ function Script:begin()
   local folder = self.file:match "^.*/" or "./"
   package.path = ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, clean.path)
   math.randomseed(self.seed)
-  return session.begin(self.settings, folder)
+  self.session = session.begin(self.settings, folder)
+  return self.session
 end
 
 --- Reads the script afresh and runs it.
@@ -96,7 +98,7 @@ end
 ---@return string?
 function Script:stray_setting()
   local names, strays = {}, copy(self.settings)
-  for i, param in ipairs(session.current.params) do
+  for i, param in ipairs(self.session.params) do
     names[i], strays[param.name] = param.name, nil
   end
   local list = {}

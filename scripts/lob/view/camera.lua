@@ -17,6 +17,7 @@ local vec = core.vec
 ---@field right lob.Vec
 ---@field up lob.Vec
 ---@field area Box The part of the picture that the scene should fill.
+---@field headroom number Points at the top of that to keep clear when framing.
 ---@field by_hand boolean
 ---@field placed boolean It has framed something before.
 ---@field moving boolean
@@ -25,7 +26,8 @@ Camera.__index = Camera
 
 ---@return Camera
 function Camera.new()
-  local self = setmetatable({ center = vec(0, 0), scale = 50, area = { x = 0, y = 0, w = 1, h = 1 } }, Camera)
+  local self =
+    setmetatable({ center = vec(0, 0), scale = 50, headroom = 0, area = { x = 0, y = 0, w = 1, h = 1 } }, Camera)
   self:turn(0, 0)
   return self
 end
@@ -89,11 +91,10 @@ function Camera:fit(low, high)
   local function extent(axis) return math.abs(axis.x) * size.x + math.abs(axis.y) * size.y + math.abs(axis.z) * size.z end
   local width, height = extent(self.right), extent(self.up)
   if math.max(width, height) < 1e-6 then width = 4 end
-  local room_x, room_y =
-    self.area.w - math.min(150, self.area.w * 0.16), self.area.h - math.min(110, self.area.h * 0.22)
+  local room_x, room_y = self.area.w - math.min(150, self.area.w * 0.16), (self.area.h - self.headroom) * 0.8
   local scale = math.max(1e-9, math.min(room_x / width, room_y / height))
   local spare = self.pitch == 0 and room_y / scale - height or 0
-  return (low + high) / 2 + self.up * (0.33 * spare), scale
+  return (low + high) / 2 + self.up * (0.33 * spare + self.headroom / 2 / scale), scale
 end
 
 --- Glides toward a centre and a scale.

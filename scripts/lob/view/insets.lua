@@ -49,12 +49,12 @@ function insets.plan(view, area)
   if plan.lines[1] then
     plan.log = { x = MARGIN, y = y, w = width + 24, h = #plan.lines * LINE + 16 }
     y = y + plan.log.h + 8
-    area.y, area.h = area.y + y - MARGIN, area.h - y + MARGIN
   end
+  view.camera.headroom = y - MARGIN
   local x, subject = MARGIN, view.arcs[1]
   for _, name in ipairs { "forces", "energy" } do
     if view:shows(name) and subject and (name == "energy" or subject.body) then
-      if y + CARD_H > area.y + area.h and y > area.y + MARGIN then
+      if y + CARD_H > area.y + area.h and plan.forces then
         x, y = x + CARD_W + 8, y - CARD_H - 8
       end
       plan[name], y = { x = x, y = y, w = CARD_W, h = CARD_H }, y + CARD_H + 8
