@@ -27,7 +27,9 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua>=5.4)
-pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
+find_package(Threads REQUIRED)
+pkg_check_modules(NUMERICS REQUIRED IMPORTED_TARGET qhull_r cminpack)
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.20 fontconfig stb)
 find_library(GIF_LIBRARY gif REQUIRED)
 
@@ -55,12 +57,12 @@ embed(built_in_examples examples *.lua OFF)
 
 sources_in(physics_sources math flight solve collide world)
 add_library(physics STATIC ${physics_sources})
-target_link_libraries(physics PUBLIC PkgConfig::QHULL m)
+target_link_libraries(physics PUBLIC PkgConfig::NUMERICS m)
 
 sources_in(binding_sources bind)
 add_library(bindings OBJECT ${binding_sources} built_in_scripts.c)
 target_include_directories(bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
-target_link_libraries(bindings PUBLIC physics)
+target_link_libraries(bindings PUBLIC physics Threads::Threads)
 
 # The module for stock lua5.4, which has no pictures and no window.
 add_library(module MODULE)
@@ -69,7 +71,7 @@ target_link_libraries(module PRIVATE bindings)
 
 sources_in(program_sources draw app)
 add_executable(lob ${program_sources} built_in_examples.c)
-target_link_libraries(lob PRIVATE bindings PkgConfig::LUA PkgConfig::PICTURES ${GIF_LIBRARY})
+target_link_libraries(lob PRIVATE bindings PkgConfig::LUA PkgConfig::PICTURES PkgConfig::EDIT ${GIF_LIBRARY})
 
 if(LOB_TESTS)
   enable_testing()

@@ -4,7 +4,7 @@ local lob = require "lob"
 local spin = lob.param("side_spin", 60, { min = -80, max = 80, step = 1, unit = "rad/s" })
 local speed = lob.param("speed", 27, { min = 15, max = 35, unit = "m/s" })
 
-lob.camera { yaw = -12, pitch = 42 }
+lob.camera { yaw = -86, pitch = 16 }
 lob.show { marks = false }
 local world = lob.world()
 world:ground { color = "#4f9d5d55" }

@@ -1,6 +1,6 @@
 // Starts Lua, and hands the command line to the Lua half of the program.
 #include "app/gfx.h"
-#include "app/system.h"
+#include "app/host.h"
 #include "bind/module.h"
 
 #include <lualib.h>
@@ -11,7 +11,7 @@ static int run(lua_State *L)
     char **words = lua_touserdata(L, 2);
     luaL_openlibs(L);
     luaL_requiref(L, "lob", luaopen_lob, false);
-    luaL_requiref(L, "lob.system", open_system, false);
+    luaL_requiref(L, "lob.system", open_host, false);
     luaL_requiref(L, "lob.gfx", open_gfx, false);
     lua_getglobal(L, "require");
     lua_pushliteral(L, "lob.app.main");

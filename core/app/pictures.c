@@ -1,8 +1,8 @@
 // Images, and the files that canvases are saved as.
 #include "app/gfx.h"
 
-#include "app/system.h"
 #include "bind/path.h"
+#include "bind/system.h"
 #include "draw/gif.h"
 #include "draw/painter.h"
 #include "draw/svg.h"

@@ -102,49 +102,56 @@ static void use_engine(lua_State *L, const char *what, FlightRequest *request)
     for (int i = 0; i < COUNT_OF(air_keys); i++)
         if (option_given(L, 1, air_keys[i]))
             fail(L, what, "%s can't go with engine = \"%s\", which has no air: use damping", air_keys[i], name);
-    if (lua_isfunction(L, request->force))
-        fail(L, what, "force must be a vector with engine = \"%s\", got a function", name);
+    if (request->has_function) fail(L, what, "force must be a vector with engine = \"%s\", got a function", name);
 
     EngineDefaults defaults = engine_defaults((Engine)request->engine);
-    double damping = option_given(L, 1, "damping") ? request->projectile.damping : defaults.damping;
-    if (damping > defaults.most_damping)
+    if (!option_given(L, 1, "damping")) request->projectile.damping = defaults.damping;
+    if (request->projectile.damping > defaults.most_damping)
         fail(L, what, "damping must be from 0 to %g with engine = \"%s\", got %g", defaults.most_damping, name,
-             damping);
+             request->projectile.damping);
     if (!option_given(L, 1, "gravity")) request->medium.gravity = vec(0, -defaults.gravity, 0);
-    request->flight.stepping =
-        engine_stepping((Engine)request->engine, request->dt > 0 ? request->dt : defaults.dt, damping);
-    request->engine_damping = damping;
-    request->projectile.damping = 0;
+    if (request->dt == 0) request->dt = defaults.dt;
 }
+
+void finish_flight(FlightRequest *request)
+{
+    Flight *flight = &request->flight;
+    flight->law = law_make(&request->medium, &request->projectile, request->spin);
+    if (request->engine >= 0) {
+        flight->stepping = engine_stepping((Engine)request->engine, request->dt, request->projectile.damping);
+        flight->law.damping = 0;
+    }
+    if (!request->has_function) return;
+    flight->law.extra = request_accel;
+    flight->law.context = request;
+}
+
+const Option flight_options[] = {
+    {"from", OPTION_VECTOR, .offset = AT(FlightRequest, flight.from)},
+    {"spin", OPTION_SPIN, .offset = AT(FlightRequest, spin)},
+    {"engine", OPTION_CHOICE, AT(FlightRequest, engine), .choices = engine_names},
+    {"dt", OPTION_NUMBER, AT(FlightRequest, dt), .min = 1e-5, .max = 10},
+    {0},
+};
 
 void read_flight(lua_State *L, const char *what, OptionGroup own, FlightRequest *request)
 {
-    static const Option options[] = {
-        {"from", OPTION_VECTOR, .offset = AT(FlightRequest, flight.from)},
-        {"spin", OPTION_SPIN, .offset = AT(FlightRequest, spin)},
-        {"engine", OPTION_CHOICE, AT(FlightRequest, engine), .choices = engine_names},
-        {"dt", OPTION_NUMBER, AT(FlightRequest, dt), .min = 1e-5, .max = 10},
-        {0},
-    };
     *request = (FlightRequest){
         .medium = default_medium(), .projectile = default_projectile(), .engine = -1, .L = L, .force = 2};
     lua_settop(L, 1);
     read_preset(L, 1, what, &request->projectile, NULL);
     options_read(L, 1, what,
                  (OptionGroup[]){own,
-                                 {options, request},
+                                 {flight_options, request},
                                  {medium_options, &request->medium},
                                  {projectile_options, &request->projectile},
                                  {0}});
-    option_fetch(L, 1, "force");
+    request->has_function = option_fetch(L, 1, "force") == LUA_TFUNCTION;
     if (request->engine >= 0)
         use_engine(L, what, request);
     else if (request->dt > 0)
         fail(L, what, "dt goes with engine: true flight has no time step");
-    request->flight.law = law_make(&request->medium, &request->projectile, request->spin);
-    if (!lua_isfunction(L, request->force)) return;
-    request->flight.law.extra = request_accel;
-    request->flight.law.context = request;
+    finish_flight(request);
 }
 
 int no_answer(lua_State *L, const char *format, ...)
@@ -159,34 +166,33 @@ int no_answer(lua_State *L, const char *format, ...)
     return 2;
 }
 
-typedef struct Launch {
-    Vec3 vel;
-    double speed, angle, yaw, floor, duration;
-} Launch;
+const Option launch_options[] = {
+    {"vel", OPTION_VECTOR, .offset = AT(Launch, vel)},
+    {"speed", OPTION_NUMBER, AT(Launch, speed), FROM_ZERO},
+    {"angle", OPTION_NUMBER, AT(Launch, angle), ANY_SIGN},
+    {"yaw", OPTION_NUMBER, AT(Launch, yaw), ANY_SIGN},
+    {"floor", OPTION_NUMBER, AT(Launch, floor), ANY_SIGN},
+    {"duration", OPTION_NUMBER, AT(Launch, duration), .min = 0, .max = 1e9},
+    {0},
+};
+
+void read_launch(lua_State *L, const char *what, Launch *launch, FlightRequest *request)
+{
+    *launch = (Launch){.speed = NAN, .duration = NAN};
+    read_flight(L, what, (OptionGroup){launch_options, launch}, request);
+    bool aimed = option_given(L, 1, "angle") || option_given(L, 1, "yaw");
+    if ((aimed || !isnan(launch->speed)) && option_given(L, 1, "vel"))
+        fail(L, what, "give vel, or speed with angle and yaw, but not both");
+    if (aimed && isnan(launch->speed)) fail(L, what, "angle and yaw need a speed");
+}
 
 static int lob_fly(lua_State *L)
 {
-    static const Option options[] = {
-        {"vel", OPTION_VECTOR, .offset = AT(Launch, vel)},
-        {"speed", OPTION_NUMBER, AT(Launch, speed), FROM_ZERO},
-        {"angle", OPTION_NUMBER, AT(Launch, angle), ANY_SIGN},
-        {"yaw", OPTION_NUMBER, AT(Launch, yaw), ANY_SIGN},
-        {"floor", OPTION_NUMBER, AT(Launch, floor), ANY_SIGN},
-        {"duration", OPTION_NUMBER, AT(Launch, duration), .min = 0, .max = 1e9},
-        {0},
-    };
-    Launch launch = {.speed = NAN, .duration = NAN};
+    Launch launch;
     FlightRequest request;
-    read_flight(L, "fly", (OptionGroup){options, &launch}, &request);
-    bool aimed = option_given(L, 1, "angle") || option_given(L, 1, "yaw"), timed = !isnan(launch.duration);
-    if ((aimed || !isnan(launch.speed)) && option_given(L, 1, "vel"))
-        fail(L, "fly", "give vel, or speed with angle and yaw, but not both");
-    if (aimed && isnan(launch.speed)) fail(L, "fly", "angle and yaw need a speed");
-    if (!isnan(launch.speed)) launch.vel = vscale(direction(launch.angle, launch.yaw), launch.speed);
-
+    read_launch(L, "fly", &launch, &request);
     LuaPath *self = push_path(L);
-    Status status = timed ? fly_for(&request.flight, launch.vel, launch.duration, &self->path)
-                          : fly_to_floor(&request.flight, launch.vel, launch.floor, &self->path);
+    Status status = fly_launch(&request.flight, &launch, &self->path);
     check_status(L, "fly", status);
     finish_path(L, self, self->path.end);
     if (status == STATUS_OK) return 1;

@@ -21,13 +21,23 @@ typedef struct FlightRequest {
     Projectile projectile;
     Vec3 spin;
     int engine; ///< -1 for none.
-    double dt, engine_damping;
+    double dt;
+    bool has_function;
     lua_State *L;
     int force; ///< Where the force function is on the stack.
 } FlightRequest;
 
 /// Reads the options at 1: the flight keys, `from`, the engine's keys, and the caller's own.
 void read_flight(lua_State *L, const char *what, OptionGroup own, FlightRequest *request);
+
+extern const Option flight_options[]; ///< Fill a FlightRequest.
+extern const Option launch_options[]; ///< Fill a Launch.
+
+/// Works out the request's flight from its keys.
+void finish_flight(FlightRequest *request);
+
+/// As read_flight, with the keys of lob.fly.
+void read_launch(lua_State *L, const char *what, Launch *launch, FlightRequest *request);
 
 /// Returns nil and the message.
 int no_answer(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));

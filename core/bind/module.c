@@ -1,8 +1,10 @@
 #include "bind/module.h"
 
 #include "bind/body.h"
+#include "bind/experiment.h"
 #include "bind/flight.h"
 #include "bind/path.h"
+#include "bind/system.h"
 #include "bind/vector.h"
 
 static int open_core(lua_State *L)
@@ -18,6 +20,14 @@ static int open_core(lua_State *L)
     open_worlds(L);
     open_bodies(L);
     open_joints(L);
+    open_columns(L);
+    luaL_setfuncs(L,
+                  (const luaL_Reg[]){{"sweep", core_sweep},
+                                     {"least_squares", core_least_squares},
+                                     {"write", write_file},
+                                     {"members", core_members},
+                                     {NULL, NULL}},
+                  0);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, "lob.core");
     return 1;

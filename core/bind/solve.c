@@ -99,7 +99,7 @@ static int core_engine_settings(lua_State *L)
     FlightRequest request;
     read_flight(L, "solve", (OptionGroup){aim_options, &aim}, &request);
     lua_pushnumber(L, request.flight.stepping.dt);
-    lua_pushnumber(L, request.engine_damping);
+    lua_pushnumber(L, request.projectile.damping);
     push_vector(L, request.flight.law.accel);
     return 3;
 }

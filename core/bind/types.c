@@ -63,7 +63,23 @@ void fail_field(lua_State *L, const char *what, const char *const *fields, const
     options_list(L, groups);
     for (; *fields; fields++) list_append(L, *fields);
     for (size_t i = 0; i < count; i++) list_append(L, methods[i]);
+    if (lua_islightuserdata(L, 2)) lua_error(L); // core_members is asking for the list itself
     fail_unknown(L, what, "field", 2, -1);
+}
+
+static int index_with_no_key(lua_State *L)
+{
+    lua_pushlightuserdata(L, NULL);
+    lua_gettable(L, 1);
+    return 0;
+}
+
+int core_members(lua_State *L)
+{
+    lua_pushcfunction(L, index_with_no_key);
+    lua_pushvalue(L, 1);
+    if (lua_pcall(L, 1, 0, 0) == LUA_OK || !lua_istable(L, -1)) lua_newtable(L);
+    return 1;
 }
 
 void push_copy(lua_State *L, int index)

@@ -16,6 +16,9 @@ bool push_method(lua_State *L);
 /// Raises the error for an unknown field at 2, offering `fields`, the groups' keys and the methods.
 _Noreturn void fail_field(lua_State *L, const char *what, const char *const *fields, const OptionGroup *groups);
 
+/// core.members(value): the names of a userdata's fields and methods.
+int core_members(lua_State *L);
+
 /// Pushes a shallow copy of the table at `index`.
 void push_copy(lua_State *L, int index);
 

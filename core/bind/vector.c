@@ -112,6 +112,7 @@ static int vector_index(lua_State *L)
     Vec3 value = self(L, "vector");
     lua_Integer axis = lua_isinteger(L, 2) ? lua_tointeger(L, 2) : find_name(L, 2, axes) + 1;
     if (axis >= 1 && axis <= 3) return push_scalar(L, vaxis(value, (int)axis - 1));
+    if (lua_islightuserdata(L, 2)) fail_field(L, "vector", axes, NULL);
     return push_method(L);
 }
 

@@ -86,6 +86,7 @@ static void set_face(lua_State *L, const char *key, int code)
 void push_event(lua_State *L, int bodies, const Notice *notice, int end)
 {
     lua_createtable(L, 0, notice->kind == NOTICE_HIT ? 11 : 5);
+    luaL_setmetatable(L, "lob.event");
     set_number(L, "time", notice->time);
     set_body(L, "body", bodies, notice->bodies[end]);
     set_vector(L, "pos", notice->pos[end]);
@@ -348,6 +349,8 @@ void open_worlds(lua_State *L)
         {"watch", core_watch}, {"is_still", core_is_still}, {"forecast", core_forecast},
         {NULL, NULL}};
     define_type(L, WORLD, metamethods, methods);
+    luaL_newmetatable(L, "lob.event");
+    lua_setfield(L, -2, "event_metatable");
     luaL_setfuncs(L, functions, 0);
     lua_getfield(L, -1, "world_methods");
     luaL_setfuncs(L, maker_methods, 0);

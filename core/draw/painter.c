@@ -57,7 +57,7 @@ static const Sprite *find_sprite(Painter *painter, const char *text, Image *imag
 
 static void paint_text(Painter *painter, const Mark *mark, Point at, const char *text, double scale)
 {
-    const Sprite *sprite = find_sprite(painter, text, NULL, (int)lround(mark->pen.width * scale), mark->bold);
+    const Sprite *sprite = find_sprite(painter, text, NULL, (int)(mark->pen.width * scale + 0.05), mark->bold);
     if (!sprite) return;
     SDL_Color color = sdl_color(mark->pen.color);
     SDL_SetTextureColorMod(sprite->texture, color.r, color.g, color.b);

@@ -1,5 +1,7 @@
 #include "flight/fly.h"
 
+#include "math/rotation.h"
+
 #define LONGEST_FLIGHT 1e9 // s
 
 Flyer flyer_launch(const Flight *flight, Vec3 vel)
@@ -84,4 +86,11 @@ Status fly_to_floor(const Flight *flight, Vec3 vel, double floor, Path *path)
         was_above = piece.c[0].y > floor;
     }
     return STATUS_NO_ANSWER;
+}
+
+Status fly_launch(const Flight *flight, const Launch *launch, Path *path)
+{
+    Vec3 vel = isnan(launch->speed) ? launch->vel : vscale(direction(launch->angle, launch->yaw), launch->speed);
+    return isnan(launch->duration) ? fly_to_floor(flight, vel, launch->floor, path)
+                                   : fly_for(flight, vel, launch->duration, path);
 }

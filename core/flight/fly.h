@@ -41,3 +41,12 @@ Status fly_for(const Flight *flight, Vec3 vel, double duration, Path *path);
 
 /// Flies until it comes down through the height `floor`; STATUS_NO_ANSWER if it never does.
 Status fly_to_floor(const Flight *flight, Vec3 vel, double floor, Path *path);
+
+typedef struct Launch {
+    Vec3 vel;
+    double speed, angle, yaw; ///< In place of `vel`, unless the speed is NaN.
+    double floor;             ///< m
+    double duration;          ///< s; NaN to fly to the floor
+} Launch;
+
+Status fly_launch(const Flight *flight, const Launch *launch, Path *path);

@@ -19,6 +19,6 @@ lob.ask("One ball is dropped. At the same moment another is fired level. Which l
 local landings = {}
 world:on("hit", function(hit) landings[hit.body] = hit.time end)
 world:run(math.sqrt(2 * height / 9.81) + 0.01)
-lob.show { time = landings[dropped] - 1e-4 }
+lob.show { time = 0.8 * landings[dropped] }
 print(("Dropped: %.3f s. Fired: %.3f s."):format(landings[dropped], landings[fired]))
 print "They land together: moving sideways does nothing to the fall. The dots stay level with each other."

@@ -16,7 +16,7 @@ lob.ask("A tennis ball falls 150 m through air. What is its acceleration just be
 })
 
 local hit = assert(world:run_until(ball, "hit", 600))
-lob.show { time = 0.9 * hit.time }
+lob.show { time = 0.7 * hit.time }
 local terminal = math.sqrt(2 * ball.mass * 9.81 / (world.air * ball.drag * ball.area))
 print(
   ("It lands at %.1f m/s, against %.1f m/s with no air. Its terminal speed is %.1f m/s."):format(

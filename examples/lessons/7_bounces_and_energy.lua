@@ -5,9 +5,9 @@ local bounce = lob.param("bounce", 0.8, { min = 0.1, max = 1, step = 0.05 })
 local height = lob.param("height", 2, { min = 0.5, max = 10, step = 0.5, unit = "m" })
 
 local world = lob.world()
-world:ground { pos = { 0, -0.06 } } -- so that the ball's centre is at 0 when it lands
+world:ground { pos = { 0, -0.02 } } -- so that the ball's centre is at 0 when it lands
 local ball =
-  world:sphere { pos = { 0, height }, vel = { 1.2, 0 }, radius = 0.06, mass = 0.5, bounce = bounce, friction = 0 }
+  world:sphere { pos = { 0, height }, vel = { 1.2, 0 }, radius = 0.02, mass = 0.5, bounce = bounce, friction = 0 }
 lob.show { energy = true, graph = { "y", "energy" }, marks = false }
 lob.ask("A ball leaves the floor with 80% of the speed it arrived with. Dropped from 2 m, how high does it rise?", {
   "1.60 m",

@@ -56,10 +56,7 @@ function drawing.load_image(what, source)
   end
   local gfx = package.loaded["lob.gfx"]
   if not gfx then core.fail(what, "images need the lob program; the module for stock Lua has no pictures") end
-  local beside = session.current.folder .. source
-  local found = source:sub(1, 1) ~= "/" and io.open(beside)
-  if found then found:close() end
-  local image, problem = gfx.load_image(found and beside or source)
+  local image, problem = gfx.load_image(session.find(source))
   return image or core.fail(what, ("can't read the image %s: %s"):format(source, problem))
 end
 

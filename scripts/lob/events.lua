@@ -7,6 +7,26 @@ local events = { names = { "hit", "enter", "leave", "apex", "rest" } }
 ---@type table<lob.World|lob.Body, table<string, Listener[]>>
 local lists = setmetatable({}, { __mode = "k" })
 
+---@param event lob.Hit
+---@return string
+function core.event_metatable.__tostring(event)
+  if not event.point then
+    return ("event at %.6g s: %s at %s%s"):format(
+      event.time,
+      event.body,
+      event.pos,
+      event.other and ", with " .. tostring(event.other) or ""
+    )
+  end
+  return ("hit at %.6g s: %s on the %s face of %s, closing at %.6g m/s"):format(
+    event.time,
+    event.body,
+    event.other_face,
+    event.other,
+    event.speed
+  )
+end
+
 ---@param owner lob.World|lob.Body
 ---@param name lob.EventName
 ---@param fn function

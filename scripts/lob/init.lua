@@ -8,8 +8,10 @@ local events = require "lob.events"
 local input = require "lob.input"
 local params = require "lob.params"
 local presets = require "lob.presets"
+local records = require "lob.lab.records"
 local session = require "lob.session"
 local shots = require "lob.shots"
+local sweep = require "lob.lab.sweep"
 
 ---@param target table<string, any>
 ---@param functions table<string, function>
@@ -69,6 +71,15 @@ publish(lob, {
   pointer = input.pointer,
   down = input.down,
   air = presets.air,
+  record = records.record,
+  sweep = sweep.sweep,
+  span = sweep.span,
+  normal = sweep.normal,
+  uniform = sweep.uniform,
+  read = require "lob.lab.read",
+  fit = require "lob.lab.fit",
+  plot = require("lob.lab.plot").plot,
+  optimize = require "lob.lab.optimize",
   show = classroom.show,
   ask = classroom.ask,
   launcher = classroom.launcher,

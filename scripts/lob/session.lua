@@ -6,6 +6,8 @@
 ---@field handlers table<string, Listener[]> From lob.on.
 ---@field held table<string, boolean> Keys and buttons that are down.
 ---@field pointer? lob.Pointer
+---@field records Records
+---@field seed integer
 ---@field folder string Where the script's files are, ending in a slash.
 ---@field stage? Stage What is shown; there is none without a window or a picture.
 ---@field ask? fun(question: string, choices: string[]): string? Yields until someone has chosen.
@@ -18,16 +20,34 @@ local session = {}
 ---@return Session
 function session.begin(settings, folder)
   ---@type Session
-  session.current = { settings = settings or {}, params = {}, handlers = {}, held = {}, folder = folder or "./" }
+  session.current = {
+    settings = settings or {},
+    params = {},
+    handlers = {},
+    held = {},
+    records = { names = {} },
+    seed = 0,
+    folder = folder or "./",
+  }
   return session.current
 end
 
 --- Tells the stage, if there is one, of something that it may want to show.
----@param what "world"|"path"|"remove"|"run"|"show"|"prop"
+---@param what "world"|"path"|"remove"|"run"|"show"|"prop"|"chart"
 ---@param ... any
 function session.notify(what, ...)
   local stage = session.current.stage
   if stage then stage:notice(what, ...) end
+end
+
+--- A file beside the script, if there is one of that name; else the name as it is.
+---@param file string
+---@return string
+function session.find(file)
+  local beside = session.current.folder .. file
+  local found = file:sub(1, 1) ~= "/" and io.open(beside)
+  if found then found:close() end
+  return found and beside or file
 end
 
 session.begin()

@@ -27,6 +27,12 @@
 ---@field unknown fun(what: string, noun: string, key: any, known: string[])
 ---@field describe fun(value: any): string
 ---@field public public fun(fn: function): function
+---@field sweep fun(options: table, spreads: table, count: integer, seed: integer, threads: integer): table
+---@field column fun(list: number[]): lob.Column
+---@field least_squares fun(residuals: function, guess: number[], scales: number[], count: integer): number[], number[][], number
+---@field write fun(file: string, next: fun(): string?): boolean?, string?
+---@field members fun(value: any): string[]
+---@field event_metatable table
 ---@field world_methods table<string, function>
 ---@field body_methods table<string, function>
 local core = {}

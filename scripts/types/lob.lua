@@ -406,7 +406,100 @@
 ---@field stars? integer The last score.
 ---@field score fun(self: lob.Target, point: lob.Vector): integer From 0 to 3 stars.
 
+--- What lob.span, lob.normal and lob.uniform give.
+---@class lob.Spread
+
+--- Numbers by row; a missing one reads nil, and the summaries pass it over.
+---@class lob.Column
+---@field [integer] number
+---@field min fun(self: lob.Column): number
+---@field max fun(self: lob.Column): number
+---@field mean fun(self: lob.Column): number
+---@field sd fun(self: lob.Column): number
+---@operator len: integer
+
+--- A column for each varied key, and these.
+---@class lob.Sweep
+---@field [string] lob.Column
+---@field range lob.Column
+---@field duration lob.Column
+---@field height lob.Column
+---@field x lob.Column
+---@field z lob.Column
+---@field csv fun(self: lob.Sweep, file: string)
+---@operator len: integer
+
+---@class lob.Data
+---@field t lob.Column|number[]
+---@field x? lob.Column|number[]
+---@field y lob.Column|number[]
+---@field notes? string[] What was assumed or left out.
+
+---@class lob.FitOptions: lob.MediumKeys, lob.ProjectileKeys
+---@field data? lob.Data|string
+---@field model? "vacuum"|"drag"
+---@field flight? integer Which flight between bounces. Default 1.
+---@field start? number Fit from this time instead.
+---@field duration? number
+---@field from? lob.Vector
+---@field vel? lob.Vector
+---@field speed? number
+---@field angle? number
+
+---@class lob.Bounce
+---@field time number
+---@field restitution? number
+
+---@class lob.Fit
+---@field gravity number
+---@field speed number
+---@field angle number
+---@field drag number
+---@field from lob.Vec
+---@field vel lob.Vec
+---@field error { gravity: number, speed: number, angle: number, drag: number, from: lob.Vec } Standard errors.
+---@field rms number
+---@field start number The time of the first row fitted.
+---@field rows integer
+---@field path lob.Path
+---@field bounces lob.Bounce[]
+---@field warnings string[]
+---@field plot fun(self: lob.Fit, file?: string)
+
+---@class lob.Series
+---@field x? number[]|lob.Column
+---@field y? number[]|lob.Column
+---@field z? number[]|lob.Column Makes it a heat map.
+---@field error? number[]|lob.Column Error bars.
+---@field histogram? number[]|lob.Column
+---@field bins? integer
+---@field style? string "line" or "points".
+---@field label? string
+---@field color? lob.Color
+
+---@class lob.PlotOptions: lob.Series
+---@field [integer] lob.Series
+---@field title? string
+---@field x_label? string
+---@field y_label? string
+---@field z_label? string
+---@field file? string A .png or .svg to write as well.
+
+---@class lob.OptimizeOptions
+---@field maximize? fun(values: table<string, number>): number?
+---@field minimize? fun(values: table<string, number>): number?
+---@field over table<string, number[]> Each parameter's low and high end.
+
 ---@class lob
+---@field record fun(row: table<string, any>)
+---@field sweep fun(options?: table): lob.Sweep The keys of lob.fly, and count, seed and threads.
+---@field span fun(first: number, last: number, count: integer): lob.Spread
+---@field normal fun(mean: number, sd: number): lob.Spread
+---@field uniform fun(low: number, high: number): lob.Spread
+---@field read fun(file: string): lob.Data
+---@field fit fun(options: lob.FitOptions): lob.Fit?, string?
+---@field plot fun(options: lob.PlotOptions)
+---@field optimize fun(options: lob.OptimizeOptions): table<string, number>?, any
 ---@field faces table<lob.Face, integer>
 ---@field presets table Lists the presets' names, and maps each to its flight keys.
 ---@field planets table Lists the planets' names, and maps each to its gravity.

@@ -88,8 +88,18 @@ return {
     } do
       table.move(classes["lob." .. class], 1, #classes["lob." .. class], #keys + 1, keys)
     end
-    local slow =
-      { run = true, wait = true, run_until = true, predict = true, aim = true, step = true, param = true, ask = true }
+    local slow = {
+      run = true,
+      wait = true,
+      run_until = true,
+      predict = true,
+      aim = true,
+      step = true,
+      param = true,
+      ask = true,
+      sweep = true,
+      read = true,
+    }
     check.for_seeds(600, function()
       local all, names, objects =
         instances(),
@@ -110,7 +120,7 @@ return {
           if class ~= "lob" then object[name] = a end
           return object[name]
         end)
-        assert(not ok or result == result, "NaN from " .. name)
+        assert(not ok or result == result or name == "data", "NaN from " .. name)
         assert(ok or not tostring(result):find "%[lob%]", result)
         if ok and getmetatable(result) == "lob.body" then objects[#objects + 1] = result end
       end

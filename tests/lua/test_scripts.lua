@@ -43,6 +43,7 @@ for _, page in ipairs {
   "docs/solver.md",
   "docs/window.md",
   "docs/teaching.md",
+  "docs/experiments.md",
 } do
   local number = 0
   for block in assert(io.open(page)):read("a"):gmatch "```lua\n(.-)```" do

@@ -71,6 +71,51 @@ claim "a picture that can't be written is an error" gives 1 "no/such.png" render
 claim "a failed render leaves no file" gives 1 "bad.lua:3" render bad.lua -o bad.gif
 claim "nor half of one" test -z "$(find . -name 'bad.gif*')"
 
+cat >throw.lua <<'END'
+local lob = require "lob"
+local speed, gravity = lob.param("speed", 10), lob.param("gravity", 10)
+assert(speed ~= 13, "unlucky")
+print "noise"
+lob.record { height = lob.fly { vel = { 0, speed }, gravity = gravity }.apex.y, note = "=1+1" }
+END
+claim "records are shown at the end" gives 0 "5  =1+1" run throw.lua
+"$lob" run throw.lua --csv rows.csv >/dev/null
+claim "--csv writes them, and text is never a formula" test "$(cat rows.csv)" = $'height,note\n5,\'=1+1'
+grid=(sweep throw.lua --vary speed=10:30:3 --vary "gravity=10,5")
+claim "a sweep's rows are v²/2g, in order" test "$("$lob" "${grid[@]}" | cut -d , -f 1-3 | xargs)" = \
+  "speed,gravity,height 10,10,5 10,5,10 20,10,20 20,5,40 30,10,45 30,5,90"
+claim "shards spread by GNU parallel add up to the whole" test "$("$lob" "${grid[@]}" --jobs 1)" = \
+  "$(HOME=$folder parallel --will-cite -k "$lob" "${grid[@]}" --shard {}/4 ::: 1 2 3 4 2>/dev/null | awk 'NR == 1 || !/^speed/')"
+claim "a run that fails is reported" gives 1 "speed=13: throw.lua:3: unlucky" sweep throw.lua --vary speed=12:14:3
+claim "and the others are kept" test "$(cut -d , -f 1 out | xargs)" = "speed 12 14"
+claim "a sweep of no such parameter is refused" gives 2 "it has speed, gravity" sweep throw.lua --vary sped=1:2:2
+
+# y = 4t - 5t², x = 3t
+printf 'Toss\nx (cm);y (cm);t (s)\n0;0;0\n30;35;0,1\n60;60;0,2\n90;75;0,3\n120;80;0,4\n' >toss.csv
+claim "fit reads a spreadsheet's file" gives 0 "gravity  10 " fit toss.csv -o fit.svg
+claim "and draws the residuals" grep -q Residuals fit.svg
+claim "fit prints JSON" gives 0 '"error": {"gravity": 0, ' fit toss.csv --json --gravity 10
+sed -i 's/60;60/60;6O/' toss.csv
+claim "a typo in the data is named" gives 1 "toss.csv, line 5: y is" fit toss.csv
+
+claim "the prompt shows values" gives 0 "hit at 1 s: sphere 2 on the up face of ground 1" repl \
+  < <(printf 'local w = lob.world{gravity = 10}\nw:ground()\nw:run_until(\nw:sphere{pos = {0, 5.1}}, "hit")\n')
+terminal() { tmux -S "$folder/tmux" "$@"; }
+screen_has() {
+  for _ in $(seq 100); do
+    terminal capture-pane -p | grep -qF -- "$1" && return 0
+    sleep 0.1
+  done
+  return 1
+}
+terminal new-session -d "HOME='$folder' '$lob' repl"
+screen_has "lob>"
+terminal send-keys "v = lob.dir" Tab "(0) * 7" Enter "v:len" Tab "() * 6" Enter
+claim "Tab completes functions and methods" screen_has "42.0"
+terminal send-keys Up BSpace 9 Enter
+claim "the last line comes back to be edited" screen_has "63.0"
+terminal kill-server
+
 claim "the basketball goes in" gives 0 "in!" run basketball
 claim "a long shot is raised to 45°" gives 0 "at 45.0°: in!" run basketball --set distance=12 --set at_least_45=true
 claim "the shell reaches a raised target" gives 0 "on target after 1.500 s" run artillery --set on_the_tower=true

@@ -70,7 +70,7 @@ claim "dragging with the right button orbits" eventually reports "way 0.50"
 xdotool key s f
 claim "S and F bring the view back" eventually shows 620 338 00FF00
 xdotool key m
-claim "M is the dark theme" eventually shows 150 90 14181E
+claim "M is the dark theme" eventually shows 170 110 14181E
 
 cat >lesson.lua <<'END'
 local lob = require "lob"
@@ -100,7 +100,7 @@ claim "a slider drags" eventually last_said "speed 30"
 xdotool key Tab Right Tab Return
 claim "Tab reaches a choice and a switch" eventually last_said "moon true"
 xdotool key Escape key w
-claim "the arcs are saved, with text that is no formula" eventually saved lesson-1.csv "\"'=篮球\",0,0,0.1,0"
+claim "the arcs are saved, with text that is no formula" eventually saved lesson-1.csv "'=篮球,0,0,0.1,0"
 claim "earlier runs are among them, labelled" saved lesson-1.csv '"30°, 15 m/s, earth, air off"'
 xdotool key p
 claim "a picture is saved" eventually test -s lesson-1.png
@@ -124,13 +124,13 @@ eventually shows 640 60 FAFBFD
 xdotool key 2
 eventually said "30° lands"
 eventually is_idle
-drag 175 535 78 470
+drag 175 535 40 470
 claim "dragging the launcher aims it" eventually said "90° lands at 0.00 m"
 
 open play basketball
 eventually said "in!"
 xdotool mousemove 300 400 click 1
-claim "a click shoots the basketball" eventually last_said "From [5-9]"
+claim "a click shoots the basketball" eventually last_said "From [1-3]"
 open play artillery
 eventually said "on target"
 xdotool mousemove 600 560 click 1

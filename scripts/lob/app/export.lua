@@ -1,5 +1,5 @@
 -- Files saved from the window, into the working directory. Each function returns what to tell the user.
-local system = require "lob.system"
+local csv = require "lob.lab.csv"
 
 local export = {}
 
@@ -25,11 +25,6 @@ end
 ---@return string
 local function outcome(file, saved, problem) return saved and "Saved " .. file or "Can't write " .. problem end
 
---- Quoted, and with a mark before anything that a spreadsheet would take for a formula.
----@param text string
----@return string
-local function cell(text) return '"' .. text:gsub("^%s*[=+%-@]", "'%0"):gsub('"', '""') .. '"' end
-
 ---@param view View
 ---@param stage Stage
 ---@param name string
@@ -45,7 +40,7 @@ end
 ---@param name string
 ---@return string
 function export.arcs(view, stage, name)
-  local lines = { "\u{FEFF}arc,t (s),x (m),y (m),z (m),vx (m/s),vy (m/s),vz (m/s)" }
+  local names, rows = { "arc", "t (s)", "x (m)", "y (m)", "z (m)", "vx (m/s)", "vy (m/s)", "vz (m/s)" }, {}
   local arcs = stage:arcs(math.huge)
   for _, arc in ipairs(table.move(view.ghosts, 1, #view.ghosts, #arcs + 1, arcs)) do
     local count = math.max(1, math.min(MOST_ROWS, math.ceil(arc.path.duration * ROWS_A_SECOND)))
@@ -53,19 +48,16 @@ function export.arcs(view, stage, name)
     for i = 0, count do
       local t = math.min(i * spacing, arc.path.duration)
       local pos, vel = arc.path:at(t)
-      lines[#lines + 1] = ("%s" .. (",%.12g"):rep(7)):format(
-        cell(arc.label or arc.name),
-        arc.start + t,
-        pos.x,
-        pos.y,
-        pos.z,
-        vel:unpack()
-      )
+      local row = {}
+      for k, value in ipairs { arc.label or arc.name, arc.start + t, pos.x, pos.y, pos.z, vel:unpack() } do
+        row[names[k]] = k == 1 and value or tonumber(("%.12g"):format(value))
+      end
+      rows[#rows + 1] = row
     end
   end
-  if not lines[2] then return "There are no arcs to save" end
+  if not rows[1] then return "There are no arcs to save" end
   local file = fresh_name(name, "csv")
-  return outcome(file, system.write(file, table.concat(lines, "\r\n") .. "\r\n"))
+  return outcome(file, csv.write(file, names, #rows, function(row, column) return rows[row][column] end))
 end
 
 return export

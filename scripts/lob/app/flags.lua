@@ -17,6 +17,23 @@ local core = require "lob.core"
 
 local flags = {}
 
+--- The flight keys that `lob solve` and `lob fit` both take.
+---@type Flag[]
+flags.flight_keys = {
+  { "air", "KG/M³", help = "the air's density" },
+  { "wind", "X,Y[,Z]", help = "the air's velocity" },
+  { "preset", "NAME", help = "baseball, basketball, golf, ..." },
+  { "mass", "KG", help = "the projectile's mass" },
+  { "radius", "M", help = "its radius" },
+  { "area", "M²", help = "its area, if not that of its radius" },
+  { "drag", "N", help = "its drag coefficient" },
+  { "lift", "N", help = "its Magnus coefficient" },
+  { "spin", "RAD/S", help = "a number, about z, or a vector" },
+  { "damping", "1/S", help = "linear drag, or the engine's own damping" },
+  { "accel", "X,Y[,Z]", help = "a constant extra acceleration" },
+  { "force", "X,Y[,Z]", help = "a constant force, in newtons" },
+}
+
 --- Ends the command with exit status 2.
 ---@param format string
 ---@param ... any
@@ -98,6 +115,22 @@ function flags.choice(given, name, choices)
     if given[name] == choice then return choice end
   end
   if given[name] then flags.misuse("--%s must be one of %s, got %s", name, table.concat(choices, ", "), given[name]) end
+end
+
+--- Flags as the options of a function: a number, a list of them, or the text itself for the function to judge.
+---@param given table<string, any>
+---@param keys Flag[]
+---@return table
+function flags.as_options(given, keys)
+  local options = {}
+  for _, flag in ipairs(keys) do
+    local list = {}
+    for part in (given[flag[1]] and given[flag[1]] .. "," or ""):gmatch "([^,]*)," do
+      list[#list + 1] = tonumber(part) or part
+    end
+    options[flag[1]:gsub("%-", "_")] = list[2] and list or list[1]
+  end
+  return options
 end
 
 ---@param command Command

@@ -9,7 +9,7 @@ local run = {
   name = "run",
   summary = "Runs a script with no window, at full speed.",
   operand = "FILE",
-  flags = Script.flags,
+  flags = Script.run_flags,
   run = function(given, file)
     local script = Script.new(file, given)
     script:begin()
@@ -21,7 +21,15 @@ local run = {
 }
 
 ---@type Command[]
-local commands = { play.command, run, require "lob.app.render", (require "lob.app.solve") }
+local commands = {
+  play.command,
+  run,
+  require "lob.app.render",
+  require "lob.app.solve",
+  require "lob.app.sweep",
+  require "lob.app.fit",
+  (require "lob.app.repl"),
+}
 
 ---@return string
 local function overview()

@@ -79,7 +79,7 @@ play.command = {
   name = "play",
   summary = "Runs a script in the window; its world stays live after it ends.",
   operand = "FILE",
-  flags = { { "theme", "light|dark", help = "the colours to start with" }, table.unpack(Script.flags) },
+  flags = { { "theme", "light|dark", help = "the colours to start with" }, table.unpack(Script.run_flags) },
   run = function(given, file)
     local script, theme = Script.new(file, given), flags.choice(given, "theme", { "light", "dark" })
     if script.missing then error("cannot open " .. script.missing, 0) end

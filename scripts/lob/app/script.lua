@@ -1,5 +1,6 @@
 -- A user's script: finding it, and giving each run of it a clean start.
 local flags = require "lob.app.flags"
+local records = require "lob.lab.records"
 local session = require "lob.session"
 local system = require "lob.system"
 
@@ -10,6 +11,7 @@ local system = require "lob.system"
 ---@field missing? string Why the file can't be opened.
 ---@field settings table<string, any>
 ---@field seed integer
+---@field csv? string
 ---@field session Session Of its latest run.
 local Script = {}
 Script.__index = Script
@@ -20,6 +22,11 @@ Script.flags = {
   { "set", "NAME=VALUE", many = true, help = "gives a lob.param another value" },
   { "seed", "N", help = "starts math.random from N rather than 0" },
 }
+
+--- The flags of commands that run a script once.
+---@type Flag[]
+Script.run_flags =
+  { { "csv", "FILE", help = "writes the rows of lob.record; - is standard output" }, table.unpack(Script.flags) }
 
 ---@param from table
 ---@return table
@@ -59,6 +66,7 @@ function Script.new(file, given)
     missing = not source and missing or nil,
     settings = settings,
     seed = seed,
+    csv = not given.vary and given.csv or nil,
   }, Script)
 end
 
@@ -79,10 +87,11 @@ function Script:begin()
   package.path = ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, clean.path)
   math.randomseed(self.seed)
   self.session = session.begin(self.settings, folder)
+  self.session.seed = self.seed
   return self.session
 end
 
---- Reads the script afresh and runs it.
+--- Reads the script afresh, runs it, and shows its records.
 function Script:run()
   local chunk, problem
   if self.source then
@@ -91,7 +100,10 @@ function Script:run()
     chunk, problem = loadfile(self.file, "t")
   end
   if not chunk then error(problem, 0) end
+  local rows, say = self.session.records, _G.print
   chunk()
+  if self.csv then records.save(rows, self.csv) end
+  if self.csv ~= "-" then records.show(rows, say) end
 end
 
 --- What is wrong if --set named something that the script never asked for.

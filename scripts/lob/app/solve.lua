@@ -1,6 +1,7 @@
 -- `lob solve`: the solver's keys as flags.
 local code = require "lob.app.code"
 local flags = require "lob.app.flags"
+local json = require "lob.app.json"
 local lob = require "lob"
 
 ---@type Flag[]
@@ -20,20 +21,9 @@ local keys = {
   { "target-vel", "X,Y[,Z]", help = "the target's velocity" },
   { "target-accel", "X,Y[,Z]", help = "the target's acceleration" },
   { "gravity", "M/S²", help = "a number, downward, or a vector" },
-  { "air", "KG/M³", help = "the air's density" },
-  { "wind", "X,Y[,Z]", help = "the air's velocity" },
-  { "preset", "NAME", help = "baseball, basketball, golf, ..." },
-  { "mass", "KG", help = "the projectile's mass" },
-  { "radius", "M", help = "its radius" },
-  { "area", "M²", help = "its area, if not that of its radius" },
-  { "drag", "N", help = "its drag coefficient" },
-  { "lift", "N", help = "its Magnus coefficient" },
-  { "spin", "RAD/S", help = "a number, about z, or a vector" },
-  { "damping", "1/S", help = "linear drag, or the engine's own damping" },
-  { "accel", "X,Y[,Z]", help = "a constant extra acceleration" },
-  { "force", "X,Y[,Z]", help = "a constant force, in newtons" },
   { "engine", "NAME", help = "unity, godot, box2d, bullet or chipmunk" },
   { "dt", "S", help = "the engine's time step" },
+  table.unpack(flags.flight_keys),
 }
 
 local all_flags = table.move(keys, 1, #keys, 1, {})
@@ -44,29 +34,6 @@ for _, flag in ipairs {
   { "pixels", "N", help = "with --code love, or godot in 2D: pixels in a metre" },
 } do
   table.insert(all_flags, flag)
-end
-
---- A number, a list of them, or the text itself for the solver to judge.
----@param text string
----@return any
-local function read_value(text)
-  local list = {}
-  for part in (text .. ","):gmatch "([^,]*)," do
-    list[#list + 1] = tonumber(part) or part
-  end
-  return list[2] and list or list[1]
-end
-
---- The shortest text that reads back as the same number.
----@param value number|lob.Vec
----@return string
-local function json(value)
-  if type(value) ~= "number" then return ("[%s, %s, %s]"):format(json(value.x), json(value.y), json(value.z)) end
-  for digits = 15, 16 do
-    local text = ("%." .. digits .. "g"):format(value)
-    if tonumber(text) == value then return text end
-  end
-  return ("%.17g"):format(value)
 end
 
 ---@param shot lob.Shot
@@ -89,7 +56,7 @@ local function report(shot, margin, as_json)
     ---@type string, any, string
     local name, value, unit = row[1], row[2], row[3]
     local text = type(value) == "number" and ("%.9g"):format(value) or ("%.9g, %.9g, %.9g"):format(value:unpack())
-    lines[i] = as_json and ('"%s": %s'):format(name, json(value))
+    lines[i] = as_json and ('"%s": %s'):format(name, json.encode(value))
       or ("%-" .. (margin and 13 or 6) .. "s %s%s"):format(name, text, unit)
   end
   return as_json and "{" .. table.concat(lines, ", ") .. "}" or table.concat(lines, "\n")
@@ -101,10 +68,7 @@ return {
   summary = "Finds the launch that hits a target.",
   flags = all_flags,
   run = function(given)
-    local options = {}
-    for _, flag in ipairs(keys) do
-      options[flag[1]:gsub("%-", "_")] = given[flag[1]] and read_value(given[flag[1]])
-    end
+    local options = flags.as_options(given, keys)
     local dialect = flags.choice(given, "code", code.names)
     local pixels, distance = flags.number(given, "pixels", 1e-3, 1e6), flags.number(given, "margin", 1e-9, 1e9)
     if dialect and given.json then flags.misuse "give --json or --code, but not both" end

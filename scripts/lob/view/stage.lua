@@ -31,6 +31,7 @@ local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 ---@field paths Drawing[] From lob.fly and lob.solve; shown if the script has no world and draws nothing.
 ---@field origins table<lob.Path, table>
 ---@field remains Arc[] The trails of removed bodies.
+---@field charts Chart[]
 ---@field props table[] Launchers and targets.
 ---@field shown table<string, any> From lob.show.
 ---@field wishes table<string, any> From lob.camera.
@@ -55,6 +56,7 @@ function Stage.new()
     paths = {},
     remains = {},
     props = {},
+    charts = {},
     shown = {},
     wishes = {},
   }
@@ -105,6 +107,8 @@ function Stage:notice(what, subject, detail, body, event)
     if not self.in_frame then keep_last(self.paths, { kind = "path", path = subject, points = {} }, MOST_PATHS) end
   elseif what == "remove" then
     self:keep_trail(subject)
+  elseif what == "chart" then
+    keep_last(self.charts, subject, 4)
   elseif what == "prop" then
     keep_last(self.props, subject, MOST_PATHS)
   elseif what == "show" then
@@ -137,7 +141,7 @@ function Stage:lasting()
     draws_paths = draws_paths or item.path ~= nil
   end
   self.drawings = kept
-  if self.world or draws_paths then return kept end
+  if self.world or draws_paths or self.charts[1] then return kept end
   return table.move(kept, 1, #kept, #self.paths + 1, { table.unpack(self.paths) })
 end
 

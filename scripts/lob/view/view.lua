@@ -3,6 +3,7 @@ local Camera = require "lob.view.camera"
 local Labels = require "lob.view.labels"
 local UI = require "lob.view.ui"
 local arrows = require "lob.view.arrows"
+local charts = require "lob.view.charts"
 local drawings = require "lob.view.drawings"
 local framing = require "lob.view.framing"
 local ghosts = require "lob.view.ghosts"
@@ -110,6 +111,17 @@ function View:state_on(arc)
   return pos, vel, t
 end
 
+--- Charts take the right half of `area`, or all of it if there is no scene.
+---@param area Box
+---@return Box
+function View:plan_charts(area)
+  local kept, top = (self.stage.world or self.stage:lasting()[1]) and area.w / 2 or 0, self.camera.headroom
+  local box = { x = area.x + kept, y = area.y + top, w = area.w - kept, h = area.h - top }
+  area.w = kept
+  self.labels:cover(box)
+  return box
+end
+
 --- `seconds` is how far the camera may glide; math.huge puts it in place at once.
 ---@param stage Stage
 ---@param width number
@@ -130,6 +142,11 @@ function View:paint(stage, width, height, seconds, plan)
   local graph_box = not self.bare and graphs.plan(self, area)
   local floor = area.y + area.h
   local cards = not self.bare and insets.plan(self, area)
+  local chart_box = stage.charts[1] and self:plan_charts(area)
+  if chart_box and area.w == 0 then
+    charts.paint(self.canvas, self.theme, stage.charts, chart_box)
+    return cards and insets.paint(self, cards)
+  end
   self.camera.area = area
   self:aim_camera(seconds)
 
@@ -144,6 +161,7 @@ function View:paint(stage, width, height, seconds, plan)
   measures.paint(self)
   self.labels:paint()
   if cards then insets.paint(self, cards) end
+  if chart_box then charts.paint(self.canvas, self.theme, stage.charts, chart_box) end
   if graph_box then graphs.paint(self, graph_box) end
 end
 

@@ -1,4 +1,4 @@
-// All that the program asks of the operating system, apart from SDL.
+// What the library asks of the operating system: files that appear whole, and threads.
 #pragma once
 
 #include <lua.h>
@@ -17,5 +17,12 @@ bool draft_open(Draft *draft, const char *path);
 /// Puts the file in place if `keep` and every write worked; else deletes it. False, with errno set, unless it was kept.
 bool draft_close(Draft *draft, bool keep);
 
-/// The module "lob.system".
-int open_system(lua_State *L);
+#define MOST_THREADS 256
+
+int core_count(void);
+
+/// Calls `work` on blocks of the range from 0 to `count`, on that many threads, or on every core if `threads` is 0.
+void run_in_parallel(long count, int threads, void (*work)(void *context, long first, long end), void *context);
+
+/// core.write(file, next): writes what `next` returns until that is nil. True, or nil and a message.
+int write_file(lua_State *L);

@@ -1,0 +1,117 @@
+#include "app/host.h"
+
+#include "bind/module.h"
+#include "bind/system.h"
+
+#include <editline/readline.h>
+#include <lauxlib.h>
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/// system.now(): seconds on a clock that never jumps.
+static int system_now(lua_State *L)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    lua_pushnumber(L, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec);
+    return 1;
+}
+
+/// system.is_terminal(descriptor)
+static int system_is_terminal(lua_State *L)
+{
+    lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
+    return 1;
+}
+
+/// system.spawn(fn): calls it in a copy of this process, whose standard output goes nowhere. Returns its id.
+static int system_spawn(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child < 0) return luaL_fileresult(L, false, NULL);
+    if (child == 0) {
+        lua_settop(L, 1);
+        bool ok = freopen("/dev/null", "w", stdout) && lua_pcall(L, 0, 0, 0) == LUA_OK;
+        fflush(NULL);
+        _exit(!ok);
+    }
+    lua_pushinteger(L, child);
+    return 1;
+}
+
+/// system.wait(): the id of the next spawned process to end.
+static int system_wait(lua_State *L)
+{
+    lua_pushinteger(L, wait(NULL));
+    return 1;
+}
+
+// libedit's completion takes no context.
+static lua_State *prompting;
+
+static char *next_completion(const char *text, int index)
+{
+    lua_pushvalue(prompting, 2);
+    lua_pushstring(prompting, text);
+    lua_pushinteger(prompting, index + 1);
+    bool found = lua_pcall(prompting, 2, 1, 0) == LUA_OK && lua_type(prompting, -1) == LUA_TSTRING;
+    char *word = found ? strdup(lua_tostring(prompting, -1)) : NULL;
+    lua_pop(prompting, 1);
+    return word;
+}
+
+static char **complete(const char *text, int start, int end)
+{
+    (void)start;
+    (void)end;
+    rl_attempted_completion_over = true;
+    rl_completion_append_character = 0;
+    return rl_completion_matches(text, next_completion);
+}
+
+/// system.prompt(text, complete, history file): an edited line, or nil at the end of input.
+/// complete(word, n) returns the nth completion.
+static int system_prompt(lua_State *L)
+{
+    const char *prompt = luaL_checkstring(L, 1), *history = lua_tostring(L, 3);
+    if (!prompting) {
+        setlocale(LC_CTYPE, "");
+        rl_attempted_completion_function = complete;
+        rl_basic_word_break_characters = " \t\"'()[]{},=+-*/<>#;";
+        using_history();
+        stifle_history(1000);
+        if (history) read_history(history);
+    }
+    prompting = L;
+    char *line = readline(prompt);
+    if (line && *line) add_history(line);
+    if (line && history) write_history(history);
+    lua_pushstring(L, line);
+    free(line);
+    return 1;
+}
+
+int open_host(lua_State *L)
+{
+    static const luaL_Reg functions[] = {{"now", system_now},       {"is_terminal", system_is_terminal},
+                                         {"spawn", system_spawn},   {"wait", system_wait},
+                                         {"prompt", system_prompt}, {NULL, NULL}};
+    luaL_newlib(L, functions);
+    lua_pushliteral(L, LOB_VERSION);
+    lua_setfield(L, -2, "version");
+    lua_pushinteger(L, core_count());
+    lua_setfield(L, -2, "cores");
+    lua_newtable(L);
+    for (const BuiltInFile *file = built_in_examples; file->name; file++) {
+        lua_pushlstring(L, (const char *)file->text, file->size);
+        lua_setfield(L, -2, file->name);
+    }
+    lua_setfield(L, -2, "examples");
+    return 1;
+}

@@ -1,0 +1,90 @@
+#include "bind/system.h"
+
+#include <errno.h>
+#include <lauxlib.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool draft_open(Draft *draft, const char *path)
+{
+    struct stat status;
+    draft->file = NULL;
+    errno = ENAMETOOLONG;
+    if (strlen(path) >= sizeof draft->path) return false;
+    if (!realpath(path, draft->path))
+        snprintf(draft->path, sizeof draft->path, "%s", path);                  // through a link, not over it
+    bool special = stat(draft->path, &status) == 0 && !S_ISREG(status.st_mode); // a pipe or a device is not replaced
+    if (special)
+        draft->temporary[0] = 0;
+    else
+        snprintf(draft->temporary, sizeof draft->temporary, "%s.%d~", draft->path, (int)getpid());
+    draft->file = fopen(special ? draft->path : draft->temporary, special ? "wb" : "wbx");
+    return draft->file;
+}
+
+bool draft_close(Draft *draft, bool keep)
+{
+    keep &= !ferror(draft->file);
+    keep &= fclose(draft->file) == 0;
+    draft->file = NULL;
+    if (!draft->temporary[0] || (keep && rename(draft->temporary, draft->path) == 0)) return keep;
+    int error = errno;
+    remove(draft->temporary);
+    errno = error;
+    return false;
+}
+
+int write_file(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    lua_settop(L, 2);
+    Draft draft;
+    if (!draft_open(&draft, path)) return luaL_fileresult(L, false, path);
+    for (;; lua_pop(L, 1)) {
+        lua_pushvalue(L, 2);
+        if (lua_pcall(L, 0, 1, 0) != LUA_OK) {
+            draft_close(&draft, false);
+            return lua_error(L);
+        }
+        if (lua_type(L, -1) != LUA_TSTRING) return luaL_fileresult(L, draft_close(&draft, true), path);
+        fwrite(lua_tostring(L, -1), 1, lua_rawlen(L, -1), draft.file);
+    }
+}
+
+typedef struct Job {
+    atomic_long next;
+    long count;
+    void (*work)(void *context, long first, long end);
+    void *context;
+} Job;
+
+static void *take_blocks(void *shared)
+{
+    enum { BLOCK = 256 };
+    Job *job = shared;
+    for (long first; (first = atomic_fetch_add(&job->next, BLOCK)) < job->count;)
+        job->work(job->context, first, first + BLOCK < job->count ? first + BLOCK : job->count);
+    return NULL;
+}
+
+int core_count(void)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores < 1 ? 1 : cores > MOST_THREADS ? MOST_THREADS : (int)cores;
+}
+
+void run_in_parallel(long count, int threads, void (*work)(void *context, long first, long end), void *context)
+{
+    Job job = {0, count, work, context};
+    pthread_t helpers[MOST_THREADS];
+    int started = 0, wanted = (threads ? threads : core_count()) - 1;
+    while (started < wanted && started < count / 256 && pthread_create(&helpers[started], NULL, take_blocks, &job) == 0)
+        started++;
+    take_blocks(&job);
+    while (started > 0) pthread_join(helpers[--started], NULL);
+}

@@ -1,0 +1,149 @@
+-- lob.plot: checks and copies the data of a chart. The view draws it.
+local core = require "lob.core"
+local session = require "lob.session"
+
+---@class Series
+---@field kind "line"|"points"|"bars"|"heat"
+---@field x number[]
+---@field y number[]
+---@field z? number[]
+---@field error? number[]
+---@field width? number Of each bar.
+---@field label? string
+---@field color? integer
+
+---@class Chart
+---@field [integer] Series
+---@field title? string
+---@field x_label? string
+---@field y_label? string
+---@field z_label? string
+
+local MOST_POINTS = 250000
+
+local plot = {}
+
+local series_schema = {
+  { "x", "any" },
+  { "y", "any" },
+  { "z", "any" },
+  { "error", "any" },
+  { "histogram", "any" },
+  { "bins", { "integer", min = 1, max = 1000 } },
+  { "style", { "choice", choices = { "line", "points" } } },
+  { "label", "string" },
+  { "color", "color" },
+}
+local chart_schema = {
+  { "title", "string" },
+  { "x_label", "string" },
+  { "y_label", "string" },
+  { "z_label", "string" },
+  { "file", "string" },
+  table.unpack(series_schema),
+}
+
+---@param given table
+---@param key string
+---@return number[]|lob.Column
+local function numbers(given, key)
+  local list = given[key]
+  if getmetatable(list) == "lob.column" then return list end
+  if type(list) ~= "table" then
+    core.fail("plot", ("%s must be a list of numbers or a column, got %s"):format(key, core.describe(list)))
+  end
+  for i = 1, #list do
+    if list[i] ~= nil then core.check("plot", ("%s[%d]"):format(key, i), list[i], "number") end
+  end
+  return core.column(list)
+end
+
+---@param given table
+---@return Series
+local function histogram(given)
+  local values = numbers(given, "histogram")
+  local bins, low, high =
+    given.bins or math.min(60, math.ceil(math.sqrt(#values + 1))), values:min() or 0, values:max() or 0
+  local series = { kind = "bars", x = {}, y = {}, width = high > low and (high - low) / bins or 1 }
+  for i = 1, bins do
+    series.x[i], series.y[i] = low + (i - 0.5) * series.width, 0
+  end
+  for i = 1, #values do
+    local bin = values[i] and math.min(bins, 1 + math.floor((values[i] - low) / series.width))
+    if bin then series.y[bin] = series.y[bin] + 1 end
+  end
+  return series
+end
+
+--- Rows with a nil are left out, and of very many rows only some are kept.
+---@param given table
+---@return Series
+local function rows(given)
+  local series, columns = { kind = given.z and "heat" or given.style or (given.error and "points" or "line") }, {}
+  for _, key in ipairs { "x", "y", "z", "error" } do
+    if given[key] or key == "x" or key == "y" then
+      columns[key], series[key] = numbers(given, key), {}
+      if #columns[key] ~= #columns.x then
+        core.fail("plot", ("%s must have as many rows as x, %d, got %d"):format(key, #columns.x, #columns[key]))
+      end
+    end
+  end
+  if given.z and #columns.x > MOST_POINTS then
+    core.fail("plot", ("a heat map may have at most %d rows, got %d"):format(MOST_POINTS, #columns.x))
+  end
+  for i = 1, #columns.x, math.max(1, math.ceil(#columns.x / (given.z and MOST_POINTS or 5000))) do
+    local whole = true
+    for _, column in pairs(columns) do
+      whole = whole and column[i] ~= nil
+    end
+    for key, column in pairs(whole and columns or {}) do
+      table.insert(series[key], column[i])
+    end
+  end
+  return series
+end
+
+---@param options lob.PlotOptions
+---@return Chart
+function plot.read(options)
+  local named = {}
+  for key, value in pairs(core.check("plot", "the options", options, "table")) do
+    if math.type(key) ~= "integer" then named[key] = value end
+  end
+  local chart, list = core.options("plot", named, chart_schema), {}
+  if chart.x or chart.y or chart.histogram or not options[1] then list[1] = chart end
+  for _, series in ipairs(options) do
+    list[#list + 1] = core.options("plot", series, series_schema)
+  end
+  for i, given in ipairs(list) do
+    chart[i] = given.histogram and histogram(given) or rows(given)
+    chart[i].label, chart[i].color = given.label, given.color
+  end
+  return chart
+end
+
+--- Puts charts on the stage, and in a file if one is named.
+---@param charts Chart[]
+---@param file? string
+function plot.show(charts, file)
+  for _, chart in ipairs(charts) do
+    session.notify("chart", chart)
+  end
+  if not file then return end
+  if not (file:lower():find "%.png$" or file:lower():find "%.svg$") then
+    core.fail("plot", "file must end in .png or .svg, got " .. file)
+  end
+  if not package.loaded["lob.gfx"] then
+    core.fail("plot", "a file needs the lob program; the module for stock Lua has no pictures")
+  end
+  local saved, problem = require("lob.view.charts").save(charts, file)
+  if not saved then core.fail("plot", "can't write " .. problem) end
+end
+
+---@param options lob.PlotOptions
+function plot.plot(options)
+  local chart = plot.read(options)
+  plot.show({ chart }, options.file)
+end
+
+return plot
