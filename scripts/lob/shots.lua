@@ -36,7 +36,7 @@ end
 --- A copy of `options` with `changes` made and the keys in `without` left out.
 ---@param options table
 ---@param changes? table
----@param without? string[]
+---@param without? any[]
 ---@return table
 function shots.vary(options, changes, without)
   local copy = {}

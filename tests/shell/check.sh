@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What the shell tests share. They run in an empty folder, with the program's path as their argument.
 lob=$(realpath "$1")
+export lob
 folder=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$folder"' EXIT
 cd "$folder" || exit 1

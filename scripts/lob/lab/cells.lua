@@ -120,6 +120,7 @@ function cells.rows(text)
   for number, line in ipairs(lines) do
     local comment = line:find "^#" and not line:find "^#%u"
     local row = split(comment and line:sub(2) or line, separator)
+    ---@cast row Row
     row.line, row.comment = number, comment
     if row[1] and not (comment and cells.is_data(row)) then rows[#rows + 1] = row end
   end

@@ -79,6 +79,7 @@ end
 ---@param given table
 ---@return Series
 local function rows(given)
+  ---@type any, table
   local series, columns = { kind = given.z and "heat" or given.style or (given.error and "points" or "line") }, {}
   for _, key in ipairs { "x", "y", "z", "error" } do
     if given[key] or key == "x" or key == "y" then

@@ -76,7 +76,7 @@ end
 ---@field separator string
 ---@field first integer The first row of data.
 ---@field header? Row
----@field sources table<string, Source>
+---@field sources table<string, any> The Source of t, of y and perhaps of x.
 ---@field notes string[]
 local Reader = {}
 Reader.__index = Reader
