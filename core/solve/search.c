@@ -5,16 +5,21 @@
 #define SHORTEST_FLIGHT 1e-9 // s
 #define LONGEST_FLIGHT 1e7   // s
 #define MOST_LOOPS 8
+#define MOST_SEEDS 8
+#define MOST_STRETCHES (MOST_SEEDS + MOST_LOOPS)
 #define MOST_STATIONS 400 // each way from the seed
 
 typedef struct Search {
     Family *family;
     const Aim *aim;
     Findings findings;
-    Member probe;       ///< The member last looked at, from which the next is followed.
-    double sign;        ///< Turns a maximum of the excess into a minimum.
-    double first, last; ///< s: the flight times walked so far
-    bool any_will_do;   ///< The pick holds along a whole stretch, so it does not settle the shot.
+    Member probe; ///< The member last looked at, from which the next is followed.
+    double sign;  ///< Turns a maximum of the excess into a minimum.
+    struct {
+        double first, last;
+    } walked[MOST_STRETCHES]; ///< s: the flight times of each stretch; the one being walked is at `stretches`
+    int stretches;
+    bool any_will_do; ///< The pick holds along a whole stretch, so it does not settle the shot.
 } Search;
 
 static double signed_root(double value)
@@ -241,8 +246,7 @@ static void walk(Search *search, const Member *seed, int way, Member *behind)
         before = at;
         at = next;
     }
-    search->first = lesser(search->first, at.time);
-    search->last = greater(search->last, at.time);
+    *(way < 0 ? &search->walked[search->stretches].first : &search->walked[search->stretches].last) = at.time;
     if (way > 0 && at.time > longest_flight(&search->family->flight) &&
         vlength(at.vel) <= vlength(search->findings.slowest.vel) * (1 + 1e-9))
         search->findings.ever_slower = true;
@@ -258,17 +262,24 @@ static double typical_time(const Family *family, const Aim *aim)
     return distance > 0 && has_speed ? clamp(distance / aim->value, 1e-6, 1e5) : 1;
 }
 
+static bool was_walked(const Search *search, double time)
+{
+    for (int i = 0; i < search->stretches; i++)
+        if (time >= search->walked[i].first && time <= search->walked[i].last) return true;
+    return false;
+}
+
 /// Searches the stretch of the family that is near `time`, unless that has been done.
 static void explore(Search *search, double time, bool fixed)
 {
     Member seed;
-    if ((time >= search->first && time <= search->last) || !family_find(search->family, time, fixed, &seed) ||
-        (seed.time >= search->first && seed.time <= search->last))
+    if (was_walked(search, time) || !family_find(search->family, time, fixed, &seed) || was_walked(search, seed.time))
         return;
     note(search, &seed);
     Member neighbour = seed;
     walk(search, &seed, -1, &neighbour);
     walk(search, &seed, 1, &neighbour);
+    search->stretches++;
     Findings *findings = &search->findings;
     if (search->any_will_do && findings->ever_slower && satisfies(search, &seed)) findings->best = seed;
     if (search->aim->pick != PICK_LEAST_SPEED) return;
@@ -278,12 +289,12 @@ static void explore(Search *search, double time, bool fixed)
 
 Findings search_family(Family *family, const Aim *aim)
 {
-    Search search = {family, aim, .findings = {.least = INFINITY, .most = -INFINITY}, .first = INFINITY};
+    Search search = {family, aim, .findings = {.least = INFINITY, .most = -INFINITY}};
     Findings *findings = &search.findings;
     findings->found = aim->pick == PICK_TIME && family_find(family, aim->value, true, &findings->best);
 
     // With a moving target the family can come in separate stretches, so several seeds are tried.
-    const double seeds[] = {1, 3, 0.3, 8, 0.1, 25, 0.02, 100};
+    const double seeds[MOST_SEEDS] = {1, 3, 0.3, 8, 0.1, 25, 0.02, 100};
     for (int i = 0; i < COUNT_OF(seeds) && !findings->found && !findings->ever_slower; i++)
         explore(&search, seeds[i] * typical_time(family, aim), false);
 
@@ -292,7 +303,7 @@ Findings search_family(Family *family, const Aim *aim)
     double period = loop_time(&family->flight);
     for (int loops = 0; loops < MOST_LOOPS && period < 30 && aim->pick != PICK_TIME; loops++) {
         if (!wants_all && findings->found && findings->best.time < loops * period) break;
-        if ((loops + 0.5) * period < search.first) search.last = 0; // what lies between is unexplored
+
         explore(&search, (loops + 0.5) * period, true);
     }
     return *findings;
