@@ -54,6 +54,7 @@ endfunction()
 
 embed(built_in_scripts scripts lob/*.lua ON)
 embed(built_in_examples examples *.lua OFF)
+embed(built_in_types scripts/types lob.lua OFF)
 
 sources_in(physics_sources math flight solve collide world)
 add_library(physics STATIC ${physics_sources})
@@ -70,7 +71,7 @@ set_target_properties(module PROPERTIES OUTPUT_NAME lob PREFIX "")
 target_link_libraries(module PRIVATE bindings)
 
 sources_in(program_sources draw app)
-add_executable(lob ${program_sources} built_in_examples.c)
+add_executable(lob ${program_sources} built_in_examples.c built_in_types.c)
 target_link_libraries(lob PRIVATE bindings PkgConfig::LUA PkgConfig::PICTURES PkgConfig::EDIT ${GIF_LIBRARY})
 
 if(LOB_TESTS)

@@ -27,7 +27,9 @@ add_executable(peer engines/peer.cpp)
 target_link_libraries(peer PRIVATE PkgConfig::BULLET ${BOX2D_LIBRARY} ${CHIPMUNK_LIBRARY})
 
 add_test(NAME engines COMMAND bash ${here}/engines/engines.sh $<TARGET_FILE:lob> $<TARGET_FILE:peer>)
-add_test(NAME commands COMMAND bash ${here}/shell/commands.sh $<TARGET_FILE:lob>)
+foreach(name IN ITEMS commands games)
+  add_test(NAME ${name} COMMAND bash ${here}/shell/${name}.sh $<TARGET_FILE:lob>)
+endforeach()
 add_test(NAME window COMMAND xvfb-run -a -s "-screen 0 1920x1080x24" bash ${here}/shell/window.sh $<TARGET_FILE:lob>)
 set_tests_properties(window PROPERTIES RUN_SERIAL ON ENVIRONMENT ASAN_OPTIONS=detect_leaks=0) # X and GL drivers leak
 if(NOT LOB_SANITIZE) # stock Lua can't load a sanitized module

@@ -174,5 +174,6 @@ int open_gfx(lua_State *L)
     open_canvases(L);
     open_pictures(L);
     open_windows(L);
+    open_sounds(L);
     return 1;
 }

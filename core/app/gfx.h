@@ -28,5 +28,6 @@ extern const luaL_Reg scene_methods[], file_methods[];
 void open_canvases(lua_State *L);
 void open_pictures(lua_State *L);
 void open_windows(lua_State *L);
+void open_sounds(lua_State *L);
 
 int open_gfx(lua_State *L);

@@ -8,6 +8,7 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,6 +27,13 @@ static int system_is_terminal(lua_State *L)
 {
     lua_pushboolean(L, isatty((int)luaL_checkinteger(L, 1)));
     return 1;
+}
+
+/// system.make_folder(path): true, or nil and a message, as when it exists already.
+static int system_make_folder(lua_State *L)
+{
+    const char *path = luaL_checkstring(L, 1);
+    return luaL_fileresult(L, mkdir(path, 0777) == 0, path);
 }
 
 /// system.spawn(fn): calls it in a copy of this process, whose standard output goes nowhere. Returns its id.
@@ -99,12 +107,18 @@ static int system_prompt(lua_State *L)
 
 int open_host(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"now", system_now},       {"is_terminal", system_is_terminal},
-                                         {"spawn", system_spawn},   {"wait", system_wait},
-                                         {"prompt", system_prompt}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"now", system_now},
+                                         {"is_terminal", system_is_terminal},
+                                         {"make_folder", system_make_folder},
+                                         {"spawn", system_spawn},
+                                         {"wait", system_wait},
+                                         {"prompt", system_prompt},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     lua_pushliteral(L, LOB_VERSION);
     lua_setfield(L, -2, "version");
+    lua_pushstring(L, (const char *)built_in_types[0].text);
+    lua_setfield(L, -2, "types");
     lua_pushinteger(L, core_count());
     lua_setfield(L, -2, "cores");
     lua_newtable(L);

@@ -63,6 +63,7 @@ static int gfx_window(lua_State *L)
                                         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (self->window) self->painter.renderer = SDL_CreateRenderer(self->window, -1, SDL_RENDERER_PRESENTVSYNC);
     if (self->painter.renderer) {
+        SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); // there may be none
         SDL_SetWindowMinimumSize(self->window, 480, 320);
         return 1;
     }
@@ -163,6 +164,21 @@ static void describe_event(lua_State *L, const SDL_Event *event)
                  event->button.button == SDL_BUTTON_LEFT    ? "left"
                  : event->button.button == SDL_BUTTON_RIGHT ? "right"
                                                             : "middle");
+        break;
+    case SDL_CONTROLLERDEVICEADDED:
+        SDL_GameControllerOpen(event->cdevice.which);
+        set_text(L, "type", "other");
+        break;
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+        set_text(L, "type", event->type == SDL_CONTROLLERBUTTONDOWN ? "key" : "keyup");
+        lua_pushfstring(L, "pad %s", SDL_GameControllerGetStringForButton(event->cbutton.button));
+        lua_setfield(L, -2, "key");
+        break;
+    case SDL_CONTROLLERAXISMOTION:
+        set_text(L, "type", "axis");
+        set_text(L, "name", SDL_GameControllerGetStringForAxis(event->caxis.axis));
+        set_number(L, "value", greater(event->caxis.value / 32767.0, -1));
         break;
     case SDL_MOUSEWHEEL:
         set_text(L, "type", "wheel");

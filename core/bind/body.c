@@ -19,7 +19,7 @@ BodyRef check_body(lua_State *L, int index, const char *what)
 {
     const LuaBody *self = check_self(L, index, BODY, what);
     if (self->owner->collected) fail(L, what, "this body's world has been collected");
-    if (world_body(&self->owner->world, self->index)->generation != self->generation)
+    if (!body_exists(&self->owner->world, self->index, self->generation))
         fail(L, what, "this body (%s) was removed from its world", push_label(L, index));
     return (BodyRef){self->owner, self->index};
 }

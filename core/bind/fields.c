@@ -171,8 +171,7 @@ int body_index(lua_State *L)
     if (field == WORLD) lua_getiuservalue(L, 1, BODY_WORLD);
     if (field == SHAPE) lua_pushstring(L, shape_names[self->shape]);
     if (field == REMOVED)
-        lua_pushboolean(L, self->owner->collected ||
-                               world_body(&self->owner->world, self->index)->generation != self->generation);
+        lua_pushboolean(L, self->owner->collected || !body_exists(&self->owner->world, self->index, self->generation));
     if (field >= 0) return field == WORLD || field >= SHAPE ? 1 : push_read_only(L, field);
 
     BodyDef def;

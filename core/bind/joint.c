@@ -125,7 +125,8 @@ static int make_joint(lua_State *L, JointKind kind)
 
 static bool is_removed(const LuaJoint *self)
 {
-    return self->owner->collected || world_link(&self->owner->world, self->id)->generation != self->generation;
+    return self->owner->collected || self->id >= self->owner->world.links.count ||
+           world_link(&self->owner->world, self->id)->generation != self->generation;
 }
 
 static const LuaJoint *check_joint(lua_State *L, const char *what)

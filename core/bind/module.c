@@ -20,6 +20,7 @@ static int open_core(lua_State *L)
     open_worlds(L);
     open_bodies(L);
     open_joints(L);
+    open_snapshots(L);
     open_columns(L);
     luaL_setfuncs(L,
                   (const luaL_Reg[]){{"sweep", core_sweep},

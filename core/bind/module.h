@@ -11,7 +11,7 @@ typedef struct BuiltInFile {
 } BuiltInFile;
 
 /// Generated from scripts/ and examples/.
-extern const BuiltInFile built_in_scripts[], built_in_examples[];
+extern const BuiltInFile built_in_scripts[], built_in_examples[], built_in_types[];
 
 /// What `require "lob"` runs.
 __attribute__((visibility("default"))) int luaopen_lob(lua_State *L);

@@ -46,3 +46,4 @@ extern const luaL_Reg maker_methods[];
 /// world:rod and the other joints.
 extern const luaL_Reg joint_makers[];
 void open_joints(lua_State *L);
+void open_snapshots(lua_State *L);

@@ -51,6 +51,18 @@ Gap gap_from_face(const Solid *a, int face, const Solid *b)
     return gap;
 }
 
+Gap gap_facing_ray(const Solid *a, const Solid *b, Gap widest, double margin)
+{
+    double least = INFINITY;
+    for (int f = 0; a->part->hull && f < a->part->hull->face_count; f++) {
+        Gap gap = gap_from_face(a, f, b);
+        if (gap.distance < -margin || vdot(gap.normal, b->vel) >= least) continue;
+        least = vdot(gap.normal, b->vel);
+        widest = gap;
+    }
+    return widest;
+}
+
 void closest_fractions(const Vec3 p[2], const Vec3 q[2], double *along_p, double *along_q)
 {
     Vec3 u = vsub(p[1], p[0]), v = vsub(q[1], q[0]), w = vsub(q[0], p[0]), n = vcross(u, v);

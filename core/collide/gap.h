@@ -61,6 +61,10 @@ Gap gap_between(const Solid *a, const Solid *b);
 /// The gap from face `face` of `a` to the deepest point of `b`.
 Gap gap_from_face(const Solid *a, int face, const Solid *b);
 
+/// For a ray's tip `b` on a hull `a`: of the faces within `margin` of it, the gap from the one that it meets most
+/// squarely. On an edge, the widest gap may be from a face that the ray only runs along.
+Gap gap_facing_ray(const Solid *a, const Solid *b, Gap widest, double margin);
+
 /// The gap between two points of the cores.
 Gap gap_across(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback);
 

@@ -230,6 +230,8 @@ static Touch touch_parts(Pair *pair, const SweepQuery *query)
             if (last.value <= tolerance && here.value < lesser(last.value, 0) - greater(allowance / 4, 2 * tolerance))
                 return (Touch){pair->from + (was_parting ? landing(pair, last.x, here, tolerance) : last.x), 0, true};
             Manifold manifold;
+            if (pair->b.solid.part->reach == 0)
+                gap = gap_facing_ray(&pair->a.solid, &pair->b.solid, gap, 4 * tolerance);
             manifold_from_gap(&pair->a.solid, &pair->b.solid, &gap, query->slop, &manifold);
             double closing = manifold_closing(&pair->a.solid, &pair->b.solid, &manifold, tolerance);
             if (closing > query->closing + 1e-13 * relative_speed(pair) || gap.distance < -query->slop / 4 - tolerance)

@@ -93,7 +93,7 @@ int body_create(World *world, const BodyDef *def)
     world->free_body = body->first_link;
     *body = (Body){.alive = true,
                    .listed = body->listed,
-                   .generation = body->generation,
+                   .generation = ++world->generations,
                    .stamp = body->stamp,
                    .first_link = NONE,
                    .window = FIRST_WINDOW,
@@ -119,7 +119,7 @@ void body_remove(World *world, int index)
     shape_release(&body->shape);
     trail_free(&body->trail);
     body->alive = false;
-    body->generation++;
+    body->generation = 0;
     body->first_link = world->free_body;
     world->free_body = index;
 }

@@ -15,7 +15,7 @@ Link *link_create(World *world, LinkKind kind, int a, int b, int part)
     Link *link = &world->links.items[id];
     world->free_link = link->next[0];
     *link = (Link){.kind = kind,
-                   .generation = link->generation,
+                   .generation = kind == LINK_JOINT ? ++world->generations : 0,
                    .bodies = {a, b},
                    .part = part,
                    .next = {NONE, NONE},
@@ -42,7 +42,7 @@ void link_remove(World *world, int id)
         *(previous ? &previous->next[end_of(previous, body)] : &world_body(world, body)->first_link) = link->next[end];
     }
     link->kind = LINK_UNUSED;
-    link->generation++;
+    link->generation = 0;
     link->next[0] = world->free_link;
     world->free_link = id;
 }

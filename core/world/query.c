@@ -34,6 +34,7 @@ static void cast_at(const World *world, int index, Vec3 from, Vec3 way, RayHit *
     Solid target = solid_make(&parts[0], &state), probe = solid_make(&parts[1], &tip);
     Gap gap = gap_between(&target, &probe);
     if (touch.time == 0 && gap.distance < -query.slop / 4) return;
+    gap = gap_facing_ray(&target, &probe, gap, query.slop + 1e-14 * (touch.time + vlength(from)));
     *first = (RayHit){index, tip.pos, gap.normal, touch.time, face_code(state.rot, gap.normal)};
 }
 

@@ -1,6 +1,7 @@
 #include "world/link.h"
 
 #include "world/island.h"
+#include "world/plan.h"
 
 Settings default_settings(void)
 {
@@ -46,6 +47,24 @@ bool world_copy(World *copy, const World *world)
     }
     if (!owned) world_free(copy);
     return owned;
+}
+
+bool world_restore(World *world, const World *snapshot)
+{
+    World copy;
+    if (!world_copy(&copy, snapshot)) return false;
+    copy.generations = world->generations;
+    copy.watch = world->watch;
+    world_free(world);
+    *world = copy;
+    for (int i = 0; i < world->bodies.count; i++)
+        if (world_body(world, i)->alive && world_body(world, i)->regime != REGIME_ATTACHED) plan_record(world, i);
+    return true;
+}
+
+bool body_exists(const World *world, int index, unsigned generation)
+{
+    return index < world->bodies.count && world_body(world, index)->generation == generation;
 }
 
 void world_set_settings(World *world, const Settings *settings)

@@ -56,6 +56,7 @@ struct World {
     ARRAY(Body) bodies;
     ARRAY(Link) links;
     int free_body, free_link;
+    unsigned generations; ///< The last one given to a body or a joint. A restore does not turn it back.
     int riders;           ///< How many bodies are attached.
     ARRAY(int) grounds;   ///< Endless, so kept out of the tree.
     ARRAY(int) unplanned; ///< Held bodies.
@@ -80,6 +81,12 @@ void world_free(World *world);
 
 /// The copy has no trails and no unread notices. If this fails there is nothing to free.
 bool world_copy(World *copy, const World *world);
+
+/// Makes `world` a copy of `snapshot`, with fresh trails. If this fails the world is unchanged.
+bool world_restore(World *world, const World *snapshot);
+
+/// False for a body that was removed, or that was made after the snapshot last restored.
+bool body_exists(const World *world, int index, unsigned generation);
 
 void world_set_settings(World *world, const Settings *settings);
 

@@ -20,7 +20,8 @@ local classroom = {
   series = { "x", "y", "vx", "vy", "energy" },
 }
 
-local show_schema = { { "graph", "table" }, { "marks", "boolean" }, { "time", { "number", min = 0 } } }
+local show_schema =
+  { { "graph", "table" }, { "marks", "boolean" }, { "grid", "boolean" }, { "time", { "number", min = 0 } } }
 for _, tool in ipairs(classroom.tools) do
   table.insert(show_schema, { tool, "boolean" })
 end

@@ -118,6 +118,7 @@ function clock.spawn(world, fn, ...)
   local timer, cancelled
   tasks[task] = world
   local function resume(...)
+    if coroutine.status(task) ~= "suspended" then return end -- a restore brought back the timer of a task that has ended
     local ok, seconds = coroutine.resume(task, ...)
     if not ok then error(seconds, 0) end
     if cancelled or coroutine.status(task) == "dead" then return end

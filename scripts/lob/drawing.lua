@@ -14,6 +14,8 @@ local session = require "lob.session"
 ---@field radius? number
 ---@field size? lob.Vec
 ---@field image? lob.Image
+---@field font_size? number
+---@field behind? boolean
 ---@field screen? boolean
 ---@field marks? boolean
 ---@field shade? integer The colour that it was last drawn in.
@@ -42,7 +44,9 @@ local shape_schema = {
   { "pos", "vector" },
   { "radius", { "number", min = 0 } },
   { "size", "size" },
+  { "font_size", { "number", min = 4, max = 200 } },
   { "screen", "boolean" },
+  { "behind", "boolean" },
   table.unpack(looks),
 }
 
@@ -129,6 +133,7 @@ local camera_schema = {
   { "yaw", "number" },
   { "pitch", { "number", min = -90, max = 90 } },
   { "follow", "any" },
+  { "shake", { "number", min = 0 } },
 }
 
 ---@param options? lob.CameraOptions

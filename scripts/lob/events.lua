@@ -43,6 +43,14 @@ function events.on(owner, name, fn)
   end)
 end
 
+--- After a restore: tells the core which of a body's events have handlers now.
+---@param body lob.Body
+function events.rewatch(body)
+  for _, name in ipairs(lists[body] and events.names or {}) do
+    core.watch(body, name, lists[body][name] ~= nil)
+  end
+end
+
 ---@param owner lob.World|lob.Body
 ---@param name string
 ---@param event lob.Event

@@ -4,6 +4,7 @@ local classroom = require "lob.classroom"
 local clock = require "lob.clock"
 local core = require "lob.core"
 local drawing = require "lob.drawing"
+local effects = require "lob.effects"
 local events = require "lob.events"
 local input = require "lob.input"
 local params = require "lob.params"
@@ -47,7 +48,8 @@ end
 core.set_presets(presets.projectiles)
 core.load_image = drawing.load_image
 publish(core.world_methods, clock)
-publish(core.world_methods, { on = events.on })
+publish(core.world_methods, { on = events.on, pick = input.pick })
+publish(core.world_methods, require "lob.snapshots")
 publish(core.body_methods, { on = events.on, aim = aim, remove = remove })
 
 local lob = {
@@ -70,6 +72,9 @@ publish(lob, {
   on = input.on,
   pointer = input.pointer,
   down = input.down,
+  axis = input.axis,
+  sound = effects.sound,
+  burst = effects.burst,
   air = presets.air,
   record = records.record,
   sweep = sweep.sweep,

@@ -5,7 +5,7 @@ local session = require "lob.session"
 
 local input = {}
 
-local names = { "press", "release", "move", "wheel", "key", "keyup", "frame" }
+local names = { "press", "release", "move", "wheel", "key", "keyup", "axis", "frame" }
 
 local Pointer = {}
 Pointer.__index = Pointer
@@ -43,5 +43,25 @@ function input.pointer() return session.current.pointer end
 ---@param name string
 ---@return boolean
 function input.down(name) return session.current.held[core.check("down", "the key", name, "string")] == true end
+
+local axes = { "choice", choices = { "leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger", "wheel" } }
+
+---@param name string
+---@return number
+function input.axis(name) return session.current.axes[core.check("axis", "the axis", name, axes)] or 0 end
+
+--- What is under the pointer.
+---@param world lob.World
+---@param pointer? lob.Pointer
+---@return lob.Body?, lob.RayHit?
+function input.pick(world, pointer)
+  core.clock(world, "pick", 0)
+  pointer = pointer or session.current.pointer
+  if pointer and getmetatable(pointer) ~= Pointer then
+    core.fail("pick", "needs a pointer, got " .. core.describe(pointer))
+  end
+  local found = pointer and world:raycast(pointer.origin, pointer.direction)
+  return found and found.body, found
+end
 
 return input

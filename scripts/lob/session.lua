@@ -5,6 +5,8 @@
 ---@field params Param[]
 ---@field handlers table<string, Listener[]> From lob.on.
 ---@field held table<string, boolean> Keys and buttons that are down.
+---@field axes table<string, number> Of the game controller, and how far the wheel has turned in all.
+---@field audible? boolean
 ---@field pointer? lob.Pointer
 ---@field records Records
 ---@field seed integer
@@ -25,6 +27,7 @@ function session.begin(settings, folder)
     params = {},
     handlers = {},
     held = {},
+    axes = {},
     records = { names = {} },
     seed = 0,
     folder = folder or "./",
@@ -33,7 +36,7 @@ function session.begin(settings, folder)
 end
 
 --- Tells the stage, if there is one, of something that it may want to show.
----@param what "world"|"path"|"remove"|"run"|"show"|"prop"|"chart"
+---@param what "world"|"path"|"remove"|"run"|"show"|"prop"|"chart"|"burst"|"restore"
 ---@param ... any
 function session.notify(what, ...)
   local stage = session.current.stage

@@ -33,6 +33,8 @@
 ---@field write fun(file: string, next: fun(): string?): boolean?, string?
 ---@field members fun(value: any): string[]
 ---@field event_metatable table
+---@field snapshot fun(world: lob.World): lob.Snapshot
+---@field restore fun(world: lob.World, snapshot: lob.Snapshot)
 ---@field world_methods table<string, function>
 ---@field body_methods table<string, function>
 local core = {}

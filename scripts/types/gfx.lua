@@ -42,6 +42,9 @@
 ---@field canvas fun(): Canvas
 ---@field load_image fun(file: string): lob.Image?, string?
 ---@field movie fun(file: string): Movie?, string?
+---@field decode_sound fun(bytes: string): userdata?
+---@field tone fun(hertz: number, seconds: number): userdata
+---@field play fun(samples: userdata, volume: number): boolean
 ---@field window fun(title: string, width: integer, height: integer): Window?, string?
 local gfx = {}
 

@@ -6,7 +6,7 @@
 ---@alias lob.Color string|number[] A name, "#rrggbb", "#rrggbbaa", or { r, g, b, a } from 0 to 1.
 ---@alias lob.Face "right"|"left"|"up"|"down"|"front"|"back"
 ---@alias lob.EventName "hit"|"enter"|"leave"|"apex"|"rest"
----@alias lob.InputName "press"|"release"|"move"|"wheel"|"key"|"keyup"|"frame"
+---@alias lob.InputName "press"|"release"|"move"|"wheel"|"key"|"keyup"|"axis"|"frame"
 
 ---@class lob.Vec
 ---@field x number
@@ -296,6 +296,9 @@
 ---@field wait fun(self: lob.World, seconds: number)
 ---@field bodies fun(self: lob.World, tag?: string): lob.Body[]
 ---@field raycast fun(self: lob.World, from: lob.Vector, direction: lob.Vector, reach?: number): lob.RayHit?
+---@field pick fun(self: lob.World, pointer?: lob.Pointer): lob.Body?, lob.RayHit? What is under the pointer.
+---@field snapshot fun(self: lob.World): lob.Snapshot
+---@field restore fun(self: lob.World, snapshot: lob.Snapshot)
 ---@field explode fun(self: lob.World, options: { pos: lob.Vector?, radius: number?, impulse: number? }): lob.Body[]
 ---@field on fun(self: lob.World, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle
 
@@ -330,6 +333,8 @@
 ---@field pos? lob.Vector
 ---@field radius? number
 ---@field size? lob.Vector
+---@field font_size? number In points.
+---@field behind? boolean A backdrop.
 ---@field screen? boolean Places and sizes are in points from the top left.
 
 ---@class lob.Drawing
@@ -340,6 +345,7 @@
 ---@field width? number Metres across.
 ---@field yaw? number
 ---@field pitch? number
+---@field shake? number Metres.
 ---@field follow? lob.Body|false
 
 ---@class lob.Pointer
@@ -361,6 +367,8 @@
 ---@field repeated boolean
 ---@field shift boolean
 ---@field amount number
+---@field name string An axis.
+---@field value number
 ---@field dt number
 ---@field time number
 
@@ -376,6 +384,7 @@
 ---@field tape? boolean
 ---@field protractor? boolean
 ---@field marks? boolean Apexes, landings and struck faces. On by default.
+---@field grid? boolean On by default.
 ---@field graph? string[] Any of "x", "y", "vx", "vy" and "energy".
 ---@field time? number Pause, showing this past time.
 
@@ -490,7 +499,22 @@
 ---@field minimize? fun(values: table<string, number>): number?
 ---@field over table<string, number[]> Each parameter's low and high end.
 
+---@class lob.Snapshot
+
+---@class lob.Sound
+---@field play fun(self: lob.Sound, volume?: number)
+
+---@class lob.BurstOptions
+---@field pos? lob.Vector
+---@field count? integer
+---@field speed? number
+---@field life? number
+---@field color? lob.Color
+
 ---@class lob
+---@field axis fun(name: string): number "leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger" or "wheel".
+---@field sound fun(source: string|{ pitch: number?, duration: number? }): lob.Sound A WAV file, or a plain note.
+---@field burst fun(options: lob.BurstOptions) Particles.
 ---@field record fun(row: table<string, any>)
 ---@field sweep fun(options?: table): lob.Sweep The keys of lob.fly, and count, seed and threads.
 ---@field span fun(first: number, last: number, count: integer): lob.Spread

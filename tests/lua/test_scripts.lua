@@ -42,6 +42,7 @@ for _, page in ipairs {
   "docs/reference.md",
   "docs/solver.md",
   "docs/window.md",
+  "docs/games.md",
   "docs/teaching.md",
   "docs/experiments.md",
 } do

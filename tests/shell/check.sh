@@ -18,6 +18,12 @@ claim() {
   fi
 }
 
+# gives STATUS TEXT ARGUMENTS...: TEXT is on standard output if the status is 0, and on standard error if not.
+gives() {
+  "$lob" "${@:3}" >out 2>err
+  (($? == $1)) && grep -qF -- "$2" "$( (($1 == 0)) && echo out || echo err)"
+}
+
 # colour_at PICTURE X Y, as RRGGBB
 colour_at() {
   convert "$1" -alpha off -depth 8 -format "%[hex:p{$2,$3}]" info:

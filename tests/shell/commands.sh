@@ -4,12 +4,6 @@
 source "$(dirname "$0")/check.sh"
 unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
 
-# gives STATUS TEXT ARGUMENTS...: TEXT is on standard output if the status is 0, and on standard error if not.
-gives() {
-  "$lob" "${@:3}" >out 2>err
-  (($? == $1)) && grep -qF -- "$2" "$( (($1 == 0)) && echo out || echo err)"
-}
-
 mkdir class
 echo 'return "beside"' >class/helper.lua
 echo 'local lob = require "lob" table = 1 print(require "helper", lob.param("n", 2, {max = 9}) * 2, lob.param("on", false))' >class/params.lua

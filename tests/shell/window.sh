@@ -70,7 +70,7 @@ claim "dragging with the right button orbits" eventually reports "way 0.50"
 xdotool key s f
 claim "S and F bring the view back" eventually shows 620 338 00FF00
 xdotool key m
-claim "M is the dark theme" eventually shows 170 110 14181E
+claim "M is the dark theme" eventually shows 1090 490 14181E
 
 cat >lesson.lua <<'END'
 local lob = require "lob"
@@ -110,14 +110,49 @@ xdotool key v a c d u o t k
 drag 300 696 190 696
 claim "scrubbing back pauses" eventually is_idle
 
-printf 'local lob = require "lob"\nlob.world():sphere { restitution = 1 }\n' >bad.lua
-open play bad.lua
-claim "an error is reported" eventually grep -qF "bad.lua:2" err
-echo 'print "mended"' >bad.lua
-xdotool key r
-claim "the window stays, and R reads the mended script" eventually said mended
+echo 'return "#00ff00"' >paint.lua
+cat >live.lua <<'END'
+local lob = require "lob"
+lob.camera { center = { 0, 0 }, width = 10.32 }
+local world = lob.world()
+world:box { kind = "static", color = require "paint", name = "crate" }
+print("size", lob.param("size", 1, { min = 0, max = 9, step = 1 }))
+END
+open play live.lua
+eventually shows 516 338 00FF00
+xdotool key Tab Right Escape
+eventually said $'size\t2'
+drag 300 500 500 500
+echo 'return "#ff0000"' >paint.lua
+claim "saving a module reruns the script, and keeps the camera" eventually shows 716 338 FF0000
+claim "and the controls" last_said $'size\t2'
+xdotool type --delay 40 '`print(world:bodies()[1].name)'
+xdotool key Return Escape
+claim "the console sees the live world" eventually said crate
+printf 'local lob = require "lob"\nlob.world():sphere { restitution = 1 }\n' >live.lua
+claim "a broken save is reported" eventually grep -qF "live.lua:2" err
+claim "over the last good scene" shows 716 338 FF0000
+echo 'print "mended"' >live.lua
+claim "the window stays, and runs the mended script" eventually said mended
 xdotool key ctrl+q
 claim "Ctrl+Q quits" wait "$pid"
+
+cat >toss.lua <<'END'
+local lob = require "lob"
+local world = lob.world()
+world:ground()
+lob.camera { center = { 0, 2 }, width = 12 }
+lob.on("press", function(pointer)
+  local ball = world:sphere { pos = pointer.pos, vel = { math.random(), 0 } }
+  ball:on("hit", function(hit) print(("landed %a %a"):format(hit.time, hit.pos.x)) end)
+end)
+END
+open play toss.lua --record toss.txt --seed 5
+xdotool sleep 0.5 mousemove 500 300 click 1
+eventually said landed
+xdotool key ctrl+q
+wait "$pid"
+claim "a recorded play replays bit for bit" test "$("$lob" run toss.lua --replay toss.txt)" = "$(grep landed out)"
 
 open play lessons/2_range_and_angle
 eventually shows 640 60 FAFBFD

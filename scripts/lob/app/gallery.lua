@@ -37,7 +37,8 @@ function Gallery.new(view)
     cards[#cards + 1] = { file = file, title = title, summary = source:match "^%-%- ([^\n]*)" or "" }
   end
   table.sort(cards, function(a, b)
-    local first, second = a.file:find "^first" or a.file:find "/" or 99, b.file:find "^first" or b.file:find "/" or 99
+    local first, second =
+      a.file:find "^first" or a.file:find "s/%d" or 99, b.file:find "^first" or b.file:find "s/%d" or 99
     return first < second or (first == second and a.file < b.file)
   end)
   local studio = View.new(gfx.canvas())
@@ -61,6 +62,7 @@ function Gallery:photograph(card)
   local player = Player.new(script_of(card))
   player.quiet = true
   player:rush(1)
+  player:frame(0)
   self.studio:reset()
   self.studio.theme, self.studio.time = self.view.theme, player.stage.shown.time
   self.studio:paint(player.stage, 400, 225, math.huge)

@@ -1,46 +1,44 @@
 -- What the pointer and the keys do. The furniture has the first claim, then the script, then the camera.
 local commands = require "lob.view.commands"
-local input = require "lob.input"
 
 local gestures = {}
 
 local arrows = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0, 1 } }
 
+--- While a replay is playing, the script hears only that.
 ---@param theatre Theatre
----@param event table
----@return lob.Pointer
-local function as_pointer(theatre, event)
-  local view, session = theatre.view, theatre.player.session
-  local last = session.pointer or event
-  local pos, direction, origin = view.camera:ray(event.x, event.y)
-  local pointer = { x = event.x, y = event.y, dx = event.x - last.x, dy = event.y - last.y, button = event.button }
-  pointer.pos, pointer.direction, pointer.origin = pos, direction, origin
-  pointer.width, pointer.height = view.width, view.height
-  session.pointer = input.as_pointer(pointer)
-  return session.pointer
-end
+---@param name string
+---@param fields table
+---@return boolean?
+local function feed(theatre, name, fields) return not theatre.replaying and theatre.player:feed(name, fields) end
 
 ---@param theatre Theatre
 ---@param event table
 local function point(theatre, event)
   local view, player = theatre.view, theatre.player
-  local pointer, held = as_pointer(theatre, event), player.session.held
+  local pointer =
+    { x = event.x, y = event.y, dx = event.x - view.ui.x, dy = event.y - view.ui.y, button = event.button }
+  pointer.pos, pointer.direction, pointer.origin = view.camera:ray(event.x, event.y)
+  pointer.width, pointer.height = view.width, view.height
+  if view.ui.x < 0 then
+    pointer.dx, pointer.dy = 0, 0
+  end
   if view.ui:point(event) then return end
   if event.type == "press" and theatre.overlay then
     theatre.overlay = nil
   elseif event.type == "press" then
     local handlers = player.session.handlers
     local scripts = event.button == "left" and not event.shift and (handlers.press or handlers.release)
-    held["mouse " .. event.button], player.stage.alert = true, true
-    local claimed = not event.shift and player:dispatch("press", pointer)
+    local claimed = not event.shift and feed(theatre, "press", pointer)
     theatre.drag = not (claimed or scripts) and (event.button == "right" and "orbit" or "pan") or nil
+    player.stage.alert = not theatre.drag
   elseif event.type == "release" then
-    if held["mouse " .. event.button] and not theatre.drag then player:dispatch("release", pointer) end
-    held["mouse " .. event.button], player.stage.alert, theatre.drag = nil, not theatre.drag, nil
+    if player.session.held["mouse " .. event.button] then feed(theatre, "release", pointer) end
+    player.stage.alert, theatre.drag = not theatre.drag, nil
   elseif theatre.drag then
     view.camera[theatre.drag](view.camera, pointer.dx, pointer.dy)
   else
-    player:dispatch("move", pointer)
+    feed(theatre, "move", pointer)
   end
 end
 
@@ -56,8 +54,8 @@ local function press_key(theatre, event)
     theatre.overlay = nil
     return back
   end
-  player.session.held[event.key], player.stage.alert = true, player.session.handlers.key ~= nil
-  if player:dispatch("key", { key = event.key, repeated = event.repeated, shift = event.shift }) then
+  player.stage.alert = player.session.handlers.key ~= nil
+  if feed(theatre, "key", { key = event.key, repeated = event.repeated, shift = event.shift }) then
     view.ui.claimed = true
   elseif arrows[event.key] then
     local x, y = table.unpack(arrows[event.key])
@@ -80,19 +78,20 @@ end
 ---@return Screen|"quit"|nil
 function gestures.handle(theatre, event)
   local player, view = theatre.player, theatre.view
+  if theatre.console:handle(event, player.stage) then return nil end
   if event.x then
     point(theatre, event)
   elseif event.type == "wheel" then
-    local at = player.session.pointer
-    if not view.ui:scroll(event.amount) and not player:dispatch("wheel", { amount = event.amount }) then
-      view.camera:zoom(1.2 ^ event.amount, at and at.x, at and at.y)
+    if not view.ui:scroll(event.amount) and not feed(theatre, "wheel", { amount = event.amount }) then
+      view.camera:zoom(1.2 ^ event.amount, view.ui.x, view.ui.y)
     end
   elseif event.type == "key" then
     view.ui.claimed = false
     return press_key(theatre, event)
   elseif event.type == "keyup" and player.session.held[event.key] then
-    player.session.held[event.key] = nil
-    player:dispatch("keyup", { key = event.key, repeated = false, shift = event.shift })
+    feed(theatre, "keyup", { key = event.key, repeated = false, shift = event.shift })
+  elseif event.type == "axis" then
+    feed(theatre, "axis", { name = event.name, value = event.value })
   elseif event.type == "text" then
     type_text(theatre, event.text)
   end

@@ -1,4 +1,5 @@
 -- The command line.
+local Player = require "lob.app.player"
 local Script = require "lob.app.script"
 local flags = require "lob.app.flags"
 local play = require "lob.app.play"
@@ -12,8 +13,12 @@ local run = {
   flags = Script.run_flags,
   run = function(given, file)
     local script = Script.new(file, given)
-    script:begin()
-    script:run()
+    if script.cues then
+      Player.new(script):replay_all()
+    else
+      script:begin()
+      script:run()
+    end
     local stray = script:stray_setting()
     if stray then flags.misuse("%s", stray) end
     return 0
@@ -28,7 +33,8 @@ local commands = {
   require "lob.app.solve",
   require "lob.app.sweep",
   require "lob.app.fit",
-  (require "lob.app.repl"),
+  require "lob.app.repl",
+  (require "lob.app.new"),
 }
 
 ---@return string

@@ -12,9 +12,10 @@ local system = require "lob.system"
 ---@field handle fun(self: Screen, event: table): Screen|"quit"|nil
 ---@field update fun(self: Screen, seconds: number, width: number, height: number): boolean? True while it is moving.
 ---@field title string
----@field status? fun(self: Screen): integer
+---@field poll? fun(self: Screen): boolean Called a few times a second. True if there is something new to show.
+---@field close? fun(self: Screen): integer Gives the exit status.
 
-local FRAME = 1 / 60
+local FRAME, POLL = 1 / 60, 0.3 -- s
 
 local play = {}
 
@@ -44,7 +45,7 @@ end
 ---@return integer
 local function loop(view, screen)
   io.stdout:setvbuf "line"
-  local last, title = system.now(), nil
+  local last, polled, title = system.now(), 0, nil
   while true do
     local scale, width, height = measure(view)
     local now = system.now()
@@ -53,7 +54,12 @@ local function loop(view, screen)
     if title ~= screen.title then window:title(screen.title) end
     last, title = now, screen.title
 
-    local event = window:event(moving and now + FRAME - system.now() or 3600)
+    local event
+    repeat
+      event = window:event(moving and now + FRAME - system.now() or POLL)
+      local due = screen.poll and system.now() > polled + POLL
+      polled = due and system.now() or polled
+    until (due and screen:poll()) or event or moving
     if not moving then last = system.now() - FRAME end
     while event do
       if event.x then
@@ -61,7 +67,7 @@ local function loop(view, screen)
       end
       if event.type == "key" and event.key == "f11" then window:toggle_fullscreen() end
       local outcome = event.type == "quit" and "quit" or screen:handle(event)
-      if outcome == "quit" then return screen.status and screen:status() or 0 end
+      if outcome == "quit" then return screen.close and screen:close() or 0 end
       screen = outcome --[[@as Screen?]] or screen
       event = window:event(last + FRAME - system.now()) -- however fast events come, frames do not come faster
     end
@@ -79,7 +85,11 @@ play.command = {
   name = "play",
   summary = "Runs a script in the window; its world stays live after it ends.",
   operand = "FILE",
-  flags = { { "theme", "light|dark", help = "the colours to start with" }, table.unpack(Script.run_flags) },
+  flags = {
+    { "theme", "light|dark", help = "the colours to start with" },
+    { "record", "FILE", help = "logs the input of the last run, for --replay" },
+    table.unpack(Script.run_flags),
+  },
   run = function(given, file)
     local script, theme = Script.new(file, given), flags.choice(given, "theme", { "light", "dark" })
     if script.missing then error("cannot open " .. script.missing, 0) end
@@ -87,7 +97,7 @@ play.command = {
       error(("lob: can't open a window: %s. lob run and lob render need none."):format(window_problem), 0)
     end
     local view = View.new(gfx.canvas(), theme)
-    return loop(view, Theatre.new(view, script))
+    return loop(view, Theatre.new(view, script, nil, given.record))
   end,
 }
 

@@ -1,8 +1,11 @@
 -- Plays a script against a clock. The script is a coroutine, and world:run yields whenever the frame's time is spent.
 local Script = require "lob.app.script"
 local Stage = require "lob.view.stage"
+local input = require "lob.input"
 local listeners = require "lob.listeners"
+local replay = require "lob.app.replay"
 local runner = require "lob.runner"
+local shots = require "lob.shots"
 local system = require "lob.system"
 
 ---@class Question
@@ -19,6 +22,9 @@ local system = require "lob.system"
 ---@field quiet boolean What the script prints is shown but not written.
 ---@field answers? table<string, string> Kept across restarts. Without it, no question is waited for.
 ---@field question? Question What the script is waiting on.
+---@field log? Cue[] What has reached it, if it is being recorded.
+---@field cue integer The next of the script's cues, if it is being replayed.
+---@field played integer Frames of that cue.
 ---@field problem? string The error that stopped it.
 local Player = {}
 Player.__index = Player
@@ -27,8 +33,13 @@ Player.__index = Player
 ---@param answers? table<string, string>
 ---@return Player
 function Player.new(script, answers)
-  local self = setmetatable({ script = script, answers = answers, budget = 0, deadline = 0, quiet = false }, Player)
+  local self = setmetatable(
+    { script = script, answers = answers, cue = 1, played = 0, budget = 0, deadline = 0, quiet = false },
+    Player
+  )
   self.session, self.stage = script:begin(), Stage.new()
+  self.answers = script.cues and {} or answers
+  answers = self.answers
   self.session.stage, self.session.pace = self.stage, self:pacer()
   self.session.ask = answers and function(text, choices) return self:ask(text, choices) end
   function _G.print(...)
@@ -55,7 +66,7 @@ function Player:pacer()
   local last_world, last_time
   return function(world, time)
     if not self:can_wait() then return time end
-    if world == last_world then self.budget = self.budget - (world.time - last_time) end
+    if world == last_world then self.budget = self.budget - math.max(world.time - last_time, 0) end
     while time > world.time and (self.budget < 1e-9 or system.now() > self.deadline) do
       coroutine.yield()
     end
@@ -96,6 +107,77 @@ function Player:finished() return coroutine.status(self.thread) == "dead" end
 ---@param event any
 ---@return boolean?
 function Player:dispatch(name, event) return self:guard(listeners.call, self.session.handlers[name], event) end
+
+--- All input comes this way, so that it can be logged.
+---@param name string
+---@param fields table
+---@return boolean? claimed
+function Player:feed(name, fields)
+  if self.log then replay.log(self.log, name, fields) end
+  local session, event = self.session, shots.vary(fields)
+  if name == "answer" and self.question then
+    self.answers[self.question.text], self.question = fields.value, nil
+  end
+  if fields.pos then session.pointer = input.as_pointer(event) end
+  if fields.button or fields.key then
+    session.held[fields.key or "mouse " .. fields.button] = name == "press" or name == "key" or nil
+  end
+  if name == "axis" then session.axes[fields.name] = fields.value end
+  if name == "wheel" then session.axes.wheel = (session.axes.wheel or 0) + fields.amount end
+  return self:dispatch(name, event)
+end
+
+--- One frame: time passes, and the frame handlers run. A logged frame must not depend on the machine's speed.
+---@param seconds number
+---@param dt number
+---@param patience number
+function Player:tick(seconds, dt, patience)
+  if self.log then replay.log(self.log, "frames", { count = 1, advance = seconds, dt = dt }) end
+  if seconds > 0 or not self:finished() then self:advance(seconds, self.log and math.huge or patience) end
+  self:frame(dt)
+end
+
+--- Plays the replay's next frame, and the input before it. Returns its length, or nil once the replay is over.
+---@return number?
+function Player:replay_frame()
+  local cue = self.script.cues and not self.problem and self.script.cues[self.cue]
+  if not cue then return nil end
+  if cue.name ~= "frames" then
+    self.cue = self.cue + 1
+    if cue.name ~= "seed" and cue.name ~= "set" then self:feed(cue.name, cue.fields) end
+    return self:replay_frame()
+  end
+  self:tick(cue.fields.advance, cue.fields.dt, math.huge)
+  self.played = self.played + 1
+  if self.played >= cue.fields.count then
+    self.cue, self.played = self.cue + 1, 0
+  end
+  return cue.fields.advance
+end
+
+--- Plays the whole replay, or as far as `time`, and raises any error.
+---@param time? number
+function Player:replay_all(time)
+  self:resume(0, math.huge)
+  repeat
+    local seconds = self:replay_frame()
+    time = time and time - (seconds or 0)
+  until not seconds or (time and time <= 1e-9)
+  if self.problem then error(self.problem, 0) end
+end
+
+--- Starts a log of everything that reaches the script.
+function Player:record()
+  self.log = { { name = "seed", fields = { value = self.script.seed } } }
+  local names = {}
+  for name in pairs(self.script.settings) do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  for _, name in ipairs(names) do
+    replay.log(self.log, "set", { name = name, value = self.script.settings[name] })
+  end
+end
 
 --- Lets the script go on for so many seconds of its world, or until `patience` seconds of real time are up.
 ---@param seconds number

@@ -44,6 +44,7 @@ end
 ---@param player Player
 ---@param time? number
 local function play_to(player, time)
+  if player.script.cues then return player:replay_all(time) end
   if not time then return player:rush(math.huge) end
   player:resume(0, math.huge)
   while not player.problem and player.stage:now() < time - 1e-9 and not player:is_idle() do
@@ -58,20 +59,25 @@ end
 ---@param fps number
 ---@param time? number
 local function film(player, paint, add, fps, time)
-  local frames = 0
+  local frames, played = 0, player.script.cues and 0
   player:resume(0, math.huge)
   repeat
     paint(frames == 0 and math.huge or 1 / fps)
     local over = frames >= (time or LONGEST_MOVIE) * fps
     over = over
+      or played == math.huge
       or (
         not time
+        and not played
         and player:finished()
         and (player.stage.world ~= nil or player.stage.clock >= player.stage:end_time())
       )
     add(over and 150 or math.floor(100 * (frames + 1) / fps + 0.5) - math.floor(100 * frames / fps + 0.5))
     frames = frames + 1
-    if not over then player:advance(1 / fps, math.huge) end
+    while played and played < frames / fps - 1e-9 do
+      played = played + (player:replay_frame() or math.huge)
+    end
+    if not (over or played) then player:advance(1 / fps, math.huge) end
   until over
 end
 
@@ -98,7 +104,7 @@ return {
 
     ---@param seconds number
     local function paint(seconds)
-      player:frame(math.min(seconds, 1 / fps))
+      if not script.cues then player:frame(math.min(seconds, 1 / fps)) end
       if player.problem then error(player.problem, 0) end
       view:paint(player.stage, width / scale, height / scale, seconds)
     end

@@ -1,6 +1,7 @@
 -- A user's script: finding it, and giving each run of it a clean start.
 local flags = require "lob.app.flags"
 local records = require "lob.lab.records"
+local replay = require "lob.app.replay"
 local session = require "lob.session"
 local system = require "lob.system"
 
@@ -12,6 +13,8 @@ local system = require "lob.system"
 ---@field settings table<string, any>
 ---@field seed integer
 ---@field csv? string
+---@field cues? Cue[] From --replay.
+---@field watched table<string, string> The text of its files, when last looked at.
 ---@field session Session Of its latest run.
 local Script = {}
 Script.__index = Script
@@ -25,8 +28,11 @@ Script.flags = {
 
 --- The flags of commands that run a script once.
 ---@type Flag[]
-Script.run_flags =
-  { { "csv", "FILE", help = "writes the rows of lob.record; - is standard output" }, table.unpack(Script.flags) }
+Script.run_flags = {
+  { "csv", "FILE", help = "writes the rows of lob.record; - is standard output" },
+  { "replay", "FILE", help = "feeds it the input that lob play --record logged" },
+  table.unpack(Script.flags),
+}
 
 ---@param from table
 ---@return table
@@ -52,6 +58,11 @@ function Script.new(file, given)
     if not name then flags.misuse("--set needs NAME=VALUE, got %s", setting) end
     settings[name] = value
   end
+  local cues = given.replay and replay.load(given.replay)
+  for _, cue in ipairs(cues or {}) do -- the flags win over what was recorded
+    if cue.name == "seed" then given.seed = given.seed or tostring(cue.fields.value) end
+    if cue.name == "set" and settings[cue.fields.name] == nil then settings[cue.fields.name] = cue.fields.value end
+  end
   local seed = math.tointeger(flags.number(given, "seed", -2 ^ 53, 2 ^ 53) or 0)
   if not seed then flags.misuse("--seed must be a whole number, got %s", given.seed) end
   local found, missing = io.open(file)
@@ -66,6 +77,8 @@ function Script.new(file, given)
     missing = not source and missing or nil,
     settings = settings,
     seed = seed,
+    cues = cues,
+    watched = {},
     csv = not given.vary and given.csv or nil,
   }, Script)
 end
@@ -104,6 +117,52 @@ function Script:run()
   chunk()
   if self.csv then records.save(rows, self.csv) end
   if self.csv ~= "-" then records.show(rows, say) end
+end
+
+---@param file string
+---@return string?
+local function contents(file)
+  local handle = io.open(file, "rb")
+  local text = handle and handle:read "a"
+  if handle then handle:close() end
+  return text
+end
+
+--- True if the script, or a module that it has required or failed on, was saved since the last call.
+---@param problem? string
+---@return boolean
+function Script:changed(problem)
+  local files, changed = { not self.source and self.file or nil }, false
+  files[#files + 1] = problem and problem:match "from file '(.-)'" or problem and problem:match "^(.-%.lua):%d+:"
+  for name in pairs(package.loaded) do
+    local own = type(name) == "string" and not clean.modules[name] and not name:match "^lob%."
+    files[#files + 1] = own and package.searchpath(name, package.path) or nil
+  end
+  for _, file in ipairs(files) do
+    self.watched[file] = self.watched[file] or contents(file)
+  end
+  for file, old in pairs(self.watched) do
+    local text = contents(file)
+    if text and text ~= "" and text ~= old then -- an editor may empty a file for a moment as it saves
+      self.watched[file], changed = text, true
+    end
+  end
+  return changed
+end
+
+--- The line of source that an error points at, on a line of its own; or nothing.
+---@param problem string
+---@return string
+function Script:line_of(problem)
+  local file, number = problem:match "([^%s:]+):(%d+):"
+  for path, text in pairs(file and self.watched or {}) do
+    local count, ending = 0, file:gsub("^%.%.%.", "")
+    for line in (path:sub(-#ending) == ending and text or ""):gmatch "([^\n]*)\n?" do
+      count = count + 1
+      if count == tonumber(number) then return ("\n%d │ %s"):format(count, line:match "^%s*(.-)%s*$") end
+    end
+  end
+  return ""
 end
 
 --- What is wrong if --set named something that the script never asked for.

@@ -1,9 +1,11 @@
 -- One script in the window: its clock, its reruns, and the furniture round its scene.
+local Console = require "lob.app.console"
 local Player = require "lob.app.player"
 local chrome = require "lob.view.chrome"
 local export = require "lob.app.export"
 local gestures = require "lob.app.gestures"
 local ghosts = require "lob.view.ghosts"
+local replay = require "lob.app.replay"
 local system = require "lob.system"
 
 local PATIENCE = 0.025 -- s of real time that the physics may take in a frame
@@ -13,6 +15,10 @@ local RUSH = 0.25 -- s of real time allowed for running a script to its end at o
 ---@field view View
 ---@field script Script
 ---@field player Player
+---@field console Console
+---@field recording? string The file that --record names.
+---@field replaying? boolean
+---@field last_good? Stage What is shown under an error, if the script broke before it had a scene of its own.
 ---@field answers table<string, string>
 ---@field paused boolean
 ---@field held boolean Paused by the script, with lob.show; unlike the user's pause, a rerun ends it.
@@ -32,11 +38,13 @@ Theatre.__index = Theatre
 ---@param view View
 ---@param script Script
 ---@param back? Screen
+---@param recording? string
 ---@return Theatre
-function Theatre.new(view, script, back)
+function Theatre.new(view, script, back, recording)
   local self =
     setmetatable({ view = view, script = script, back = back, answers = {}, paused = false, rate = 1 }, Theatre)
   self.title = script.name .. " - lob"
+  self.console, self.recording = Console.new(), recording
   view:reset()
   self:restart()
   return self
@@ -45,10 +53,22 @@ end
 --- Runs the script again from the start, reading it afresh.
 ---@param at_once? boolean Runs it to its end now, without writing what it prints.
 function Theatre:restart(at_once)
-  self.player = Player.new(self.script, self.answers)
+  self.last_good = self.player and not self.player.problem and self.player.stage or self.last_good
+  self.script:changed()
+  self.player = Player.new(self.script, self.recording and {} or self.answers)
+  self.player.session.audible, self.replaying = not at_once, self.script.cues ~= nil
   self.player.quiet, self.view.time, self.reported, self.held = at_once == true, nil, nil, false
   if at_once then return self.player:rush(RUSH / 4) end
-  self.player:resume(0, PATIENCE)
+  if self.recording then self.player:record() end
+  self.player:resume(0, (self.recording or self.replaying) and math.huge or PATIENCE)
+end
+
+--- Reruns the script if it has been saved. True if it was.
+---@return boolean
+function Theatre:poll()
+  if not self.script:changed(self.player.problem) then return false end
+  self:restart()
+  return true
 end
 
 --- Changes parameters. While a control is dragged each rerun is shown whole; when it is let go, the last one plays.
@@ -60,7 +80,7 @@ function Theatre:set(values, dragging)
     changed = changed or (values[param.name] ~= nil and values[param.name] ~= param.value)
   end
   if changed and not self.adjusting and not self.pending then
-    self.player.quiet = true
+    self.player.quiet, self.player.session.audible = true, false
     self.player:rush(RUSH)
     ghosts.keep(self.view.ghosts, self.player.stage, self.player.session.params)
   end
@@ -84,7 +104,7 @@ end
 function Theatre:seek(time)
   local stage = self.player.stage
   self.paused = true
-  if time > stage:now() then self.player:advance(time - stage:now(), RUSH) end
+  if time > stage:now() then self.player:tick(time - stage:now(), 0, RUSH) end
   self.view.time = time < stage:now() and math.max(time, stage:start_time()) or nil
 end
 
@@ -107,7 +127,8 @@ end
 function Theatre:answer(number)
   local question = self.player.question
   if not (question and question.choices[number]) then return false end
-  self.answers[question.text], self.player.question, self.paused = question.choices[number], nil, false
+  self.player:feed("answer", { value = question.choices[number] })
+  self.paused = false
   return true
 end
 
@@ -120,18 +141,19 @@ function Theatre:export(what) self:tell(export[what](self.view, self.player.stag
 ---@param seconds number
 function Theatre:pass_time(seconds)
   local view, player = self.view, self.player
-  if self:is_paused() or self.adjusting then
-    if not player:finished() and not player.stage.world then player:resume(0, PATIENCE) end
-  elseif view.time then
+  local stopped = self:is_paused() or self.adjusting
+  if view.time and not stopped then
     view.time = view.time + seconds < player.stage:now() and view.time + seconds or nil
-  else
-    player:advance(seconds, PATIENCE)
+  end
+  if not self.replaying then
+    player:tick((stopped or view.time) and 0 or seconds, stopped and 0 or seconds, PATIENCE)
+  elseif not (stopped or view.time) then
+    self.replaying = player:replay_frame() ~= nil
   end
   if player.stage.shown.time then
     view.time, self.held = math.min(player.stage.shown.time, player.stage:now()), true
     player.stage.shown.time = nil
   end
-  player:frame(self:is_paused() and 0 or seconds)
 end
 
 ---@param seconds number
@@ -141,10 +163,11 @@ end
 function Theatre:update(seconds, width, height)
   if self.pending then self:restart(self.pending == "preview") end
   self.pending = nil
-  self:pass_time(seconds * self.rate)
+  self:pass_time((self.recording and 1 / 60 or seconds) * self.rate) -- equal frames make a short log
 
   local view, player = self.view, self.player
-  local function paint() view:paint(player.stage, width, height, seconds, chrome.plan(self, width, height)) end
+  local stage = player.problem and player.stage:now() == 0 and self.last_good or player.stage
+  local function paint() view:paint(stage, width, height, seconds, chrome.plan(self, width, height)) end
   local painted, problem = pcall(paint)
   player.problem = player.problem
     or (not painted and tostring(problem))
@@ -154,13 +177,18 @@ function Theatre:update(seconds, width, height)
   self.reported = player.problem
   if self.toast and self.toast.expires < system.now() then self.toast = nil end
   chrome.paint(self, width, height)
-  local running = not self:is_paused() and not self.adjusting and (view.time ~= nil or not player:is_idle())
+  local running = not self:is_paused()
+    and not self.adjusting
+    and (view.time ~= nil or self.replaying or not player:is_idle())
   return running or view.camera.moving or self.toast ~= nil
 end
 
 Theatre.handle = gestures.handle
 
 ---@return integer
-function Theatre:status() return self.player.problem and 1 or 0 end
+function Theatre:close()
+  if self.recording and self.player.log then replay.save(self.player.log, self.recording) end
+  return self.player.problem and 1 or 0
+end
 
 return Theatre

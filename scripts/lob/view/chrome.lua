@@ -63,6 +63,7 @@ local focus_help = {
   { text = "Arrows", label = "Move it; Shift moves far" },
   { text = "Enter", label = "Press it, or type a value" },
   { text = "Esc", label = "Let go, or go back" },
+  { text = "`", label = "Console" },
   { text = "F11", label = "Full screen" },
   { text = "Ctrl+Q", label = "Quit" },
 }
@@ -79,8 +80,8 @@ local function paint_help(view, bar)
     { { "Tools", commands.tools } },
     { { "Window", commands.other }, { "Keyboard", focus_help } },
   }
-  local shrink = math.min(1, (bar.w - 24) / 800, (bar.y - 24) / 410)
-  local box = { x = (bar.w - 800 * shrink) / 2, y = (bar.y - 410 * shrink) / 2, w = 800 * shrink, h = 410 * shrink }
+  local shrink = math.min(1, (bar.w - 24) / 800, (bar.y - 24) / 430)
+  local box = { x = (bar.w - 800 * shrink) / 2, y = (bar.y - 430 * shrink) / 2, w = 800 * shrink, h = 430 * shrink }
   view.canvas:panel(box.x, box.y, box.w, box.h, 8, theme.panel, theme.edge)
   for c, column in ipairs(columns) do
     local x, y = box.x + (28 + (c - 1) * 262 - (c == 3 and 22 or 0)) * shrink, box.y + 38 * shrink
@@ -152,9 +153,16 @@ function chrome.paint(theatre, width, height)
   view.ui.first_stop = nil
   if panel then controls.paint(theatre, panel) end
   transport.paint(theatre, bar)
+  theatre.console:paint(view, bar.y)
   if player.question then paint_question(theatre, player.question, bar) end
   if player.problem then
-    paint_notice(view, bar, player.problem, view.theme.alarm, "Fix the script, then press R to run it again.")
+    paint_notice(
+      view,
+      bar,
+      player.problem .. theatre.script:line_of(player.problem),
+      view.theme.alarm,
+      "Save the script to run it again."
+    )
   end
   if theatre.toast then paint_notice(view, bar, theatre.toast.text, view.theme.text) end
   if theatre.overlay == "tools" then paint_tools(theatre, bar) end

@@ -68,17 +68,25 @@ local function paint_shape(view, item, color)
     ) * scale
     canvas:image(item.image, x - size.x / 2, y - size.y / 2, size.x, size.y)
   elseif item.screen and not view.bare then
-    canvas:text(item.text or "", x, y, 15, item.color or view.theme.text)
+    canvas:text(item.text or "", x, y, item.font_size or 15, item.color or view.theme.text)
   end
   local text = item.label or (not item.screen and item.text)
   if text then
     local last = kind == "arrow" and 3 or 2 * (math.floor(#item.points / 2)) + 1
-    view.labels:add { lines = { text }, x = flat[last], y = flat[last + 1], color = item.color, rank = 3 }
+    view.labels:add {
+      lines = { text },
+      x = flat[last],
+      y = flat[last + 1],
+      color = item.color,
+      size = item.font_size,
+      rank = 3,
+    }
   end
 end
 
 ---@param view View
-function drawings.paint(view)
+---@param behind boolean Paints the backdrops, or all the rest.
+function drawings.paint(view, behind)
   local theme, lasting, paths, seen = view.theme, view.stage:lasting(), 0, 0
   for _, item in ipairs(lasting) do
     paths = paths + (item.path and 1 or 0)
@@ -89,7 +97,7 @@ function drawings.paint(view)
       item.shade = item.color
         or (item.path and not view.stage.world and theme.series[(seen - 1) % #theme.series + 1])
         or theme.faint
-      if not item.removed then
+      if not item.removed and (item.behind or false) == behind then
         (item.path and paint_path or paint_shape)(view, item, item.shade, paths <= LABELLED or seen == paths)
       end
     end

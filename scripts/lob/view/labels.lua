@@ -1,13 +1,14 @@
 -- Labels that keep out of each other's way. One with no room is left out, so the important ones are placed first.
 local themes = require "lob.view.theme"
 
-local SIZE, LINE = 13, 17
+local SIZE, LEADING = 13, 17 / 13
 
 ---@class Label
 ---@field lines string[]
 ---@field x number What it points at.
 ---@field y number
 ---@field color? integer
+---@field size? number Of its type.
 ---@field rank? integer Lower goes first; 5 by default.
 ---@field way? [number, number] Which way from its point it would like to be; up by default.
 ---@field order? integer
@@ -115,11 +116,11 @@ function Labels:paint()
   local canvas, theme = self.view.canvas, self.view.theme
   table.sort(self.wanted, function(a, b) return (a.rank or 5) * 1000 + a.order < (b.rank or 5) * 1000 + b.order end)
   for _, label in ipairs(self.wanted) do
-    local width = 0
+    local width, size = 0, label.size or SIZE
     for _, line in ipairs(label.lines) do
-      width = math.max(width, canvas:measure(line, SIZE))
+      width = math.max(width, canvas:measure(line, size))
     end
-    local box, distance = self:find_room(label, width + 10, #label.lines * LINE + 4)
+    local box, distance = self:find_room(label, width + 10, #label.lines * size * LEADING + 4)
     if box then
       self:cover(box)
       table.insert(self.placed, box)
@@ -128,7 +129,7 @@ function Labels:paint()
       if distance > 10 then canvas:line({ label.x, label.y, near_x, near_y }, theme.axis, 1) end
       canvas:panel(box.x, box.y, box.w, box.h, 4, themes.fade(theme.sky, 0.85), label.lines[2] and theme.edge)
       for i, line in ipairs(label.lines) do
-        canvas:text(line, box.x + 5, box.y + i * LINE - 2, SIZE, label.color or theme.text)
+        canvas:text(line, box.x + 5, box.y + (i * LEADING - 2 / SIZE) * size, size, label.color or theme.text)
       end
     end
   end

@@ -31,6 +31,8 @@ local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 ---@field paths Drawing[] From lob.fly and lob.solve; shown if the script has no world and draws nothing.
 ---@field origins table<lob.Path, table>
 ---@field remains Arc[] The trails of removed bodies.
+---@field bursts table[]
+---@field shake? { time: number, size: number }
 ---@field charts Chart[]
 ---@field props table[] Launchers and targets.
 ---@field shown table<string, any> From lob.show.
@@ -57,6 +59,7 @@ function Stage.new()
     remains = {},
     props = {},
     charts = {},
+    bursts = {},
     shown = {},
     wishes = {},
   }
@@ -107,6 +110,12 @@ function Stage:notice(what, subject, detail, body, event)
     if not self.in_frame then keep_last(self.paths, { kind = "path", path = subject, points = {} }, MOST_PATHS) end
   elseif what == "remove" then
     self:keep_trail(subject)
+  elseif what == "burst" then
+    subject.time = self:now()
+    keep_last(self.bursts, subject, MOST_REMAINS)
+  elseif what == "restore" and subject == self.world then
+    self.world, self.bursts, self.shake = nil, {}, nil
+    self:show_world(subject)
   elseif what == "chart" then
     keep_last(self.charts, subject, 4)
   elseif what == "prop" then
@@ -129,6 +138,7 @@ function Stage:direct(wishes)
   for key, value in pairs(wishes) do
     self.wishes[key] = value
   end
+  if wishes.shake then self.shake = { time = self:now(), size = wishes.shake } end
   if wishes.yaw or wishes.pitch then self.turned = wishes end
 end
 

@@ -14,6 +14,7 @@ local measures = require "lob.view.measures"
 local props = require "lob.view.props"
 local scene = require "lob.view.scene"
 local session = require "lob.session"
+local sparks = require "lob.view.sparks"
 local themes = require "lob.view.theme"
 local traces = require "lob.view.traces"
 
@@ -99,7 +100,7 @@ function View:aim_camera(seconds)
       seconds
     )
   end
-  self.canvas:look(camera.center, camera.right, camera.up, camera.scale, camera:middle())
+  self.canvas:look(camera.center + sparks.shake(self), camera.right, camera.up, camera.scale, camera:middle())
 end
 
 --- An arc's position and velocity at the time shown, held at its ends.
@@ -150,13 +151,16 @@ function View:paint(stage, width, height, seconds, plan)
   self.camera.area = area
   self:aim_camera(seconds)
 
-  grid.paint_lines(self)
+  local gridded = self:shows "grid" ~= false
+  if gridded then grid.paint_lines(self) end
+  drawings.paint(self, true)
   scene.paint_land(self)
   props.paint(self)
-  grid.paint_figures(self, floor)
+  if gridded then grid.paint_figures(self, floor) end
   traces.paint(self)
   scene.paint(self)
-  drawings.paint(self)
+  drawings.paint(self, false)
+  sparks.paint(self)
   arrows.paint(self)
   measures.paint(self)
   self.labels:paint()
