@@ -5,6 +5,7 @@ local SLING, POWER, REACH = lob.vec(0, 2), 7.5, 2.4
 local thud, crack, fanfare =
   lob.sound { pitch = 110 }, lob.sound { pitch = 520, duration = 0.1 }, lob.sound { pitch = 880, duration = 0.6 }
 -- A tower is its place, its floors, and the floors that hold a red block.
+---@type [number, integer, integer[]][][]
 local levels = {
   { { 13, 2, { 1 } } },
   { { 11, 1, { 1 } }, { 16, 3, { 2 } } },
@@ -55,7 +56,7 @@ local function begin(number)
   world:restore(empty)
   level, stones, score, verdict = (number - 1) % #levels + 1, 3, banked, nil
   for _, tower in ipairs(levels[level]) do
-    local x, floors, reds = table.unpack(tower)
+    local x, floors, reds = tower[1], tower[2], tower[3]
     for floor = 0, floors - 1 do
       piece({ pos = { x - 0.7, 1.4 * floor + 0.6 }, size = { 0.25, 1.2 } }, 14, 10)
       piece({ pos = { x + 0.7, 1.4 * floor + 0.6 }, size = { 0.25, 1.2 } }, 14, 10)

@@ -120,7 +120,7 @@ function Player:feed(name, fields)
   end
   if fields.pos then session.pointer = input.as_pointer(event) end
   if fields.button or fields.key then
-    session.held[fields.key or "mouse " .. fields.button] = name == "press" or name == "key" or nil
+    session.held[fields.key or ("mouse " .. fields.button)] = name == "press" or name == "key" or nil
   end
   if name == "axis" then session.axes[fields.name] = fields.value end
   if name == "wheel" then session.axes.wheel = (session.axes.wheel or 0) + fields.amount end

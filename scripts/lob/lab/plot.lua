@@ -79,8 +79,7 @@ end
 ---@param given table
 ---@return Series
 local function rows(given)
-  ---@type any, table
-  local series, columns = { kind = given.z and "heat" or given.style or (given.error and "points" or "line") }, {}
+  local series, columns = {}, {}
   for _, key in ipairs { "x", "y", "z", "error" } do
     if given[key] or key == "x" or key == "y" then
       columns[key], series[key] = numbers(given, key), {}
@@ -89,6 +88,7 @@ local function rows(given)
       end
     end
   end
+  series.kind = given.z and "heat" or given.style or (given.error and "points" or "line")
   if given.z and #columns.x > MOST_POINTS then
     core.fail("plot", ("a heat map may have at most %d rows, got %d"):format(MOST_POINTS, #columns.x))
   end
