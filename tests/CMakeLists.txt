@@ -8,6 +8,7 @@ foreach(source IN LISTS c_tests)
   target_link_libraries(test_${name} PRIVATE physics PkgConfig::CMOCKA)
   add_test(NAME c.${name} COMMAND test_${name})
 endforeach()
+target_compile_options(test_lanes PRIVATE -Wno-psabi) # its wide vectors are never passed between files
 
 # Under the sanitizers the random tests take fewer seeds.
 set(scale $<IF:$<BOOL:${LOB_SANITIZE}>,0.15,1>)

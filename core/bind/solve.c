@@ -56,12 +56,6 @@ static void finish_aim(lua_State *L, int options, const char *what, Vec3 from, A
         vmadd(aim->target.pos, vunit(vmul(vsub(aim->target.pos, from), vec(1, 0, 1))), request->overshoot);
 }
 
-static Status solve_and_fly(const Flight *flight, const Aim *aim, Shot *shot, Path *path)
-{
-    Status status = aim_solve(flight, aim, shot);
-    return status == STATUS_OK ? fly_for(flight, shot->vel, shot->time, path) : status;
-}
-
 /// The path is on top of the stack.
 static int push_shot(lua_State *L, const char *what, Status status, Vec3 from, const Shot *shot, LuaPath *path)
 {
@@ -88,8 +82,8 @@ static int core_solve(lua_State *L)
     finish_aim(L, 1, "solve", request.flight.from, &aim);
     LuaPath *path = push_path(L);
     Shot shot;
-    return push_shot(L, "solve", solve_and_fly(&request.flight, &aim.aim, &shot, &path->path), request.flight.from,
-                     &shot, path);
+    return push_shot(L, "solve", aim_solve(&request.flight, &aim.aim, &shot, &path->path), request.flight.from, &shot,
+                     path);
 }
 
 /// core.engine_settings(options of lob.solve): the dt, damping and gravity that the engine must be given.
@@ -151,7 +145,7 @@ static int core_aim(lua_State *L)
     Shot shot;
     check_body(L, 1, "aim");
     enter_world(body.owner, &caller, "aim");
-    Status status = solve_and_fly(&body.flight, &aim.aim, &shot, &path->path);
+    Status status = aim_solve(&body.flight, &aim.aim, &shot, &path->path);
     leave_world(body.owner);
     return push_shot(L, "aim", status, body.flight.from, &shot, path);
 }

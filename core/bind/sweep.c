@@ -2,10 +2,12 @@
 
 #include "bind/flight.h"
 #include "bind/system.h"
+#include "flight/batch.h"
 #include "math/spread.h"
 
 #include <stdatomic.h>
 
+#define TOLERANCE 2e-10 // m/s in each step, which keeps ranges within 1e-9 m
 #define MOST_VARIED 16
 #define MOST_ROWS 50000000
 
@@ -24,38 +26,80 @@ typedef struct Varied {
 enum { RANGE, DURATION, HEIGHT, X, Z, RESULTS };
 static const char *const result_names[] = {"range", "duration", "height", "x", "z"};
 
-typedef struct Batch {
+typedef struct Table {
     Setup setup;
     Varied varied[MOST_VARIED];
     int varied_count;
+    bool law_varies;
     double *results[RESULTS];
     _Atomic Status status;
-} Batch;
+} Table;
 
+static void set_up(const Table *table, long row, Setup *setup)
+{
+    for (const Varied *varied = table->varied; varied < table->varied + table->varied_count; varied++) {
+        varied->column[row] = spread_value(&varied->spread, row);
+        *(double *)((char *)setup + varied->offset) = varied->sign * varied->column[row];
+    }
+    if (table->law_varies) finish_flight(&setup->request);
+}
+
+static void record(Table *table, long row, Vec3 from, Vec3 last, double duration, double height)
+{
+    const double values[RESULTS] = {vground(vsub(last, from)), duration, height, last.x, last.z};
+    for (int i = 0; i < RESULTS; i++) table->results[i][row] = values[i];
+}
+
+static void fly_alone(Table *table, long row, Setup *setup, Path *path)
+{
+    set_up(table, row, setup);
+    const Flight *flight = &setup->request.flight;
+    Status status = fly_launch(flight, &setup->launch, path);
+    if (status == STATUS_OK)
+        record(table, row, flight->from, path_at(path, path->end, NULL), path->end,
+               path_at(path, path_apex_time(path), NULL).y);
+    else
+        record(table, row, flight->from, vec(NAN, NAN, NAN), NAN, NAN);
+    if (status != STATUS_OK && status != STATUS_NO_ANSWER) table->status = status;
+}
+
+static void fly_together(Table *table, long first, int count, Setup *setup, Path *path)
+{
+    const Flight *flight = &setup->request.flight;
+    const Launch *launch = &setup->launch;
+    Batch batch;
+    batch_begin(&batch, TOLERANCE, true);
+    Vec3 way = VEC_ZERO;
+    double angle = NAN, yaw = NAN;
+    for (int i = 0; i < count; i++) {
+        set_up(table, first + i, setup);
+        if (launch->angle != angle || launch->yaw != yaw) way = direction(angle = launch->angle, yaw = launch->yaw);
+        bool lands = isnan(launch->duration);
+        batch_add(&batch, &flight->law, isnan(launch->speed) ? launch->vel : vscale(way, launch->speed),
+                  lands ? launch->floor - flight->from.y : -INFINITY, lands ? INFINITY : launch->duration);
+    }
+    batch_fly(&batch, batch_widest());
+    for (int i = 0; i < count && table->status == STATUS_OK; i++) {
+        if (isnan(batch.duration[i]))
+            fly_alone(table, first + i, setup, path);
+        else
+            record(table, first + i, flight->from, vadd(flight->from, batch_vector(batch.pos, i)), batch.duration[i],
+                   flight->from.y + batch.rise[i]);
+    }
+}
+
+/// Blocks begin at multiples of BATCH_SIZE, so a row has the same company on any number of threads.
 static void fly_rows(void *context, long first, long end)
 {
-    Batch *batch = context;
-    Setup setup = batch->setup;
+    Table *table = context;
+    Setup setup = table->setup;
     Path path = {0};
-    for (long row = first; row < end && batch->status == STATUS_OK; row++) {
-        for (const Varied *varied = batch->varied; varied < batch->varied + batch->varied_count; varied++) {
-            varied->column[row] = spread_value(&varied->spread, row);
-            *(double *)((char *)&setup + varied->offset) = varied->sign * varied->column[row];
-        }
-        finish_flight(&setup.request);
-        Status status = fly_launch(&setup.request.flight, &setup.launch, &path);
-        double values[RESULTS] = {NAN, NAN, NAN, NAN, NAN};
-        if (status == STATUS_OK) {
-            Vec3 last = path_at(&path, path.end, NULL);
-            values[RANGE] = vground(vsub(last, setup.request.flight.from));
-            values[DURATION] = path.end;
-            values[HEIGHT] = path_at(&path, path_apex_time(&path), NULL).y;
-            values[X] = last.x;
-            values[Z] = last.z;
-        } else if (status != STATUS_NO_ANSWER) {
-            batch->status = status;
-        }
-        for (int i = 0; i < RESULTS; i++) batch->results[i][row] = values[i];
+    bool alone = setup.request.has_function || setup.request.engine >= 0;
+    for (long row = first; row < end && table->status == STATUS_OK; row += alone ? 1 : BATCH_SIZE) {
+        if (alone)
+            fly_alone(table, row, &setup, &path);
+        else
+            fly_together(table, row, (int)(end - row < BATCH_SIZE ? end - row : BATCH_SIZE), &setup, &path);
     }
     path_free(&path);
 }
@@ -96,15 +140,16 @@ int core_sweep(lua_State *L)
     luaL_checktype(L, 2, LUA_TTABLE);
     double rows = greater(luaL_checknumber(L, 3), 1);
     int seed = (int)luaL_checkinteger(L, 4), threads = (int)clamp(luaL_checknumber(L, 5), 0, MOST_THREADS);
-    Batch batch = {.varied_count = (int)lesser((double)lua_rawlen(L, 2), MOST_VARIED)};
+    Table table = {.varied_count = (int)lesser((double)lua_rawlen(L, 2), MOST_VARIED)};
     lua_pushvalue(L, 2);
     lua_setfield(L, LUA_REGISTRYINDEX, "lob.spreads"); // read_launch clears the stack
-    read_launch(L, "sweep", &batch.setup.launch, &batch.setup.request);
+    read_launch(L, "sweep", &table.setup.launch, &table.setup.request);
     lua_getfield(L, LUA_REGISTRYINDEX, "lob.spreads");
-    for (int i = batch.varied_count - 1; i >= 0; i--, lua_pop(L, 1)) {
+    for (int i = table.varied_count - 1; i >= 0; i--, lua_pop(L, 1)) {
         luaL_argexpected(L, lua_rawgeti(L, 3, i + 1) == LUA_TTABLE, 2, "spread");
-        batch.varied[i] = read_varied(L, &batch.setup, seed);
-        Spread *spread = &batch.varied[i].spread;
+        table.varied[i] = read_varied(L, &table.setup, seed);
+        table.law_varies |= table.varied[i].offset < AT(Setup, launch);
+        Spread *spread = &table.varied[i].spread;
         spread->stride = (long)lesser(rows, MOST_ROWS);
         if (spread->kind == SPREAD_SPAN) rows *= (double)spread->count;
     }
@@ -112,18 +157,18 @@ int core_sweep(lua_State *L)
 
     lua_newtable(L);
     for (int i = 0; i < RESULTS; i++) {
-        batch.results[i] = push_column(L, (long)rows);
+        table.results[i] = push_column(L, (long)rows);
         lua_pushvalue(L, -1); // kept on the stack, since a varied duration takes its place in the table
         lua_setfield(L, 4, result_names[i]);
     }
-    for (int i = 0; i < batch.varied_count; i++, lua_pop(L, 1)) {
+    for (int i = 0; i < table.varied_count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, 3, i + 1);
         lua_rawgeti(L, -1, 1);
-        batch.varied[i].column = push_column(L, (long)rows);
+        table.varied[i].column = push_column(L, (long)rows);
         lua_rawset(L, 4);
     }
-    run_in_parallel((long)rows, batch.setup.request.has_function ? 1 : threads, fly_rows, &batch);
-    check_status(L, "sweep", batch.status);
+    run_in_parallel((long)rows, 32L * BATCH_SIZE, table.setup.request.has_function ? 1 : threads, fly_rows, &table);
+    check_status(L, "sweep", table.status);
     lua_settop(L, 4);
     return 1;
 }

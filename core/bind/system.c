@@ -58,17 +58,17 @@ int write_file(lua_State *L)
 
 typedef struct Job {
     atomic_long next;
-    long count;
+    long count, block;
     void (*work)(void *context, long first, long end);
     void *context;
 } Job;
 
 static void *take_blocks(void *shared)
 {
-    enum { BLOCK = 256 };
+
     Job *job = shared;
-    for (long first; (first = atomic_fetch_add(&job->next, BLOCK)) < job->count;)
-        job->work(job->context, first, first + BLOCK < job->count ? first + BLOCK : job->count);
+    for (long first; (first = atomic_fetch_add(&job->next, job->block)) < job->count;)
+        job->work(job->context, first, first + job->block < job->count ? first + job->block : job->count);
     return NULL;
 }
 
@@ -78,12 +78,14 @@ int core_count(void)
     return cores < 1 ? 1 : cores > MOST_THREADS ? MOST_THREADS : (int)cores;
 }
 
-void run_in_parallel(long count, int threads, void (*work)(void *context, long first, long end), void *context)
+void run_in_parallel(long count, long block, int threads, void (*work)(void *context, long first, long end),
+                     void *context)
 {
-    Job job = {0, count, work, context};
+    Job job = {0, count, block, work, context};
     pthread_t helpers[MOST_THREADS];
     int started = 0, wanted = (threads ? threads : core_count()) - 1;
-    while (started < wanted && started < count / 256 && pthread_create(&helpers[started], NULL, take_blocks, &job) == 0)
+    while (started < wanted && started < (count - 1) / block &&
+           pthread_create(&helpers[started], NULL, take_blocks, &job) == 0)
         started++;
     take_blocks(&job);
     while (started > 0) pthread_join(helpers[--started], NULL);

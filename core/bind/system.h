@@ -22,7 +22,8 @@ bool draft_close(Draft *draft, bool keep);
 int core_count(void);
 
 /// Calls `work` on blocks of the range from 0 to `count`, on that many threads, or on every core if `threads` is 0.
-void run_in_parallel(long count, int threads, void (*work)(void *context, long first, long end), void *context);
+void run_in_parallel(long count, long block, int threads, void (*work)(void *context, long first, long end),
+                     void *context);
 
 /// core.write(file, next): writes what `next` returns until that is nil. True, or nil and a message.
 int write_file(lua_State *L);

@@ -304,14 +304,12 @@ static int core_advance(lua_State *L)
 /// core.watch(world or body, name, wanted)
 static int core_watch(lua_State *L)
 {
-    unsigned bit = 1U << luaL_checkoption(L, 2, NULL, notice_names), *watch;
-    if (luaL_testudata(L, 1, WORLD)) {
-        watch = &check_world(L, 1, "on")->world.watch;
-    } else {
-        BodyRef ref = check_body(L, 1, "on");
-        watch = &world_body(&ref.owner->world, ref.index)->watch;
-    }
-    *watch = lua_toboolean(L, 3) ? *watch | bit : *watch & ~bit;
+    unsigned bit = 1U << luaL_checkoption(L, 2, NULL, notice_names);
+    BodyRef ref = luaL_testudata(L, 1, WORLD) ? (BodyRef){check_world(L, 1, "on"), NONE} : check_body(L, 1, "on");
+    World *world = &ref.owner->world;
+    unsigned kinds = ref.index == NONE ? world->watch : world_body(world, ref.index)->watch;
+    if (bit == 1U << NOTICE_APEX) check_idle(L, ref.owner, "on");
+    world_watch(world, ref.index, lua_toboolean(L, 3) ? kinds | bit : kinds & ~bit);
     return 0;
 }
 

@@ -1,5 +1,7 @@
 #include "collide/motion.h"
 
+#include "math/rough.h"
+
 #define TOLERANCE 1e-14 // relative, for each piece of a tumble
 #define WIDEST_TURN 0.5 // rad in one piece; with |dω/dt| <= ω²/√3 the spin then grows by less than half
 
@@ -29,12 +31,11 @@ static Vec3 other_two(Vec3 a, Vec3 b)
     return vec(a.y * b.z, a.z * b.x, a.x * b.y);
 }
 
-void turn_freely(Turn *turn, const Shape *shape, double time, Quat rot, Vec3 spin)
+void turn_freely(Turn *turn, Tumble *room, const Shape *shape, double time, Quat rot, Vec3 spin)
 {
     turn_steady(turn, time, rot, spin);
-    if (vzero(spin) || shape_is_isotropic(shape)) return;
-    Quat *q = turn->rots;
-    Vec3 *w = turn->spins, k = euler_coefficients(shape);
+    Quat *q = room->rots;
+    Vec3 *w = room->spins, k = euler_coefficients(shape);
     q[0] = quat_mul(rot, shape->axes);
     w[0] = unrotate(q[0], spin);
     double speed = vlength(spin);
@@ -53,10 +54,13 @@ void turn_freely(Turn *turn, const Shape *shape, double time, Quat rot, Vec3 spi
     }
     double span = WIDEST_TURN / speed;
     for (int n = TUMBLE_ORDER - 1; n <= TUMBLE_ORDER; n++)
-        span = lesser(span, pow(TOLERANCE / (vlength(w[n]) / speed + vlength(q[n].v) + fabs(q[n].w)), 1.0 / n));
+        span = lesser(
+            span,
+            rough_exp((rough_log(TOLERANCE) - rough_log(vlength(w[n]) / speed + vlength(q[n].v) + fabs(q[n].w))) / n));
     turn->kind = TURN_TUMBLE;
-    turn->axes = shape->axes;
-    turn->span = greater(time + span, nextafter(time, INFINITY)) - time;
+    turn->tumble = room;
+    room->axes = shape->axes;
+    turn->span = after(time, time + span) - time;
 }
 
 void turn_stepped(Turn *turn, const Shape *shape, double time, double span, const State *from, const State *to,
@@ -77,15 +81,15 @@ Quat turn_pose(const Turn *turn, double t, Vec3 *rate)
     *rate = turn->rate;
     if (t == 0 || vzero(turn->rate)) return turn->rot;
     if (turn->kind != TURN_TUMBLE) return quat_unit(quat_mul(quat_from_turn(vscale(turn->rate, t)), turn->rot));
-    Quat q = turn->rots[TUMBLE_ORDER];
-    Vec3 w = turn->spins[TUMBLE_ORDER];
+    Quat q = turn->tumble->rots[TUMBLE_ORDER];
+    Vec3 w = turn->tumble->spins[TUMBLE_ORDER];
     for (int n = TUMBLE_ORDER - 1; n >= 0; n--) {
-        q = (Quat){vmadd(turn->rots[n].v, q.v, t), turn->rots[n].w + q.w * t};
-        w = vmadd(turn->spins[n], w, t);
+        q = (Quat){vmadd(turn->tumble->rots[n].v, q.v, t), turn->tumble->rots[n].w + q.w * t};
+        w = vmadd(turn->tumble->spins[n], w, t);
     }
     q = quat_unit(q);
     *rate = rotate(q, w);
-    return quat_mul(q, quat_inverse(turn->axes));
+    return quat_mul(q, quat_inverse(turn->tumble->axes));
 }
 
 double turn_speed(const Turn *turn)

@@ -19,17 +19,22 @@ typedef enum TurnKind {
     TURN_STEPPED, ///< Through one step of the contact solver.
 } TurnKind;
 
-typedef struct Turn {
-    TurnKind kind;
-    bool own_axes;      ///< Stepped: `spin_change` is in the body's axes, where a blend of spins can't gain energy.
-    double start, span; ///< s
-    Quat rot;           ///< At the start.
-    Vec3 spin;          ///< At the start.
-    Vec3 rate;          ///< rad/s: how it really turns, unless tumbling
-    Vec3 spin_change;   ///< rad/s², if stepped
-    Quat axes;          ///< Tumbling: the principal axes, and the series of their rotation and of the spin in them.
+/// The principal axes, and the series of their rotation and of the spin in them.
+typedef struct Tumble {
+    Quat axes;
     Quat rots[TUMBLE_ORDER + 1];
     Vec3 spins[TUMBLE_ORDER + 1];
+} Tumble;
+
+typedef struct Turn {
+    TurnKind kind;
+    bool own_axes;        ///< Stepped: `spin_change` is in the body's axes, where a blend of spins can't gain energy.
+    double start, span;   ///< s
+    Quat rot;             ///< At the start.
+    Vec3 spin;            ///< At the start.
+    Vec3 rate;            ///< rad/s: how it really turns, unless tumbling
+    Vec3 spin_change;     ///< rad/s², if stepped
+    const Tumble *tumble; ///< If tumbling.
 } Turn;
 
 typedef struct Motion {
@@ -42,8 +47,8 @@ void motion_coast(Motion *motion, double time, const State *state);
 
 void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin);
 
-/// Torque-free rotation by Euler's equations, for as long as the tolerance allows.
-void turn_freely(Turn *turn, const Shape *shape, double time, Quat rot, Vec3 spin);
+/// Torque-free rotation by Euler's equations, for as long as the tolerance allows. `room` must outlive the turn.
+void turn_freely(Turn *turn, Tumble *room, const Shape *shape, double time, Quat rot, Vec3 spin);
 
 /// From `from` to `to` in `span` seconds, turning at `rate`.
 void turn_stepped(Turn *turn, const Shape *shape, double time, double span, const State *from, const State *to,

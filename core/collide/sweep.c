@@ -246,7 +246,7 @@ static Touch touch_parts(Pair *pair, const SweepQuery *query)
         last = (Sample){t, gap.distance};
         t = lesser(t + (strict ? advance.strict : advance.loose), pair->length);
     }
-    return (Touch){greater(pair->from + last.x, nextafter(pair->from, INFINITY)), 0, false};
+    return (Touch){after(pair->from, pair->from + last.x), 0, false};
 }
 
 typedef struct Search {
@@ -291,8 +291,24 @@ static void search_parts(Search *search, double from, double to)
     shape_visit_parts(search->compound.shape, region, try_part, search);
 }
 
+double sweep_ball_to_plane(const SweepQuery *query, Sweep ball, Sweep plane)
+{
+    const Piece *piece = &ball.motion->piece;
+    if (ball.shape->kind != SHAPE_SPHERE || plane.shape->kind != SHAPE_GROUND || piece->degree != 2) return NAN;
+    if (query->skip && query->skip(query->context, 0)) return INFINITY;
+    double t = query->from - piece->start;
+    Vec3 normal = rotate(plane.motion->turn.rot, VEC_UP), vel = vmadd(piece->c[1], piece->c[2], 2 * t);
+    Vec3 offset = vsub(vmadd(piece->c[0], vmadd(piece->c[1], piece->c[2], t), t), plane.motion->piece.c[0]);
+    double gap = vdot(normal, offset) - ball.shape->radius, rate = vdot(normal, vel);
+    if (gap < query->slop + 1e-13 * vmost(vabs(offset)) && !(rate > 1e-3 && gap > -query->slop / 4)) return NAN;
+    return query->from + first_descent(greater(gap, 0), rate, 2 * vdot(normal, piece->c[2]));
+}
+
 Touch sweep_touch(const SweepQuery *query)
 {
+    bool swap = query->a.shape->kind == SHAPE_GROUND;
+    double time = sweep_ball_to_plane(query, swap ? query->b : query->a, swap ? query->a : query->b);
+    if (!isnan(time)) return time <= query->to ? (Touch){time, 0, true} : never;
     bool first = shape_is_compound(query->a.shape, query->b.shape);
     Search search = {query, first ? query->a : query->b, first ? query->b : query->a, query->from, query->to, never};
     if (shape_is_compound(search.compound.shape, search.other.shape))
@@ -329,5 +345,5 @@ Touch sweep_parting(const SweepQuery *query, int part)
         last = here;
         t = lesser(t + step, pair.length);
     }
-    return (Touch){greater(pair.from + last.x, nextafter(pair.from, INFINITY)), part, false};
+    return (Touch){after(pair.from, pair.from + last.x), part, false};
 }

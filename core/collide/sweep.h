@@ -27,6 +27,9 @@ typedef struct Touch {
 /// The first instant at which the shapes touch while closing.
 Touch sweep_touch(const SweepQuery *query);
 
+/// A ball on a parabola, clear of a plane or leaving it, meets it at the root of a quadratic. NaN for any other pair.
+double sweep_ball_to_plane(const SweepQuery *query, Sweep ball, Sweep plane);
+
 /// The first instant at which shapes that overlap, at the given part of a compound one, are apart.
 Touch sweep_parting(const SweepQuery *query, int part);
 

@@ -1,130 +1,278 @@
 #include "collide/tree.h"
 
-static double surface(Bounds bounds)
+#include <string.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+#define FARTHEST 1e15 // m: a surface this wide still fits a float
+#define TALLEST 32
+#define FEWEST 4 // in each half of a split
+
+typedef struct Entry {
+    float edges[6];
+    int child;
+} Entry;
+
+static float least(float a, float b)
 {
-    Vec3 size = bounds_size(bounds);
-    return size.x * size.y + size.y * size.z + size.z * size.x;
+    return a < b ? a : b;
 }
 
-static int take_node(Tree *tree)
+static float rounded_down(double value)
 {
-    int node = tree->free;
-    if (!node) return tree->nodes.count++;
-    tree->free = tree->nodes.items[node].parent;
-    return node;
+    value = clamp(value, -FARTHEST, FARTHEST);
+    return (float)(value - 0x1p-23 * fabs(value) - 1e-30);
 }
 
-static void give_node(Tree *tree, int node)
+static Entry entry_for(Bounds bounds, int child)
 {
-    tree->nodes.items[node].parent = tree->free;
-    tree->free = node;
+    return (Entry){{rounded_down(bounds.low.x), rounded_down(bounds.low.y), rounded_down(bounds.low.z),
+                    rounded_down(-bounds.high.x), rounded_down(-bounds.high.y), rounded_down(-bounds.high.z)},
+                   child};
 }
 
-/// Hangs `node` where `old` hung from `parent`.
-static void replace(Tree *tree, int parent, int old, int node)
+static Entry entry_at(const TreeNode *node, int slot)
 {
-    TreeNode *nodes = tree->nodes.items;
-    nodes[node].parent = parent;
-    *(parent ? &nodes[parent].children[nodes[parent].children[1] == old] : &tree->root) = node;
+    Entry entry = {.child = node->children[slot]};
+    for (int k = 0; k < 6; k++) entry.edges[k] = node->edges[k][slot];
+    return entry;
 }
 
-static void refit(TreeNode *nodes, int node)
+/// The entry that holds all of a node.
+static Entry entry_round(const Tree *tree, int index)
 {
-    nodes[node].bounds = bounds_join(nodes[nodes[node].children[0]].bounds, nodes[nodes[node].children[1]].bounds);
+    Entry entry = {.child = index};
+    for (int k = 0; k < 6; k++) {
+        const float *edges = tree->nodes.items[index].edges[k];
+        float pairs[4];
+        for (int i = 0; i < 4; i++) pairs[i] = least(edges[i], edges[i + 4]);
+        entry.edges[k] = least(least(pairs[0], pairs[2]), least(pairs[1], pairs[3]));
+    }
+    return entry;
 }
 
-/// Swaps a child with a grandchild on the other side, if that makes the other child smaller.
-static void rotate_node(Tree *tree, int node)
+static void set_entry(Tree *tree, int place, const Entry *entry)
 {
-    TreeNode *nodes = tree->nodes.items;
-    int best_child = 0, best_grandchild = 0;
-    double best_gain = 0;
-    for (int side = 0; side < 2; side++) {
-        int child = nodes[node].children[side];
-        const TreeNode *other = &nodes[nodes[node].children[!side]];
-        for (int k = 0; k < 2 && other->children[0]; k++) {
-            double gain =
-                surface(other->bounds) - surface(bounds_join(nodes[child].bounds, nodes[other->children[!k]].bounds));
-            if (gain > best_gain) {
-                best_gain = gain;
-                best_child = child;
-                best_grandchild = other->children[k];
-            }
+    TreeNode *node = &tree->nodes.items[place / TREE_WIDTH];
+    for (int k = 0; k < 6; k++) node->edges[k][place % TREE_WIDTH] = entry->edges[k];
+    node->children[place % TREE_WIDTH] = entry->child;
+    *(node->height ? &tree->nodes.items[entry->child].place : &tree->places.items[entry->child]) = place;
+}
+
+static void append(Tree *tree, int index, const Entry *entry)
+{
+    set_entry(tree, index * TREE_WIDTH + tree->nodes.items[index].count++, entry);
+}
+
+static void empty(TreeNode *node)
+{
+    node->count = 0;
+    for (int k = 0; k < 6; k++)
+        for (int slot = 0; slot < TREE_WIDTH; slot++) node->edges[k][slot] = INFINITY;
+}
+
+static int take_node(Tree *tree, int height)
+{
+    int index = tree->free ? tree->free : tree->nodes.count++;
+    if (tree->free) tree->free = tree->nodes.items[index].place;
+    tree->nodes.items[index] = (TreeNode){.height = height};
+    empty(&tree->nodes.items[index]);
+    return index;
+}
+
+static void give_node(Tree *tree, int index)
+{
+    tree->nodes.items[index].place = tree->free;
+    tree->free = index;
+}
+
+static float surface(float x, float y, float z)
+{
+    return x * y + y * z + z * x;
+}
+
+/// The child whose surface the entry adds least to; of those that hold it already, the smallest.
+static int best_slot(const TreeNode *node, const Entry *entry)
+{
+    float costs[TREE_WIDTH];
+    for (int slot = 0; slot < TREE_WIDTH; slot++) {
+        float own[3], joined[3];
+        UNROLLED (int k = 0; k < 3; k++) {
+            own[k] = node->edges[k][slot] + node->edges[k + 3][slot];
+            joined[k] =
+                least(node->edges[k][slot], entry->edges[k]) + least(node->edges[k + 3][slot], entry->edges[k + 3]);
+        }
+        costs[slot] =
+            least(surface(joined[0], joined[1], joined[2]) - 0.999F * surface(own[0], own[1], own[2]), INFINITY);
+    }
+    int best = 0;
+    float lowest = costs[0];
+    for (int slot = 1; slot < node->count; slot++) {
+        best = costs[slot] < lowest ? slot : best;
+        lowest = least(costs[slot], lowest);
+    }
+    return best;
+}
+
+static float surface_of(const Entry *entries, int count)
+{
+    float sizes[3];
+    for (int k = 0; k < 3; k++) {
+        float low = INFINITY, high = INFINITY;
+        for (int i = 0; i < count; i++) {
+            low = least(entries[i].edges[k], low);
+            high = least(entries[i].edges[k + 3], high);
+        }
+        sizes[k] = low + high;
+    }
+    return surface(sizes[0], sizes[1], sizes[2]);
+}
+
+/// Shares a full node's entries and one more with a new node, cutting where the two surfaces are least.
+static int split(Tree *tree, int index, const Entry *extra)
+{
+    enum { COUNT = TREE_WIDTH + 1 };
+    Entry sorted[3][COUNT];
+    int best_axis = 0, best_cut = FEWEST;
+    float lowest = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        Entry *row = sorted[axis];
+        for (int i = 0; i < COUNT; i++) {
+            Entry entry = i < TREE_WIDTH ? entry_at(&tree->nodes.items[index], i) : *extra;
+            int at = i;
+            for (; at > 0 &&
+                   row[at - 1].edges[axis] - row[at - 1].edges[axis + 3] > entry.edges[axis] - entry.edges[axis + 3];
+                 at--)
+                row[at] = row[at - 1];
+            row[at] = entry;
+        }
+        for (int cut = FEWEST; cut <= COUNT - FEWEST; cut++) {
+            float cost = surface_of(row, cut) + surface_of(row + cut, COUNT - cut);
+            if (cost >= lowest) continue;
+            lowest = cost;
+            best_axis = axis;
+            best_cut = cut;
         }
     }
-    if (!best_child) return;
-    int other = nodes[best_grandchild].parent;
-    replace(tree, node, best_child, best_grandchild);
-    replace(tree, other, best_grandchild, best_child);
-    refit(nodes, other);
+    int sibling = take_node(tree, tree->nodes.items[index].height);
+    empty(&tree->nodes.items[index]);
+    for (int i = 0; i < COUNT; i++) append(tree, i < best_cut ? index : sibling, &sorted[best_axis][i]);
+    return sibling;
 }
 
-/// Walks down toward the node whose pairing with `bounds` adds the least surface to the tree.
-static int best_sibling(const Tree *tree, Bounds bounds)
+bool tree_put(Tree *tree, int item, Bounds bounds)
 {
-    const TreeNode *nodes = tree->nodes.items;
-    int node = tree->root;
-    while (nodes[node].children[0]) {
-        double costs[2];
-        for (int k = 0; k < 2; k++) {
-            const TreeNode *child = &nodes[nodes[node].children[k]];
-            costs[k] = surface(bounds_join(child->bounds, bounds)) -
-                       (child->children[0] ? surface(child->bounds) - surface(bounds) : 0);
-        }
-        if (surface(nodes[node].bounds) < lesser(costs[0], costs[1])) break;
-        node = nodes[node].children[costs[1] < costs[0]];
-    }
-    return node;
-}
+    if (!array_reserve(&tree->nodes, tree->nodes.count + TALLEST) || !array_reserve(&tree->places, item + 1))
+        return false;
+    while (tree->places.count <= item) tree->places.items[tree->places.count++] = 0;
+    tree_remove(tree, item);
+    if (tree->nodes.count == 0) take_node(tree, 0);
+    if (!tree->root) tree->root = take_node(tree, 0);
 
-int tree_insert(Tree *tree, Bounds bounds, int item)
-{
-    if (!array_reserve(&tree->nodes, tree->nodes.count + 3)) return 0;
     TreeNode *nodes = tree->nodes.items;
-    if (tree->nodes.count == 0) nodes[tree->nodes.count++] = (TreeNode){0};
-    int leaf = take_node(tree);
-    nodes[leaf] = (TreeNode){.bounds = bounds, .item = item};
-    if (!tree->root) return tree->root = leaf;
-
-    int sibling = best_sibling(tree, bounds), parent = take_node(tree);
-    nodes[parent] = (TreeNode){.children = {sibling, leaf}};
-    replace(tree, nodes[sibling].parent, sibling, parent);
-    nodes[sibling].parent = nodes[leaf].parent = parent;
-    for (int node = parent; node; node = nodes[node].parent) {
-        refit(nodes, node);
-        rotate_node(tree, node);
+    Entry entry = entry_for(bounds, item);
+    int index = tree->root;
+    while (nodes[index].height > 0) {
+        int slot = best_slot(&nodes[index], &entry);
+        for (int k = 0; k < 6; k++) nodes[index].edges[k][slot] = least(nodes[index].edges[k][slot], entry.edges[k]);
+        index = nodes[index].children[slot];
     }
-    return leaf;
-}
-
-void tree_remove(Tree *tree, int leaf)
-{
-    TreeNode *nodes = tree->nodes.items;
-    int parent = nodes[leaf].parent;
-    give_node(tree, leaf);
-    if (!parent) {
-        tree->root = 0;
-        return;
-    }
-    int above = nodes[parent].parent;
-    replace(tree, above, parent, nodes[parent].children[nodes[parent].children[0] == leaf]);
-    give_node(tree, parent);
-    for (int node = above; node; node = nodes[node].parent) refit(nodes, node);
-}
-
-// Follows parent links rather than a stack, so no depth is too great.
-void tree_query(const Tree *tree, Bounds bounds, void (*visit)(void *context, int item), void *context)
-{
-    const TreeNode *nodes = tree->nodes.items;
-    for (int node = tree->root; node;) {
-        if (bounds_overlap(nodes[node].bounds, bounds)) {
-            if (nodes[node].children[0]) {
-                node = nodes[node].children[0];
-                continue;
-            }
-            visit(context, nodes[node].item);
+    for (; nodes[index].count == TREE_WIDTH; index = nodes[index].place / TREE_WIDTH) {
+        entry = entry_round(tree, split(tree, index, &entry));
+        Entry rest = entry_round(tree, index);
+        if (index == tree->root) {
+            tree->root = take_node(tree, nodes[index].height + 1);
+            append(tree, tree->root, &rest);
         }
-        while (nodes[node].parent && nodes[nodes[node].parent].children[1] == node) node = nodes[node].parent;
-        node = nodes[node].parent ? nodes[nodes[node].parent].children[1] : 0;
+        set_entry(tree, nodes[index].place, &rest);
     }
+    append(tree, index, &entry);
+    return true;
+}
+
+void tree_remove(Tree *tree, int item)
+{
+    if (!tree_has(tree, item)) return;
+    TreeNode *nodes = tree->nodes.items;
+    int place = tree->places.items[item], index;
+    for (;; give_node(tree, index)) { // a node that is left empty goes too
+        index = place / TREE_WIDTH;
+        Entry last = entry_at(&nodes[index], --nodes[index].count);
+        if (place % TREE_WIDTH != nodes[index].count) set_entry(tree, place, &last);
+        for (int k = 0; k < 6; k++) nodes[index].edges[k][nodes[index].count] = INFINITY;
+        place = nodes[index].place;
+        if (nodes[index].count > 0 || !place) break;
+    }
+    tree->places.items[item] = 0;
+    for (; place; index = place / TREE_WIDTH, place = nodes[index].place) {
+        Entry now = entry_round(tree, index);
+        bool changed = false;
+        for (int k = 0; k < 6; k++) {
+            float *edge = &nodes[place / TREE_WIDTH].edges[k][place % TREE_WIDTH];
+            changed |= *edge != now.edges[k];
+            *edge = now.edges[k];
+        }
+        if (!changed) break;
+    }
+    while (nodes[tree->root].height > 0 && nodes[tree->root].count == 1) {
+        int child = nodes[tree->root].children[0];
+        give_node(tree, tree->root);
+        nodes[tree->root = child].place = 0;
+    }
+}
+
+Bounds tree_bounds(const Tree *tree, int item)
+{
+    int place = tree->places.items[item];
+    Entry entry = entry_at(&tree->nodes.items[place / TREE_WIDTH], place % TREE_WIDTH);
+    return (Bounds){{entry.edges[0], entry.edges[1], entry.edges[2]},
+                    {-entry.edges[3], -entry.edges[4], -entry.edges[5]}};
+}
+
+/// A bit for each slot whose six edges are all within their limits.
+static unsigned slots_within(const TreeNode *node, const float limits[6])
+{
+    unsigned bits = 0;
+#ifdef __SSE__
+    UNROLLED (int first = 0; first < TREE_WIDTH; first += 4) {
+        __m128 within = _mm_cmple_ps(_mm_loadu_ps(node->edges[0] + first), _mm_set1_ps(limits[0]));
+        UNROLLED (int k = 1; k < 6; k++)
+            within = _mm_and_ps(within, _mm_cmple_ps(_mm_loadu_ps(node->edges[k] + first), _mm_set1_ps(limits[k])));
+        bits |= (unsigned)_mm_movemask_ps(within) << first;
+    }
+#else
+    for (int slot = 0; slot < TREE_WIDTH; slot++) {
+        unsigned within = 1;
+        for (int k = 0; k < 6; k++) within &= node->edges[k][slot] <= limits[k];
+        bits |= within << slot;
+    }
+#endif
+    return bits;
+}
+
+void tree_query(const Tree *tree, Bounds bounds, void (*visit)(void *context, const int *items, int count),
+                void *context)
+{
+    Entry box = entry_for(bounds, 0);
+    float limits[6];
+    for (int k = 0; k < 6; k++) limits[k] = -box.edges[(k + 3) % 6];
+    int stack[TALLEST * TREE_WIDTH], found[8 * TREE_WIDTH], depth = tree->root != 0, count = 0;
+    for (stack[0] = tree->root; depth > 0;) {
+        const TreeNode *node = &tree->nodes.items[stack[--depth]];
+        int *list = node->height ? stack + depth : found + count, added = 0;
+        for (unsigned bits = slots_within(node, limits); bits; bits &= bits - 1)
+            list[added++] = node->children[__builtin_ctz(bits)];
+        depth += node->height ? added : 0;
+        count += node->height ? 0 : added;
+        if (count <= COUNT_OF(found) - TREE_WIDTH && depth > 0) continue;
+        visit(context, found, count);
+        count = 0;
+    }
+}
+
+void tree_free(Tree *tree)
+{
+    array_free(&tree->nodes);
+    array_free(&tree->places);
 }

@@ -1,25 +1,40 @@
-// The broad phase: a tree of boxes, kept compact by rotations as its leaves come and go.
+// The broad phase: a balanced tree of boxes, eight to a node so that one node is tested in a few vector instructions.
 #pragma once
 
 #include "math/array.h"
 #include "math/bounds.h"
 
+#define TREE_WIDTH 8
+
+/// A box is six floats, rounded outward: its low corner, then its high corner negated. Joining is then a minimum.
 typedef struct TreeNode {
-    Bounds bounds;
-    int parent;      ///< The next free node, if this one is free.
-    int children[2]; ///< 0 in a leaf.
-    int item;
+    float edges[6][TREE_WIDTH]; ///< Infinite past `count`.
+    int children[TREE_WIDTH];   ///< Items, at height 0.
+    int count, height;
+    int place; ///< Where it hangs, as node·TREE_WIDTH + slot; 0 for the root; the next free node if it is free.
 } TreeNode;
 
 /// Node 0 is never used, so that 0 means none and a zeroed tree is empty.
 typedef struct Tree {
     ARRAY(TreeNode) nodes;
+    ARRAY(int) places; ///< By item.
     int root, free;
 } Tree;
 
-/// Returns the new leaf, or 0 if memory runs out.
-int tree_insert(Tree *tree, Bounds bounds, int item);
-void tree_remove(Tree *tree, int leaf);
+static inline bool tree_has(const Tree *tree, int item)
+{
+    return item < tree->places.count && tree->places.items[item];
+}
 
-/// Calls `visit` with the item of each leaf that overlaps `bounds`. It must leave the tree as it is.
-void tree_query(const Tree *tree, Bounds bounds, void (*visit)(void *context, int item), void *context);
+/// Adds an item, or moves it. False if memory runs out.
+bool tree_put(Tree *tree, int item, Bounds bounds);
+void tree_remove(Tree *tree, int item);
+
+/// The box kept for an item that it has.
+Bounds tree_bounds(const Tree *tree, int item);
+
+/// Calls `visit` with each item whose box overlaps `bounds`, a few at a time. It must leave the tree as it is.
+void tree_query(const Tree *tree, Bounds bounds, void (*visit)(void *context, const int *items, int count),
+                void *context);
+
+void tree_free(Tree *tree);

@@ -58,7 +58,7 @@ Status law_piece(const Law *law, Pace *pace, double time, Vec3 pos, Vec3 vel, Pi
     if (!vfinite(piece->c[piece->degree]) || !(piece->span > 0)) return STATUS_DIVERGED;
     // The span must land on a time that the clock can tell from the start.
     if (isinf(piece->span)) return STATUS_OK;
-    double end = greater(time + piece->span, nextafter(time, INFINITY));
+    double end = after(time, time + piece->span);
     if (end - time > 4 * piece->span) piece->degree = 2; // the series would not converge that far
     piece->span = end - time;
     return law_stiffness(law, vel) * piece->span < 100 ? STATUS_OK : STATUS_DIVERGED;

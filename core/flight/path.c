@@ -13,7 +13,9 @@ bool path_append(Path *path, const Piece *piece)
         path->coefficients.count = path->entries.items[--path->entries.count].first;
     int first = path->coefficients.count, count = coefficient_count(piece->degree, piece->stepped);
     PathEntry entry = {piece->start, first, (short)piece->degree, piece->stepped};
-    if (!array_reserve(&path->coefficients, first + count) || !array_push(&path->entries, entry)) return false;
+    if (!array_reserve(&path->coefficients, first == 0 && count > 5 ? 6 * count : first + count) ||
+        !array_push(&path->entries, entry))
+        return false;
     memcpy(path->coefficients.items + first, piece->c, (size_t)count * sizeof(Vec3));
     path->coefficients.count += count;
     return true;

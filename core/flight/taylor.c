@@ -1,18 +1,36 @@
 #include "flight/taylor.h"
 
 #include "math/roots.h"
+#include "math/rough.h"
 
 #define ORDER (PIECE_DEGREE - 1) // of the velocity
 #define TOLERANCE 1e-13          // on the velocity, relative, for each piece
 
-/// Coefficient `n` of s = |u|, from s² = u·u and the coefficients before it.
-static double speed_term(const Vec3 *u, const double *s, int n)
+/// The series of the airspeed u and of s = |u|. With a `shift` of 1, u[0] is zero. Let u be p along its first direction
+/// and r across it; then s = p + d, where d·(p + s) = r·r. Unlike s² = u·u, that loses no digits in a straight line.
+static inline __attribute__((always_inline)) void expand(const Law *law, int shift, Vec3 *u, double *s)
 {
-    if (n == 0) return vlength(u[0]);
-    double sum = vdot(u[0], u[n]);
-    for (int j = 1; 2 * j < n; j++) sum += vdot(u[j], u[n - j]) - s[j] * s[n - j];
-    if (n % 2 == 0) sum += (vdot(u[n / 2], u[n / 2]) - square(s[n / 2])) / 2;
-    return sum / s[0];
+    s[shift] = vlength(u[shift]);
+    double per_speed = s[shift] > 0 && law->drag > 0 ? 1 / s[shift] : 0, d[ORDER], sums[ORDER];
+    Vec3 way = per_speed > 0 ? vdiv(u[shift], s[shift]) : VEC_ZERO, r[ORDER];
+    UNROLLED (int n = shift; n < ORDER; n++) {
+        if (n > shift) {
+            int pair = n + shift;
+            double p = vdot(u[n], way), sum = pair % 2 || n == shift + 1 ? 0 : vdot(r[pair / 2], r[pair / 2]), rest = 0;
+            UNROLLED (int j = (pair - 1) / 2; j > shift; j--) sum += 2 * vdot(r[j], r[pair - j]);
+            UNROLLED (int j = shift + 2; j < n; j++) rest += d[j] * sums[pair - j];
+            r[n] = vmadd(u[n], way, -p);
+            d[n] = (sum - rest) * (per_speed / 2);
+            s[n] = p + d[n];
+            sums[n] = p + s[n];
+        }
+        if (n == 0) continue;
+        Vec3 product = VEC_ZERO;
+        UNROLLED (int j = 1; j < n; j++) product = vmadd(product, u[n - j], s[j]);
+        product = vmadd(vmadd(product, u[n], s[0]), u[0], s[n]);
+        u[n + 1] =
+            vscale(vmadd(vmadd(vcross(law->magnus, u[n]), u[n], -law->damping), product, -law->drag), 1.0 / (n + 1));
+    }
 }
 
 void taylor_piece(const Law *law, Piece *piece)
@@ -26,33 +44,26 @@ void taylor_piece(const Law *law, Piece *piece)
     int shift = airspeed <= 1e-14 * scale && pull > 0;
     if (shift) u[0] = VEC_ZERO;
 
-    for (int n = 0; n < ORDER; n++) {
-        Vec3 accel = vmadd(vcross(law->magnus, u[n]), u[n], -law->damping);
-        if (law->drag > 0 && scale > 0) {
-            if (n >= shift) s[n] = speed_term(u + shift, s + shift, n - shift);
-            Vec3 product = VEC_ZERO;
-            for (int j = 0; j <= n; j++) product = vmadd(product, u[n - j], s[j]);
-            accel = vmadd(accel, product, -law->drag);
-        }
-        if (n == 0) {
-            accel = vadd(accel, law->accel);
-            // At terminal velocity the rest of the flight is a line, however stiff the approach was.
-            if (vlength(accel) <= 1e-14 * (pull + law->damping * (vlength(law->wind) + 1e-6)) ||
-                (pull == 0 && airspeed <= 1e-14 * vlength(law->wind))) {
-                piece->c[2] = VEC_ZERO;
-                return;
-            }
-        }
-        u[n + 1] = vdiv(accel, n + 1);
+    u[1] = vadd(vmadd(vcross(law->magnus, u[0]), u[0], -law->damping - (shift ? 0 : law->drag * airspeed)), law->accel);
+    // At terminal velocity the rest of the flight is a line, however stiff the approach was.
+    if (vlength(u[1]) <= 1e-14 * (pull + law->damping * (vlength(law->wind) + 1e-6)) ||
+        (pull == 0 && airspeed <= 1e-14 * vlength(law->wind))) {
+        piece->c[2] = VEC_ZERO;
+        return;
     }
+    if (shift)
+        expand(law, 1, u, s);
+    else
+        expand(law, 0, u, s);
 
     double span = 2 / rate; // inside the region where the series damps errors
-    for (int n = ORDER - 1; n <= ORDER; n++) span = lesser(span, pow(TOLERANCE * scale / vlength(u[n]), 1.0 / n));
+    for (int n = ORDER - 1; n <= ORDER; n++)
+        span = lesser(span, rough_exp((rough_log(TOLERANCE * scale) - rough_log(vlength(u[n]))) / n));
     // Where the airspeed passes through zero the series of |u| carries on into negative values.
     double zeros[ORDER];
     if (law->drag > 0 && poly_roots(s + shift, ORDER - 1 - shift, span, zeros) > 0) span = zeros[0];
 
-    for (int n = 1; n <= ORDER; n++) piece->c[n + 1] = vdiv(u[n], n + 1);
+    UNROLLED (int n = 1; n <= ORDER; n++) piece->c[n + 1] = vscale(u[n], 1.0 / (n + 1));
     piece->degree = PIECE_DEGREE;
     piece->span = span;
 }

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #define PI 3.14159265358979323846
+#define UNROLLED _Pragma("GCC unroll 32") for
 
 typedef struct Vec3 {
     double x, y, z;
@@ -26,6 +27,11 @@ static inline double greater(double a, double b)
 static inline double clamp(double value, double low, double high)
 {
     return lesser(greater(value, low), high);
+}
+/// `later`, unless that has rounded to no more than `time`; then the next number after it.
+static inline double after(double time, double later)
+{
+    return later > time ? later : nextafter(time, INFINITY);
 }
 static inline double square(double value)
 {

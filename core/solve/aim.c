@@ -1,5 +1,6 @@
 #include "solve/aim.h"
 
+#include "solve/direct.h"
 #include "solve/search.h"
 
 #include <stdarg.h>
@@ -79,7 +80,7 @@ static Member tidy(Family *family, const Aim *aim, Member found)
     return family_fly(family, &exact) && vlength(exact.miss) < PROMISE / 10 ? exact : found;
 }
 
-Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot)
+static Status search(const Flight *flight, const Aim *aim, Shot *shot)
 {
     *shot = (Shot){0};
     bool already_there = vzero(vsub(aim->target.pos, flight->from));
@@ -104,4 +105,15 @@ Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot)
     shot->vel = vadd(best.vel, VEC_ZERO); // no negative zeros
     shot->time = best.time;
     return STATUS_OK;
+}
+
+Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot, Path *path)
+{
+    if (aim_directly(flight, aim, shot) && fly_for(flight, shot->vel, shot->time, path) == STATUS_OK &&
+        vdistance(path_at(path, path->end, NULL), aim->target.pos) < PROMISE / 100) {
+        shot->vel = vadd(shot->vel, VEC_ZERO);
+        return STATUS_OK;
+    }
+    Status status = search(flight, aim, shot);
+    return status == STATUS_OK ? fly_for(flight, shot->vel, shot->time, path) : status;
 }

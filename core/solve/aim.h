@@ -26,4 +26,5 @@ typedef struct Shot {
     char reason[160]; ///< With STATUS_NO_ANSWER: why, and what would work.
 } Shot;
 
-Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot);
+/// Also flies the shot. The caller frees `path`, whatever the status.
+Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot, Path *path);

@@ -1,8 +1,9 @@
 #include "world/link.h"
+#include "world/plan.h"
 
 #include <string.h>
 
-#define FIRST_WINDOW 0.25 // s
+#define FIRST_WINDOW 0.5 // s
 
 BodyDef default_body(ShapeKind kind)
 {
@@ -44,6 +45,7 @@ void body_hold(World *world, int index)
     body_sync(world, index);
     body->disturbed = body->unscanned = true;
     body->still_since = world->clock.time;
+    body->strides = 0;
     body->window = lesser(body->window, FIRST_WINDOW);
     if (!body->listed) body->listed = world_check(world, array_push(&world->unplanned, index));
 }
@@ -73,9 +75,7 @@ static void unlink_body(World *world, int index, unsigned kinds)
 
 static void leave_broad_phase(World *world, int index)
 {
-    Body *body = world_body(world, index);
-    if (body->leaf) tree_remove(&world->tree, body->leaf);
-    body->leaf = 0;
+    tree_remove(&world->tree, index);
     for (int i = 0; i < world->grounds.count; i++)
         if (world->grounds.items[i] == index) world->grounds.items[i] = world->grounds.items[--world->grounds.count];
 }
@@ -104,7 +104,28 @@ int body_create(World *world, const BodyDef *def)
     if (def->shape.kind == SHAPE_GROUND) world->grounds.items[world->grounds.count++] = index;
     set_state(world, body, def->state);
     disturb(world, index);
+    if (def->traits.kind == KIND_STATIC) plan_body(world, index); // now, rather than in every prediction
     return index;
+}
+
+void body_free(Body *body)
+{
+    shape_release(&body->shape);
+    trail_free(&body->trail);
+    free(body->tumble);
+    body->tumble = NULL;
+}
+
+bool body_own(Body *copy)
+{
+    shape_retain(&copy->shape);
+    copy->trail = (Trail){0};
+    copy->tumble = NULL;
+    if (copy->motion.turn.kind != TURN_TUMBLE) return true;
+    copy->tumble = malloc(sizeof(Tumble));
+    if (copy->tumble) *copy->tumble = *copy->motion.turn.tumble;
+    copy->motion.turn.tumble = copy->tumble;
+    return copy->tumble;
 }
 
 void body_remove(World *world, int index)
@@ -116,8 +137,7 @@ void body_remove(World *world, int index)
     unlink_body(world, index, ~0U);
     leave_broad_phase(world, index);
     Body *body = world_body(world, index);
-    shape_release(&body->shape);
-    trail_free(&body->trail);
+    body_free(body);
     body->alive = false;
     body->generation = 0;
     body->first_link = world->free_body;

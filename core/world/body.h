@@ -55,13 +55,15 @@ typedef struct Body {
     Regime regime;
     unsigned generation; ///< Tells it from earlier bodies at the same index.
     unsigned stamp;      ///< Moves on with each change of plan.
+    unsigned apex_stamp; ///< The last plan whose apex was looked for.
     unsigned watch;      ///< A bit for each NoticeKind that someone wants.
-    int leaf;            ///< In the broad phase, or 0.
-    int first_link;      ///< The next free body, if this one is not alive.
-    int slot;            ///< Its place in the island being worked on, or 0.
-    double window_end;   ///< s: its plan and its bounds hold until then
-    double window;       ///< s: how far ahead it plans when free
+
+    int first_link;    ///< The next free body, if this one is not alive.
+    int slot;          ///< Its place in the island being worked on, or 0.
+    double window_end; ///< s: its plan and its bounds hold until then
+    double window;     ///< s: how far ahead it plans when free
     Bounds bounds;
+    Motion motion;
     Shape shape;
     Traits traits;
     Shove shove;
@@ -70,10 +72,11 @@ typedef struct Body {
     double launched;    ///< s: when a script last placed it or set it moving
     double fatigue;     ///< Recent impacts, draining with time.
     double debt;        ///< s: when its crowd will have paid for the steps that events cut short
+    int strides;        ///< How many multiples of dt its next step may skip.
     double still_since; ///< s
     int parent;         ///< If attached; its motion then holds its place in the parent's axes.
     Trail trail;
-    Motion motion;
+    Tumble *tumble; ///< Room for its turn, once it has needed any.
 } Body;
 
 BodyDef default_body(ShapeKind kind);
@@ -83,6 +86,12 @@ int body_create(World *world, const BodyDef *def);
 
 /// Also removes its joints, and detaches what rides on it.
 void body_remove(World *world, int index);
+
+/// Frees what it holds.
+void body_free(Body *body);
+
+/// After a body was copied: gives the copy its own share of what it holds, less the trail. Free it even if this fails.
+bool body_own(Body *copy);
 
 State body_state(const World *world, int index);
 

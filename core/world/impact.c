@@ -240,6 +240,9 @@ void impact_resolve(World *world, int a, int b, int part)
     if (known) link_remove(world, link_id(world, known));
 
     const int bodies[] = {a, b};
+    for (int end = 0; end < 2; end++) // a held body is quicker to read
+        if (is_dynamic(world, bodies[end]) && world_body(world, bodies[end])->regime == REGIME_FREE)
+            body_sync(world, bodies[end]);
     Manifold manifold;
     Strike strike;
     survey(world, &impact, bodies, part, &manifold, &strike);

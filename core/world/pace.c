@@ -51,7 +51,9 @@ static double shortest_step(double now)
 
 double pace_end(const World *world, double limit)
 {
-    double now = world->clock.time, dt = world->settings.dt, end = (floor(now / dt + 1e-6) + 1) * dt;
+    int strides =
+        world->island.links.count == 1 && !island_body(world, 0)->disturbed ? island_body(world, 0)->strides : 0;
+    double now = world->clock.time, dt = world->settings.dt, end = (floor(now / dt + 1e-6) + 1 + strides) * dt;
     for (int k = 0; k < world->island.bodies.count; k++) {
         double until = island_body(world, k)->shove.until;
         if (until > now && until < end - 1e-6 * dt) end = until;

@@ -67,10 +67,12 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
     double now = world->clock.time;
     State state = body_state(world, index);
     Turn *turn = &body->motion.turn;
-    if (new_turn && world->settings.planar)
+    if (new_turn && (world->settings.planar || vzero(state.spin) || shape_is_isotropic(&body->shape))) {
         turn_steady(turn, now, state.rot, state.spin);
-    else if (new_turn)
-        turn_freely(turn, &body->shape, now, state.rot, state.spin);
+    } else if (new_turn) {
+        if (!body->tumble && !(body->tumble = malloc(sizeof(Tumble)))) return STATUS_NO_MEMORY;
+        turn_freely(turn, body->tumble, &body->shape, now, state.rot, state.spin);
+    }
 
     // Thrust and lift follow the rotation, so their piece ends with the turn.
     const Traits *traits = &body->traits;
@@ -89,9 +91,13 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
     return status;
 }
 
-static void schedule_apex(World *world, int index)
+void plan_apex(World *world, int index)
 {
-    const Body *body = world_body(world, index);
+    Body *body = world_body(world, index);
+    if (!((world->watch | body->watch) & 1U << NOTICE_APEX) || body->apex_stamp == body->stamp || !body->alive ||
+        body->regime != REGIME_FREE || body->traits.kind != KIND_DYNAMIC || isinf(body->window_end))
+        return;
+    body->apex_stamp = body->stamp;
     const Piece *piece = &body->motion.piece;
     Vec3 up = vunit_or(vneg(world->settings.medium.gravity), VEC_UP);
     double t = piece_peak(piece, up, world->clock.time - piece->start, body->window_end - piece->start);
@@ -111,17 +117,17 @@ static void open_window(World *world, int index)
     body->stamp++;
     body->window_end = lesser(piece->start + piece->span, body->motion.turn.start + body->motion.turn.span);
     if (!at_rest) body->window_end = lesser(body->window_end, now + greater(body->window, 1e-12 * now));
-    body->window_end = greater(body->window_end, nextafter(now, INFINITY));
+    body->window_end = after(now, body->window_end);
 
     int neighbours = scan_body(world, index);
-    if (neighbours <= 3)
+    if (neighbours <= 8)
         body->window = lesser(2 * body->window, 64);
-    else if (neighbours > 8 && speed * body->window > 8 * body->shape.reach)
+    else if (neighbours > 24 && speed * body->window > 8 * body->shape.reach)
         body->window /= 2;
-    else if (neighbours > 8)
+    else if (neighbours > 24)
         body->window = lesser(body->window, 0.1);
     if (isfinite(body->window_end)) world_schedule(world, EVENT_RENEW, body->window_end, index, index, 0);
-    if (body->traits.kind == KIND_DYNAMIC && !at_rest) schedule_apex(world, index);
+    plan_apex(world, index);
 }
 
 Status plan_body(World *world, int index)

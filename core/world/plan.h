@@ -22,6 +22,9 @@ Status plan_body(World *world, int index);
 /// Carries a free body past the end of its window.
 Status plan_renew(World *world, int index);
 
+/// Queues the apex of a free body's present window, if someone is watching for it.
+void plan_apex(World *world, int index);
+
 /// True if the island solver must move the body.
 bool body_needs_steps(const World *world, int index);
 

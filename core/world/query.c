@@ -135,9 +135,10 @@ Bounds world_forecast(const World *world, const Forecast *forecast)
     World copy;
     if (forecast->until <= world->clock.time || !world_copy(&copy, world)) return bounds;
     unsigned watch = forecast->ending == NONE ? 0 : 1U << forecast->ending;
-    copy.watch = forecast->body == NONE ? watch : 0;
+    copy.watch = 0;
     copy.recording = copy.bodies.count; // no body keeps a trail
-    for (int i = 0; i < copy.bodies.count; i++) world_body(&copy, i)->watch = i == forecast->body ? watch : 0;
+    for (int i = 0; i < copy.bodies.count; i++) world_body(&copy, i)->watch = 0;
+    world_watch(&copy, forecast->body, watch);
     double start = world->clock.time, share = 0;
     Stop stop = STOP_ARRIVED;
     for (copy.effort = 0; copy.effort < FORECAST_EFFORT && stop != STOP_NOTICE && (share < 1 || stop == STOP_PAUSED);

@@ -9,25 +9,32 @@ static bool before(const Event *a, const Event *b)
     return a->part < b->part;
 }
 
+static void climb(Event *items, int top, int at, Event event)
+{
+    for (; at > top && before(&event, &items[(at - 1) / 2]); at = (at - 1) / 2) items[at] = items[(at - 1) / 2];
+    items[at] = event;
+}
+
 bool queue_push(Queue *queue, Event event)
 {
     if (!array_push(queue, event)) return false;
-    int at = queue->count - 1;
-    for (; at > 0 && before(&event, &queue->items[(at - 1) / 2]); at = (at - 1) / 2)
-        queue->items[at] = queue->items[(at - 1) / 2];
-    queue->items[at] = event;
+    climb(queue->items, 0, queue->count - 1, event);
     return true;
 }
 
-static void sink(Queue *queue, int at, Event event)
+/// The gap goes all the way down and the event climbs back, which takes fewer guesses than stopping on the way.
+static void sink(Queue *queue, int top, Event event)
 {
+    Event *items = queue->items;
+    int at = top;
     for (int child = 2 * at + 1; child < queue->count; child = 2 * at + 1) {
-        if (child + 1 < queue->count && before(&queue->items[child + 1], &queue->items[child])) child++;
-        if (!before(&queue->items[child], &event)) break;
-        queue->items[at] = queue->items[child];
+        const Event *left = &items[child], *right = child + 1 < queue->count ? left + 1 : left;
+        child += right->time < left->time;
+        if (right->time == left->time) child += before(right, left);
+        items[at] = items[child];
         at = child;
     }
-    queue->items[at] = event;
+    climb(items, top, at, event);
 }
 
 void queue_pop(Queue *queue)

@@ -134,14 +134,44 @@ static bool is_near(const Body *a, const Body *b)
     return b->shape.kind == SHAPE_GROUND ? reaches_ground(b, a->bounds) : bounds_overlap(a->bounds, b->bounds);
 }
 
-static void visit(void *context, int other)
+/// False if the balls round the two bodies stay apart. Their offset strays from its chord by at most |a|·t²/8.
+static bool may_pass_near(const Body *a, const Body *b, double now)
+{
+    const Piece *first = &a->motion.piece, *second = &b->motion.piece;
+    double span = lesser(a->window_end, b->window_end) - now, ta = now - first->start, tb = now - second->start;
+    if (first->degree != 2 || second->degree != 2 || isinf(span)) return true;
+    Vec3 slope_a = vmadd(first->c[1], first->c[2], ta), slope_b = vmadd(second->c[1], second->c[2], tb);
+    Vec3 offset = vsub(vmadd(second->c[0], slope_b, tb), vmadd(first->c[0], slope_a, ta)),
+         bend = vsub(second->c[2], first->c[2]);
+    Vec3 chord =
+        vscale(vmadd(vsub(vmadd(slope_b, second->c[2], tb), vmadd(slope_a, first->c[2], ta)), bend, span), span);
+    Vec3 nearest = vmadd(offset, chord, clamp(-vdot(offset, chord) / (vdot(chord, chord) + 1e-300), 0, 1));
+    double room = 1.001 * (a->shape.reach + b->shape.reach) + vlength(bend) * square(span) / 4 +
+                  1e-12 * vmost(vabs(a->bounds.low)) + 1e-12 * vmost(vabs(a->bounds.high));
+    return !(vdot(nearest, nearest) > square(room));
+}
+
+static void visit(void *context, const int *others, int count)
 {
     Scan *scan = context;
-    const Body *body = world_body(scan->world, other);
-    if (other == scan->a || !is_near(world_body(scan->world, scan->a), body)) return;
-    scan->neighbours++;
-    scan->b = other;
-    if (!body->unscanned) scan_either(scan);
+    const Body *self = world_body(scan->world, scan->a);
+    for (int i = 0; i < count; i++) {
+        const Body *body = world_body(scan->world, others[i]);
+        __builtin_prefetch(&body->unscanned);
+        __builtin_prefetch(&body->bounds.high);
+        __builtin_prefetch(&body->motion.piece.c[2].z);
+        __builtin_prefetch(&body->shape.reach);
+    }
+    for (int i = 0; i < count; i++) {
+        const Body *body = world_body(scan->world, scan->b = others[i]);
+        if (body == self || !is_near(self, body)) continue;
+        scan->neighbours++;
+        if (!body->unscanned &&
+            (body->shape.kind == SHAPE_GROUND || self->shape.kind == SHAPE_GROUND ||
+             may_pass_near(self, body, scan->world->clock.time) ||
+             (self->first_link != NONE && link_find(scan->world, LINK_OVERLAP, scan->a, scan->b, NONE))))
+            scan_either(scan);
+    }
 }
 
 static void publish(World *world, int index)
@@ -152,15 +182,13 @@ static void publish(World *world, int index)
     if (body->shape.kind == SHAPE_GROUND) return;
     // A body in an island moves a little at a time, so a looser box saves moving it in the tree at every step.
     double margin = body->regime == REGIME_FREE ? 0 : 0.1 * body->shape.thickness;
-    if (body->leaf) {
-        Bounds kept = world->tree.nodes.items[body->leaf].bounds;
+    if (tree_has(&world->tree, index) && body->regime != REGIME_FREE) {
+        Bounds kept = tree_bounds(&world->tree, index);
         if (bounds_contain(kept, body->bounds) &&
             (body->regime == REGIME_HELD || bounds_contain(bounds_grow(body->bounds, 4 * margin), kept)))
             return;
-        tree_remove(&world->tree, body->leaf);
     }
-    body->leaf = tree_insert(&world->tree, bounds_grow(body->bounds, margin), index);
-    world_check(world, body->leaf);
+    world_check(world, tree_put(&world->tree, index, bounds_grow(body->bounds, margin)));
 }
 
 /// A blow passes through contacts that bounce one pair at a time, as in Newton's cradle.
@@ -196,10 +224,10 @@ static void visit_neighbours(Scan *scan)
     const Body *body = world_body(world, scan->a);
     if (body->shape.kind == SHAPE_GROUND) {
         for (int i = 0; i < world->bodies.count; i++)
-            if (world_body(world, i)->leaf) visit(scan, i);
+            if (tree_has(&world->tree, i)) visit(scan, &i, 1);
     } else {
         tree_query(&world->tree, body->bounds, visit, scan);
-        for (int i = 0; i < world->grounds.count; i++) visit(scan, world->grounds.items[i]);
+        visit(scan, world->grounds.items, world->grounds.count);
     }
 }
 
@@ -208,10 +236,25 @@ void scan_strikes(World *world, int index)
     visit_neighbours(&(Scan){.world = world, .a = index, .mode = SCAN_STRIKES});
 }
 
+/// Nothing need be known of a flight beyond its landing.
+static void end_window_at_ground(Scan *scan)
+{
+    Body *body = world_body(scan->world, scan->a);
+    double landing = INFINITY;
+    for (int i = 0; i < scan->world->grounds.count; i++) {
+        const Body *ground = world_body(scan->world, scan->world->grounds.items[i]);
+        Sweep ball = {&body->shape, &body->motion}, plane = {&ground->shape, &ground->motion};
+        SweepQuery query = {ball, plane, scan->world->clock.time, INFINITY, pair_slop(body, ground)};
+        landing = lesser(sweep_ball_to_plane(&query, ball, plane), landing);
+    }
+    if (landing > scan->world->clock.time + 1e-3) body->window_end = lesser(body->window_end, landing);
+}
+
 static Scan scan_all(World *world, int index, bool crowd)
 {
     Scan scan = {.world = world, .a = index, .mode = crowd ? SCAN_CROWD : SCAN_AHEAD};
     Body *body = world_body(world, index);
+    if (body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC) end_window_at_ground(&scan);
     publish(world, index);
     body->unscanned = false;
     visit_neighbours(&scan);

@@ -9,7 +9,8 @@
 #define STILL_SPEED 5e-4    // m/s; ten times that in a crowd
 #define STILL_TIME 0.3      // s
 #define CROWD_INCOME 1000.0 // body-steps a second
-#define PARTING_SPEED 1e-3  // m/s
+#define MOST_STRIDES 15
+#define PARTING_SPEED 1e-3 // m/s
 
 static bool is_disturbed(const World *world)
 {
@@ -152,6 +153,18 @@ static Status stride(World *world, double *end)
     }
 }
 
+/// True for a lone body that rolls or slides over the ground at a steady speed. A step of any length is then exact.
+static bool is_gliding(const World *world, const Rider *rider)
+{
+    if (world->island.links.count != 1 || island_link(world, 0)->kind != LINK_CONTACT) return false;
+    const Link *link = island_link(world, 0);
+    double speed = vlength(rider->start.vel);
+    return world_body(world, link_other(link, world->island.bodies.items[0]))->shape.kind == SHAPE_GROUND &&
+           speed > BOUNCE_SPEED && vdistance(rider->start.vel, rider->end.vel) < 1e-7 * speed &&
+           vdistance(rider->start.spin, rider->end.spin) * island_body(world, 0)->shape.reach < 1e-7 * speed &&
+           vzero(island_body(world, 0)->traits.thrust) && !is_driven(world);
+}
+
 /// Turns a rider's step into the body's motion.
 static void set_motion(World *world, int k, double end)
 {
@@ -174,6 +187,7 @@ static void set_motion(World *world, int k, double end)
     body->regime = REGIME_STEPPED;
     body->window_end = end;
 
+    body->strides = is_gliding(world, rider) ? (int)lesser(2 * body->strides + 1, MOST_STRIDES) : 0;
     double speed = greater(vlength(mean), vlength(rider->end.vel)) + vlength(rider->rate) * body->shape.reach;
     if (speed > STILL_SPEED * (is_crowd(world) ? 10 : 1)) {
         body->still_since = end;

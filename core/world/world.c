@@ -15,15 +15,12 @@ void world_init(World *world, const Settings *settings)
 
 void world_free(World *world)
 {
-    for (int i = 0; i < world->bodies.count; i++) {
-        shape_release(&world_body(world, i)->shape);
-        trail_free(&world_body(world, i)->trail);
-    }
+    for (int i = 0; i < world->bodies.count; i++) body_free(world_body(world, i));
     array_free(&world->bodies);
     array_free(&world->links);
     array_free(&world->grounds);
     array_free(&world->unplanned);
-    array_free(&world->tree.nodes);
+    tree_free(&world->tree);
     array_free(&world->queue);
     array_free(&world->notices);
     island_free(&world->island);
@@ -40,11 +37,9 @@ bool world_copy(World *copy, const World *world)
     owned &= array_own(&copy->grounds);
     owned &= array_own(&copy->unplanned);
     owned &= array_own(&copy->tree.nodes);
+    owned &= array_own(&copy->tree.places);
     owned &= array_own(&copy->queue);
-    for (int i = 0; i < copy->bodies.count; i++) {
-        shape_retain(&world_body(copy, i)->shape);
-        world_body(copy, i)->trail = (Trail){0};
-    }
+    for (int i = 0; i < copy->bodies.count; i++) owned &= body_own(world_body(copy, i));
     if (!owned) world_free(copy);
     return owned;
 }
@@ -54,7 +49,7 @@ bool world_restore(World *world, const World *snapshot)
     World copy;
     if (!world_copy(&copy, snapshot)) return false;
     copy.generations = world->generations;
-    copy.watch = world->watch;
+    world_watch(&copy, NONE, world->watch);
     world_free(world);
     *world = copy;
     for (int i = 0; i < world->bodies.count; i++)
@@ -65,6 +60,13 @@ bool world_restore(World *world, const World *snapshot)
 bool body_exists(const World *world, int index, unsigned generation)
 {
     return index < world->bodies.count && world_body(world, index)->generation == generation;
+}
+
+void world_watch(World *world, int body, unsigned kinds)
+{
+    *(body == NONE ? &world->watch : &world_body(world, body)->watch) = kinds;
+    if (body != NONE) plan_apex(world, body);
+    for (int i = 0; body == NONE && kinds & 1U << NOTICE_APEX && i < world->bodies.count; i++) plan_apex(world, i);
 }
 
 void world_set_settings(World *world, const Settings *settings)

@@ -88,6 +88,9 @@ bool world_restore(World *world, const World *snapshot);
 /// False for a body that was removed, or that was made after the snapshot last restored.
 bool body_exists(const World *world, int index, unsigned generation);
 
+/// Sets the NoticeKinds wanted from a body, or from every body if that is NONE.
+void world_watch(World *world, int body, unsigned kinds);
+
 void world_set_settings(World *world, const Settings *settings);
 
 typedef enum Stop {

@@ -85,8 +85,8 @@ function params.declare(name, default, options)
   end
   if current.settings[name] ~= nil then
     local value, problem = params.parse(param, current.settings[name])
-    if problem then core.fail("param", problem) end
-    param.value = value
+    if problem and not current.rerun then core.fail("param", problem) end
+    if not problem then param.value = value end
   end
   table.insert(current.params, param)
   return param.value

@@ -7,6 +7,7 @@
 ---@field held table<string, boolean> Keys and buttons that are down.
 ---@field axes table<string, number> Of the game controller, and how far the wheel has turned in all.
 ---@field audible? boolean
+---@field rerun? boolean The script may have been edited since its settings were made, so those that no longer fit are dropped.
 ---@field pointer? lob.Pointer
 ---@field records Records
 ---@field seed integer

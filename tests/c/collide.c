@@ -96,9 +96,9 @@ TEST(a_sweep_finds_the_first_touch_that_dense_sampling_sees)
     assert_true(touches > 150);
 }
 
-static void count_item(void *context, int item)
+static void count_items(void *context, const int *items, int count)
 {
-    ((int *)context)[item]++;
+    for (int i = 0; i < count; i++) ((int *)context)[items[i]]++;
 }
 
 TEST(the_tree_finds_what_a_search_of_every_box_finds)
@@ -106,17 +106,20 @@ TEST(the_tree_finds_what_a_search_of_every_box_finds)
     enum { COUNT = 300 };
     Tree tree = {0};
     Bounds boxes[COUNT];
-    int leaves[COUNT] = {0};
+    bool held[COUNT] = {0};
     srand48(4);
-    for (int turn = 0; turn < 3000; turn++) {
+    for (int turn = 0; turn < 12000; turn++) { // it fills and empties twice
         int item = (int)(lrand48() % COUNT), seen[COUNT] = {0};
-        if (leaves[item]) tree_remove(&tree, leaves[item]);
-        boxes[item] = bounds_grow(bounds_around(random_vector(10), VEC_ZERO), uniform(0, 2));
-        leaves[item] = turn % 5 ? tree_insert(&tree, boxes[item], item) : 0;
-        tree_query(&tree, boxes[item], count_item, seen);
-        for (int i = 0; i < COUNT; i++) assert_int_equal(seen[i], leaves[i] && bounds_overlap(boxes[i], boxes[item]));
+        boxes[item] = bounds_grow(bounds_around(random_vector(10), VEC_ZERO), uniform(0, 4));
+        held[item] = turn % 5 && turn / 3000 % 2 == 0;
+        if (held[item])
+            assert_true(tree_put(&tree, item, boxes[item]));
+        else
+            tree_remove(&tree, item);
+        tree_query(&tree, boxes[item], count_items, seen);
+        for (int i = 0; i < COUNT; i++) assert_int_equal(seen[i], held[i] && bounds_overlap(boxes[i], boxes[item]));
     }
-    array_free(&tree.nodes);
+    tree_free(&tree);
 }
 
 int main(void)

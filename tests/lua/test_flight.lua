@@ -41,7 +41,7 @@ return {
     end)
   end,
   ["a vertical throw through air passes zero airspeed exactly"] = function()
-    check.for_seeds(100, function()
+    check.for_seeds(2000, function()
       local terminal, speed = check.spread(0.5, 80), check.pick(0, check.spread(0.1, 300))
       local rise, fall = terminal / G * math.atan(speed / terminal), uniform(0.1, 5)
       local top = terminal ^ 2 / (2 * G) * math.log(1 + (speed / terminal) ^ 2)

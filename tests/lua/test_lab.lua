@@ -45,8 +45,39 @@ return {
     local many = lob.sweep(check.with(check.with(fixed, varied), { threads = 5 }))
     for i = 1, 1200 do
       local path = lob.fly(check.with(fixed, { angle = one.angle[i], gravity = one.gravity[i], spin = one.spin[i] }))
-      assert(one.z[i] == many.z[i] and one.range[i] == path.range and one.height[i] == path.apex.y)
+      assert(one.z[i] == many.z[i] and one.range[i] == many.range[i])
+      assert(math.abs(one.range[i] - path.range) < 1e-9 and math.abs(one.height[i] - path.apex.y) < 1e-9)
     end
+  end,
+  ["any sweep agrees with lob.fly to 1e-9"] = function()
+    check.for_seeds(400, function()
+      local pick, spread = check.pick, check.spread
+      local fixed = {
+        from = pick({ 0, 0 }, check.way() * 5),
+        speed = spread(0.5, 300),
+        gravity = pick(9.81, 9.81, 1.6, check.way() + { 0, -5 }),
+        mass = spread(0.002, 5),
+        drag = pick(0, 0.47, 0.47),
+        damping = pick(0, 0, spread(0.01, 3)),
+        wind = pick(nil, { -5, 0, 3 }, check.way() * 1.5),
+        lift = pick(0, 0, 0.3),
+        spin = check.way() * 30,
+        yaw = pick(0, 37),
+        duration = pick(nil, nil, nil, spread(0.01, 20)),
+      }
+      if not fixed.duration and fixed.from[2] ~= 0 then fixed.floor = pick(-6, fixed.from.y - 0.01) end
+      if not fixed.duration and fixed.wind and not fixed.wind[1] then fixed.wind = fixed.wind:with { y = -0.1 } end
+      local rows = lob.sweep(check.with(fixed, { angle = lob.span(-90, 90, 13) }))
+      for i = 1, 13 do
+        local path = lob.fly(check.with(fixed, { angle = rows.angle[i] }))
+        check.equal(rows.range[i] == nil, path == nil)
+        if path then
+          near(lob.vec(rows.x[i], 0, rows.z[i]), path:at(path.duration):with { y = 0 })
+          near(rows.duration[i], path.duration)
+          near(rows.height[i], path.apex.y)
+        end
+      end
+    end)
   end,
   ["random spreads have their moments, and a throw that never lands reads nil"] = function()
     local throws =

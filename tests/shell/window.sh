@@ -129,7 +129,7 @@ claim "and the controls" last_said $'size\t2'
 xdotool type --delay 40 '`print(world:bodies()[1].name)'
 xdotool key Return Escape
 claim "the console sees the live world" eventually said crate
-printf 'local lob = require "lob"\nlob.world():sphere { restitution = 1 }\n' >live.lua
+printf 'local lob = require "lob" lob.param("size", 1, { max = 1 })\nlob.world():sphere { restitution = 1 }\n' >live.lua
 claim "a broken save is reported" eventually grep -qF "live.lua:2" err
 claim "over the last good scene" shows 716 338 FF0000
 echo 'print "mended"' >live.lua

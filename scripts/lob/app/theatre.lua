@@ -55,7 +55,9 @@ end
 function Theatre:restart(at_once)
   self.last_good = self.player and not self.player.problem and self.player.stage or self.last_good
   self.script:changed()
+  local rerun = self.player ~= nil
   self.player = Player.new(self.script, self.recording and {} or self.answers)
+  self.player.session.rerun = rerun
   self.player.session.audible, self.replaying = not at_once, self.script.cues ~= nil
   self.player.quiet, self.view.time, self.reported, self.held = at_once == true, nil, nil, false
   if at_once then return self.player:rush(RUSH / 4) end
@@ -171,7 +173,7 @@ function Theatre:update(seconds, width, height)
   local painted, problem = pcall(paint)
   player.problem = player.problem
     or (not painted and tostring(problem))
-    or (player:finished() and self.script:stray_setting())
+    or (player:finished() and not player.session.rerun and self.script:stray_setting())
     or nil
   if player.problem and player.problem ~= self.reported then io.stderr:write(player.problem, "\n") end
   self.reported = player.problem

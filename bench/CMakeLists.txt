@@ -1,0 +1,6 @@
+enable_language(CXX)
+pkg_check_modules(PEERS REQUIRED IMPORTED_TARGET bullet-float64 ode gsl)
+find_library(BOX2D_LIBRARY box2d REQUIRED)
+file(GLOB peer_sources CONFIGURE_DEPENDS peers/*.cpp)
+add_executable(bench_peers ${peer_sources})
+target_link_libraries(bench_peers PRIVATE PkgConfig::PEERS ${BOX2D_LIBRARY})

@@ -1,0 +1,53 @@
+#include "flight/batch.h"
+
+Width batch_widest(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512dq")) return WIDTH_AVX512;
+    if (__builtin_cpu_supports("avx2")) return WIDTH_AVX2;
+#endif
+    return WIDTH_PORTABLE;
+}
+
+void batch_begin(Batch *batch, double tolerance, bool wants_rise)
+{
+    batch->count = 0;
+    batch->spatial = false;
+    batch->tolerance = tolerance;
+    batch->wants_rise = wants_rise;
+}
+
+static void store(double field[3][BATCH_SIZE], int index, Vec3 value)
+{
+    field[0][index] = value.x;
+    field[1][index] = value.y;
+    field[2][index] = value.z;
+}
+
+void batch_add(Batch *batch, const Law *law, Vec3 vel, double floor, double duration)
+{
+    int index = batch->count++;
+    store(batch->accel, index, law->accel);
+    store(batch->wind, index, law->wind);
+    store(batch->magnus, index, law->magnus);
+    store(batch->vel, index, vel);
+    batch->drag[index] = law->drag;
+    batch->damping[index] = law->damping;
+    batch->floor[index] = floor;
+    batch->duration[index] = duration;
+    batch->spatial |=
+        !vzero(law->magnus) || law->accel.x != 0 || law->accel.z != 0 || law->accel.y >= 0 || law->wind.y != 0;
+}
+
+void batch_fly(Batch *batch, Width width)
+{
+    int count = batch->count;
+    if (width == WIDTH_AVX512 && count <= 4) width = WIDTH_AVX2;
+    while (batch->count % (2 << width)) batch_add(batch, &(Law){.accel.y = -1}, VEC_UP, 0, 0);
+#ifdef __x86_64__
+    (width == WIDTH_AVX512 ? lanes_avx512 : width == WIDTH_AVX2 ? lanes_avx2 : lanes_portable)(batch);
+#else
+    lanes_portable(batch);
+#endif
+    batch->count = count;
+}

@@ -1,0 +1,260 @@
+// The Taylor method of taylor.c, on LANES throws at once. It is included once for each width, with LANES_ENTRY as the
+// function's name and LANES_TARGET as its attribute. No lane's result depends on another's.
+#include "flight/batch.h"
+#include "math/rough.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#define ORDER 14 // of the velocity
+#define MOST_STEPS 250
+#define LONGEST_STEP 1e4 // s
+
+#define INLINE static inline __attribute__((always_inline)) LANES_TARGET
+
+typedef double Lanes __attribute__((vector_size(8 * LANES)));
+typedef int64_t Mask __attribute__((vector_size(8 * LANES)));
+typedef uint64_t Bits __attribute__((vector_size(8 * LANES)));
+
+INLINE Lanes all(double value)
+{
+    return value - (Lanes){0};
+}
+INLINE Lanes load(const double *from)
+{
+    Lanes value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+INLINE void store(double *to, Lanes value)
+{
+    memcpy(to, &value, sizeof value);
+}
+INLINE Lanes choose(Mask mask, Lanes yes, Lanes no)
+{
+    return (Lanes)((mask & (Mask)yes) | (~mask & (Mask)no));
+}
+INLINE Lanes least(Lanes a, Lanes b)
+{
+    return choose(a < b, a, b);
+}
+INLINE Lanes most(Lanes a, Lanes b)
+{
+    return choose(a > b, a, b);
+}
+INLINE Lanes size(Lanes a)
+{
+    return (Lanes)((Mask)a & INT64_MAX);
+}
+INLINE Lanes root(Lanes a)
+{
+    for (int i = 0; i < LANES; i++) a[i] = sqrt(a[i]);
+    return a;
+}
+INLINE bool any(Mask mask)
+{
+    int64_t sum = 0;
+    for (int i = 0; i < LANES; i++) sum |= mask[i];
+    return sum;
+}
+
+/// rough_log and rough_exp of rough.h.
+INLINE Lanes rough_logs(Lanes a)
+{
+    return (Lanes)((Bits)a >> 12 | (Bits)all(0x1p52)) - (0x1p52 + 1023 * 0x1p40);
+}
+INLINE Lanes rough_exps(Lanes a)
+{
+    return (Lanes)((Bits)(a + (0x1p52 + 1023 * 0x1p40)) << 12);
+}
+
+/// Axis 0 is up. In the plane there is one more, along the level part of the airspeed.
+typedef struct Throws {
+    Lanes accel[3], magnus[3], drag, damping, updraught;
+    Lanes u[ORDER + 1][3]; ///< The airspeed's series.
+    Lanes pos[3];          ///< Through the air; but the height is true.
+    Lanes time;
+} Throws;
+
+/// Fills in the series from u[0], and returns how long it holds. The newest terms are summed last, as they come last.
+INLINE Lanes expand(Throws *throws, int axes, double tolerance)
+{
+    Lanes(*u)[3] = throws->u, s[ORDER], w[ORDER], squares = u[0][0] * u[0][0];
+    UNROLLED (int k = 1; k < axes; k++) squares += u[0][k] * u[0][k];
+    s[0] = root(squares);
+    w[0] = throws->drag * s[0] + throws->damping;
+    Lanes per_speed = 1 / s[0];
+    UNROLLED (int n = 0; n < ORDER; n++) {
+        if (n > 0) {
+            Lanes sums[3] = {{0}}, rest = {0};
+            UNROLLED (int j = n / 2; j >= 0; j--) {
+                double share = 2 * j == n ? 0.5 : 1;
+                UNROLLED (int k = 0; k < axes; k++)
+                    sums[k] = j == n / 2 ? u[j][k] * u[n - j][k] * share : sums[k] + u[j][k] * u[n - j][k];
+                if (j > 0) rest = j == n / 2 ? s[j] * s[n - j] * share : rest + s[j] * s[n - j];
+            }
+            s[n] = (axes == 3 ? (sums[0] + sums[1]) + (sums[2] - rest) : sums[0] - rest + sums[1]) * per_speed;
+            w[n] = throws->drag * s[n];
+        }
+        UNROLLED (int k = 0; k < axes; k++) {
+            Lanes sum = n == 0 ? -throws->accel[k] : w[0] * u[n][k];
+            if (axes == 3)
+                sum -=
+                    throws->magnus[(k + 1) % 3] * u[n][(k + 2) % 3] - throws->magnus[(k + 2) % 3] * u[n][(k + 1) % 3];
+            Lanes early = {0};
+            UNROLLED (int j = 1; j < n; j++) early = j == 1 ? w[j] * u[n - j][k] : early + w[j] * u[n - j][k];
+            u[n + 1][k] = ((n > 1 ? early + sum : sum) + w[n] * u[0][k]) * (-1.0 / (n + 1));
+        }
+    }
+    Lanes sizes[3] = {{0}};
+    UNROLLED (int k = 0; k < axes; k++) {
+        sizes[0] += size(u[1][k]);
+        sizes[1] += size(u[ORDER - 1][k]);
+        sizes[2] += size(u[ORDER][k]);
+    }
+    Lanes allowed = rough_logs(most(least(s[0], all(30)) * (tolerance / 30), s[0] * 1e-14));
+    Lanes span = rough_exps(least((allowed - rough_logs(sizes[1])) * (1.0 / (ORDER - 1)),
+                                  (allowed - rough_logs(sizes[2])) * (1.0 / ORDER)));
+    // It stays short of where the airspeed could be zero, and inside the region where the series damps errors.
+    Lanes rate = most(choose(throws->drag > 0, 1.25 * sizes[0] * per_speed, all(1 / LONGEST_STEP)), w[0]);
+    return least(1 / rate, span);
+}
+
+/// The airspeed along an axis at `t`, and in `moved` its integral. Even and odd terms are summed side by side.
+INLINE Lanes speed_at(const Throws *throws, int k, Lanes t, Lanes *moved)
+{
+    Lanes squared = t * t, speeds[2], moves[2];
+    UNROLLED (int n = ORDER; n >= 0; n--) {
+        Lanes term = throws->u[n][k];
+        speeds[n % 2] = n >= ORDER - 1 ? term : speeds[n % 2] * squared + term;
+        moves[n % 2] = n >= ORDER - 1 ? term * (1.0 / (n + 1)) : moves[n % 2] * squared + term * (1.0 / (n + 1));
+    }
+    *moved = (moves[0] + moves[1] * t) * t;
+    return speeds[0] + speeds[1] * t;
+}
+
+/// The true climb at `t`, and the height.
+INLINE Lanes climb_at(const Throws *throws, Lanes t, Lanes *height)
+{
+    Lanes climb = speed_at(throws, 0, t, height) + throws->updraught;
+    *height += throws->pos[0] + throws->updraught * t;
+    return climb;
+}
+
+/// True where the climb keeps its sign through the step, or only falls.
+INLINE Mask is_plain(const Throws *throws, Lanes span)
+{
+    Lanes change = {0}, bend = {0};
+    UNROLLED (int n = ORDER; n >= 1; n--) {
+        change = (change + size(throws->u[n][0])) * span;
+        if (n > 1) bend = (bend + n * size(throws->u[n][0])) * span;
+    }
+    return (size(throws->u[0][0] + throws->updraught) > change) | (throws->u[1][0] < -bend);
+}
+
+/// The top of a step whose climb falls from `first` to `last`, by the secant method. NaN where that is unsure.
+INLINE Lanes peak(const Throws *throws, Lanes span, Lanes first, Lanes last)
+{
+    Lanes height, unused, slope = (last - first) / span, t = -first / slope,
+                          climb = speed_at(throws, 0, t, &unused) + throws->updraught;
+    UNROLLED (int i = 0; i < 2; i++) {
+        Lanes before = climb, change = -climb / slope;
+        t += change;
+        climb = climb_at(throws, t, &height);
+        slope = choose(size(change) > 1e-7 * span, (climb - before) / change, slope);
+    }
+    Lanes rest = climb * climb / (-2 * slope);
+    return choose(size(rest) < 1e-9 * span * (first - last), height + rest, all(NAN));
+}
+
+/// When the step comes down through the floor, by Newton's method from its parabola's root. NaN where that is unsure.
+INLINE Lanes landing(const Throws *throws, Lanes span, Lanes floor)
+{
+    Lanes above = throws->pos[0] - floor, climb = throws->u[0][0] + throws->updraught, bend = throws->u[1][0];
+    Lanes fall = root(most(climb * climb - 2 * bend * above, all(0))), change;
+    Lanes t = least(choose(climb < 0, 2 * above / (fall - climb), (climb + fall) / -bend), span);
+    UNROLLED (int i = 0; i < 3; i++) {
+        Lanes height;
+        climb = climb_at(throws, t, &height);
+        change = (floor - height) / climb;
+        t += change;
+    }
+    Mask sure = (change * change * size(bend) < -1e-13 * climb * span) & (size(change) < 1e-6 * span) & (t >= 0);
+    return choose(sure & (t <= span * (1 + 1e-9)), t, all(NAN));
+}
+
+/// Steps until every lane is in its last step, and returns how far through that each ends. A lane that is there
+/// already works out the same step again.
+INLINE Lanes fly_to_last_step(Throws *throws, int axes, const Batch *batch, int first, Lanes *rise)
+{
+    Lanes floor = load(batch->floor + first), duration = load(batch->duration + first);
+    for (int step = 1;; step++) {
+        Lanes left = duration - throws->time, span = least(left, expand(throws, axes, batch->tolerance));
+        Lanes u[3], moved[3], climb = throws->u[0][0] + throws->updraught, top = throws->pos[0];
+        UNROLLED (int k = 0; k < axes; k++) u[k] = speed_at(throws, k, span, &moved[k]);
+        moved[0] += throws->updraught * span;
+        Mask peaks = (climb > 0) & (u[0] + throws->updraught <= 0), fine = (top > floor) | (climb > 0);
+        if (batch->wants_rise && any(peaks))
+            top = choose(peaks, peak(throws, span, climb, u[0] + throws->updraught), top);
+        if (batch->wants_rise && axes == 3) fine &= is_plain(throws, span);
+        fine &= size(top + u[0]) < 1e30;
+        *rise = most(top, *rise);
+        Mask lands = (top > floor) & (throws->pos[0] + moved[0] <= floor), goes_on = fine & ~lands & (span < left);
+        if (step == MOST_STEPS || !any(goes_on)) {
+            if (any(lands)) span = choose(lands, landing(throws, span, floor), span);
+            return choose(fine & ~goes_on, span, all(NAN));
+        }
+        throws->time += choose(goes_on, span, all(0));
+        UNROLLED (int k = 0; k < axes; k++) {
+            throws->u[0][k] = choose(goes_on, u[k], throws->u[0][k]);
+            throws->pos[k] = choose(goes_on, throws->pos[k] + moved[k], throws->pos[k]);
+        }
+    }
+}
+
+INLINE void fly_lanes(Batch *batch, int first, int axes)
+{
+    Throws throws;
+    Lanes wind[3], heading[3], rise = throws.time = all(0);
+    UNROLLED (int k = 0; k < 3; k++) // y, z, x keeps the cross product's sign
+    {
+        wind[k] = load(batch->wind[(k + 1) % 3] + first);
+        throws.accel[k] = load(batch->accel[(k + 1) % 3] + first);
+        throws.magnus[k] = load(batch->magnus[(k + 1) % 3] + first);
+        throws.u[0][k] = heading[k] = load(batch->vel[(k + 1) % 3] + first) - wind[k];
+        throws.pos[k] = all(0);
+    }
+    throws.drag = load(batch->drag + first);
+    throws.damping = load(batch->damping + first);
+    throws.updraught = wind[0];
+    Lanes level = root(heading[1] * heading[1] + heading[2] * heading[2]), u[3], moved[3];
+    if (axes == 2) throws.u[0][1] = level;
+
+    Lanes t = fly_to_last_step(&throws, axes, batch, first, &rise), time = throws.time + t;
+    UNROLLED (int k = 0; k < axes; k++) {
+        u[k] = speed_at(&throws, k, t, &moved[k]);
+        moved[k] += throws.pos[k];
+    }
+    for (int k = 2; k > 0 && axes == 2; k--) {
+        Lanes share = choose(level > 0, heading[k] / level, all(0));
+        u[k] = u[1] * share;
+        moved[k] = moved[1] * share;
+    }
+    UNROLLED (int k = 0; k < 3; k++) {
+        moved[k] += wind[k] * (k == 0 ? t : time);
+        store(batch->vel[(k + 1) % 3] + first, u[k] + wind[k]);
+        store(batch->pos[(k + 1) % 3] + first, moved[k]);
+    }
+    store(batch->rise + first, most(moved[0], rise));
+    store(batch->duration + first, time);
+}
+
+LANES_TARGET void LANES_ENTRY(Batch *batch)
+{
+    for (int first = 0; first < batch->count; first += LANES) {
+        if (batch->spatial)
+            fly_lanes(batch, first, 3);
+        else
+            fly_lanes(batch, first, 2);
+    }
+}

@@ -1,0 +1,4 @@
+#define LANES 2
+#define LANES_ENTRY lanes_portable
+#define LANES_TARGET
+#include "flight/lanes.h"
