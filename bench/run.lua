@@ -1,19 +1,24 @@
--- ./dev bench [--set only=rain] [--set tiny=true] [--set chart=FILE]
+-- ./dev bench [--set only=rain] [--set tiny=true]
 local accuracy = require "accuracy"
+local limits = require "limits"
 local lob = require "lob"
 local speed = require "speed"
 
 local only = lob.param("only", "")
-if only == "" or only == "accuracy" then accuracy() end
-for _, name in ipairs { "rain", "pyramids", "collapse", "sweep", "aim", "preview" } do
-  for _, result in ipairs((only == "" or only == name) and speed[name]() or {}) do
-    print(
-      ("%-17s %6.2f×  %-10s  %s"):format(
-        result.name,
-        result.ratio,
-        result.target and "target " .. result.target or "",
-        result.detail
-      )
-    )
+
+---@param ... string
+---@return fun(): string?
+local function chosen(...) return table.concat({ ... }, " "):gmatch(only == "" and "%a+" or "%f[%a]" .. only .. "%f[%A]") end
+
+for name in chosen("memory", "hour", "growth", "sleep") do
+  print(("%-17s %s"):format(name, limits[name]()))
+end
+if chosen "accuracy"() then accuracy() end
+for name in chosen("rain", "pyramids", "collapse", "sweep", "aim", "preview") do
+  for _, result in ipairs(speed[name]()) do
+    local target = result.target and "target " .. result.target or ""
+    print(("%-17s %6.2f×  %-10s  %s"):format(result.name, result.ratio, target, result.detail))
+    
   end
 end
+if chosen "drawing"() then print(("%-17s %s"):format("drawing", limits.drawing())) end

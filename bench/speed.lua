@@ -46,7 +46,7 @@ end
 function speed.in_lob(scene, threads)
   return speed.best(function()
     local world, bodies = scenes.build(scene, 0) -- the peers keep no trails either
-    --T world.threads = threads or 1
+    world.threads = threads or 1
     return timed(function()
       for _ = 1, scene.frames do
         world:step()

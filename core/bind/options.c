@@ -117,6 +117,7 @@ void option_push(lua_State *L, const Option *option, const void *base)
             lua_pushnumber(L, *(const double *)field);
         break;
     case OPTION_NUMBER: lua_pushnumber(L, *(const double *)field); break;
+    case OPTION_INTEGER: lua_pushinteger(L, *(const int *)field); break;
     case OPTION_BOOLEAN: lua_pushboolean(L, *(const bool *)field); break;
     case OPTION_CHOICE: lua_pushstring(L, option->choices[*(const int *)field]); break;
     case OPTION_ROTATION: push_rotation(L, *(const Quat *)field); break;

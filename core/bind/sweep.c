@@ -78,7 +78,7 @@ static void fly_together(Table *table, long first, int count, Setup *setup, Path
         batch_add(&batch, &flight->law, isnan(launch->speed) ? launch->vel : vscale(way, launch->speed),
                   lands ? launch->floor - flight->from.y : -INFINITY, lands ? INFINITY : launch->duration);
     }
-    batch_fly(&batch, batch_widest());
+    batch_fly(&batch, widest());
     for (int i = 0; i < count && table->status == STATUS_OK; i++) {
         if (isnan(batch.duration[i]))
             fly_alone(table, first + i, setup, path);

@@ -3,6 +3,7 @@
 #include "bind/body.h"
 #include "bind/flight.h"
 #include "bind/path.h"
+#include "bind/system.h"
 #include "bind/vector.h"
 #include "world/query.h"
 
@@ -14,6 +15,7 @@ static const Option setting_options[] = {
     {"dt", OPTION_NUMBER, AT(Settings, dt), .min = 1e-6, .max = 1e3},
     {"planar", OPTION_BOOLEAN, .offset = AT(Settings, planar)},
     {"sleep", OPTION_BOOLEAN, .offset = AT(Settings, sleep)},
+    {"threads", OPTION_INTEGER, AT(Settings, threads), .min = 1, .max = MOST_THREADS},
     {0},
 };
 
@@ -56,7 +58,7 @@ void enter_world(LuaWorld *self, Caller *caller, const char *what)
 {
     check_idle(caller->L, self, what);
     self->busy = true;
-    self->world.hooks = (Hooks){force_hook, thrust_hook, caller};
+    self->world.hooks = (Hooks){force_hook, thrust_hook, caller, run_in_parallel};
 }
 
 void leave_world(LuaWorld *self)
@@ -104,6 +106,7 @@ void push_event(lua_State *L, int bodies, const Notice *notice, int end)
 static int core_world(lua_State *L)
 {
     Settings settings = default_settings();
+    settings.threads = core_count();
     options_read(L, 1, "world", SETTING_GROUPS(settings));
     LuaWorld *self = lua_newuserdatauv(L, sizeof *self, 2);
     *self = (LuaWorld){0};
@@ -150,7 +153,10 @@ static int world_assign(lua_State *L)
     void *base;
     const Option *option = find_setting(L, &settings, &base);
     option_store(L, 3, "world", option, base);
-    world_set_settings(&self->world, &settings);
+    if (option->type == OPTION_INTEGER) // the threads, which no body need notice
+        self->world.settings = settings;
+    else
+        world_set_settings(&self->world, &settings);
     return 0;
 }
 

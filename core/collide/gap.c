@@ -213,20 +213,61 @@ static bool arcs_cross(Vec3 a, Vec3 b, Vec3 edge, Vec3 c, Vec3 d, Vec3 other)
     return ao * bo < 0 && ce * bo > 0;
 }
 
-static Gap between_hulls(const Solid *a, const Solid *b)
+/// For two boxes, `turn` and `shift` placing b in a's axes: the widest gap across any two of their edges.
+static double widest_across_boxes(Vec3 a, Vec3 b, const Mat3 *turn, Vec3 shift)
+{
+    const Vec3 axes[] = {turn->x, turn->y, turn->z}, sizes[] = {vabs(turn->x), vabs(turn->y), vabs(turn->z)};
+    double widest = -INFINITY;
+    UNROLLED (int j = 0; j < 3; j++) {
+        Vec3 apart = vabs(vcross(axes[j], shift));
+        Vec3 own = vmadd(vscale(sizes[(j + 2) % 3], vaxis(b, (j + 1) % 3)), sizes[(j + 1) % 3], vaxis(b, (j + 2) % 3));
+        UNROLLED (int i = 0; i < 3; i++) {
+            double p = vaxis(sizes[j], (i + 1) % 3), q = vaxis(sizes[j], (i + 2) % 3), length = p * p + q * q;
+            double gap = vaxis(apart, i) - vaxis(own, i) - vaxis(a, (i + 1) % 3) * q - vaxis(a, (i + 2) % 3) * p;
+            if (length > 1e-14) widest = greater(widest, (gap + 1e-15 * (vmost(a) + vmost(b))) / sqrt(length));
+        }
+    }
+    return widest;
+}
+
+/// As widest_face, for a box of half size `a` and one of half size `b` that `turn` and `shift` place in its axes.
+static int widest_box_face(Vec3 a, Vec3 b, const Mat3 *turn, Vec3 shift, double *apart)
+{
+    Vec3 gaps = vsub(vsub(vabs(shift), a), mat_apply(&(Mat3){vabs(turn->x), vabs(turn->y), vabs(turn->z)}, b));
+    *apart = vmost(gaps);
+    int axis = gaps.x == *apart ? 0 : gaps.y == *apart ? 1 : 2;
+    return 2 * axis + (vaxis(shift, axis) < 0);
+}
+
+/// Faces win ties, and a's faces before b's, so that rounding does not flip the choice.
+static Gap from_wider_face(const Solid *a, int face_a, double from_a, const Solid *b, int face_b, double from_b,
+                           double tie)
+{
+    return from_b > from_a + tie ? gap_flip(gap_from_face(b, face_b, a)) : gap_from_face(a, face_a, b);
+}
+
+static Gap between_hulls(const Solid *a, const Solid *b, double tie)
 {
     const Hull *first = a->part->hull, *second = b->part->hull;
     Mat3 turn = {mat_unapply(&a->rot, b->rot.x), mat_unapply(&a->rot, b->rot.y), mat_unapply(&a->rot, b->rot.z)};
     Vec3 shift = solid_from_world(a, b->pos), points[HULL_MAX_POINTS], normals[2 * HULL_MAX_POINTS];
     double from_a, from_b;
+    tie = greater(tie, 1e-13 * lesser(a->part->reach, b->part->reach));
+    if (first->is_box && second->is_box) {
+        Mat3 back = {mat_unapply(&b->rot, a->rot.x), mat_unapply(&b->rot, a->rot.y), mat_unapply(&b->rot, a->rot.z)};
+        Vec3 half_a = first->points[7], half_b = second->points[7];
+        int face_a = widest_box_face(half_a, half_b, &turn, shift, &from_a);
+        int face_b = widest_box_face(half_b, half_a, &back, solid_from_world(b, a->pos), &from_b);
+        if (widest_across_boxes(half_a, half_b, &turn, shift) <= greater(from_a, from_b) + tie)
+            return from_wider_face(a, face_a, from_a, b, face_b, from_b, tie);
+    }
     for (int i = 0; i < first->point_count; i++) points[i] = mat_unapply(&turn, vsub(first->points[i], shift));
     int face_b = widest_face(second, points, first->point_count, &from_b);
     for (int i = 0; i < second->point_count; i++) points[i] = vadd(shift, mat_apply(&turn, second->points[i]));
     int face_a = widest_face(first, points, second->point_count, &from_a);
     for (int f = 0; f < second->face_count; f++) normals[f] = vneg(mat_apply(&turn, second->faces[f].normal));
 
-    // Faces win ties, and a's faces before b's, so that rounding does not flip the choice.
-    double tie = 1e-13 * lesser(a->part->reach, b->part->reach), apart = greater(from_a, from_b) + tie;
+    double apart = greater(from_a, from_b) + tie;
     const Edge *edge_a = NULL, *edge_b = NULL;
     Vec3 normal = VEC_ZERO;
     for (const Edge *e = second->edges; e < second->edges + second->edge_count; e++) {
@@ -250,7 +291,7 @@ static Gap between_hulls(const Solid *a, const Solid *b)
             edge_b = e;
         }
     }
-    if (!edge_a) return from_b > from_a + tie ? gap_flip(gap_from_face(b, face_b, a)) : gap_from_face(a, face_a, b);
+    if (!edge_a) return from_wider_face(a, face_a, from_a, b, face_b, from_b, tie);
     Vec3 q[2];
     edge_in_world(b, edge_b, q);
     return across_edges(a, edge_a, b, q, normal, apart);
@@ -262,9 +303,14 @@ Gap gap_between(const Solid *a, const Solid *b)
     switch (a->part->form) {
     case FORM_PLANE: return gap_from_face(a, 0, b);
     case FORM_RING: return from_ring(a, b);
-    case FORM_HULL: return b->part->form == FORM_HULL ? between_hulls(a, b) : from_hull_to_round(a, b);
+    case FORM_HULL: return b->part->form == FORM_HULL ? between_hulls(a, b, 0) : from_hull_to_round(a, b);
     default: return between_rounds(a, b);
     }
+}
+
+Gap gap_favouring_faces(const Solid *a, const Solid *b, double margin)
+{
+    return a->part->hull && b->part->hull ? between_hulls(a, b, margin) : gap_between(a, b);
 }
 
 static Vec3 moved(const Move *move, Vec3 point)

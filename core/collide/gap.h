@@ -58,6 +58,9 @@ int solid_support(const Solid *solid, Vec3 way);
 /// widest gap along a face's normal or across two edges, which is never more than their distance.
 Gap gap_between(const Solid *a, const Solid *b);
 
+/// As gap_between, but two hulls get the gap from a face unless edges beat it by `margin`.
+Gap gap_favouring_faces(const Solid *a, const Solid *b, double margin);
+
 /// The gap from face `face` of `a` to the deepest point of `b`.
 Gap gap_from_face(const Solid *a, int face, const Solid *b);
 

@@ -61,6 +61,7 @@ bool hull_box(Hull *hull, Vec3 half)
     for (int i = 0; i < 8; i++) hull->points[i] = vmul(half, vec(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
     for (int f = 0; f < 6; f++) hull->faces[f] = (Face){.first = 4 * f, .count = 4};
     memcpy(hull->corners, corners, sizeof corners);
+    hull->is_box = true;
     return hull_link(hull);
 }
 

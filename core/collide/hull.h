@@ -22,6 +22,7 @@ typedef struct Hull {
     Face *faces;
     Edge *edges;
     int *corners;
+    bool is_box; ///< Its faces are +x, -x, +y and so on, and its last point is half its size.
 } Hull;
 
 /// A triangle with a skirt hanging from it, built without the heap.

@@ -241,7 +241,7 @@ void manifold_from_gap(const Solid *a, const Solid *b, const Gap *gap, double sl
 
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
-    Gap gap = gap_between(a, b);
+    Gap gap = gap_favouring_faces(a, b, slop / 8);
     manifold_from_gap(a, b, &gap, slop, manifold);
     if (a->part->form == FORM_PLANE || b->part->form == FORM_PLANE) return;
 

@@ -1,14 +1,5 @@
 #include "flight/batch.h"
 
-Width batch_widest(void)
-{
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512dq")) return WIDTH_AVX512;
-    if (__builtin_cpu_supports("avx2")) return WIDTH_AVX2;
-#endif
-    return WIDTH_PORTABLE;
-}
-
 void batch_begin(Batch *batch, double tolerance, bool wants_rise)
 {
     batch->count = 0;

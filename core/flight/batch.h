@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flight/law.h"
+#include "math/width.h"
 
 #define BATCH_SIZE 32 // a multiple of every width
 
@@ -17,12 +18,6 @@ typedef struct Batch {
     double duration[BATCH_SIZE]; ///< s: the longest allowed, and afterwards the flight's; NaN if it was not flown
     double pos[3][BATCH_SIZE], rise[BATCH_SIZE];
 } Batch;
-
-/// Every width gives the same bits.
-typedef enum Width { WIDTH_PORTABLE, WIDTH_AVX2, WIDTH_AVX512 } Width;
-
-/// The widest that this processor has.
-Width batch_widest(void);
 
 void batch_begin(Batch *batch, double tolerance, bool wants_rise);
 

@@ -1,62 +1,11 @@
 // The Taylor method of taylor.c, on LANES throws at once. It is included once for each width, with LANES_ENTRY as the
-// function's name and LANES_TARGET as its attribute. No lane's result depends on another's.
+// function's name. No lane's result depends on another's.
 #include "flight/batch.h"
-#include "math/rough.h"
-
-#include <stdint.h>
-#include <string.h>
+#include "math/lanes.h"
 
 #define ORDER 14 // of the velocity
 #define MOST_STEPS 250
 #define LONGEST_STEP 1e4 // s
-
-#define INLINE static inline __attribute__((always_inline)) LANES_TARGET
-
-typedef double Lanes __attribute__((vector_size(8 * LANES)));
-typedef int64_t Mask __attribute__((vector_size(8 * LANES)));
-typedef uint64_t Bits __attribute__((vector_size(8 * LANES)));
-
-INLINE Lanes all(double value)
-{
-    return value - (Lanes){0};
-}
-INLINE Lanes load(const double *from)
-{
-    Lanes value;
-    memcpy(&value, from, sizeof value);
-    return value;
-}
-INLINE void store(double *to, Lanes value)
-{
-    memcpy(to, &value, sizeof value);
-}
-INLINE Lanes choose(Mask mask, Lanes yes, Lanes no)
-{
-    return (Lanes)((mask & (Mask)yes) | (~mask & (Mask)no));
-}
-INLINE Lanes least(Lanes a, Lanes b)
-{
-    return choose(a < b, a, b);
-}
-INLINE Lanes most(Lanes a, Lanes b)
-{
-    return choose(a > b, a, b);
-}
-INLINE Lanes size(Lanes a)
-{
-    return (Lanes)((Mask)a & INT64_MAX);
-}
-INLINE Lanes root(Lanes a)
-{
-    for (int i = 0; i < LANES; i++) a[i] = sqrt(a[i]);
-    return a;
-}
-INLINE bool any(Mask mask)
-{
-    int64_t sum = 0;
-    for (int i = 0; i < LANES; i++) sum |= mask[i];
-    return sum;
-}
 
 /// rough_log and rough_exp of rough.h.
 INLINE Lanes rough_logs(Lanes a)

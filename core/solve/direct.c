@@ -38,7 +38,7 @@ static double improve(const Flight *flight, const Aim *aim, double tolerance, Sh
     batch_begin(&batch, tolerance, false);
     for (int i = 0; i < 4; i++)
         batch_add(&batch, &flight->law, vmadd(shot->vel, vec(i == 1, i == 2, i == 3), nudge), -INFINITY, shot->time);
-    batch_fly(&batch, batch_widest());
+    batch_fly(&batch, widest());
     Vec3 end = batch_vector(batch.pos, 0), miss = vsub(end, vsub(aim->target.pos, flight->from)), step, trend;
     Mat3 response = {vsub(batch_vector(batch.pos, 1), end), vsub(batch_vector(batch.pos, 2), end),
                      vsub(batch_vector(batch.pos, 3), end)};

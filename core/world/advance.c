@@ -1,8 +1,8 @@
 // The event loop.
 #include "world/impact.h"
 #include "world/plan.h"
+#include "world/round.h"
 #include "world/scan.h"
-#include "world/step.h"
 
 #define EFFORT_PER_CALL 1000
 
@@ -40,7 +40,7 @@ static Status handle(World *world, const Event *event)
     case EVENT_RECHECK: scan_pair(world, a, b); break;
     case EVENT_APEX: world_notify(world, NOTICE_APEX, a, a); break;
     case EVENT_RENEW: return plan_renew(world, a);
-    case EVENT_STEP: return step_island(world, a);
+    case EVENT_STEP: return round_step(world, a);
     }
     return STATUS_OK;
 }

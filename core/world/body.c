@@ -1,4 +1,4 @@
-#include "world/link.h"
+#include "world/island.h"
 #include "world/plan.h"
 
 #include <string.h>
@@ -31,6 +31,7 @@ static void set_state(World *world, Body *body, State state)
 void body_sync(World *world, int index)
 {
     Body *body = world_body(world, index);
+    if (body->calm) island_vacate(world, body->calm - 1);
     body->disturbed |= body->regime != REGIME_STEPPED || body->window_end != world->clock.time;
     set_state(world, body, motion_state(&body->motion, world->clock.time));
     body->regime = REGIME_HELD;

@@ -72,6 +72,8 @@ typedef struct Body {
     double launched;    ///< s: when a script last placed it or set it moving
     double fatigue;     ///< Recent impacts, draining with time.
     double debt;        ///< s: when its crowd will have paid for the steps that events cut short
+    int calm;           ///< Its parked island plus one, if that is calm.
+    double restless;    ///< s: it can't be calm until after this
     int strides;        ///< How many multiples of dt its next step may skip.
     double still_since; ///< s
     int parent;         ///< If attached; its motion then holds its place in the parent's axes.

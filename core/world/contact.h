@@ -6,6 +6,7 @@
 
 #define BOUNCE_SPEED 0.02 // m/s: anything slower does not bounce
 
+#define DEAD_BAND 0.02   // of the slop: a gap this small is not worth closing
 #define CROWD_CREDIT 1.0 // s of debt that a crowd may run up
 
 typedef struct Grip {
@@ -37,6 +38,12 @@ typedef struct Meeting {
     Part parts[2];
     Solid solids[2];
 } Meeting;
+
+/// True if its bodies overlap enough to be moved apart.
+static inline bool contact_is_strained(const Contact *contact)
+{
+    return contact->manifold.distance < -contact->slop / 4;
+}
 
 /// True if the body is in a crowd that has spent its budget of events.
 bool is_overrun(const World *world, const Body *body);

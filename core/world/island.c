@@ -31,6 +31,23 @@ void island_gather(World *world, int body, bool rigid_only)
     }
 }
 
+/// Sweeps are quick, but poor at chains, towers and heavy on light, and at finding a standing pile's first forces.
+static void choose_method(World *world, int contacts)
+{
+    Island *island = &world->island;
+    island->solver.many = island->crowd = island->bodies.count > CROWD && contacts > CROWD;
+    if (!island->crowd) return;
+    double lightest = INFINITY, heaviest = 0, speed = island_top_speed(world, AT_START);
+    for (int k = 0; k < island->bodies.count; k++) {
+        lightest = lesser(lightest, island_body(world, k)->traits.projectile.mass);
+        heaviest = greater(heaviest, island_body(world, k)->traits.projectile.mass);
+    }
+    bool tower = 2 * contacts < 3 * island->bodies.count && speed < BOUNCE_SPEED;
+    bool plain = contacts == island->links.count && heaviest <= 10 * lightest;
+    island->solver.many = !tower;
+    island->solver.leeway = speed == 0 && island_body(world, 0)->disturbed ? 1 : plain ? 300 : 10;
+}
+
 bool island_board(World *world)
 {
     Island *island = &world->island;
@@ -40,12 +57,12 @@ bool island_board(World *world)
     world->effort += 8L * island->bodies.count;
     int contacts = 0;
     for (int k = 0; k < island->links.count; k++) contacts += island_link(world, k)->kind == LINK_CONTACT;
-    island->solver.many = island->bodies.count > CROWD && contacts > CROWD;
     for (int k = 0; k < island->bodies.count; k++) {
         if (island_body(world, k)->regime != REGIME_HELD) body_sync(world, island->bodies.items[k]);
         State state = body_state(world, island->bodies.items[k]);
         island->riders.items[k] = (Rider){.start = state, .half = state, .end = state};
     }
+    choose_method(world, contacts);
     return !world->out_of_memory;
 }
 
@@ -63,7 +80,49 @@ void island_free(Island *island)
     array_free(&island->links);
     array_free(&island->group);
     array_free(&island->riders);
+    array_free(&island->calm.anchors);
+    array_free(&island->calm.gaps);
     solver_free(&island->solver);
+}
+
+bool island_own(Island *copy)
+{
+    if (copy->bodies.count == 0) *copy = (Island){0};
+    bool owned = array_own(&copy->bodies);
+    owned &= array_own(&copy->links);
+    owned &= array_own(&copy->group);
+    owned &= array_own(&copy->riders);
+    owned &= array_own(&copy->calm.anchors);
+    owned &= array_own(&copy->calm.gaps);
+    return solver_own(&copy->solver) && owned;
+}
+
+void island_swap(World *world, int id)
+{
+    Island other = world->parked.items[id];
+    world->parked.items[id] = world->island;
+    world->island = other;
+}
+
+int island_park(World *world)
+{
+    if (!world_check(world, world->vacant.count > 0 || array_push(&world->parked, (Island){0}))) return NONE;
+    int id = world->vacant.count > 0 ? world->vacant.items[--world->vacant.count] : world->parked.count - 1;
+    Island *parked = &world->parked.items[id];
+    island_swap(world, id);
+    Island kept = *parked; // the group is still being worked through
+    parked->group = world->island.group;
+    world->island.group = kept.group;
+    return id;
+}
+
+void island_vacate(World *world, int id)
+{
+    Island *island = &world->parked.items[id];
+    for (int k = 0; k < island->bodies.count; k++) world_body(world, island->bodies.items[k])->calm = 0;
+    island->bodies.count = island->links.count = island->calm.anchors.count = 0;
+    island->due = false;
+    world_check(world, array_push(&world->vacant, id));
 }
 
 State *rider_state(Rider *rider, Moment moment)
@@ -182,6 +241,6 @@ double island_top_speed(const World *world, Moment moment)
 
 double island_tolerance(const World *world, Moment moment)
 {
-    if (!is_crowd(world)) return 1e-8 + 1e-7 * island_top_speed(world, moment);
+    if (!world->island.solver.many) return 1e-8 + 1e-7 * island_top_speed(world, moment);
     return 2e-5 + lesser(5e-3 * island_top_speed(world, AT_START), 0.01);
 }

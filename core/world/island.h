@@ -25,6 +25,18 @@ bool island_board(World *world);
 void island_release(World *world);
 void island_free(Island *island);
 
+/// After an island was copied: gives the copy its own arrays. Free it even if this fails.
+bool island_own(Island *copy);
+
+/// Sets the island aside as it is, leaving an empty one. Returns its place in `parked`, or NONE if memory runs out.
+int island_park(World *world);
+
+/// Exchanges the island with a parked one.
+void island_swap(World *world, int id);
+
+/// Empties a parked island that has been released, or is calm.
+void island_vacate(World *world, int id);
+
 static inline Body *island_body(const World *world, int k)
 {
     return world_body(world, world->island.bodies.items[k]);
@@ -37,7 +49,7 @@ static inline Link *island_link(const World *world, int k)
 /// A crowd has more than a dozen bodies and contacts, and trades exact instants of touch for speed.
 static inline bool is_crowd(const World *world)
 {
-    return world->island.solver.many;
+    return world->island.crowd;
 }
 
 State *rider_state(Rider *rider, Moment moment);

@@ -1,7 +1,7 @@
 #include "world/scan.h"
 
 #include "collide/sweep.h"
-#include "world/link.h"
+#include "world/calm.h"
 
 typedef struct Scan {
     World *world;
@@ -178,7 +178,9 @@ static void publish(World *world, int index)
 {
     Body *body = world_body(world, index);
     Bounds bounds = motion_bounds(&body->motion, &body->shape, world->clock.time, body->window_end);
-    body->bounds = bounds_grow(bounds, 1e-6 * body->shape.reach + 1e-14 * vmost(vabs(bounds.low)));
+    body->bounds =
+        bounds_grow(bounds, 1e-6 * body->shape.reach + (body->regime == REGIME_STEPPED ? calm_leash(body) : 0) +
+                                1e-14 * vmost(vabs(bounds.low)));
     if (body->shape.kind == SHAPE_GROUND) return;
     // A body in an island moves a little at a time, so a looser box saves moving it in the tree at every step.
     double margin = body->regime == REGIME_FREE ? 0 : 0.1 * body->shape.thickness;
@@ -271,6 +273,23 @@ int scan_body(World *world, int index)
 bool scan_in_crowd(World *world, int index)
 {
     return scan_all(world, index, true).joined;
+}
+
+static void note_company(void *context, const int *others, int count)
+{
+    Scan *scan = context;
+    for (int i = 0; i < count; i++) {
+        const Body *other = world_body(scan->world, others[i]);
+        scan->neighbours += other->calm != world_body(scan->world, scan->a)->calm && other->regime != REGIME_ASLEEP &&
+                            other->traits.kind != KIND_STATIC;
+    }
+}
+
+bool scan_finds_company(World *world, int index, Bounds bounds)
+{
+    Scan scan = {.world = world, .a = index};
+    tree_query(&world->tree, bounds, note_company, &scan);
+    return scan.neighbours > 0;
 }
 
 void scan_sense(World *world, int a, int b, int part)

@@ -14,6 +14,9 @@ bool scan_in_crowd(World *world, int index);
 /// `group`.
 void scan_strikes(World *world, int index);
 
+/// True if anything that moves, other than the calm island of body `index`, may come within `bounds`.
+bool scan_finds_company(World *world, int index, Bounds bounds);
+
 void scan_pair(World *world, int a, int b);
 
 /// A body enters or leaves a sensor, now.

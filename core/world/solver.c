@@ -1,6 +1,7 @@
 #include "world/solver.h"
 
 #include "world/newton.h"
+#include "world/sweeps.h"
 
 #include <string.h>
 
@@ -22,6 +23,16 @@ void solver_free(Solver *solver)
     array_free(&solver->blocks);
     array_free(&solver->numbers);
     array_free(&solver->indices);
+}
+
+bool solver_own(Solver *copy)
+{
+    copy->numbers.count = copy->indices.count = 0;
+    bool owned = array_own(&copy->slots);
+    owned &= array_own(&copy->rows);
+    owned &= array_own(&copy->blocks);
+    owned &= array_own(&copy->numbers);
+    return array_own(&copy->indices) && owned;
 }
 
 static void store6(double *out, Vec3 first, Vec3 second)
@@ -47,6 +58,14 @@ void solver_set_body(Solver *solver, int slot, const Shape *shape, double mass, 
         store6(body->free, vscale(state->vel, root), vmul(moments, mat_unapply(&axes, state->spin)));
     }
     memcpy(body->y, body->free, sizeof body->y);
+}
+
+void solver_kick(Solver *solver, int slot, bool from_rest, Vec3 change)
+{
+    Slot *body = &solver->slots.items[slot];
+    for (int i = 0; i < 6; i++) body->free[i] = from_rest ? 0 : body->y[i];
+    for (int axis = 0; axis < 3; axis++)
+        body->free[axis] += vaxis(change, axis) * vaxis(body->linear, axis) * body->mass;
 }
 
 void solver_get_body(const Solver *solver, int slot, State *state)
@@ -205,9 +224,10 @@ void solver_solve(Solver *solver, double tolerance)
     apply_impulses(solver, 1);
     // Newton's method is cheap for a few bodies. For many, it is kept for when the sweeps are still far off.
     bool many = solver->many;
-    double change = sweep(solver, many ? 3 * SWEEPS : SWEEPS, false, tolerance);
+    double change = sweep(solver, many ? 1 : SWEEPS, false, tolerance);
+    if (many && change > tolerance) change = sweep_many(solver, 4 * SWEEPS, tolerance, widest());
     if (change <= tolerance) return;
-    if ((many && change <= 10 * tolerance) || !newton_solve(solver, many ? 4 * tolerance : tolerance)) {
+    if ((many && change <= solver->leeway * tolerance) || !newton_solve(solver, many ? 4 * tolerance : tolerance)) {
         if (!many) sweep(solver, 2 * SWEEPS, false, tolerance);
     }
     apply_impulses(solver, 1); // keeps momentum exactly, however the search ended

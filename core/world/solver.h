@@ -49,15 +49,22 @@ typedef struct Solver {
     ARRAY(Block) blocks;
     ARRAY(double) numbers; ///< Scratch for Newton's method.
     ARRAY(int) indices;
-    bool many;   ///< There are so many contacts that speed matters more than the last digits.
-    bool failed; ///< Memory ran out; rows added since were dropped.
+    bool many;     ///< There are so many contacts that speed matters more than the last digits.
+    double leeway; ///< Then, how many tolerances the sweeps may be off before Newton's method is worth its cost.
+    bool failed;   ///< Memory ran out; rows added since were dropped.
 } Solver;
 
 /// Empties the solver and makes room for bodies in slots 1 to `count`.
 bool solver_begin(Solver *solver, int count);
 void solver_free(Solver *solver);
 
+/// After a solver was copied: gives the copy its own arrays.
+bool solver_own(Solver *copy);
+
 void solver_set_body(Solver *solver, int slot, const Shape *shape, double mass, bool planar, const State *state);
+
+/// Makes a body's present velocity, or none, plus `change`, the one from which the next solve starts.
+void solver_kick(Solver *solver, int slot, bool from_rest, Vec3 change);
 
 /// The velocity and spin in a slot, written into `state`.
 void solver_get_body(const Solver *solver, int slot, State *state);

@@ -1,14 +1,17 @@
 #include "world/step.h"
 
 #include "world/audit.h"
+#include "world/calm.h"
 #include "world/pace.h"
 #include "world/plan.h"
+#include "world/round.h"
 #include "world/scan.h"
 #include "world/stride.h"
 
 #define STILL_SPEED 5e-4    // m/s; ten times that in a crowd
 #define STILL_TIME 0.3      // s
 #define CROWD_INCOME 1000.0 // body-steps a second
+#define THREAD_LINKS 8
 #define MOST_STRIDES 15
 #define PARTING_SPEED 1e-3 // m/s
 
@@ -87,21 +90,44 @@ static bool review_contacts(World *world)
     return ended;
 }
 
+static bool calls_lua(const World *world)
+{
+    for (int k = 0; k < world->island.bodies.count; k++)
+        if (island_body(world, k)->traits.force_function || island_body(world, k)->traits.thrust_function) return true;
+    return false;
+}
+
 /// True if something other than gravity could set the island moving again.
 static bool is_driven(const World *world)
 {
-    for (int k = 0; k < world->island.bodies.count; k++) {
-        const Body *body = island_body(world, k);
-        if (body->traits.force_function || body->traits.thrust_function || body->shove.until > world->clock.time)
-            return true;
-    }
+    for (int k = 0; k < world->island.bodies.count; k++)
+        if (island_body(world, k)->shove.until > world->clock.time) return true;
     for (int k = 0; k < world->island.links.count; k++) {
         Side sides[2];
         island_sides(world, island_link(world, k), AT_START, 0, sides);
         for (int end = 0; end < 2; end++)
             if (!sides[end].slot && !(vzero(sides[end].state.vel) && vzero(sides[end].state.spin))) return true;
     }
-    return false;
+    return calls_lua(world);
+}
+
+static double still_speed(const World *world)
+{
+    return STILL_SPEED * (is_crowd(world) ? 10 : 1);
+}
+
+/// Makes the island calm, if it has been still for a while and that will last. It lasts until it is due to rest.
+static bool calms_down(World *world)
+{
+    double since = -INFINITY, now = world->clock.time;
+    bool rested = !world->settings.sleep;
+    for (int k = 0; k < world->island.bodies.count; k++) {
+        since = greater(since, island_body(world, k)->still_since);
+        rested &= island_body(world, k)->rested;
+    }
+    return now - since > 1.5 * world->settings.dt && (rested || (is_crowd(world) && now - since < STILL_TIME)) &&
+           !is_disturbed(world) && !is_driven(world) &&
+           calm_begin(world, since, rested ? INFINITY : since + STILL_TIME);
 }
 
 /// Announces that a still island has come to rest. True if it may sleep.
@@ -189,7 +215,7 @@ static void set_motion(World *world, int k, double end)
 
     body->strides = is_gliding(world, rider) ? (int)lesser(2 * body->strides + 1, MOST_STRIDES) : 0;
     double speed = greater(vlength(mean), vlength(rider->end.vel)) + vlength(rider->rate) * body->shape.reach;
-    if (speed > STILL_SPEED * (is_crowd(world) ? 10 : 1)) {
+    if (speed > still_speed(world)) {
         body->still_since = end;
         body->rested = false;
     }
@@ -213,45 +239,75 @@ static void charge_crowd(World *world)
     for (int k = 0; k < world->island.bodies.count; k++) island_body(world, k)->debt = debt;
 }
 
-static Status step_gathered(World *world)
+void step_work(World *world)
 {
     Island *island = &world->island;
-    if (!island_board(world)) return STATUS_NO_MEMORY;
-    bool asleep = comes_to_rest(world), joined = false;
-    double end = INFINITY;
-    if (!asleep) {
-        if (is_disturbed(world)) {
-            stride_settle(world);
-            if (is_crowd(world))
-                charge_crowd(world);
-            else
-                update_contacts(world, AT_START, 0);
-        }
-        Status status = stride(world, &end);
-        if (status != STATUS_OK) return status;
+    if (is_calm(island)) {
+        island->end = pace_end(world, INFINITY);
+        island->status = calm_stride(world, island->end, still_speed(world)) ? STATUS_OK : STATUS_NO_ANSWER;
+        return;
     }
+    if (is_disturbed(world)) {
+        stride_settle(world);
+        if (is_crowd(world))
+            charge_crowd(world);
+        else
+            update_contacts(world, AT_START, 0);
+    }
+    island->status = stride(world, &island->end);
     for (int k = 0; k < island->links.count; k++)
-        if (island_link(world, k)->kind == LINK_CONTACT) island_link(world, k)->contact.stepped_until = end;
+        if (island_link(world, k)->kind == LINK_CONTACT) island_link(world, k)->contact.stepped_until = island->end;
+}
+
+void step_commit(World *world)
+{
+    Island *island = &world->island;
     for (int k = 0; k < island->bodies.count; k++) {
-        if (asleep)
+        if (isinf(island->end))
             put_to_sleep(world, k);
         else
-            set_motion(world, k, end);
+            set_motion(world, k, island->end);
         island_body(world, k)->stamp++;
         island_body(world, k)->unscanned = true;
         island_body(world, k)->disturbed = false;
         plan_record(world, island->bodies.items[k]);
     }
+}
+
+void step_look_ahead(World *world)
+{
+    Island *island = &world->island;
+    int first = island->bodies.items[0];
+    bool joined = false, alone = is_calm(island) && !scan_finds_company(world, first, island->calm.bounds);
     for (int k = 0; k < island->bodies.count; k++) {
-        if (is_crowd(world) && !asleep)
+        if (alone)
+            island_body(world, k)->unscanned = false;
+        else if (is_crowd(world) && isfinite(island->end))
             joined |= scan_in_crowd(world, island->bodies.items[k]);
         else
             scan_body(world, island->bodies.items[k]);
     }
-    // With new contacts, the step is taken again from its start.
-    if (!asleep)
-        world_schedule(world, EVENT_STEP, joined ? world->clock.time : end, island->bodies.items[0],
-                       island->bodies.items[0], 0);
+    // With new contacts, the step is taken again from its start, and in full.
+    if (joined) island_body(world, 0)->restless = world->clock.time;
+    if (isfinite(island->end))
+        world_schedule(world, EVENT_STEP, joined ? world->clock.time : island->end, first, first, 0);
+}
+
+/// Steps the gathered island, or leaves it to the round if it is big enough to be worth a thread.
+static Status step_gathered(World *world)
+{
+    Island *island = &world->island;
+    if (!island_board(world)) return STATUS_NO_MEMORY;
+    island->status = STATUS_OK;
+    if (comes_to_rest(world))
+        island->end = INFINITY;
+    else if (calms_down(world) || (island->links.count >= THREAD_LINKS && !calls_lua(world)))
+        return round_join(world);
+    else
+        step_work(world);
+    if (island->status != STATUS_OK) return island->status;
+    step_commit(world);
+    step_look_ahead(world);
     return STATUS_OK;
 }
 
@@ -261,7 +317,9 @@ static Status step_group(World *world)
     Island *island = &world->island;
     for (int k = 0; k < island->group.count; k++) {
         int index = island->group.items[k];
-        if (world_body(world, index)->regime != REGIME_HELD) continue;
+        if (world_body(world, index)->regime != REGIME_HELD || world_body(world, index)->slot ||
+            world_body(world, index)->calm)
+            continue;
         if (!body_needs_steps(world, index)) {
             body_hold(world, index);
             continue;
@@ -294,6 +352,7 @@ Status step_island(World *world, int index)
     Status status = whole ? step_gathered(world) : STATUS_OK;
     island_release(world);
     if (!whole) status = step_group(world);
-    for (int k = 0; k < island->group.count && status != STATUS_OK; k++) body_hold(world, island->group.items[k]);
+    for (int k = 0; k < island->group.count && status != STATUS_OK; k++)
+        if (!world_body(world, island->group.items[k])->slot) body_hold(world, island->group.items[k]);
     return status;
 }

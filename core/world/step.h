@@ -3,5 +3,15 @@
 
 #include "world/world.h"
 
-/// Moves on every body that `index` is tied to. After a failure they are all left held.
+/// Moves on every body that `index` is tied to, at once or by joining the round. After a failure they are left held.
 Status step_island(World *world, int index);
+
+/// Works out the island's step, setting its `end` and `status`. It changes only the island's own bodies and links.
+/// A calm island that needs a full step gets STATUS_NO_ANSWER.
+void step_work(World *world);
+
+/// Makes the step the bodies' motion.
+void step_commit(World *world);
+
+/// Scans that motion, and books the next step.
+void step_look_ahead(World *world);

@@ -2,8 +2,6 @@
 
 #include "world/plan.h"
 
-#define DEAD_BAND 0.02 // of the slop: a gap this small is not worth closing
-
 void stride_settle(World *world)
 {
     island_load(world, AT_START);
@@ -199,7 +197,7 @@ static bool bend_rows(World *world, double end)
 
 static bool is_strained(const World *world, const Link *link, double end)
 {
-    if (link->kind == LINK_CONTACT) return link->contact.manifold.distance < -link->contact.slop / 4;
+    if (link->kind == LINK_CONTACT) return contact_is_strained(&link->contact);
     Side sides[2];
     Measure measures[JOINT_MEASURES];
     island_sides(world, link, AT_START, end, sides);

@@ -24,6 +24,10 @@ void world_free(World *world)
     array_free(&world->queue);
     array_free(&world->notices);
     island_free(&world->island);
+    for (int i = 0; i < world->parked.count; i++) island_free(&world->parked.items[i]);
+    array_free(&world->parked);
+    array_free(&world->vacant);
+    array_free(&world->round);
 }
 
 bool world_copy(World *copy, const World *world)
@@ -39,6 +43,10 @@ bool world_copy(World *copy, const World *world)
     owned &= array_own(&copy->tree.nodes);
     owned &= array_own(&copy->tree.places);
     owned &= array_own(&copy->queue);
+    owned &= array_own(&copy->parked);
+    owned &= array_own(&copy->vacant);
+    owned &= array_own(&copy->round);
+    for (int i = 0; i < copy->parked.count; i++) owned &= island_own(&copy->parked.items[i]);
     for (int i = 0; i < copy->bodies.count; i++) owned &= body_own(world_body(copy, i));
     if (!owned) world_free(copy);
     return owned;
@@ -49,6 +57,7 @@ bool world_restore(World *world, const World *snapshot)
     World copy;
     if (!world_copy(&copy, snapshot)) return false;
     copy.generations = world->generations;
+    copy.settings.threads = world->settings.threads;
     world_watch(&copy, NONE, world->watch);
     world_free(world);
     *world = copy;

@@ -13,6 +13,7 @@ typedef struct Settings {
     Medium medium;
     double dt; ///< s: paces contacts and joints
     bool planar, sleep;
+    int threads; ///< The most that it may use. It changes no result.
 } Settings;
 
 typedef enum NoticeKind { NOTICE_HIT, NOTICE_ENTER, NOTICE_LEAVE, NOTICE_APEX, NOTICE_REST } NoticeKind;
@@ -38,16 +39,34 @@ typedef struct Hooks {
     bool (*force)(void *context, int body, double time, Vec3 pos, Vec3 vel, Vec3 *newtons);
     bool (*thrust)(void *context, int body, double time, Vec3 *newtons);
     void *context;
+    /// Calls `work` on blocks of a range, on several threads. May be NULL.
+    void (*in_parallel)(long count, long block, int threads, void (*work)(void *, long first, long end), void *shared);
 } Hooks;
+
+/// What an island that barely moves keeps from one step to the next. See calm.h.
+typedef struct Calm {
+    ARRAY(State) anchors; ///< Where each body was when the rows were made. Empty unless it is calm.
+    ARRAY(double) gaps;   ///< m, for each row; NaN for friction
+    Bounds bounds;
+    double until;   ///< s
+    double seconds; ///< The last step's length.
+    long steps;
+
+} Calm;
 
 /// Bodies that contacts and joints tie together, while they are being worked on. Body k of them has slot k + 1.
 typedef struct Island {
     ARRAY(int) bodies;
     ARRAY(int) links;
-    ARRAY(int)
-    group; ///< In a step, the bodies of an island that may fall into several; in an impact, the links struck.
+    /// In a step, the bodies of an island that may fall into several; in an impact, the links struck.
+    ARRAY(int) group;
     ARRAY(Rider) riders;
     Solver solver;
+    double end;    ///< s: of the step being taken; infinite if it is falling asleep
+    Status status; ///< How that step went.
+    bool crowd;
+    bool due; ///< It is parked, and waiting for its step.
+    Calm calm;
 } Island;
 
 struct World {
@@ -72,6 +91,9 @@ struct World {
     long effort;        ///< Roughly how much work it has done, in simple events.
     Hooks hooks;
     Island island;
+    ARRAY(Island) parked; ///< Islands that are calm or are waiting for a thread, and empty ones.
+    ARRAY(int) vacant;    ///< The empty ones.
+    ARRAY(int) round;     ///< The waiting ones.
 };
 
 Settings default_settings(void);

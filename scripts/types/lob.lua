@@ -266,6 +266,7 @@
 ---@class lob.WorldOptions: lob.MediumKeys
 ---@field dt? number Paces contacts and joints. Default 1/60.
 ---@field planar? boolean
+---@field threads? integer The most that it uses; by default one for each core. No result depends on it.
 ---@field sleep? boolean
 
 ---@class lob.World
@@ -275,6 +276,7 @@
 ---@field wind lob.Vec
 ---@field dt number
 ---@field planar boolean
+---@field threads integer
 ---@field sleep boolean
 ---@field ground fun(self: lob.World, options?: lob.BodyOptions): lob.Body
 ---@field sphere fun(self: lob.World, options?: lob.BodyOptions): lob.Body

@@ -25,7 +25,7 @@ TEST(every_width_gives_the_same_bits)
         fill(&given, round % 2);
         first = given;
         eight_plain_lanes(&first);
-        for (Width width = WIDTH_PORTABLE; width <= batch_widest(); width++) {
+        for (Width width = WIDTH_PORTABLE; width <= widest(); width++) {
             other = given;
             batch_fly(&other, width);
             for (int i = 0; i < BATCH_SIZE; i++) {

@@ -57,6 +57,7 @@ end
 function scenes.room()
   local world = lob.world { gravity = pick(9.81, 9.81, 0), dt = pick(1 / 60, 1 / 60, 1 / 240, 1 / 20) }
   local side = spread(0.05, 250)
+  world.sleep = side % 0.002 < 0.001
   for _, axis in ipairs { vec(1, 0), vec(0, 1), vec(0, 0, 1) } do
     local size = (vec(1, 1, 1) - axis) * (side + 2 * WALL) + axis * WALL
     for sign = -1, 1, 2 do

@@ -1,0 +1,105 @@
+-- How cost grows with a scene, and with time.
+local Player = require "lob.app.player"
+local Script = require "lob.app.script"
+local View = require "lob.view.view"
+local gfx = require "lob.gfx"
+local lob = require "lob"
+local now = require("lob.system").now
+local scenes = require "scenes"
+local speed = require "speed"
+
+local tiny = lob.param("tiny", false)
+
+local limits = {}
+
+--- Bytes of this process that are in memory.
+---@return number
+local function resident()
+  collectgarbage()
+  local status = assert(io.open "/proc/self/status")
+  local kilobytes = status:read("a"):match "VmRSS:%s*(%d+)"
+  status:close()
+  return 1024 * kilobytes
+end
+
+--- It goes first, since memory that was freed would be used again unseen.
+---@return string
+function limits.memory()
+  local scene = scenes.rain(tiny and 30 or 200)
+  local before, world = resident(), scenes.build(scene, 0)
+  world:run(5)
+  return ("%.0f bytes a body, with trails off (target 2048)"):format((resident() - before) / #world:bodies())
+end
+
+---@return string
+function limits.hour()
+  local world, sizes, count = lob.world(), {}, 0
+  world:ground()
+  world:every(0.25, function()
+    count = count + 1
+    local body = world[count % 2 == 0 and "sphere" or "box"](world, {
+      pos = { 3 * (count % 7), 2 },
+      vel = { math.random(), 6, 3 },
+      spin = { 1, 2, 3 },
+      bounce = 0.4,
+    })
+    body:on("hit", function() end)
+    world:after(5, function() body:remove() end)
+  end)
+  for i = 1, 6 do
+    world:run(tiny and 5 or 600)
+    sizes[i] = resident()
+  end
+  return ("%+.0f KB from the tenth minute to the sixtieth, throwing four bodies a second"):format((sizes[6] - sizes[1]) / 1024)
+end
+
+---@return string
+function limits.growth()
+  local few, many = scenes.rain(tiny and 5 or 50), scenes.rain(tiny and 16 or 158)
+  return ("%.1f times the time for ten times the balls (target 12)"):format(speed.in_lob(many) / speed.in_lob(few))
+end
+
+---@return string
+function limits.sleep()
+  local scene = scenes.pyramids(tiny and 1 or 18, 10, 0)
+  scene.awake = false
+  ---@param world lob.World
+  ---@return number
+  local function cost(world)
+    world:run(1)
+    return (speed.best(function()
+      local start = now()
+      for _ = 1, 10000 do
+        world:step()
+      end
+      return now() - start
+    end))
+  end
+  return ("a sleeping world of pyramids costs %.2f times an empty one"):format(cost((scenes.build(scene))) / cost(lob.world()))
+end
+
+--- With a display, the window's painting is timed too.
+---@return string
+function limits.drawing()
+  local script = Script.new "rain"
+  script.source = ('local scenes = ... scenes.build(scenes.rain(%d)):run(5)'):format(tiny and 5 or 32):gsub("%.%.%.", 'require "scenes"')
+  local path, window = package.path, gfx.window("lob", 1280, 720)
+  local player, view = Player.new(script), View.new(gfx.canvas())
+  package.path = path
+  local frames, listing, painting = 0, 0, 0
+  repeat
+    local start = now()
+    player:advance(1 / 60, math.huge)
+    view:paint(player.stage, 1280, 720, 1 / 60)
+    local listed = now()
+    if window then window:show(view.canvas) end
+    frames, listing, painting = frames + 1, listing + listed - start, painting + now() - listed
+  until player:finished() or assert(not player.problem, player.problem) and frames == (tiny and 5 or 300)
+  script:begin()
+  return ("%.1f ms a frame to step and list 1,024 balls with trails%s (target 16.7)"):format(
+    1000 * listing / frames,
+    window and (", and %.1f ms to paint them"):format(1000 * painting / frames) or ""
+  )
+end
+
+return limits

@@ -1,0 +1,110 @@
+-- The ways in which islands save time must not show in their results.
+local check = require "check"
+local lob = require "lob"
+local scenes = require "scenes"
+
+local near, equal, G = check.near, check.equal, check.G
+
+local function pyramids(options, count, base)
+  local world = lob.world(options)
+  world:ground()
+  for z = 1, count do
+    for row = 0, base - 1 do
+      for column = 0, base - 1 - row do
+        world:box { pos = { column + row / 2, row + 0.5, 2.5 * z }, friction = 0.6 }
+      end
+    end
+  end
+  local bodies = world:bodies()
+  return world, bodies[#bodies]
+end
+
+return {
+  ["any number of threads gives the same bits"] = function()
+    local function topple(threads)
+      local world = pyramids({ threads = threads, sleep = false }, 4, 5)
+      world:run(0.5)
+      for z = 1, 3 do
+        world:sphere { pos = { -2, z, 2.5 * z }, vel = { 9, 0, 3 }, radius = 0.4, mass = 6 }
+      end
+      world:run(0.5)
+      world.threads = threads + 1
+      world:run(0.7)
+      return scenes.state(world:bodies())
+    end
+    local alone = topple(1)
+    equal(topple(2), alone)
+    equal(topple(7), alone)
+  end,
+  ["a pyramid that is kept awake stands for a minute"] = function()
+    local world, top = pyramids({ sleep = false }, 1, 8)
+    world:run(60)
+    assert(not top.asleep and top.pos:distance { 3.5, 7.5, 2.5 } < 1e-3)
+  end,
+  ["a tower of thirty that is kept awake stands for a minute"] = function()
+    local world, top = lob.world { sleep = false }, nil
+    world:ground()
+    for y = 0.5, 30 do
+      top = world:box { pos = { 0, y } }
+    end
+    world:run(60)
+    assert(top.pos:distance { 0, 29.5 } < 1e-3)
+  end,
+  ["a preview into a stack that is awake and still equals the throw"] = function()
+    check.for_seeds(6, function()
+      local world = pyramids({ sleep = false }, 2, math.random(2, 6))
+      world:run(check.uniform(0.1, 1))
+      local ball = world:sphere { pos = { -3, 1.7, 2.5 }, vel = { check.spread(6, 300), 1 }, bounce = 0.3, mass = 3 }
+      local path = ball:predict { duration = 1 }
+      world:run(1)
+      assert(path.hits[1] and path:at(1) == ball.pos)
+    end)
+  end,
+  ["a stack that is awake and still falls when its support goes"] = function()
+    local world = lob.world { sleep = false }
+    local shelf, top = world:box { kind = "static" }, nil
+    for y = 1, 3 do
+      top = world:box { pos = { 0, y } }
+    end
+    world:run(2)
+    shelf:remove()
+    world:run(1)
+    near(top.pos.y, 3 - G / 2, 1e-4)
+  end,
+  ["a slide too slow to notice at first is not held still"] = function()
+    local slope, friction = math.rad(20), math.tan(math.rad(20)) - 5e-5
+    local world = lob.world { sleep = false, gravity = lob.vec(math.sin(slope), -math.cos(slope)) * G }
+    world:ground()
+    local box = world:box { pos = { 0, 0.5 }, friction = friction }
+    world:run(60)
+    near(box.pos.x, G * (math.sin(slope) - friction * math.cos(slope)) * 60 ^ 2 / 2, 0.005)
+  end,
+  ["a crowd that slides slowly is not held still"] = function()
+    local world, top = pyramids({ sleep = false }, 1, 6)
+    world:run(2)
+    world.gravity = { 0.03, -G }
+    world:bodies()[1].friction = 0
+    world:run(10)
+    near(top.pos.x - 2.5, 0.03 * 10 ^ 2 / 2, 0.005)
+  end,
+  ["a ball that has rolled a long way strikes on time"] = function()
+    local world = lob.world()
+    world:ground()
+    world:box { pos = { 41, 0 }, size = { 1, 4 }, kind = "static" }
+    local ball = world:sphere { pos = { 0, 0.5 }, radius = 0.5, vel = { 3, 0 }, spin = -6 }
+    near(world:run_until(ball, "hit").time, 40 / 3, 1e-6)
+  end,
+  ["an apex is heard by a handler added in mid-flight, and only once"] = function()
+    for _, on_world in ipairs { true, false } do
+      local world, times = lob.world { gravity = 10 }, {}
+      local ball = world:sphere { vel = { 1, 4 } }
+      local owner = on_world and world or ball
+      world:run(0.39)
+      owner:on("apex", print):cancel()
+      owner:on("apex", function(event) times[#times + 1] = event.time end)
+      world:run(1)
+      equal(#times, 1)
+      near(times[1], 0.4)
+    end
+  end,
+}
