@@ -80,6 +80,14 @@ static int canvas_state(lua_State *L)
     return 4;
 }
 
+/// canvas:depth(body, way): how far along that way it is now.
+static int canvas_depth(lua_State *L)
+{
+    BodyRef ref = check_body(L, 2, "draw");
+    lua_pushnumber(L, vdot(body_state(&ref.owner->world, ref.index).pos, read_vector(L, 3)));
+    return 1;
+}
+
 /// canvas:energy(body, time): its kinetic energy.
 static int canvas_energy(lua_State *L)
 {
@@ -139,7 +147,16 @@ static int canvas_contacts(lua_State *L)
     return 0;
 }
 
-const luaL_Reg scene_methods[] = {{"look", canvas_look},     {"project", canvas_project},   {"body", canvas_body},
-                                  {"face", canvas_face},     {"state", canvas_state},       {"energy", canvas_energy},
-                                  {"bounds", canvas_bounds}, {"trail", canvas_trail},       {"path", canvas_path},
-                                  {"joints", canvas_joints}, {"contacts", canvas_contacts}, {NULL, NULL}};
+const luaL_Reg scene_methods[] = {{"look", canvas_look},
+                                  {"project", canvas_project},
+                                  {"body", canvas_body},
+                                  {"face", canvas_face},
+                                  {"state", canvas_state},
+                                  {"energy", canvas_energy},
+                                  {"bounds", canvas_bounds},
+                                  {"trail", canvas_trail},
+                                  {"path", canvas_path},
+                                  {"joints", canvas_joints},
+                                  {"depth", canvas_depth},
+                                  {"contacts", canvas_contacts},
+                                  {NULL, NULL}};

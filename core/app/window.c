@@ -49,6 +49,7 @@ static int gfx_window(lua_State *L)
     *self = (Window){0};
     luaL_setmetatable(L, WINDOW);
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); // so that Ctrl-C ends even a script that never yields
+    SDL_SetHint("SDL_RENDER_LINE_METHOD", "2");    // the driver's own lines
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
 #ifdef __linux__
@@ -95,6 +96,7 @@ static int window_show(lua_State *L)
     int pixels;
     SDL_GetRendererOutputSize(self->painter.renderer, &pixels, NULL);
     self->painter.fonts = canvas->fonts;
+    self->painter.live = true;
     painter_paint(&self->painter, &canvas->list, pixels / greater(canvas->list.width, 1), 1);
     SDL_RenderPresent(self->painter.renderer);
     return 0;

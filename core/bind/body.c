@@ -119,12 +119,14 @@ static int core_extent(lua_State *L)
     return 1;
 }
 
-/// core.launched(body): when a script last placed it or set it moving.
+/// core.launched(body): when a script last placed it or set it moving, and its edition; nothing if it was removed.
 static int core_launched(lua_State *L)
 {
-    BodyRef ref = check_body(L, 1, "launched");
-    lua_pushnumber(L, world_body(&ref.owner->world, ref.index)->launched);
-    return 1;
+    const LuaBody *self = check_self(L, 1, BODY, "launched");
+    if (self->owner->collected || !body_exists(&self->owner->world, self->index, self->generation)) return 0;
+    lua_pushnumber(L, world_body(&self->owner->world, self->index)->launched);
+    lua_pushinteger(L, self->edition);
+    return 2;
 }
 
 static int push_hits(lua_State *L)
@@ -172,7 +174,7 @@ static int method_predict(lua_State *L)
     bool cut_short = throw.hits > 0 && hits.count == throw.hits;
     array_free(&hits);
     check_status(L, "predict", status);
-    lua_setiuservalue(L, -2, 1);
+    lua_setiuservalue(L, -2, PATH_HITS);
     finish_path(L, path, cut_short ? path->path.end - path->path.start.time : throw.duration);
     return 1;
 }

@@ -19,6 +19,7 @@ typedef struct LuaBody {
     unsigned generation;
     lua_Integer number; ///< Counts up from 1 as bodies are made.
     ShapeKind shape;
+    unsigned edition; ///< Moves on when anything but its motion is changed.
 } LuaBody;
 
 typedef struct BodyRef {

@@ -225,6 +225,7 @@ static void assign_trait(lua_State *L, const char *what, BodyRef ref, BodyDef *d
         if (!finished) check_status(L, what, STATUS_NO_MEMORY);
     }
     body_keep_fields(L, 1, 4);
+    ((LuaBody *)lua_touserdata(L, 1))->edition++;
     // How a body looks, and what it is called, must not change one bit of its motion.
     if (!is_one_of(L, (const char *const[]){"name", "color", "image", "visible", "data", NULL}))
         body_set_traits(&ref.owner->world, ref.index, &def->traits);

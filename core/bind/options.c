@@ -55,8 +55,9 @@ static Vec3 read_vector(lua_State *L, int index, const char *what, const Option 
 
 int find_name(lua_State *L, int index, const char *const *names)
 {
-    for (int i = 0; lua_type(L, index) == LUA_TSTRING && names[i]; i++)
-        if (strcmp(names[i], lua_tostring(L, index)) == 0) return i;
+    const char *name = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : NULL;
+    for (int i = 0; name && names[i]; i++)
+        if (names[i][0] == name[0] && strcmp(names[i], name) == 0) return i;
     return -1;
 }
 

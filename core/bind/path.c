@@ -6,7 +6,7 @@
 
 LuaPath *push_path(lua_State *L)
 {
-    LuaPath *self = lua_newuserdatauv(L, sizeof *self, 1);
+    LuaPath *self = lua_newuserdatauv(L, sizeof *self, PATH_OPTIONS);
     *self = (LuaPath){0};
     luaL_setmetatable(L, PATH);
     return self;
@@ -50,7 +50,7 @@ static int path_index(lua_State *L)
         lua_pushnumber(L, lesser(path_apex_time(&self->path) - self->path.start.time, self->duration));
         break;
     case HITS:
-        if (lua_getiuservalue(L, 1, 1) != LUA_TTABLE) lua_newtable(L);
+        if (lua_getiuservalue(L, 1, PATH_HITS) != LUA_TTABLE) lua_newtable(L);
         break;
     default: fail_field(L, "path", fields, NULL);
     }

@@ -9,7 +9,10 @@ typedef struct LuaPath {
     double duration; ///< s: as it was asked for, where end - start would round
 } LuaPath;
 
-/// Pushes an empty path, which Lua frees. Its user value is its list of hits.
+/// A path's user values.
+enum { PATH_HITS = 1, PATH_OPTIONS };
+
+/// Pushes an empty path, which Lua frees.
 LuaPath *push_path(lua_State *L);
 
 /// Tells the collector of memory that a userdata holds outside Lua, so that big garbage is not left for long.

@@ -81,9 +81,19 @@ static int core_solve(lua_State *L)
     read_flight(L, "solve", (OptionGroup){aim_options, &aim}, &request);
     finish_aim(L, 1, "solve", request.flight.from, &aim);
     LuaPath *path = push_path(L);
+    push_copy(L, 1);
+    lua_setiuservalue(L, -2, PATH_OPTIONS);
     Shot shot;
     return push_shot(L, "solve", aim_solve(&request.flight, &aim.aim, &shot, &path->path), request.flight.from, &shot,
                      path);
+}
+
+/// core.solved_for(path): the options of the lob.solve that made it, as they then were.
+static int core_solved_for(lua_State *L)
+{
+    check_path(L, 1, "margin");
+    lua_getiuservalue(L, 1, PATH_OPTIONS);
+    return 1;
 }
 
 /// core.engine_settings(options of lob.solve): the dt, damping and gravity that the engine must be given.
@@ -174,7 +184,7 @@ void open_solver(lua_State *L)
     luaL_setfuncs(L,
                   (const luaL_Reg[]){{"solve", core_solve},
                                      {"engine_settings", core_engine_settings},
-                                     {"aim", core_aim},
+                                     {"solved_for", core_solved_for}, {"aim", core_aim},
                                      {"fly_body", core_fly_body},
                                      {NULL, NULL}},
                   0);

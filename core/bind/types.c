@@ -85,7 +85,9 @@ int core_members(lua_State *L)
 void push_copy(lua_State *L, int index)
 {
     index = lua_absindex(L, index);
-    lua_newtable(L);
+    int count = 0;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) count++;
+    lua_createtable(L, 0, count);
     for (lua_pushnil(L); lua_next(L, index);) {
         lua_pushvalue(L, -2);
         lua_insert(L, -2);

@@ -251,24 +251,40 @@ static unsigned slots_within(const TreeNode *node, const float limits[6])
     return bits;
 }
 
+typedef struct Query {
+    const TreeNode *nodes;
+    float limits[6];
+    void (*visit)(void *context, const int *items, int count);
+    void *context;
+} Query;
+
+/// A level at a time and with no branch on what is found, so that the processor fetches several nodes at once.
+static void search_level(const Query *query, const int *list, int count)
+{
+    int found[16 * TREE_WIDTH], kept = 0;
+    for (int i = 0; i < count; i++) {
+        const TreeNode *node = &query->nodes[list[i]];
+        unsigned bits = slots_within(node, query->limits);
+        UNROLLED (int slot = 0; slot < TREE_WIDTH; slot++) {
+            found[kept] = node->children[slot];
+            kept += bits >> slot & 1;
+        }
+        if (kept <= COUNT_OF(found) - TREE_WIDTH && i + 1 < count) continue;
+        if (node->height)
+            search_level(query, found, kept);
+        else
+            query->visit(query->context, found, kept);
+        kept = 0;
+    }
+}
+
 void tree_query(const Tree *tree, Bounds bounds, void (*visit)(void *context, const int *items, int count),
                 void *context)
 {
     Entry box = entry_for(bounds, 0);
-    float limits[6];
-    for (int k = 0; k < 6; k++) limits[k] = -box.edges[(k + 3) % 6];
-    int stack[TALLEST * TREE_WIDTH], found[8 * TREE_WIDTH], depth = tree->root != 0, count = 0;
-    for (stack[0] = tree->root; depth > 0;) {
-        const TreeNode *node = &tree->nodes.items[stack[--depth]];
-        int *list = node->height ? stack + depth : found + count, added = 0;
-        for (unsigned bits = slots_within(node, limits); bits; bits &= bits - 1)
-            list[added++] = node->children[__builtin_ctz(bits)];
-        depth += node->height ? added : 0;
-        count += node->height ? 0 : added;
-        if (count <= COUNT_OF(found) - TREE_WIDTH && depth > 0) continue;
-        visit(context, found, count);
-        count = 0;
-    }
+    Query query = {tree->nodes.items, .visit = visit, .context = context};
+    for (int k = 0; k < 6; k++) query.limits[k] = -box.edges[(k + 3) % 6];
+    search_level(&query, &tree->root, tree->root != 0);
 }
 
 void tree_free(Tree *tree)

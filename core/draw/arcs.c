@@ -11,6 +11,7 @@ void draw_path(const Scene *scene, const Path *path, double from, double to, int
     from = greater(from, path->entries.items[0].start);
     if (!(from < to)) return;
     int first = path_find(path, from), last = path_find(path, to), stride = 1 + (last - first) / detail;
+    double sag = detail < 100 ? 3 * SAG : SAG;
     Point drawn = project(&scene->camera, path_at(path, from, NULL));
     list_move_to(scene->list, drawn);
     for (int i = first; i <= last; i++) {
@@ -21,7 +22,7 @@ void draw_path(const Scene *scene, const Path *path, double from, double to, int
         double start = greater(from - piece.start, 0), end = i == last ? to - piece.start : piece.span,
                span = end - start;
         double bend = vlength(piece_acceleration(&piece, start)) + piece_jerk_bound(&piece, end) * span;
-        int chords = (int)clamp(ceil(span * sqrt(bend * scene->camera.scale / (8 * SAG))), 1, 4000);
+        int chords = (int)clamp(ceil(span * sqrt(bend * scene->camera.scale / (8 * sag))), 1, 4000);
         for (int k = stride > 1 ? 0 : 1; k <= chords; k++) {
             Point point = project(&scene->camera, piece_position(&piece, start + span * k / chords));
             bool is_end = i == last && k == chords;

@@ -103,8 +103,22 @@ static void add_fill(Triangles *mesh, const Point *points, int count, double ins
     }
 }
 
+static void add_octagon(Triangles *mesh, Point centre, double radius, Color color)
+{
+    static const Point corners[] = {{1, 0.41},   {0.41, 1},   {-0.41, 1}, {-1, 0.41},
+                                    {-1, -0.41}, {-0.41, -1}, {0.41, -1}, {1, -0.41}};
+    if (!make_room(mesh, 8, 6)) return;
+    int base = mesh->vertices.count;
+    for (int i = 0; i < 8; i++) add_vertex(mesh, centre, corners[i], radius, color);
+    for (int i = 2; i < 8; i++) add_triangle(mesh, base, base + i - 1, base + i);
+}
+
 static void add_disc(Triangles *mesh, Point centre, double radius, Color color)
 {
+    if (mesh->hasty && radius < 4) {
+        add_octagon(mesh, centre, radius, color);
+        return;
+    }
     Point points[128], arm = {radius, 0};
     int sides = (int)lesser(circle_sides(radius), COUNT_OF(points));
     Point turn = {cos(2 * PI / sides), sin(2 * PI / sides)};

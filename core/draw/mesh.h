@@ -10,6 +10,7 @@ typedef struct Triangles {
     ARRAY(int) indices;
     double scale;   ///< Pixels in a point.
     double feather; ///< The width of the fade, in points.
+    bool hasty;     ///< Small discs have no fade.
 } Triangles;
 
 /// Adds a line, a polygon or a disc.

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#define BUSY 8000 // points in a list
+
 static void flush(Painter *painter)
 {
     Triangles *mesh = &painter->mesh;
@@ -83,6 +85,20 @@ static void paint_picture(Painter *painter, const Mark *mark, const Point *corne
     SDL_RenderGeometry(painter->renderer, sprite->texture, vertices, 4, (const int[]){0, 1, 2, 1, 3, 2}, 6);
 }
 
+static void paint_hairline(Painter *painter, const Mark *mark, const Point *points, double scale)
+{
+    SDL_Color color = sdl_color(mark->pen.color);
+    SDL_SetRenderDrawColor(painter->renderer, color.r, color.g, color.b, color.a);
+    SDL_FPoint places[256];
+    for (int first = 0; first + 1 < mark->count; first += COUNT_OF(places) - 1) {
+        int count = 0;
+        for (; count < COUNT_OF(places) && first + count < mark->count; count++)
+            places[count] =
+                (SDL_FPoint){(float)(points[first + count].x * scale), (float)(points[first + count].y * scale)};
+        SDL_RenderDrawLinesF(painter->renderer, places, count);
+    }
+}
+
 static void drop_unused_sprites(Painter *painter)
 {
     int kept = 0;
@@ -105,11 +121,16 @@ void painter_paint(Painter *painter, const DrawList *list, double scale, double 
     SDL_SetRenderDrawBlendMode(painter->renderer, SDL_BLENDMODE_BLEND);
     painter->mesh.scale = scale;
     painter->mesh.feather = feather / scale;
+    painter->mesh.hasty = painter->live && list->points.count > BUSY;
     for (int i = 0; i < list->marks.count; i++) {
         const Mark *mark = &list->marks.items[i];
         const Point *points = list->points.items + mark->first;
-        if (mark->kind >= MARK_IMAGE || painter->mesh.vertices.count > 30000) flush(painter);
-        if (mark->kind == MARK_TEXT)
+        bool hairline =
+            painter->mesh.hasty && mark->kind == MARK_LINE && mark->pen.width <= 1 && mark->pen.dash == DASH_SOLID;
+        if (hairline || mark->kind >= MARK_IMAGE || painter->mesh.vertices.count > 30000) flush(painter);
+        if (hairline)
+            paint_hairline(painter, mark, points, scale);
+        else if (mark->kind == MARK_TEXT)
             paint_text(painter, mark, points[0], list->text.items + mark->text, scale);
         else if (mark->kind == MARK_IMAGE)
             paint_picture(painter, mark, points, scale);

@@ -18,6 +18,7 @@ typedef struct Painter {
     Fonts *fonts;
     Triangles mesh;
     ARRAY(Sprite) sprites;
+    bool live; ///< It paints a window, so in a busy picture speed matters more than smooth edges.
 } Painter;
 
 /// `scale` is pixels in a point, and `feather` the width in pixels over which edges fade.

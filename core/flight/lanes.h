@@ -20,52 +20,85 @@ INLINE Lanes rough_exps(Lanes a)
 /// Axis 0 is up. In the plane there is one more, along the level part of the airspeed.
 typedef struct Throws {
     Lanes accel[3], magnus[3], drag, damping, updraught;
-    Lanes u[ORDER + 1][3]; ///< The airspeed's series.
+    Lanes u[3][ORDER + 1]; ///< The airspeed's series.
     Lanes pos[3];          ///< Through the air; but the height is true.
     Lanes time;
 } Throws;
 
-/// Fills in the series from u[0], and returns how long it holds. The newest terms are summed last, as they come last.
+/// Half of term `n` of a series squared, less the products with term 0. The newest terms are summed last.
+INLINE Lanes half_square(const Lanes *series, int n)
+{
+    Lanes sum = n % 2 ? all(0) : series[n / 2] * series[n / 2] * 0.5;
+    UNROLLED (int j = (n - 1) / 2; j > 0; j--)
+        sum = n % 2 && j == n / 2 ? series[j] * series[n - j] : sum + series[j] * series[n - j];
+    return sum;
+}
+
+/// Σ a[j]·u[n - j] along one axis, for j from 1 to n. Term 0 of u is in it, and so is term n of a.
+INLINE Lanes convolve(const Lanes *a, const Throws *throws, int k, int n)
+{
+    Lanes sum = a[n] * throws->u[k][0];
+    UNROLLED (int j = n - 1; j > 0; j--) sum += a[j] * throws->u[k][n - j];
+    return sum;
+}
+
+/// du/dt = accel + magnus × u - w·u, where w = drag·s + damping and s² = u·u.
+INLINE void expand_in_space(Throws *throws, Lanes speed, Lanes per_speed)
+{
+    Lanes(*u)[ORDER + 1] = throws->u, s[ORDER], w[ORDER], *magnus = throws->magnus;
+    w[0] = throws->drag * speed + throws->damping;
+    UNROLLED (int n = 0; n < ORDER; n++) {
+        Lanes sums[3];
+        UNROLLED (int k = 0; k < 3 && n > 0; k++) sums[k] = half_square(u[k], n) + u[k][0] * u[k][n];
+        if (n > 0) s[n] = ((sums[0] + sums[1]) + (sums[2] - half_square(s, n))) * per_speed;
+        if (n > 0) w[n] = throws->drag * s[n];
+        UNROLLED (int k = 0; k < 3; k++) {
+            Lanes turn = magnus[(k + 1) % 3] * u[(k + 2) % 3][n] - magnus[(k + 2) % 3] * u[(k + 1) % 3][n];
+            u[k][n + 1] =
+                (turn - w[0] * u[k][n] + (n == 0 ? throws->accel[k] : -convolve(w, throws, k, n))) * (1.0 / (n + 1));
+        }
+    }
+}
+
+/// With e = exp ∫w, the level part of e·u is constant and its upright part p has dp/dt = accel·e. Then
+/// de/dt = drag·r + damping·e, where r = |e·u|. That takes fewer products, and fewer of them wait for each other.
+INLINE void expand_in_plane(Throws *throws, Lanes speed, Lanes per_speed)
+{
+    Lanes e[ORDER + 1], p[ORDER + 1], r[ORDER];
+    e[0] = all(1);
+    p[0] = throws->u[0][0];
+    r[0] = speed;
+    UNROLLED (int n = 1; n <= ORDER; n++) {
+        e[n] = (throws->drag * r[n - 1] + throws->damping * e[n - 1]) * (1.0 / n);
+        p[n] = throws->accel[0] * e[n - 1] * (1.0 / n);
+        if (n < ORDER) r[n] = (half_square(p, n) + p[0] * p[n] - half_square(r, n)) * per_speed;
+        throws->u[0][n] = p[n] - convolve(e, throws, 0, n);
+        throws->u[1][n] = -convolve(e, throws, 1, n);
+    }
+}
+
+/// Fills in the series from u[0], and returns how long it holds.
 INLINE Lanes expand(Throws *throws, int axes, double tolerance)
 {
-    Lanes(*u)[3] = throws->u, s[ORDER], w[ORDER], squares = u[0][0] * u[0][0];
-    UNROLLED (int k = 1; k < axes; k++) squares += u[0][k] * u[0][k];
-    s[0] = root(squares);
-    w[0] = throws->drag * s[0] + throws->damping;
-    Lanes per_speed = 1 / s[0];
-    UNROLLED (int n = 0; n < ORDER; n++) {
-        if (n > 0) {
-            Lanes sums[3] = {{0}}, rest = {0};
-            UNROLLED (int j = n / 2; j >= 0; j--) {
-                double share = 2 * j == n ? 0.5 : 1;
-                UNROLLED (int k = 0; k < axes; k++)
-                    sums[k] = j == n / 2 ? u[j][k] * u[n - j][k] * share : sums[k] + u[j][k] * u[n - j][k];
-                if (j > 0) rest = j == n / 2 ? s[j] * s[n - j] * share : rest + s[j] * s[n - j];
-            }
-            s[n] = (axes == 3 ? (sums[0] + sums[1]) + (sums[2] - rest) : sums[0] - rest + sums[1]) * per_speed;
-            w[n] = throws->drag * s[n];
-        }
-        UNROLLED (int k = 0; k < axes; k++) {
-            Lanes sum = n == 0 ? -throws->accel[k] : w[0] * u[n][k];
-            if (axes == 3)
-                sum -=
-                    throws->magnus[(k + 1) % 3] * u[n][(k + 2) % 3] - throws->magnus[(k + 2) % 3] * u[n][(k + 1) % 3];
-            Lanes early = {0};
-            UNROLLED (int j = 1; j < n; j++) early = j == 1 ? w[j] * u[n - j][k] : early + w[j] * u[n - j][k];
-            u[n + 1][k] = ((n > 1 ? early + sum : sum) + w[n] * u[0][k]) * (-1.0 / (n + 1));
-        }
-    }
+    Lanes(*u)[ORDER + 1] = throws->u, squares = u[0][0] * u[0][0];
+    UNROLLED (int k = 1; k < axes; k++) squares += u[k][0] * u[k][0];
+    Lanes speed = root(squares), per_speed = 1 / speed;
+    if (axes == 2)
+        expand_in_plane(throws, speed, per_speed);
+    else
+        expand_in_space(throws, speed, per_speed);
     Lanes sizes[3] = {{0}};
     UNROLLED (int k = 0; k < axes; k++) {
-        sizes[0] += size(u[1][k]);
-        sizes[1] += size(u[ORDER - 1][k]);
-        sizes[2] += size(u[ORDER][k]);
+        sizes[0] += size(u[k][1]);
+        sizes[1] += size(u[k][ORDER - 1]);
+        sizes[2] += size(u[k][ORDER]);
     }
-    Lanes allowed = rough_logs(most(least(s[0], all(30)) * (tolerance / 30), s[0] * 1e-14));
+    Lanes allowed = rough_logs(most(least(speed, all(30)) * (tolerance / 30), speed * 1e-14));
     Lanes span = rough_exps(least((allowed - rough_logs(sizes[1])) * (1.0 / (ORDER - 1)),
                                   (allowed - rough_logs(sizes[2])) * (1.0 / ORDER)));
     // It stays short of where the airspeed could be zero, and inside the region where the series damps errors.
-    Lanes rate = most(choose(throws->drag > 0, 1.25 * sizes[0] * per_speed, all(1 / LONGEST_STEP)), w[0]);
+    Lanes rate = most(choose(throws->drag > 0, 1.25 * sizes[0] * per_speed, all(1 / LONGEST_STEP)),
+                      throws->drag * speed + throws->damping);
     return least(1 / rate, span);
 }
 
@@ -74,7 +107,7 @@ INLINE Lanes speed_at(const Throws *throws, int k, Lanes t, Lanes *moved)
 {
     Lanes squared = t * t, speeds[2], moves[2];
     UNROLLED (int n = ORDER; n >= 0; n--) {
-        Lanes term = throws->u[n][k];
+        Lanes term = throws->u[k][n];
         speeds[n % 2] = n >= ORDER - 1 ? term : speeds[n % 2] * squared + term;
         moves[n % 2] = n >= ORDER - 1 ? term * (1.0 / (n + 1)) : moves[n % 2] * squared + term * (1.0 / (n + 1));
     }
@@ -95,10 +128,10 @@ INLINE Mask is_plain(const Throws *throws, Lanes span)
 {
     Lanes change = {0}, bend = {0};
     UNROLLED (int n = ORDER; n >= 1; n--) {
-        change = (change + size(throws->u[n][0])) * span;
-        if (n > 1) bend = (bend + n * size(throws->u[n][0])) * span;
+        change = (change + size(throws->u[0][n])) * span;
+        if (n > 1) bend = (bend + n * size(throws->u[0][n])) * span;
     }
-    return (size(throws->u[0][0] + throws->updraught) > change) | (throws->u[1][0] < -bend);
+    return (size(throws->u[0][0] + throws->updraught) > change) | (throws->u[0][1] < -bend);
 }
 
 /// The top of a step whose climb falls from `first` to `last`, by the secant method. NaN where that is unsure.
@@ -119,7 +152,7 @@ INLINE Lanes peak(const Throws *throws, Lanes span, Lanes first, Lanes last)
 /// When the step comes down through the floor, by Newton's method from its parabola's root. NaN where that is unsure.
 INLINE Lanes landing(const Throws *throws, Lanes span, Lanes floor)
 {
-    Lanes above = throws->pos[0] - floor, climb = throws->u[0][0] + throws->updraught, bend = throws->u[1][0];
+    Lanes above = throws->pos[0] - floor, climb = throws->u[0][0] + throws->updraught, bend = throws->u[0][1];
     Lanes fall = root(most(climb * climb - 2 * bend * above, all(0))), change;
     Lanes t = least(choose(climb < 0, 2 * above / (fall - climb), (climb + fall) / -bend), span);
     UNROLLED (int i = 0; i < 3; i++) {
@@ -155,7 +188,7 @@ INLINE Lanes fly_to_last_step(Throws *throws, int axes, const Batch *batch, int 
         }
         throws->time += choose(goes_on, span, all(0));
         UNROLLED (int k = 0; k < axes; k++) {
-            throws->u[0][k] = choose(goes_on, u[k], throws->u[0][k]);
+            throws->u[k][0] = choose(goes_on, u[k], throws->u[k][0]);
             throws->pos[k] = choose(goes_on, throws->pos[k] + moved[k], throws->pos[k]);
         }
     }
@@ -170,14 +203,14 @@ INLINE void fly_lanes(Batch *batch, int first, int axes)
         wind[k] = load(batch->wind[(k + 1) % 3] + first);
         throws.accel[k] = load(batch->accel[(k + 1) % 3] + first);
         throws.magnus[k] = load(batch->magnus[(k + 1) % 3] + first);
-        throws.u[0][k] = heading[k] = load(batch->vel[(k + 1) % 3] + first) - wind[k];
+        throws.u[k][0] = heading[k] = load(batch->vel[(k + 1) % 3] + first) - wind[k];
         throws.pos[k] = all(0);
     }
     throws.drag = load(batch->drag + first);
     throws.damping = load(batch->damping + first);
     throws.updraught = wind[0];
     Lanes level = root(heading[1] * heading[1] + heading[2] * heading[2]), u[3], moved[3];
-    if (axes == 2) throws.u[0][1] = level;
+    if (axes == 2) throws.u[1][0] = level;
 
     Lanes t = fly_to_last_step(&throws, axes, batch, first, &rise), time = throws.time + t;
     UNROLLED (int k = 0; k < axes; k++) {

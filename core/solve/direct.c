@@ -9,8 +9,7 @@
 /// The vacuum's shot at this speed, or its slowest, against a wind-borne pull that stands in for the drag.
 static bool guess(const Flight *flight, const Aim *aim, Shot *shot)
 {
-    // If drag takes a share s of the airspeed each second, the launch is about (D - w·T)·(1/T + s/2) + w - a·T/2·(1 +
-    // s·T/6).
+    // If drag takes a share s of the airspeed each second, the launch is about D·(1/T + s/2) - (a + s·w)·T/2.
     const Law *law = &flight->law;
     Vec3 offset = vsub(aim->target.pos, flight->from);
     double pull = vdot(law->accel, law->accel), distance = vlength(offset), speed = aim->value, time = 0;

@@ -18,13 +18,14 @@ static bool is_powered(const World *world)
 
 double audit_gain(const World *world, double seconds)
 {
-    double before = 0, after = 0, work = 0, kicks = 0;
+    double before = 0, after = 0, work = 0, kicks = 0, pushes = 0;
     for (int k = 0; k < world->island.bodies.count; k++) {
         const Rider *rider = &world->island.riders.items[k];
         const Body *body = island_body(world, k);
         before += kinetic_energy(body, &rider->start);
         after += kinetic_energy(body, &rider->end);
         work += body->traits.projectile.mass * vdot(rider->accel, rider->half.vel) * seconds;
+        pushes += body->traits.projectile.mass * vlength(rider->accel) * seconds;
         kicks += body->traits.projectile.mass * square(vlength(rider->accel) * seconds);
     }
     bool jointed = false, touching = false;
@@ -37,6 +38,8 @@ double audit_gain(const World *world, double seconds)
     }
     // A swing's energy ripples a little from step to step, and trimming the ripple would damp it.
     double gain = after - before - work - (jointed ? 1e-4 * after + 0.01 * (fabs(work) + kicks) : 0);
+    // The work is known only as well as the speeds are, and trimming that doubt would hold back a slow slide.
+    if (world->island.solver.many) gain -= pushes * CROWD_TOLERANCE;
     return touching && gain > 1e-12 * after && after > 0 && !is_powered(world) ? lesser(gain / after, 1) : 0;
 }
 

@@ -87,7 +87,9 @@ int body_create(World *world, const BodyDef *def)
     if (def->shape.kind == SHAPE_GROUND && !array_reserve(&world->grounds, world->grounds.count + 1)) return NONE;
     int index = world->free_body;
     if (index == NONE) {
-        if (!array_push(&world->bodies, (Body){.first_link = NONE})) return NONE;
+        if (!array_resize(&world->tracks, world->bodies.count + 1) ||
+            !array_push(&world->bodies, (Body){.first_link = NONE}))
+            return NONE;
         index = world->bodies.count - 1;
     }
     Body *body = world_body(world, index);

@@ -31,7 +31,7 @@ void island_gather(World *world, int body, bool rigid_only)
     }
 }
 
-/// Sweeps are quick, but poor at chains, towers and heavy on light, and at finding a standing pile's first forces.
+/// Sweeps are quick for many bodies, but poor at chains, towers, heavy on light, and a standing pile's first forces.
 static void choose_method(World *world, int contacts)
 {
     Island *island = &world->island;
@@ -43,9 +43,9 @@ static void choose_method(World *world, int contacts)
         heaviest = greater(heaviest, island_body(world, k)->traits.projectile.mass);
     }
     bool tower = 2 * contacts < 3 * island->bodies.count && speed < BOUNCE_SPEED;
-    bool plain = contacts == island->links.count && heaviest <= 10 * lightest;
+    bool plain = contacts == island->links.count && heaviest <= 10 * lightest && island->bodies.count > 3 * CROWD;
     island->solver.many = !tower;
-    island->solver.leeway = speed == 0 && island_body(world, 0)->disturbed ? 1 : plain ? 300 : 10;
+    island->solver.leeway = speed < BOUNCE_SPEED && island_body(world, 0)->disturbed ? 1 : plain ? 300 : 10;
 }
 
 bool island_board(World *world)
@@ -242,5 +242,5 @@ double island_top_speed(const World *world, Moment moment)
 double island_tolerance(const World *world, Moment moment)
 {
     if (!world->island.solver.many) return 1e-8 + 1e-7 * island_top_speed(world, moment);
-    return 2e-5 + lesser(5e-3 * island_top_speed(world, AT_START), 0.01);
+    return CROWD_TOLERANCE + lesser(5e-3 * island_top_speed(world, AT_START), 0.01);
 }

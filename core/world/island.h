@@ -12,6 +12,8 @@ struct Rider {
     Vec3 accel; ///< m/s²: the mean of what its own forces give it
 };
 
+#define CROWD_TOLERANCE 2e-5 // m/s, at rest
+
 typedef enum Moment { AT_START, AT_HALF, AT_END } Moment;
 
 /// Adds a dynamic body, if it is not in yet, and all that it is tied to. With `rigid_only`, contacts that

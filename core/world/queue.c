@@ -1,5 +1,7 @@
 #include "world/queue.h"
 
+#define WAYS 4 // children of each event in the heap
+
 static bool before(const Event *a, const Event *b)
 {
     if (a->time != b->time) return a->time < b->time;
@@ -11,7 +13,8 @@ static bool before(const Event *a, const Event *b)
 
 static void climb(Event *items, int top, int at, Event event)
 {
-    for (; at > top && before(&event, &items[(at - 1) / 2]); at = (at - 1) / 2) items[at] = items[(at - 1) / 2];
+    for (; at > top && before(&event, &items[(at - 1) / WAYS]); at = (at - 1) / WAYS)
+        items[at] = items[(at - 1) / WAYS];
     items[at] = event;
 }
 
@@ -27,10 +30,13 @@ static void sink(Queue *queue, int top, Event event)
 {
     Event *items = queue->items;
     int at = top;
-    for (int child = 2 * at + 1; child < queue->count; child = 2 * at + 1) {
-        const Event *left = &items[child], *right = child + 1 < queue->count ? left + 1 : left;
-        child += right->time < left->time;
-        if (right->time == left->time) child += before(right, left);
+    for (int first = WAYS * at + 1; first < queue->count; first = WAYS * at + 1) {
+        int child = first;
+        for (int other = first + 1; other < first + WAYS && other < queue->count; other++) {
+            bool sooner = items[other].time < items[child].time;
+            if (items[other].time == items[child].time) sooner = before(&items[other], &items[child]);
+            child += (other - child) & -(int)sooner;
+        }
         items[at] = items[child];
         at = child;
     }
@@ -48,5 +54,5 @@ void queue_filter(Queue *queue, bool (*keep)(const void *context, const Event *e
     for (int i = 0; i < queue->count; i++)
         if (keep(context, &queue->items[i])) queue->items[kept++] = queue->items[i];
     queue->count = kept;
-    for (int i = kept / 2 - 1; i >= 0; i--) sink(queue, i, queue->items[i]);
+    for (int i = kept > 1 ? (kept - 2) / WAYS : -1; i >= 0; i--) sink(queue, i, queue->items[i]);
 }

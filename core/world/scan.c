@@ -134,44 +134,24 @@ static bool is_near(const Body *a, const Body *b)
     return b->shape.kind == SHAPE_GROUND ? reaches_ground(b, a->bounds) : bounds_overlap(a->bounds, b->bounds);
 }
 
-/// False if the balls round the two bodies stay apart. Their offset strays from its chord by at most |a|·t²/8.
-static bool may_pass_near(const Body *a, const Body *b, double now)
+static void visit(Scan *scan, int other)
 {
-    const Piece *first = &a->motion.piece, *second = &b->motion.piece;
-    double span = lesser(a->window_end, b->window_end) - now, ta = now - first->start, tb = now - second->start;
-    if (first->degree != 2 || second->degree != 2 || isinf(span)) return true;
-    Vec3 slope_a = vmadd(first->c[1], first->c[2], ta), slope_b = vmadd(second->c[1], second->c[2], tb);
-    Vec3 offset = vsub(vmadd(second->c[0], slope_b, tb), vmadd(first->c[0], slope_a, ta)),
-         bend = vsub(second->c[2], first->c[2]);
-    Vec3 chord =
-        vscale(vmadd(vsub(vmadd(slope_b, second->c[2], tb), vmadd(slope_a, first->c[2], ta)), bend, span), span);
-    Vec3 nearest = vmadd(offset, chord, clamp(-vdot(offset, chord) / (vdot(chord, chord) + 1e-300), 0, 1));
-    double room = 1.001 * (a->shape.reach + b->shape.reach) + vlength(bend) * square(span) / 4 +
-                  1e-12 * vmost(vabs(a->bounds.low)) + 1e-12 * vmost(vabs(a->bounds.high));
-    return !(vdot(nearest, nearest) > square(room));
+    const Body *body = world_body(scan->world, scan->b = other);
+    if (other != scan->a && !body->unscanned && is_near(world_body(scan->world, scan->a), body)) scan_either(scan);
 }
 
-static void visit(void *context, const int *others, int count)
+static void visit_tracked(void *context, const int *others, int count)
 {
     Scan *scan = context;
-    const Body *self = world_body(scan->world, scan->a);
-    for (int i = 0; i < count; i++) {
-        const Body *body = world_body(scan->world, others[i]);
-        __builtin_prefetch(&body->unscanned);
-        __builtin_prefetch(&body->bounds.high);
-        __builtin_prefetch(&body->motion.piece.c[2].z);
-        __builtin_prefetch(&body->shape.reach);
-    }
-    for (int i = 0; i < count; i++) {
-        const Body *body = world_body(scan->world, scan->b = others[i]);
-        if (body == self || !is_near(self, body)) continue;
-        scan->neighbours++;
-        if (!body->unscanned &&
-            (body->shape.kind == SHAPE_GROUND || self->shape.kind == SHAPE_GROUND ||
-             may_pass_near(self, body, scan->world->clock.time) ||
-             (self->first_link != NONE && link_find(scan->world, LINK_OVERLAP, scan->a, scan->b, NONE))))
-            scan_either(scan);
-    }
+    const Track *tracks = scan->world->tracks.items;
+    bool linked = world_body(scan->world, scan->a)->first_link != NONE;
+    for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
+    scan->neighbours += count;
+    for (int i = 0; i < count; i++)
+        if (others[i] != scan->a &&
+            (scan->mode == SCAN_STRIKES || tracks_may_meet(&tracks[scan->a], &tracks[others[i]]) ||
+             (linked && link_find(scan->world, LINK_OVERLAP, scan->a, others[i], NONE))))
+            visit(scan, others[i]);
 }
 
 static void publish(World *world, int index)
@@ -182,6 +162,8 @@ static void publish(World *world, int index)
         bounds_grow(bounds, 1e-6 * body->shape.reach + (body->regime == REGIME_STEPPED ? calm_leash(body) : 0) +
                                 1e-14 * vmost(vabs(bounds.low)));
     if (body->shape.kind == SHAPE_GROUND) return;
+    world->tracks.items[index] =
+        track_make(&body->motion.piece, world->clock.time, body->window_end, body->shape.reach + calm_leash(body));
     // A body in an island moves a little at a time, so a looser box saves moving it in the tree at every step.
     double margin = body->regime == REGIME_FREE ? 0 : 0.1 * body->shape.thickness;
     if (tree_has(&world->tree, index) && body->regime != REGIME_FREE) {
@@ -226,10 +208,10 @@ static void visit_neighbours(Scan *scan)
     const Body *body = world_body(world, scan->a);
     if (body->shape.kind == SHAPE_GROUND) {
         for (int i = 0; i < world->bodies.count; i++)
-            if (tree_has(&world->tree, i)) visit(scan, &i, 1);
+            if (tree_has(&world->tree, i)) visit(scan, i);
     } else {
-        tree_query(&world->tree, body->bounds, visit, scan);
-        visit(scan, world->grounds.items, world->grounds.count);
+        tree_query(&world->tree, body->bounds, visit_tracked, scan);
+        for (int i = 0; i < world->grounds.count; i++) visit(scan, world->grounds.items[i]);
     }
 }
 
@@ -283,6 +265,15 @@ static void note_company(void *context, const int *others, int count)
         scan->neighbours += other->calm != world_body(scan->world, scan->a)->calm && other->regime != REGIME_ASLEEP &&
                             other->traits.kind != KIND_STATIC;
     }
+}
+
+void scan_nothing(World *world, int index)
+{
+    Body *body = world_body(world, index);
+    body->unscanned = false;
+    world->tracks.items[index] =
+        (Track){body->motion.piece.c[0], world->clock.time, .span = INFINITY,
+                .reach = (float)(1.01 * body->shape.reach + 1e-12 * vlength(body->motion.piece.c[0]))};
 }
 
 bool scan_finds_company(World *world, int index, Bounds bounds)

@@ -17,6 +17,9 @@ void scan_strikes(World *world, int index);
 /// True if anything that moves, other than the calm island of body `index`, may come within `bounds`.
 bool scan_finds_company(World *world, int index, Bounds bounds);
 
+/// In place of scan_body, for a calm body with no company.
+void scan_nothing(World *world, int index);
+
 void scan_pair(World *world, int a, int b);
 
 /// A body enters or leaves a sensor, now.

@@ -281,7 +281,7 @@ void step_look_ahead(World *world)
     bool joined = false, alone = is_calm(island) && !scan_finds_company(world, first, island->calm.bounds);
     for (int k = 0; k < island->bodies.count; k++) {
         if (alone)
-            island_body(world, k)->unscanned = false;
+            scan_nothing(world, island->bodies.items[k]);
         else if (is_crowd(world) && isfinite(island->end))
             joined |= scan_in_crowd(world, island->bodies.items[k]);
         else

@@ -21,6 +21,7 @@ void world_free(World *world)
     array_free(&world->grounds);
     array_free(&world->unplanned);
     tree_free(&world->tree);
+    array_free(&world->tracks);
     array_free(&world->queue);
     array_free(&world->notices);
     island_free(&world->island);
@@ -42,6 +43,7 @@ bool world_copy(World *copy, const World *world)
     owned &= array_own(&copy->unplanned);
     owned &= array_own(&copy->tree.nodes);
     owned &= array_own(&copy->tree.places);
+    owned &= array_own(&copy->tracks);
     owned &= array_own(&copy->queue);
     owned &= array_own(&copy->parked);
     owned &= array_own(&copy->vacant);

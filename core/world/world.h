@@ -1,6 +1,7 @@
 // A world: plain arrays of bodies, links and events, so that a copy is cheap and runs the same.
 #pragma once
 
+#include "collide/track.h"
 #include "collide/tree.h"
 #include "world/body.h"
 #include "world/queue.h"
@@ -81,6 +82,7 @@ struct World {
     ARRAY(int) unplanned; ///< Held bodies.
     int planned;          ///< How many of those are done.
     Tree tree;
+    ARRAY(Track) tracks; ///< By body, as last scanned.
     Queue queue;
     int queue_limit; ///< At this length the queue is cleared of void events.
     Notices notices;

@@ -79,6 +79,17 @@ function shots.adopt(shot, problem)
   return setmetatable(shot, Shot)
 end
 
+---@param options table Of lob.solve.
+---@return Problem
+local function plain_problem(options)
+  return {
+    what = "solve",
+    options = options,
+    solve = core.solve,
+    fly = function(vel, duration) return assert(core.fly(shots.as_flight(options, vel, duration))) end,
+  }
+end
+
 --- Where the shot's target is, `t` seconds after launch.
 ---@param shot lob.Shot
 ---@return fun(t: number): lob.Vec
@@ -124,6 +135,8 @@ end
 ---@param by? "landing"|"passing"
 ---@return lob.Margin
 local function margin(shot, distance, by)
+  local options = getmetatable(shot) == Shot and not problems[shot] and core.solved_for(shot.path)
+  if options then problems[shot] = plain_problem(options) end
   if not problems[shot] then core.fail("margin", "needs a shot; call it with a colon, as in shot:margin(0.1)") end
   core.check("margin", "distance", distance, { "number", min = 1e-9 })
   local _, arriving = shot.path:at(shot.time)
@@ -189,17 +202,10 @@ end
 ---@return lob.Shot?, string?
 function shots.solve(options)
   local shot, message = core.solve(options)
-  shots.check_forgiving("solve", options)
+  if options.forgiving then shots.check_forgiving("solve", options) end
   if not shot then return nil, message end
-  local kept = shots.vary(options)
-  ---@type Problem
-  local problem = {
-    what = "solve",
-    options = kept,
-    solve = core.solve,
-    fly = function(vel, duration) return assert(core.fly(shots.as_flight(kept, vel, duration))) end,
-  }
-  shot = options.forgiving and shots.most_forgiving(problem, shot) or shots.adopt(shot, problem)
+  local kept = core.solved_for(shot.path)
+  shot = options.forgiving and shots.most_forgiving(plain_problem(kept), shot) or setmetatable(shot, Shot)
   session.notify("path", shot.path, kept)
   return shot
 end

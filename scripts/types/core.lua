@@ -7,6 +7,7 @@
 ---@field rot fun(turn?: any, degrees?: number): lob.Rot
 ---@field fly fun(options?: table): lob.Path?, string?
 ---@field solve fun(options: table): lob.Shot?, string?
+---@field solved_for fun(path: lob.Path): table
 ---@field aim fun(body: lob.Body, options: table): lob.Shot?, string?
 ---@field fly_body fun(body: lob.Body, options: table): lob.Path
 ---@field engine_settings fun(options: table): number, number, lob.Vec
@@ -18,7 +19,7 @@
 ---@field forecast fun(world: lob.World, time: number, flights_only: boolean, body?: any, event?: any): lob.Vec?, lob.Vec?
 ---@field remove fun(body: lob.Body)
 ---@field extent fun(body: lob.Body, axis: lob.Vec): number
----@field launched fun(body: lob.Body): number
+---@field launched fun(body: lob.Body): number?, integer
 ---@field set_presets fun(presets: table)
 ---@field load_image fun(what: string, source: any): lob.Image
 ---@field options fun(what: string, options: any, schema: table): any

@@ -10,10 +10,24 @@ local MOST_MARKED, MOST_STRUCK, MOST_TICKS = 24, 12, 400
 ---@field vel lob.Vec
 ---@field thrown boolean A dynamic body that was set moving, or any dynamic ball.
 ---@field order integer
+---@field moved? boolean It was set moving, not just let go.
+---@field looks Looks
 ---@field color? integer The colour that the body was last drawn in.
 ---@field landed? boolean
 ---@field apex? lob.Event
 ---@field landing? { time: number, pos: lob.Vec, point: lob.Vec }
+
+--- A body's fields as last read, since reading them all in every frame is slow.
+---@class Looks
+---@field edition integer
+---@field shape string
+---@field kind string
+---@field land boolean
+---@field sensor boolean
+---@field visible boolean
+---@field color? integer
+---@field name? string
+---@field image? lob.Image
 
 ---@class Strike
 ---@field body lob.Body
@@ -61,50 +75,78 @@ function Flights:close()
   end
 end
 
+---@param body lob.Body
+---@param edition integer
+---@return Looks
+local function looks_of(body, edition)
+  local shape, color = body.shape, body.color
+  return {
+    edition = edition,
+    shape = shape,
+    kind = body.kind,
+    land = shape == "ground" or shape == "terrain",
+    sensor = body.sensor,
+    visible = body.visible,
+    color = color and core.check(shape, "color", color, "color"),
+    name = body.name,
+    image = body.image,
+  }
+end
+
 --- The body's latest flight.
 ---@param body lob.Body
 ---@return Flight
 function Flights:of(body)
-  local known = self.known[body]
-  if body.removed then return known or { body = body, thrown = false } end
-  local time = core.launched(body)
-  local provisional = known and known.vel == core.vec(0, 0) and body.world.time - time < 0.1 -- it may be launched yet
-  if known and known.time == time and not (provisional and body.vel ~= known.vel and not known.landed) then
-    return known
+  local known, time, edition = self.known[body], core.launched(body)
+  if not time then return known or { body = body, thrown = false } end
+  if known and known.looks.edition ~= edition then known.looks = looks_of(body, edition) end
+  if known and known.time == time then
+    local launched_since = not (known.moved or known.landed) and body.world.time - time < 0.1 and body.vel ~= known.vel
+    if not launched_since then return known end
   end
   local path = body.path
   local from, vel = path:at(math.max(0, math.min(path.duration, time - (body.world.time - path.duration))))
   local flight = known and known.time == time and known
     or { body = body, time = time, order = self.count, color = known and known.color }
-  flight.from, flight.vel = from, vel
-  flight.color = flight.color or (body.color and core.check("color", "color", body.color, "color"))
+  flight.from, flight.vel, flight.moved = from, vel, vel:length() > 0
+  flight.looks = known and known.looks or looks_of(body, edition)
+  flight.color = flight.color or flight.looks.color
   flight.thrown = body.kind == "dynamic"
     and not body.parent
     and body.trail > 0
-    and (body.shape == "sphere" or vel:length() > 0)
+    and (body.shape == "sphere" or flight.moved)
   self.known[body], self.count = flight, self.count + 1
   return flight
+end
+
+---@param a Flight
+---@param b Flight
+---@return boolean
+local function comes_before(a, b)
+  if a.moved ~= b.moved then return a.moved == true end
+  return a.time > b.time or (a.time == b.time and a.order < b.order)
 end
 
 --- Bodies that were thrown: the latest first, and one that was set moving before one that was let go.
 ---@param most number
 ---@return lob.Body[]
 function Flights:thrown(most)
-  local flights = {}
+  local best = {}
   for _, body in ipairs(self.world and self.world:bodies() or {}) do
     local flight = self:of(body)
-    if flight.thrown and body.visible then flights[#flights + 1] = flight end
+    if flight.thrown and flight.looks.visible then
+      local place = #best + 1
+      while place > 1 and comes_before(flight, best[place - 1]) do
+        place = place - 1
+      end
+      if place <= most then table.insert(best, place, flight) end
+      if #best > most then best[#best] = nil end
+    end
   end
-  table.sort(flights, function(a, b)
-    local a_moved, b_moved = a.vel:length() > 0, b.vel:length() > 0
-    if a_moved ~= b_moved then return a_moved end
-    return a.time > b.time or (a.time == b.time and a.order < b.order)
-  end)
-  local bodies = {}
-  for i = 1, math.min(#flights, most) do
-    bodies[i] = flights[i].body
+  for i, flight in ipairs(best) do
+    best[i] = flight.body
   end
-  return bodies
+  return best
 end
 
 ---@param flight Flight

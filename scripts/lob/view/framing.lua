@@ -61,16 +61,17 @@ end
 
 --- Fixed things count if they are near the action, and a huge one only where it is near.
 ---@param canvas Canvas
----@param world lob.World
+---@param stage Stage
 ---@param box { low: lob.Vec?, high: lob.Vec? }
-local function add_scenery(canvas, world, box)
+local function add_scenery(canvas, stage, box)
   local middle, size = box.low and (box.low + box.high) / 2, box.low and math.max(box.low:distance(box.high), 1)
-  for _, body in ipairs(world:bodies()) do
-    if body.shape == "ground" then
+  for _, flight in ipairs(stage.cast) do
+    local body = flight.body
+    if flight.looks.shape == "ground" then
       local normal = body.rot * vec(0, 1)
       local height = middle and (middle - body.pos):dot(normal)
       if not middle or height < 3 * size + 3 then grow(box, middle and middle - normal * height or body.pos) end
-    elseif body.kind ~= "dynamic" and body.visible then
+    elseif flight.looks.kind ~= "dynamic" then
       local low, high = canvas:bounds(body)
       if not middle or math.max(low:distance(middle), high:distance(middle)) < 3 * size + 10 then
         grow(box, low, high)
@@ -102,7 +103,7 @@ function framing.extent(view, stage)
     if prop.kind == "target" then grow(box, vec(prop.x - prop.width / 2, 0), vec(prop.x + prop.width / 2, 0)) end
     if prop.kind == "launcher" then grow(box, vec(0, 0), prop.pos) end
   end
-  if stage.world then add_scenery(canvas, stage.world, box) end
+  if stage.world then add_scenery(canvas, stage, box) end
   return box.low, box.high
 end
 

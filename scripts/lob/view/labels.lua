@@ -55,7 +55,8 @@ end
 ---@param path lob.Path
 ---@param seconds number
 function Labels:spare(path, seconds)
-  for _, point in ipairs(#self.ink < 3000 and seconds > 0 and path:points(150, seconds) or {}) do
+  local roomy = #self.ink < 3000 and #self.view.stage.cast < 200
+  for _, point in ipairs(roomy and seconds > 0 and path:points(150, seconds) or {}) do
     local count = #self.ink
     self.ink[count + 1], self.ink[count + 2] = self.view.canvas:project(point)
   end

@@ -14,16 +14,16 @@ local scene = {}
 local turns = setmetatable({}, { __mode = "k" })
 
 ---@param view View
----@param body lob.Body
+---@param flight Flight
 ---@return integer
-local function color_of(view, body)
-  local theme, own, shape = view.theme, body.color, body.shape
-  if own then return core.check(shape, "color", own, "color") end
-  if shape == "ground" or shape == "terrain" then return theme.earth end
-  if shape == "ring" then return theme.series[2] end
-  if body.sensor then return theme.series[3] end
-  if body.kind ~= "dynamic" then return theme.solid end
-  if shape ~= "sphere" then return theme.crate end
+local function color_of(view, flight)
+  local theme, looks, body = view.theme, flight.looks, flight.body
+  if looks.color then return looks.color end
+  if looks.land then return theme.earth end
+  if looks.shape == "ring" then return theme.series[2] end
+  if looks.sensor then return theme.series[3] end
+  if looks.kind ~= "dynamic" then return theme.solid end
+  if looks.shape ~= "sphere" then return theme.crate end
   if not turns[body] then
     view.stage.balls = (view.stage.balls or 0) + 1
     turns[body] = view.stage.balls
@@ -33,43 +33,49 @@ end
 
 --- Land is behind everything. A fixed body counts from its far corner, so that what rests on it is drawn over it.
 ---@param view View
----@param body lob.Body
+---@param flight Flight
 ---@param toward lob.Vec
----@return number
-local function depth_of(view, body, toward)
-  if body.shape == "ground" or body.shape == "terrain" then return body.shape == "ground" and -2e6 or -1e6 end
-  local depth = math.max(-5e5, math.floor(body.pos:dot(toward) * 1e3 + 0.5) / 1e3)
-  if body.kind ~= "static" or body.sensor then return depth end
-  local low, high = view.canvas:bounds(body)
-  local half = (high - low) / 2
-  return math.max(-9e5, depth - half:dot { math.abs(toward.x), math.abs(toward.y), math.abs(toward.z) })
+---@return integer millimetres
+local function depth_of(view, flight, toward)
+  local looks = flight.looks
+  if looks.land then return looks.shape == "ground" and -2000000000 or -1000000000 end
+  local depth = view.canvas:depth(flight.body, toward)
+  if looks.kind == "static" and not looks.sensor then
+    local low, high = view.canvas:bounds(flight.body)
+    depth = depth - (high - low):dot { math.abs(toward.x), math.abs(toward.y), math.abs(toward.z) } / 2
+  end
+  return math.floor((depth < -9e5 and -9e5 or depth > 9e5 and 9e5 or depth) * 1e3 + 0.5)
 end
 
 --- Lists the bodies to draw, farthest first, and settles each one's colour.
 ---@param view View
 function scene.assign_colors(view)
   local stage, toward = view.stage, view.camera.right:cross(view.camera.up)
-  local flights, depths = {}, {}
-  for order, body in ipairs(stage.world and stage.world:bodies() or {}) do
-    if body.visible then
-      local flight = stage.flights:of(body)
-      flight.color, flights[#flights + 1] = color_of(view, body), flight
-      depths[flight] = depth_of(view, body, toward) + order * 1e-9
+  local bodies, flights, keys = stage.world and stage.world:bodies() or {}, {}, {}
+  local places = #bodies + 1 -- a key is a depth and a place in one number, which sorts far faster than a pair
+  for place, body in ipairs(bodies) do
+    local flight = stage.flights:of(body)
+    if flight.looks.visible then
+      flight.color, flights[place] = color_of(view, flight), flight
+      keys[#keys + 1] = depth_of(view, flight, toward) * places + place
     end
   end
-  table.sort(flights, function(a, b) return depths[a] < depths[b] end)
-  stage.cast = flights
+  table.sort(keys)
+  stage.cast = {}
+  for i, key in ipairs(keys) do
+    stage.cast[i] = flights[key % places]
+  end
 end
 
 ---@param view View
 ---@param flight Flight
-local function paint_body(view, flight)
-  local body, color = flight.body, flight.color or 0
-  local land = body.shape == "ground" or body.shape == "terrain"
-  local line = land and not body.color and view.theme.outline or body.sensor and color or themes.darken(color)
+---@param step number Of the grid.
+local function paint_body(view, flight, step)
+  local body, looks, color = flight.body, flight.looks, flight.color or 0
+  local line = looks.land and not looks.color and view.theme.outline or looks.sensor and color or themes.darken(color)
   if color == view.theme.solid then line = view.theme.faint end
-  view.canvas:body(body, view.now, body.sensor and themes.fade(color, 0.16) or color, line, grid.step(view), body.image)
-  local name = not land and body.name
+  view.canvas:body(body, view.now, looks.sensor and themes.fade(color, 0.16) or color, line, step, looks.image)
+  local name = not looks.land and looks.name
   local pos = (name or (flight.thrown and #view.stage.cast < 50)) and view.canvas:state(body, view.now)
   if not pos then return end
   local low, high = view.canvas:bounds(body)
@@ -90,9 +96,8 @@ function scene.paint_land(view)
     view.canvas:panel(-4, y, view.width + 8, math.max(view.height - y, 0) + 4, 0, view.theme.earth, view.theme.outline)
   end
   for _, flight in ipairs(view.stage.cast) do
-    local shape = flight.body.shape
-    if shape ~= "ground" and shape ~= "terrain" then return end
-    paint_body(view, flight)
+    if not flight.looks.land then return end
+    paint_body(view, flight, grid.step(view))
   end
 end
 
@@ -172,15 +177,15 @@ end
 function scene.paint(view)
   local canvas, stage = view.canvas, view.stage
   if not stage.world then return end
-  local lit, detail = lit_faces(view), math.max(40, 40000 / math.max(#stage.cast, 1))
+  local step, lit, detail = grid.step(view), lit_faces(view), math.max(40, 40000 / math.max(#stage.cast, 1))
   for _, flight in ipairs(stage.cast) do
-    if not flight.thrown and #stage.cast <= 200 and flight.body.kind == "dynamic" then
+    if not flight.thrown and #stage.cast <= 200 and flight.looks.kind == "dynamic" then
       canvas:trail(flight.body, view.now, detail, themes.fade(flight.color or 0, 0.4), 1)
     end
   end
   for _, flight in ipairs(stage.cast) do
     local body = flight.body
-    if body.shape ~= "ground" and body.shape ~= "terrain" and not flight.thrown then paint_body(view, flight) end
+    if not (flight.looks.land or flight.thrown) then paint_body(view, flight, step) end
     if lit[body] and not flight.thrown then paint_strike(view, lit[body]) end
   end
   for _, flight in ipairs(stage.cast) do
@@ -188,7 +193,7 @@ function scene.paint(view)
   end
   canvas:joints(stage.world, view.now, view.theme.faint)
   for _, flight in ipairs(stage.cast) do
-    if flight.thrown then paint_body(view, flight) end
+    if flight.thrown then paint_body(view, flight, step) end
     if lit[flight.body] and flight.thrown then paint_strike(view, lit[flight.body]) end
   end
   if not view.time and not view.bare then canvas:contacts(stage.world, view.theme.force) end

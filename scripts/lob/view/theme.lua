@@ -77,13 +77,21 @@ theme.dark = {
 ---@return integer
 function theme.fade(color, alpha) return color - math.ceil(color % 256 * (1 - alpha)) end
 
+local darker, remembered = {}, 0
+
 ---@param color integer
 ---@return integer
 function theme.darken(color)
-  for _, place in ipairs { 0x100, 0x10000, 0x1000000 } do
-    color = color - math.floor(math.floor(color / place) % 256 / 4) * place
+  if darker[color] then return darker[color] end
+  if remembered > 4000 then
+    darker, remembered = {}, 0
   end
-  return color
+  local dark = color
+  for _, place in ipairs { 0x100, 0x10000, 0x1000000 } do
+    dark = dark - math.floor(math.floor(dark / place) % 256 / 4) * place
+  end
+  darker[color], remembered = dark, remembered + 1
+  return dark
 end
 
 return theme
