@@ -8,7 +8,9 @@ local only = lob.param("only", "")
 
 ---@param ... string
 ---@return fun(): string?
-local function chosen(...) return table.concat({ ... }, " "):gmatch(only == "" and "%a+" or "%f[%a]" .. only .. "%f[%A]") end
+local function chosen(...)
+  return table.concat({ ... }, " "):gmatch(only == "" and "%a+" or "%f[%a]" .. only .. "%f[%A]")
+end
 
 for name in chosen("memory", "hour", "growth", "sleep") do
   print(("%-17s %s"):format(name, limits[name]()))
@@ -18,7 +20,6 @@ for name in chosen("rain", "pyramids", "collapse", "sweep", "aim", "preview") do
   for _, result in ipairs(speed[name]()) do
     local target = result.target and "target " .. result.target or ""
     print(("%-17s %6.2f×  %-10s  %s"):format(result.name, result.ratio, target, result.detail))
-    
   end
 end
 if chosen "drawing"() then print(("%-17s %s"):format("drawing", limits.drawing())) end

@@ -6,8 +6,9 @@ foreach(source IN LISTS c_tests)
   get_filename_component(name ${source} NAME_WE)
   add_executable(test_${name} ${source})
   target_link_libraries(test_${name} PRIVATE physics PkgConfig::CMOCKA)
-  add_test(NAME c.${name} COMMAND test_${name})
+  add_test(NAME c.${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+target_link_libraries(test_scarcity PRIVATE bindings PkgConfig::LUA -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
 target_compile_options(test_lanes PRIVATE -Wno-psabi) # its wide vectors are never passed between files
 
 # Under the sanitizers the random tests take fewer seeds.
@@ -16,7 +17,7 @@ file(GLOB lua_tests CONFIGURE_DEPENDS lua/test_*.lua)
 foreach(source IN LISTS lua_tests)
   get_filename_component(name ${source} NAME_WE)
   string(REPLACE "test_" "" name ${name})
-  add_test(NAME lua.${name} COMMAND lob run tests/lua/run.lua --set only=${name} --set scale=${scale}
+  add_test(NAME lua.${name} COMMAND lob run --trust tests/lua/run.lua --set only=${name} --set scale=${scale}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
@@ -28,7 +29,7 @@ add_executable(peer engines/peer.cpp)
 target_link_libraries(peer PRIVATE PkgConfig::BULLET ${BOX2D_LIBRARY} ${CHIPMUNK_LIBRARY})
 
 add_test(NAME engines COMMAND bash ${here}/engines/engines.sh $<TARGET_FILE:lob> $<TARGET_FILE:peer>)
-foreach(name IN ITEMS commands games)
+foreach(name IN ITEMS commands games guard)
   add_test(NAME ${name} COMMAND bash ${here}/shell/${name}.sh $<TARGET_FILE:lob>)
 endforeach()
 add_test(NAME window COMMAND xvfb-run -a -s "-screen 0 1920x1080x24" bash ${here}/shell/window.sh $<TARGET_FILE:lob>)

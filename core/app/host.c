@@ -1,9 +1,12 @@
 #include "app/host.h"
 
+#include "app/guard.h"
+#include "app/watchdog.h"
 #include "bind/module.h"
 #include "bind/system.h"
 
 #include <editline/readline.h>
+#include <fcntl.h>
 #include <lauxlib.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -12,13 +15,40 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <malloc.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#endif
+
+double monotonic_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+size_t resident_bytes(void)
+{
+    char text[128] = "";
+    int file = open("/proc/self/statm", O_RDONLY);
+    if (file < 0) return 0;
+    const char *second = read(file, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
+    close(file);
+    return second ? strtoul(second, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+void release_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
 
 /// system.now(): seconds on a clock that never jumps.
 static int system_now(lua_State *L)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    lua_pushnumber(L, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec);
+    lua_pushnumber(L, monotonic_seconds());
     return 1;
 }
 
@@ -44,6 +74,9 @@ static int system_spawn(lua_State *L)
     pid_t child = fork();
     if (child < 0) return luaL_fileresult(L, false, NULL);
     if (child == 0) {
+#ifdef __linux__
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
         lua_settop(L, 1);
         bool ok = freopen("/dev/null", "w", stdout) && lua_pcall(L, 0, 0, 0) == LUA_OK;
         fflush(NULL);
@@ -113,6 +146,10 @@ int open_host(lua_State *L)
                                          {"spawn", system_spawn},
                                          {"wait", system_wait},
                                          {"prompt", system_prompt},
+                                         {"guard", system_guard},
+                                         {"permit", system_permit},
+                                         {"limit", system_limit},
+                                         {"watch", system_watch},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
     lua_pushliteral(L, LOB_VERSION);

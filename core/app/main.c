@@ -1,6 +1,7 @@
 // Starts Lua, and hands the command line to the Lua half of the program.
 #include "app/gfx.h"
 #include "app/host.h"
+#include "app/watchdog.h"
 #include "bind/module.h"
 
 #include <lualib.h>
@@ -10,6 +11,7 @@ static int run(lua_State *L)
     int count = (int)lua_tointeger(L, 1);
     char **words = lua_touserdata(L, 2);
     luaL_openlibs(L);
+    watchdog_follow_coroutines(L);
     luaL_requiref(L, "lob", luaopen_lob, false);
     luaL_requiref(L, "lob.system", open_host, false);
     luaL_requiref(L, "lob.gfx", open_gfx, false);
@@ -24,7 +26,7 @@ static int run(lua_State *L)
 
 int main(int count, char **words)
 {
-    lua_State *L = luaL_newstate();
+    lua_State *L = watchdog_state();
     if (!L) {
         fputs("lob: not enough memory\n", stderr);
         return 1;
@@ -37,6 +39,6 @@ int main(int count, char **words)
         status = (int)lua_tointeger(L, -1);
     else
         fprintf(stderr, "lob: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "unknown error");
-    lua_close(L);
-    return fflush(stdout) == 0 ? status : 1;
+    // The state is not closed: a script's finalizers would run outside its limits.
+    return fflush(NULL) == 0 ? status : 1;
 }

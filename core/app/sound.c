@@ -105,7 +105,7 @@ static int gfx_play(lua_State *L)
     return 1;
 }
 
-// The device closes with the window, whose finalizer runs before any samples are freed.
+// The device closes with the window.
 void open_sounds(lua_State *L)
 {
     *(Mixer *)lua_newuserdatauv(L, sizeof(Mixer), VOICES) = (Mixer){0};

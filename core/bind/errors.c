@@ -9,30 +9,40 @@
 
 #define LONGEST_KEY 32
 
-static void push_place(lua_State *L)
+bool is_library(const char *source)
+{
+    return strncmp(source, LIBRARY_MARK, strlen(LIBRARY_MARK)) == 0;
+}
+
+void script_place(lua_State *L, char *place, size_t size)
 {
     lua_Debug frame;
-    for (int level = 0; level < 200 && lua_getstack(L, level, &frame); level++) {
+    *place = 0;
+    for (int level = 0; level < 200 && !*place && lua_getstack(L, level, &frame); level++) {
         lua_getinfo(L, "Sl", &frame);
-        if (frame.currentline > 0 && strncmp(frame.source, LIBRARY_MARK, strlen(LIBRARY_MARK)) != 0) {
-            lua_pushfstring(L, "%s:%d: ", frame.short_src, frame.currentline);
-            return;
-        }
+        if (frame.currentline > 0 && !is_library(frame.source))
+            snprintf(place, size, "%s:%d: ", frame.short_src, frame.currentline);
     }
-    lua_pushliteral(L, "");
+}
+
+bool let_hook_run(lua_State *L)
+{
+    static const char nothing[] = "return";
+    if (!lua_gethook(L)) return true;
+    return luaL_loadbufferx(L, nothing, sizeof nothing - 1, LIBRARY_MARK "pause", "t") == LUA_OK &&
+           lua_pcall(L, 0, 0, 0) == LUA_OK;
 }
 
 void fail(lua_State *L, const char *what, const char *format, ...)
 {
-    char message[1024];
+    char message[1024], place[200];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     luaL_checkstack(L, 3, NULL);
-    push_place(L);
-    lua_pushfstring(L, "%s: %s", what, message);
-    lua_concat(L, 2);
+    script_place(L, place, sizeof place);
+    lua_pushfstring(L, "%s%s: %s", place, what, message);
     lua_error(L);
     abort(); // lua_error does not return
 }

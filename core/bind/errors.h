@@ -5,9 +5,19 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <stdbool.h>
 
 /// Begins the source name of every chunk of the Lua half of the library.
 #define LIBRARY_MARK "=[lob] "
+
+bool is_library(const char *source);
+
+/// Writes "file:line: " for the innermost line that is the script's, or nothing.
+void script_place(lua_State *L, char *place, size_t size);
+
+/// For long work in C: lets a debug hook, such as a time limit's, have its say. False if that raised an error, which
+/// is left on the stack.
+bool let_hook_run(lua_State *L);
 
 /// Raises "file:line: what: message" at the innermost line that is the script's rather than the library's.
 _Noreturn void fail(lua_State *L, const char *what, const char *format, ...) __attribute__((format(printf, 3, 4)));

@@ -5,6 +5,7 @@
 #include "bind/path.h"
 #include "bind/vector.h"
 
+#define MOST_BODIES 500000
 #define MOST_HULL_INPUT 100000
 #define MOST_TERRAIN_SIDE 4097
 
@@ -108,6 +109,8 @@ static int make(lua_State *L, ShapeKind shape)
     const char *what = shape_names[shape];
     LuaWorld *owner = check_world(L, WORLD, what);
     check_idle(L, owner, what);
+    if (owner->world.free_body == NONE && owner->world.bodies.count >= MOST_BODIES)
+        fail(L, what, "a world may have at most %d bodies: remove some first", MOST_BODIES);
     BodyDef def = default_body(shape);
     if (shape == SHAPE_RING) def.traits.projectile.radius = 0.2386; // a basketball hoop
     OptionGroup groups[4];

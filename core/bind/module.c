@@ -51,6 +51,12 @@ int luaopen_lob(lua_State *L)
     // The library keeps its own copy of the globals, since a script may well call something `table` or `type`.
     lua_pushglobaltable(L);
     push_copy(L, -1);
+    const char *const libraries[] = {"coroutine", "io", "math", "os", "string", "table", "utf8"};
+    for (int i = 0; i < COUNT_OF(libraries); i++, lua_pop(L, 1)) {
+        if (lua_getfield(L, -1, libraries[i]) != LUA_TTABLE) continue;
+        push_copy(L, -1);
+        lua_setfield(L, -3, libraries[i]);
+    }
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     for (const BuiltInFile *file = built_in_scripts; file->name; file++) {
         lua_pushlightuserdata(L, (void *)file);

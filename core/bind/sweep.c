@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #define TOLERANCE 2e-10 // m/s in each step, which keeps ranges within 1e-9 m
+#define BLOCK (16L * BATCH_SIZE)
 #define MOST_VARIED 16
 #define MOST_ROWS 50000000
 
@@ -31,6 +32,7 @@ typedef struct Table {
     Varied varied[MOST_VARIED];
     int varied_count;
     bool law_varies;
+    long first; ///< The rows go in slabs, between which a script can be stopped.
     double *results[RESULTS];
     _Atomic Status status;
 } Table;
@@ -94,6 +96,8 @@ static void fly_rows(void *context, long first, long end)
     Table *table = context;
     Setup setup = table->setup;
     Path path = {0};
+    first += table->first;
+    end += table->first;
     bool alone = setup.request.has_function || setup.request.engine >= 0;
     for (long row = first; row < end && table->status == STATUS_OK; row += alone ? 1 : BATCH_SIZE) {
         if (alone)
@@ -167,7 +171,15 @@ int core_sweep(lua_State *L)
         table.varied[i].column = push_column(L, (long)rows);
         lua_rawset(L, 4);
     }
-    run_in_parallel((long)rows, 32L * BATCH_SIZE, table.setup.request.has_function ? 1 : threads, fly_rows, &table);
+    for (threads = table.setup.request.has_function ? 1
+                   : threads                        ? threads
+                                                    : core_count();
+         table.first < (long)rows && table.status == STATUS_OK;) {
+        long count = (long)lesser(rows - (double)table.first, 64.0 * BLOCK * threads);
+        run_in_parallel(count, BLOCK, threads, fly_rows, &table);
+        table.first += count;
+        if (table.status == STATUS_OK && !let_hook_run(L)) table.status = STATUS_CALLBACK_FAILED;
+    }
     check_status(L, "sweep", table.status);
     lua_settop(L, 4);
     return 1;

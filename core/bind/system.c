@@ -1,5 +1,7 @@
 #include "bind/system.h"
 
+#include "math/array.h"
+
 #include <errno.h>
 #include <lauxlib.h>
 #include <pthread.h>
@@ -8,6 +10,24 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static Draft *_Atomic open_drafts[16];
+
+static void replace_draft(Draft *old, Draft *draft)
+{
+    for (int i = 0; i < COUNT_OF(open_drafts); i++) {
+        Draft *expected = old;
+        if (atomic_compare_exchange_strong(&open_drafts[i], &expected, draft)) return;
+    }
+}
+
+void drafts_abandon(void)
+{
+    for (int i = 0; i < COUNT_OF(open_drafts); i++) {
+        const Draft *draft = open_drafts[i];
+        if (draft && draft->temporary[0]) unlink(draft->temporary);
+    }
+}
 
 bool draft_open(Draft *draft, const char *path)
 {
@@ -22,7 +42,9 @@ bool draft_open(Draft *draft, const char *path)
         draft->temporary[0] = 0;
     else
         snprintf(draft->temporary, sizeof draft->temporary, "%s.%d~", draft->path, (int)getpid());
+    replace_draft(NULL, draft);
     draft->file = fopen(special ? draft->path : draft->temporary, special ? "wb" : "wbx");
+    if (!draft->file) replace_draft(draft, NULL);
     return draft->file;
 }
 
@@ -31,11 +53,12 @@ bool draft_close(Draft *draft, bool keep)
     keep &= !ferror(draft->file);
     keep &= fclose(draft->file) == 0;
     draft->file = NULL;
-    if (!draft->temporary[0] || (keep && rename(draft->temporary, draft->path) == 0)) return keep;
+    keep = keep && (!draft->temporary[0] || rename(draft->temporary, draft->path) == 0);
     int error = errno;
-    remove(draft->temporary);
+    if (!keep && draft->temporary[0]) remove(draft->temporary);
+    replace_draft(draft, NULL);
     errno = error;
-    return false;
+    return keep;
 }
 
 int write_file(lua_State *L)
@@ -83,7 +106,7 @@ void run_in_parallel(long count, long block, int threads, void (*work)(void *con
 {
     Job job = {0, count, block, work, context};
     pthread_t helpers[MOST_THREADS];
-    int started = 0, wanted = (threads ? threads : core_count()) - 1;
+    int started = 0, wanted = threads - 1;
     while (started < wanted && started < (count - 1) / block &&
            pthread_create(&helpers[started], NULL, take_blocks, &job) == 0)
         started++;

@@ -17,11 +17,14 @@ bool draft_open(Draft *draft, const char *path);
 /// Puts the file in place if `keep` and every write worked; else deletes it. False, with errno set, unless it was kept.
 bool draft_close(Draft *draft, bool keep);
 
+/// Deletes every open draft, for a process that is about to end. Safe in a signal handler.
+void drafts_abandon(void);
+
 #define MOST_THREADS 256
 
 int core_count(void);
 
-/// Calls `work` on blocks of the range from 0 to `count`, on that many threads, or on every core if `threads` is 0.
+/// Calls `work` on blocks of the range from 0 to `count`, on at most that many threads.
 void run_in_parallel(long count, long block, int threads, void (*work)(void *context, long first, long end),
                      void *context);
 

@@ -32,6 +32,9 @@ LuaWorld *check_world(lua_State *L, int index, const char *what)
 void check_idle(lua_State *L, const LuaWorld *self, const char *what)
 {
     if (self->busy) fail(L, what, "can't be used inside a force or thrust function, which may only read the world");
+    // A finalizer may run in the middle of any function that allocates.
+    if (lua_gc(L, LUA_GCISRUNNING) < 0)
+        fail(L, what, "can't be used inside a __gc metamethod, which may only read the world");
 }
 
 static bool call_body_function(const Caller *caller, int body, int which, double time, const Vec3 *pos, Vec3 vel,
@@ -54,11 +57,16 @@ static bool thrust_hook(void *context, int body, double time, Vec3 *newtons)
     return call_body_function(context, body, BODY_THRUST, time, NULL, VEC_ZERO, newtons);
 }
 
+static bool carry_on(void *context)
+{
+    return let_hook_run(((const Caller *)context)->L);
+}
+
 void enter_world(LuaWorld *self, Caller *caller, const char *what)
 {
     check_idle(caller->L, self, what);
     self->busy = true;
-    self->world.hooks = (Hooks){force_hook, thrust_hook, caller, run_in_parallel};
+    self->world.hooks = (Hooks){force_hook, thrust_hook, carry_on, caller, run_in_parallel};
 }
 
 void leave_world(LuaWorld *self)

@@ -79,6 +79,7 @@ static Status follow(World *copy, const Throw *throw, Notices *hits)
         Notice notice;
         Status status = world_advance(copy, until, &stop, &notice);
         if (status != STATUS_OK) return status;
+        if (copy->hooks.carry_on && !copy->hooks.carry_on(copy->hooks.context)) return STATUS_CALLBACK_FAILED;
         if (stop == STOP_NOTICE && !array_push(hits, notice)) return STATUS_NO_MEMORY;
         if (world_body(copy, throw->body)->trail.path.entries.count > 10 * PATH_MAX_PIECES) return STATUS_TOO_LONG;
     }

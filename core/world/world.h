@@ -39,6 +39,7 @@ typedef ARRAY(Notice) Notices;
 typedef struct Hooks {
     bool (*force)(void *context, int body, double time, Vec3 pos, Vec3 vel, Vec3 *newtons);
     bool (*thrust)(void *context, int body, double time, Vec3 *newtons);
+    bool (*carry_on)(void *context); ///< Asked now and then during a long prediction. May be NULL.
     void *context;
     /// Calls `work` on blocks of a range, on several threads. May be NULL.
     void (*in_parallel)(long count, long block, int threads, void (*work)(void *, long first, long end), void *shared);

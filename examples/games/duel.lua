@@ -36,7 +36,7 @@ local next_turn
 ---@param point lob.Vec
 local function explode(shell, point)
   shell:remove()
-  lob.burst { pos = point, count = 40, speed = 12, life = 1 }
+  lob.burst { pos = point, count = 40, speed = 12, duration = 1 }
   lob.camera { shake = 0.5 }
   boom:play()
   for i, height in ipairs(heights) do

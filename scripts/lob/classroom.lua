@@ -81,14 +81,14 @@ function classroom.launcher(options)
   return launcher
 end
 
-local target_schema = { { "x", "number" }, { "width", { "number", min = 1e-9 } }, { "max", "number" } }
+local target_schema = { { "x", "number" }, { "width", { "number", min = 1e-9 } }, { "max_x", "number" } }
 
 ---@param options? lob.TargetOptions
 ---@return lob.Target
 function classroom.target(options)
   local given = core.options("target", options, target_schema)
   local x = given.x or 15
-  local range = { min = math.min(0, 2 * x), max = given.max or math.max(4 * x, 1), unit = "m" }
+  local range = { min = math.min(0, 2 * x), max = given.max_x or math.max(4 * x, 1), unit = "m" }
   local target = { kind = "target", x = params.declare("target", x, range), width = given.width or 3 }
   --- Three stars in the middle third, two in the next ring, one at the rim.
   target.score = core.public(function(_, point)

@@ -1,5 +1,6 @@
 -- lob.draw, lob.image and lob.camera. They check their arguments alike with and without a window.
 local core = require "lob.core"
+local files = require "lob.files"
 local session = require "lob.session"
 
 ---@class Drawing
@@ -60,7 +61,7 @@ function drawing.load_image(what, source)
   end
   local gfx = package.loaded["lob.gfx"]
   if not gfx then core.fail(what, "images need the lob program; the module for stock Lua has no pictures") end
-  local image, problem = gfx.load_image(session.find(source))
+  local image, problem = gfx.load_image(files.find(what, source))
   return image or core.fail(what, ("can't read the image %s: %s"):format(source, problem))
 end
 

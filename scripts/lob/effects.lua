@@ -1,5 +1,6 @@
 -- Sounds and particles. Neither touches the physics or math.random, so a run is the same with or without them.
 local core = require "lob.core"
+local files = require "lob.files"
 local session = require "lob.session"
 
 local effects = {}
@@ -8,10 +9,8 @@ local effects = {}
 ---@param file string
 ---@return userdata
 local function load_wav(gfx, file)
-  local handle, problem = io.open(session.find(file), "rb")
-  if not handle then return core.fail("sound", "can't open " .. problem) end
-  local samples = gfx.decode_sound(handle:read "a" or "")
-  handle:close()
+  local bytes, problem = files.read(files.find("sound", file), 256)
+  local samples = gfx.decode_sound(bytes or core.fail("sound", "can't open " .. problem))
   return samples
     or core.fail("sound", ("can't read %s: it is damaged, over ten minutes long, or not a WAV file"):format(file))
 end
@@ -39,7 +38,7 @@ local burst_schema = {
   { "pos", "vector" },
   { "count", { "integer", min = 1, max = 500 } },
   { "speed", { "number", min = 0 } },
-  { "life", { "number", min = 0.01, max = 60 } },
+  { "duration", { "number", min = 0.01, max = 60 } },
   { "color", "color" },
 }
 

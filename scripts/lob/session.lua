@@ -44,15 +44,5 @@ function session.notify(what, ...)
   if stage then stage:notice(what, ...) end
 end
 
---- A file beside the script, if there is one of that name; else the name as it is.
----@param file string
----@return string
-function session.find(file)
-  local beside = session.current.folder .. file
-  local found = file:sub(1, 1) ~= "/" and io.open(beside)
-  if found then found:close() end
-  return found and beside or file
-end
-
 session.begin()
 return session

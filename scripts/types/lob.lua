@@ -409,7 +409,7 @@
 ---@class lob.TargetOptions
 ---@field x? number
 ---@field width? number
----@field max? number The farthest that it can be dragged.
+---@field max_x? number The farthest that it can be dragged.
 
 ---@class lob.Target
 ---@field x number
@@ -510,7 +510,7 @@
 ---@field pos? lob.Vector
 ---@field count? integer
 ---@field speed? number
----@field life? number
+---@field duration? number
 ---@field color? lob.Color
 
 ---@class lob

@@ -11,6 +11,10 @@
 ---@field spawn fun(fn: function): integer?, string? Calls it in a copy of this process.
 ---@field wait fun(): integer The next of those to end.
 ---@field prompt fun(text: string, complete: function, history?: string): string?
+---@field guard fun(folder: string) Keeps scripts to that folder and the working directory.
+---@field permit fun(what: string, file: string) Raises an error if the guard keeps scripts from it.
+---@field limit fun(seconds: number, megabytes: number)
+---@field watch fun(attend: (fun(): string?)?, fn: function, ...): boolean, any As pcall, under the limits.
 ---@field now fun(): number Seconds, on a clock that never jumps.
 local system = {}
 

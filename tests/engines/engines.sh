@@ -5,4 +5,4 @@ here=$(cd "$(dirname "$0")" && pwd)
 HOME=$(mktemp -d)
 trap 'rm -rf "$HOME"' EXIT
 cd "$HOME"
-"$1" run "$here/engines.lua" --set peer="$2" --set folder="$here"
+"$1" run --trust "$here/engines.lua" --set peer="$2" --set folder="$here"

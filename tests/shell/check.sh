@@ -18,10 +18,18 @@ claim() {
   fi
 }
 
+eventually() {
+  for _ in $(seq 200); do
+    "$@" && return 0
+    sleep 0.1
+  done
+  return 1
+}
+
 # gives STATUS TEXT ARGUMENTS...: TEXT is on standard output if the status is 0, and on standard error if not.
 gives() {
   "$lob" "${@:3}" >out 2>err
-  (($? == $1)) && grep -qF -- "$2" "$( (($1 == 0)) && echo out || echo err)"
+  (($? == $1)) && [[ $(<"$( (($1 == 0)) && echo out || echo err)") == *"$2"* ]]
 }
 
 # colour_at PICTURE X Y, as RRGGBB

@@ -95,13 +95,8 @@ claim "a typo in the data is named" gives 1 "toss.csv, line 5: y is" fit toss.cs
 claim "the prompt shows values" gives 0 "hit at 1 s: sphere 2 on the up face of ground 1" repl \
   < <(printf 'local w = lob.world{gravity = 10}\nw:ground()\nw:run_until(\nw:sphere{pos = {0, 5.1}}, "hit")\n')
 terminal() { tmux -S "$folder/tmux" "$@"; }
-screen_has() {
-  for _ in $(seq 100); do
-    terminal capture-pane -p | grep -qF -- "$1" && return 0
-    sleep 0.1
-  done
-  return 1
-}
+on_screen() { terminal capture-pane -p | grep -qF -- "$1"; }
+screen_has() { eventually on_screen "$1"; }
 terminal new-session -d "HOME='$folder' '$lob' repl"
 screen_has "lob>"
 terminal send-keys "v = lob.dir" Tab "(0) * 7" Enter "v:len" Tab "() * 6" Enter

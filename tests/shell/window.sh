@@ -3,14 +3,6 @@
 # shellcheck source=tests/shell/check.sh
 source "$(dirname "$0")/check.sh"
 
-eventually() {
-  for _ in $(seq 100); do
-    "$@" && return 0
-    sleep 0.1
-  done
-  return 1
-}
-
 open() {
   [[ -z ${pid:-} ]] || { kill "$pid" && wait "$pid"; } 2>/dev/null
   "$lob" "$@" >out 2>err &
@@ -136,6 +128,21 @@ echo 'print "mended"' >live.lua
 claim "the window stays, and runs the mended script" eventually said mended
 xdotool key ctrl+q
 claim "Ctrl+Q quits" wait "$pid"
+
+echo 'print "looping" while true do pcall(function() while true do end end) end' >loop.lua
+open play loop.lua
+eventually said looping
+xdotool key Escape
+claim "Esc stops an endless loop" eventually grep -qF "loop.lua:1: stopped by hand" err
+echo 'require("lob").on("frame", function() print "again" while true do end end)' >loop.lua
+eventually said again
+echo 'print "out of it"' >loop.lua
+claim "so does saving the script, even in a handler" eventually said "out of it"
+echo 'print "once more" while true do end' >loop.lua
+eventually said "once more"
+xdotool key ctrl+q
+wait "$pid"
+claim "and so does quitting" test $? = 1
 
 cat >toss.lua <<'END'
 local lob = require "lob"

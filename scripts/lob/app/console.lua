@@ -1,5 +1,6 @@
 -- A line of Lua typed in the window, run against the live world. The key under Escape opens it.
 local prompt = require "lob.app.prompt"
+local system = require "lob.system"
 
 ---@class Console
 ---@field open boolean
@@ -21,21 +22,22 @@ function Console.new()
   }, Console)
 end
 
----@param stage Stage
-function Console:run(stage)
+---@param player Player
+function Console:run(player)
+  local stage = player.stage
   self.scope.world = stage.world
   stage:say("> " .. self.text)
   local chunk, problem = prompt.compile(self.text, self.scope)
-  stage:say(chunk and select(2, prompt.evaluate(chunk)) or problem or "")
+  stage:say(chunk and select(2, prompt.evaluate(chunk, player.attend)) or problem or "")
   table.insert(self.history, self.text)
   self.text, self.recalled, stage.alert = "", #self.history + 1, true
 end
 
 --- True if the event was the console's.
 ---@param event table
----@param stage Stage
+---@param player Player
 ---@return boolean
-function Console:handle(event, stage)
+function Console:handle(event, player)
   local key = event.type == "key" and event.key
   if event.text == "`" or (self.open and key == "escape") then
     self.open = not self.open
@@ -44,11 +46,11 @@ function Console:handle(event, stage)
   if not self.open or not (key or event.text) or event.ctrl then return false end
   if event.text then self.text = self.text .. event.text end
   if key == "backspace" then self.text = self.text:sub(1, (utf8.offset(self.text, -1) or 1) - 1) end
-  if key == "return" and self.text ~= "" then self:run(stage) end
+  if key == "return" and self.text ~= "" then self:run(player) end
   if key == "tab" then
-    self.scope.world = stage.world
+    self.scope.world = player.stage.world
     local head, word = self.text:match "^(.-)([%w_.:]*)$"
-    local ok, whole = pcall(prompt.complete, word, 1, self.scope)
+    local ok, whole = system.watch(player.attend, prompt.complete, word, 1, self.scope)
     self.text = head .. (ok and whole or word)
   elseif key == "up" or key == "down" then
     self.recalled = math.max(1, math.min(#self.history + 1, self.recalled + (key == "up" and -1 or 1)))

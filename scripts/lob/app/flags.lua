@@ -13,6 +13,7 @@ local core = require "lob.core"
 ---@field summary string
 ---@field operand? string What the one word that is not a flag stands for.
 ---@field flags Flag[]
+---@field watched? boolean The limits apply to the whole command.
 ---@field run fun(given: table<string, any>, operand: string): integer
 
 local flags = {}

@@ -78,7 +78,7 @@ end
 ---@return Screen|"quit"|nil
 function gestures.handle(theatre, event)
   local player, view = theatre.player, theatre.view
-  if theatre.console:handle(event, player.stage) then return nil end
+  if theatre.console:handle(event, player) then return nil end
   if event.x then
     point(theatre, event)
   elseif event.type == "wheel" then
@@ -90,6 +90,8 @@ function gestures.handle(theatre, event)
     return press_key(theatre, event)
   elseif event.type == "keyup" and player.session.held[event.key] then
     feed(theatre, "keyup", { key = event.key, repeated = false, shift = event.shift })
+  elseif event.type == "rerun" then
+    theatre:restart()
   elseif event.type == "axis" then
     feed(theatre, "axis", { name = event.name, value = event.value })
   elseif event.type == "text" then

@@ -11,6 +11,7 @@ local run = {
   summary = "Runs a script with no window, at full speed.",
   operand = "FILE",
   flags = Script.run_flags,
+  watched = true,
   run = function(given, file)
     local script = Script.new(file, given)
     if script.cues then
@@ -55,6 +56,16 @@ local function overview()
     .. "\n\nlob COMMAND --help lists a command's flags, and lob --version gives the version."
 end
 
+---@param command Command
+---@param given table<string, any>
+---@param operand string
+---@return integer
+local function perform(command, given, operand)
+  if not command.watched then return command.run(given, operand) end
+  local ok, result = system.watch(nil, command.run, given, operand)
+  return ok and result or error(result, 0)
+end
+
 ---@param words string[]
 ---@return integer
 local function dispatch(words)
@@ -64,6 +75,7 @@ local function dispatch(words)
     io.stderr:write("lob: there is no display, so the gallery can't open.\n\n", overview(), "\n")
     return 2
   end
+  if first == "help" and words[2] then return dispatch { words[2], "--help" } end
   if first == "--help" or first == "-h" or first == "help" or first == "--version" then
     print(first == "--version" and "lob " .. system.version or overview())
     return 0
@@ -75,12 +87,12 @@ local function dispatch(words)
       for _, word in ipairs(words) do
         if word == "--help" or word == "-h" then return print(flags.help(command)) or 0 end
       end
-      return command.run(flags.parse(command, words))
+      return perform(command, flags.parse(command, words))
     end
   end
   local given, file = flags.parse(play.command, words)
   if not file:find "[./]" and Script.new(file).missing then flags.unknown("command", file, names) end
-  return (play.can_show() and play.command or run).run(given, file)
+  return perform(play.can_show() and play.command or run, given, file)
 end
 
 --- Returns the exit status.

@@ -3,8 +3,10 @@ local Gallery = require "lob.app.gallery"
 local Script = require "lob.app.script"
 local Theatre = require "lob.app.theatre"
 local View = require "lob.view.view"
+local chrome = require "lob.view.chrome"
 local flags = require "lob.app.flags"
 local gfx = require "lob.gfx"
+local sandbox = require "lob.app.sandbox"
 local system = require "lob.system"
 
 --- What the window is showing: a script or the gallery.
@@ -40,6 +42,43 @@ local function measure(view)
   return scale, width / scale, height / scale
 end
 
+local backlog, noticed = {}, false
+
+--- Keeps the window alive while a script is busy. Events that must not be lost wait in the backlog.
+---@param view View
+---@param script Script
+---@return string? reason
+local function attend(view, script)
+  if view.width == 1 then view:clear(select(2, measure(view))) end
+  if not noticed then chrome.paint_busy(view) end
+  noticed = true
+  window:show(view.canvas)
+  for event in function() return window:event(0) end do
+    local key = event.type == "key" and event.key
+    local ending = (event.type == "quit" or (event.ctrl and (key == "q" or key == "w"))) and "quit"
+      or key == "r" and "rerun"
+    backlog[#backlog + 1] = ending and { type = ending }
+      or (event.type == "keyup" or event.type == "release") and event
+      or nil
+    if ending or key == "escape" then return "stopped by hand" end
+  end
+  if not script:changed() then return nil end
+  backlog[#backlog + 1] = { type = "rerun" }
+  return "stopped, as it was saved"
+end
+
+---@param theme? string
+---@return View
+local function new_view(theme)
+  local view = View.new(gfx.canvas(), theme)
+  function view.attend(script) return attend(view, script) end
+  return view
+end
+
+---@param seconds number
+---@return table?
+local function next_event(seconds) return table.remove(backlog, 1) or window:event(seconds) end
+
 ---@param view View
 ---@param screen Screen
 ---@return integer
@@ -52,11 +91,11 @@ local function loop(view, screen)
     local moving = screen:update(math.min(now - last, 0.1), width, height)
     window:show(view.canvas)
     if title ~= screen.title then window:title(screen.title) end
-    last, title = now, screen.title
+    last, title, noticed = now, screen.title, false
 
     local event
     repeat
-      event = window:event(moving and now + FRAME - system.now() or POLL)
+      event = next_event(moving and now + FRAME - system.now() or POLL)
       local due = screen.poll and system.now() > polled + POLL
       polled = due and system.now() or polled
     until (due and screen:poll()) or event or moving
@@ -67,16 +106,20 @@ local function loop(view, screen)
       end
       if event.type == "key" and event.key == "f11" then window:toggle_fullscreen() end
       local outcome = event.type == "quit" and "quit" or screen:handle(event)
-      if outcome == "quit" then return screen.close and screen:close() or 0 end
+      if outcome == "quit" then
+        window:close()
+        return screen.close and screen:close() or 0
+      end
       screen = outcome --[[@as Screen?]] or screen
-      event = window:event(last + FRAME - system.now()) -- however fast events come, frames do not come faster
+      event = next_event(last + FRAME - system.now()) -- however fast events come, frames do not come faster
     end
   end
 end
 
 ---@return integer
 function play.gallery()
-  local view = View.new(gfx.canvas())
+  sandbox.set_up({}, ".")
+  local view = new_view()
   return loop(view, Gallery.new(view))
 end
 
@@ -96,7 +139,7 @@ play.command = {
     if not play.can_show() then
       error(("lob: can't open a window: %s. lob run and lob render need none."):format(window_problem), 0)
     end
-    local view = View.new(gfx.canvas(), theme)
+    local view = new_view(theme)
     return loop(view, Theatre.new(view, script, nil, given.record))
   end,
 }

@@ -25,6 +25,7 @@ local system = require "lob.system"
 ---@field log? Cue[] What has reached it, if it is being recorded.
 ---@field cue integer The next of the script's cues, if it is being replayed.
 ---@field played integer Frames of that cue.
+---@field attend? fun(): string? Looks after the window while the script is busy, and may give a reason to stop it.
 ---@field problem? string The error that stopped it.
 local Player = {}
 Player.__index = Player
@@ -94,7 +95,7 @@ end
 ---@return any
 function Player:guard(fn, ...)
   if self.problem then return nil end
-  local ok, result = pcall(fn, ...)
+  local ok, result = system.watch(self.attend, fn, ...)
   if ok then return result end
   self.problem = Script.describe(result)
 end

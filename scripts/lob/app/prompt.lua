@@ -1,6 +1,7 @@
 -- Lines typed at a prompt: compiling, completing, and showing their values.
 local Script = require "lob.app.script"
 local core = require "lob.core"
+local system = require "lob.system"
 
 local prompt = {}
 
@@ -71,14 +72,17 @@ end
 
 --- Runs a compiled line. The text is its values, if it has any, or its error.
 ---@param chunk function
+---@param attend? fun(): string?
 ---@return boolean ok, string? text
-function prompt.evaluate(chunk)
-  local results = table.pack(pcall(chunk))
-  if not results[1] then return false, Script.describe(results[2]) end
-  for i = 2, results.n do
-    results[i] = tostring(select(2, pcall(show, results[i], 0)))
-  end
-  return true, results.n > 1 and table.concat(results, "\t", 2, results.n) or nil
+function prompt.evaluate(chunk, attend)
+  local ok, text = system.watch(attend, function()
+    local results = table.pack(chunk())
+    for i = 1, results.n do
+      results[i] = tostring(select(2, pcall(show, results[i], 0)))
+    end
+    return results.n > 0 and table.concat(results, "\t", 1, results.n) or nil
+  end)
+  return ok, ok and text or not ok and Script.describe(text) or nil
 end
 
 return prompt

@@ -86,6 +86,7 @@ return {
   name = "render",
   summary = "Draws a script to a PNG, SVG or GIF file; needs no display.",
   operand = "FILE",
+  watched = true,
   flags = table.move(Script.run_flags, 1, #Script.run_flags, #own_flags + 1, own_flags),
   run = function(given, file)
     local output = given.output or flags.misuse "render needs -o OUT, a .png, .svg or .gif file to write"

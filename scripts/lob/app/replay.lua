@@ -1,6 +1,7 @@
 -- Input logged by frame, as text. docs/games.md describes the format.
 local core = require "lob.core"
 local csv = require "lob.lab.csv"
+local files = require "lob.files"
 
 --- One thing that reached a script: "frames", or an event for Player:feed.
 ---@class Cue
@@ -120,12 +121,12 @@ end
 ---@param file string
 ---@return Cue[]
 function replay.load(file)
-  local handle, problem = io.open(file, "rb")
-  if not handle then error("lob: can't open the replay " .. problem, 0) end
-  local text, cues, number = (handle:read "a" or ""):gsub("^\239\187\191", ""):gsub("\r\n?", "\n"), {}, 0
-  handle:close()
+  local bytes, problem = files.read(file)
+  if not bytes then error("lob: can't open the replay " .. problem, 0) end
+  local text, cues, number = bytes:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"), {}, 0
   ---@param cause string
   local function refuse(cause) error(("lob: %s, line %d: %s"):format(file, math.max(number, 1), cause), 0) end
+
   local version = text:match "^%s*lob replay (%d+)%s"
   if not version then refuse 'it is not a replay, which begins "lob replay 1"' end
   if tonumber(version) ~= VERSION then

@@ -1,12 +1,16 @@
 -- A user's script: finding it, and giving each run of it a clean start.
+local files = require "lob.files"
 local flags = require "lob.app.flags"
 local records = require "lob.lab.records"
 local replay = require "lob.app.replay"
+local sandbox = require "lob.app.sandbox"
 local session = require "lob.session"
 local system = require "lob.system"
+local vary = require("lob.shots").vary
 
 ---@class Script
 ---@field file string
+---@field folder string Ending in a slash.
 ---@field name string The file's name, without its folder or ending.
 ---@field source? string The text of a built-in example.
 ---@field missing? string Why the file can't be opened.
@@ -24,6 +28,7 @@ Script.__index = Script
 Script.flags = {
   { "set", "NAME=VALUE", many = true, help = "gives a lob.param another value" },
   { "seed", "N", help = "starts math.random from N rather than 0" },
+  table.unpack(sandbox.flags),
 }
 
 --- The flags of commands that run a script once.
@@ -34,23 +39,15 @@ Script.run_flags = {
   table.unpack(Script.flags),
 }
 
----@param from table
----@return table
-local function copy(from)
-  local result = {}
-  for key, value in next, from do
-    result[key] = value
-  end
-  return result
-end
-
-local clean = { globals = copy(_G), modules = copy(package.loaded), path = package.path }
-
 --- A file that does not exist may name a built-in example, as "basketball" or "examples/basketball.lua".
 ---@param file string
----@param given? table<string, any> The flags.
+---@param given? table<string, any> The flags, which set the guard and the limits too.
 ---@return Script
 function Script.new(file, given)
+  local found, missing = io.open(file)
+  if found then found:close() end
+  local folder = found and file:match "^.*/" or "./"
+  if given then sandbox.set_up(given, folder) end
   given = given or {}
   local settings = {}
   for _, setting in ipairs(given.set or {}) do
@@ -65,13 +62,12 @@ function Script.new(file, given)
   end
   local seed = math.tointeger(flags.number(given, "seed", -2 ^ 53, 2 ^ 53) or 0)
   if not seed then flags.misuse("--seed must be a whole number, got %s", given.seed) end
-  local found, missing = io.open(file)
-  if found then found:close() end
   local example = file:gsub("^examples/", ""):gsub("%.lua$", "") .. ".lua"
   local name = file:match("[^/]*$"):gsub("%.lua$", "")
   local source = not found and system.examples[example] or nil
   return setmetatable({
     file = file,
+    folder = folder,
     name = name,
     source = source,
     missing = not source and missing or nil,
@@ -83,23 +79,12 @@ function Script.new(file, given)
   }, Script)
 end
 
---- Forgets the globals and modules of any earlier run, and begins a session.
+--- Begins a session, with fresh globals.
 ---@return Session
 function Script:begin()
-  setmetatable(_G, nil)
-  for key in next, copy(_G) do
-    _G[key] = nil
-  end
-  for key, value in next, clean.globals do
-    _G[key] = value
-  end
-  for name in next, package.loaded do
-    if not clean.modules[name] and not tostring(name):match "^lob%." then package.loaded[name] = nil end
-  end
-  local folder = self.file:match "^.*/" or "./"
-  package.path = ("%s?.lua;%s?/init.lua;%s"):format(folder, folder, clean.path)
+  sandbox.reset(self.folder, function(file) self.watched[file] = files.read(file) end)
   math.randomseed(self.seed)
-  self.session = session.begin(self.settings, folder)
+  self.session = session.begin(self.settings, self.folder)
   self.session.seed = self.seed
   return self.session
 end
@@ -119,30 +104,13 @@ function Script:run()
   if self.csv ~= "-" then records.show(rows, say) end
 end
 
----@param file string
----@return string?
-local function contents(file)
-  local handle = io.open(file, "rb")
-  local text = handle and handle:read "a"
-  if handle then handle:close() end
-  return text
-end
-
---- True if the script, or a module that it has required or failed on, was saved since the last call.
----@param problem? string
+--- True if the script, or a module that it has required, was saved since the last call.
 ---@return boolean
-function Script:changed(problem)
-  local files, changed = { not self.source and self.file or nil }, false
-  files[#files + 1] = problem and problem:match "from file '(.-)'" or problem and problem:match "^(.-%.lua):%d+:"
-  for name in pairs(package.loaded) do
-    local own = type(name) == "string" and not clean.modules[name] and not name:match "^lob%."
-    files[#files + 1] = own and package.searchpath(name, package.path) or nil
-  end
-  for _, file in ipairs(files) do
-    self.watched[file] = self.watched[file] or contents(file)
-  end
+function Script:changed()
+  local changed = false
+  if not self.source then self.watched[self.file] = self.watched[self.file] or files.read(self.file) end
   for file, old in pairs(self.watched) do
-    local text = contents(file)
+    local text = files.read(file)
     if text and text ~= "" and text ~= old then -- an editor may empty a file for a moment as it saves
       self.watched[file], changed = text, true
     end
@@ -168,7 +136,7 @@ end
 --- What is wrong if --set named something that the script never asked for.
 ---@return string?
 function Script:stray_setting()
-  local names, strays = {}, copy(self.settings)
+  local names, strays = {}, vary(self.settings)
   for i, param in ipairs(self.session.params) do
     names[i], strays[param.name] = param.name, nil
   end
@@ -188,8 +156,8 @@ end
 ---@param problem any
 ---@return string
 function Script.describe(problem)
-  local ok, text = pcall(tostring, problem)
-  return ok and text or "the script raised an error that is not text"
+  local _, text = system.watch(nil, tostring, problem)
+  return type(text) == "string" and text or "the script raised an error that is not text"
 end
 
 return Script

@@ -53,7 +53,7 @@ local function perform(script, settings, pipe)
     script.settings[name] = value
   end
   local rows = script:begin().records
-  local ok, problem = pcall(script.run, script)
+  local ok, problem = system.watch(nil, script.run, script)
   pipe:write(
     ("return {stray = %q, problem = %q,"):format(
       ok and script:stray_setting() or nil,

@@ -58,6 +58,7 @@ function Theatre:restart(at_once)
   local rerun = self.player ~= nil
   self.player = Player.new(self.script, self.recording and {} or self.answers)
   self.player.session.rerun = rerun
+  function self.player.attend() return self.view.attend(self.script) end
   self.player.session.audible, self.replaying = not at_once, self.script.cues ~= nil
   self.player.quiet, self.view.time, self.reported, self.held = at_once == true, nil, nil, false
   if at_once then return self.player:rush(RUSH / 4) end
@@ -68,7 +69,7 @@ end
 --- Reruns the script if it has been saved. True if it was.
 ---@return boolean
 function Theatre:poll()
-  if not self.script:changed(self.player.problem) then return false end
+  if not self.script:changed() then return false end
   self:restart()
   return true
 end
@@ -170,7 +171,7 @@ function Theatre:update(seconds, width, height)
   local view, player = self.view, self.player
   local stage = player.problem and player.stage:now() == 0 and self.last_good or player.stage
   local function paint() view:paint(stage, width, height, seconds, chrome.plan(self, width, height)) end
-  local painted, problem = pcall(paint)
+  local painted, problem = system.watch(player.attend, paint) -- looking ahead calls the script's forces
   player.problem = player.problem
     or (not painted and tostring(problem))
     or (player:finished() and not player.session.rerun and self.script:stray_setting())

@@ -1,5 +1,6 @@
 -- lob.plot: checks and copies the data of a chart. The view draws it.
 local core = require "lob.core"
+local files = require "lob.files"
 local session = require "lob.session"
 
 ---@class Series
@@ -137,6 +138,7 @@ function plot.show(charts, file)
   if not package.loaded["lob.gfx"] then
     core.fail("plot", "a file needs the lob program; the module for stock Lua has no pictures")
   end
+  files.permit("plot", file)
   local saved, problem = require("lob.view.charts").save(charts, file)
   if not saved then core.fail("plot", "can't write " .. problem) end
 end

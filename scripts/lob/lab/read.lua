@@ -1,9 +1,8 @@
 -- lob.read: measurements as they come from Tracker, Logger Pro or a spreadsheet.
 local cells = require "lob.lab.cells"
 local core = require "lob.core"
-local session = require "lob.session"
+local files = require "lob.files"
 
-local LARGEST = 64 * 1024 * 1024 -- bytes
 local ROLES = { "t", "x", "y" }
 
 local roles = {}
@@ -265,12 +264,9 @@ end
 ---@return lob.Data
 return function(file)
   local reader = setmetatable({ file = core.check("read", "file", file, "string"), first = 0, notes = {} }, Reader)
-  local handle, problem = io.open(session.find(file), "rb")
-  if not handle then return core.fail("read", "can't open " .. problem) end
-  local bytes, failure = handle:read(LARGEST + 1)
-  handle:close()
-  if not bytes then reader:refuse(nil, "%s", failure or "it is empty") end
-  if #bytes > LARGEST then reader:refuse(nil, "it is larger than 64 MB") end
+  local bytes, problem = files.read(files.find("read", file))
+  if not bytes then return core.fail("read", "can't open " .. problem) end
+  if bytes == "" then reader:refuse(nil, "it is empty") end
   local text, kind = cells.decode(bytes)
   if not text then reader:refuse(nil, "%s", kind) end
   reader.rows, reader.separator = cells.rows(text or "")

@@ -1,6 +1,7 @@
 -- lob.sweep, and the spreads that its keys can be.
 local core = require "lob.core"
 local csv = require "lob.lab.csv"
+local files = require "lob.files"
 local session = require "lob.session"
 local shots = require "lob.shots"
 
@@ -46,7 +47,7 @@ local function as_result(columns, names)
   local methods = {}
   methods.csv = core.public(function(self, file)
     if self ~= columns then core.fail("csv", "call it with a colon, as in result:csv(file)") end
-    core.check("csv", "file", file, "string")
+    files.permit("csv", core.check("csv", "file", file, "string"))
     local saved, problem = csv.write(file, names, #columns.range, function(row, name) return columns[name][row] end)
     if not saved then core.fail("csv", "can't write " .. problem) end
   end)

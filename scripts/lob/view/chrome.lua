@@ -144,6 +144,13 @@ local function paint_notice(view, bar, text, color, hint)
   end
 end
 
+--- Over whatever was last painted.
+---@param view View
+function chrome.paint_busy(view)
+  local bar = { x = 0, y = view.height - transport.height, w = view.width, h = transport.height }
+  paint_notice(view, bar, "The script is working. Esc stops it.", view.theme.text)
+end
+
 ---@param theatre Theatre
 ---@param width number
 ---@param height number

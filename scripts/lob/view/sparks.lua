@@ -10,7 +10,7 @@ local sparks = {}
 function sparks.paint(view)
   local gravity = view.stage.world and view.stage.world.gravity or core.vec(0, -9.81)
   for _, burst in ipairs(view.stage.bursts) do
-    local age, life = view.now - burst.time, burst.life or 0.7
+    local age, life = view.now - burst.time, burst.duration or 0.7
     for i = 1, age >= 0 and age < life and (burst.count or 20) or 0 do
       local vel = core.direction(137.508 * i) * ((burst.speed or 4) * (0.3 + 0.7 * (i * 0.7549 % 1)))
       local x, y = view.canvas:project((burst.pos or core.vec(0, 0)) + (vel + gravity * (age / 2)) * age)

@@ -35,6 +35,7 @@ local MOST_ARCS = 8
 ---@field chosen table<string, any> Tools that the user has switched, over what the script asked for.
 ---@field gear table<string, any> Where the measuring tools are.
 ---@field time? number A past time to show.
+---@field attend fun(script: Script): string? In a window: see Player.attend.
 ---@field large? boolean
 ---@field bare? boolean No text: for thumbnails.
 ---@field width number
