@@ -32,12 +32,13 @@ add_test(NAME engines COMMAND bash ${here}/engines/engines.sh $<TARGET_FILE:lob>
 foreach(name IN ITEMS commands games guard)
   add_test(NAME ${name} COMMAND bash ${here}/shell/${name}.sh $<TARGET_FILE:lob>)
 endforeach()
+add_test(NAME layers COMMAND bash ${here}/shell/layers.sh)
+add_test(NAME bench COMMAND lob run --trust bench/run.lua --set tiny=true --set peers=$<TARGET_FILE:bench_peers>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME window COMMAND xvfb-run -a -s "-screen 0 1920x1080x24" bash ${here}/shell/window.sh $<TARGET_FILE:lob>)
 set_tests_properties(window PROPERTIES RUN_SERIAL ON ENVIRONMENT ASAN_OPTIONS=detect_leaks=0) # X and GL drivers leak
 if(NOT LOB_SANITIZE) # stock Lua can't load a sanitized module
-  add_test(NAME module COMMAND lua5.4 -e "package.cpath = '$<TARGET_FILE_DIR:module>/?.so'" examples/first_throw.lua
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(module PROPERTIES PASS_REGULAR_EXPRESSION "up face at 1.6122 s")
+  add_test(NAME install COMMAND bash ${here}/shell/install.sh $<TARGET_FILE:lob>)
 endif()
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES TIMEOUT 900)

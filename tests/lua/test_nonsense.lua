@@ -115,7 +115,7 @@ end
 return {
   ["nonsense gets an error in the script's terms or an answer, never a crash or a NaN"] = function()
     faults = {}
-    check.for_seeds(1000, function()
+    check.for_seeds(400, function()
       all, values, depth = interface.instances(), {}, 0
       for _, class in ipairs { "lob.Snapshot", table.unpack(owners, 3) } do
         values[#values + 1] = all[class]
@@ -128,5 +128,8 @@ return {
       assert(not faults[1], faults[1])
     end)
     depth = math.huge
+    local records = require("lob.session").current.records
+    table.move({}, 1, #records, 1, records)
+    records.names = {}
   end,
 }

@@ -20,6 +20,9 @@ claim "a missing file is named" gives 1 "nothing.lua" run nothing.lua
 claim "an unknown flag gets a suggestion" gives 2 "use --seed" run random.lua --sede 3
 claim "an unknown command gets a suggestion" gives 2 "use render" rendr
 claim "play says that there is no display" gives 1 "no display" play random.lua
+claim "--help lists the commands" gives 0 "lob new NAME" --help
+claim "--version gives the version" gives 0 "lob 0." --version
+claim "help takes a command" gives 0 "--trust" help run
 claim "each command has help" gives 0 "--ground-speed" solve --help
 claim "random numbers repeat" test "$("$lob" run random.lua)" = "$("$lob" run random.lua)"
 claim "--seed changes them" test "$("$lob" run random.lua)" != "$("$lob" run random.lua --seed 1)"

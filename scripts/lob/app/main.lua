@@ -1,42 +1,10 @@
 -- The command line.
-local Player = require "lob.app.player"
 local Script = require "lob.app.script"
+local commands = require "lob.app.commands"
 local flags = require "lob.app.flags"
 local play = require "lob.app.play"
+local run = require "lob.app.run"
 local system = require "lob.system"
-
----@type Command
-local run = {
-  name = "run",
-  summary = "Runs a script with no window, at full speed.",
-  operand = "FILE",
-  flags = Script.run_flags,
-  watched = true,
-  run = function(given, file)
-    local script = Script.new(file, given)
-    if script.cues then
-      Player.new(script):replay_all()
-    else
-      script:begin()
-      script:run()
-    end
-    local stray = script:stray_setting()
-    if stray then flags.misuse("%s", stray) end
-    return 0
-  end,
-}
-
----@type Command[]
-local commands = {
-  play.command,
-  run,
-  require "lob.app.render",
-  require "lob.app.solve",
-  require "lob.app.sweep",
-  require "lob.app.fit",
-  require "lob.app.repl",
-  (require "lob.app.new"),
-}
 
 ---@return string
 local function overview()
