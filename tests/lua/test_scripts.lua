@@ -36,16 +36,7 @@ for name, source in pairs(require("lob.system").examples) do
   tests["examples/" .. name .. " plays"] = function() play(name, source) end
 end
 
-for _, page in ipairs {
-  "README.md",
-  "docs/tutorial.md",
-  "docs/reference.md",
-  "docs/solver.md",
-  "docs/window.md",
-  "docs/games.md",
-  "docs/teaching.md",
-  "docs/experiments.md",
-} do
+for page in io.popen("ls README.md docs/*.md"):lines() do
   local number = 0
   for block in assert(io.open(page)):read("a"):gmatch "```lua\n(.-)```" do
     number = number + 1
