@@ -1,3 +1,2 @@
 std = "lua54"
 max_line_length = false -- stylua sets the width
-exclude_files = { "build" }

@@ -50,7 +50,9 @@ function limits.hour()
     world:run(tiny and 5 or 600)
     sizes[i] = resident()
   end
-  return ("%+.0f KB from the tenth minute to the sixtieth, throwing four bodies a second"):format((sizes[6] - sizes[1]) / 1024)
+  return ("%+.0f KB from the tenth minute to the sixtieth, throwing four bodies a second"):format(
+    (sizes[6] - sizes[1]) / 1024
+  )
 end
 
 ---@return string
@@ -67,22 +69,28 @@ function limits.sleep()
   ---@return number
   local function cost(world)
     world:run(1)
-    return (speed.best(function()
-      local start = now()
-      for _ = 1, 10000 do
-        world:step()
-      end
-      return now() - start
-    end))
+    return (
+      speed.best(function()
+        local start = now()
+        for _ = 1, 10000 do
+          world:step()
+        end
+        return now() - start
+      end)
+    )
   end
-  return ("a sleeping world of pyramids costs %.2f times an empty one"):format(cost((scenes.build(scene))) / cost(lob.world()))
+  return ("a sleeping world of pyramids costs %.2f times an empty one"):format(
+    cost((scenes.build(scene))) / cost(lob.world())
+  )
 end
 
 --- With a display, the window's painting is timed too.
 ---@return string
 function limits.drawing()
   local script = Script.new "rain"
-  script.source = ('local scenes = ... scenes.build(scenes.rain(%d)):run(5)'):format(tiny and 5 or 32):gsub("%.%.%.", 'require "scenes"')
+  script.source = ("local scenes = ... scenes.build(scenes.rain(%d)):run(5)")
+    :format(tiny and 5 or 32)
+    :gsub("%.%.%.", 'require "scenes"')
   local path, window = package.path, gfx.window("lob", 1280, 720)
   local player, view = Player.new(script), View.new(gfx.canvas())
   package.path = path

@@ -27,11 +27,11 @@ function peers.ask(name, rows)
   end
   os.remove(file)
   assert(output:close(), name .. " failed")
-  return seconds, results, trace
+  return assert(seconds), results, trace
 end
 
 --- Each result is a body's position and velocity at the end.
----@param engine "bullet"|"ode"|"box2d"
+---@param engine string "bullet", "ode" or "box2d".
 ---@param scene Scene
 ---@return number seconds, number[][] results, number[][] trace
 function peers.simulate(engine, scene)

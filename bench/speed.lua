@@ -17,7 +17,7 @@ local BASEBALL = { from = { 0, 1 }, mass = 0.145, radius = 0.0366, drag = 0.35, 
 local speed = {}
 
 --- The least that `trial` returns in a few tries, with the rest of that try's results.
----@param trial fun(): number, any
+---@param trial fun(): number, ...
 ---@return number, any
 function speed.best(trial)
   local least, outcome = math.huge, nil

@@ -9,6 +9,8 @@ foreach(source IN LISTS c_tests)
   add_test(NAME c.${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 target_link_libraries(test_scarcity PRIVATE bindings PkgConfig::LUA -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
+add_library(fuzz_entry OBJECT fuzz/fuzz.c) # only compiled, so that it is checked without Clang
+target_link_libraries(fuzz_entry PRIVATE PkgConfig::LUA)
 target_compile_options(test_lanes PRIVATE -Wno-psabi) # its wide vectors are never passed between files
 
 # Under the sanitizers the random tests take fewer seeds.

@@ -184,7 +184,8 @@ void open_solver(lua_State *L)
     luaL_setfuncs(L,
                   (const luaL_Reg[]){{"solve", core_solve},
                                      {"engine_settings", core_engine_settings},
-                                     {"solved_for", core_solved_for}, {"aim", core_aim},
+                                     {"solved_for", core_solved_for},
+                                     {"aim", core_aim},
                                      {"fly_body", core_fly_body},
                                      {NULL, NULL}},
                   0);

@@ -310,7 +310,7 @@ Gap gap_between(const Solid *a, const Solid *b)
 
 Gap gap_favouring_faces(const Solid *a, const Solid *b, double margin)
 {
-    return a->part->hull && b->part->hull ? between_hulls(a, b, margin) : gap_between(a, b);
+    return a->part->form == FORM_HULL && b->part->form == FORM_HULL ? between_hulls(a, b, margin) : gap_between(a, b);
 }
 
 static Vec3 moved(const Move *move, Vec3 point)

@@ -74,8 +74,7 @@ static double prepare(Newton *newton)
     int *first = newton->first = solver->indices.items;
     newton->line = first + size;
     for (int i = 0; i < size; i++) first[i] = i / 6 * 6;
-    FOR_EACH_BLOCK(block, solver)
-    {
+    FOR_EACH_BLOCK (block, solver) {
         int swap = block->slots[0] > block->slots[1], low = 6 * block->slots[swap], high = 6 * block->slots[!swap];
         for (int i = high; low > 0 && i < high + 6 && low < first[i]; i++) first[i] = low;
     }
@@ -105,8 +104,7 @@ static bool measure(Newton *newton, double tolerance)
     for (int i = 0; i < newton->size; i++) newton->gradient[i] = newton->y[i] - solver->slots.items[i / 6].free[i % 6];
     for (int s = 1; s < solver->slots.count; s++)
         fastest = greater(fastest, dot6(of_slot(newton->y, s), of_slot(newton->y, s)) / solver->slots.items[s].mass);
-    FOR_EACH_BLOCK(block, solver)
-    {
+    FOR_EACH_BLOCK (block, solver) {
         const Row *rows = solver->rows.items + block->row;
         for (int i = 0; i < block->count; i++)
             newton->speeds[block->row + i] = rows[i].base + rows[i].offset + along_row(block, &rows[i], newton->y);
@@ -144,8 +142,7 @@ static void assemble(Newton *newton)
 {
     memset(newton->matrix, 0, (size_t)newton->entries * sizeof(double));
     for (int i = 0; i < newton->size; i++) newton->matrix[newton->line[i] + i] = 1;
-    FOR_EACH_BLOCK(block, newton->solver)
-    {
+    FOR_EACH_BLOCK (block, newton->solver) {
         Response response = respond(newton, block, 0);
         if (response.firmness == 0) continue;
         const Row *rows = newton->solver->rows.items + block->row;
@@ -199,15 +196,14 @@ static void take_step(Newton *newton)
            start = dot(newton->gradient, newton->step, newton->size), inertia = 0;
     for (int i = 0; i < newton->size; i++)
         inertia += (newton->y[i] - solver->slots.items[i / 6].free[i % 6]) * newton->step[i];
-    FOR_EACH_BLOCK(block, solver)
-    for (int row = block->row; row < block->row + block->count; row++)
-        newton->slopes[row] = along_row(block, &solver->rows.items[row], newton->step);
+    FOR_EACH_BLOCK (block, solver)
+        for (int row = block->row; row < block->row + block->count; row++)
+            newton->slopes[row] = along_row(block, &solver->rows.items[row], newton->step);
 
     double low = 0, high = INFINITY, along = 1;
     for (int i = 0; i < 40; i++) {
         double slope = inertia + along * length, curve = length;
-        FOR_EACH_BLOCK(block, solver)
-        {
+        FOR_EACH_BLOCK (block, solver) {
             Response response = respond(newton, block, along);
             double sliding = 0;
             for (int k = 0; k < block->count; k++) {
@@ -233,8 +229,7 @@ static bool accept(Newton *newton, double tolerance)
     bool settled = true;
     for (int s = 1; s < solver->slots.count; s++)
         memcpy(solver->slots.items[s].y, of_slot(newton->y, s), sizeof(double[6]));
-    FOR_EACH_BLOCK(block, solver)
-    {
+    FOR_EACH_BLOCK (block, solver) {
         Response response = respond(newton, block, 0);
         Row *rows = solver->rows.items + block->row;
         double size = 0;
@@ -265,8 +260,8 @@ bool newton_solve(Solver *solver, double tolerance)
         fastest = greater(fastest, sqrt(dot6(solver->slots.items[s].free, solver->slots.items[s].free) /
                                         solver->slots.items[s].mass));
     }
-    FOR_EACH_BLOCK(block, solver)
-    if (block->normal >= 0) block->high = block->coefficient * solver->rows.items[block->normal].impulse;
+    FOR_EACH_BLOCK (block, solver)
+        if (block->normal >= 0) block->high = block->coefficient * solver->rows.items[block->normal].impulse;
 
     newton.stiffness = FIRST_STIFFNESS * mass;
     double stiffest =

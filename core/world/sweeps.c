@@ -60,7 +60,7 @@ static int pack_size(const Layout *layout, int place)
     return size;
 }
 
-static int rows_before(int stage)
+static ptrdiff_t rows_before(ptrdiff_t stage)
 {
     return stage * (stage + 1) / 2;
 }
@@ -82,18 +82,17 @@ static void pack_block(const Solver *solver, const Block *block, ptrdiff_t lanes
 /// Puts a contact in a lane, from that point on, and notes in `places` where each row's impulse is.
 static void pack_contact(const Layout *layout, const Packed *packed, int contact, int point, int lane, int *places)
 {
-    int rows = rows_before(layout->stages), size = layout->stages * STAGE_SIZE + rows * ROW_SIZE;
+    ptrdiff_t rows = rows_before(layout->stages), size = (ptrdiff_t)layout->stages * STAGE_SIZE + rows * ROW_SIZE;
     point--;
     for (int b = layout->firsts[contact]; b < layout->firsts[contact + 1]; b++) {
         const Block *block = &layout->solver->blocks.items[b];
-        int stage = block->count - 1;
+        ptrdiff_t stage = block->count - 1;
         point += stage == 0;
         pack_block(layout->solver, block, layout->lanes,
                    packed->points +
-                       ((ptrdiff_t)point * size + stage * STAGE_SIZE + rows_before(stage) * ROW_SIZE) * layout->lanes +
-                       lane);
+                       (point * size + stage * STAGE_SIZE + rows_before(stage) * ROW_SIZE) * layout->lanes + lane);
         for (int i = 0; i < block->count; i++)
-            places[block->row + i] = (point * rows + rows_before(stage) + i) * layout->lanes + lane;
+            places[block->row + i] = (int)(point * rows + rows_before(stage) + i) * layout->lanes + lane;
     }
 }
 
@@ -103,7 +102,7 @@ static bool make_room(const Layout *layout, Packed *packed)
     long points = 0, rows = rows_before(layout->stages);
     for (int place = 0; place < layout->contacts; place += pack_size(layout, place))
         points += points_of(layout->keys[layout->order[place]]);
-    long numbers = points * layout->lanes * (layout->stages * STAGE_SIZE + rows * ROW_SIZE);
+    long numbers = points * layout->lanes * ((long)layout->stages * STAGE_SIZE + rows * ROW_SIZE);
     long impulses = points * layout->lanes * rows, count = impulses + 6L * solver->slots.count;
     if (numbers + 3 * count > 1e9 || !array_reserve(&solver->numbers, (int)(numbers + 3 * count))) return false;
     memset(solver->numbers.items, 0, (size_t)(numbers + 3 * count) * sizeof(double));

@@ -16,7 +16,7 @@ runs() { HOME=$folder PATH=$(dirname "$lob"):$PATH bash -o pipefail -c "$1" >out
 
 while read -r line; do
   claim "$line" runs "$line"
-done < <(sed -n '/^```sh/,/^```$/p' "$source"/README.md "$source"/docs/*.md | grep -E '^(parallel .*)?lob ')
+done < <(sed -n '/^...sh$/,/^...$/p' "$source"/README.md "$source"/docs/*.md | grep -E '^(parallel .*)?lob ')
 
 for page in "$source"/README.md "$source"/docs/*.md; do
   while read -r link; do

@@ -49,7 +49,8 @@ local backlog, noticed = {}, false
 ---@param script Script
 ---@return string? reason
 local function attend(view, script)
-  if view.width == 1 then view:clear(select(2, measure(view))) end
+  local _, width, height = measure(view)
+  if view.width == 1 then view:clear(width, height) end
   if not noticed then chrome.paint_busy(view) end
   noticed = true
   window:show(view.canvas)

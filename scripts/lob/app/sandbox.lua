@@ -17,7 +17,9 @@ sandbox.flags = {
 }
 
 local set_metatable = debug.setmetatable
-local trusted, clean = true, nil
+local trusted = true
+---@type table<string, any>
+local clean
 local strings = getmetatable ""
 local clean_strings = vary(strings)
 
@@ -56,6 +58,7 @@ local function give_modules(folder, opened)
     preload = {},
     loaded = { _G = _G, lob = package.loaded.lob, string = _G.string },
   }
+  ---@type table<string, any>, function
   local loaded, loadfile = own.loaded, _G.loadfile
   for _, name in ipairs(LIBRARIES) do
     _G[name] = vary(clean[name])

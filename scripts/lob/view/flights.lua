@@ -114,7 +114,7 @@ function Flights:of(body)
   flight.thrown = body.kind == "dynamic"
     and not body.parent
     and body.trail > 0
-    and (body.shape == "sphere" or flight.moved)
+    and (body.shape == "sphere" or vel:length() > 0)
   self.known[body], self.count = flight, self.count + 1
   return flight
 end
