@@ -23,7 +23,7 @@ function peers.ask(name, rows)
       row[#row + 1] = tonumber(word) or math.huge
     end
     if row[2] then table.insert(seconds and results or trace, row) end
-    seconds = seconds or (not row[2] and row[1])
+    if not row[2] then seconds = row[1] end
   end
   os.remove(file)
   assert(output:close(), name .. " failed")

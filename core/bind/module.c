@@ -18,6 +18,7 @@ static int open_core(lua_State *L)
     open_flights(L);
     open_solver(L);
     open_worlds(L);
+    open_running(L);
     open_bodies(L);
     open_joints(L);
     open_snapshots(L);

@@ -198,10 +198,3 @@ Vec3 check_vector(lua_State *L, int index, const char *what, const char *name)
 {
     return read_vector(L, index, what, &(Option){.key = name, .type = OPTION_VECTOR});
 }
-
-unsigned check_color(lua_State *L, int index, const char *what, const char *name)
-{
-    unsigned color = 0;
-    option_store(L, index, what, &(Option){.key = name, .type = OPTION_COLOR}, &color);
-    return color;
-}

@@ -71,7 +71,6 @@ bool option_given(lua_State *L, int index, const char *key);
 // Positional arguments, checked in the same way.
 double check_number(lua_State *L, int index, const char *what, const char *name, double min, double max);
 Vec3 check_vector(lua_State *L, int index, const char *what, const char *name);
-unsigned check_color(lua_State *L, int index, const char *what, const char *name);
 
 /// The index of the string at `index` in `names`, or -1.
 int find_name(lua_State *L, int index, const char *const *names);

@@ -4,6 +4,8 @@
 #include "bind/types.h"
 #include "world/world.h"
 
+#define WORLD_TYPE "lob.world"
+
 /// A world's user values.
 enum {
     WORLD_BODIES = 1, ///< Each body's userdata, by its index plus one.
@@ -36,9 +38,14 @@ void leave_world(LuaWorld *self);
 /// Pushes the event that `notice` is to the body at one `end` of it. `bodies` is where WORLD_BODIES is.
 void push_event(lua_State *L, int bodies, const Notice *notice, int end);
 
-const char *face_name(int code);
+/// Set a field of the table on top of the stack.
+void set_body(lua_State *L, const char *key, int bodies, int index);
+void set_face(lua_State *L, const char *key, int code);
 
 void open_worlds(lua_State *L);
+void open_running(lua_State *L);
+
+extern const luaL_Reg query_methods[];
 
 /// world:sphere and the other makers.
 extern const luaL_Reg maker_methods[];

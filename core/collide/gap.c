@@ -1,5 +1,7 @@
 #include "collide/gap.h"
 
+#include "collide/boxes.h"
+
 int solid_support(const Solid *solid, Vec3 way)
 {
     const Part *part = solid->part;
@@ -211,32 +213,6 @@ static bool arcs_cross(Vec3 a, Vec3 b, Vec3 edge, Vec3 c, Vec3 d, Vec3 other)
     if (ce * de >= 0) return false;
     double ao = vdot(a, other), bo = vdot(b, other);
     return ao * bo < 0 && ce * bo > 0;
-}
-
-/// For two boxes, `turn` and `shift` placing b in a's axes: the widest gap across any two of their edges.
-static double widest_across_boxes(Vec3 a, Vec3 b, const Mat3 *turn, Vec3 shift)
-{
-    const Vec3 axes[] = {turn->x, turn->y, turn->z}, sizes[] = {vabs(turn->x), vabs(turn->y), vabs(turn->z)};
-    double widest = -INFINITY;
-    UNROLLED (int j = 0; j < 3; j++) {
-        Vec3 apart = vabs(vcross(axes[j], shift));
-        Vec3 own = vmadd(vscale(sizes[(j + 2) % 3], vaxis(b, (j + 1) % 3)), sizes[(j + 1) % 3], vaxis(b, (j + 2) % 3));
-        UNROLLED (int i = 0; i < 3; i++) {
-            double p = vaxis(sizes[j], (i + 1) % 3), q = vaxis(sizes[j], (i + 2) % 3), length = p * p + q * q;
-            double gap = vaxis(apart, i) - vaxis(own, i) - vaxis(a, (i + 1) % 3) * q - vaxis(a, (i + 2) % 3) * p;
-            if (length > 1e-14) widest = greater(widest, (gap + 1e-15 * (vmost(a) + vmost(b))) / sqrt(length));
-        }
-    }
-    return widest;
-}
-
-/// As widest_face, for a box of half size `a` and one of half size `b` that `turn` and `shift` place in its axes.
-static int widest_box_face(Vec3 a, Vec3 b, const Mat3 *turn, Vec3 shift, double *apart)
-{
-    Vec3 gaps = vsub(vsub(vabs(shift), a), mat_apply(&(Mat3){vabs(turn->x), vabs(turn->y), vabs(turn->z)}, b));
-    *apart = vmost(gaps);
-    int axis = gaps.x == *apart ? 0 : gaps.y == *apart ? 1 : 2;
-    return 2 * axis + (vaxis(shift, axis) < 0);
 }
 
 /// Faces win ties, and a's faces before b's, so that rounding does not flip the choice.

@@ -4,147 +4,15 @@
 #include "world/calm.h"
 #include "world/pace.h"
 #include "world/plan.h"
+#include "world/rest.h"
+#include "world/review.h"
 #include "world/round.h"
 #include "world/scan.h"
 #include "world/stride.h"
 
-#define STILL_SPEED 5e-4    // m/s; ten times that in a crowd
-#define STILL_TIME 0.3      // s
 #define CROWD_INCOME 1000.0 // body-steps a second
 #define THREAD_LINKS 8
 #define MOST_STRIDES 15
-#define PARTING_SPEED 1e-3 // m/s
-
-static bool is_disturbed(const World *world)
-{
-    for (int k = 0; k < world->island.bodies.count; k++)
-        if (island_body(world, k)->disturbed) return true;
-    return false;
-}
-
-/// Finds every contact's points. Returns the most that any pair sank, in units of its slop.
-static double update_contacts(World *world, Moment moment, double end)
-{
-    double sunk = 0;
-    for (int k = 0; k < world->island.links.count; k++) {
-        Link *link = island_link(world, k);
-        if (link->kind != LINK_CONTACT) continue;
-        Side sides[2];
-        island_sides(world, link, moment, end, sides);
-        Contact *contact = &link->contact;
-        double before = lesser(contact->manifold.distance, 0);
-        Gap old = contact->manifold.points[0], *now = contact->manifold.points;
-        contact_update(world, link, &sides[0].state, &sides[1].state);
-        sunk = greater(sunk, (before - contact->manifold.distance) / contact->slop);
-        // A face that held a body up to its very edge holds it to the end of the step, or it would leave already
-        // falling.
-        contact->stale = moment == AT_END && old.nearest != NEAR_LINES && now->nearest == NEAR_LINES &&
-                         !vzero(contact->impulse) && vdot(old.normal, now->normal) > 0.99 &&
-                         vdot(vsub(sides[1].state.vel, sides[0].state.vel), vsub(now->normal, old.normal)) > 0;
-        if (!contact->stale) continue;
-        now->point = vmadd(now->point, vsub(now->normal, old.normal),
-                           old.nearest == NEAR_FACE_OF_A ? contact->radii[1] : -contact->radii[0]);
-        now->normal = old.normal;
-    }
-    return sunk;
-}
-
-static bool has_parted(const World *world, const Link *link)
-{
-    const Contact *contact = &link->contact;
-    const Body *a = world_body(world, link->bodies[0]), *b = world_body(world, link->bodies[1]);
-    double distance = contact->manifold.distance;
-    // In a crowd the same pairs meet again and again, and a contact kept is cheaper than an event.
-    if (is_crowd(world) && pair_bounce(world, a, b) == 0)
-        return distance > 0.2 * lesser(a->shape.thickness, b->shape.thickness) && contact->approach <= 0;
-    if (distance > 2 * contact->slop) return true;
-    if (distance < -contact->slop / 8) return false;
-    Side sides[2];
-    island_sides(world, link, AT_START, 0, sides);
-    Solid first = solid_make(NULL, &sides[0].state), second = solid_make(NULL, &sides[1].state);
-    return manifold_closing(&first, &second, &contact->manifold, contact->slop) < -PARTING_SPEED;
-}
-
-/// Ends the contacts whose bodies have parted, and announces those that closed in a crowd. True if any ended.
-static bool review_contacts(World *world)
-{
-    bool ended = false;
-    for (int k = 0; k < world->island.links.count; k++) {
-        Link *link = island_link(world, k);
-        if (link->kind != LINK_CONTACT) continue;
-        Contact *contact = &link->contact;
-        bool stepped = contact->stepped_until == world->clock.time;
-        contact->aged |= stepped;
-        if (!contact->touching && stepped && contact->manifold.distance <= contact->slop) {
-            Notice *notice =
-                contact_announce(world, link->bodies, &contact->manifold, contact->slop, contact->approach);
-            if (notice) notice->impulse = contact->impulse;
-            contact->touching = true;
-        }
-        if (contact->manifold.distance > 20 * contact->slop) contact->touching = false;
-        if (contact->aged && has_parted(world, link)) {
-            link_remove(world, link_id(world, link));
-            ended = true;
-        }
-    }
-    return ended;
-}
-
-static bool calls_lua(const World *world)
-{
-    for (int k = 0; k < world->island.bodies.count; k++)
-        if (island_body(world, k)->traits.force_function || island_body(world, k)->traits.thrust_function) return true;
-    return false;
-}
-
-/// True if something other than gravity could set the island moving again.
-static bool is_driven(const World *world)
-{
-    for (int k = 0; k < world->island.bodies.count; k++)
-        if (island_body(world, k)->shove.until > world->clock.time) return true;
-    for (int k = 0; k < world->island.links.count; k++) {
-        Side sides[2];
-        island_sides(world, island_link(world, k), AT_START, 0, sides);
-        for (int end = 0; end < 2; end++)
-            if (!sides[end].slot && !(vzero(sides[end].state.vel) && vzero(sides[end].state.spin))) return true;
-    }
-    return calls_lua(world);
-}
-
-static double still_speed(const World *world)
-{
-    return STILL_SPEED * (is_crowd(world) ? 10 : 1);
-}
-
-/// Makes the island calm, if it has been still for a while and that will last. It lasts until it is due to rest.
-static bool calms_down(World *world)
-{
-    double since = -INFINITY, now = world->clock.time;
-    bool rested = !world->settings.sleep;
-    for (int k = 0; k < world->island.bodies.count; k++) {
-        since = greater(since, island_body(world, k)->still_since);
-        rested &= island_body(world, k)->rested;
-    }
-    return now - since > 1.5 * world->settings.dt && (rested || (is_crowd(world) && now - since < STILL_TIME)) &&
-           !is_disturbed(world) && !is_driven(world) &&
-           calm_begin(world, since, rested ? INFINITY : since + STILL_TIME);
-}
-
-/// Announces that a still island has come to rest. True if it may sleep.
-static bool comes_to_rest(World *world)
-{
-    bool announced = true;
-    for (int k = 0; k < world->island.bodies.count; k++) {
-        if (world->clock.time - island_body(world, k)->still_since < STILL_TIME) return false;
-        announced &= island_body(world, k)->rested;
-    }
-    for (int k = 0; k < world->island.bodies.count && !announced; k++) {
-        int index = world->island.bodies.items[k];
-        if (!island_body(world, k)->rested) world_notify(world, NOTICE_REST, index, index);
-        island_body(world, k)->rested = true;
-    }
-    return world->settings.sleep && !is_driven(world);
-}
 
 static double shorter(const World *world, double end, double limit)
 {

@@ -53,17 +53,37 @@ local function fill(world, side, inward)
   return bodies, seconds
 end
 
---- A closed room with walls 1 cm thick.
-function scenes.room()
-  local world = lob.world { gravity = pick(9.81, 9.81, 0), dt = pick(1 / 60, 1 / 60, 1 / 240, 1 / 20) }
-  local side = spread(0.05, 250)
-  world.sleep = side % 0.002 < 0.001
+local function enclose(world, side)
   for _, axis in ipairs { vec(1, 0), vec(0, 1), vec(0, 0, 1) } do
     local size = (vec(1, 1, 1) - axis) * (side + 2 * WALL) + axis * WALL
     for sign = -1, 1, 2 do
       world:box { pos = axis * (sign * (side + WALL) / 2), size = size, kind = "static" }
     end
   end
+end
+
+--- Dozens of bodies about to fall into a heap, in a closed room.
+function scenes.heap()
+  local world, side, bodies = lob.world { sleep = pick(true, false) }, spread(0.3, 20), {}
+  local heaviest, bounce = pick(1, 5, 1e3, 1e6), pick(nil, nil, 0.5)
+  enclose(world, side)
+  for i = 0, math.random(20, 63) do
+    bodies[i + 1] = scenes.body(world, side / 9, {
+      pos = (vec(i % 4, math.floor(i / 16), math.floor(i / 4) % 4) - vec(1.5, 1.5, 1.5)) * (side / 4.1),
+      rot = check.turn(),
+      mass = spread(1, heaviest) / 1000,
+      bounce = bounce,
+    })
+  end
+  return world, bodies, side
+end
+
+--- A closed room with walls 1 cm thick.
+function scenes.room()
+  local world = lob.world { gravity = pick(9.81, 9.81, 0), dt = pick(1 / 60, 1 / 60, 1 / 240, 1 / 20) }
+  local side = spread(0.05, 250)
+  world.sleep = side % 0.002 < 0.001
+  enclose(world, side)
   local bodies, seconds = fill(world, side)
   return world, bodies, seconds, side
 end

@@ -36,6 +36,23 @@ return {
     equal(topple(2), alone)
     equal(topple(7), alone)
   end,
+  ["a heap stays in its room and gains no energy, and a shot through it equals its preview"] = function()
+    check.for_seeds(12, function()
+      local world, bodies, side = scenes.heap()
+      local most = scenes.energy(world, bodies, -side)
+      for _ = 1, 20 do
+        world:run(0.06 * math.sqrt(side))
+        assert(scenes.energy(world, bodies, -side) <= most * (1 + 1e-4), "the energy rose")
+      end
+      bodies[1].vel = check.way() * check.spread(1, 300)
+      local path = bodies[1]:predict { duration = 0.1 }
+      world:run(0.1)
+      equal(path:at(0.1), bodies[1].pos)
+      for _, body in ipairs(bodies) do
+        assert(math.max(math.abs(body.pos.x), math.abs(body.pos.y), math.abs(body.pos.z)) < side / 2, "a body left")
+      end
+    end)
+  end,
   ["a pyramid that is kept awake stands for a minute"] = function()
     local world, top = pyramids({ sleep = false }, 1, 8)
     world:run(60)

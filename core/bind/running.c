@@ -1,0 +1,122 @@
+// Advancing a world, and the events that come out of it.
+#include "bind/body.h"
+
+#include "bind/vector.h"
+#include "world/query.h"
+
+static const char *const notice_names[] = {"hit", "enter", "leave", "apex", "rest", NULL};
+
+static const char *face_name(int code)
+{
+    static const char *const names[] = {"back", "down", "left", "", "right", "up", "front"};
+    return names[code + 3];
+}
+
+void set_body(lua_State *L, const char *key, int bodies, int index)
+{
+    lua_rawgeti(L, bodies, index + 1);
+    lua_setfield(L, -2, key);
+}
+
+void set_face(lua_State *L, const char *key, int code)
+{
+    lua_pushstring(L, face_name(code));
+    lua_setfield(L, -2, key);
+}
+
+void push_event(lua_State *L, int bodies, const Notice *notice, int end)
+{
+    lua_createtable(L, 0, notice->kind == NOTICE_HIT ? 11 : 5);
+    luaL_setmetatable(L, "lob.event");
+    set_number(L, "time", notice->time);
+    set_body(L, "body", bodies, notice->bodies[end]);
+    set_vector(L, "pos", notice->pos[end]);
+    set_vector(L, "vel", notice->vel[end]);
+    if (notice->bodies[0] != notice->bodies[1]) set_body(L, "other", bodies, notice->bodies[!end]);
+    if (notice->kind != NOTICE_HIT) return;
+    set_vector(L, "point", notice->point);
+    set_vector(L, "normal", vmadd(VEC_ZERO, notice->normal, end ? 1 : -1));
+    set_vector(L, "impulse", vmadd(VEC_ZERO, notice->impulse, end ? 1 : -1));
+    set_number(L, "speed", notice->speed);
+    set_face(L, "face", notice->faces[end]);
+    set_face(L, "other_face", notice->faces[!end]);
+}
+
+/// core.clock(world, what, seconds [, time, residue]): the clock that many seconds after now, or after the one given.
+static int core_clock(lua_State *L)
+{
+    const char *what = luaL_checkstring(L, 2);
+    Clock clock = check_world(L, 1, what)->world.clock;
+    if (!lua_isnoneornil(L, 4)) clock = (Clock){luaL_checknumber(L, 4), luaL_checknumber(L, 5)};
+    clock = clock_add(clock, check_number(L, 3, what, "seconds", 0, 1e9));
+    lua_pushnumber(L, clock.time);
+    lua_pushnumber(L, clock.residue);
+    return 2;
+}
+
+/// core.advance(world, time, residue): true on arrival, false at a pause, or a notice's name and its events.
+/// The first event is a dynamic body's, and never a sensor's, where there is that choice.
+static int core_advance(lua_State *L)
+{
+    LuaWorld *self = check_world(L, 1, "run");
+    Clock until = {check_number(L, 2, "run", "the time", 0, LARGEST), check_number(L, 3, "run", "the residue", -1, 1)};
+    lua_getiuservalue(L, 1, WORLD_BODIES);
+    Caller caller = {L, lua_gettop(L)};
+    Stop stop;
+    Notice notice;
+    enter_world(self, &caller, "run");
+    Status status = world_advance(&self->world, until, &stop, &notice);
+    leave_world(self);
+    check_status(L, "run", status);
+    lua_pushboolean(L, stop == STOP_ARRIVED);
+    if (stop != STOP_NOTICE) return 1;
+    const Traits *traits = &world_body(&self->world, notice.bodies[0])->traits;
+    int first = notice.kind == NOTICE_HIT ? traits->kind != KIND_DYNAMIC : traits->sensor;
+    lua_pushstring(L, notice_names[notice.kind]);
+    push_event(L, caller.bodies, &notice, first);
+    if (notice.bodies[0] == notice.bodies[1]) return 2;
+    push_event(L, caller.bodies, &notice, !first);
+    return 3;
+}
+
+/// core.watch(world or body, name, wanted)
+static int core_watch(lua_State *L)
+{
+    unsigned bit = 1U << luaL_checkoption(L, 2, NULL, notice_names);
+    BodyRef ref = luaL_testudata(L, 1, WORLD_TYPE) ? (BodyRef){check_world(L, 1, "on"), NONE} : check_body(L, 1, "on");
+    World *world = &ref.owner->world;
+    unsigned kinds = ref.index == NONE ? world->watch : world_body(world, ref.index)->watch;
+    if (bit == 1U << NOTICE_APEX) check_idle(L, ref.owner, "on");
+    world_watch(world, ref.index, lua_toboolean(L, 3) ? kinds | bit : kinds & ~bit);
+    return 0;
+}
+
+/// core.forecast(world, until, flights_only [, body or world, event]): the corners of where its dynamic bodies will go.
+static int core_forecast(lua_State *L)
+{
+    LuaWorld *self = check_world(L, 1, "forecast");
+    Forecast forecast = {luaL_checknumber(L, 2), NONE, find_name(L, 5, notice_names), lua_toboolean(L, 3)};
+    if (luaL_testudata(L, 4, BODY)) forecast.body = check_body(L, 4, "forecast").index;
+    lua_getiuservalue(L, 1, WORLD_BODIES);
+    Caller caller = {L, lua_gettop(L)};
+    enter_world(self, &caller, "forecast");
+    Bounds bounds = world_forecast(&self->world, &forecast);
+    leave_world(self);
+    return push_bounds(L, bounds);
+}
+
+static int core_is_still(lua_State *L)
+{
+    lua_pushboolean(L, world_is_still(&check_world(L, 1, "still")->world));
+    return 1;
+}
+
+void open_running(lua_State *L)
+{
+    static const luaL_Reg functions[] = {{"clock", core_clock},       {"advance", core_advance},
+                                         {"watch", core_watch},       {"is_still", core_is_still},
+                                         {"forecast", core_forecast}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+    luaL_newmetatable(L, "lob.event");
+    lua_setfield(L, -2, "event_metatable");
+}
