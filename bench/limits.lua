@@ -57,8 +57,12 @@ end
 
 ---@return string
 function limits.growth()
-  local few, many = scenes.rain(tiny and 5 or 50), scenes.rain(tiny and 16 or 158)
-  return ("%.1f times the time for ten times the balls (target 12)"):format(speed.in_lob(many) / speed.in_lob(few))
+  local times = {}
+  for i, side in ipairs(tiny and { 2, 6, 20 } or { 32, 100, 316 }) do
+    times[i] = speed.in_lob(scenes.rain(side)) / side ^ 2
+  end
+  local line = "ten times the balls take %.1f times as long from 1,000, and %.1f times from 10,000 (target 12)"
+  return line:format(10 * times[2] / times[1], 10 * times[3] / times[2])
 end
 
 ---@return string
@@ -88,12 +92,9 @@ end
 ---@return string
 function limits.drawing()
   local script = Script.new "rain"
-  script.source = ("local scenes = ... scenes.build(scenes.rain(%d)):run(5)")
-    :format(tiny and 5 or 32)
-    :gsub("%.%.%.", 'require "scenes"')
-  local path, window = package.path, gfx.window("lob", 1280, 720)
-  local player, view = Player.new(script), View.new(gfx.canvas())
-  package.path = path
+  script.source = "watch_rain()"
+  local window, player, view = gfx.window("lob", 1280, 720), Player.new(script), View.new(gfx.canvas())
+  rawset(_G, "watch_rain", function() scenes.build(scenes.rain(tiny and 5 or 32)):run(5) end)
   local frames, listing, painting = 0, 0, 0
   repeat
     local start = now()

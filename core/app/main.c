@@ -39,6 +39,6 @@ int main(int count, char **words)
         status = (int)lua_tointeger(L, -1);
     else
         fprintf(stderr, "lob: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "unknown error");
-    // The state is not closed: a script's finalizers would run outside its limits.
-    return fflush(NULL) == 0 ? status : 1;
+    watchdog_close(L);
+    return fflush(stdout) == 0 ? status : 1;
 }

@@ -36,7 +36,7 @@ static void hook(lua_State *L, lua_Debug *event);
 static void alert(void)
 {
     dog.due = true;
-    lua_sethook(dog.running, hook, LUA_MASKCOUNT, 1);
+    if (dog.running) lua_sethook(dog.running, hook, LUA_MASKCOUNT, 1);
 }
 
 static bool is_heavy(void)
@@ -155,7 +155,7 @@ lua_State *watchdog_state(void)
 
 static void switch_to(lua_State *thread)
 {
-    dog.running = thread;
+    if (dog.running) dog.running = thread;
     if (dog.due) alert();
 }
 
@@ -243,4 +243,14 @@ int system_watch(lua_State *L)
     lua_pushboolean(L, ok);
     lua_replace(L, 1);
     return lua_gettop(L);
+}
+
+void watchdog_close(lua_State *L)
+{
+    dog.running = NULL;
+    dog.began = monotonic_seconds();
+    dog.depth = 1;
+    set_ticking(true);
+    lua_close(L);
+    set_ticking(false);
 }

@@ -7,6 +7,9 @@
 /// A state whose memory is counted, or NULL. Also makes Ctrl-C remove files that are half written.
 lua_State *watchdog_state(void);
 
+/// Closes the state, with any finalizers of the script's still under its limits.
+void watchdog_close(lua_State *L);
+
 /// Makes the global `coroutine` table tell the watchdog which thread is running.
 void watchdog_follow_coroutines(lua_State *L);
 

@@ -26,6 +26,13 @@ static inline bool tree_has(const Tree *tree, int item)
     return item < tree->places.count && tree->places.items[item];
 }
 
+/// Asks the cache for the node of an item that it has.
+static inline void tree_prefetch(const Tree *tree, int item)
+{
+    const char *node = (const char *)&tree->nodes.items[tree->places.items[item] / TREE_WIDTH];
+    for (size_t offset = 0; offset < sizeof(TreeNode); offset += 64) __builtin_prefetch(node + offset);
+}
+
 /// Adds an item, or moves it. False if memory runs out.
 bool tree_put(Tree *tree, int item, Bounds bounds);
 void tree_remove(Tree *tree, int item);

@@ -45,6 +45,18 @@ static Status handle(World *world, const Event *event)
     return STATUS_OK;
 }
 
+/// In a large world the next event's body is far from the cache, so it is fetched while this one is handled.
+static void fetch_ahead(const World *world)
+{
+    if (world->queue.count < 256) return;
+    int index = world->queue.items[0].bodies[1];
+    const char *body = (const char *)world_body(world, index);
+    for (size_t offset = 0; offset < sizeof(Body); offset += 64)
+        if (offset < offsetof(Body, motion.piece.c[5]) || offset + 64 > offsetof(Body, motion.turn))
+            __builtin_prefetch(body + offset);
+    if (tree_has(&world->tree, index)) tree_prefetch(&world->tree, index);
+}
+
 Status world_advance(World *world, Clock until, Stop *stop, Notice *notice)
 {
     *stop = STOP_PAUSED;
@@ -63,6 +75,7 @@ Status world_advance(World *world, Clock until, Stop *stop, Notice *notice)
         }
         Event event = world->queue.items[0];
         queue_pop(&world->queue);
+        fetch_ahead(world);
         if (!event_stands(world, &event)) continue;
         if (event.time != world->clock.time) world->clock = (Clock){event.time, 0};
         status = handle(world, &event);

@@ -93,6 +93,7 @@ while true do coroutine.resume(coroutine.create(loop)) end
 while true do pcall(coroutine.wrap(function() pcall(coroutine.wrap(loop)) end)) end
 local x <close> = setmetatable({}, { __close = loop }) loop()
 setmetatable({}, { __gc = loop }) collectgarbage()
+kept = setmetatable({}, { __gc = loop })
 error(setmetatable({}, { __tostring = loop }))
 string.rep("a", 60):find(string.rep("a*", 30) .. "b")
 pcall(lob.fly, { force = loop }) print "outlasted"
