@@ -117,8 +117,11 @@ static int use_file(lua_State *L)
     return call_wrapped(L);
 }
 
-static int use_two_files(lua_State *L)
+/// Moving a folder would move its dot files, and put its links in place of files that were checked.
+static int move_file(lua_State *L)
 {
+    struct stat status;
+    if (stat(luaL_checkstring(L, 1), &status) == 0 && S_ISDIR(status.st_mode)) return refuse_wrapped(L, "move folders");
     permit(L, wrapped_name(L), 2);
     return use_file(L);
 }
@@ -172,7 +175,7 @@ int system_guard(lua_State *L)
         {"os", "execute", start_program},  {"io", "popen", start_program}, {"package", "loadlib", load_library},
         {"os", "tmpname", name_temporary}, {"io", "open", use_file},       {"io", "lines", use_file},
         {"io", "input", use_file},         {"io", "output", use_file},     {"os", "remove", use_file},
-        {"os", "rename", use_two_files},   {"_G", "load", load_text},      {"_G", "loadfile", load_text_file},
+        {"os", "rename", move_file},       {"_G", "load", load_text},      {"_G", "loadfile", load_text_file},
         {"_G", "dofile", do_text_file}};
     const char *folder = luaL_checkstring(L, 1);
     if (guarding) return 0;
@@ -182,5 +185,8 @@ int system_guard(lua_State *L)
     for (int i = 0; i < COUNT_OF(wrappers); i++)
         wrap_global(L, wrappers[i].table, wrappers[i].name, wrappers[i].wrapper);
     guard_debug(L);
+    luaL_getmetatable(L, LUA_FILEHANDLE); // or a method of the script's could be handed the library's open files
+    lua_pushliteral(L, LUA_FILEHANDLE);
+    lua_setfield(L, -2, "__metatable");
     return 0;
 }

@@ -171,7 +171,13 @@ static int run_thread(lua_State *L)
     switch_to(thread);
     int status = lua_pcall(L, lua_gettop(L) - (bound ? 1 : 2), LUA_MULTRET, 0);
     switch_to(L);
-    return status == LUA_OK ? lua_gettop(L) - !bound : lua_error(L);
+    if (status == LUA_OK) return lua_gettop(L) - !bound;
+    if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) { // the caller's line, which the wrapper hid
+        luaL_where(L, 1);
+        lua_insert(L, -2);
+        lua_concat(L, 2);
+    }
+    return lua_error(L);
 }
 
 static int wrap_thread(lua_State *L)

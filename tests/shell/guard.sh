@@ -46,6 +46,7 @@ io.output "../private/new.txt"
 os.remove "../private/notes.lua"
 os.rename("../private/notes.lua", "mine")
 os.rename("../class/data/open.lua", "../private/new.txt")
+os.rename("../class/data", "../class/moved")
 dofile "../private/notes.lua"
 loadfile "../private/notes.lua"
 require "link"
@@ -67,6 +68,7 @@ debug.sethook()
 END
 claim "nothing private was made or changed" test "$(echo ../private/* .[a-z]*)" = "../private/notes.lua ../private/photo.png .[a-z]*"
 claim "the library's inner modules are not there" script 1 "module 'lob.system' not found" 'require "lob.system"'
+claim "the methods of files are sealed" script 0 "string" 'print(type(getmetatable(io.stdout)))'
 claim "a binary chunk is not loaded" script 1 "binary chunk" 'assert(load(string.dump(function() end), "x", "b"))'
 claim "nor required" script 1 "binary chunk" 'require "compiled"'
 claim "nor done" script 1 "binary chunk" 'dofile "../class/compiled.lua"'
@@ -78,6 +80,7 @@ claim "and the working directory" script 0 "kept" \
 claim "a missing file is still just missing" script 0 "No such file" 'print(io.open "none/such")'
 claim "the rest of Lua's library stays" script 0 "x 7 stack traceback" \
   'local x = load("return y", "c", "t", { y = 7 })() print(table.concat({ debug.getlocal(1, 2) }, " ") .. " " .. debug.traceback())'
+claim "and so do its errors' lines" script 1 "s.lua:1: cannot resume dead" 'local once = coroutine.wrap(os.time) once() once()'
 claim "changing that library does not upset lob's" script 0 "shot:" 'table.move, math.max, io.open = nil print(lob.solve { to = { 3, 0 } })'
 claim "a file named by a flag may be anywhere" script 0 "" 'lob.record { a = 1 }' --csv ../classy/rows.csv
 claim "--trust lifts the guard" script 0 "read 1 ran" \

@@ -71,6 +71,7 @@ return function(words)
   if ok then return result end
   pcall(io.stdout.flush, io.stdout)
   local misuse = type(result) == "table" and rawget(result --[[@as table]], "misuse")
+  misuse = type(misuse) == "string" and misuse
   io.stderr:write(misuse and "lob: " .. misuse or Script.describe(result), "\n")
   return misuse and 2 or 1
 end
