@@ -5,7 +5,6 @@
 #include "bind/path.h"
 #include "bind/vector.h"
 
-#define MOST_BODIES 500000
 #define MOST_HULL_INPUT 100000
 #define MOST_TERRAIN_SIDE 4097
 

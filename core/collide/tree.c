@@ -1,11 +1,8 @@
 #include "collide/tree.h"
 
+#include <stdint.h>
 #include <string.h>
-#ifdef __SSE__
-#include <xmmintrin.h>
-#endif
 
-#define FARTHEST 1e15 // m: a surface this wide still fits a float
 #define TALLEST 32
 #define FEWEST 4 // in each half of a split
 
@@ -19,16 +16,10 @@ static float least(float a, float b)
     return a < b ? a : b;
 }
 
-static float rounded_down(double value)
-{
-    value = clamp(value, -FARTHEST, FARTHEST);
-    return (float)(value - 0x1p-23 * fabs(value) - 1e-30);
-}
-
 static Entry entry_for(Bounds bounds, int child)
 {
-    return (Entry){{rounded_down(bounds.low.x), rounded_down(bounds.low.y), rounded_down(bounds.low.z),
-                    rounded_down(-bounds.high.x), rounded_down(-bounds.high.y), rounded_down(-bounds.high.z)},
+    return (Entry){{tree_edge(bounds.low.x), tree_edge(bounds.low.y), tree_edge(bounds.low.z),
+                    tree_edge(-bounds.high.x), tree_edge(-bounds.high.y), tree_edge(-bounds.high.z)},
                    child};
 }
 
@@ -103,16 +94,17 @@ static int best_slot(const TreeNode *node, const Entry *entry)
             joined[k] =
                 least(node->edges[k][slot], entry->edges[k]) + least(node->edges[k + 3][slot], entry->edges[k + 3]);
         }
-        costs[slot] =
-            least(surface(joined[0], joined[1], joined[2]) - 0.999F * surface(own[0], own[1], own[2]), INFINITY);
+        // An empty slot's cost is not finite, which sorts last.
+        costs[slot] = surface(joined[0], joined[1], joined[2]) - 0.999F * surface(own[0], own[1], own[2]);
     }
-    int best = 0;
-    float lowest = costs[0];
-    for (int slot = 1; slot < node->count; slot++) {
-        best = costs[slot] < lowest ? slot : best;
-        lowest = least(costs[slot], lowest);
+    // Costs are not negative, so their bits sort as they do; and the last three can carry the slot.
+    uint32_t keys[TREE_WIDTH], best = UINT32_MAX;
+    memcpy(keys, costs, sizeof keys);
+    UNROLLED (uint32_t slot = 0; slot < TREE_WIDTH; slot++) {
+        uint32_t key = (keys[slot] & 0x7FFFFFF8) | slot;
+        best = key < best ? key : best;
     }
-    return best;
+    return (int)(best % TREE_WIDTH);
 }
 
 static float surface_of(const Entry *entries, int count)
@@ -228,63 +220,6 @@ Bounds tree_bounds(const Tree *tree, int item)
     Entry entry = entry_at(&tree->nodes.items[place / TREE_WIDTH], place % TREE_WIDTH);
     return (Bounds){{entry.edges[0], entry.edges[1], entry.edges[2]},
                     {-entry.edges[3], -entry.edges[4], -entry.edges[5]}};
-}
-
-/// A bit for each slot whose six edges are all within their limits.
-static unsigned slots_within(const TreeNode *node, const float limits[6])
-{
-    unsigned bits = 0;
-#ifdef __SSE__
-    UNROLLED (int first = 0; first < TREE_WIDTH; first += 4) {
-        __m128 within = _mm_cmple_ps(_mm_loadu_ps(node->edges[0] + first), _mm_set1_ps(limits[0]));
-        UNROLLED (int k = 1; k < 6; k++)
-            within = _mm_and_ps(within, _mm_cmple_ps(_mm_loadu_ps(node->edges[k] + first), _mm_set1_ps(limits[k])));
-        bits |= (unsigned)_mm_movemask_ps(within) << first;
-    }
-#else
-    for (int slot = 0; slot < TREE_WIDTH; slot++) {
-        unsigned within = 1;
-        for (int k = 0; k < 6; k++) within &= node->edges[k][slot] <= limits[k];
-        bits |= within << slot;
-    }
-#endif
-    return bits;
-}
-
-typedef struct Query {
-    const TreeNode *nodes;
-    float limits[6];
-    void (*visit)(void *context, const int *items, int count);
-    void *context;
-} Query;
-
-/// A level at a time and with no branch on what is found, so that the processor fetches several nodes at once.
-static void search_level(const Query *query, const int *list, int count)
-{
-    int found[16 * TREE_WIDTH], kept = 0;
-    for (int i = 0; i < count; i++) {
-        const TreeNode *node = &query->nodes[list[i]];
-        unsigned bits = slots_within(node, query->limits);
-        UNROLLED (int slot = 0; slot < TREE_WIDTH; slot++) {
-            found[kept] = node->children[slot];
-            kept += bits >> slot & 1;
-        }
-        if (kept <= COUNT_OF(found) - TREE_WIDTH && i + 1 < count) continue;
-        if (node->height)
-            search_level(query, found, kept);
-        else
-            query->visit(query->context, found, kept);
-        kept = 0;
-    }
-}
-
-void tree_query(const Tree *tree, Bounds bounds, void (*visit)(void *context, const int *items, int count),
-                void *context)
-{
-    Entry box = entry_for(bounds, 0);
-    Query query = {tree->nodes.items, .visit = visit, .context = context};
-    for (int k = 0; k < 6; k++) query.limits[k] = -box.edges[(k + 3) % 6];
-    search_level(&query, &tree->root, tree->root != 0);
 }
 
 void tree_free(Tree *tree)

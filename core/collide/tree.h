@@ -3,6 +3,7 @@
 
 #include "math/array.h"
 #include "math/bounds.h"
+#include "math/width.h"
 
 #define TREE_WIDTH 8
 
@@ -20,6 +21,13 @@ typedef struct Tree {
     ARRAY(int) places; ///< By item.
     int root, free;
 } Tree;
+
+/// Rounds down to a float, within a range whose surfaces still fit one.
+static inline float tree_edge(double value)
+{
+    value = clamp(value, -1e15, 1e15);
+    return (float)(value - 0x1p-23 * fabs(value) - 1e-30);
+}
 
 static inline bool tree_has(const Tree *tree, int item)
 {
@@ -41,7 +49,7 @@ void tree_remove(Tree *tree, int item);
 Bounds tree_bounds(const Tree *tree, int item);
 
 /// Calls `visit` with each item whose box overlaps `bounds`, a few at a time. It must leave the tree as it is.
-void tree_query(const Tree *tree, Bounds bounds, void (*visit)(void *context, const int *items, int count),
+void tree_query(const Tree *tree, Bounds bounds, Width width, void (*visit)(void *context, const int *items, int count),
                 void *context);
 
 void tree_free(Tree *tree);

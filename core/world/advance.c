@@ -33,8 +33,8 @@ static Status plan_held_bodies(World *world)
 
 static Status handle(World *world, const Event *event)
 {
-    int a = event->bodies[0], b = event->bodies[1];
-    switch (event->kind) {
+    int a = event_body(event, 0), b = event_body(event, 1);
+    switch (event_kind(event)) {
     case EVENT_TOUCH: impact_resolve(world, a, b, event->part); break;
     case EVENT_SENSE: scan_sense(world, a, b, event->part); break;
     case EVENT_RECHECK: scan_pair(world, a, b); break;
@@ -49,7 +49,7 @@ static Status handle(World *world, const Event *event)
 static void fetch_ahead(const World *world)
 {
     if (world->queue.count < 256) return;
-    int index = world->queue.items[0].bodies[1];
+    int index = event_body(world->queue.items, 1);
     const char *body = (const char *)world_body(world, index);
     for (size_t offset = 0; offset < sizeof(Body); offset += 64)
         if (offset < offsetof(Body, motion.piece.c[5]) || offset + 64 > offsetof(Body, motion.turn))

@@ -1,14 +1,16 @@
 #include "world/queue.h"
 
+#include <string.h>
+
 #define WAYS 4 // children of each event in the heap
 
+/// With no branch, since which is sooner can't be guessed.
 static bool before(const Event *a, const Event *b)
 {
-    if (a->time != b->time) return a->time < b->time;
-    if (a->kind != b->kind) return a->kind < b->kind;
-    if (a->bodies[0] != b->bodies[0]) return a->bodies[0] < b->bodies[0];
-    if (a->bodies[1] != b->bodies[1]) return a->bodies[1] < b->bodies[1];
-    return a->part < b->part;
+    uint64_t first, second;
+    memcpy(&first, &a->time, sizeof first);
+    memcpy(&second, &b->time, sizeof second);
+    return first < second + (a->order < b->order);
 }
 
 static void climb(Event *items, int top, int at, Event event)
@@ -32,10 +34,13 @@ static void sink(Queue *queue, int top, Event event)
     int at = top;
     for (int first = WAYS * at + 1; first < queue->count; first = WAYS * at + 1) {
         int child = first;
-        for (int other = first + 1; other < first + WAYS && other < queue->count; other++) {
-            bool sooner = items[other].time < items[child].time;
-            if (items[other].time == items[child].time) sooner = before(&items[other], &items[child]);
-            child += (other - child) & -(int)sooner;
+        if (first + WAYS <= queue->count) {
+            int left = first + before(&items[first + 1], &items[first]),
+                right = first + 2 + before(&items[first + 3], &items[first + 2]);
+            child = left + ((right - left) & -(int)before(&items[right], &items[left]));
+        } else {
+            for (int other = first + 1; other < queue->count; other++)
+                child = before(&items[other], &items[child]) ? other : child;
         }
         items[at] = items[child];
         at = child;

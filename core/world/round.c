@@ -116,9 +116,9 @@ Status round_step(World *world, int first)
                     world->round.count < MOST_ISLANDS && world->queue.count > 0;
          i++) {
         Event event = world->queue.items[0];
-        if (event.kind != EVENT_STEP || event.time != world->clock.time) break;
+        if (event_kind(&event) != EVENT_STEP || event.time != world->clock.time) break;
         queue_pop(&world->queue);
-        if (event_stands(world, &event)) status = take_up(world, event.bodies[0]);
+        if (event_stands(world, &event)) status = take_up(world, event_body(&event, 0));
     }
     Status rest = finish(world);
     return status != STATUS_OK ? status : rest;

@@ -210,7 +210,7 @@ static void visit_neighbours(Scan *scan)
         for (int i = 0; i < world->bodies.count; i++)
             if (tree_has(&world->tree, i)) visit(scan, i);
     } else {
-        tree_query(&world->tree, body->bounds, visit_tracked, scan);
+        tree_query(&world->tree, body->bounds, widest(), visit_tracked, scan);
         for (int i = 0; i < world->grounds.count; i++) visit(scan, world->grounds.items[i]);
     }
 }
@@ -279,7 +279,7 @@ void scan_nothing(World *world, int index)
 bool scan_finds_company(World *world, int index, Bounds bounds)
 {
     Scan scan = {.world = world, .a = index};
-    tree_query(&world->tree, bounds, note_company, &scan);
+    tree_query(&world->tree, bounds, widest(), note_company, &scan);
     return scan.neighbours > 0;
 }
 

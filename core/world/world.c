@@ -101,8 +101,8 @@ bool world_is_still(const World *world)
 
 bool event_stands(const void *world, const Event *event)
 {
-    return world_body(world, event->bodies[0])->stamp == event->stamps[0] &&
-           world_body(world, event->bodies[1])->stamp == event->stamps[1];
+    return world_body(world, event_body(event, 0))->stamp == event->stamps[0] &&
+           world_body(world, event_body(event, 1))->stamp == event->stamps[1];
 }
 
 void world_schedule(World *world, EventKind kind, double time, int a, int b, int part)
@@ -112,9 +112,8 @@ void world_schedule(World *world, EventKind kind, double time, int a, int b, int
         world->queue_limit = 2 * world->queue.count + 64;
     }
     int low = a < b ? a : b, high = a < b ? b : a;
-    Event event = {greater(time, world->clock.time),
-                   kind,
-                   {low, high},
+    Event event = {greater(time, world->clock.time) + 0.0,
+                   event_order(kind, low, high, part),
                    part,
                    {world_body(world, low)->stamp, world_body(world, high)->stamp}};
     world_check(world, queue_push(&world->queue, event));

@@ -116,7 +116,7 @@ TEST(the_tree_finds_what_a_search_of_every_box_finds)
             assert_true(tree_put(&tree, item, boxes[item]));
         else
             tree_remove(&tree, item);
-        tree_query(&tree, boxes[item], count_items, seen);
+        tree_query(&tree, boxes[item], turn % 2 ? widest() : WIDTH_PORTABLE, count_items, seen);
         for (int i = 0; i < COUNT; i++) assert_int_equal(seen[i], held[i] && bounds_overlap(boxes[i], boxes[item]));
     }
     tree_free(&tree);
