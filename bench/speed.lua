@@ -21,7 +21,7 @@ local speed = {}
 ---@return number, any
 function speed.best(trial)
   local least, outcome = math.huge, nil
-  for _ = 1, tiny and 1 or 3 do
+  for _ = 1, tiny and 1 or 5 do
     collectgarbage()
     local seconds, result = trial()
     if seconds < least then

@@ -44,6 +44,7 @@ void body_hold(World *world, int index)
     Body *body = world_body(world, index);
     if (body->regime == REGIME_ATTACHED) return;
     body_sync(world, index);
+    for (int i = 0; body->shape.kind == SHAPE_GROUND && i < world->bodies.count; i++) plan_renewal(world, i);
     body->disturbed = body->unscanned = true;
     body->still_since = world->clock.time;
     body->strides = 0;

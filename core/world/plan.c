@@ -106,6 +106,13 @@ void plan_apex(World *world, int index)
         world_schedule(world, EVENT_APEX, piece->start + t, index, index, 0);
 }
 
+void plan_renewal(World *world, int index)
+{
+    const Body *body = world_body(world, index);
+    if (body->alive && body->regime == REGIME_FREE && isfinite(body->window_end))
+        world_schedule(world, EVENT_RENEW, body->window_end, index, index, 0);
+}
+
 /// Chooses how far ahead to look, and looks. The window shrinks in a crowd and grows in the open.
 static void open_window(World *world, int index)
 {
@@ -119,14 +126,15 @@ static void open_window(World *world, int index)
     if (!at_rest) body->window_end = lesser(body->window_end, now + greater(body->window, 1e-12 * now));
     body->window_end = after(now, body->window_end);
 
-    int neighbours = scan_body(world, index);
+    Outlook outlook = scan_body(world, index);
+    int neighbours = outlook.neighbours;
     if (neighbours <= 8)
         body->window = lesser(2 * body->window, 64);
     else if (neighbours > 24 && speed * body->window > 8 * body->shape.reach)
         body->window /= 2;
     else if (neighbours > 24)
         body->window = lesser(body->window, 0.1);
-    if (isfinite(body->window_end)) world_schedule(world, EVENT_RENEW, body->window_end, index, index, 0);
+    if (!outlook.lands) plan_renewal(world, index);
     plan_apex(world, index);
 }
 

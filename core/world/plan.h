@@ -19,6 +19,9 @@ Law body_law_with(const Pull *pull, Vec3 spin, Medium medium, Projectile project
 /// Sends a held body on its way, or books its island's step.
 Status plan_body(World *world, int index);
 
+/// Books plan_renew for a free body. One that is about to land goes without, unless a ground changes first.
+void plan_renewal(World *world, int index);
+
 /// Carries a free body past the end of its window.
 Status plan_renew(World *world, int index);
 

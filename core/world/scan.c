@@ -9,7 +9,7 @@ typedef struct Scan {
     LinkKind known; ///< Parts with a link of this kind are not searched for a touch.
     enum { SCAN_AHEAD, SCAN_CROWD, SCAN_STRIKES } mode;
     bool joined;
-    int neighbours;
+    Outlook outlook;
 } Scan;
 
 static bool ignores(const Traits *a, const Traits *b)
@@ -90,6 +90,8 @@ static void scan_solids(Scan *scan)
         link->contact.touching = false;
         scan->joined = true;
     }
+    scan->outlook.lands |=
+        b->shape.kind == SHAPE_GROUND && touch.certain && touch.time <= a->window_end && isfinite(touch.time);
     schedule(scan, EVENT_TOUCH, touch);
 }
 
@@ -146,7 +148,7 @@ static void visit_tracked(void *context, const int *others, int count)
     const Track *tracks = scan->world->tracks.items;
     bool linked = world_body(scan->world, scan->a)->first_link != NONE;
     for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
-    scan->neighbours += count;
+    scan->outlook.neighbours += count;
     for (int i = 0; i < count; i++)
         if (others[i] != scan->a &&
             (scan->mode == SCAN_STRIKES || tracks_may_meet(&tracks[scan->a], &tracks[others[i]]) ||
@@ -247,9 +249,9 @@ static Scan scan_all(World *world, int index, bool crowd)
     return scan;
 }
 
-int scan_body(World *world, int index)
+Outlook scan_body(World *world, int index)
 {
-    return scan_all(world, index, false).neighbours;
+    return scan_all(world, index, false).outlook;
 }
 
 bool scan_in_crowd(World *world, int index)
@@ -262,8 +264,8 @@ static void note_company(void *context, const int *others, int count)
     Scan *scan = context;
     for (int i = 0; i < count; i++) {
         const Body *other = world_body(scan->world, others[i]);
-        scan->neighbours += other->calm != world_body(scan->world, scan->a)->calm && other->regime != REGIME_ASLEEP &&
-                            other->traits.kind != KIND_STATIC;
+        scan->outlook.neighbours += other->calm != world_body(scan->world, scan->a)->calm &&
+                                    other->regime != REGIME_ASLEEP && other->traits.kind != KIND_STATIC;
     }
 }
 
@@ -280,7 +282,7 @@ bool scan_finds_company(World *world, int index, Bounds bounds)
 {
     Scan scan = {.world = world, .a = index};
     tree_query(&world->tree, bounds, widest(), note_company, &scan);
-    return scan.neighbours > 0;
+    return scan.outlook.neighbours > 0;
 }
 
 void scan_sense(World *world, int a, int b, int part)

@@ -3,8 +3,13 @@
 
 #include "world/world.h"
 
-/// Enters the body's motion in the broad phase and scans it against its neighbours. Returns how many it has.
-int scan_body(World *world, int index);
+typedef struct Outlook {
+    int neighbours;
+    bool lands; ///< It will strike the ground within its window.
+} Outlook;
+
+/// Enters the body's motion in the broad phase and scans it against its neighbours.
+Outlook scan_body(World *world, int index);
 
 /// As scan_body, for a body in a crowd. Whatever it will strike without a bounce becomes a contact now, rather than
 /// an event that would cut the whole crowd's step short. Returns true if there was any.

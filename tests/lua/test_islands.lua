@@ -111,6 +111,14 @@ return {
     local ball = world:sphere { pos = { 0, 0.5 }, radius = 0.5, vel = { 3, 0 }, spin = -6 }
     near(world:run_until(ball, "hit").time, 40 / 3, 1e-6)
   end,
+  ["a ball falls on when the ground that it was about to strike goes"] = function()
+    local world = lob.world { gravity = 10 }
+    local ground, ball = world:ground(), world:sphere { pos = { 0, 0.3 } }
+    world:box { pos = { 0, -20.3 }, kind = "static" }
+    world:run(0.1)
+    ground:remove()
+    near(world:run_until(ball, "hit").time, 2) -- 20 m down
+  end,
   ["an apex is heard by a handler added in mid-flight, and only once"] = function()
     for _, on_world in ipairs { true, false } do
       local world, times = lob.world { gravity = 10 }, {}
