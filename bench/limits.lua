@@ -76,7 +76,7 @@ function limits.sleep()
     return (
       speed.best(function()
         local start = now()
-        for _ = 1, 10000 do
+        for _ = 1, tiny and 100 or 100000 do
           world:step()
         end
         return now() - start

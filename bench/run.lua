@@ -12,9 +12,14 @@ local function chosen(...)
   return table.concat({ ... }, " "):gmatch(only == "" and "%a+" or "%f[%a]" .. only .. "%f[%A]")
 end
 
-for name in chosen("memory", "hour", "growth", "sleep") do
-  print(("%-17s %s"):format(name, limits[name]()))
+---@param ... string
+local function report_limits(...)
+  for name in chosen(...) do
+    print(("%-17s %s"):format(name, limits[name]()))
+  end
 end
+
+report_limits "memory"
 if chosen "accuracy"() then accuracy() end
 for name in chosen("rain", "pyramids", "collapse", "sweep", "aim", "preview") do
   for _, result in ipairs(speed[name]()) do
@@ -22,4 +27,4 @@ for name in chosen("rain", "pyramids", "collapse", "sweep", "aim", "preview") do
     print(("%-17s %6.2f×  %-10s  %s"):format(result.name, result.ratio, target, result.detail))
   end
 end
-if chosen "drawing"() then print(("%-17s %s"):format("drawing", limits.drawing())) end
+report_limits("hour", "growth", "sleep", "drawing")
