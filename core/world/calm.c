@@ -53,7 +53,6 @@ bool calm_begin(World *world, double since, double until)
     }
     calm->until = until;
     calm->steps = 0;
-
     calm->seconds = world->settings.dt;
     return true;
 }
@@ -88,7 +87,6 @@ bool calm_stride(World *world, double end, double fastest)
         rider->start = rider->end;
         Law law =
             body_law(&(Pull){world, island->bodies.items[k], &island_body(world, k)->motion.turn}, rider->start.spin);
-
         law_accel(&law, world->clock.time, rider->start.pos, rider->start.vel, &rider->accel);
         solver_kick(&island->solver, k + 1, from_rest, vscale(rider->accel, seconds));
     }

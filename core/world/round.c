@@ -109,16 +109,27 @@ static Status finish(World *world)
     return status;
 }
 
+/// Takes the next event if it is a step at this instant, and returns its body; else NONE. How many void events lie
+/// about depends on who is watching, so they must not decide where a round ends.
+static int next_step(World *world)
+{
+    for (Queue *queue = &world->queue; queue->count > 0 && queue->items[0].time == world->clock.time;) {
+        Event event = queue->items[0];
+        bool stands = event_stands(world, &event);
+        if (stands && event_kind(&event) != EVENT_STEP) break;
+        queue_pop(queue);
+        if (stands) return event_body(&event, 0);
+    }
+    return NONE;
+}
+
 Status round_step(World *world, int first)
 {
-    Status status = take_up(world, first);
-    for (int i = 0; i < MOST_EVENTS && status == STATUS_OK && world->round.count > 0 &&
-                    world->round.count < MOST_ISLANDS && world->queue.count > 0;
-         i++) {
-        Event event = world->queue.items[0];
-        if (event_kind(&event) != EVENT_STEP || event.time != world->clock.time) break;
-        queue_pop(&world->queue);
-        if (event_stands(world, &event)) status = take_up(world, event_body(&event, 0));
+    Status status = STATUS_OK;
+    for (int body = first, events = 1; body != NONE; events++) {
+        status = take_up(world, body);
+        bool room = world->round.count > 0 && world->round.count < MOST_ISLANDS && events < MOST_EVENTS;
+        body = status == STATUS_OK && room ? next_step(world) : NONE;
     }
     Status rest = finish(world);
     return status != STATUS_OK ? status : rest;

@@ -20,9 +20,10 @@ local function pyramids(options, count, base)
 end
 
 return {
-  ["any number of threads gives the same bits"] = function()
+  ["any number of threads gives the same bits, watched or not"] = function()
     local function topple(threads)
       local world = pyramids({ threads = threads, sleep = false }, 4, 5)
+      if threads > 2 then world:on("apex", os.time) end
       world:run(0.5)
       for z = 1, 3 do
         world:sphere { pos = { -2, z, 2.5 * z }, vel = { 9, 0, 3 }, radius = 0.4, mass = 6 }
