@@ -97,7 +97,7 @@ INLINE Lanes expand(Throws *throws, int axes, double tolerance)
     Lanes span = rough_exps(least((allowed - rough_logs(sizes[1])) * (1.0 / (ORDER - 1)),
                                   (allowed - rough_logs(sizes[2])) * (1.0 / ORDER)));
     // It stays short of where the airspeed could be zero, and inside the region where the series damps errors.
-    Lanes rate = most(choose(throws->drag > 0, 1.25 * sizes[0] * per_speed, all(1 / LONGEST_STEP)),
+    Lanes rate = most(choose(throws->drag > 0, 2 * sizes[0] * per_speed, all(1 / LONGEST_STEP)),
                       throws->drag * speed + throws->damping);
     return least(1 / rate, span);
 }
@@ -146,7 +146,7 @@ INLINE Lanes peak(const Throws *throws, Lanes span, Lanes first, Lanes last)
         slope = choose(size(change) > 1e-7 * span, (climb - before) / change, slope);
     }
     Lanes rest = climb * climb / (-2 * slope);
-    return choose(size(rest) < 1e-9 * span * (first - last), height + rest, all(NAN));
+    return choose(size(rest) < 1e-10 * most(height, all(1)), height + rest, all(NAN));
 }
 
 /// When the step comes down through the floor, by Newton's method from its parabola's root. NaN where that is unsure.

@@ -79,6 +79,13 @@ return {
       end
     end)
   end,
+  ["a sweep's height is right when one step spans the whole flight"] = function()
+    local throws = lob.sweep { speed = 35, angle = 90, damping = lob.span(0.01, 0.1, 400) }
+    for i = 1, 400 do
+      local k = throws.damping[i]
+      near(throws.height[i], 35 / k - G / k ^ 2 * math.log(1 + k * 35 / G), 1e-10)
+    end
+  end,
   ["random spreads have their moments, and a throw that never lands reads nil"] = function()
     local throws =
       lob.sweep { speed = lob.uniform(0, 20), angle = 90, yaw = lob.normal(3, 2), floor = 50 / G, count = 40000 }
