@@ -7,16 +7,24 @@ local files = {}
 ---@type fun(what: string, file: string)
 files.permit = function() end
 
+--- True if it can be opened; else false and a message that begins with its name.
+---@param file string
+---@return boolean, string?
+function files.exists(file)
+  local handle, problem = io.open(file)
+  if handle then handle:close() end
+  return handle ~= nil, problem
+end
+
 --- A file beside the script, if there is one of that name; else the name as it is.
 ---@param what string
 ---@param file string
 ---@return string
 function files.find(what, file)
   local beside = session.current.folder .. file
-  local found = file:sub(1, 1) ~= "/" and io.open(beside)
-  if found then found:close() end
-  files.permit(what, found and beside or file)
-  return found and beside or file
+  local chosen = file:sub(1, 1) ~= "/" and files.exists(beside) and beside or file
+  files.permit(what, chosen)
+  return chosen
 end
 
 --- Its bytes, or nil and a message that begins with its name.

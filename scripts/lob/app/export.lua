@@ -1,5 +1,6 @@
 -- Files saved from the window, into the working directory. Each function returns what to tell the user.
 local csv = require "lob.lab.csv"
+local files = require "lob.files"
 
 local export = {}
 
@@ -12,9 +13,7 @@ local ROWS_A_SECOND, MOST_ROWS = 100, 5000 -- for each arc
 local function fresh_name(name, ending)
   for number = 1, math.maxinteger do
     local file = ("%s-%d.%s"):format(name, number, ending)
-    local taken = io.open(file)
-    if not taken then return file end
-    taken:close()
+    if not files.exists(file) then return file end
   end
   return name
 end

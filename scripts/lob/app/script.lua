@@ -44,8 +44,7 @@ Script.run_flags = {
 ---@param given? table<string, any> The flags, which set the guard and the limits too.
 ---@return Script
 function Script.new(file, given)
-  local found, missing = io.open(file)
-  if found then found:close() end
+  local found, missing = files.exists(file)
   local folder = found and file:match "^.*/" or "./"
   if given then sandbox.set_up(given, folder) end
   given = given or {}
