@@ -60,9 +60,9 @@ endfunction()
 
 embed(built_in_scripts scripts lob/*.lua ON)
 
-sources_in(physics_sources math flight solve collide world)
+sources_in(physics_sources platform math flight aim collide solver dynamics world)
 add_library(physics STATIC ${physics_sources})
-target_link_libraries(physics PUBLIC PkgConfig::NUMERICS m)
+target_link_libraries(physics PUBLIC PkgConfig::NUMERICS Threads::Threads m)
 
 sources_in(binding_sources bind)
 add_library(bindings OBJECT ${binding_sources} built_in_scripts.c)

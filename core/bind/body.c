@@ -2,7 +2,7 @@
 
 #include "bind/path.h"
 #include "bind/vector.h"
-#include "world/link.h"
+#include "dynamics/link.h"
 #include "world/query.h"
 
 /// Pushes what a message calls the body at `index`.
@@ -131,7 +131,7 @@ static int core_launched(lua_State *L)
 
 static int push_hits(lua_State *L)
 {
-    const Notices *hits = lua_touserdata(L, 2);
+    const WorldEvents *hits = lua_touserdata(L, 2);
     int body = (int)lua_tointeger(L, 3);
     lua_createtable(L, hits->count, 0);
     for (int i = 0; i < hits->count; i++) {
@@ -160,7 +160,7 @@ static int method_predict(lua_State *L)
     BodyRef ref = check_body(L, 1, "predict");
     if (throw.sets_vel || throw.sets_spin) check_kind(L, ref, "predict", true);
 
-    Notices hits = {0};
+    WorldEvents hits = {0};
     enter_world(ref.owner, &caller, "predict");
     Status status = world_predict(&ref.owner->world, &throw, &path->path, &hits);
     leave_world(ref.owner);

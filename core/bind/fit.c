@@ -1,6 +1,6 @@
 #include "bind/experiment.h"
 
-#include "solve/fit.h"
+#include "aim/fit.h"
 
 typedef struct Call {
     lua_State *L;

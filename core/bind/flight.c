@@ -1,8 +1,8 @@
 #include "bind/flight.h"
 
+#include "aim/engine.h"
 #include "bind/path.h"
 #include "bind/vector.h"
-#include "solve/engine.h"
 
 #define PRESETS "lob.presets"
 
@@ -116,14 +116,14 @@ static void use_engine(lua_State *L, const char *what, FlightRequest *request)
 void finish_flight(FlightRequest *request)
 {
     Flight *flight = &request->flight;
-    flight->law = law_make(&request->medium, &request->projectile, request->spin);
+    flight->forces = force_model_make(&request->medium, &request->projectile, request->spin);
     if (request->engine >= 0) {
         flight->stepping = engine_stepping((Engine)request->engine, request->dt, request->projectile.damping);
-        flight->law.damping = 0;
+        flight->forces.damping = 0;
     }
     if (!request->has_function) return;
-    flight->law.extra = request_accel;
-    flight->law.context = request;
+    flight->forces.extra = request_accel;
+    flight->forces.context = request;
 }
 
 const Option flight_options[] = {

@@ -2,7 +2,7 @@
 #include "bind/body.h"
 
 #include "bind/vector.h"
-#include "world/link.h"
+#include "dynamics/link.h"
 
 #define JOINT "lob.joint"
 

@@ -10,7 +10,7 @@
 
 enum { WORLD = 1, OPTIONS, FIELDS }; // on the stack
 
-static void wrap_points(lua_State *L, BodyDef *def)
+static void read_hull(lua_State *L, BodyDef *def)
 {
     if (option_fetch(L, FIELDS, "points") != LUA_TTABLE)
         fail(L, "hull", "points is missing: it must be a list of at least 4 vectors");
@@ -25,7 +25,7 @@ static void wrap_points(lua_State *L, BodyDef *def)
         lua_rawgeti(L, list, (lua_Integer)i + 1);
         points[i] = check_vector(L, lua_gettop(L), "hull", name);
     }
-    switch (shape_wrap(&def->shape, points, (int)count, &centre)) {
+    switch (shape_convex_hull(&def->shape, points, (int)count, &centre)) {
     case HULL_OK: def->state.pos = vadd(def->state.pos, rotate(def->state.rot, centre)); break;
     case HULL_FLAT:
         fail(L, "hull",
@@ -128,7 +128,7 @@ static int make(lua_State *L, ShapeKind shape)
     lua_pushvalue(L, WORLD);
     lua_setiuservalue(L, made, BODY_WORLD);
     body_keep_fields(L, made, FIELDS);
-    if (shape == SHAPE_HULL) wrap_points(L, &def);
+    if (shape == SHAPE_HULL) read_hull(L, &def);
     if (shape == SHAPE_TERRAIN) read_terrain(L, &def);
     int index = shape_finish(&def.shape) ? body_create(&owner->world, &def) : NONE;
     if (index == NONE) {

@@ -4,7 +4,7 @@
 #include "bind/vector.h"
 #include "world/query.h"
 
-static const char *const notice_names[] = {"hit", "enter", "leave", "apex", "rest", NULL};
+static const char *const event_names[] = {"hit", "enter", "leave", "apex", "rest", NULL};
 
 static const char *face_name(int code)
 {
@@ -24,22 +24,22 @@ void set_face(lua_State *L, const char *key, int code)
     lua_setfield(L, -2, key);
 }
 
-void push_event(lua_State *L, int bodies, const Notice *notice, int end)
+void push_event(lua_State *L, int bodies, const WorldEvent *event, int end)
 {
-    lua_createtable(L, 0, notice->kind == NOTICE_HIT ? 11 : 5);
+    lua_createtable(L, 0, event->kind == EVENT_HIT ? 11 : 5);
     luaL_setmetatable(L, "lob.event");
-    set_number(L, "time", notice->time);
-    set_body(L, "body", bodies, notice->bodies[end]);
-    set_vector(L, "pos", notice->pos[end]);
-    set_vector(L, "vel", notice->vel[end]);
-    if (notice->bodies[0] != notice->bodies[1]) set_body(L, "other", bodies, notice->bodies[!end]);
-    if (notice->kind != NOTICE_HIT) return;
-    set_vector(L, "point", notice->point);
-    set_vector(L, "normal", vmadd(VEC_ZERO, notice->normal, end ? 1 : -1));
-    set_vector(L, "impulse", vmadd(VEC_ZERO, notice->impulse, end ? 1 : -1));
-    set_number(L, "speed", notice->speed);
-    set_face(L, "face", notice->faces[end]);
-    set_face(L, "other_face", notice->faces[!end]);
+    set_number(L, "time", event->time);
+    set_body(L, "body", bodies, event->bodies[end]);
+    set_vector(L, "pos", event->pos[end]);
+    set_vector(L, "vel", event->vel[end]);
+    if (event->bodies[0] != event->bodies[1]) set_body(L, "other", bodies, event->bodies[!end]);
+    if (event->kind != EVENT_HIT) return;
+    set_vector(L, "point", event->point);
+    set_vector(L, "normal", vmadd(VEC_ZERO, event->normal, end ? 1 : -1));
+    set_vector(L, "impulse", vmadd(VEC_ZERO, event->impulse, end ? 1 : -1));
+    set_number(L, "speed", event->speed);
+    set_face(L, "face", event->faces[end]);
+    set_face(L, "other_face", event->faces[!end]);
 }
 
 /// core.clock(world, what, seconds [, time, residue]): the clock that many seconds after now, or after the one given.
@@ -54,7 +54,7 @@ static int core_clock(lua_State *L)
     return 2;
 }
 
-/// core.advance(world, time, residue): true on arrival, false at a pause, or a notice's name and its events.
+/// core.advance(world, time, residue): true on arrival, false at a pause, or an event's name and its events.
 /// The first event is a dynamic body's, and never a sensor's, where there is that choice.
 static int core_advance(lua_State *L)
 {
@@ -63,30 +63,30 @@ static int core_advance(lua_State *L)
     lua_getiuservalue(L, 1, WORLD_BODIES);
     Caller caller = {L, lua_gettop(L)};
     Stop stop;
-    Notice notice;
+    WorldEvent event;
     enter_world(self, &caller, "run");
-    Status status = world_advance(&self->world, until, &stop, &notice);
+    Status status = world_advance(&self->world, until, &stop, &event);
     leave_world(self);
     check_status(L, "run", status);
     lua_pushboolean(L, stop == STOP_ARRIVED);
-    if (stop != STOP_NOTICE) return 1;
-    const Traits *traits = &world_body(&self->world, notice.bodies[0])->traits;
-    int first = notice.kind == NOTICE_HIT ? traits->kind != KIND_DYNAMIC : traits->sensor;
-    lua_pushstring(L, notice_names[notice.kind]);
-    push_event(L, caller.bodies, &notice, first);
-    if (notice.bodies[0] == notice.bodies[1]) return 2;
-    push_event(L, caller.bodies, &notice, !first);
+    if (stop != STOP_EVENT) return 1;
+    const Traits *traits = &world_body(&self->world, event.bodies[0])->traits;
+    int first = event.kind == EVENT_HIT ? traits->kind != KIND_DYNAMIC : traits->sensor;
+    lua_pushstring(L, event_names[event.kind]);
+    push_event(L, caller.bodies, &event, first);
+    if (event.bodies[0] == event.bodies[1]) return 2;
+    push_event(L, caller.bodies, &event, !first);
     return 3;
 }
 
 /// core.watch(world or body, name, wanted)
 static int core_watch(lua_State *L)
 {
-    unsigned bit = 1U << luaL_checkoption(L, 2, NULL, notice_names);
+    unsigned bit = 1U << luaL_checkoption(L, 2, NULL, event_names);
     BodyRef ref = luaL_testudata(L, 1, WORLD_TYPE) ? (BodyRef){check_world(L, 1, "on"), NONE} : check_body(L, 1, "on");
     World *world = &ref.owner->world;
     unsigned kinds = ref.index == NONE ? world->watch : world_body(world, ref.index)->watch;
-    if (bit == 1U << NOTICE_APEX) check_idle(L, ref.owner, "on");
+    if (bit == 1U << EVENT_APEX) check_idle(L, ref.owner, "on");
     world_watch(world, ref.index, lua_toboolean(L, 3) ? kinds | bit : kinds & ~bit);
     return 0;
 }
@@ -95,7 +95,7 @@ static int core_watch(lua_State *L)
 static int core_forecast(lua_State *L)
 {
     LuaWorld *self = check_world(L, 1, "forecast");
-    Forecast forecast = {luaL_checknumber(L, 2), NONE, find_name(L, 5, notice_names), lua_toboolean(L, 3)};
+    Forecast forecast = {luaL_checknumber(L, 2), NONE, find_name(L, 5, event_names), lua_toboolean(L, 3)};
     if (luaL_testudata(L, 4, BODY)) forecast.body = check_body(L, 4, "forecast").index;
     lua_getiuservalue(L, 1, WORLD_BODIES);
     Caller caller = {L, lua_gettop(L)};

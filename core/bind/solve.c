@@ -1,9 +1,9 @@
 // lob.solve, and the same from a body. The Lua half adds what is built from many solves.
+#include "aim/aim.h"
 #include "bind/body.h"
 #include "bind/flight.h"
 #include "bind/path.h"
 #include "bind/vector.h"
-#include "solve/aim.h"
 #include "world/plan.h"
 
 typedef struct AimRequest {
@@ -104,7 +104,7 @@ static int core_engine_settings(lua_State *L)
     read_flight(L, "solve", (OptionGroup){aim_options, &aim}, &request);
     lua_pushnumber(L, request.flight.stepping.dt);
     lua_pushnumber(L, request.projectile.damping);
-    push_vector(L, request.flight.law.accel);
+    push_vector(L, request.flight.forces.accel);
     return 3;
 }
 
@@ -139,7 +139,7 @@ static void read_body_flight(lua_State *L, const char *what, OptionGroup own, Bo
     out->owner = ref.owner;
     turn_steady(&out->turn, world->clock.time, state.rot, state.spin);
     out->pull = (Pull){world, ref.index, &out->turn};
-    out->flight = (Flight){.law = body_law_with(&out->pull, state.spin, medium, projectile),
+    out->flight = (Flight){.forces = body_force_model_with(&out->pull, state.spin, medium, projectile),
                            .from = state.pos,
                            .start = world->clock.time};
 }

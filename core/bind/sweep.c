@@ -77,7 +77,7 @@ static void fly_together(Table *table, long first, int count, Setup *setup, Path
         set_up(table, first + i, setup);
         if (launch->angle != angle || launch->yaw != yaw) way = direction(angle = launch->angle, yaw = launch->yaw);
         bool lands = isnan(launch->duration);
-        batch_add(&batch, &flight->law, isnan(launch->speed) ? launch->vel : vscale(way, launch->speed),
+        batch_add(&batch, &flight->forces, isnan(launch->speed) ? launch->vel : vscale(way, launch->speed),
                   lands ? launch->floor - flight->from.y : -INFINITY, lands ? INFINITY : launch->duration);
     }
     batch_fly(&batch, widest());

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <lauxlib.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,39 +76,4 @@ int write_file(lua_State *L)
         if (lua_type(L, -1) != LUA_TSTRING) return luaL_fileresult(L, draft_close(&draft, true), path);
         fwrite(lua_tostring(L, -1), 1, lua_rawlen(L, -1), draft.file);
     }
-}
-
-typedef struct Job {
-    atomic_long next;
-    long count, block;
-    void (*work)(void *context, long first, long end);
-    void *context;
-} Job;
-
-static void *take_blocks(void *shared)
-{
-
-    Job *job = shared;
-    for (long first; (first = atomic_fetch_add(&job->next, job->block)) < job->count;)
-        job->work(job->context, first, first + job->block < job->count ? first + job->block : job->count);
-    return NULL;
-}
-
-int core_count(void)
-{
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    return cores < 1 ? 1 : cores > MOST_THREADS ? MOST_THREADS : (int)cores;
-}
-
-void run_in_parallel(long count, long block, int threads, void (*work)(void *context, long first, long end),
-                     void *context)
-{
-    Job job = {0, count, block, work, context};
-    pthread_t helpers[MOST_THREADS];
-    int started = 0, wanted = threads - 1;
-    while (started < wanted && started < (count - 1) / block &&
-           pthread_create(&helpers[started], NULL, take_blocks, &job) == 0)
-        started++;
-    take_blocks(&job);
-    while (started > 0) pthread_join(helpers[--started], NULL);
 }

@@ -1,6 +1,8 @@
 // What the library asks of the operating system: files that appear whole, and threads.
 #pragma once
 
+#include "platform/threads.h"
+
 #include <lua.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -19,14 +21,6 @@ bool draft_close(Draft *draft, bool keep);
 
 /// Deletes every open draft, for a process that is about to end. Safe in a signal handler.
 void drafts_abandon(void);
-
-#define MOST_THREADS 256
-
-int core_count(void);
-
-/// Calls `work` on blocks of the range from 0 to `count`, on at most that many threads.
-void run_in_parallel(long count, long block, int threads, void (*work)(void *context, long first, long end),
-                     void *context);
 
 /// core.write(file, next): writes what `next` returns until that is nil. True, or nil and a message.
 int write_file(lua_State *L);

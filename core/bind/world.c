@@ -2,7 +2,7 @@
 
 #include "bind/body.h"
 #include "bind/flight.h"
-#include "bind/system.h"
+#include "platform/threads.h"
 
 static const Option setting_options[] = {
     {"dt", OPTION_NUMBER, AT(Settings, dt), .min = 1e-6, .max = 1e3},

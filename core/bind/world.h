@@ -35,8 +35,8 @@ void check_idle(lua_State *L, const LuaWorld *self, const char *what);
 void enter_world(LuaWorld *self, Caller *caller, const char *what);
 void leave_world(LuaWorld *self);
 
-/// Pushes the event that `notice` is to the body at one `end` of it. `bodies` is where WORLD_BODIES is.
-void push_event(lua_State *L, int bodies, const Notice *notice, int end);
+/// Pushes the event that `event` is to the body at one `end` of it. `bodies` is where WORLD_BODIES is.
+void push_event(lua_State *L, int bodies, const WorldEvent *event, int end);
 
 /// Set a field of the table on top of the stack.
 void set_body(lua_State *L, const char *key, int bodies, int index);

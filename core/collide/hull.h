@@ -58,7 +58,7 @@ bool hull_link(Hull *hull);
 bool hull_box(Hull *hull, Vec3 half);
 
 /// The smallest hull that holds the points.
-HullResult hull_wrap(Hull *hull, const Vec3 *points, int count);
+HullResult convex_hull(Hull *hull, const Vec3 *points, int count);
 
 /// `top` is anticlockwise from above, and the skirt reaches down to the height `bottom`.
 void hull_prism(Prism *prism, const Vec3 top[3], double bottom);

@@ -8,7 +8,7 @@ typedef struct Polygon {
     Vec3 points[MOST_CORNERS];
 } Polygon;
 
-double closing_speed(const Solid *a, const Solid *b, const Gap *point)
+double closing_speed(const Solid *a, const Solid *b, const Separation *point)
 {
     return vdot(point->normal, vsub(solid_velocity(a, point->point), solid_velocity(b, point->point)));
 }
@@ -22,7 +22,7 @@ double manifold_closing(const Solid *a, const Solid *b, const Manifold *manifold
     return fastest;
 }
 
-static void add_point(Manifold *manifold, Gap gap)
+static void add_point(Manifold *manifold, Separation gap)
 {
     if (manifold->count == MANIFOLD_POINTS) return;
     manifold->points[manifold->count++] = gap;
@@ -30,7 +30,7 @@ static void add_point(Manifold *manifold, Gap gap)
 }
 
 /// Adds a point that backs up the first, unless one is already within `spacing` of it.
-static void add_distinct(Manifold *manifold, Gap gap, double spacing)
+static void add_distinct(Manifold *manifold, Separation gap, double spacing)
 {
     for (int i = 0; i < manifold->count; i++)
         if (vlength(vreject(vsub(gap.point, manifold->points[i].point), gap.normal)) <= spacing) return;
@@ -112,7 +112,8 @@ static void thin_out(Polygon *polygon, Vec3 normal, int keep)
 /// How far a contact may run past the place where its features change.
 static double overrun(const Solid *a, const Solid *b)
 {
-    return b->part->form == FORM_POINT ? 0.02 * b->part->radius : 0.1 * lesser(a->part->reach, b->part->reach);
+    return b->part->form == FORM_POINT ? 0.02 * b->part->radius
+                                       : 0.1 * lesser(a->part->bounding_radius, b->part->bounding_radius);
 }
 
 /// Cuts `side` to the face, and returns how long its points stay over it.
@@ -155,18 +156,20 @@ static void add_face(const Solid *a, int index, const Solid *b, bool flip, doubl
     for (int k = 0; k < side.count; k++) {
         double distance = vdot(face.normal, side.points[k]) - face.offset - b->part->radius;
         Vec3 point = vmadd(solid_to_world(a, side.points[k]), normal, -(b->part->radius + distance / 2));
-        Gap gap = {.distance = distance, .normal = normal, .point = point, .nearest = NEAR_FACE_OF_A, .face = index};
-        add_distinct(manifold, flip ? gap_flip(gap) : gap, spacing);
+        Separation gap = {
+            .distance = distance, .normal = normal, .point = point, .nearest = NEAR_FACE_OF_A, .face = index};
+        add_distinct(manifold, flip ? separation_flip(gap) : gap, spacing);
     }
 }
 
 /// Where edges cross at a shallow tilt, the rest of the nearer face is about to land too.
-static void back_up_with_face(const Solid *a, const Solid *b, const Gap *gap, double slop, Manifold *manifold)
+static void back_up_with_face(const Solid *a, const Solid *b, const Separation *gap, double slop, Manifold *manifold)
 {
     double cosine_a = -1, cosine_b = -1;
     int face_a = a->part->hull ? facing(a, gap->normal, &cosine_a) : 0;
     int face_b = b->part->hull ? facing(b, vneg(gap->normal), &cosine_b) : 0;
-    double spacing = 0.05 * lesser(a->part->thickness, b->part->thickness) + (a->part->radius + b->part->radius) / 2;
+    double spacing =
+        0.05 * lesser(a->part->inner_radius, b->part->inner_radius) + (a->part->radius + b->part->radius) / 2;
     if (cosine_a >= greater(cosine_b, ALIGNED))
         add_face(a, face_a, b, false, slop, spacing, manifold);
     else if (cosine_b >= ALIGNED)
@@ -182,7 +185,7 @@ static void back_up_with_ends(const Solid *a, const Solid *b, Vec3 normal, Manif
         Part tip;
         shape_part(&(Shape){.kind = SHAPE_SPHERE, .radius = other->part->radius}, NULL, 0, &tip);
         Solid end = {.part = &tip, .pos = solid_to_world(other, other->part->ends[i % 2]), .rot = MAT_IDENTITY};
-        Gap gap = i / 2 ? gap_between(&end, long_one) : gap_between(long_one, &end);
+        Separation gap = i / 2 ? separation_between(&end, long_one) : separation_between(long_one, &end);
         if (vdot(gap.normal, normal) > ALIGNED) add_distinct(manifold, gap, 0.1 * tip.radius);
     }
 }
@@ -193,22 +196,23 @@ static void back_up_round_ring(const Solid *ring, const Solid *ball, bool flip, 
     Vec3 own = solid_from_world(ring, ball->pos), outward = vunit_or(vec(own.x, 0, own.z), vec(1, 0, 0));
     for (int third = 1; third <= 2; third++) {
         Vec3 on_ring = solid_to_world(ring, rotate(quat_about(VEC_UP, 120 * third), vscale(outward, ring->part->ring)));
-        Gap gap = gap_across(ring, on_ring, ball, ball->pos, ring->rot.y);
-        add_point(manifold, flip ? gap_flip(gap) : gap);
+        Separation gap = separation_across(ring, on_ring, ball, ball->pos, ring->rot.y);
+        add_point(manifold, flip ? separation_flip(gap) : gap);
     }
 }
 
 /// How long a contact at a point or an edge keeps its direction.
-static double rounding_time(const Solid *a, const Solid *b, const Gap *gap)
+static double rounding_time(const Solid *a, const Solid *b, const Separation *gap)
 {
-    double radii = a->part->radius + b->part->radius, size = radii > 0 ? radii : lesser(a->part->reach, b->part->reach);
+    double radii = a->part->radius + b->part->radius,
+           size = radii > 0 ? radii : lesser(a->part->bounding_radius, b->part->bounding_radius);
     Vec3 on_a = vmadd(gap->point, gap->normal, -a->part->radius),
          on_b = vmadd(gap->point, gap->normal, b->part->radius);
     Vec3 drift = vsub(solid_velocity(b, on_b), solid_velocity(a, on_a));
     return 0.05 * (size + greater(0, gap->distance)) / vlength(vreject(drift, gap->normal));
 }
 
-void manifold_from_gap(const Solid *a, const Solid *b, const Gap *gap, double slop, Manifold *manifold)
+void manifold_from_separation(const Solid *a, const Solid *b, const Separation *gap, double slop, Manifold *manifold)
 {
     manifold->count = 0;
     manifold->distance = manifold->lasts = INFINITY;
@@ -216,9 +220,9 @@ void manifold_from_gap(const Solid *a, const Solid *b, const Gap *gap, double sl
     if (gap->nearest == NEAR_FACE_OF_A) add_face(a, gap->face, b, false, slop, slop / 16, manifold);
     if (gap->nearest == NEAR_FACE_OF_B) add_face(b, gap->face, a, true, slop, slop / 16, manifold);
     if (manifold->count == 0 || (manifold->distance > gap->distance + slop && gap->distance < slop)) {
-        Gap witness = *gap;
+        Separation witness = *gap;
         if (gap->nearest != NEAR_LINES && least == FORM_HULL) { // the deepest corner of a big hull may be far away
-            const Solid *small = a->part->reach < b->part->reach ? a : b;
+            const Solid *small = a->part->bounding_radius < b->part->bounding_radius ? a : b;
             Vec3 way = small == a ? gap->normal : vneg(gap->normal);
             Vec3 corner = solid_to_world(small, small->part->points[solid_support(small, way)]);
             witness.point = vmadd(corner, way, gap->distance / 2);
@@ -241,11 +245,11 @@ void manifold_from_gap(const Solid *a, const Solid *b, const Gap *gap, double sl
 
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
-    Gap gap = gap_favouring_faces(a, b, slop / 8);
-    manifold_from_gap(a, b, &gap, slop, manifold);
+    Separation gap = separation_favouring_faces(a, b, slop / 8);
+    manifold_from_separation(a, b, &gap, slop, manifold);
     if (a->part->form == FORM_PLANE || b->part->form == FORM_PLANE) return;
 
-    const Gap *nearest = manifold->points;
+    const Separation *nearest = manifold->points;
     for (int i = 1; i < manifold->count; i++)
         if (manifold->points[i].distance < nearest->distance) nearest = &manifold->points[i];
     Vec3 approach = vsub(solid_velocity(a, nearest->point), solid_velocity(b, nearest->point));
@@ -258,12 +262,12 @@ void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *man
         for (int f = 0; owner->part->hull && f < owner->part->hull->face_count; f++) {
             double speed = (side ? -1 : 1) * vdot(approach, mat_apply(&owner->rot, owner->part->hull->faces[f].normal));
             if (speed >= gentlest || speed > closing / 2) continue;
-            Gap candidate = gap_from_face(owner, f, other);
+            Separation candidate = separation_from_face(owner, f, other);
             if (candidate.distance < -slop) continue;
-            gap = side ? gap_flip(candidate) : candidate;
+            gap = side ? separation_flip(candidate) : candidate;
             gentlest = speed;
             changed = true;
         }
     }
-    if (changed) manifold_from_gap(a, b, &gap, slop, manifold);
+    if (changed) manifold_from_separation(a, b, &gap, slop, manifold);
 }

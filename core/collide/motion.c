@@ -116,12 +116,12 @@ Bounds motion_bounds(const Motion *motion, const Shape *shape, double from, doub
 {
     double start = motion->piece.start;
     Bounds centres = piece_bounds(&motion->piece, from - start, (isinf(to) ? from : to) - start);
-    if (shape->kind == SHAPE_SPHERE) return bounds_grow(centres, shape->reach);
+    if (shape->kind == SHAPE_SPHERE) return bounds_grow(centres, shape->bounding_radius);
     double speed = turn_speed(&motion->turn), angle = speed > 0 ? speed * (to - from) : 0;
-    if (angle > 0.3) return bounds_grow(centres, shape->reach);
+    if (angle > 0.3) return bounds_grow(centres, shape->bounding_radius);
     Vec3 rate;
     Bounds own = shape_bounds(shape, turn_pose(&motion->turn, from - motion->turn.start, &rate));
-    return bounds_sum(centres, bounds_grow(own, angle * shape->reach));
+    return bounds_sum(centres, bounds_grow(own, angle * shape->bounding_radius));
 }
 
 Vec3 apply_inertia(const Shape *shape, Quat rot, Vec3 spin)

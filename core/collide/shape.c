@@ -26,15 +26,15 @@ void shape_release(Shape *shape)
     shape->mesh = NULL;
 }
 
-HullResult shape_wrap(Shape *shape, const Vec3 *points, int count, Vec3 *centre)
+HullResult shape_convex_hull(Shape *shape, const Vec3 *points, int count, Vec3 *centre)
 {
     shape->mesh = mesh_create();
-    HullResult result = shape->mesh ? hull_wrap(&shape->mesh->hull, points, count) : HULL_NO_MEMORY;
+    HullResult result = shape->mesh ? convex_hull(&shape->mesh->hull, points, count) : HULL_NO_MEMORY;
     if (result == HULL_OK) {
         *centre = hull_mass(&shape->mesh->hull).centre;
         hull_shift(&shape->mesh->hull, vneg(*centre));
         shape_finish(shape);
-        if (!(shape->thickness > 1e-7 * shape->reach)) result = HULL_FLAT;
+        if (!(shape->inner_radius > 1e-7 * shape->bounding_radius)) result = HULL_FLAT;
     }
     if (result != HULL_OK) shape_release(shape);
     return result;
@@ -57,10 +57,10 @@ static void finish_round(Shape *shape, double length)
     double across =
         tube * (r * r / 4 + length * length / 12) + caps * (0.4 * r * r + length * length / 4 + 3 * length * r / 8);
     shape->inertia = length > 0 ? vec(along, across, across) : vec(along, along, along);
-    shape->reach = r + length / 2;
-    shape->thickness = r;
+    shape->bounding_radius = r + length / 2;
+    shape->inner_radius = r;
     shape->area = PI * r * (r + length / 2);
-    shape->bounds = bounds_around(VEC_ZERO, vec(shape->reach, r, r));
+    shape->bounds = bounds_around(VEC_ZERO, vec(shape->bounding_radius, r, r));
 }
 
 static bool finish_box(Shape *shape)
@@ -74,8 +74,8 @@ static bool finish_box(Shape *shape)
     shape_release(shape);
     shape->mesh = mesh;
     shape->inertia = vdiv(vec(squares.y + squares.z, squares.x + squares.z, squares.x + squares.y), 12);
-    shape->reach = vlength(half);
-    shape->thickness = vleast(half);
+    shape->bounding_radius = vlength(half);
+    shape->inner_radius = vleast(half);
     shape->area = (size.x * size.y + size.y * size.z + size.z * size.x) / 2;
     shape->bounds = bounds_around(VEC_ZERO, half);
     return true;
@@ -87,22 +87,22 @@ static void finish_hull(Shape *shape)
     HullMass mass = hull_mass(hull);
     shape->inertia = mat_principal(&mass.inertia, &shape->axes);
     shape->area = mass.area / 4;
-    shape->reach = 0;
-    shape->thickness = INFINITY;
+    shape->bounding_radius = 0;
+    shape->inner_radius = INFINITY;
     shape->bounds = BOUNDS_EMPTY;
     for (int i = 0; i < hull->point_count; i++) {
-        shape->reach = greater(shape->reach, vlength(hull->points[i]));
+        shape->bounding_radius = greater(shape->bounding_radius, vlength(hull->points[i]));
         shape->bounds = bounds_include(shape->bounds, hull->points[i]);
     }
-    for (int f = 0; f < hull->face_count; f++) shape->thickness = lesser(shape->thickness, hull->faces[f].offset);
+    for (int f = 0; f < hull->face_count; f++) shape->inner_radius = lesser(shape->inner_radius, hull->faces[f].offset);
 }
 
 /// Shapes that are always static need a size, but no real inertia.
-static void finish_fixed(Shape *shape, Bounds bounds, double thickness)
+static void finish_fixed(Shape *shape, Bounds bounds, double inner_radius)
 {
     shape->bounds = bounds;
-    shape->reach = vlength(vmax(vabs(bounds.low), vabs(bounds.high)));
-    shape->thickness = thickness;
+    shape->bounding_radius = vlength(vmax(vabs(bounds.low), vabs(bounds.high)));
+    shape->inner_radius = inner_radius;
     shape->inertia = vec(1, 1, 1);
 }
 
@@ -182,7 +182,7 @@ static void set_segment(Part *part, Vec3 from, Vec3 to, double radius)
     part->ends[1] = to;
     part->radius = radius;
     part->centre = vlerp(from, to, 0.5);
-    part->reach = vdistance(from, to) / 2 + radius;
+    part->bounding_radius = vdistance(from, to) / 2 + radius;
 }
 
 static void set_hull(Part *part, const Hull *hull)
@@ -202,7 +202,7 @@ static void set_terrain_part(Part *part, const Shape *shape, int index)
     Bounds bounds = BOUNDS_EMPTY;
     for (int i = 0; i < part->count; i++) bounds = bounds_include(bounds, part->points[i]);
     part->centre = bounds_centre(bounds);
-    part->reach = vlength(bounds_size(bounds)) / 2;
+    part->bounding_radius = vlength(bounds_size(bounds)) / 2;
 }
 
 void shape_part(const Shape *shape, const Shape *other, int index, Part *part)
@@ -213,8 +213,8 @@ void shape_part(const Shape *shape, const Shape *other, int index, Part *part)
     part->hull = NULL;
     part->radius = part->ring = 0;
     part->centre = part->ends[0] = part->ends[1] = VEC_ZERO;
-    part->reach = shape->reach;
-    part->thickness = shape->thickness;
+    part->bounding_radius = shape->bounding_radius;
+    part->inner_radius = shape->inner_radius;
     switch (shape->kind) {
     case SHAPE_GROUND: part->form = FORM_PLANE; break;
     case SHAPE_SPHERE: part->radius = shape->radius; break;

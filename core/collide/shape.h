@@ -39,12 +39,12 @@ typedef struct Shape {
     Mesh *mesh;
 
     // Worked out by shape_finish.
-    double reach;     ///< m: no point is farther from the centre
-    double thickness; ///< m: a ball this big fits round the centre
-    double area;      ///< m²: a quarter of the surface
-    Vec3 inertia;     ///< m²: the principal moments for each kg
-    Quat axes;        ///< From the principal axes to the body's.
-    Bounds bounds;    ///< In the body's axes.
+    double bounding_radius; ///< m: no point is farther from the centre
+    double inner_radius;    ///< m: a ball this big fits round the centre
+    double area;            ///< m²: a quarter of the surface
+    Vec3 inertia;           ///< m²: the principal moments for each kg
+    Quat axes;              ///< From the principal axes to the body's.
+    Bounds bounds;          ///< In the body's axes.
 } Shape;
 
 /// In rising order of precedence: of two parts, the later form leads the narrow phase.
@@ -59,8 +59,8 @@ typedef struct Part {
     double radius; ///< m
     double ring;   ///< m: the radius of a ring's core
     Vec3 centre;
-    double reach;     ///< m, from `centre`
-    double thickness; ///< m
+    double bounding_radius; ///< m, from `centre`
+    double inner_radius;    ///< m
     Vec3 ends[2];
     Prism prism;
 } Part;
@@ -69,7 +69,7 @@ typedef struct Part {
 bool shape_finish(Shape *shape);
 
 /// Gives `shape` the hull of the points, moved so that its centre of mass, returned in `centre`, is the origin.
-HullResult shape_wrap(Shape *shape, const Vec3 *points, int count, Vec3 *centre);
+HullResult shape_convex_hull(Shape *shape, const Vec3 *points, int count, Vec3 *centre);
 
 /// Gives `shape` a terrain whose heights are yet to be filled in.
 bool shape_allocate_terrain(Shape *shape, int columns, int rows);

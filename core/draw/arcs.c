@@ -1,7 +1,7 @@
 // Paths, joints and contacts.
 #include "draw/scene.h"
 
-#include "world/link.h"
+#include "dynamics/link.h"
 
 #define SAG 0.2 // points that a chord may stray from its arc
 
@@ -79,8 +79,8 @@ void draw_contacts(const Scene *scene, const World *world, Color color)
         // The points were found for the end of the step, so they are placed by a body's centre.
         Vec3 centre = body_state(world, link->bodies[link->contact.smaller]).pos;
         for (int i = 0; i < link->contact.manifold.count; i++)
-            if (link->contact.grips[i].load > 0)
-                list_disc(scene->list, project(&scene->camera, vadd(centre, link->contact.grips[i].place)), 2.25,
+            if (link->contact.points[i].load > 0)
+                list_disc(scene->list, project(&scene->camera, vadd(centre, link->contact.points[i].place)), 2.25,
                           color);
     }
 }

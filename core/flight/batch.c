@@ -15,26 +15,26 @@ static void store(double field[3][BATCH_SIZE], int index, Vec3 value)
     field[2][index] = value.z;
 }
 
-void batch_add(Batch *batch, const Law *law, Vec3 vel, double floor, double duration)
+void batch_add(Batch *batch, const ForceModel *forces, Vec3 vel, double floor, double duration)
 {
     int index = batch->count++;
-    store(batch->accel, index, law->accel);
-    store(batch->wind, index, law->wind);
-    store(batch->magnus, index, law->magnus);
+    store(batch->accel, index, forces->accel);
+    store(batch->wind, index, forces->wind);
+    store(batch->magnus, index, forces->magnus);
     store(batch->vel, index, vel);
-    batch->drag[index] = law->drag;
-    batch->damping[index] = law->damping;
+    batch->drag[index] = forces->drag;
+    batch->damping[index] = forces->damping;
     batch->floor[index] = floor;
     batch->duration[index] = duration;
-    batch->spatial |=
-        !vzero(law->magnus) || law->accel.x != 0 || law->accel.z != 0 || law->accel.y >= 0 || law->wind.y != 0;
+    batch->spatial |= !vzero(forces->magnus) || forces->accel.x != 0 || forces->accel.z != 0 || forces->accel.y >= 0 ||
+                      forces->wind.y != 0;
 }
 
 void batch_fly(Batch *batch, Width width)
 {
     int count = batch->count;
     if (width == WIDTH_AVX512 && count <= 4) width = WIDTH_AVX2;
-    while (batch->count % (2 << width)) batch_add(batch, &(Law){.accel.y = -1}, VEC_UP, 0, 0);
+    while (batch->count % (2 << width)) batch_add(batch, &(ForceModel){.accel.y = -1}, VEC_UP, 0, 0);
 #ifdef __x86_64__
     (width == WIDTH_AVX512 ? lanes_avx512 : width == WIDTH_AVX2 ? lanes_avx2 : lanes_portable)(batch);
 #else

@@ -1,7 +1,7 @@
 // Many throws at once, in the lanes of the processor's vectors. Only their ends are kept.
 #pragma once
 
-#include "flight/law.h"
+#include "flight/force_model.h"
 #include "math/width.h"
 
 #define BATCH_SIZE 32 // a multiple of every width
@@ -21,8 +21,8 @@ typedef struct Batch {
 
 void batch_begin(Batch *batch, double tolerance, bool wants_rise);
 
-/// Ignores `law->extra`. The throw ends on coming down through `floor` or after `duration`; either may be infinite.
-void batch_add(Batch *batch, const Law *law, Vec3 vel, double floor, double duration);
+/// Ignores `forces->extra`. The throw ends on coming down through `floor` or after `duration`; either may be infinite.
+void batch_add(Batch *batch, const ForceModel *forces, Vec3 vel, double floor, double duration);
 
 /// Throws that need care, such as one whose airspeed passes through zero, are left for fly_launch.
 void batch_fly(Batch *batch, Width width);

@@ -35,7 +35,7 @@ static double interpolate(const Vec3 *accel, double span, Piece *piece)
 }
 
 /// Iterates to the collocation polynomial. `error` is the estimate over what is allowed.
-static bool attempt(const Law *law, Vec3 first, double span, Piece *piece, double *error)
+static bool attempt(const ForceModel *forces, Vec3 first, double span, Piece *piece, double *error)
 {
     Vec3 accel[NODES];
     for (int i = 0; i < NODES; i++) accel[i] = first;
@@ -48,7 +48,7 @@ static bool attempt(const Law *law, Vec3 first, double span, Piece *piece, doubl
             double t = nodes[i] * span;
             Vec3 old = accel[i], pos = piece_position(piece, t), vel = piece_slope(piece, t);
             if (!(vlength(pos) + vlength(vel) < 1e30)) return true;
-            if (!law_accel(law, piece->start + t, pos, vel, &accel[i])) return false;
+            if (!force_model_accel(forces, piece->start + t, pos, vel, &accel[i])) return false;
             change = greater(change, vdistance(old, accel[i]));
             largest = greater(largest, vlength(accel[i]));
         }
@@ -64,28 +64,29 @@ static bool attempt(const Law *law, Vec3 first, double span, Piece *piece, doubl
     return true;
 }
 
-bool collocation_piece(const Law *law, Pace *pace, Piece *piece)
+bool collocation_piece(const ForceModel *forces, StepControl *step_control, Piece *piece)
 {
     Vec3 first;
-    if (!law_accel(law, piece->start, piece->c[0], piece->c[1], &first)) return false;
-    double shortest = greater(pace->shortest, SHORTEST * greater(1, piece->start));
-    double span = lesser(pace->next > 0 ? greater(pace->next, pace->shortest) : LONGEST,
-                         1 / law_stiffness(law, piece->c[1])),
+    if (!force_model_accel(forces, piece->start, piece->c[0], piece->c[1], &first)) return false;
+    double shortest = greater(step_control->shortest, SHORTEST * greater(1, piece->start));
+    double span = lesser(step_control->next > 0 ? greater(step_control->next, step_control->shortest) : LONGEST,
+                         1 / force_model_stiffness(forces, piece->c[1])),
            error;
     for (;;) {
-        if (!attempt(law, first, span, piece, &error)) return false;
+        if (!attempt(forces, first, span, piece, &error)) return false;
         if (error <= 1 || span <= shortest) break;
         span = greater(shortest, span * clamp(0.8 * pow(error, -1.0 / NODES), 0.1, 0.5));
     }
     if (!(error <= 1)) { // a jump: cross it at the acceleration that holds before it
         piece_quadratic(piece, piece->start, piece->c[0], piece->c[1], first);
-        pace->shortest = lesser(2 * shortest, 1e-3);
+        step_control->shortest = lesser(2 * shortest, 1e-3);
     } else if (span < 1e-4) {
-        pace->shortest = lesser(1.05 * shortest, 1e-3);
+        step_control->shortest = lesser(1.05 * shortest, 1e-3);
     } else if (span > 1e-2) {
-        pace->shortest = 0;
+        step_control->shortest = 0;
     }
     piece->span = span;
-    pace->next = lesser(LONGEST, span * (error <= 1 ? clamp(0.8 * pow(error + 1e-30, -1.0 / NODES), 0.5, 8) : 1));
+    step_control->next =
+        lesser(LONGEST, span * (error <= 1 ? clamp(0.8 * pow(error + 1e-30, -1.0 / NODES), 0.5, 8) : 1));
     return true;
 }

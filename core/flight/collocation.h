@@ -2,7 +2,7 @@
 // whose dense output is the piece itself.
 #pragma once
 
-#include "flight/law.h"
+#include "flight/force_model.h"
 
 /// Extends `piece`, which holds a start, a position and a velocity, and sets its span. False if the force failed.
-bool collocation_piece(const Law *law, Pace *pace, Piece *piece);
+bool collocation_piece(const ForceModel *forces, StepControl *step_control, Piece *piece);

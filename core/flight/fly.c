@@ -12,7 +12,7 @@ Flyer flyer_launch(const Flight *flight, Vec3 vel)
 static void step_like_an_engine(Flyer *flyer, Piece *piece)
 {
     const Stepping *rule = &flyer->flight->stepping;
-    Vec3 after = vmadd(vscale(flyer->vel, rule->keep), flyer->flight->law.accel, rule->gain);
+    Vec3 after = vmadd(vscale(flyer->vel, rule->keep), flyer->flight->forces.accel, rule->gain);
     Vec3 moving = rule->move_first ? flyer->vel : after;
     piece_quadratic(piece, flyer->time, flyer->pos, moving, VEC_ZERO);
     piece->degree = 1;
@@ -29,7 +29,8 @@ Status flyer_next(Flyer *flyer, Piece *piece)
         step_like_an_engine(flyer, piece);
         return STATUS_OK;
     }
-    Status status = law_piece(&flyer->flight->law, &flyer->pace, flyer->time, flyer->pos, flyer->vel, piece);
+    Status status =
+        force_model_piece(&flyer->flight->forces, &flyer->step_control, flyer->time, flyer->pos, flyer->vel, piece);
     if (status != STATUS_OK) return status;
     flyer->time += piece->span;
     if (isfinite(piece->span)) {

@@ -1,7 +1,7 @@
 // Flying a point, piece by piece.
 #pragma once
 
-#include "flight/law.h"
+#include "flight/force_model.h"
 #include "flight/path.h"
 
 #define PATH_MAX_PIECES 200000
@@ -16,7 +16,7 @@ typedef struct Stepping {
 
 /// Everything about a throw but its velocity.
 typedef struct Flight {
-    Law law;
+    ForceModel forces;
     Stepping stepping;
     Vec3 from;
     double start; ///< s: the time that forces see at launch
@@ -25,7 +25,7 @@ typedef struct Flight {
 /// A throw in progress.
 typedef struct Flyer {
     const Flight *flight;
-    Pace pace;
+    StepControl step_control;
     double time;
     Vec3 pos, vel;
     int pieces;

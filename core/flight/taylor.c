@@ -8,10 +8,10 @@
 
 /// The series of the airspeed u and of s = |u|. With a `shift` of 1, u[0] is zero. Let u be p along its first direction
 /// and r across it; then s = p + d, where d·(p + s) = r·r. Unlike s² = u·u, that loses no digits in a straight line.
-static inline __attribute__((always_inline)) void expand(const Law *law, int shift, Vec3 *u, double *s)
+static inline __attribute__((always_inline)) void expand(const ForceModel *forces, int shift, Vec3 *u, double *s)
 {
     s[shift] = vlength(u[shift]);
-    double per_speed = s[shift] > 0 && law->drag > 0 ? 1 / s[shift] : 0, d[ORDER], sums[ORDER];
+    double per_speed = s[shift] > 0 && forces->drag > 0 ? 1 / s[shift] : 0, d[ORDER], sums[ORDER];
     Vec3 way = per_speed > 0 ? vdiv(u[shift], s[shift]) : VEC_ZERO, r[ORDER];
     UNROLLED (int n = shift; n < ORDER; n++) {
         if (n > shift) {
@@ -28,40 +28,41 @@ static inline __attribute__((always_inline)) void expand(const Law *law, int shi
         Vec3 product = VEC_ZERO;
         UNROLLED (int j = 1; j < n; j++) product = vmadd(product, u[n - j], s[j]);
         product = vmadd(vmadd(product, u[n], s[0]), u[0], s[n]);
-        u[n + 1] =
-            vscale(vmadd(vmadd(vcross(law->magnus, u[n]), u[n], -law->damping), product, -law->drag), 1.0 / (n + 1));
+        u[n + 1] = vscale(vmadd(vmadd(vcross(forces->magnus, u[n]), u[n], -forces->damping), product, -forces->drag),
+                          1.0 / (n + 1));
     }
 }
 
-void taylor_piece(const Law *law, Piece *piece)
+void taylor_piece(const ForceModel *forces, Piece *piece)
 {
-    Vec3 u[ORDER + 1] = {vsub(piece->c[1], law->wind)};
-    double s[ORDER + 1] = {0}, pull = vlength(law->accel), airspeed = vlength(u[0]);
+    Vec3 u[ORDER + 1] = {vsub(piece->c[1], forces->wind)};
+    double s[ORDER + 1] = {0}, pull = vlength(forces->accel), airspeed = vlength(u[0]);
 
     // At zero airspeed |u| has no series, but with u = t·w it is t·|w| from then on.
-    double rate = law_stiffness(law, piece->c[1]) + sqrt(law->drag * pull);
+    double rate = force_model_stiffness(forces, piece->c[1]) + sqrt(forces->drag * pull);
     double scale = airspeed + (rate > 0 ? lesser(pull / rate, pull) : pull);
     int shift = airspeed <= 1e-14 * scale && pull > 0;
     if (shift) u[0] = VEC_ZERO;
 
-    u[1] = vadd(vmadd(vcross(law->magnus, u[0]), u[0], -law->damping - (shift ? 0 : law->drag * airspeed)), law->accel);
+    u[1] = vadd(vmadd(vcross(forces->magnus, u[0]), u[0], -forces->damping - (shift ? 0 : forces->drag * airspeed)),
+                forces->accel);
     // At terminal velocity the rest of the flight is a line, however stiff the approach was.
-    if (vlength(u[1]) <= 1e-14 * (pull + law->damping * (vlength(law->wind) + 1e-6)) ||
-        (pull == 0 && airspeed <= 1e-14 * vlength(law->wind))) {
+    if (vlength(u[1]) <= 1e-14 * (pull + forces->damping * (vlength(forces->wind) + 1e-6)) ||
+        (pull == 0 && airspeed <= 1e-14 * vlength(forces->wind))) {
         piece->c[2] = VEC_ZERO;
         return;
     }
     if (shift)
-        expand(law, 1, u, s);
+        expand(forces, 1, u, s);
     else
-        expand(law, 0, u, s);
+        expand(forces, 0, u, s);
 
     double span = 2 / rate; // inside the region where the series damps errors
     for (int n = ORDER - 1; n <= ORDER; n++)
         span = lesser(span, rough_exp((rough_log(TOLERANCE * scale) - rough_log(vlength(u[n]))) / n));
     // Where the airspeed passes through zero the series of |u| carries on into negative values.
     double zeros[ORDER];
-    if (law->drag > 0 && poly_roots(s + shift, ORDER - 1 - shift, span, zeros) > 0) span = zeros[0];
+    if (forces->drag > 0 && poly_roots(s + shift, ORDER - 1 - shift, span, zeros) > 0) span = zeros[0];
 
     UNROLLED (int n = 1; n <= ORDER; n++) piece->c[n + 1] = vscale(u[n], 1.0 / (n + 1));
     piece->degree = PIECE_DEGREE;

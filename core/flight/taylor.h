@@ -1,7 +1,7 @@
 // Flight through air as a Taylor series.
 #pragma once
 
-#include "flight/law.h"
+#include "flight/force_model.h"
 
-/// Extends `piece`, which holds a start, a position and a velocity, and sets its span. Ignores `law->extra`.
-void taylor_piece(const Law *law, Piece *piece);
+/// Extends `piece`, which holds a start, a position and a velocity, and sets its span. Ignores `forces->extra`.
+void taylor_piece(const ForceModel *forces, Piece *piece);

@@ -1,20 +1,20 @@
-// The event loop.
+// The job loop.
+#include "world/find_pairs.h"
 #include "world/impact.h"
+#include "world/island_batch.h"
 #include "world/plan.h"
-#include "world/round.h"
-#include "world/scan.h"
 
 #define EFFORT_PER_CALL 1000
 
-static bool take_notice(World *world, Notice *notice)
+static bool take_event(World *world, WorldEvent *event)
 {
-    while (world->notices_read < world->notices.count) {
-        *notice = world->notices.items[world->notices_read++];
-        if (world_body(world, notice->bodies[0])->generation == notice->generations[0] &&
-            world_body(world, notice->bodies[1])->generation == notice->generations[1])
+    while (world->events_read < world->events.count) {
+        *event = world->events.items[world->events_read++];
+        if (world_body(world, event->bodies[0])->generation == event->generations[0] &&
+            world_body(world, event->bodies[1])->generation == event->generations[1])
             return true;
     }
-    world->notices.count = world->notices_read = 0;
+    world->events.count = world->events_read = 0;
     return false;
 }
 
@@ -31,25 +31,25 @@ static Status plan_held_bodies(World *world)
     return STATUS_OK;
 }
 
-static Status handle(World *world, const Event *event)
+static Status handle(World *world, const Job *job)
 {
-    int a = event_body(event, 0), b = event_body(event, 1);
-    switch (event_kind(event)) {
-    case EVENT_TOUCH: impact_resolve(world, a, b, event->part); break;
-    case EVENT_SENSE: scan_sense(world, a, b, event->part); break;
-    case EVENT_RECHECK: scan_pair(world, a, b); break;
-    case EVENT_APEX: world_notify(world, NOTICE_APEX, a, a); break;
-    case EVENT_RENEW: return plan_renew(world, a);
-    case EVENT_STEP: return round_step(world, a);
+    int a = job_body(job, 0), b = job_body(job, 1);
+    switch (job_kind(job)) {
+    case JOB_TOUCH: impact_resolve(world, a, b, job->part); break;
+    case JOB_SENSE: cross_sensor(world, a, b, job->part); break;
+    case JOB_RECHECK: test_pair(world, a, b); break;
+    case JOB_APEX: world_notify(world, EVENT_APEX, a, a); break;
+    case JOB_RENEW: return plan_renew(world, a);
+    case JOB_STEP: return island_batch_step(world, a);
     }
     return STATUS_OK;
 }
 
-/// In a large world the next event's body is far from the cache, so it is fetched while this one is handled.
+/// In a large world the next job's body is far from the cache, so it is fetched while this one is handled.
 static void fetch_ahead(const World *world)
 {
     if (world->queue.count < 256) return;
-    int index = event_body(world->queue.items, 1);
+    int index = job_body(world->queue.items, 1);
     const char *body = (const char *)world_body(world, index);
     for (size_t offset = 0; offset < sizeof(Body); offset += 64)
         if (offset < offsetof(Body, motion.piece.c[5]) || offset + 64 > offsetof(Body, motion.turn))
@@ -57,12 +57,12 @@ static void fetch_ahead(const World *world)
     if (tree_has(&world->tree, index)) tree_prefetch(&world->tree, index);
 }
 
-Status world_advance(World *world, Clock until, Stop *stop, Notice *notice)
+Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event)
 {
     *stop = STOP_PAUSED;
     for (long enough = world->effort + EFFORT_PER_CALL; world->effort < enough; world->effort++) {
-        if (take_notice(world, notice)) {
-            *stop = STOP_NOTICE;
+        if (take_event(world, event)) {
+            *stop = STOP_EVENT;
             return STATUS_OK;
         }
         Status status = world->out_of_memory ? STATUS_NO_MEMORY : plan_held_bodies(world);
@@ -73,12 +73,12 @@ Status world_advance(World *world, Clock until, Stop *stop, Notice *notice)
             *stop = STOP_ARRIVED;
             return STATUS_OK;
         }
-        Event event = world->queue.items[0];
+        Job job = world->queue.items[0];
         queue_pop(&world->queue);
         fetch_ahead(world);
-        if (!event_stands(world, &event)) continue;
-        if (event.time != world->clock.time) world->clock = (Clock){event.time, 0};
-        status = handle(world, &event);
+        if (!job_stands(world, &job)) continue;
+        if (job.time != world->clock.time) world->clock = (Clock){job.time, 0};
+        status = handle(world, &job);
         if (status != STATUS_OK) return status;
     }
     return STATUS_OK;

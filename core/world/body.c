@@ -1,4 +1,4 @@
-#include "world/island.h"
+#include "dynamics/island.h"
 #include "world/plan.h"
 
 #include <string.h>
@@ -45,9 +45,9 @@ void body_hold(World *world, int index)
     if (body->regime == REGIME_ATTACHED) return;
     body_sync(world, index);
     for (int i = 0; body->shape.kind == SHAPE_GROUND && i < world->bodies.count; i++) plan_renewal(world, i);
-    body->disturbed = body->unscanned = true;
+    body->disturbed = body->unpaired = true;
     body->still_since = world->clock.time;
-    body->strides = 0;
+    body->skips = 0;
     body->window = lesser(body->window, FIRST_WINDOW);
     if (!body->listed) body->listed = world_check(world, array_push(&world->unplanned, index));
 }
@@ -134,7 +134,7 @@ bool body_own(Body *copy)
 
 void body_remove(World *world, int index)
 {
-    for (int i = 0; world->riders > 0 && i < world->bodies.count; i++)
+    for (int i = 0; world->attached > 0 && i < world->bodies.count; i++)
         if (world_body(world, i)->alive && world_body(world, i)->parent == index) body_detach(world, i);
     body_detach(world, index);
     disturb(world, index);
@@ -212,7 +212,7 @@ void body_set_traits(World *world, int index, const Traits *traits)
         memcmp(traits->ignored, old->ignored, sizeof old->ignored) != 0)
         unlink_body(world, index, 1U << LINK_CONTACT | 1U << LINK_OVERLAP);
     body->traits = *traits;
-    body->pace = (Pace){0};
+    body->step_control = (StepControl){0};
     if (traits->trail == 0) trail_clear(&body->trail);
     body_hold(world, index);
 }
@@ -253,11 +253,11 @@ void body_apply_force(World *world, int index, Vec3 force, Vec3 at)
     body_detach(world, index);
     body_hold(world, index);
     // What is left of an earlier force is spread over the new dt, so its impulse stays the same.
-    Shove *shove = &world_body(world, index)->shove;
+    AppliedForce *applied = &world_body(world, index)->applied;
     double until = clock_add(world->clock, world->settings.dt).time;
-    double left = shove->until == until ? 1 : greater(0, shove->until - world->clock.time) / world->settings.dt;
+    double left = applied->until == until ? 1 : greater(0, applied->until - world->clock.time) / world->settings.dt;
     Vec3 torque = vcross(vsub(at, body_state(world, index).pos), force);
-    *shove = (Shove){vmadd(force, shove->force, left), vmadd(torque, shove->torque, left), until};
+    *applied = (AppliedForce){vmadd(force, applied->force, left), vmadd(torque, applied->torque, left), until};
 }
 
 bool body_rides_on(const World *world, int index, int ancestor)
@@ -276,7 +276,7 @@ void body_attach(World *world, int index, int parent)
     State state = body_state(world, index);
     body->parent = parent;
     body->regime = REGIME_ATTACHED;
-    world->riders++;
+    world->attached++;
     trail_clear(&body->trail);
     seat(world, body, &state);
 }
@@ -289,7 +289,7 @@ void body_detach(World *world, int index)
     body->parent = NONE;
     body->regime = REGIME_HELD;
     body->launched = world->clock.time;
-    world->riders--;
+    world->attached--;
     disturb(world, index);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "collide/motion.h"
-#include "flight/law.h"
-#include "world/trail.h"
+#include "dynamics/trail.h"
+#include "flight/force_model.h"
 
 #define NONE (-1)
 #define MOST_IGNORED 8
@@ -41,14 +41,14 @@ typedef enum Regime {
 } Regime;
 
 /// What apply_force left acting.
-typedef struct Shove {
+typedef struct AppliedForce {
     Vec3 force, torque;
     double until; ///< s
-} Shove;
+} AppliedForce;
 
 typedef struct Body {
     bool alive;
-    bool unscanned; ///< It has yet to look for what its motion will meet, so others need not look at it.
+    bool unpaired;  ///< It has yet to look for what its motion will meet, so others need not look at it.
     bool listed;    ///< It is in the world's list of bodies to plan.
     bool disturbed; ///< Its velocity may disagree with its contacts and joints.
     bool rested;    ///< Its "rest" has been announced.
@@ -56,7 +56,7 @@ typedef struct Body {
     unsigned generation; ///< Tells it from earlier bodies at the same index.
     unsigned stamp;      ///< Moves on with each change of plan.
     unsigned apex_stamp; ///< The last plan whose apex was looked for.
-    unsigned watch;      ///< A bit for each NoticeKind that someone wants.
+    unsigned watch;      ///< A bit for each WorldEventKind that someone wants.
 
     int first_link;    ///< The next free body, if this one is not alive.
     int slot;          ///< Its place in the island being worked on, or 0.
@@ -66,15 +66,15 @@ typedef struct Body {
     Motion motion;
     Shape shape;
     Traits traits;
-    Shove shove;
-    Pace pace;
+    AppliedForce applied;
+    StepControl step_control;
     double last_event;  ///< s: when it was last placed, launched or struck
     double launched;    ///< s: when a script last placed it or set it moving
     double fatigue;     ///< Recent impacts, draining with time.
     double debt;        ///< s: when its crowd will have paid for the steps that events cut short
     int calm;           ///< Its parked island plus one, if that is calm.
     double restless;    ///< s: it can't be calm until after this
-    int strides;        ///< How many multiples of dt its next step may skip.
+    int skips;          ///< How many multiples of dt its next step may skip.
     double still_since; ///< s
     int parent;         ///< If attached; its motion then holds its place in the parent's axes.
     Trail trail;

@@ -1,8 +1,8 @@
 #include "world/impact.h"
 
-#include "collide/sweep.h"
-#include "world/island.h"
-#include "world/scan.h"
+#include "collide/time_of_impact.h"
+#include "dynamics/island.h"
+#include "world/find_pairs.h"
 
 // A body may take this many impacts at once, and this many a second after that. Beyond them it stops bouncing and
 // passes to the island solver, so that every run ends.
@@ -48,10 +48,10 @@ static void survey(const World *world, const Impact *impact, const int bodies[2]
     if (impact->bound) {
         manifold_sliding(&solids[0], &solids[1], slop, manifold);
     } else {
-        Gap gap = gap_between(&solids[0], &solids[1]);
-        manifold_from_gap(&solids[0], &solids[1], &gap, slop, manifold);
+        Separation gap = separation_between(&solids[0], &solids[1]);
+        manifold_from_separation(&solids[0], &solids[1], &gap, slop, manifold);
     }
-    strike->margin = impact->bound ? slop : 2 * sweep_allowance(solids[0].part, solids[1].part);
+    strike->margin = impact->bound ? slop : 2 * graze_allowance(solids[0].part, solids[1].part);
     strike->closing = manifold_closing(&solids[0], &solids[1], manifold, strike->margin);
     strike->brisk =
         !impact->spent &&
@@ -60,8 +60,8 @@ static void survey(const World *world, const Impact *impact, const int bodies[2]
 }
 
 /// A slow touch just after a body was placed or struck is the same contact carrying on, not a hit.
-static Notice *announce(World *world, const Impact *impact, const int bodies[2], const Manifold *manifold,
-                        const Strike *strike)
+static WorldEvent *announce(World *world, const Impact *impact, const int bodies[2], const Manifold *manifold,
+                            const Strike *strike)
 {
     return impact->fresh || strike->closing >= BOUNCE_SPEED
                ? contact_announce(world, bodies, manifold, strike->margin, strike->closing)
@@ -80,7 +80,7 @@ static bool is_ball_or_fixed(const World *world, int index)
 }
 
 /// For free balls the normal and the tangent don't mix, so the impulse has a closed form.
-static Vec3 strike_balls(World *world, const int indices[2], const Gap *gap, const Strike *strike)
+static Vec3 strike_balls(World *world, const int indices[2], const Separation *gap, const Strike *strike)
 {
     const Solid *solids = strike->meeting.solids;
     Body *bodies[] = {world_body(world, indices[0]), world_body(world, indices[1])};
@@ -125,11 +125,11 @@ static void add_strike(World *world, const Impact *impact, int k)
     Side sides[2];
     island_sides(world, link, AT_START, 0, sides);
     for (int i = 0; i < contact->manifold.count; i++) {
-        const Gap *gap = &contact->manifold.points[i];
-        contact->grips[i] = (Grip){.row = NONE};
+        const Separation *gap = &contact->manifold.points[i];
+        contact->points[i] = (ContactPoint){.row = NONE};
         if (gap->distance > contact->manifold.distance + strike.margin) continue;
         contact_add_point(world, link, i, sides, true);
-        contact->grips[i].target =
+        contact->points[i].target =
             strike.bounce * greater(closing_speed(&strike.meeting.solids[0], &strike.meeting.solids[1], gap), 0);
     }
     contact->touching = stays_in_touch(impact, &strike);
@@ -149,11 +149,12 @@ static bool try_bounce(World *world, double share, double tolerance)
     for (int pass = 0; pass < 2; pass++) {
         for (int k = 0; k < world->island.group.count; k++) {
             const Contact *contact = &struck(world, k)->contact;
-            for (const Grip *grip = contact->grips; grip < contact->grips + contact->manifold.count; grip++) {
-                if (grip->row == NONE) continue;
-                solver->rows.items[grip->row].offset = -share * grip->target;
-                fastest = greater(fastest, share * grip->target);
-                impulse += pass * solver->rows.items[grip->row].impulse;
+            for (const ContactPoint *point = contact->points; point < contact->points + contact->manifold.count;
+                 point++) {
+                if (point->row == NONE) continue;
+                solver->rows.items[point->row].offset = -share * point->target;
+                fastest = greater(fastest, share * point->target);
+                impulse += pass * solver->rows.items[point->row].impulse;
             }
         }
         if (pass == 0) solver_solve(solver, tolerance);
@@ -186,14 +187,14 @@ static void solve_strikes(World *world, const Impact *impact)
     island_unload(world, AT_START);
 }
 
-/// Adds a struck pair's impulse to its notice, which is at `first` or later.
+/// Adds a struck pair's impulse to its event, which is at `first` or later.
 static void report_impulse(World *world, const Link *link, Vec3 impulse, int first)
 {
-    for (int i = first; i < world->notices.count; i++) {
-        Notice *notice = &world->notices.items[i];
+    for (int i = first; i < world->events.count; i++) {
+        WorldEvent *event = &world->events.items[i];
         for (int end = 0; end < 2; end++)
-            if (notice->bodies[0] == link->bodies[end] && notice->bodies[1] == link->bodies[!end])
-                notice->impulse = vmadd(notice->impulse, impulse, end ? -1 : 1);
+            if (event->bodies[0] == link->bodies[end] && event->bodies[1] == link->bodies[!end])
+                event->impulse = vmadd(event->impulse, impulse, end ? -1 : 1);
     }
 }
 
@@ -206,21 +207,21 @@ static void strike_island(World *world, const Impact *impact, const int bodies[2
     island->group.count = 0;
     if (!first || !world_check(world, array_push(&island->group, link_id(world, first)))) return;
     for (int end = 0; end < 2; end++)
-        if (!is_ball_or_fixed(world, bodies[end])) scan_strikes(world, bodies[end]);
+        if (!is_ball_or_fixed(world, bodies[end])) find_strikes(world, bodies[end]);
     for (int k = 0; k < island->group.count; k++) struck(world, k)->gathered = true;
     for (int k = 0; k < 2 * island->group.count; k++) island_gather(world, struck(world, k / 2)->bodies[k % 2], true);
 
-    int notices = world->notices.count;
+    int events = world->events.count;
     if (!island_board(world)) return; // the world is out of memory, and never advances again
     solve_strikes(world, impact);
     for (int k = 0; k < island->bodies.count; k++) {
         body_hold(world, island->bodies.items[k]);
-        motion_coast(&island_body(world, k)->motion, world->clock.time, &island->riders.items[k].start);
+        motion_coast(&island_body(world, k)->motion, world->clock.time, &island->states.items[k].start);
     }
     island_release(world);
     for (int k = 0; k < island->group.count; k++) {
         Link *link = struck(world, k);
-        report_impulse(world, link, contact_collect(&island->solver, &link->contact, 1), notices);
+        report_impulse(world, link, contact_collect(&island->solver, &link->contact, 1), events);
         link->gathered = false;
         link->contact.manifold.count = 0; // an impulse is no guide to the forces that follow
         if (!link->contact.touching) link_remove(world, link_id(world, link));
@@ -254,9 +255,9 @@ void impact_resolve(World *world, int a, int b, int part)
         strike_island(world, &impact, bodies, part);
         return;
     }
-    Notice *notice = announce(world, &impact, bodies, &manifold, &strike);
+    WorldEvent *event = announce(world, &impact, bodies, &manifold, &strike);
     Vec3 impulse = strike.closing > 1e-9 ? strike_balls(world, bodies, manifold.points, &strike) : VEC_ZERO;
-    if (notice) notice->impulse = impulse;
+    if (event) event->impulse = impulse;
     if (stays_in_touch(&impact, &strike)) contact_create(world, a, b, part);
     for (int end = 0; end < 2; end++)
         if (is_dynamic(world, bodies[end])) body_hold(world, bodies[end]);

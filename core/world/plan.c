@@ -1,7 +1,7 @@
 #include "world/plan.h"
 
-#include "world/link.h"
-#include "world/scan.h"
+#include "dynamics/link.h"
+#include "world/find_pairs.h"
 
 static bool pull_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *accel)
 {
@@ -17,7 +17,7 @@ static bool pull_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *acc
     return true;
 }
 
-Law body_law_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile)
+ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile)
 {
     const World *world = pull->world;
     const Body *body = world_body(world, pull->body);
@@ -28,28 +28,28 @@ Law body_law_with(const Pull *pull, Vec3 spin, Medium medium, Projectile project
         traits->force_function || traits->thrust_function || (!vzero(traits->thrust) && !vzero(pull->turn->rate));
     if (!sampled) projectile.force = vadd(projectile.force, rotate(pull->turn->rot, traits->thrust));
 
-    Law law = law_make(&medium, &projectile, spin);
-    if (world->settings.planar) law.accel.z = law.wind.z = 0;
+    ForceModel forces = force_model_make(&medium, &projectile, spin);
+    if (world->settings.planar) forces.accel.z = forces.wind.z = 0;
     if (sampled) {
-        law.extra = pull_accel;
-        law.context = (void *)pull;
+        forces.extra = pull_accel;
+        forces.context = (void *)pull;
     }
-    return law;
+    return forces;
 }
 
-Law body_law(const Pull *pull, Vec3 spin)
+ForceModel body_force_model(const Pull *pull, Vec3 spin)
 {
     const Body *body = world_body(pull->world, pull->body);
     Projectile projectile = body->traits.projectile;
-    if (body->shove.until > pull->world->clock.time) projectile.force = vadd(projectile.force, body->shove.force);
-    return body_law_with(pull, spin, pull->world->settings.medium, projectile);
+    if (body->applied.until > pull->world->clock.time) projectile.force = vadd(projectile.force, body->applied.force);
+    return body_force_model_with(pull, spin, pull->world->settings.medium, projectile);
 }
 
 bool body_needs_steps(const World *world, int index)
 {
-    const Shove *shove = &world_body(world, index)->shove;
+    const AppliedForce *applied = &world_body(world, index)->applied;
     return body_is_bound(world, index) ||
-           (is_dynamic(world, index) && shove->until > world->clock.time && !vzero(shove->torque));
+           (is_dynamic(world, index) && applied->until > world->clock.time && !vzero(applied->torque));
 }
 
 void plan_record(World *world, int index)
@@ -79,13 +79,14 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
     bool coupled = traits->thrust_function || !vzero(traits->thrust) || traits->projectile.lift != 0;
     if (!new_piece && !coupled) return STATUS_OK;
     double longest = coupled ? turn->start + turn->span - now : INFINITY;
-    if (body->shove.until > now) longest = lesser(longest, body->shove.until - now);
+    if (body->applied.until > now) longest = lesser(longest, body->applied.until - now);
     if (isfinite(longest))
-        body->pace.next = body->pace.next > 0 ? lesser(body->pace.next, longest) : lesser(longest, 0.1);
+        body->step_control.next =
+            body->step_control.next > 0 ? lesser(body->step_control.next, longest) : lesser(longest, 0.1);
     Pull pull = {world, index, turn};
-    Law law = body_law(&pull, state.spin);
+    ForceModel forces = body_force_model(&pull, state.spin);
     Piece piece;
-    Status status = law_piece(&law, &body->pace, now, state.pos, state.vel, &piece);
+    Status status = force_model_piece(&forces, &body->step_control, now, state.pos, state.vel, &piece);
     piece.span = lesser(piece.span, longest);
     if (status == STATUS_OK) body->motion.piece = piece;
     return status;
@@ -94,7 +95,7 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
 void plan_apex(World *world, int index)
 {
     Body *body = world_body(world, index);
-    if (!((world->watch | body->watch) & 1U << NOTICE_APEX) || body->apex_stamp == body->stamp || !body->alive ||
+    if (!((world->watch | body->watch) & 1U << EVENT_APEX) || body->apex_stamp == body->stamp || !body->alive ||
         body->regime != REGIME_FREE || body->traits.kind != KIND_DYNAMIC || isinf(body->window_end))
         return;
     body->apex_stamp = body->stamp;
@@ -103,14 +104,14 @@ void plan_apex(World *world, int index)
     double t = piece_peak(piece, up, world->clock.time - piece->start, body->window_end - piece->start);
     // A peak within rounding of the start is a body let go, not one that rose.
     if (isfinite(t) && (t > 1e-9 || piece->start > body->last_event))
-        world_schedule(world, EVENT_APEX, piece->start + t, index, index, 0);
+        world_schedule(world, JOB_APEX, piece->start + t, index, index, 0);
 }
 
 void plan_renewal(World *world, int index)
 {
     const Body *body = world_body(world, index);
     if (body->alive && body->regime == REGIME_FREE && isfinite(body->window_end))
-        world_schedule(world, EVENT_RENEW, body->window_end, index, index, 0);
+        world_schedule(world, JOB_RENEW, body->window_end, index, index, 0);
 }
 
 /// Chooses how far ahead to look, and looks. The window shrinks in a crowd and grows in the open.
@@ -126,11 +127,11 @@ static void open_window(World *world, int index)
     if (!at_rest) body->window_end = lesser(body->window_end, now + greater(body->window, 1e-12 * now));
     body->window_end = after(now, body->window_end);
 
-    Outlook outlook = scan_body(world, index);
+    Outlook outlook = find_pairs(world, index);
     int neighbours = outlook.neighbours;
     if (neighbours <= 8)
         body->window = lesser(2 * body->window, 64);
-    else if (neighbours > 24 && speed * body->window > 8 * body->shape.reach)
+    else if (neighbours > 24 && speed * body->window > 8 * body->shape.bounding_radius)
         body->window /= 2;
     else if (neighbours > 24)
         body->window = lesser(body->window, 0.1);
@@ -141,8 +142,8 @@ static void open_window(World *world, int index)
 Status plan_body(World *world, int index)
 {
     if (body_needs_steps(world, index)) {
-        scan_body(world, index);
-        world_schedule(world, EVENT_STEP, world->clock.time, index, index, 0);
+        find_pairs(world, index);
+        world_schedule(world, JOB_STEP, world->clock.time, index, index, 0);
         return STATUS_OK;
     }
     Status status = is_dynamic(world, index) ? fly(world, index, true, true) : STATUS_OK;

@@ -11,10 +11,10 @@ typedef struct Pull {
 } Pull;
 
 /// The forces on a body from now on, contacts and joints aside.
-Law body_law(const Pull *pull, Vec3 spin);
+ForceModel body_force_model(const Pull *pull, Vec3 spin);
 
-/// As body_law, but with this medium and these flight keys, and with no force from apply_force.
-Law body_law_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile);
+/// As body_force_model, but with this medium and these flight keys, and with no force from apply_force.
+ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile);
 
 /// Sends a held body on its way, or books its island's step.
 Status plan_body(World *world, int index);

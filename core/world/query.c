@@ -1,8 +1,8 @@
 #include "world/query.h"
 
-#include "collide/sweep.h"
+#include "collide/time_of_impact.h"
+#include "dynamics/link.h"
 #include "flight/fly.h"
-#include "world/link.h"
 
 /// A ray is a ball with no radius, flying at 1 m/s through a world that stands still.
 static void cast_at(const World *world, int index, Vec3 from, Vec3 way, RayHit *first)
@@ -11,18 +11,18 @@ static void cast_at(const World *world, int index, Vec3 from, Vec3 way, RayHit *
     State state = body_state(world, index), tip = {.pos = from, .rot = QUAT_IDENTITY, .vel = way};
     Vec3 offset = vsub(state.pos, from);
     if (shape->kind != SHAPE_GROUND &&
-        vdistance(offset, vscale(way, clamp(vdot(offset, way), 0, first->distance))) > shape->reach * 1.001)
+        vdistance(offset, vscale(way, clamp(vdot(offset, way), 0, first->distance))) > shape->bounding_radius * 1.001)
         return;
 
     state.vel = state.spin = VEC_ZERO;
     Motion still, ray;
     motion_coast(&still, 0, &state);
     motion_coast(&ray, 0, &tip);
-    SweepQuery query = {{shape, &still}, {&point, &ray}, 0, first->distance, 1e-9, 1e-12, NULL, NULL};
-    Touch touch = sweep_touch(&query);
+    ImpactQuery query = {{shape, &still}, {&point, &ray}, 0, first->distance, 1e-9, 1e-12, NULL, NULL};
+    Touch touch = time_of_impact(&query);
     for (int tries = 0; !touch.certain && tries < 1000; tries++) {
         query.from = touch.time;
-        touch = sweep_touch(&query);
+        touch = time_of_impact(&query);
     }
     if (!touch.certain || touch.time > first->distance || (touch.time == first->distance && first->body != NONE))
         return;
@@ -32,9 +32,9 @@ static void cast_at(const World *world, int index, Vec3 from, Vec3 way, RayHit *
     shape_part(&point, shape, 0, &parts[1]);
     tip.pos = vmadd(from, way, touch.time);
     Solid target = solid_make(&parts[0], &state), probe = solid_make(&parts[1], &tip);
-    Gap gap = gap_between(&target, &probe);
+    Separation gap = separation_between(&target, &probe);
     if (touch.time == 0 && gap.distance < -query.slop / 4) return;
-    gap = gap_facing_ray(&target, &probe, gap, query.slop + 1e-14 * (touch.time + vlength(from)));
+    gap = separation_facing_ray(&target, &probe, gap, query.slop + 1e-14 * (touch.time + vlength(from)));
     *first = (RayHit){index, tip.pos, gap.normal, touch.time, face_code(state.rot, gap.normal)};
 }
 
@@ -55,7 +55,7 @@ double body_extent(const World *world, int body, Vec3 axis)
 {
     const Shape *shape = &world_body(world, body)->shape;
     State state = body_state(world, body);
-    double outside = shape->kind == SHAPE_GROUND ? 1 : 2 * shape->reach;
+    double outside = shape->kind == SHAPE_GROUND ? 1 : 2 * shape->bounding_radius;
     Vec3 way = rotate(state.rot, axis);
     RayHit hit = {.body = NONE, .distance = 2 * outside};
     cast_at(world, body, vmadd(state.pos, way, outside), vneg(way), &hit);
@@ -72,26 +72,26 @@ Vec3 blast_impulse(const World *world, int body, Vec3 pos, double radius, double
     return seen == body || seen == NONE ? vscale(way, impulse * (1 - distance / radius)) : VEC_ZERO;
 }
 
-static Status follow(World *copy, const Throw *throw, Notices *hits)
+static Status follow(World *copy, const Throw *throw, WorldEvents *hits)
 {
     Clock until = clock_add(copy->clock, throw->duration);
     for (Stop stop = STOP_PAUSED; stop != STOP_ARRIVED && (throw->hits == 0 || hits->count < throw->hits);) {
-        Notice notice;
-        Status status = world_advance(copy, until, &stop, &notice);
+        WorldEvent event;
+        Status status = world_advance(copy, until, &stop, &event);
         if (status != STATUS_OK) return status;
         if (copy->hooks.carry_on && !copy->hooks.carry_on(copy->hooks.context)) return STATUS_CALLBACK_FAILED;
-        if (stop == STOP_NOTICE && !array_push(hits, notice)) return STATUS_NO_MEMORY;
+        if (stop == STOP_EVENT && !array_push(hits, event)) return STATUS_NO_MEMORY;
         if (world_body(copy, throw->body)->trail.path.entries.count > 10 * PATH_MAX_PIECES) return STATUS_TOO_LONG;
     }
     return STATUS_OK;
 }
 
-Status world_predict(const World *world, const Throw *throw, Path *path, Notices *hits)
+Status world_predict(const World *world, const Throw *throw, Path *path, WorldEvents *hits)
 {
     World copy;
     if (!world_copy(&copy, world)) return STATUS_NO_MEMORY;
     copy.watch = 0;
-    for (int i = 0; i < copy.bodies.count; i++) world_body(&copy, i)->watch = i == throw->body ? 1U << NOTICE_HIT : 0;
+    for (int i = 0; i < copy.bodies.count; i++) world_body(&copy, i)->watch = i == throw->body ? 1U << EVENT_HIT : 0;
     copy.recording = throw->body;
     body_detach(&copy, throw->body);
     State state = body_state(&copy, throw->body);
@@ -142,12 +142,12 @@ Bounds world_forecast(const World *world, const Forecast *forecast)
     world_watch(&copy, forecast->body, watch);
     double start = world->clock.time, share = 0;
     Stop stop = STOP_ARRIVED;
-    for (copy.effort = 0; copy.effort < FORECAST_EFFORT && stop != STOP_NOTICE && (share < 1 || stop == STOP_PAUSED);
+    for (copy.effort = 0; copy.effort < FORECAST_EFFORT && stop != STOP_EVENT && (share < 1 || stop == STOP_PAUSED);
          copy.effort += copy.bodies.count / 8) {
         if (stop == STOP_ARRIVED) share += 1.0 / FORECAST_SAMPLES;
-        Notice notice; // The samples are densest at first, in case the end comes early.
+        WorldEvent event; // The samples are densest at first, in case the end comes early.
         if (world_advance(&copy, (Clock){start + (forecast->until - start) * square(lesser(share, 1)), 0}, &stop,
-                          &notice) != STATUS_OK)
+                          &event) != STATUS_OK)
             break;
         bounds = bounds_join(bounds, moving_bounds(&copy, forecast->flights_only));
     }

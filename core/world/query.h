@@ -29,12 +29,12 @@ typedef struct Throw {
 } Throw;
 
 /// Runs the throw on a copy of the world. The caller frees `path` and `hits`, whatever the status.
-Status world_predict(const World *world, const Throw *throw, Path *path, Notices *hits);
+Status world_predict(const World *world, const Throw *throw, Path *path, WorldEvents *hits);
 
 typedef struct Forecast {
-    double until; ///< s
-    int body;     ///< With `ending`: it ends early at this body's first notice of that kind, or any body's if NONE.
-    int ending;   ///< A NoticeKind, or NONE.
+    double until;      ///< s
+    int body;          ///< With `ending`: it ends early at this body's first event of that kind, or any body's if NONE.
+    int ending;        ///< A WorldEventKind, or NONE.
     bool flights_only; ///< Leaves out rolling and sliding.
 } Forecast;
 

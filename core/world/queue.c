@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#define WAYS 4 // children of each event in the heap
+#define WAYS 4 // children of each job in the heap
 
 /// With no branch, since which is sooner can't be guessed.
-static bool before(const Event *a, const Event *b)
+static bool before(const Job *a, const Job *b)
 {
     uint64_t first, second;
     memcpy(&first, &a->time, sizeof first);
@@ -13,24 +13,23 @@ static bool before(const Event *a, const Event *b)
     return first < second + (a->order < b->order);
 }
 
-static void climb(Event *items, int top, int at, Event event)
+static void climb(Job *items, int top, int at, Job job)
 {
-    for (; at > top && before(&event, &items[(at - 1) / WAYS]); at = (at - 1) / WAYS)
-        items[at] = items[(at - 1) / WAYS];
-    items[at] = event;
+    for (; at > top && before(&job, &items[(at - 1) / WAYS]); at = (at - 1) / WAYS) items[at] = items[(at - 1) / WAYS];
+    items[at] = job;
 }
 
-bool queue_push(Queue *queue, Event event)
+bool queue_push(Queue *queue, Job job)
 {
-    if (!array_push(queue, event)) return false;
-    climb(queue->items, 0, queue->count - 1, event);
+    if (!array_push(queue, job)) return false;
+    climb(queue->items, 0, queue->count - 1, job);
     return true;
 }
 
-/// The gap goes all the way down and the event climbs back, which takes fewer guesses than stopping on the way.
-static void sink(Queue *queue, int top, Event event)
+/// The gap goes all the way down and the job climbs back, which takes fewer guesses than stopping on the way.
+static void sink(Queue *queue, int top, Job job)
 {
-    Event *items = queue->items;
+    Job *items = queue->items;
     int at = top;
     for (int first = WAYS * at + 1; first < queue->count; first = WAYS * at + 1) {
         int child = first;
@@ -45,7 +44,7 @@ static void sink(Queue *queue, int top, Event event)
         items[at] = items[child];
         at = child;
     }
-    climb(items, top, at, event);
+    climb(items, top, at, job);
 }
 
 void queue_pop(Queue *queue)
@@ -53,7 +52,7 @@ void queue_pop(Queue *queue)
     if (--queue->count > 0) sink(queue, 0, queue->items[queue->count]);
 }
 
-void queue_filter(Queue *queue, bool (*keep)(const void *context, const Event *event), const void *context)
+void queue_filter(Queue *queue, bool (*keep)(const void *context, const Job *job), const void *context)
 {
     int kept = 0;
     for (int i = 0; i < queue->count; i++)

@@ -3,7 +3,7 @@
 
 #include "world/world.h"
 
-/// Moves on every body that `index` is tied to, at once or by joining the round. After a failure they are left held.
+/// Moves on every body that `index` is tied to, at once or by joining the batch. After a failure they are left held.
 Status step_island(World *world, int index);
 
 /// Works out the island's step, setting its `end` and `status`. It changes only the island's own bodies and links.

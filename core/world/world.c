@@ -1,6 +1,6 @@
-#include "world/link.h"
+#include "dynamics/link.h"
 
-#include "world/island.h"
+#include "dynamics/island.h"
 #include "world/plan.h"
 
 Settings default_settings(void)
@@ -23,19 +23,19 @@ void world_free(World *world)
     tree_free(&world->tree);
     array_free(&world->tracks);
     array_free(&world->queue);
-    array_free(&world->notices);
+    array_free(&world->events);
     island_free(&world->island);
     for (int i = 0; i < world->parked.count; i++) island_free(&world->parked.items[i]);
     array_free(&world->parked);
     array_free(&world->vacant);
-    array_free(&world->round);
+    array_free(&world->batch);
 }
 
 bool world_copy(World *copy, const World *world)
 {
     *copy = *world;
-    copy->notices = (Notices){0};
-    copy->notices_read = 0;
+    copy->events = (WorldEvents){0};
+    copy->events_read = 0;
     copy->island = (Island){0};
     bool owned = array_own(&copy->bodies);
     owned &= array_own(&copy->links);
@@ -47,7 +47,7 @@ bool world_copy(World *copy, const World *world)
     owned &= array_own(&copy->queue);
     owned &= array_own(&copy->parked);
     owned &= array_own(&copy->vacant);
-    owned &= array_own(&copy->round);
+    owned &= array_own(&copy->batch);
     for (int i = 0; i < copy->parked.count; i++) owned &= island_own(&copy->parked.items[i]);
     for (int i = 0; i < copy->bodies.count; i++) owned &= body_own(world_body(copy, i));
     if (!owned) world_free(copy);
@@ -77,7 +77,7 @@ void world_watch(World *world, int body, unsigned kinds)
 {
     *(body == NONE ? &world->watch : &world_body(world, body)->watch) = kinds;
     if (body != NONE) plan_apex(world, body);
-    for (int i = 0; body == NONE && kinds & 1U << NOTICE_APEX && i < world->bodies.count; i++) plan_apex(world, i);
+    for (int i = 0; body == NONE && kinds & 1U << EVENT_APEX && i < world->bodies.count; i++) plan_apex(world, i);
 }
 
 void world_set_settings(World *world, const Settings *settings)
@@ -99,36 +99,35 @@ bool world_is_still(const World *world)
     return true;
 }
 
-bool event_stands(const void *world, const Event *event)
+bool job_stands(const void *world, const Job *job)
 {
-    return world_body(world, event_body(event, 0))->stamp == event->stamps[0] &&
-           world_body(world, event_body(event, 1))->stamp == event->stamps[1];
+    return world_body(world, job_body(job, 0))->stamp == job->stamps[0] &&
+           world_body(world, job_body(job, 1))->stamp == job->stamps[1];
 }
 
-void world_schedule(World *world, EventKind kind, double time, int a, int b, int part)
+void world_schedule(World *world, JobKind kind, double time, int a, int b, int part)
 {
     if (world->queue.count >= world->queue_limit) {
-        queue_filter(&world->queue, event_stands, world);
+        queue_filter(&world->queue, job_stands, world);
         world->queue_limit = 2 * world->queue.count + 64;
     }
     int low = a < b ? a : b, high = a < b ? b : a;
-    Event event = {greater(time, world->clock.time) + 0.0,
-                   event_order(kind, low, high, part),
-                   part,
-                   {world_body(world, low)->stamp, world_body(world, high)->stamp}};
-    world_check(world, queue_push(&world->queue, event));
+    Job job = {greater(time, world->clock.time) + 0.0,
+               job_order(kind, low, high, part),
+               part,
+               {world_body(world, low)->stamp, world_body(world, high)->stamp}};
+    world_check(world, queue_push(&world->queue, job));
 }
 
-Notice *world_notify(World *world, NoticeKind kind, int a, int b)
+WorldEvent *world_notify(World *world, WorldEventKind kind, int a, int b)
 {
     if (!((world->watch | world_body(world, a)->watch | world_body(world, b)->watch) & 1U << kind)) return NULL;
-    Notice notice = {.kind = kind, .time = world->clock.time, .bodies = {a, b}};
+    WorldEvent event = {.kind = kind, .time = world->clock.time, .bodies = {a, b}};
     for (int end = 0; end < 2; end++) {
-        State state = body_state(world, notice.bodies[end]);
-        notice.generations[end] = world_body(world, notice.bodies[end])->generation;
-        notice.pos[end] = state.pos;
-        notice.vel[end] = state.vel;
+        State state = body_state(world, event.bodies[end]);
+        event.generations[end] = world_body(world, event.bodies[end])->generation;
+        event.pos[end] = state.pos;
+        event.vel[end] = state.vel;
     }
-    return world_check(world, array_push(&world->notices, notice)) ? &world->notices.items[world->notices.count - 1]
-                                                                   : NULL;
+    return world_check(world, array_push(&world->events, event)) ? &world->events.items[world->events.count - 1] : NULL;
 }

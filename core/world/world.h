@@ -1,14 +1,14 @@
-// A world: plain arrays of bodies, links and events, so that a copy is cheap and runs the same.
+// A world: plain arrays of bodies, links and jobs, so that a copy is cheap and runs the same.
 #pragma once
 
 #include "collide/track.h"
 #include "collide/tree.h"
+#include "solver/solver.h"
 #include "world/body.h"
 #include "world/queue.h"
-#include "world/solver.h"
 
 typedef struct Link Link;
-typedef struct Rider Rider;
+typedef struct StepState StepState;
 
 typedef struct Settings {
     Medium medium;
@@ -17,11 +17,11 @@ typedef struct Settings {
     int threads; ///< The most that it may use. It changes no result.
 } Settings;
 
-typedef enum NoticeKind { NOTICE_HIT, NOTICE_ENTER, NOTICE_LEAVE, NOTICE_APEX, NOTICE_REST } NoticeKind;
+typedef enum WorldEventKind { EVENT_HIT, EVENT_ENTER, EVENT_LEAVE, EVENT_APEX, EVENT_REST } WorldEventKind;
 
 /// Something that happened, for whoever is watching. An apex or a rest has its one body twice.
-typedef struct Notice {
-    NoticeKind kind;
+typedef struct WorldEvent {
+    WorldEventKind kind;
     double time;
     int bodies[2];
     unsigned generations[2];
@@ -31,9 +31,9 @@ typedef struct Notice {
     Vec3 impulse; ///< N·s, on the second
     double speed; ///< m/s, closing
     int faces[2];
-} Notice;
+} WorldEvent;
 
-typedef ARRAY(Notice) Notices;
+typedef ARRAY(WorldEvent) WorldEvents;
 
 /// Supplies the forces of bodies whose traits say so. Returning false ends the advance.
 typedef struct Hooks {
@@ -62,7 +62,7 @@ typedef struct Island {
     ARRAY(int) links;
     /// In a step, the bodies of an island that may fall into several; in an impact, the links struck.
     ARRAY(int) group;
-    ARRAY(Rider) riders;
+    ARRAY(StepState) states;
     Solver solver;
     double end;    ///< s: of the step being taken; infinite if it is falling asleep
     Status status; ///< How that step went.
@@ -78,25 +78,25 @@ struct World {
     ARRAY(Link) links;
     int free_body, free_link;
     unsigned generations; ///< The last one given to a body or a joint. A restore does not turn it back.
-    int riders;           ///< How many bodies are attached.
+    int attached;         ///< How many bodies are attached.
     ARRAY(int) grounds;   ///< Endless, so kept out of the tree.
     ARRAY(int) unplanned; ///< Held bodies.
     int planned;          ///< How many of those are done.
     Tree tree;
     ARRAY(Track) tracks; ///< By body, as last scanned.
     Queue queue;
-    int queue_limit; ///< At this length the queue is cleared of void events.
-    Notices notices;
-    int notices_read;
-    unsigned watch;     ///< A bit for each NoticeKind wanted from every body.
+    int queue_limit; ///< At this length the queue is cleared of void jobs.
+    WorldEvents events;
+    int events_read;
+    unsigned watch;     ///< A bit for each WorldEventKind wanted from every body.
     int recording;      ///< In a prediction, the one body that keeps a trail, and keeps all of it; else NONE.
     bool out_of_memory; ///< The world can be read and freed, but not advanced.
-    long effort;        ///< Roughly how much work it has done, in simple events.
+    long effort;        ///< Roughly how much work it has done, in simple jobs.
     Hooks hooks;
     Island island;
     ARRAY(Island) parked; ///< Islands that are calm or are waiting for a thread, and empty ones.
     ARRAY(int) vacant;    ///< The empty ones.
-    ARRAY(int) round;     ///< The waiting ones.
+    ARRAY(int) batch;     ///< The waiting ones.
 };
 
 Settings default_settings(void);
@@ -104,7 +104,7 @@ Settings default_settings(void);
 void world_init(World *world, const Settings *settings);
 void world_free(World *world);
 
-/// The copy has no trails and no unread notices. If this fails there is nothing to free.
+/// The copy has no trails and no unread events. If this fails there is nothing to free.
 bool world_copy(World *copy, const World *world);
 
 /// Makes `world` a copy of `snapshot`, with fresh trails. If this fails the world is unchanged.
@@ -113,19 +113,19 @@ bool world_restore(World *world, const World *snapshot);
 /// False for a body that was removed, or that was made after the snapshot last restored.
 bool body_exists(const World *world, int index, unsigned generation);
 
-/// Sets the NoticeKinds wanted from a body, or from every body if that is NONE.
+/// Sets the WorldEventKinds wanted from a body, or from every body if that is NONE.
 void world_watch(World *world, int body, unsigned kinds);
 
 void world_set_settings(World *world, const Settings *settings);
 
 typedef enum Stop {
     STOP_ARRIVED,
-    STOP_NOTICE, ///< The clock is at the notice's time.
+    STOP_EVENT,  ///< The clock is at the event's time.
     STOP_PAUSED, ///< It has worked a while; calling again carries on, and changes nothing.
 } Stop;
 
 /// Advances toward `until`. After a failure the world stands at the instant of the failure.
-Status world_advance(World *world, Clock until, Stop *stop, Notice *notice);
+Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event);
 
 /// True if nothing will ever change unless a script acts.
 bool world_is_still(const World *world);
@@ -148,11 +148,11 @@ static inline bool world_check(World *world, bool allocated)
     return allocated;
 }
 
-/// Queues an event for one body, or for two, under their present stamps.
-void world_schedule(World *world, EventKind kind, double time, int a, int b, int part);
+/// Queues a job for one body, or for two, under their present stamps.
+void world_schedule(World *world, JobKind kind, double time, int a, int b, int part);
 
-/// Starts a notice with the bodies' present states. Returns NULL if no one is watching.
-Notice *world_notify(World *world, NoticeKind kind, int a, int b);
+/// Starts an event with the bodies' present states. Returns NULL if no one is watching.
+WorldEvent *world_notify(World *world, WorldEventKind kind, int a, int b);
 
-/// True unless one of the event's bodies has changed its plan.
-bool event_stands(const void *world, const Event *event);
+/// True unless one of the job's bodies has changed its plan.
+bool job_stands(const void *world, const Job *job);

@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "collide/sweep.h"
+#include "collide/time_of_impact.h"
 #include "collide/tree.h"
 
 static Shape random_shape(void)
@@ -11,7 +11,8 @@ static Shape random_shape(void)
     shape.size = vadd(vabs(random_vector(1.5)), vec(0.02, 0.02, 0.02));
     Vec3 points[10], centre;
     for (int i = 0; i < 10; i++) points[i] = random_vector(0.7);
-    assert_true(shape.kind == SHAPE_HULL ? shape_wrap(&shape, points, 10, &centre) == HULL_OK : shape_finish(&shape));
+    assert_true(shape.kind == SHAPE_HULL ? shape_convex_hull(&shape, points, 10, &centre) == HULL_OK
+                                         : shape_finish(&shape));
     return shape;
 }
 
@@ -25,7 +26,7 @@ static State random_state(double spread)
 }
 
 /// The gap along one direction, from the parts' farthest points alone.
-static double gap_along(const Solid *a, const Solid *b, Vec3 way)
+static double separation_along(const Solid *a, const Solid *b, Vec3 way)
 {
     Vec3 from = solid_to_world(a, a->part->points[solid_support(a, way)]),
          to = solid_to_world(b, b->part->points[solid_support(b, vneg(way))]);
@@ -46,11 +47,11 @@ TEST(no_direction_shows_a_wider_gap_than_the_one_found)
             shape_part(&shapes[i], &shapes[i], 0, &parts[i]);
             solids[i] = solid_make(&parts[i], &state);
         }
-        Gap gap = gap_between(&solids[0], &solids[1]);
-        assert_near(gap_along(&solids[0], &solids[1], gap.normal), gap.distance, 1e-9);
+        Separation gap = separation_between(&solids[0], &solids[1]);
+        assert_near(separation_along(&solids[0], &solids[1], gap.normal), gap.distance, 1e-9);
         bool exact = gap.distance <= 0 || !parts[0].hull || !parts[1].hull;
         for (int k = 0; k < 300 && exact; k++)
-            assert_true(gap_along(&solids[0], &solids[1], vunit(vmadd(random_vector(1), gap.normal, k % 20))) <=
+            assert_true(separation_along(&solids[0], &solids[1], vunit(vmadd(random_vector(1), gap.normal, k % 20))) <=
                         gap.distance + 1e-9);
         for (int i = 0; i < 2; i++) shape_release(&shapes[i]);
     }
@@ -65,7 +66,7 @@ static double gap_at(const Shape shapes[2], const Motion motions[2], double time
         shape_part(&shapes[i], &shapes[!i], 0, &parts[i]);
         solids[i] = solid_make(&parts[i], &state);
     }
-    return gap_between(&solids[0], &solids[1]).distance;
+    return separation_between(&solids[0], &solids[1]).distance;
 }
 
 TEST(a_sweep_finds_the_first_touch_that_dense_sampling_sees)
@@ -81,10 +82,10 @@ TEST(a_sweep_finds_the_first_touch_that_dense_sampling_sees)
             motion_coast(&motions[i], 0, &state);
             motions[i].piece.c[2] = random_vector(2);
         }
-        SweepQuery query = {{&shapes[0], &motions[0]}, {&shapes[1], &motions[1]}, 0, 1, 1e-4, 1e-9};
+        ImpactQuery query = {{&shapes[0], &motions[0]}, {&shapes[1], &motions[1]}, 0, 1, 1e-4, 1e-9};
         Touch touch = {0};
         for (bool apart = gap_at(shapes, motions, 0) > 0; apart && !touch.certain; query.from = touch.time)
-            touch = sweep_touch(&query);
+            touch = time_of_impact(&query);
         for (int k = 0; touch.certain && k <= 400 && k / 400.0 < touch.time; k++)
             assert_true(gap_at(shapes, motions, k / 400.0) > -2e-6);
         if (touch.certain && isfinite(touch.time)) {

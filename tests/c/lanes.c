@@ -10,9 +10,9 @@ static void fill(Batch *batch, bool spatial)
 {
     batch_begin(batch, 1e-10, true);
     for (int i = 0; i < BATCH_SIZE; i++) {
-        Law law = {.accel.y = -9.81, .wind.z = uniform(-5, 5), .drag = i % 5 ? uniform(0, 0.1) : 0};
-        if (spatial) law.magnus = random_vector(0.2);
-        batch_add(batch, &law, random_vector(40), i % 3 ? -2 : -INFINITY, i % 3 ? INFINITY : uniform(0, 9));
+        ForceModel forces = {.accel.y = -9.81, .wind.z = uniform(-5, 5), .drag = i % 5 ? uniform(0, 0.1) : 0};
+        if (spatial) forces.magnus = random_vector(0.2);
+        batch_add(batch, &forces, random_vector(40), i % 3 ? -2 : -INFINITY, i % 3 ? INFINITY : uniform(0, 9));
     }
 }
 

@@ -1,0 +1,81 @@
+// The signed distance between two parts.
+#pragma once
+
+#include "collide/motion.h"
+
+/// A part in the world, at one instant.
+typedef struct Solid {
+    const Part *part;
+    Vec3 pos;
+    Mat3 rot;
+    Vec3 vel, spin;
+} Solid;
+
+/// What fixes the direction of a gap.
+typedef enum Nearest {
+    NEAR_FACE_OF_A,
+    NEAR_FACE_OF_B,
+    NEAR_LINES, ///< An edge or a point of each.
+} Nearest;
+
+typedef struct Separation {
+    double distance; ///< m; negative if they overlap
+    Vec3 normal;     ///< From a toward b.
+    Vec3 point;      ///< Halfway across.
+    Nearest nearest;
+    int face;
+    Vec3 line_a, line_b; ///< NEAR_LINES: the edges' unit directions, or zero for a point.
+} Separation;
+
+/// A rigid move, as from the start of a step to its end.
+typedef struct Move {
+    Vec3 from, to;
+    Quat turn;
+} Move;
+
+static inline Solid solid_make(const Part *part, const State *state)
+{
+    return (Solid){part, state->pos, quat_matrix(state->rot), state->vel, state->spin};
+}
+
+static inline Vec3 solid_to_world(const Solid *solid, Vec3 own)
+{
+    return vadd(solid->pos, mat_apply(&solid->rot, own));
+}
+static inline Vec3 solid_from_world(const Solid *solid, Vec3 point)
+{
+    return mat_unapply(&solid->rot, vsub(point, solid->pos));
+}
+static inline Vec3 solid_velocity(const Solid *solid, Vec3 point)
+{
+    return vadd(solid->vel, vcross(solid->spin, vsub(point, solid->pos)));
+}
+
+/// The index of the core's farthest point along `way`, which is in the world's axes.
+int solid_support(const Solid *solid, Vec3 way);
+
+/// Exact when the parts touch or overlap, and whenever one is round. Two hulls that are apart get the
+/// widest gap along a face's normal or across two edges, which is never more than their distance.
+Separation separation_between(const Solid *a, const Solid *b);
+
+/// As separation_between, but two hulls get the gap from a face unless edges beat it by `margin`.
+Separation separation_favouring_faces(const Solid *a, const Solid *b, double margin);
+
+/// The gap from face `face` of `a` to the deepest point of `b`.
+Separation separation_from_face(const Solid *a, int face, const Solid *b);
+
+/// For a ray's tip `b` on a hull `a`: of the faces within `margin` of it, the gap from the one that it meets most
+/// squarely. On an edge, the widest gap may be from a face that the ray only runs along.
+Separation separation_facing_ray(const Solid *a, const Solid *b, Separation widest, double margin);
+
+/// The gap between two points of the cores.
+Separation separation_across(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback);
+
+/// The same gap, with a and b exchanged.
+Separation separation_flip(Separation gap);
+
+/// What the gap between the same two features becomes after the parts move.
+double separation_after(const Separation *gap, double radius_a, double radius_b, const Move *a, const Move *b);
+
+/// The points of segments p and q that are closest together, as fractions along each.
+void closest_fractions(const Vec3 p[2], const Vec3 q[2], double *along_p, double *along_q);

@@ -1,0 +1,350 @@
+// Conservative advancement to second order. A plane that separates the parts now is carried along with one of
+// them; the other's distance from it is bounded below by a parabola, and time advances to that parabola's root.
+// With no rotation and no air the parabola is exact, so a face is reached in one advance and a graze is never missed.
+#include "collide/time_of_impact.h"
+
+#include "math/roots.h"
+
+#include <float.h>
+
+#define MOST_ADVANCES 200
+
+static const Touch never = {INFINITY, 0, true};
+
+typedef struct Mover {
+    const Motion *motion;
+    Solid solid;
+    Vec3 accel;
+    double omega;  ///< rad/s: bounds the rate of turning; 0 for a ball, whose turning changes nothing
+    double wobble; ///< 1/s²: bounds the acceleration of a point 1 m from the centre
+} Mover;
+
+/// Times in a pair are seconds after `from`, so that they keep their precision late in a run.
+typedef struct Pair {
+    Mover a, b;
+    double from, length;
+    double jerk;  ///< m/s³
+    double level; ///< m: the gap whose crossing is being refined
+} Pair;
+
+static void mover_place(Mover *mover, double from, double t)
+{
+    const Piece *piece = &mover->motion->piece;
+    double along = from - piece->start + t;
+    mover->solid.pos = piece_position(piece, along);
+    mover->solid.vel = piece_slope(piece, along);
+    mover->accel = piece_acceleration(piece, along);
+    if (mover->omega > 0)
+        mover->solid.rot =
+            quat_matrix(turn_pose(&mover->motion->turn, from - mover->motion->turn.start + t, &mover->solid.spin));
+}
+
+static void mover_start(Mover *mover, const Part *part, const Motion *motion)
+{
+    bool ball = part->form == FORM_POINT;
+    mover->motion = motion;
+    mover->solid = (Solid){.part = part, .rot = ball ? MAT_IDENTITY : quat_matrix(motion->turn.rot)};
+    mover->omega = ball ? 0 : turn_speed(&motion->turn);
+    mover->wobble = square(mover->omega) * (motion->turn.kind == TURN_TUMBLE ? 1.6 : 1);
+}
+
+static void pair_start(Pair *pair, const ImpactQuery *query, const Part *a, const Part *b, double from, double to)
+{
+    mover_start(&pair->a, a, query->a.motion);
+    mover_start(&pair->b, b, query->b.motion);
+    pair->from = from;
+    pair->length = to - from;
+    pair->level = 0;
+    const Piece *first = &query->a.motion->piece, *second = &query->b.motion->piece;
+    pair->jerk = piece_jerk_bound(first, to - first->start) + piece_jerk_bound(second, to - second->start);
+}
+
+static Separation pair_place(Pair *pair, double t)
+{
+    mover_place(&pair->a, pair->from, t);
+    mover_place(&pair->b, pair->from, t);
+    return separation_between(&pair->a.solid, &pair->b.solid);
+}
+
+static double gap_at(void *context, double t)
+{
+    Pair *pair = context;
+    return pair_place(pair, t).distance - pair->level;
+}
+
+static double turning_reach(const Mover *mover)
+{
+    return mover->omega > 0 ? mover->solid.part->bounding_radius : 0;
+}
+
+/// No less than the speed of any point of one part relative to the other.
+static double relative_speed(const Pair *pair)
+{
+    return vdistance(pair->a.solid.vel, pair->b.solid.vel) + pair->a.omega * turning_reach(&pair->a) +
+           pair->b.omega * turning_reach(&pair->b);
+}
+
+/// A gap smaller than this is rounding, in the positions or in the clock.
+static double noise(const Pair *pair, double t)
+{
+    const Solid *a = &pair->a.solid, *b = &pair->b.solid;
+    double sizes = (a->part->form == FORM_PLANE ? 0 : a->part->bounding_radius) +
+                   (b->part->form == FORM_PLANE ? 0 : b->part->bounding_radius);
+    return 1e-12 * lesser(a->part->bounding_radius, b->part->bounding_radius) +
+           4 * DBL_EPSILON *
+               (vmost(vabs(a->pos)) + vmost(vabs(b->pos)) + sizes + relative_speed(pair) * (pair->from + t));
+}
+
+double graze_allowance(const Part *a, const Part *b)
+{
+    return clamp(1e-5 * lesser(a->inner_radius, b->inner_radius), 1e-10, 1e-6);
+}
+
+/// How far time may advance: until the gap may reach its floor, or may be an allowance below it.
+typedef struct Advance {
+    double strict, loose;
+} Advance;
+
+static void limit(Advance *advance, double gap, double rate, double curve, double allowance)
+{
+    advance->strict = lesser(advance->strict, first_descent(greater(gap, 0), rate, curve));
+    advance->loose = lesser(advance->loose, first_descent(greater(gap, 0) + allowance, rate, curve));
+}
+
+static Advance better(Advance a, Advance b)
+{
+    return (Advance){greater(a.strict, b.strict), greater(a.loose, b.loose)};
+}
+
+// For a point at d from the owner's centre, s = n·d and s'' = n''·d + 2·n'·d' + n·d''.
+static Advance behind_plane(const Pair *pair, const Mover *owner, const Mover *other, Vec3 n, double floor, double left,
+                            double allowance)
+{
+    const Solid *a = &owner->solid, *b = &other->solid;
+    double horizon = owner->omega > 0 ? lesser(left, 0.5 / owner->omega) : left;
+    Vec3 accel = vsub(other->accel, owner->accel), support = mat_apply(&a->rot, a->part->points[solid_support(a, n)]);
+    double offset = vdot(n, support) + a->part->radius + floor, drift = pair->jerk > 0 ? pair->jerk * horizon : 0;
+    double pull = owner->omega > 0 ? vlength(accel) + drift : 0;
+    double curve = vdot(n, accel) - drift - (owner->omega > 0 ? pull * owner->omega * horizon : 0);
+
+    Advance by_points = {horizon, horizon}, by_centre = by_points;
+    int count = b->part->count;
+    // The last turn of the loop treats a turning part as the ball round it, which is the better bound from afar.
+    for (int i = 0; i < count + (other->omega > 0); i++) {
+        Vec3 arm = i < count ? mat_apply(&b->rot, b->part->points[i]) : VEC_ZERO;
+        Vec3 d = vsub(vadd(b->pos, arm), a->pos), v = vsub(vadd(b->vel, vcross(b->spin, arm)), a->vel);
+        double gap = vdot(n, d) - offset - (i < count ? b->part->radius : b->part->bounding_radius), rate = vdot(n, v),
+               bend = curve;
+        double swing = other->omega > 0 ? other->wobble * vlength(arm) : 0;
+        if (owner->omega > 0) {
+            double speed = vlength(v) + (pull + swing) * horizon;
+            rate += vdot(vcross(a->spin, n), d);
+            bend -= owner->wobble * (vlength(d) + speed * horizon) + 2 * owner->omega * speed;
+        }
+        if (i < count)
+            limit(&by_points, gap, rate, bend - swing, allowance);
+        else if (gap > 0)
+            limit(&by_centre, gap, rate, bend, 0);
+        if (i == count && gap > 0) return better(by_points, by_centre);
+    }
+    return by_points;
+}
+
+// A ring is not convex. With D the distance from its core, of radius R, and ρ that from its axis,
+// D²(p + δ) >= D² + 2·D·n·δ - (R/ρ)·|δ|².
+static Advance beside_ring(const Pair *pair, const Mover *ring, const Mover *ball, Vec3 n, double gap, double left,
+                           double allowance)
+{
+    const Part *part = ring->solid.part;
+    double radii = part->radius + ball->solid.part->radius, core = gap + radii, speed = vlength(ball->solid.vel);
+    double horizon = lesser(left, first_descent(core, -speed, -vlength(ball->accel)));
+    if (isinf(horizon)) return (Advance){INFINITY, INFINITY};
+    double drift = pair->jerk * horizon, fastest = speed + (vlength(ball->accel) + drift) * horizon;
+    double rho = vground(solid_from_world(&ring->solid, ball->solid.pos));
+    Advance curved = {horizon, horizon}, straight = curved;
+    limit(&straight, gap, -speed, -vlength(ball->accel) - drift, allowance);
+    if (!(rho * core > 0)) return straight;
+    limit(&curved, gap * (core + radii) / (2 * core), vdot(n, ball->solid.vel),
+          vdot(n, ball->accel) - drift - part->ring * square(fastest) / (rho * core), allowance);
+    return better(curved, straight);
+}
+
+static Advance safe_advance(const Pair *pair, const Separation *gap, double left, double allowance)
+{
+    const Mover *a = &pair->a, *b = &pair->b;
+    Vec3 n = gap->normal;
+    if (a->solid.part->form < b->solid.part->form) {
+        a = &pair->b;
+        b = &pair->a;
+        n = vneg(n);
+    }
+    if (a->solid.part->form == FORM_RING) return beside_ring(pair, a, b, n, greater(gap->distance, 0), left, allowance);
+    double floor = lesser(gap->distance, 0);
+    Advance advance = behind_plane(pair, a, b, n, floor, left, allowance);
+    if (a->solid.part->form == FORM_PLANE || (a->omega == 0 && b->omega == 0)) return advance;
+    return better(advance, behind_plane(pair, b, a, vneg(n), floor, left, allowance));
+}
+
+/// When the balls round the parts may first touch. Far cheaper than a gap between hulls.
+static double clear_until(Pair *pair)
+{
+    const Mover *a = &pair->a, *b = &pair->b;
+    if (!a->solid.part->hull && !b->solid.part->hull) return 0;
+    if (a->solid.part->form == FORM_PLANE || b->solid.part->form == FORM_PLANE) return 0;
+    mover_place(&pair->a, pair->from, 0);
+    mover_place(&pair->b, pair->from, 0);
+    Vec3 across =
+             vsub(solid_to_world(&b->solid, b->solid.part->centre), solid_to_world(&a->solid, a->solid.part->centre)),
+         n = vunit(across);
+    double gap = vlength(across) - 1.001 * (a->solid.part->bounding_radius + b->solid.part->bounding_radius);
+    if (gap <= 0) return 0;
+    double drift = pair->jerk > 0 ? pair->jerk * pair->length : 0;
+    return first_descent(gap, vdot(n, vsub(b->solid.vel, a->solid.vel)), vdot(n, vsub(b->accel, a->accel)) - drift);
+}
+
+/// The parts were touching at `last` and have sunk by `sunk`. If they hopped in between, the landing; else `last`.
+static double landing(Pair *pair, double last, Sample sunk, double tolerance)
+{
+    for (int i = 0; i < 16; i++) {
+        Sample middle = {(last + sunk.x) / 2, gap_at(pair, (last + sunk.x) / 2)};
+        if (middle.value > tolerance) return find_root(gap_at, pair, middle, sunk, tolerance);
+        sunk = middle;
+    }
+    return last;
+}
+
+static Touch touch_parts(Pair *pair, const ImpactQuery *query)
+{
+    double allowance = graze_allowance(pair->a.solid.part, pair->b.solid.part), t = clear_until(pair);
+    bool turning = pair->a.omega > 0 || pair->b.omega > 0, was_parting = false;
+    Sample last = {0, NAN};
+    for (int i = 0; i < MOST_ADVANCES; i++) {
+        if (t > pair->length || isinf(t)) return never;
+        Separation gap = pair_place(pair, t);
+        double tolerance = noise(pair, t);
+        bool touching = gap.distance <= tolerance;
+        if (touching) {
+            Sample here = {t, gap.distance};
+            if (last.value > tolerance && here.value < -tolerance)
+                return (Touch){pair->from + find_root(gap_at, pair, last, here, tolerance), 0, true};
+            if (last.value <= tolerance && here.value < lesser(last.value, 0) - greater(allowance / 4, 2 * tolerance))
+                return (Touch){pair->from + (was_parting ? landing(pair, last.x, here, tolerance) : last.x), 0, true};
+            Manifold manifold;
+            if (pair->b.solid.part->bounding_radius == 0)
+                gap = separation_facing_ray(&pair->a.solid, &pair->b.solid, gap, 4 * tolerance);
+            manifold_from_separation(&pair->a.solid, &pair->b.solid, &gap, query->slop, &manifold);
+            double closing = manifold_closing(&pair->a.solid, &pair->b.solid, &manifold, tolerance);
+            if (closing > query->closing + 1e-13 * relative_speed(pair) || gap.distance < -query->slop / 4 - tolerance)
+                return (Touch){pair->from + t, 0, true};
+            was_parting = closing < -1e-6;
+        }
+        double left = pair->length - t;
+        if (left <= 0) return never;
+        Advance advance = safe_advance(pair, &gap, left, greater(allowance, 8 * tolerance));
+        if (advance.strict >= left) return never;
+        bool strict = advance.strict >= advance.loose / 2 || (!touching && !turning && i < 60);
+        last = (Sample){t, gap.distance};
+        t = lesser(t + (strict ? advance.strict : advance.loose), pair->length);
+    }
+    return (Touch){after(pair->from, pair->from + last.x), 0, false};
+}
+
+typedef struct Search {
+    const ImpactQuery *query;
+    MovingShape compound, other;
+    double from, to;
+    Touch first;
+} Search;
+
+static void try_part(void *context, int index)
+{
+    Search *search = context;
+    const ImpactQuery *query = search->query;
+    if (query->skip && query->skip(query->context, index)) return;
+    Part a, b;
+    shape_part(query->a.shape, query->b.shape, index, &a);
+    shape_part(query->b.shape, query->a.shape, index, &b);
+    Pair pair;
+    pair_start(&pair, query, &a, &b, search->from, lesser(search->to, search->first.time));
+    Touch touch = touch_parts(&pair, query);
+    if (touch.time < search->first.time) search->first = (Touch){touch.time, index, touch.certain};
+}
+
+/// Halves the time until the other shape passes over only a few parts, earliest half first.
+static void search_parts(Search *search, double from, double to)
+{
+    if (search->first.time < from) return;
+    const Motion *fixed = search->compound.motion;
+    Shape swept = {.kind = SHAPE_BOX, .bounds = motion_bounds(search->other.motion, search->other.shape, from, to)};
+    swept.bounds = bounds_sum(swept.bounds, bounds_around(vneg(fixed->piece.c[0]), VEC_ZERO));
+    Bounds region = bounds_grow(shape_bounds(&swept, quat_inverse(fixed->turn.rot)), search->query->slop);
+    if (!bounds_overlap(region, search->compound.shape->bounds)) return;
+    double middle = from + (to - from) / 2;
+    if (vmost(bounds_size(swept.bounds)) >
+            4 * (shape_grain(search->compound.shape) + search->other.shape->bounding_radius) &&
+        middle > from && middle < to) {
+        search_parts(search, from, middle);
+        search_parts(search, middle, to);
+        return;
+    }
+    search->from = from;
+    search->to = to;
+    shape_visit_parts(search->compound.shape, region, try_part, search);
+}
+
+double time_ball_to_plane(const ImpactQuery *query, MovingShape ball, MovingShape plane)
+{
+    const Piece *piece = &ball.motion->piece;
+    if (ball.shape->kind != SHAPE_SPHERE || plane.shape->kind != SHAPE_GROUND || piece->degree != 2) return NAN;
+    if (query->skip && query->skip(query->context, 0)) return INFINITY;
+    double t = query->from - piece->start;
+    Vec3 normal = rotate(plane.motion->turn.rot, VEC_UP), vel = vmadd(piece->c[1], piece->c[2], 2 * t);
+    Vec3 offset = vsub(vmadd(piece->c[0], vmadd(piece->c[1], piece->c[2], t), t), plane.motion->piece.c[0]);
+    double gap = vdot(normal, offset) - ball.shape->radius, rate = vdot(normal, vel);
+    if (gap < query->slop + 1e-13 * vmost(vabs(offset)) && !(rate > 1e-3 && gap > -query->slop / 4)) return NAN;
+    return query->from + first_descent(greater(gap, 0), rate, 2 * vdot(normal, piece->c[2]));
+}
+
+Touch time_of_impact(const ImpactQuery *query)
+{
+    bool swap = query->a.shape->kind == SHAPE_GROUND;
+    double time = time_ball_to_plane(query, swap ? query->b : query->a, swap ? query->a : query->b);
+    if (!isnan(time)) return time <= query->to ? (Touch){time, 0, true} : never;
+    bool first = shape_is_compound(query->a.shape, query->b.shape);
+    Search search = {query, first ? query->a : query->b, first ? query->b : query->a, query->from, query->to, never};
+    if (shape_is_compound(search.compound.shape, search.other.shape))
+        search_parts(&search, query->from, query->to);
+    else
+        try_part(&search, 0);
+    return search.first;
+}
+
+Touch time_of_parting(const ImpactQuery *query, int part)
+{
+    Part a, b;
+    shape_part(query->a.shape, query->b.shape, part, &a);
+    shape_part(query->b.shape, query->a.shape, part, &b);
+    Pair pair;
+    pair_start(&pair, query, &a, &b, query->from, query->to);
+    Sample last = {0, NAN};
+    double t = 0;
+    for (int i = 0; i < MOST_ADVANCES; i++) {
+        Sample here = {t, gap_at(&pair, t)};
+        double tolerance = noise(&pair, t);
+        if (here.value > 4 * tolerance) {
+            // Shapes that only grazed must be seen clear of each other, or they would enter again at once.
+            pair.level = last.value < -tolerance ? 0 : 3 * tolerance;
+            last.value -= pair.level;
+            here.value -= pair.level;
+            if (last.value < 0) t = find_root(gap_at, &pair, last, here, tolerance / 4);
+            return (Touch){pair.from + t, part, true};
+        }
+        double pull = vdistance(pair.a.accel, pair.b.accel) + (pair.jerk > 0 ? pair.jerk * pair.length : 0);
+        double step = first_descent(greater(-here.value, 0.01 * lesser(a.inner_radius, b.inner_radius)),
+                                    -relative_speed(&pair), -pull);
+        if (t >= pair.length || isinf(step)) return never;
+        last = here;
+        t = lesser(t + step, pair.length);
+    }
+    return (Touch){after(pair.from, pair.from + last.x), part, false};
+}

@@ -1,0 +1,12 @@
+// Holds a step to the rule that no contact adds energy. In a jam, where a small error in a gap calls for a large
+// speed, the scheme alone would break it.
+#pragma once
+
+#include "dynamics/island.h"
+
+/// The kinetic energy that the step just taken gained beyond the work of the bodies' own forces, as a share of all of
+/// it. Zero if a motor, a spring, a torque or a moving kinematic body may be the source.
+double energy_gain(const World *world, double seconds);
+
+/// Takes that share back from the bodies' end velocities. An island that leans on nothing keeps its momentum.
+void energy_clamp(World *world, double gain);

@@ -1,0 +1,52 @@
+// What ties two bodies: a contact, a joint, or one being inside the other's sensor. Each body lists its links.
+#pragma once
+
+#include "dynamics/contact.h"
+#include "dynamics/joint.h"
+#include "world/world.h"
+
+typedef enum LinkKind { LINK_UNUSED, LINK_CONTACT, LINK_JOINT, LINK_OVERLAP } LinkKind;
+
+struct Link {
+    LinkKind kind;
+    unsigned generation;
+    int bodies[2]; ///< NONE for a joint's fixed end.
+    int part;      ///< Of a compound shape.
+    int next[2], previous[2];
+    bool gathered; ///< It is in the island being worked on.
+    union {
+        Contact contact;
+        Joint joint;
+    };
+};
+
+static inline Link *world_link(const World *world, int id)
+{
+    return id == NONE ? NULL : &world->links.items[id];
+}
+static inline int link_id(const World *world, const Link *link)
+{
+    return (int)(link - world->links.items);
+}
+static inline int link_other(const Link *link, int body)
+{
+    return link->bodies[link->bodies[0] == body];
+}
+static inline int link_next(const Link *link, int body)
+{
+    return link->next[link->bodies[0] != body];
+}
+
+#define FOR_EACH_LINK(link, world, body)                                                                               \
+    for (Link *link = world_link(world, world_body(world, body)->first_link); link;                                    \
+         link = world_link(world, link_next(link, body)))
+
+/// A zeroed link, or NULL if memory runs out. Pointers to other links are no longer valid.
+Link *link_create(World *world, LinkKind kind, int a, int b, int part);
+void link_remove(World *world, int id);
+
+/// The link of this kind between two bodies, or NULL. NONE as `part` matches any.
+Link *link_find(const World *world, LinkKind kind, int a, int b, int part);
+
+/// True if contacts or joints hold a dynamic body.
+bool body_is_bound(const World *world, int index);

@@ -1,0 +1,45 @@
+#include "dynamics/trail.h"
+
+#include <string.h>
+
+#define POSE_SPACING 0.004 // s: a fast tumble is sampled no more finely than this
+
+bool trail_record(Trail *trail, const Motion *motion, double now, double seconds)
+{
+    path_forget(&trail->path, now - seconds);
+    int old = trail->poses.count / 2;
+    if (old >= 4 && trail->poses.items[old].time <= now - seconds) {
+        trail->poses.count -= old;
+        memmove(trail->poses.items, trail->poses.items + old, (size_t)trail->poses.count * sizeof(Pose));
+    }
+    if (!path_append(&trail->path, &motion->piece)) return false;
+    int count = trail->poses.count;
+    bool crowded = count > 1 && motion->turn.start - trail->poses.items[count - 2].time < POSE_SPACING;
+    if (crowded || (count > 0 && motion->turn.start == trail->poses.items[count - 1].time)) trail->poses.count--;
+    Pose pose = {motion->turn.start, motion->turn.rot, motion->turn.rate};
+    return array_push(&trail->poses, pose);
+}
+
+bool trail_state(const Trail *trail, double time, State *state)
+{
+    if (trail->poses.count == 0 || time < trail->path.entries.items[0].start) return false;
+    int low = 0, high = trail->poses.count;
+    while (high - low > 1) *(trail->poses.items[(low + high) / 2].time <= time ? &low : &high) = (low + high) / 2;
+    const Pose *pose = &trail->poses.items[low];
+    state->pos = path_at(&trail->path, time, &state->vel);
+    state->rot = quat_mul(quat_from_turn(vscale(pose->rate, time - pose->time)), pose->rot);
+    state->spin = pose->rate;
+    return true;
+}
+
+void trail_clear(Trail *trail)
+{
+    path_clear(&trail->path);
+    trail->poses.count = 0;
+}
+
+void trail_free(Trail *trail)
+{
+    path_free(&trail->path);
+    array_free(&trail->poses);
+}

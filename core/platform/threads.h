@@ -1,0 +1,16 @@
+// A lasting pool of threads. They start when first wanted, and sleep when there has been no work for a moment.
+#pragma once
+
+#include <stdint.h>
+
+#define MOST_THREADS 256
+
+/// How many processors this process may use.
+int core_count(void);
+
+/// Works on the items from `first` up to `end`.
+typedef void (*RangeFunction)(void *context, int64_t first, int64_t end);
+
+/// Calls `work` on blocks of the range from 0 to `count`, on at most that many threads, and returns when all are done.
+/// A call made while the pool is busy, such as one from inside `work`, runs on its own thread alone.
+void run_in_parallel(int64_t count, int64_t block, int threads, RangeFunction work, void *context);
