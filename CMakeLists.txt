@@ -60,7 +60,7 @@ endfunction()
 
 embed(built_in_scripts scripts lob/*.lua ON)
 
-sources_in(physics_sources platform math flight aim collide solver dynamics world)
+sources_in(physics_sources platform math flight aim collide solver model dynamics world)
 add_library(physics STATIC ${physics_sources})
 target_link_libraries(physics PUBLIC PkgConfig::NUMERICS Threads::Threads m)
 

@@ -53,7 +53,7 @@ static int canvas_body(lua_State *L)
     State state;
     const Body *body = read_body(L, &state);
     if (body)
-        draw_body(&scene, &body->shape, &state,
+        draw_body(&scene, &body->collider.shape, &state,
                   &(Look){read_color(L, 4), read_color(L, 5), to_image(L, 7), greater(luaL_checknumber(L, 6), 1e-15)});
     return 0;
 }
@@ -64,7 +64,8 @@ static int canvas_face(lua_State *L)
     Scene scene = scene_of(L);
     State state;
     const Body *body = read_body(L, &state);
-    lua_pushboolean(L, body && draw_face(&scene, &body->shape, &state, (int)luaL_checkinteger(L, 4), read_color(L, 5)));
+    lua_pushboolean(
+        L, body && draw_face(&scene, &body->collider.shape, &state, (int)luaL_checkinteger(L, 4), read_color(L, 5)));
     return 1;
 }
 
@@ -84,7 +85,7 @@ static int canvas_state(lua_State *L)
 static int canvas_depth(lua_State *L)
 {
     BodyRef ref = check_body(L, 2, "draw");
-    lua_pushnumber(L, vdot(body_state(&ref.owner->world, ref.index).pos, read_vector(L, 3)));
+    lua_pushnumber(L, vdot(body_state(&ref.owner->world.model, ref.index).pos, read_vector(L, 3)));
     return 1;
 }
 
@@ -105,8 +106,8 @@ static int canvas_bounds(lua_State *L)
         return push_bounds(L, path_bounds(path, path->start.time, path->end));
     }
     BodyRef ref = check_body(L, 2, "draw");
-    State state = body_state(&ref.owner->world, ref.index);
-    return push_bounds(L, bounds_sum(shape_bounds(&world_body(&ref.owner->world, ref.index)->shape, state.rot),
+    State state = body_state(&ref.owner->world.model, ref.index);
+    return push_bounds(L, bounds_sum(shape_bounds(&world_body(&ref.owner->world, ref.index)->collider.shape, state.rot),
                                      bounds_around(state.pos, VEC_ZERO)));
 }
 
@@ -116,7 +117,7 @@ static int canvas_trail(lua_State *L)
     Scene scene = scene_of(L);
     BodyRef ref = check_body(L, 2, "draw");
     const Body *body = world_body(&ref.owner->world, ref.index);
-    double time = lesser(luaL_checknumber(L, 3), ref.owner->world.clock.time);
+    double time = lesser(luaL_checknumber(L, 3), ref.owner->world.model.clock.time);
     draw_path(&scene, &body->trail.path, time - body->traits.trail, time, (int)clamp(luaL_checknumber(L, 4), 1, 1e6),
               read_pen(L, 5));
     return 0;

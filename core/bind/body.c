@@ -2,7 +2,7 @@
 
 #include "bind/path.h"
 #include "bind/vector.h"
-#include "dynamics/link.h"
+#include "model/link.h"
 #include "world/query.h"
 
 /// Pushes what a message calls the body at `index`.
@@ -64,7 +64,7 @@ static int push_body(lua_State *L, const char *what, const char *name, void (*ap
     check_kind(L, ref, what, false);
     Vec3 amount = check_vector(L, 2, what, name);
     apply(&ref.owner->world, ref.index, amount,
-          lua_isnoneornil(L, 3) ? body_state(&ref.owner->world, ref.index).pos : check_vector(L, 3, what, "at"));
+          lua_isnoneornil(L, 3) ? body_state(&ref.owner->world.model, ref.index).pos : check_vector(L, 3, what, "at"));
     return 0;
 }
 
@@ -86,9 +86,9 @@ static int method_attach(lua_State *L)
     World *world = &ref.owner->world;
     check_kind(L, ref, "attach", true);
     if (parent.owner != ref.owner) fail(L, "attach", "the parent must be in the same world");
-    if (body_rides_on(world, parent.index, ref.index))
+    if (body_rides_on(&world->model, parent.index, ref.index))
         fail(L, "attach", "the parent must not be the body itself, or ride on it");
-    FOR_EACH_LINK (link, world, ref.index)
+    FOR_EACH_LINK (link, &world->model, ref.index)
         if (link->kind == LINK_JOINT) fail(L, "attach", "a body with joints can't ride on another: remove them first");
     body_attach(world, ref.index, parent.index);
     return 0;

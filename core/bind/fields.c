@@ -17,12 +17,12 @@ static const Option common_options[] = {
     {"vel", OPTION_VECTOR, .offset = AT(BodyDef, state.vel)},
     {"spin", OPTION_SPIN, .offset = AT(BodyDef, state.spin)},
     {"kind", OPTION_CHOICE, AT(BodyDef, traits.kind), .choices = kinds},
-    {"bounce", OPTION_UNSET, AT(BodyDef, traits.bounce), .min = 0, .max = 1},
-    {"friction", OPTION_UNSET, AT(BodyDef, traits.friction), .min = 0, .max = 1000},
-    {"rolling", OPTION_NUMBER, AT(BodyDef, traits.rolling), .min = 0, .max = 1000},
+    {"bounce", OPTION_UNSET, AT(BodyDef, collider.material.bounce), .min = 0, .max = 1},
+    {"friction", OPTION_UNSET, AT(BodyDef, collider.material.friction), .min = 0, .max = 1000},
+    {"rolling", OPTION_NUMBER, AT(BodyDef, collider.material.rolling), .min = 0, .max = 1000},
     {"gravity_scale", OPTION_NUMBER, AT(BodyDef, traits.gravity_scale), .min = -1e6, .max = 1e6},
     {"thrust", OPTION_FORCE, .offset = AT(BodyDef, traits.thrust)},
-    {"sensor", OPTION_BOOLEAN, .offset = AT(BodyDef, traits.sensor)},
+    {"sensor", OPTION_BOOLEAN, .offset = AT(BodyDef, collider.filter.sensor)},
     {"trail", OPTION_NUMBER, AT(BodyDef, traits.trail), FROM_ZERO},
     {"name", OPTION_STRING, .offset = IN_LUA},
     {"tag", OPTION_STRING, .offset = IN_LUA},
@@ -36,22 +36,22 @@ static const Option common_options[] = {
 
 #define SIZE_OPTION                                                                                                    \
     {                                                                                                                  \
-        "size", OPTION_SIZE, .offset = AT(BodyDef, shape.size)                                                         \
+        "size", OPTION_SIZE, .offset = AT(BodyDef, collider.shape.size)                                                \
     }
 
 static const Option shape_options[][3] = {
-    [SHAPE_SPHERE] = {{"hollow", OPTION_BOOLEAN, .offset = AT(BodyDef, shape.hollow)}},
+    [SHAPE_SPHERE] = {{"hollow", OPTION_BOOLEAN, .offset = AT(BodyDef, collider.shape.hollow)}},
     [SHAPE_BOX] = {SIZE_OPTION},
-    [SHAPE_CAPSULE] = {{"length", OPTION_NUMBER, AT(BodyDef, shape.length), .min = 0, .max = 1e8}},
+    [SHAPE_CAPSULE] = {{"length", OPTION_NUMBER, AT(BodyDef, collider.shape.length), .min = 0, .max = 1e8}},
     [SHAPE_HULL] = {{"points", OPTION_TABLE, .offset = IN_LUA}},
-    [SHAPE_RING] = {{"tube", OPTION_NUMBER, AT(BodyDef, shape.tube), .min = SMALLEST, .max = 1e8}},
+    [SHAPE_RING] = {{"tube", OPTION_NUMBER, AT(BodyDef, collider.shape.tube), .min = SMALLEST, .max = 1e8}},
     [SHAPE_TERRAIN] = {SIZE_OPTION, {"heights", OPTION_TABLE, .offset = IN_LUA}},
 };
 
 void body_option_groups(BodyDef *def, OptionGroup groups[4])
 {
     groups[0] = (OptionGroup){common_options, def};
-    groups[1] = (OptionGroup){shape_options[def->shape.kind], def};
+    groups[1] = (OptionGroup){shape_options[def->collider.shape.kind], def};
     groups[2] = (OptionGroup){projectile_options, &def->traits.projectile};
     groups[3] = (OptionGroup){0};
 }
@@ -70,30 +70,31 @@ static int number_tag(lua_State *L, const char *what, int world)
     return number;
 }
 
-static void read_tags(lua_State *L, const char *what, int world, int fields, Traits *traits)
+static void read_tags(lua_State *L, const char *what, int world, int fields, Filter *filter)
 {
     int top = lua_gettop(L);
-    traits->tag = option_fetch(L, fields, "tag") == LUA_TNIL ? 0 : number_tag(L, what, world);
-    memset(traits->ignored, 0, sizeof traits->ignored);
+    filter->tag = option_fetch(L, fields, "tag") == LUA_TNIL ? 0 : number_tag(L, what, world);
+    memset(filter->ignored, 0, sizeof filter->ignored);
     int type = option_fetch(L, fields, "ignore"), count = type == LUA_TTABLE ? (int)lua_rawlen(L, -1) : 0;
     if (count > MOST_IGNORED) fail(L, what, "ignore may list at most %d tags, got %d", MOST_IGNORED, count);
-    if (type != LUA_TTABLE && type != LUA_TNIL) traits->ignored[0] = number_tag(L, what, world);
+    if (type != LUA_TTABLE && type != LUA_TNIL) filter->ignored[0] = number_tag(L, what, world);
     for (int i = 0; i < count; i++) {
         lua_rawgeti(L, -1, i + 1);
-        traits->ignored[i] = number_tag(L, what, world);
+        filter->ignored[i] = number_tag(L, what, world);
     }
     lua_settop(L, top);
 }
 
 void body_apply_fields(lua_State *L, const char *what, int world, int fields, BodyDef *def)
 {
-    ShapeKind shape = def->shape.kind;
-    if (def->traits.kind != KIND_STATIC && default_body(shape).traits.kind == KIND_STATIC)
+    ShapeKind shape = def->collider.shape.kind;
+    if (def->traits.kind != KIND_STATIC && shape_types[shape]->always_static)
         fail(L, what, "kind must be \"static\" for a %s, got \"%s\"", shape_names[shape], kinds[def->traits.kind]);
-    def->shape.radius = def->traits.projectile.radius;
-    if (shape == SHAPE_RING && def->shape.tube >= def->shape.radius)
-        fail(L, what, "tube must be below the radius, %g, got %g", def->shape.radius, def->shape.tube);
-    read_tags(L, what, world, fields, &def->traits);
+    def->collider.shape.radius = def->traits.projectile.radius;
+    if (shape == SHAPE_RING && def->collider.shape.tube >= def->collider.shape.radius)
+        fail(L, what, "tube must be below the radius, %g, got %g", def->collider.shape.radius,
+             def->collider.shape.tube);
+    read_tags(L, what, world, fields, &def->collider.filter);
     def->traits.force_function = option_fetch(L, fields, "force") == LUA_TFUNCTION;
     def->traits.thrust_function = option_fetch(L, fields, "thrust") == LUA_TFUNCTION;
     if (option_fetch(L, fields, "image") != LUA_TNIL && !luaL_testudata(L, -1, "lob.image")) {
@@ -127,7 +128,7 @@ static void push_trail(lua_State *L)
 {
     LuaPath *path = push_path(L);
     BodyRef ref = check_body(L, 1, "path");
-    if (!body_path(&ref.owner->world, ref.index, &path->path)) check_status(L, "path", STATUS_NO_MEMORY);
+    if (!body_path(&ref.owner->world.model, ref.index, &path->path)) check_status(L, "path", STATUS_NO_MEMORY);
     finish_path(L, path, path->path.end - path->path.start.time);
 }
 
@@ -136,11 +137,11 @@ static int push_read_only(lua_State *L, int field)
     BodyRef ref = check_body(L, 1, read_only[field]);
     const World *world = &ref.owner->world;
     const Body *body = world_body(world, ref.index);
-    State state = body_state(world, ref.index);
+    State state = body_state(&world->model, ref.index);
     switch (field) {
     case ENERGY: lua_pushnumber(L, kinetic_energy(body, &state)); break;
     case MOMENTUM: push_vector(L, vscale(state.vel, body->traits.projectile.mass)); break;
-    case ANGULAR_MOMENTUM: push_vector(L, body_angular_momentum(world, ref.index)); break;
+    case ANGULAR_MOMENTUM: push_vector(L, body_angular_momentum(&world->model, ref.index)); break;
     case ASLEEP: lua_pushboolean(L, body->regime == REGIME_ASLEEP); break;
     case PATH: push_trail(L); break;
     default: lua_rawgeti(L, push_bodies_of(L, 1), body->parent + 1); break;
@@ -153,14 +154,14 @@ static const Option *find_field(lua_State *L, BodyDef *def, void **base)
     OptionGroup groups[4];
     body_option_groups(def, groups);
     const Option *option = option_find(groups, lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : NULL, base);
-    if (!option) fail_field(L, shape_names[def->shape.kind], read_only, groups);
+    if (!option) fail_field(L, shape_names[def->collider.shape.kind], read_only, groups);
     return option;
 }
 
 static void describe_body(BodyRef ref, BodyDef *def)
 {
     const Body *body = world_body(&ref.owner->world, ref.index);
-    *def = (BodyDef){body->shape, body->traits, body_state(&ref.owner->world, ref.index)};
+    *def = (BodyDef){body->collider, body->traits, body_state(&ref.owner->world.model, ref.index)};
 }
 
 int body_index(lua_State *L)
@@ -175,7 +176,7 @@ int body_index(lua_State *L)
     if (field >= 0) return field == WORLD || field >= SHAPE ? 1 : push_read_only(L, field);
 
     BodyDef def;
-    def.shape.kind = self->shape;
+    def.collider.shape.kind = self->shape;
     void *base;
     const Option *option = find_field(L, &def, &base);
     // A removed body keeps its name, tag and data, for handlers that are yet to hear of its last hit.
@@ -186,7 +187,7 @@ int body_index(lua_State *L)
         if (type == LUA_TNIL && option->type == OPTION_BOOLEAN) lua_pushboolean(L, true);
         if (option->offset == IN_LUA || type == LUA_TFUNCTION) return 1;
     }
-    if (def.traits.projectile.area < 0) def.traits.projectile.area = def.shape.area;
+    if (def.traits.projectile.area < 0) def.traits.projectile.area = def.collider.shape.area;
     option_push(L, option, base);
     return 1;
 }
@@ -215,20 +216,20 @@ static void assign_trait(lua_State *L, const char *what, BodyRef ref, BodyDef *d
     body_apply_fields(L, what, 5, 4, def);
     check_body(L, 1, what);
     if (is_one_of(L, (const char *const[]){"radius", "hollow", "size", "length", "tube", "preset", NULL})) {
-        def->shape.mesh = world_body(&ref.owner->world, ref.index)->shape.mesh;
-        shape_retain(&def->shape);
-        bool finished = shape_finish(&def->shape);
+        def->collider.shape.mesh = world_body(&ref.owner->world, ref.index)->collider.shape.mesh;
+        shape_retain(&def->collider.shape);
+        bool finished = shape_finish(&def->collider.shape);
         if (finished)
-            body_set_shape(&ref.owner->world, ref.index, &def->shape);
+            body_set_shape(&ref.owner->world, ref.index, &def->collider.shape);
         else
-            shape_release(&def->shape);
+            shape_release(&def->collider.shape);
         if (!finished) check_status(L, what, STATUS_NO_MEMORY);
     }
     body_keep_fields(L, 1, 4);
     ((LuaBody *)lua_touserdata(L, 1))->edition++;
     // How a body looks, and what it is called, must not change one bit of its motion.
     if (!is_one_of(L, (const char *const[]){"name", "color", "image", "visible", "data", NULL}))
-        body_set_traits(&ref.owner->world, ref.index, &def->traits);
+        body_set_traits(&ref.owner->world, ref.index, def);
 }
 
 int body_assign(lua_State *L)
@@ -236,7 +237,7 @@ int body_assign(lua_State *L)
     BodyRef ref = check_body(L, 1, "body");
     BodyDef def;
     describe_body(ref, &def);
-    const char *what = shape_names[def.shape.kind];
+    const char *what = shape_names[def.collider.shape.kind];
     check_idle(L, ref.owner, what);
     if (is_one_of(L, read_only) || is_one_of(L, (const char *const[]){"points", "heights", NULL}))
         fail(L, what, "%s can't be assigned", lua_tostring(L, 2));

@@ -2,7 +2,7 @@
 #include "bind/body.h"
 
 #include "bind/vector.h"
-#include "dynamics/link.h"
+#include "world/joint.h"
 
 #define JOINT "lob.joint"
 
@@ -43,7 +43,8 @@ static const Option hinge_options[] = {{"a", OPTION_ANY, .offset = IN_LUA},
                                        {"axis", OPTION_VECTOR, .offset = AT(JointDef, axis)},
                                        {0}};
 
-static void read_end(lua_State *L, const char *what, const LuaWorld *owner, int end, JointDef *def)
+/// Returns where that end is, or NaN for the world itself.
+static Vec3 read_end(lua_State *L, const char *what, const LuaWorld *owner, int end, JointDef *def)
 {
     const char *key = end ? "b" : "a";
     Vec3 place = VEC_ZERO;
@@ -55,29 +56,13 @@ static void read_end(lua_State *L, const char *what, const LuaWorld *owner, int 
         if (world_body(&owner->world, ref.index)->parent != NONE)
             fail(L, what, "%s rides on another body: detach it first", key);
         def->bodies[end] = ref.index;
-        place = body_state(&owner->world, ref.index).pos;
+        place = body_state(&owner->world.model, ref.index).pos;
     } else if (missing && def->kind == JOINT_HINGE) {
-        place.x = NAN; // the world itself
+        place.x = NAN;
     } else if (!to_vector(L, -1, &place) || !(vlength(place) <= LARGEST)) {
         fail(L, what, "%s must be a body or a fixed point such as {0, 2}, got %s", key, describe(L, -1));
     }
-    if (isnan(def->anchors[end].x)) def->anchors[end] = place;
-}
-
-/// With no `pos`, a hinge is at its fixed point, or else between its bodies' centres.
-static void place_hinge(lua_State *L, JointDef *def)
-{
-    Vec3 *anchors = def->anchors;
-    if (!option_given(L, 2, "pos")) {
-        if (isnan(anchors[0].x) || (def->bodies[1] == NONE && !isnan(anchors[1].x)))
-            anchors[0] = anchors[1];
-        else if (def->bodies[0] != NONE && def->bodies[1] != NONE)
-            anchors[0] = vlerp(anchors[0], anchors[1], 0.5);
-    }
-    anchors[1] = anchors[0];
-    def->axis = vunit(def->axis);
-    if (vzero(def->axis)) fail(L, "hinge", "axis must have a length above 0");
-    if (option_given(L, 2, "motor") && !option_given(L, 2, "torque")) def->traits.torque = LARGEST;
+    return place;
 }
 
 static void check_limits(lua_State *L, const JointTraits *traits)
@@ -94,28 +79,27 @@ static int make_joint(lua_State *L, JointKind kind)
     lua_settop(L, 2);
     LuaJoint *self = lua_newuserdatauv(L, sizeof *self, 1);
     JointDef def = {kind, .anchors = {{NAN, 0, 0}, {NAN, 0, 0}}, .axis = {0, 0, 1},
-                    .traits = {.stiffness = 100, .min = -INFINITY, .max = INFINITY}};
+                    .traits = {.length = NAN, .stiffness = 100, .min = -INFINITY, .max = INFINITY}};
     options_read(L, 2, what,
                  (OptionGroup[]){{kind == JOINT_HINGE ? hinge_options : line_options, &def},
                                  {trait_options[kind], &def.traits},
                                  {0}});
-    read_end(L, what, owner, 0, &def);
-    read_end(L, what, owner, 1, &def);
+    Vec3 places[2];
+    for (int end = 0; end < 2; end++) places[end] = read_end(L, what, owner, end, &def);
     if (def.bodies[0] == def.bodies[1])
         fail(L, what,
              def.bodies[0] == NONE ? "a or b must be a body"
                                    : "a and b must be different: a joint can't tie a body to itself");
     check_limits(L, &def.traits);
-    if (kind == JOINT_HINGE)
-        place_hinge(L, &def);
-    else if (!option_given(L, 2, "length"))
-        def.traits.length = vdistance(def.anchors[0], def.anchors[1]);
+    joint_types[kind]->place(&def, places);
+    if (vzero(def.axis)) fail(L, what, "axis must have a length above 0");
+    if (option_given(L, 2, "motor") && !option_given(L, 2, "torque")) def.traits.torque = LARGEST;
     if (kind <= JOINT_ROPE && def.traits.length < SMALLEST)
         fail(L, what, "length must be above 0, but a and b are in the same place");
 
     int id = joint_create(&owner->world, &def);
     if (id == NONE) check_status(L, what, STATUS_NO_MEMORY);
-    *self = (LuaJoint){owner, id, world_link(&owner->world, id)->generation, kind};
+    *self = (LuaJoint){owner, id, model_link(&owner->world.model, id)->generation, kind};
     lua_settop(L, 3);
     luaL_setmetatable(L, JOINT);
     lua_pushvalue(L, 1);
@@ -125,8 +109,8 @@ static int make_joint(lua_State *L, JointKind kind)
 
 static bool is_removed(const LuaJoint *self)
 {
-    return self->owner->collected || self->id >= self->owner->world.links.count ||
-           world_link(&self->owner->world, self->id)->generation != self->generation;
+    return self->owner->collected || self->id >= self->owner->world.model.links.count ||
+           model_link(&self->owner->world.model, self->id)->generation != self->generation;
 }
 
 static const LuaJoint *check_joint(lua_State *L, const char *what)
@@ -157,9 +141,9 @@ static int joint_index(lua_State *L)
         return 1;
     }
     const LuaJoint *self = check_joint(L, "joint");
-    Link *link = world_link(&self->owner->world, self->id);
+    Link *link = model_link(&self->owner->world.model, self->id);
     Side sides[2];
-    joint_sides(&self->owner->world, link, sides);
+    joint_sides(&self->owner->world.model, link, sides);
     if (field == ANGLE)
         lua_pushnumber(L, to_degrees(joint_angle(&link->joint, sides)));
     else if (field > ANGLE)
@@ -175,7 +159,7 @@ static int joint_assign(lua_State *L)
     const char *what = joint_names[self->kind];
     check_idle(L, self->owner, what);
     if (find_name(L, 2, read_only) >= 0) fail(L, what, "%s can't be assigned", lua_tostring(L, 2));
-    JointTraits traits = world_link(&self->owner->world, self->id)->joint.traits;
+    JointTraits traits = model_link(&self->owner->world.model, self->id)->joint.traits;
     const Option *option = find_trait(L, self->kind, &traits);
     option_store(L, 3, what, option, &traits);
     if (option->offset == AT(JointTraits, motor) && traits.torque == 0) traits.torque = LARGEST;

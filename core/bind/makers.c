@@ -25,7 +25,7 @@ static void read_hull(lua_State *L, BodyDef *def)
         lua_rawgeti(L, list, (lua_Integer)i + 1);
         points[i] = check_vector(L, lua_gettop(L), "hull", name);
     }
-    switch (shape_convex_hull(&def->shape, points, (int)count, &centre)) {
+    switch (shape_convex_hull(&def->collider.shape, points, (int)count, &centre)) {
     case HULL_OK: def->state.pos = vadd(def->state.pos, rotate(def->state.rot, centre)); break;
     case HULL_FLAT:
         fail(L, "hull",
@@ -84,10 +84,11 @@ static void read_terrain(lua_State *L, BodyDef *def)
         read_row(L, nested ? (int)row + 1 : 0, (int)columns, heights + row * columns);
     }
     size_t kept = rows > 1 ? rows : 2; // one row runs the whole depth
-    if (!option_given(L, OPTIONS, "size")) def->shape.size = vec((double)columns - 1, 1, (double)kept - 1);
-    if (!shape_allocate_terrain(&def->shape, (int)columns, (int)kept)) check_status(L, "terrain", STATUS_NO_MEMORY);
+    if (!option_given(L, OPTIONS, "size")) def->collider.shape.size = vec((double)columns - 1, 1, (double)kept - 1);
+    if (!shape_allocate_terrain(&def->collider.shape, (int)columns, (int)kept))
+        check_status(L, "terrain", STATUS_NO_MEMORY);
     for (size_t i = 0; i < kept * columns; i++)
-        def->shape.mesh->terrain.heights[i] = heights[rows > 1 || i < columns ? i : i - columns];
+        def->collider.shape.mesh->terrain.heights[i] = heights[rows > 1 || i < columns ? i : i - columns];
 }
 
 /// Pushes a table of those options that only Lua keeps.
@@ -108,14 +109,13 @@ static int make(lua_State *L, ShapeKind shape)
     const char *what = shape_names[shape];
     LuaWorld *owner = check_world(L, WORLD, what);
     check_idle(L, owner, what);
-    if (owner->world.free_body == NONE && owner->world.bodies.count >= MOST_BODIES)
+    if (owner->world.free_body == NONE && owner->world.model.bodies.count >= MOST_BODIES)
         fail(L, what, "a world may have at most %d bodies: remove some first", MOST_BODIES);
     BodyDef def = default_body(shape);
-    if (shape == SHAPE_RING) def.traits.projectile.radius = 0.2386; // a basketball hoop
     OptionGroup groups[4];
     body_option_groups(&def, groups);
     lua_settop(L, OPTIONS);
-    read_preset(L, OPTIONS, what, &def.traits.projectile, shape == SHAPE_SPHERE ? &def.shape.hollow : NULL);
+    read_preset(L, OPTIONS, what, &def.traits.projectile, shape == SHAPE_SPHERE ? &def.collider.shape.hollow : NULL);
     options_read(L, OPTIONS, what, groups);
     if (def.traits.kind == KIND_STATIC && !(vzero(def.state.vel) && vzero(def.state.spin)))
         fail(L, what, "vel and spin must be zero for a static body: use kind = \"kinematic\"");
@@ -130,9 +130,9 @@ static int make(lua_State *L, ShapeKind shape)
     body_keep_fields(L, made, FIELDS);
     if (shape == SHAPE_HULL) read_hull(L, &def);
     if (shape == SHAPE_TERRAIN) read_terrain(L, &def);
-    int index = shape_finish(&def.shape) ? body_create(&owner->world, &def) : NONE;
+    int index = shape_finish(&def.collider.shape) ? body_create(&owner->world, &def) : NONE;
     if (index == NONE) {
-        shape_release(&def.shape);
+        shape_release(&def.collider.shape);
         check_status(L, what, STATUS_NO_MEMORY);
     }
     *self = (LuaBody){owner, index, world_body(&owner->world, index)->generation, ++owner->made, shape};

@@ -17,13 +17,14 @@ static int by_number(const void *a, const void *b)
 /// Pushes a list of the bodies with the tag numbered `tag`, or of all if that is 0, oldest first.
 static void push_body_list(lua_State *L, const World *world, int tag)
 {
-    int most = world->bodies.count, count = 0;
+    int most = world->model.bodies.count, count = 0;
     Numbered *order = lua_newuserdatauv(L, (size_t)most * sizeof *order, 0);
     lua_createtable(L, most, 0);
     lua_getiuservalue(L, 1, WORLD_BODIES);
     for (int i = 0; i < most; i++, lua_pop(L, 1)) {
         const LuaBody *body = lua_rawgeti(L, -1, i + 1) == LUA_TUSERDATA ? lua_touserdata(L, -1) : NULL;
-        if (body && (tag == 0 || world_body(world, i)->traits.tag == tag)) order[count++] = (Numbered){body->number, i};
+        if (body && (tag == 0 || world_body(world, i)->collider.filter.tag == tag))
+            order[count++] = (Numbered){body->number, i};
     }
     qsort(order, (size_t)count, sizeof *order, by_number);
     for (int i = 0; i < count; i++) {
@@ -91,7 +92,7 @@ static int world_explode(lua_State *L)
             lua_pop(L, 1);
             continue;
         }
-        body_apply_impulse(&self->world, index, impulse, body_state(&self->world, index).pos);
+        body_apply_impulse(&self->world, index, impulse, body_state(&self->world.model, index).pos);
         lua_rawseti(L, -2, ++count);
     }
     return 1;

@@ -46,7 +46,7 @@ void push_event(lua_State *L, int bodies, const WorldEvent *event, int end)
 static int core_clock(lua_State *L)
 {
     const char *what = luaL_checkstring(L, 2);
-    Clock clock = check_world(L, 1, what)->world.clock;
+    Clock clock = check_world(L, 1, what)->world.model.clock;
     if (!lua_isnoneornil(L, 4)) clock = (Clock){luaL_checknumber(L, 4), luaL_checknumber(L, 5)};
     clock = clock_add(clock, check_number(L, 3, what, "seconds", 0, 1e9));
     lua_pushnumber(L, clock.time);
@@ -70,8 +70,8 @@ static int core_advance(lua_State *L)
     check_status(L, "run", status);
     lua_pushboolean(L, stop == STOP_ARRIVED);
     if (stop != STOP_EVENT) return 1;
-    const Traits *traits = &world_body(&self->world, event.bodies[0])->traits;
-    int first = event.kind == EVENT_HIT ? traits->kind != KIND_DYNAMIC : traits->sensor;
+    const Body *body = world_body(&self->world, event.bodies[0]);
+    int first = event.kind == EVENT_HIT ? body->traits.kind != KIND_DYNAMIC : body->collider.filter.sensor;
     lua_pushstring(L, event_names[event.kind]);
     push_event(L, caller.bodies, &event, first);
     if (event.bodies[0] == event.bodies[1]) return 2;
@@ -85,7 +85,7 @@ static int core_watch(lua_State *L)
     unsigned bit = 1U << luaL_checkoption(L, 2, NULL, event_names);
     BodyRef ref = luaL_testudata(L, 1, WORLD_TYPE) ? (BodyRef){check_world(L, 1, "on"), NONE} : check_body(L, 1, "on");
     World *world = &ref.owner->world;
-    unsigned kinds = ref.index == NONE ? world->watch : world_body(world, ref.index)->watch;
+    unsigned kinds = ref.index == NONE ? world->model.watch : world_body(world, ref.index)->watch;
     if (bit == 1U << EVENT_APEX) check_idle(L, ref.owner, "on");
     world_watch(world, ref.index, lua_toboolean(L, 3) ? kinds | bit : kinds & ~bit);
     return 0;

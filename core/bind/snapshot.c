@@ -18,7 +18,7 @@ static int core_snapshot(lua_State *L)
     const LuaWorld *owner = check_world(L, 1, "snapshot");
     check_idle(L, owner, "snapshot");
     lua_settop(L, 1);
-    note_weight(L, (size_t)owner->world.bodies.count * sizeof(Body));
+    note_weight(L, (size_t)owner->world.model.bodies.count * sizeof(Body));
     Snapshot *self = lua_newuserdatauv(L, sizeof *self, SNAPSHOT_FIELDS);
     self->held = false;
     luaL_setmetatable(L, SNAPSHOT);

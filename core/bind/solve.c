@@ -126,8 +126,8 @@ static void read_body_flight(lua_State *L, const char *what, OptionGroup own, Bo
                                      {0}};
     BodyRef ref = check_body(L, 1, what);
     const World *world = &ref.owner->world;
-    State state = body_state(world, ref.index);
-    Medium medium = world->settings.medium;
+    State state = body_state(&world->model, ref.index);
+    Medium medium = world->model.settings.medium;
     Projectile projectile = world_body(world, ref.index)->traits.projectile;
     lua_settop(L, 2);
     read_preset(L, 2, what, &projectile, NULL);
@@ -137,11 +137,11 @@ static void read_body_flight(lua_State *L, const char *what, OptionGroup own, Bo
     if (option_fetch(L, 2, "force") == LUA_TFUNCTION)
         fail(L, what, "force must be a vector here: a function goes on the body itself");
     out->owner = ref.owner;
-    turn_steady(&out->turn, world->clock.time, state.rot, state.spin);
-    out->pull = (Pull){world, ref.index, &out->turn};
+    turn_steady(&out->turn, world->model.clock.time, state.rot, state.spin);
+    out->pull = (Pull){&world->model, ref.index, &out->turn};
     out->flight = (Flight){.forces = body_force_model_with(&out->pull, state.spin, medium, projectile),
                            .from = state.pos,
-                           .start = world->clock.time};
+                           .start = world->model.clock.time};
 }
 
 static int core_aim(lua_State *L)

@@ -59,13 +59,13 @@ void enter_world(LuaWorld *self, Caller *caller, const char *what)
 {
     check_idle(caller->L, self, what);
     self->busy = true;
-    self->world.hooks = (Hooks){force_hook, thrust_hook, carry_on, caller, run_in_parallel};
+    self->world.model.hooks = (Hooks){force_hook, thrust_hook, carry_on, caller};
 }
 
 void leave_world(LuaWorld *self)
 {
     self->busy = false;
-    self->world.hooks = (Hooks){0};
+    self->world.model.hooks = (Hooks){0};
 }
 
 static int core_world(lua_State *L)
@@ -99,10 +99,10 @@ static int world_index(lua_State *L)
     if (push_method(L)) return 1;
     const World *world = &check_world(L, 1, "world")->world;
     if (find_name(L, 2, world_fields) == 0) {
-        lua_pushnumber(L, world->clock.time);
+        lua_pushnumber(L, world->model.clock.time);
         return 1;
     }
-    Settings settings = world->settings;
+    Settings settings = world->model.settings;
     void *base;
     const Option *option = find_setting(L, &settings, &base);
     option_push(L, option, base);
@@ -114,12 +114,12 @@ static int world_assign(lua_State *L)
     LuaWorld *self = check_world(L, 1, "world");
     check_idle(L, self, "world");
     if (find_name(L, 2, world_fields) == 0) fail(L, "world", "time can't be assigned: use world:run");
-    Settings settings = self->world.settings;
+    Settings settings = self->world.model.settings;
     void *base;
     const Option *option = find_setting(L, &settings, &base);
     option_store(L, 3, "world", option, base);
     if (option->type == OPTION_INTEGER) // the threads, which no body need notice
-        self->world.settings = settings;
+        self->world.model.settings = settings;
     else
         world_set_settings(&self->world, &settings);
     return 0;
@@ -128,7 +128,7 @@ static int world_assign(lua_State *L)
 static int world_tostring(lua_State *L)
 {
     char text[64];
-    snprintf(text, sizeof text, "world at %.6g s", check_world(L, 1, "tostring")->world.clock.time);
+    snprintf(text, sizeof text, "world at %.6g s", check_world(L, 1, "tostring")->world.model.clock.time);
     lua_pushstring(L, text);
     return 1;
 }

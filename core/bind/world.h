@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bind/types.h"
-#include "world/world.h"
+#include "world/body.h"
 
 #define WORLD_TYPE "lob.world"
 

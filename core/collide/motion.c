@@ -20,23 +20,17 @@ void motion_coast(Motion *motion, double time, const State *state)
     turn_steady(&motion->turn, time, state->rot, state->spin);
 }
 
-Vec3 euler_coefficients(const Shape *shape)
-{
-    Vec3 i = shape->inertia;
-    return vec((i.y - i.z) / i.x, (i.z - i.x) / i.y, (i.x - i.y) / i.z);
-}
-
 static Vec3 other_two(Vec3 a, Vec3 b)
 {
     return vec(a.y * b.z, a.z * b.x, a.x * b.y);
 }
 
-void turn_freely(Turn *turn, Tumble *room, const Shape *shape, double time, Quat rot, Vec3 spin)
+void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, Quat rot, Vec3 spin)
 {
     turn_steady(turn, time, rot, spin);
     Quat *q = room->rots;
-    Vec3 *w = room->spins, k = euler_coefficients(shape);
-    q[0] = quat_mul(rot, shape->axes);
+    Vec3 *w = room->spins, k = euler_coefficients(inertia);
+    q[0] = quat_mul(rot, inertia->axes);
     w[0] = unrotate(q[0], spin);
     double speed = vlength(spin);
     if (vlength(vmul(k, other_two(w[0], w[0]))) <= 1e-15 * speed * speed) return;
@@ -59,18 +53,18 @@ void turn_freely(Turn *turn, Tumble *room, const Shape *shape, double time, Quat
             rough_exp((rough_log(TOLERANCE) - rough_log(vlength(w[n]) / speed + vlength(q[n].v) + fabs(q[n].w))) / n));
     turn->kind = TURN_TUMBLE;
     turn->tumble = room;
-    room->axes = shape->axes;
+    room->axes = inertia->axes;
     turn->span = after(time, time + span) - time;
 }
 
-void turn_stepped(Turn *turn, const Shape *shape, double time, double span, const State *from, const State *to,
+void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, const State *from, const State *to,
                   Vec3 rate)
 {
     turn_steady(turn, time, from->rot, from->spin);
     turn->kind = TURN_STEPPED;
     turn->span = span;
     turn->rate = rate;
-    turn->own_axes = !shape_is_isotropic(shape);
+    turn->own_axes = !is_isotropic(inertia);
     Vec3 change = turn->own_axes ? vsub(unrotate(to->rot, to->spin), unrotate(from->rot, from->spin))
                                  : vsub(to->spin, from->spin);
     turn->spin_change = vdiv(change, span);
@@ -122,19 +116,4 @@ Bounds motion_bounds(const Motion *motion, const Shape *shape, double from, doub
     Vec3 rate;
     Bounds own = shape_bounds(shape, turn_pose(&motion->turn, from - motion->turn.start, &rate));
     return bounds_sum(centres, bounds_grow(own, angle * shape->bounding_radius));
-}
-
-Vec3 apply_inertia(const Shape *shape, Quat rot, Vec3 spin)
-{
-    if (shape_is_isotropic(shape)) return vscale(spin, shape->inertia.x);
-    Quat principal = quat_mul(rot, shape->axes);
-    return rotate(principal, vmul(shape->inertia, unrotate(principal, spin)));
-}
-
-Vec3 apply_inverse_inertia(const Shape *shape, Quat rot, Vec3 momentum)
-{
-    if (shape_is_isotropic(shape)) return vdiv(momentum, shape->inertia.x);
-    Quat principal = quat_mul(rot, shape->axes);
-    Vec3 own = unrotate(principal, momentum), i = shape->inertia;
-    return rotate(principal, vec(own.x / i.x, own.y / i.y, own.z / i.z));
 }

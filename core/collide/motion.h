@@ -3,15 +3,9 @@
 
 #include "collide/shape.h"
 #include "flight/piece.h"
+#include "math/state.h"
 
 #define TUMBLE_ORDER 13
-
-typedef struct State {
-    Vec3 pos;
-    Quat rot;
-    Vec3 vel;  ///< m/s
-    Vec3 spin; ///< rad/s, in the world's axes
-} State;
 
 typedef enum TurnKind {
     TURN_STEADY,  ///< At a constant spin.
@@ -48,10 +42,10 @@ void motion_coast(Motion *motion, double time, const State *state);
 void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin);
 
 /// Torque-free rotation by Euler's equations, for as long as the tolerance allows. `room` must outlive the turn.
-void turn_freely(Turn *turn, Tumble *room, const Shape *shape, double time, Quat rot, Vec3 spin);
+void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, Quat rot, Vec3 spin);
 
 /// From `from` to `to` in `span` seconds, turning at `rate`.
-void turn_stepped(Turn *turn, const Shape *shape, double time, double span, const State *from, const State *to,
+void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, const State *from, const State *to,
                   Vec3 rate);
 
 /// The rotation `t` seconds after the turn's start, and how fast it is turning then.
@@ -64,10 +58,3 @@ State motion_state(const Motion *motion, double time);
 
 /// Holds the shape from `from` to `to`; `to` may be infinite if the centre is at rest.
 Bounds motion_bounds(const Motion *motion, const Shape *shape, double from, double to);
-
-/// The inertia for each kg, or its inverse, applied to a vector in the world's axes.
-Vec3 apply_inertia(const Shape *shape, Quat rot, Vec3 spin);
-Vec3 apply_inverse_inertia(const Shape *shape, Quat rot, Vec3 momentum);
-
-/// The coefficients k of Euler's equations in the principal axes: dωx/dt = k.x·ωy·ωz, and so on round.
-Vec3 euler_coefficients(const Shape *shape);

@@ -3,6 +3,7 @@
 
 #include "collide/hull.h"
 #include "math/bounds.h"
+#include "math/inertia.h"
 
 #define PLANE_SIZE 1e9 // m: stands in for endless wherever a size is needed
 
@@ -13,7 +14,8 @@ typedef enum ShapeKind {
     SHAPE_CAPSULE,
     SHAPE_HULL,
     SHAPE_RING,
-    SHAPE_TERRAIN
+    SHAPE_TERRAIN,
+    SHAPE_KINDS
 } ShapeKind;
 
 /// Heights on a grid, centred on the body: columns run along x and rows along z.
@@ -42,8 +44,6 @@ typedef struct Shape {
     double bounding_radius; ///< m: no point is farther from the centre
     double inner_radius;    ///< m: a ball this big fits round the centre
     double area;            ///< m²: a quarter of the surface
-    Vec3 inertia;           ///< m²: the principal moments for each kg
-    Quat axes;              ///< From the principal axes to the body's.
     Bounds bounds;          ///< In the body's axes.
 } Shape;
 
@@ -65,6 +65,34 @@ typedef struct Part {
     Prism prism;
 } Part;
 
+typedef void (*PartVisitor)(void *context, int index);
+
+/// All that differs from one kind of shape to another.
+typedef struct ShapeType {
+    bool always_static;
+    double default_radius; ///< m; 0 for that of any projectile
+    bool (*finish)(Shape *shape);
+    Inertia (*inertia)(const Shape *shape); ///< Of a uniform solid. NULL if it is always static.
+    /// Changes `part` from a point at the centre to the shape's part number `index`, as it meets `other`.
+    void (*part)(const Shape *shape, const Shape *other, int index, Part *part);
+
+    // The rest are NULL for a shape that is always one part.
+    bool (*is_compound)(const Shape *other); ///< True if it meets `other` as many parts.
+    /// Visits each part that may reach into `region`, which is in the shape's axes.
+    void (*visit_parts)(const Shape *shape, Bounds region, PartVisitor visit, void *context);
+    double (*grain)(const Shape *shape); ///< m: the size of one part
+} ShapeType;
+
+/// By ShapeKind.
+extern const ShapeType *const shape_types[SHAPE_KINDS];
+
+static inline bool shape_is_compound(const Shape *shape, const Shape *other)
+{
+    return shape_types[shape->kind]->is_compound && shape_types[shape->kind]->is_compound(other);
+}
+
+Inertia shape_inertia(const Shape *shape);
+
 /// Fills in the derived fields, and rebuilds a box's mesh. False, with nothing changed, if memory runs out.
 bool shape_finish(Shape *shape);
 
@@ -77,22 +105,10 @@ bool shape_allocate_terrain(Shape *shape, int columns, int rows);
 void shape_retain(const Shape *shape);
 void shape_release(Shape *shape);
 
-/// True if the three principal moments are equal.
-bool shape_is_isotropic(const Shape *shape);
-
 /// Holds the shape, turned by `rot`, about its centre.
 Bounds shape_bounds(const Shape *shape, Quat rot);
 
 Vec3 terrain_point(const Shape *shape, int column, int row);
 
-/// True if the shape meets `other` as many parts rather than as one.
-bool shape_is_compound(const Shape *shape, const Shape *other);
-
 /// Part number `index` of `shape`, as it meets `other`.
 void shape_part(const Shape *shape, const Shape *other, int index, Part *part);
-
-/// Calls `visit` for each part of a compound shape that may reach into `region`, given in the shape's axes.
-void shape_visit_parts(const Shape *shape, Bounds region, void (*visit)(void *context, int index), void *context);
-
-/// The size of one part of a compound shape, in metres.
-double shape_grain(const Shape *shape);

@@ -274,6 +274,7 @@ static void try_part(void *context, int index)
 static void search_parts(Search *search, double from, double to)
 {
     if (search->first.time < from) return;
+    const ShapeType *type = shape_types[search->compound.shape->kind];
     const Motion *fixed = search->compound.motion;
     Shape swept = {.kind = SHAPE_BOX, .bounds = motion_bounds(search->other.motion, search->other.shape, from, to)};
     swept.bounds = bounds_sum(swept.bounds, bounds_around(vneg(fixed->piece.c[0]), VEC_ZERO));
@@ -281,7 +282,7 @@ static void search_parts(Search *search, double from, double to)
     if (!bounds_overlap(region, search->compound.shape->bounds)) return;
     double middle = from + (to - from) / 2;
     if (vmost(bounds_size(swept.bounds)) >
-            4 * (shape_grain(search->compound.shape) + search->other.shape->bounding_radius) &&
+            4 * (type->grain(search->compound.shape) + search->other.shape->bounding_radius) &&
         middle > from && middle < to) {
         search_parts(search, from, middle);
         search_parts(search, middle, to);
@@ -289,7 +290,7 @@ static void search_parts(Search *search, double from, double to)
     }
     search->from = from;
     search->to = to;
-    shape_visit_parts(search->compound.shape, region, try_part, search);
+    type->visit_parts(search->compound.shape, region, try_part, search);
 }
 
 double time_ball_to_plane(const ImpactQuery *query, MovingShape ball, MovingShape plane)

@@ -1,7 +1,7 @@
 // Paths, joints and contacts.
 #include "draw/scene.h"
 
-#include "dynamics/link.h"
+#include "model/link.h"
 
 #define SAG 0.2 // points that a chord may stray from its arc
 
@@ -54,10 +54,11 @@ static void draw_line_joint(const Scene *scene, const Joint *joint, const Vec3 e
 
 void draw_joints(const Scene *scene, const World *world, double time, Color color)
 {
-    for (const Link *link = world->links.items; link < world->links.items + world->links.count; link++) {
+    for (const Link *link = world->model.links.items; link < world->model.links.items + world->model.links.count;
+         link++) {
         if (link->kind != LINK_JOINT) continue;
         Side sides[2];
-        joint_sides(world, link, sides);
+        joint_sides(&world->model, link, sides);
         for (int end = 0; end < 2; end++)
             if (link->bodies[end] != NONE) state_at(world, link->bodies[end], time, &sides[end].state);
         const Vec3 ends[] = {joint_anchor(&link->joint, sides, 0), joint_anchor(&link->joint, sides, 1)};
@@ -74,10 +75,11 @@ void draw_joints(const Scene *scene, const World *world, double time, Color colo
 
 void draw_contacts(const Scene *scene, const World *world, Color color)
 {
-    for (const Link *link = world->links.items; link < world->links.items + world->links.count; link++) {
+    for (const Link *link = world->model.links.items; link < world->model.links.items + world->model.links.count;
+         link++) {
         if (link->kind != LINK_CONTACT || isinf(link->contact.stepped_until)) continue;
         // The points were found for the end of the step, so they are placed by a body's centre.
-        Vec3 centre = body_state(world, link->bodies[link->contact.smaller]).pos;
+        Vec3 centre = body_state(&world->model, link->bodies[link->contact.smaller]).pos;
         for (int i = 0; i < link->contact.manifold.count; i++)
             if (link->contact.points[i].load > 0)
                 list_disc(scene->list, project(&scene->camera, vadd(centre, link->contact.points[i].place)), 2.25,

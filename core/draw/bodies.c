@@ -11,9 +11,9 @@ Color shaded(const Camera *camera, Color fill, Vec3 normal)
 
 bool state_at(const World *world, int body, double time, State *state)
 {
-    *state = body_state(world, body);
+    *state = body_state(&world->model, body);
     const Trail *trail = &world_body(world, body)->trail;
-    return time >= world->clock.time || trail->poses.count == 0 || trail_state(trail, time, state);
+    return time >= world->model.clock.time || trail->poses.count == 0 || trail_state(trail, time, state);
 }
 
 static Vec3 placed(const State *state, Vec3 own)

@@ -1,59 +1,59 @@
 #include "dynamics/calm.h"
 
-#include "world/plan.h"
+#include "model/forces.h"
 
 #define CREEP 0.02  // m/s²: a calm crowd takes less than this for error
 #define SETTLING 5  // steps before that is judged
 #define RESPITE 0.3 // s: time for an acceleration that ended a calm to build up a speed
 
-static bool is_at_ease(const World *world, double since)
+static bool is_at_ease(const Island *island, double since)
 {
-    if (world->island.solver.many && island_top_speed(world, AT_START) > CREEP * (world->clock.time - since))
+    if (island->solver.many && island_top_speed(island, AT_START) > CREEP * (island->model->clock.time - since))
         return false;
-    for (int k = 0; k < world->island.bodies.count; k++)
-        if (island_body(world, k)->restless >= world->clock.time || !vzero(island_body(world, k)->traits.thrust))
+    for (int k = 0; k < island->bodies.count; k++)
+        if (island_body(island, k)->restless >= island->model->clock.time ||
+            !vzero(island_body(island, k)->traits.thrust))
             return false;
-    for (int k = 0; k < world->island.links.count; k++) {
-        const Link *link = island_link(world, k);
+    for (int k = 0; k < island->links.count; k++) {
+        const Link *link = island_link(island, k);
         if (link->kind != LINK_CONTACT || !link->contact.aged || contact_is_strained(&link->contact)) return false;
     }
     return true;
 }
 
-bool calm_begin(World *world, double since, double until)
+bool calm_begin(Island *island, double since, double until)
 {
-    if (!is_at_ease(world, since)) return false;
-    Island *island = &world->island;
+    if (!is_at_ease(island, since)) return false;
     Calm *calm = &island->calm;
-    island_load(world, AT_START);
+    island_load(island, AT_START);
     for (int k = 0; k < island->links.count; k++) {
-        Link *link = island_link(world, k);
+        Link *link = island_link(island, k);
         Side sides[2];
-        island_sides(world, link, AT_START, 0, sides);
+        island_sides(island, link, AT_START, 0, sides);
         link->contact.stale = true;
         for (int i = 0; i < link->contact.manifold.count; i++) {
-            contact_add_point(world, link, i, sides, true);
-            contact_warm_point(&island->solver, &link->contact, i, world->settings.dt);
+            contact_add_point(&island->solver, island->model, link, i, sides, true);
+            contact_warm_point(&island->solver, &link->contact, i, island->model->settings.dt);
         }
     }
-    if (!world_check(world, !island->solver.failed && array_resize(&calm->gaps, island->solver.rows.count) &&
-                                array_resize(&calm->anchors, island->bodies.count)))
+    if (!island_check(island, !island->solver.failed && array_resize(&calm->gaps, island->solver.rows.count) &&
+                                  array_resize(&calm->anchors, island->bodies.count)))
         return false;
     for (int row = 0; row < calm->gaps.count; row++) calm->gaps.items[row] = NAN;
     for (int k = 0; k < island->links.count; k++) {
-        const Contact *contact = &island_link(world, k)->contact;
+        const Contact *contact = &island_link(island, k)->contact;
         for (int i = 0; i < contact->manifold.count; i++)
             calm->gaps.items[contact->points[i].row] = contact->manifold.points[i].distance - DEAD_BAND * contact->slop;
     }
     calm->bounds = BOUNDS_EMPTY;
     for (int k = 0; k < island->bodies.count; k++) {
-        Body *body = island_body(world, k);
+        Body *body = island_body(island, k);
         calm->anchors.items[k] = island->states.items[k].start;
         calm->bounds = bounds_join(calm->bounds, body->bounds);
     }
     calm->until = until;
     calm->steps = 0;
-    calm->seconds = world->settings.dt;
+    calm->seconds = island->model->settings.dt;
     return true;
 }
 
@@ -74,10 +74,9 @@ static void renew_rows(Island *island, double seconds)
     calm->seconds = seconds;
 }
 
-bool calm_step(World *world, double end, double fastest)
+bool calm_step(Island *island, double end, double fastest)
 {
-    Island *island = &world->island;
-    double seconds = end - world->clock.time;
+    double seconds = end - island->model->clock.time;
     // What a crowd's tolerance leaves would add up to a sway, so each of its steps starts from rest. Its iterations
     // then go on improving one answer. A true acceleration shows as a speed, and ends the calm.
     bool from_rest = island->solver.many, first = island->calm.steps++ < SETTLING;
@@ -86,24 +85,25 @@ bool calm_step(World *world, double end, double fastest)
         StepState *step = &island->states.items[k];
         step->start = step->end;
         ForceModel forces = body_force_model(
-            &(Pull){world, island->bodies.items[k], &island_body(world, k)->motion.turn}, step->start.spin);
-        force_model_accel(&forces, world->clock.time, step->start.pos, step->start.vel, &step->accel);
+            &(Pull){island->model, island->bodies.items[k], &island_body(island, k)->motion.turn}, step->start.spin);
+        force_model_accel(&forces, island->model->clock.time, step->start.pos, step->start.vel, &step->accel);
         solver_kick(&island->solver, k + 1, from_rest, vscale(step->accel, seconds));
     }
-    solver_solve(&island->solver, island_tolerance(world, AT_START));
+    solver_solve(&island->solver, island_tolerance(island, AT_START));
     if (from_rest && !first) fastest = lesser(fastest, CREEP * seconds);
     for (int k = 0; k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
-        Body *body = island_body(world, k);
+        Body *body = island_body(island, k);
         const State *anchor = &island->calm.anchors.items[k];
         solver_get_body(&island->solver, k + 1, &step->end);
         step->rate = step->end.spin;
         step->end.pos = vmadd(step->start.pos, step->end.vel, seconds);
         step->end.rot = quat_unit(quat_mul((Quat){vscale(step->rate, seconds / 2), 1}, step->start.rot));
         double turned = 2 * vlength(quat_mul(step->end.rot, quat_inverse(anchor->rot)).v);
-        bool fast = vlength(step->end.vel) + vlength(step->rate) * body->shape.bounding_radius > fastest;
-        if (fast && from_rest) body->restless = world->clock.time + RESPITE;
-        if (fast || !(vdistance(step->end.pos, anchor->pos) + turned * body->shape.bounding_radius <= calm_leash(body)))
+        bool fast = vlength(step->end.vel) + vlength(step->rate) * body->collider.shape.bounding_radius > fastest;
+        if (fast && from_rest) body->restless = island->model->clock.time + RESPITE;
+        if (fast || !(vdistance(step->end.pos, anchor->pos) + turned * body->collider.shape.bounding_radius <=
+                      calm_leash(body)))
             return false;
     }
     return true;

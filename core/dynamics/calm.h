@@ -6,10 +6,10 @@
 #include "dynamics/island.h"
 
 /// Makes rows for the island, which has been still `since` then, to serve `until` then. False if it is not at ease.
-bool calm_begin(World *world, double since, double until);
+bool calm_begin(Island *island, double since, double until);
 
 /// Fills in the bodies for one step. False if a body would move too far, or faster than `fastest`.
-bool calm_step(World *world, double end, double fastest);
+bool calm_step(Island *island, double end, double fastest);
 
 static inline bool is_calm(const Island *island)
 {
@@ -19,5 +19,5 @@ static inline bool is_calm(const Island *island)
 /// How far, in metres, a calm body may stray from where it was measured.
 static inline double calm_leash(const Body *body)
 {
-    return lesser(1e-4 * body->shape.inner_radius, 2e-4);
+    return lesser(1e-4 * body->collider.shape.inner_radius, 2e-4);
 }

@@ -1,4 +1,4 @@
-#include "dynamics/link.h"
+#include "dynamics/contact.h"
 
 #include <string.h>
 
@@ -8,51 +8,51 @@ static double smaller_of_those_set(double a, double b, double otherwise)
     return b < 0 ? a : lesser(a, b);
 }
 
-bool is_overrun(const World *world, const Body *body)
+bool is_overrun(const Model *model, const Body *body)
 {
-    return body->debt > world->clock.time + CROWD_CREDIT;
+    return body->debt > model->clock.time + CROWD_CREDIT;
 }
 
-double pair_bounce(const World *world, const Body *a, const Body *b)
+double pair_bounce(const Model *model, const Body *a, const Body *b)
 {
-    if ((is_overrun(world, a) || a->traits.kind != KIND_DYNAMIC) &&
-        (is_overrun(world, b) || b->traits.kind != KIND_DYNAMIC))
+    if ((is_overrun(model, a) || a->traits.kind != KIND_DYNAMIC) &&
+        (is_overrun(model, b) || b->traits.kind != KIND_DYNAMIC))
         return 0;
-    return smaller_of_those_set(a->traits.bounce, b->traits.bounce, 0);
+    return smaller_of_those_set(a->collider.material.bounce, b->collider.material.bounce, 0);
 }
 
 double pair_friction(const Body *a, const Body *b)
 {
-    return smaller_of_those_set(a->traits.friction, b->traits.friction, 0.5);
+    return smaller_of_those_set(a->collider.material.friction, b->collider.material.friction, 0.5);
 }
 
 double pair_slop(const Body *a, const Body *b)
 {
-    double first = a->traits.kind == KIND_DYNAMIC ? a->shape.inner_radius : INFINITY;
-    double second = b->traits.kind == KIND_DYNAMIC ? b->shape.inner_radius : INFINITY;
+    double first = a->traits.kind == KIND_DYNAMIC ? a->collider.shape.inner_radius : INFINITY;
+    double second = b->traits.kind == KIND_DYNAMIC ? b->collider.shape.inner_radius : INFINITY;
     return clamp(5e-4 * lesser(first, second), 1e-8, 1e-3);
 }
 
-void meeting_place(Meeting *meeting, const World *world, const int bodies[2], int part, const State *a, const State *b)
+void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], int part, const State *a, const State *b)
 {
     for (int end = 0; end < 2; end++) {
-        shape_part(&world_body(world, bodies[end])->shape, &world_body(world, bodies[!end])->shape, part,
-                   &meeting->parts[end]);
+        shape_part(&model_body(model, bodies[end])->collider.shape, &model_body(model, bodies[!end])->collider.shape,
+                   part, &meeting->parts[end]);
         meeting->solids[end] = solid_make(&meeting->parts[end], end ? b : a);
     }
 }
 
-Link *contact_create(World *world, int a, int b, int part)
+Link *contact_create(Model *model, int a, int b, int part)
 {
-    Link *link = link_create(world, LINK_CONTACT, a, b, part);
-    if (!world_check(world, link)) return NULL;
-    link->contact.slop = pair_slop(world_body(world, a), world_body(world, b));
+    Link *link = link_create(model, LINK_CONTACT, a, b, part);
+    if (!model_check(model, link)) return NULL;
+    link->contact.slop = pair_slop(model_body(model, a), model_body(model, b));
     link->contact.stepped_until = -1;
     link->contact.touching = true;
     return link;
 }
 
-void contact_update(const World *world, Link *link, const State *a, const State *b)
+void contact_update(const Model *model, Link *link, const State *a, const State *b)
 {
     Contact *contact = &link->contact;
     ContactPoint old[MANIFOLD_POINTS];
@@ -60,7 +60,7 @@ void contact_update(const World *world, Link *link, const State *a, const State 
     memcpy(old, contact->points, (size_t)old_count * sizeof(ContactPoint));
 
     Meeting meeting;
-    meeting_place(&meeting, world, link->bodies, link->part, a, b);
+    meeting_place(&meeting, model, link->bodies, link->part, a, b);
     manifold_sliding(&meeting.solids[0], &meeting.solids[1], contact->slop, &contact->manifold);
     contact->radii[0] = meeting.parts[0].radius;
     contact->radii[1] = meeting.parts[1].radius;
@@ -85,10 +85,9 @@ void contact_update(const World *world, Link *link, const State *a, const State 
     }
 }
 
-void contact_add_point(World *world, Link *link, int index, const Side sides[2], bool friction)
+void contact_add_point(Solver *solver, const Model *model, Link *link, int index, const Side sides[2], bool friction)
 {
-    Solver *solver = &world->island.solver;
-    const Body *a = world_body(world, link->bodies[0]), *b = world_body(world, link->bodies[1]);
+    const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
     const Separation *gap = &link->contact.manifold.points[index];
     ContactPoint *point = &link->contact.points[index];
     point->row = solver_add_row(solver, &sides[0], &sides[1],
@@ -104,7 +103,7 @@ void contact_add_point(World *world, Link *link, int index, const Side sides[2],
             jacobian_along(&sides[0], gap->point, &sides[1], gap->point, vcross(gap->normal, along))};
         point->friction_row = solver_add_friction(solver, &sides[0], &sides[1], tangents, 2, point->row, coefficient);
     }
-    double rolling = greater(a->traits.rolling, b->traits.rolling);
+    double rolling = greater(a->collider.material.rolling, b->collider.material.rolling);
     double r = greater(sides[0].slot ? link->contact.radii[0] : 0, sides[1].slot ? link->contact.radii[1] : 0);
     if (rolling > 0 && r > 0) {
         const Jacobian axes[] = {
@@ -153,9 +152,9 @@ Vec3 contact_collect(const Solver *solver, Contact *contact, double seconds)
     return vscale(total, seconds);
 }
 
-WorldEvent *contact_announce(World *world, const int bodies[2], const Manifold *manifold, double margin, double speed)
+WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *manifold, double margin, double speed)
 {
-    WorldEvent *event = world_notify(world, EVENT_HIT, bodies[0], bodies[1]);
+    WorldEvent *event = model_notify(model, EVENT_HIT, bodies[0], bodies[1]);
     if (!event) return NULL;
     int count = 0;
     for (const Separation *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
@@ -165,7 +164,7 @@ WorldEvent *contact_announce(World *world, const int bodies[2], const Manifold *
     }
     event->point = vdiv(event->point, count);
     event->speed = greater(speed, 0);
-    event->faces[0] = face_code(body_state(world, bodies[0]).rot, event->normal);
-    event->faces[1] = face_code(body_state(world, bodies[1]).rot, vneg(event->normal));
+    event->faces[0] = face_code(body_state(model, bodies[0]).rot, event->normal);
+    event->faces[1] = face_code(body_state(model, bodies[1]).rot, vneg(event->normal));
     return event;
 }

@@ -1,24 +1,26 @@
 #include "dynamics/rattle.h"
 
-#include "world/plan.h"
+#include "model/forces.h"
 
-void rattle_settle(World *world)
+enum { LINK_ROWS = MANIFOLD_POINTS > JOINT_ROWS ? MANIFOLD_POINTS : JOINT_ROWS };
+
+void rattle_settle(Island *island)
 {
-    island_load(world, AT_START);
-    island_add_speed_rows(world, AT_START, 0, 0);
-    solver_solve(&world->island.solver, island_tolerance(world, AT_START));
-    island_unload(world, AT_START);
+    island_load(island, AT_START);
+    island_add_speed_rows(island, AT_START, 0, 0);
+    solver_solve(&island->solver, island_tolerance(island, AT_START));
+    island_unload(island, AT_START);
 }
 
 /// Changes the bodies' velocities by their own forces, acting for `seconds`.
-static Status kick_bodies(World *world, Moment moment, double time, double seconds)
+static Status kick_bodies(Island *island, Moment moment, double time, double seconds)
 {
-    for (int k = 0; k < world->island.bodies.count; k++) {
-        StepState *step = &world->island.states.items[k];
+    for (int k = 0; k < island->bodies.count; k++) {
+        StepState *step = &island->states.items[k];
         State *state = step_state_at(step, moment);
         Turn turn;
         turn_steady(&turn, time, state->rot, VEC_ZERO);
-        Pull pull = {world, world->island.bodies.items[k], &turn};
+        Pull pull = {island->model, island->bodies.items[k], &turn};
         ForceModel forces = body_force_model(&pull, state->spin);
         Vec3 vel = moment == AT_END ? vadd(state->vel, vsub(step->half.vel, step->start.vel)) : state->vel;
         Vec3 accel;
@@ -54,34 +56,34 @@ static void kick_spring(Solver *solver, const Joint *joint, const Side sides[2],
 }
 
 /// Gives the solver the bodies, after half a step of every known force.
-static Status load_kicked(World *world, Moment moment, double end)
+static Status load_kicked(Island *island, Moment moment, double end)
 {
-    Solver *solver = &world->island.solver;
-    double now = world->clock.time, seconds = (end - now) / 2;
-    Status status = kick_bodies(world, moment, moment == AT_END ? end : now, seconds);
+    Solver *solver = &island->solver;
+    double now = island->model->clock.time, seconds = (end - now) / 2;
+    Status status = kick_bodies(island, moment, moment == AT_END ? end : now, seconds);
     if (status != STATUS_OK) return status;
-    island_load(world, moment);
-    for (int k = 0; k < world->island.bodies.count; k++) {
-        const AppliedForce *applied = &island_body(world, k)->applied;
+    island_load(island, moment);
+    for (int k = 0; k < island->bodies.count; k++) {
+        const AppliedForce *applied = &island_body(island, k)->applied;
         if (applied->until <= now) continue;
         Vec3 turn = mat_unapply(&solver->slots.items[k + 1].angular, applied->torque);
         push_free(solver, k + 1, (const double[]){0, 0, 0, turn.x, turn.y, turn.z}, seconds);
     }
-    for (int k = 0; k < world->island.links.count; k++) {
-        const Link *link = island_link(world, k);
-        if (link->kind != LINK_JOINT || link->joint.kind != JOINT_SPRING) continue;
+    for (int k = 0; k < island->links.count; k++) {
+        const Link *link = island_link(island, k);
+        if (link->kind != LINK_JOINT || joint_is_rigid(&link->joint)) continue;
         Side sides[2];
-        island_sides(world, link, moment, end, sides);
+        island_sides(island, link, moment, end, sides);
         kick_spring(solver, &link->joint, sides, seconds, moment == AT_END);
     }
     return STATUS_OK;
 }
 
 /// The steady turn that stands for `seconds` of tumbling: the midpoint rule, which keeps both energy and momentum.
-static Vec3 midpoint_rate(const Shape *shape, const State *state, double seconds)
+static Vec3 midpoint_rate(const Inertia *inertia, const State *state, double seconds)
 {
-    Quat principal = quat_mul(state->rot, shape->axes);
-    Vec3 first = unrotate(principal, state->spin), middle = first, k = euler_coefficients(shape);
+    Quat principal = quat_mul(state->rot, inertia->axes);
+    Vec3 first = unrotate(principal, state->spin), middle = first, k = euler_coefficients(inertia);
     for (int i = 0; i < 12; i++) {
         Vec3 next =
             vmadd(first, vmul(k, vec(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y)), seconds / 2);
@@ -93,35 +95,36 @@ static Vec3 midpoint_rate(const Shape *shape, const State *state, double seconds
     return vscale(rotate(principal, middle), half_angle > 0 ? atan(half_angle) / half_angle : 1);
 }
 
-static void drift(World *world, double seconds)
+static void drift(Island *island, double seconds)
 {
-    for (int k = 0; k < world->island.bodies.count; k++) {
-        StepState *step = &world->island.states.items[k];
-        const Shape *shape = &island_body(world, k)->shape;
+    for (int k = 0; k < island->bodies.count; k++) {
+        StepState *step = &island->states.items[k];
+        const Inertia *inertia = &island_body(island, k)->inertia;
         // A step in which a body turns too far to iterate is about to be taken again, shorter.
-        bool tumbles = !world->settings.planar && !shape_is_isotropic(shape) && vlength(step->half.spin) * seconds < 1;
-        step->rate = tumbles ? midpoint_rate(shape, &step->half, seconds) : step->half.spin;
+        bool tumbles =
+            !island->model->settings.planar && !is_isotropic(inertia) && vlength(step->half.spin) * seconds < 1;
+        step->rate = tumbles ? midpoint_rate(inertia, &step->half, seconds) : step->half.spin;
         step->end = step->half;
         step->end.pos = vmadd(step->start.pos, step->half.vel, seconds);
         step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
         if (tumbles)
             step->end.spin =
-                apply_inverse_inertia(shape, step->end.rot, apply_inertia(shape, step->start.rot, step->half.spin));
+                apply_inverse_inertia(inertia, step->end.rot, apply_inertia(inertia, step->start.rot, step->half.spin));
     }
 }
 
-static void add_place_rows(World *world, Link *link, double end)
+static void add_place_rows(Island *island, Link *link, double end)
 {
-    Solver *solver = &world->island.solver;
-    double seconds = end - world->clock.time;
+    Solver *solver = &island->solver;
+    double seconds = end - island->model->clock.time;
     Side sides[2];
-    island_sides(world, link, AT_HALF, end, sides);
+    island_sides(island, link, AT_HALF, end, sides);
     if (link->kind == LINK_CONTACT) {
         Contact *contact = &link->contact;
         contact->impulse = VEC_ZERO;
         for (int i = 0; i < contact->manifold.count; i++) {
             double gap = contact->manifold.points[i].distance;
-            contact_add_point(world, link, i, sides, true);
+            contact_add_point(&island->solver, island->model, link, i, sides, true);
             contact_warm_point(solver, contact, i, seconds / 2);
             contact->points[i].target = gap < DEAD_BAND * contact->slop ? gap : 0; // overlaps are left to separate()
             solver->rows.items[contact->points[i].row].offset = (gap - contact->points[i].target) / seconds;
@@ -138,7 +141,7 @@ static void add_place_rows(World *world, Link *link, double end)
                                         measure->one_sided ? 0 : -INFINITY, INFINITY);
         joint->targets[i] = measure->one_sided ? lesser(measure->error, 0) : measure->error;
         if (fabs(joint->targets[i]) <= joint_slop(joint))
-            joint->targets[i] *= 1 - lesser(1, seconds / world->settings.dt) / 2;
+            joint->targets[i] *= 1 - lesser(1, seconds / island->model->settings.dt) / 2;
         solver->rows.items[joint->rows[i]].offset = (measure->error - joint->targets[i]) / seconds;
         solver->rows.items[joint->rows[i]].impulse = joint->loads[i] * seconds / 2;
     }
@@ -146,17 +149,17 @@ static void add_place_rows(World *world, Link *link, double end)
 }
 
 /// Each gap or error of a link if the bodies end where they are now bound. Returns how many there are.
-static int errors_at_end(const World *world, const Link *link, double end, double errors[MANIFOLD_POINTS])
+static int errors_at_end(const Island *island, const Link *link, double end, double errors[LINK_ROWS])
 {
     Side before[2], after[2];
-    island_sides(world, link, AT_END, end, after);
+    island_sides(island, link, AT_END, end, after);
     if (link->kind == LINK_JOINT) {
         ConstraintRow constraints[JOINT_ROWS];
         int count = joint_rows(&link->joint, after, constraints);
         for (int i = 0; i < count; i++) errors[i] = constraints[i].error;
         return count;
     }
-    island_sides(world, link, AT_START, end, before);
+    island_sides(island, link, AT_START, end, before);
     Move moves[2];
     for (int k = 0; k < 2; k++)
         moves[k] = (Move){before[k].state.pos, after[k].state.pos,
@@ -170,20 +173,20 @@ static int errors_at_end(const World *world, const Link *link, double end, doubl
 
 /// Rows are straight lines, and motion curves. This sets each row's offset by where the bodies really end up.
 /// Returns true if that matters to any row that is pushing or should be.
-static bool bend_rows(World *world, double end)
+static bool bend_rows(Island *island, double end)
 {
-    Solver *solver = &world->island.solver;
-    double seconds = end - world->clock.time;
+    Solver *solver = &island->solver;
+    double seconds = end - island->model->clock.time;
     bool matters = false;
-    for (int k = 0; k < world->island.links.count && !solver->failed; k++) {
-        const Link *link = island_link(world, k);
+    for (int k = 0; k < island->links.count && !solver->failed; k++) {
+        const Link *link = island_link(island, k);
         bool contact = link->kind == LINK_CONTACT;
-        double errors[MANIFOLD_POINTS],
+        double errors[LINK_ROWS],
             tolerance = contact ? DEAD_BAND * link->contact.slop / 4 : 1e-3 * joint_slop(&link->joint);
         Block ends = {0};
         for (int side = 0; side < 2; side++)
-            ends.slots[side] = link->bodies[side] == NONE ? 0 : world_body(world, link->bodies[side])->slot;
-        for (int i = 0, count = errors_at_end(world, link, end, errors); i < count; i++) {
+            ends.slots[side] = link->bodies[side] == NONE ? 0 : model_body(island->model, link->bodies[side])->slot;
+        for (int i = 0, count = errors_at_end(island, link, end, errors); i < count; i++) {
             int index = contact ? link->contact.points[i].row : link->joint.rows[i];
             Row *row = &solver->rows.items[index];
             double excess = errors[i] - (contact ? link->contact.points[i].target : link->joint.targets[i]);
@@ -196,12 +199,12 @@ static bool bend_rows(World *world, double end)
     return matters;
 }
 
-static bool is_strained(const World *world, const Link *link, double end)
+static bool is_strained(const Island *island, const Link *link, double end)
 {
     if (link->kind == LINK_CONTACT) return contact_is_strained(&link->contact);
     Side sides[2];
     ConstraintRow constraints[JOINT_ROWS];
-    island_sides(world, link, AT_START, end, sides);
+    island_sides(island, link, AT_START, end, sides);
     for (int i = 0, count = joint_rows(&link->joint, sides, constraints); i < count; i++)
         if ((constraints[i].one_sided ? -constraints[i].error : fabs(constraints[i].error)) > joint_slop(&link->joint))
             return true;
@@ -209,23 +212,23 @@ static bool is_strained(const World *world, const Link *link, double end)
 }
 
 /// The fastest, in m/s, that a body is moved out of an overlap.
-static double easing_speed(const World *world, const Link *link)
+static double easing_speed(const Island *island, const Link *link)
 {
     double size = INFINITY;
     for (int end = 0; end < 2; end++)
-        if (is_dynamic(world, link->bodies[end]))
-            size = lesser(size, world_body(world, link->bodies[end])->shape.inner_radius);
+        if (is_dynamic(island->model, link->bodies[end]))
+            size = lesser(size, model_body(island->model, link->bodies[end])->collider.shape.inner_radius);
     return link->kind == LINK_JOINT ? 3 : clamp(3 * size, 0.3, 10);
 }
 
-static void add_easing_rows(World *world, const Link *link, double end)
+static void add_easing_rows(Island *island, const Link *link, double end)
 {
-    Solver *solver = &world->island.solver;
-    double seconds = end - world->clock.time, speed = easing_speed(world, link), errors[MANIFOLD_POINTS];
-    int count = errors_at_end(world, link, end, errors);
+    Solver *solver = &island->solver;
+    double seconds = end - island->model->clock.time, speed = easing_speed(island, link), errors[LINK_ROWS];
+    int count = errors_at_end(island, link, end, errors);
     Side sides[2];
-    island_sides(world, link, AT_START, end, sides);
-    ConstraintRow constraints[MANIFOLD_POINTS] = {0};
+    island_sides(island, link, AT_START, end, sides);
+    ConstraintRow constraints[LINK_ROWS] = {0};
     if (link->kind == LINK_JOINT) joint_rows(&link->joint, sides, constraints);
     for (int i = 0; i < count; i++) {
         if (link->kind == LINK_CONTACT) {
@@ -242,20 +245,19 @@ static void add_easing_rows(World *world, const Link *link, double end)
 }
 
 /// Moves bodies out of overlaps, and joints back together, without giving them any momentum.
-static void separate(World *world, double end)
+static void separate(Island *island, double end)
 {
-    Island *island = &world->island;
     Solver *solver = &island->solver;
-    double seconds = end - world->clock.time, fastest = 0, share = 1;
+    double seconds = end - island->model->clock.time, fastest = 0, share = 1;
     for (int k = 0; k < island->links.count; k++)
-        if (is_strained(world, island_link(world, k), end))
-            fastest = greater(fastest, easing_speed(world, island_link(world, k)));
+        if (is_strained(island, island_link(island, k), end))
+            fastest = greater(fastest, easing_speed(island, island_link(island, k)));
     if (fastest == 0) return;
-    island_load(world, AT_START);
+    island_load(island, AT_START);
     for (int k = 1; k <= island->bodies.count; k++)
         for (int i = 0; i < 6; i++) solver->slots.items[k].free[i] = 0;
-    for (int k = 0; k < island->links.count; k++) add_easing_rows(world, island_link(world, k), end);
-    solver_solve(solver, (is_crowd(world) ? 1e-2 : 1e-5) * fastest);
+    for (int k = 0; k < island->links.count; k++) add_easing_rows(island, island_link(island, k), end);
+    solver_solve(solver, (is_crowd(island) ? 1e-2 : 1e-5) * fastest);
 
     State ease;
     for (int k = 0; k < island->bodies.count; k++) { // a wedged body would otherwise squirt out
@@ -266,42 +268,41 @@ static void separate(World *world, double end)
         StepState *step = &island->states.items[k];
         solver_get_body(solver, k + 1, &ease);
         step->end.pos = vmadd(step->end.pos, ease.vel, share * seconds);
-        if (island_body(world, k)->shape.kind == SHAPE_SPHERE && vlength(step->rate) * seconds > 1) continue;
+        if (island_body(island, k)->collider.shape.kind == SHAPE_SPHERE && vlength(step->rate) * seconds > 1) continue;
         Quat turn = quat_from_turn(vscale(ease.spin, share * seconds));
         step->end.rot = quat_unit(quat_mul(turn, step->end.rot));
         step->rate = vdiv(quat_to_turn(quat_mul(step->end.rot, quat_inverse(step->start.rot))), seconds);
-        if (!shape_is_isotropic(&island_body(world, k)->shape)) step->end.spin = rotate(turn, step->end.spin);
+        if (!is_isotropic(&island_body(island, k)->inertia)) step->end.spin = rotate(turn, step->end.spin);
     }
 }
 
-Status rattle_move(World *world, double end)
+Status rattle_move(Island *island, double end)
 {
-    Island *island = &world->island;
-    double seconds = end - world->clock.time;
+    double seconds = end - island->model->clock.time;
     for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;
-    Status status = load_kicked(world, AT_HALF, end);
+    Status status = load_kicked(island, AT_HALF, end);
     if (status != STATUS_OK) return status;
-    for (int k = 0; k < island->links.count; k++) add_place_rows(world, island_link(world, k), end);
-    double tolerance = island_tolerance(world, AT_HALF);
-    int rounds = is_crowd(world) ? 2 : 6;
+    for (int k = 0; k < island->links.count; k++) add_place_rows(island, island_link(island, k), end);
+    double tolerance = island_tolerance(island, AT_HALF);
+    int rounds = is_crowd(island) ? 2 : 6;
     do {
         solver_solve(&island->solver, tolerance);
-        island_unload(world, AT_HALF);
-        drift(world, seconds);
-    } while (--rounds > 0 && bend_rows(world, end));
-    island_collect(world, seconds / 2);
-    separate(world, end);
+        island_unload(island, AT_HALF);
+        drift(island, seconds);
+    } while (--rounds > 0 && bend_rows(island, end));
+    island_collect(island, seconds / 2);
+    separate(island, end);
     return STATUS_OK;
 }
 
-Status rattle_land(World *world, double end)
+Status rattle_land(Island *island, double end)
 {
-    double seconds = (end - world->clock.time) / 2;
-    Status status = load_kicked(world, AT_END, end);
+    double seconds = (end - island->model->clock.time) / 2;
+    Status status = load_kicked(island, AT_END, end);
     if (status != STATUS_OK) return status;
-    island_add_speed_rows(world, AT_END, end, seconds);
-    solver_solve(&world->island.solver, island_tolerance(world, AT_END));
-    island_unload(world, AT_END);
-    island_collect(world, seconds);
+    island_add_speed_rows(island, AT_END, end, seconds);
+    solver_solve(&island->solver, island_tolerance(island, AT_END));
+    island_unload(island, AT_END);
+    island_collect(island, seconds);
     return STATUS_OK;
 }

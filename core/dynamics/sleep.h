@@ -4,19 +4,19 @@
 #include "dynamics/island.h"
 
 /// True if any body's velocity may disagree with its contacts and joints.
-bool is_disturbed(const World *world);
+bool is_disturbed(const Island *island);
 
 /// True if any body has a force or thrust function.
-bool calls_lua(const World *world);
+bool calls_lua(const Island *island);
 
 /// True if something other than gravity could set the island moving again.
-bool is_driven(const World *world);
+bool is_driven(const Island *island);
 
 /// The speed, in m/s, below which its bodies count as still.
-double still_speed(const World *world);
+double still_speed(const Island *island);
 
 /// Makes the island calm, if it has been still for a while and that will last. It lasts until it is due to rest.
-bool calms_down(World *world);
+bool calms_down(Island *island);
 
 /// Announces that a still island has come to rest. True if it may sleep.
-bool comes_to_rest(World *world);
+bool comes_to_rest(Island *island);

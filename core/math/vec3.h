@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #define PI 3.14159265358979323846
+#define UNUSED __attribute__((unused))
 #define UNROLLED _Pragma("GCC unroll 32") for
 
 typedef struct Vec3 {

@@ -41,19 +41,19 @@ static void store6(double *out, Vec3 first, Vec3 second)
     memcpy(out, values, sizeof values);
 }
 
-void solver_set_body(Solver *solver, int slot, const Shape *shape, double mass, bool planar, const State *state)
+void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, bool planar, const State *state)
 {
     SolverBody *body = &solver->slots.items[slot];
     double root = sqrt(mass);
     body->mass = mass;
     body->linear = vec(1 / root, 1 / root, planar ? 0 : 1 / root);
     if (planar) {
-        double moment = root * sqrt(apply_inertia(shape, state->rot, vec(0, 0, 1)).z);
+        double moment = root * sqrt(apply_inertia(inertia, state->rot, vec(0, 0, 1)).z);
         body->angular = (Mat3){.z = {0, 0, 1 / moment}};
         store6(body->free, vscale(state->vel, root), vec(0, 0, state->spin.z * moment));
     } else {
-        Mat3 axes = shape_is_isotropic(shape) ? MAT_IDENTITY : quat_matrix(quat_mul(state->rot, shape->axes));
-        Vec3 moments = vscale(vec(sqrt(shape->inertia.x), sqrt(shape->inertia.y), sqrt(shape->inertia.z)), root);
+        Mat3 axes = is_isotropic(inertia) ? MAT_IDENTITY : quat_matrix(quat_mul(state->rot, inertia->axes));
+        Vec3 moments = vscale(vec(sqrt(inertia->moments.x), sqrt(inertia->moments.y), sqrt(inertia->moments.z)), root);
         body->angular = (Mat3){vdiv(axes.x, moments.x), vdiv(axes.y, moments.y), vdiv(axes.z, moments.z)};
         store6(body->free, vscale(state->vel, root), vmul(moments, mat_unapply(&axes, state->spin)));
     }

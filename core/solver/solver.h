@@ -4,8 +4,9 @@
 // energy is |y|²/2, a row's speed is g·y, and an impulse λ on that row adds g·λ to y: one vector g serves both ways.
 #pragma once
 
-#include "collide/motion.h"
 #include "math/array.h"
+#include "math/inertia.h"
+#include "math/state.h"
 
 typedef struct SolverBody {
     double y[6];
@@ -61,7 +62,7 @@ void solver_free(Solver *solver);
 /// After a solver was copied: gives the copy its own arrays.
 bool solver_own(Solver *copy);
 
-void solver_set_body(Solver *solver, int slot, const Shape *shape, double mass, bool planar, const State *state);
+void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, bool planar, const State *state);
 
 /// Makes a body's present velocity, or none, plus `change`, the one from which the next solve starts.
 void solver_kick(Solver *solver, int slot, bool from_rest, Vec3 change);

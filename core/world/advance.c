@@ -8,13 +8,13 @@
 
 static bool take_event(World *world, WorldEvent *event)
 {
-    while (world->events_read < world->events.count) {
-        *event = world->events.items[world->events_read++];
+    while (world->events_read < world->model.events.count) {
+        *event = world->model.events.items[world->events_read++];
         if (world_body(world, event->bodies[0])->generation == event->generations[0] &&
             world_body(world, event->bodies[1])->generation == event->generations[1])
             return true;
     }
-    world->events.count = world->events_read = 0;
+    world->model.events.count = world->events_read = 0;
     return false;
 }
 
@@ -38,7 +38,7 @@ static Status handle(World *world, const Job *job)
     case JOB_TOUCH: impact_resolve(world, a, b, job->part); break;
     case JOB_SENSE: cross_sensor(world, a, b, job->part); break;
     case JOB_RECHECK: test_pair(world, a, b); break;
-    case JOB_APEX: world_notify(world, EVENT_APEX, a, a); break;
+    case JOB_APEX: model_notify(&world->model, EVENT_APEX, a, a); break;
     case JOB_RENEW: return plan_renew(world, a);
     case JOB_STEP: return island_batch_step(world, a);
     }
@@ -60,16 +60,16 @@ static void fetch_ahead(const World *world)
 Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event)
 {
     *stop = STOP_PAUSED;
-    for (long enough = world->effort + EFFORT_PER_CALL; world->effort < enough; world->effort++) {
+    for (int64_t enough = world->effort + EFFORT_PER_CALL; world->effort < enough; world->effort++) {
         if (take_event(world, event)) {
             *stop = STOP_EVENT;
             return STATUS_OK;
         }
-        Status status = world->out_of_memory ? STATUS_NO_MEMORY : plan_held_bodies(world);
+        Status status = world->model.out_of_memory ? STATUS_NO_MEMORY : plan_held_bodies(world);
         if (status != STATUS_OK) return status;
-        if (world->out_of_memory) return STATUS_NO_MEMORY;
+        if (world->model.out_of_memory) return STATUS_NO_MEMORY;
         if (world->queue.count == 0 || world->queue.items[0].time > until.time) {
-            if (until.time >= world->clock.time) world->clock = until;
+            if (until.time >= world->model.clock.time) world->model.clock = until;
             *stop = STOP_ARRIVED;
             return STATUS_OK;
         }
@@ -77,7 +77,7 @@ Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event)
         queue_pop(&world->queue);
         fetch_ahead(world);
         if (!job_stands(world, &job)) continue;
-        if (job.time != world->clock.time) world->clock = (Clock){job.time, 0};
+        if (job.time != world->model.clock.time) world->model.clock = (Clock){job.time, 0};
         status = handle(world, &job);
         if (status != STATUS_OK) return status;
     }

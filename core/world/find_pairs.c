@@ -5,6 +5,7 @@
 
 typedef struct PairSearch {
     World *world;
+    Island *island; ///< For SEARCH_STRIKES.
     int a, b;
     LinkKind known; ///< Parts with a link of this kind are not searched for a touch.
     enum { SEARCH_AHEAD, SEARCH_CROWD, SEARCH_STRIKES } mode;
@@ -12,7 +13,7 @@ typedef struct PairSearch {
     Outlook outlook;
 } PairSearch;
 
-static bool ignores(const Traits *a, const Traits *b)
+static bool ignores(const Filter *a, const Filter *b)
 {
     for (int i = 0; i < MOST_IGNORED && a->ignored[i]; i++)
         if (a->ignored[i] == b->tag) return true;
@@ -21,14 +22,18 @@ static bool ignores(const Traits *a, const Traits *b)
 
 static bool may_meet(const World *world, int a, int b)
 {
-    const Traits *first = &world_body(world, a)->traits, *second = &world_body(world, b)->traits;
-    if (ignores(first, second) || ignores(second, first)) return false;
-    if (first->sensor || second->sensor)
-        return first->sensor != second->sensor && (first->kind != KIND_STATIC || second->kind != KIND_STATIC);
-    if (first->kind != KIND_DYNAMIC && second->kind != KIND_DYNAMIC) return false;
-    int owner = first->kind == KIND_DYNAMIC ? a : b;
-    FOR_EACH_LINK (link, world, owner)
-        if (link->kind == LINK_JOINT && link->joint.kind == JOINT_HINGE && link_other(link, owner) == a + b - owner)
+    const Body *first = world_body(world, a), *second = world_body(world, b);
+    if (ignores(&first->collider.filter, &second->collider.filter) ||
+        ignores(&second->collider.filter, &first->collider.filter))
+        return false;
+    if (first->collider.filter.sensor || second->collider.filter.sensor)
+        return first->collider.filter.sensor != second->collider.filter.sensor &&
+               (first->traits.kind != KIND_STATIC || second->traits.kind != KIND_STATIC);
+    if (first->traits.kind != KIND_DYNAMIC && second->traits.kind != KIND_DYNAMIC) return false;
+    int owner = first->traits.kind == KIND_DYNAMIC ? a : b;
+    FOR_EACH_LINK (link, &world->model, owner)
+        if (link->kind == LINK_JOINT && !joint_types[link->joint.kind]->ends_collide &&
+            link_other(link, owner) == a + b - owner)
             return false;
     return true;
 }
@@ -36,15 +41,15 @@ static bool may_meet(const World *world, int a, int b)
 static bool is_known(void *context, int part)
 {
     const PairSearch *search = context;
-    return link_find(search->world, search->known, search->a, search->b, part);
+    return link_find(&search->world->model, search->known, search->a, search->b, part);
 }
 
 static ImpactQuery query_for(PairSearch *search)
 {
     const Body *a = world_body(search->world, search->a), *b = world_body(search->world, search->b);
-    return (ImpactQuery){{&a->shape, &a->motion},
-                         {&b->shape, &b->motion},
-                         search->world->clock.time,
+    return (ImpactQuery){{&a->collider.shape, &a->motion},
+                         {&b->collider.shape, &b->motion},
+                         search->world->model.clock.time,
                          lesser(a->window_end, b->window_end),
                          pair_slop(a, b),
                          1e-9,
@@ -64,8 +69,8 @@ static void test_sensor(PairSearch *search)
     search->known = LINK_OVERLAP;
     ImpactQuery query = query_for(search);
     Touch first = time_of_impact(&query);
-    int owner = is_dynamic(search->world, search->a) ? search->a : search->b;
-    FOR_EACH_LINK (link, search->world, owner) {
+    int owner = is_dynamic(&search->world->model, search->a) ? search->a : search->b;
+    FOR_EACH_LINK (link, &search->world->model, owner) {
         if (link->kind != LINK_OVERLAP || link_other(link, owner) != search->a + search->b - owner) continue;
         Touch parting = time_of_parting(&query, link->part);
         if (parting.time < first.time) first = parting;
@@ -82,16 +87,16 @@ static void test_solids(PairSearch *search)
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.
     if (a->regime == REGIME_HELD || b->regime == REGIME_HELD) query.closing = -1e-6;
     bool settled = b->regime != REGIME_FREE || b->traits.kind != KIND_DYNAMIC;
-    bool joins = search->mode == SEARCH_CROWD && settled && pair_bounce(world, a, b) == 0;
+    bool joins = search->mode == SEARCH_CROWD && settled && pair_bounce(&world->model, a, b) == 0;
     Touch touch = time_of_impact(&query);
     for (; joins && isfinite(touch.time) && touch.certain; touch = time_of_impact(&query)) {
-        Link *link = contact_create(world, search->a, search->b, touch.part);
+        Link *link = contact_create(&world->model, search->a, search->b, touch.part);
         if (!link) return;
         link->contact.touching = false;
         search->joined = true;
     }
     search->outlook.lands |=
-        b->shape.kind == SHAPE_GROUND && touch.certain && touch.time <= a->window_end && isfinite(touch.time);
+        b->collider.shape.kind == SHAPE_GROUND && touch.certain && touch.time <= a->window_end && isfinite(touch.time);
     schedule(search, JOB_TOUCH, touch);
 }
 
@@ -103,16 +108,16 @@ static void test_instant(PairSearch *search)
     query.to = query.from;
     query.closing = BOUNCE_SPEED;
     for (Touch touch = time_of_impact(&query); isfinite(touch.time); touch = time_of_impact(&query)) {
-        const Link *link = contact_create(world, search->a, search->b, touch.part);
-        if (!link || !world_check(world, array_push(&world->island.group, link_id(world, link)))) return;
+        const Link *link = contact_create(&world->model, search->a, search->b, touch.part);
+        if (!link || !world_check(world, array_push(&search->island->struck, link_id(&world->model, link)))) return;
     }
 }
 
 static void test_either(PairSearch *search)
 {
     if (!may_meet(search->world, search->a, search->b)) return;
-    bool sensed =
-        world_body(search->world, search->a)->traits.sensor || world_body(search->world, search->b)->traits.sensor;
+    bool sensed = world_body(search->world, search->a)->collider.filter.sensor ||
+                  world_body(search->world, search->b)->collider.filter.sensor;
     if (search->mode != SEARCH_STRIKES)
         (sensed ? test_sensor : test_solids)(search);
     else if (!sensed)
@@ -133,8 +138,8 @@ static bool reaches_ground(const Body *ground, Bounds bounds)
 
 static bool is_near(const Body *a, const Body *b)
 {
-    if (a->shape.kind == SHAPE_GROUND) return reaches_ground(a, b->bounds);
-    return b->shape.kind == SHAPE_GROUND ? reaches_ground(b, a->bounds) : bounds_overlap(a->bounds, b->bounds);
+    if (a->collider.shape.kind == SHAPE_GROUND) return reaches_ground(a, b->bounds);
+    return b->collider.shape.kind == SHAPE_GROUND ? reaches_ground(b, a->bounds) : bounds_overlap(a->bounds, b->bounds);
 }
 
 static void visit(PairSearch *search, int other)
@@ -154,22 +159,22 @@ static void visit_tracked(void *context, const int *others, int count)
     for (int i = 0; i < count; i++)
         if (others[i] != search->a &&
             (search->mode == SEARCH_STRIKES || tracks_may_meet(&tracks[search->a], &tracks[others[i]]) ||
-             (linked && link_find(search->world, LINK_OVERLAP, search->a, others[i], NONE))))
+             (linked && link_find(&search->world->model, LINK_OVERLAP, search->a, others[i], NONE))))
             visit(search, others[i]);
 }
 
 static void publish(World *world, int index)
 {
     Body *body = world_body(world, index);
-    Bounds bounds = motion_bounds(&body->motion, &body->shape, world->clock.time, body->window_end);
-    body->bounds = bounds_grow(bounds, 1e-6 * body->shape.bounding_radius +
+    Bounds bounds = motion_bounds(&body->motion, &body->collider.shape, world->model.clock.time, body->window_end);
+    body->bounds = bounds_grow(bounds, 1e-6 * body->collider.shape.bounding_radius +
                                            (body->regime == REGIME_STEPPED ? calm_leash(body) : 0) +
                                            1e-14 * vmost(vabs(bounds.low)));
-    if (body->shape.kind == SHAPE_GROUND) return;
-    world->tracks.items[index] = track_make(&body->motion.piece, world->clock.time, body->window_end,
-                                            body->shape.bounding_radius + calm_leash(body));
+    if (body->collider.shape.kind == SHAPE_GROUND) return;
+    world->tracks.items[index] = track_make(&body->motion.piece, world->model.clock.time, body->window_end,
+                                            body->collider.shape.bounding_radius + calm_leash(body));
     // A body in an island moves a little at a time, so a looser box saves moving it in the tree at every step.
-    double margin = body->regime == REGIME_FREE ? 0 : 0.1 * body->shape.inner_radius;
+    double margin = body->regime == REGIME_FREE ? 0 : 0.1 * body->collider.shape.inner_radius;
     if (tree_has(&world->tree, index) && body->regime != REGIME_FREE) {
         Bounds kept = tree_bounds(&world->tree, index);
         if (bounds_contain(kept, body->bounds) &&
@@ -182,23 +187,23 @@ static void publish(World *world, int index)
 /// A blow passes through contacts that bounce one pair at a time, as in Newton's cradle.
 static void test_contacts(World *world, int index)
 {
-    FOR_EACH_LINK (link, world, index) {
+    FOR_EACH_LINK (link, &world->model, index) {
         if (link->kind != LINK_CONTACT ||
-            pair_bounce(world, world_body(world, link->bodies[0]), world_body(world, link->bodies[1])) == 0)
+            pair_bounce(&world->model, world_body(world, link->bodies[0]), world_body(world, link->bodies[1])) == 0)
             continue;
         if (world_body(world, link_other(link, index))->unpaired) continue;
-        State a = body_state(world, link->bodies[0]), b = body_state(world, link->bodies[1]);
-        contact_update(world, link, &a, &b);
+        State a = body_state(&world->model, link->bodies[0]), b = body_state(&world->model, link->bodies[1]);
+        contact_update(&world->model, link, &a, &b);
         if (link->contact.manifold.distance <= link->contact.slop && link->contact.approach >= BOUNCE_SPEED &&
             link->contact.touching)
-            world_schedule(world, JOB_TOUCH, world->clock.time, link->bodies[0], link->bodies[1], link->part);
+            world_schedule(world, JOB_TOUCH, world->model.clock.time, link->bodies[0], link->bodies[1], link->part);
     }
 }
 
 /// The broad phase won't pair a sensor with a body that was moved far out of it.
 static void test_overlaps(PairSearch *search)
 {
-    FOR_EACH_LINK (link, search->world, search->a) {
+    FOR_EACH_LINK (link, &search->world->model, search->a) {
         search->b = link_other(link, search->a);
         if (link->kind != LINK_OVERLAP) continue;
         const Body *other = world_body(search->world, search->b);
@@ -210,8 +215,8 @@ static void visit_neighbours(PairSearch *search)
 {
     const World *world = search->world;
     const Body *body = world_body(world, search->a);
-    if (body->shape.kind == SHAPE_GROUND) {
-        for (int i = 0; i < world->bodies.count; i++)
+    if (body->collider.shape.kind == SHAPE_GROUND) {
+        for (int i = 0; i < world->model.bodies.count; i++)
             if (tree_has(&world->tree, i)) visit(search, i);
     } else {
         tree_query(&world->tree, body->bounds, widest(), visit_tracked, search);
@@ -219,9 +224,9 @@ static void visit_neighbours(PairSearch *search)
     }
 }
 
-void find_strikes(World *world, int index)
+void find_strikes(World *world, Island *island, int index)
 {
-    visit_neighbours(&(PairSearch){.world = world, .a = index, .mode = SEARCH_STRIKES});
+    visit_neighbours(&(PairSearch){.world = world, .a = index, .mode = SEARCH_STRIKES, .island = island});
 }
 
 /// Nothing need be known of a flight beyond its landing.
@@ -231,11 +236,11 @@ static void end_window_at_ground(PairSearch *search)
     double landing = INFINITY;
     for (int i = 0; i < search->world->grounds.count; i++) {
         const Body *ground = world_body(search->world, search->world->grounds.items[i]);
-        MovingShape ball = {&body->shape, &body->motion}, plane = {&ground->shape, &ground->motion};
-        ImpactQuery query = {ball, plane, search->world->clock.time, INFINITY, pair_slop(body, ground)};
+        MovingShape ball = {&body->collider.shape, &body->motion}, plane = {&ground->collider.shape, &ground->motion};
+        ImpactQuery query = {ball, plane, search->world->model.clock.time, INFINITY, pair_slop(body, ground)};
         landing = lesser(time_ball_to_plane(&query, ball, plane), landing);
     }
-    if (landing > search->world->clock.time + 1e-3) body->window_end = lesser(body->window_end, landing);
+    if (landing > search->world->model.clock.time + 1e-3) body->window_end = lesser(body->window_end, landing);
 }
 
 static PairSearch test_all(World *world, int index, bool crowd)
@@ -275,9 +280,9 @@ void skip_pairs(World *world, int index)
 {
     Body *body = world_body(world, index);
     body->unpaired = false;
-    world->tracks.items[index] =
-        (Track){body->motion.piece.c[0], world->clock.time, .span = INFINITY,
-                .reach = (float)(1.01 * body->shape.bounding_radius + 1e-12 * vlength(body->motion.piece.c[0]))};
+    world->tracks.items[index] = (Track){
+        body->motion.piece.c[0], world->model.clock.time, .span = INFINITY,
+        .reach = (float)(1.01 * body->collider.shape.bounding_radius + 1e-12 * vlength(body->motion.piece.c[0]))};
 }
 
 bool has_moving_neighbours(World *world, int index, Bounds bounds)
@@ -289,13 +294,13 @@ bool has_moving_neighbours(World *world, int index, Bounds bounds)
 
 void cross_sensor(World *world, int a, int b, int part)
 {
-    const Link *link = link_find(world, LINK_OVERLAP, a, b, part);
+    const Link *link = link_find(&world->model, LINK_OVERLAP, a, b, part);
     if (link) {
-        link_remove(world, link_id(world, link));
-        if (!link_find(world, LINK_OVERLAP, a, b, NONE)) world_notify(world, EVENT_LEAVE, a, b);
+        link_remove(&world->model, link_id(&world->model, link));
+        if (!link_find(&world->model, LINK_OVERLAP, a, b, NONE)) model_notify(&world->model, EVENT_LEAVE, a, b);
     } else {
-        if (!link_find(world, LINK_OVERLAP, a, b, NONE)) world_notify(world, EVENT_ENTER, a, b);
-        world_check(world, link_create(world, LINK_OVERLAP, a, b, part));
+        if (!link_find(&world->model, LINK_OVERLAP, a, b, NONE)) model_notify(&world->model, EVENT_ENTER, a, b);
+        world_check(world, link_create(&world->model, LINK_OVERLAP, a, b, part));
     }
     test_pair(world, a, b);
 }

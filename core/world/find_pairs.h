@@ -17,7 +17,7 @@ bool find_pairs_in_crowd(World *world, int index);
 
 /// Makes a contact of everything that the body is striking at this very instant, and lists those in the island's
 /// `group`.
-void find_strikes(World *world, int index);
+void find_strikes(World *world, Island *island, int index);
 
 /// True if anything that moves, other than the calm island of body `index`, may come within `bounds`.
 bool has_moving_neighbours(World *world, int index, Bounds bounds);

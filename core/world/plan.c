@@ -1,55 +1,13 @@
 #include "world/plan.h"
 
-#include "dynamics/link.h"
+#include "model/link.h"
 #include "world/find_pairs.h"
-
-static bool pull_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *accel)
-{
-    const Pull *pull = context;
-    const Hooks *hooks = &pull->world->hooks;
-    const Traits *traits = &world_body(pull->world, pull->body)->traits;
-    Vec3 force = VEC_ZERO, thrust = traits->thrust, rate;
-    if (traits->force_function && !hooks->force(hooks->context, pull->body, time, pos, vel, &force)) return false;
-    if (traits->thrust_function && !hooks->thrust(hooks->context, pull->body, time, &thrust)) return false;
-    *accel = vdiv(vadd(force, rotate(turn_pose(pull->turn, time - pull->turn->start, &rate), thrust)),
-                  traits->projectile.mass);
-    if (pull->world->settings.planar) accel->z = 0;
-    return true;
-}
-
-ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile)
-{
-    const World *world = pull->world;
-    const Body *body = world_body(world, pull->body);
-    const Traits *traits = &body->traits;
-    medium.gravity = vscale(medium.gravity, traits->gravity_scale);
-    if (projectile.area < 0) projectile.area = body->shape.area;
-    bool sampled =
-        traits->force_function || traits->thrust_function || (!vzero(traits->thrust) && !vzero(pull->turn->rate));
-    if (!sampled) projectile.force = vadd(projectile.force, rotate(pull->turn->rot, traits->thrust));
-
-    ForceModel forces = force_model_make(&medium, &projectile, spin);
-    if (world->settings.planar) forces.accel.z = forces.wind.z = 0;
-    if (sampled) {
-        forces.extra = pull_accel;
-        forces.context = (void *)pull;
-    }
-    return forces;
-}
-
-ForceModel body_force_model(const Pull *pull, Vec3 spin)
-{
-    const Body *body = world_body(pull->world, pull->body);
-    Projectile projectile = body->traits.projectile;
-    if (body->applied.until > pull->world->clock.time) projectile.force = vadd(projectile.force, body->applied.force);
-    return body_force_model_with(pull, spin, pull->world->settings.medium, projectile);
-}
 
 bool body_needs_steps(const World *world, int index)
 {
     const AppliedForce *applied = &world_body(world, index)->applied;
-    return body_is_bound(world, index) ||
-           (is_dynamic(world, index) && applied->until > world->clock.time && !vzero(applied->torque));
+    return body_is_bound(&world->model, index) ||
+           (is_dynamic(&world->model, index) && applied->until > world->model.clock.time && !vzero(applied->torque));
 }
 
 void plan_record(World *world, int index)
@@ -57,21 +15,21 @@ void plan_record(World *world, int index)
     Body *body = world_body(world, index);
     double seconds = world->recording == NONE ? body->traits.trail : world->recording == index ? INFINITY : 0;
     if (seconds > 0 && body->traits.kind != KIND_STATIC)
-        world_check(world, trail_record(&body->trail, &body->motion, world->clock.time, seconds));
+        world_check(world, trail_record(&body->trail, &body->motion, world->model.clock.time, seconds));
 }
 
 /// Starts a new turn, a new piece or both, from the body's present state.
 static Status fly(World *world, int index, bool new_turn, bool new_piece)
 {
     Body *body = world_body(world, index);
-    double now = world->clock.time;
-    State state = body_state(world, index);
+    double now = world->model.clock.time;
+    State state = body_state(&world->model, index);
     Turn *turn = &body->motion.turn;
-    if (new_turn && (world->settings.planar || vzero(state.spin) || shape_is_isotropic(&body->shape))) {
+    if (new_turn && (world->model.settings.planar || vzero(state.spin) || is_isotropic(&body->inertia))) {
         turn_steady(turn, now, state.rot, state.spin);
     } else if (new_turn) {
         if (!body->tumble && !(body->tumble = malloc(sizeof(Tumble)))) return STATUS_NO_MEMORY;
-        turn_freely(turn, body->tumble, &body->shape, now, state.rot, state.spin);
+        turn_freely(turn, body->tumble, &body->inertia, now, state.rot, state.spin);
     }
 
     // Thrust and lift follow the rotation, so their piece ends with the turn.
@@ -83,7 +41,7 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
     if (isfinite(longest))
         body->step_control.next =
             body->step_control.next > 0 ? lesser(body->step_control.next, longest) : lesser(longest, 0.1);
-    Pull pull = {world, index, turn};
+    Pull pull = {&world->model, index, turn};
     ForceModel forces = body_force_model(&pull, state.spin);
     Piece piece;
     Status status = force_model_piece(&forces, &body->step_control, now, state.pos, state.vel, &piece);
@@ -95,13 +53,13 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
 void plan_apex(World *world, int index)
 {
     Body *body = world_body(world, index);
-    if (!((world->watch | body->watch) & 1U << EVENT_APEX) || body->apex_stamp == body->stamp || !body->alive ||
+    if (!((world->model.watch | body->watch) & 1U << EVENT_APEX) || body->apex_stamp == body->stamp || !body->alive ||
         body->regime != REGIME_FREE || body->traits.kind != KIND_DYNAMIC || isinf(body->window_end))
         return;
     body->apex_stamp = body->stamp;
     const Piece *piece = &body->motion.piece;
-    Vec3 up = vunit_or(vneg(world->settings.medium.gravity), VEC_UP);
-    double t = piece_peak(piece, up, world->clock.time - piece->start, body->window_end - piece->start);
+    Vec3 up = vunit_or(vneg(world->model.settings.medium.gravity), VEC_UP);
+    double t = piece_peak(piece, up, world->model.clock.time - piece->start, body->window_end - piece->start);
     // A peak within rounding of the start is a body let go, not one that rose.
     if (isfinite(t) && (t > 1e-9 || piece->start > body->last_event))
         world_schedule(world, JOB_APEX, piece->start + t, index, index, 0);
@@ -119,7 +77,7 @@ static void open_window(World *world, int index)
 {
     Body *body = world_body(world, index);
     const Piece *piece = &body->motion.piece;
-    double now = world->clock.time, speed = vlength(piece_slope(piece, now - piece->start));
+    double now = world->model.clock.time, speed = vlength(piece_slope(piece, now - piece->start));
     bool at_rest = piece->degree == 2 && vzero(piece->c[1]) && vzero(piece->c[2]);
     body->regime = REGIME_FREE;
     body->stamp++;
@@ -131,7 +89,7 @@ static void open_window(World *world, int index)
     int neighbours = outlook.neighbours;
     if (neighbours <= 8)
         body->window = lesser(2 * body->window, 64);
-    else if (neighbours > 24 && speed * body->window > 8 * body->shape.bounding_radius)
+    else if (neighbours > 24 && speed * body->window > 8 * body->collider.shape.bounding_radius)
         body->window /= 2;
     else if (neighbours > 24)
         body->window = lesser(body->window, 0.1);
@@ -143,10 +101,10 @@ Status plan_body(World *world, int index)
 {
     if (body_needs_steps(world, index)) {
         find_pairs(world, index);
-        world_schedule(world, JOB_STEP, world->clock.time, index, index, 0);
+        world_schedule(world, JOB_STEP, world->model.clock.time, index, index, 0);
         return STATUS_OK;
     }
-    Status status = is_dynamic(world, index) ? fly(world, index, true, true) : STATUS_OK;
+    Status status = is_dynamic(&world->model, index) ? fly(world, index, true, true) : STATUS_OK;
     if (status != STATUS_OK) return status;
     world_body(world, index)->rested = false;
     world_body(world, index)->debt = 0;
@@ -158,7 +116,7 @@ Status plan_body(World *world, int index)
 Status plan_renew(World *world, int index)
 {
     const Motion *motion = &world_body(world, index)->motion;
-    double now = world->clock.time;
+    double now = world->model.clock.time;
     bool new_turn = now >= motion->turn.start + motion->turn.span,
          new_piece = now >= motion->piece.start + motion->piece.span;
     if (new_turn || new_piece) {

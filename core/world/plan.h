@@ -1,20 +1,8 @@
 // Gives a body its next stretch of motion.
 #pragma once
 
-#include "world/world.h"
-
-/// The context of a body's law; it must outlive the law.
-typedef struct Pull {
-    const World *world;
-    int body;
-    const Turn *turn; ///< Aims its thrust.
-} Pull;
-
-/// The forces on a body from now on, contacts and joints aside.
-ForceModel body_force_model(const Pull *pull, Vec3 spin);
-
-/// As body_force_model, but with this medium and these flight keys, and with no force from apply_force.
-ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile);
+#include "model/forces.h"
+#include "world/body.h"
 
 /// Sends a held body on its way, or books its island's step.
 Status plan_body(World *world, int index);

@@ -1,14 +1,15 @@
 #include "world/query.h"
 
 #include "collide/time_of_impact.h"
-#include "dynamics/link.h"
 #include "flight/fly.h"
+#include "model/link.h"
+#include "world/body.h"
 
 /// A ray is a ball with no radius, flying at 1 m/s through a world that stands still.
 static void cast_at(const World *world, int index, Vec3 from, Vec3 way, RayHit *first)
 {
-    const Shape *shape = &world_body(world, index)->shape, point = {.kind = SHAPE_SPHERE};
-    State state = body_state(world, index), tip = {.pos = from, .rot = QUAT_IDENTITY, .vel = way};
+    const Shape *shape = &world_body(world, index)->collider.shape, point = {.kind = SHAPE_SPHERE};
+    State state = body_state(&world->model, index), tip = {.pos = from, .rot = QUAT_IDENTITY, .vel = way};
     Vec3 offset = vsub(state.pos, from);
     if (shape->kind != SHAPE_GROUND &&
         vdistance(offset, vscale(way, clamp(vdot(offset, way), 0, first->distance))) > shape->bounding_radius * 1.001)
@@ -40,21 +41,21 @@ static void cast_at(const World *world, int index, Vec3 from, Vec3 way, RayHit *
 
 static bool is_solid(const Body *body)
 {
-    return body->alive && !body->traits.sensor && body->regime != REGIME_ATTACHED;
+    return body->alive && !body->collider.filter.sensor && body->regime != REGIME_ATTACHED;
 }
 
 RayHit world_raycast(const World *world, Vec3 from, Vec3 way, double reach)
 {
     RayHit first = {.body = NONE, .distance = lesser(reach, PLANE_SIZE)};
-    for (int i = 0; i < world->bodies.count; i++)
+    for (int i = 0; i < world->model.bodies.count; i++)
         if (is_solid(world_body(world, i))) cast_at(world, i, from, way, &first);
     return first;
 }
 
 double body_extent(const World *world, int body, Vec3 axis)
 {
-    const Shape *shape = &world_body(world, body)->shape;
-    State state = body_state(world, body);
+    const Shape *shape = &world_body(world, body)->collider.shape;
+    State state = body_state(&world->model, body);
     double outside = shape->kind == SHAPE_GROUND ? 1 : 2 * shape->bounding_radius;
     Vec3 way = rotate(state.rot, axis);
     RayHit hit = {.body = NONE, .distance = 2 * outside};
@@ -64,8 +65,8 @@ double body_extent(const World *world, int body, Vec3 axis)
 
 Vec3 blast_impulse(const World *world, int body, Vec3 pos, double radius, double impulse)
 {
-    if (!is_solid(world_body(world, body)) || !is_dynamic(world, body)) return VEC_ZERO;
-    Vec3 offset = vsub(body_state(world, body).pos, pos), way = vunit(offset);
+    if (!is_solid(world_body(world, body)) || !is_dynamic(&world->model, body)) return VEC_ZERO;
+    Vec3 offset = vsub(body_state(&world->model, body).pos, pos), way = vunit(offset);
     double distance = vlength(offset);
     if (distance >= radius || distance == 0) return VEC_ZERO;
     int seen = world_raycast(world, pos, way, distance).body;
@@ -74,12 +75,13 @@ Vec3 blast_impulse(const World *world, int body, Vec3 pos, double radius, double
 
 static Status follow(World *copy, const Throw *throw, WorldEvents *hits)
 {
-    Clock until = clock_add(copy->clock, throw->duration);
+    Clock until = clock_add(copy->model.clock, throw->duration);
     for (Stop stop = STOP_PAUSED; stop != STOP_ARRIVED && (throw->hits == 0 || hits->count < throw->hits);) {
         WorldEvent event;
         Status status = world_advance(copy, until, &stop, &event);
         if (status != STATUS_OK) return status;
-        if (copy->hooks.carry_on && !copy->hooks.carry_on(copy->hooks.context)) return STATUS_CALLBACK_FAILED;
+        if (copy->model.hooks.carry_on && !copy->model.hooks.carry_on(copy->model.hooks.context))
+            return STATUS_CALLBACK_FAILED;
         if (stop == STOP_EVENT && !array_push(hits, event)) return STATUS_NO_MEMORY;
         if (world_body(copy, throw->body)->trail.path.entries.count > 10 * PATH_MAX_PIECES) return STATUS_TOO_LONG;
     }
@@ -90,11 +92,12 @@ Status world_predict(const World *world, const Throw *throw, Path *path, WorldEv
 {
     World copy;
     if (!world_copy(&copy, world)) return STATUS_NO_MEMORY;
-    copy.watch = 0;
-    for (int i = 0; i < copy.bodies.count; i++) world_body(&copy, i)->watch = i == throw->body ? 1U << EVENT_HIT : 0;
+    copy.model.watch = 0;
+    for (int i = 0; i < copy.model.bodies.count; i++)
+        world_body(&copy, i)->watch = i == throw->body ? 1U << EVENT_HIT : 0;
     copy.recording = throw->body;
     body_detach(&copy, throw->body);
-    State state = body_state(&copy, throw->body);
+    State state = body_state(&copy.model, throw->body);
     if (throw->sets_vel) state.vel = throw->vel;
     if (throw->sets_spin) state.spin = throw->spin;
     if (throw->sets_vel || throw->sets_spin) body_set_velocity(&copy, throw->body, &state);
@@ -103,8 +106,8 @@ Status world_predict(const World *world, const Throw *throw, Path *path, WorldEv
     Status status = path_append(&body->trail.path, &body->motion.piece) ? follow(&copy, throw, hits) : STATUS_NO_MEMORY;
     *path = body->trail.path;
     body->trail.path = (Path){0};
-    path->start = world->clock;
-    path->end = copy.clock.time;
+    path->start = world->model.clock;
+    path->end = copy.model.clock.time;
     world_free(&copy);
     return status;
 }
@@ -115,15 +118,15 @@ Status world_predict(const World *world, const Throw *throw, Path *path, WorldEv
 static Bounds moving_bounds(const World *world, bool flights_only)
 {
     Bounds bounds = BOUNDS_EMPTY;
-    for (int i = 0; i < world->bodies.count; i++) {
+    for (int i = 0; i < world->model.bodies.count; i++) {
         const Body *body = world_body(world, i);
-        if (!body->alive || !is_dynamic(world, i) || (flights_only && body->regime != REGIME_FREE)) continue;
-        State state = body_state(world, i);
-        bounds =
-            bounds_join(bounds, bounds_sum(shape_bounds(&body->shape, state.rot), bounds_around(state.pos, VEC_ZERO)));
+        if (!body->alive || !is_dynamic(&world->model, i) || (flights_only && body->regime != REGIME_FREE)) continue;
+        State state = body_state(&world->model, i);
+        bounds = bounds_join(
+            bounds, bounds_sum(shape_bounds(&body->collider.shape, state.rot), bounds_around(state.pos, VEC_ZERO)));
     }
-    for (int i = 0; i < world->links.count; i++) {
-        const Link *link = world_link(world, i);
+    for (int i = 0; i < world->model.links.count; i++) {
+        const Link *link = model_link(&world->model, i);
         for (int end = 0; end < 2 && link->kind == LINK_JOINT; end++)
             if (link->bodies[end] == NONE) bounds = bounds_include(bounds, link->joint.anchors[end]);
     }
@@ -134,16 +137,16 @@ Bounds world_forecast(const World *world, const Forecast *forecast)
 {
     Bounds bounds = moving_bounds(world, forecast->flights_only);
     World copy;
-    if (forecast->until <= world->clock.time || !world_copy(&copy, world)) return bounds;
+    if (forecast->until <= world->model.clock.time || !world_copy(&copy, world)) return bounds;
     unsigned watch = forecast->ending == NONE ? 0 : 1U << forecast->ending;
-    copy.watch = 0;
-    copy.recording = copy.bodies.count; // no body keeps a trail
-    for (int i = 0; i < copy.bodies.count; i++) world_body(&copy, i)->watch = 0;
+    copy.model.watch = 0;
+    copy.recording = copy.model.bodies.count; // no body keeps a trail
+    for (int i = 0; i < copy.model.bodies.count; i++) world_body(&copy, i)->watch = 0;
     world_watch(&copy, forecast->body, watch);
-    double start = world->clock.time, share = 0;
+    double start = world->model.clock.time, share = 0;
     Stop stop = STOP_ARRIVED;
     for (copy.effort = 0; copy.effort < FORECAST_EFFORT && stop != STOP_EVENT && (share < 1 || stop == STOP_PAUSED);
-         copy.effort += copy.bodies.count / 8) {
+         copy.effort += copy.model.bodies.count / 8) {
         if (stop == STOP_ARRIVED) share += 1.0 / FORECAST_SAMPLES;
         WorldEvent event; // The samples are densest at first, in case the end comes early.
         if (world_advance(&copy, (Clock){start + (forecast->until - start) * square(lesser(share, 1)), 0}, &stop,

@@ -8,9 +8,9 @@ enum { BODIES = 60 };
 static void pose(Solver *solver, long seed)
 {
     srand48(seed);
-    Shape ball = {.kind = SHAPE_SPHERE, .radius = 0.5};
+    Inertia ball = {{0.1, 0.1, 0.1}, QUAT_IDENTITY};
     Side sides[BODIES + 1] = {{0}};
-    assert_true(shape_finish(&ball) && solver_begin(solver, BODIES));
+    assert_true(solver_begin(solver, BODIES));
     for (int slot = 1; slot <= BODIES; slot++) {
         sides[slot] = (Side){slot, {.rot = QUAT_IDENTITY, .vel = random_vector(1), .spin = random_vector(1)}};
         solver_set_body(solver, slot, &ball, uniform(1, 3), false, &sides[slot].state);

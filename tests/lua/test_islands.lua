@@ -22,15 +22,16 @@ end
 return {
   ["any number of threads gives the same bits, watched or not"] = function()
     local function topple(threads)
-      local world = pyramids({ threads = threads, sleep = false }, 4, 5)
-      if threads > 2 then world:on("apex", os.time) end
+      local world, apexes = pyramids({ threads = threads, sleep = false }, 4, 5), 0
+      if threads > 2 then world:on("apex", function() apexes = apexes + 1 end) end
       world:run(0.5)
       for z = 1, 3 do
-        world:sphere { pos = { -2, z, 2.5 * z }, vel = { 9, 0, 3 }, radius = 0.4, mass = 6 }
+        world:sphere { pos = { -2, z, 2.5 * z }, vel = { 9, 0.5, 3 }, radius = 0.4, mass = 6 }
       end
       world:run(0.5)
       world.threads = threads + 1
       world:run(0.7)
+      assert(threads <= 2 or apexes >= 3, "each ball rises, so the watcher must have been called")
       return scenes.state(world:bodies())
     end
     local alone = topple(1)
@@ -40,10 +41,13 @@ return {
   ["a heap stays in its room and gains no energy, and a shot through it equals its preview"] = function()
     check.for_seeds(12, function()
       local world, bodies, side = scenes.heap()
-      local most = scenes.energy(world, bodies, -side)
+      local first = scenes.energy(world, bodies, -side)
+      local lowest = first
       for _ = 1, 20 do
         world:run(0.06 * math.sqrt(side))
-        assert(scenes.energy(world, bodies, -side) <= most * (1 + 1e-4), "the energy rose")
+        local energy = scenes.energy(world, bodies, -side)
+        assert(energy <= first * (1 + 1e-4) and energy <= lowest + 1e-3 * first, "the energy rose")
+        lowest = math.min(lowest, energy)
       end
       bodies[1].vel = check.way() * check.spread(1, 300)
       local path = bodies[1]:predict { duration = 0.1 }

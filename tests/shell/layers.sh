@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Includes point up this list only, and each outside library stays in its own layers.
 cd "$(dirname "$0")/../../core" || exit 1
-layers=(platform math flight aim collide solver dynamics world draw bind app)
+layers=(platform math flight aim collide solver model dynamics world draw bind app)
 status=0
 
 # forbid REASON PATTERN FOLDER...

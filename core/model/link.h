@@ -1,9 +1,9 @@
 // What ties two bodies: a contact, a joint, or one being inside the other's sensor. Each body lists its links.
 #pragma once
 
-#include "dynamics/contact.h"
-#include "dynamics/joint.h"
-#include "world/world.h"
+#include "model/contact.h"
+#include "model/joint.h"
+#include "model/model.h"
 
 typedef enum LinkKind { LINK_UNUSED, LINK_CONTACT, LINK_JOINT, LINK_OVERLAP } LinkKind;
 
@@ -20,13 +20,13 @@ struct Link {
     };
 };
 
-static inline Link *world_link(const World *world, int id)
+static inline Link *model_link(const Model *model, int id)
 {
-    return id == NONE ? NULL : &world->links.items[id];
+    return id == NONE ? NULL : &model->links.items[id];
 }
-static inline int link_id(const World *world, const Link *link)
+static inline int link_id(const Model *model, const Link *link)
 {
-    return (int)(link - world->links.items);
+    return (int)(link - model->links.items);
 }
 static inline int link_other(const Link *link, int body)
 {
@@ -37,16 +37,16 @@ static inline int link_next(const Link *link, int body)
     return link->next[link->bodies[0] != body];
 }
 
-#define FOR_EACH_LINK(link, world, body)                                                                               \
-    for (Link *link = world_link(world, world_body(world, body)->first_link); link;                                    \
-         link = world_link(world, link_next(link, body)))
+#define FOR_EACH_LINK(link, model, body)                                                                               \
+    for (Link *link = model_link(model, model_body(model, body)->first_link); link;                                    \
+         link = model_link(model, link_next(link, body)))
 
 /// A zeroed link, or NULL if memory runs out. Pointers to other links are no longer valid.
-Link *link_create(World *world, LinkKind kind, int a, int b, int part);
-void link_remove(World *world, int id);
+Link *link_create(Model *model, LinkKind kind, int a, int b, int part);
+void link_remove(Model *model, int id);
 
 /// The link of this kind between two bodies, or NULL. NONE as `part` matches any.
-Link *link_find(const World *world, LinkKind kind, int a, int b, int part);
+Link *link_find(const Model *model, LinkKind kind, int a, int b, int part);
 
 /// True if contacts or joints hold a dynamic body.
-bool body_is_bound(const World *world, int index);
+bool body_is_bound(const Model *model, int index);

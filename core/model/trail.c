@@ -1,4 +1,4 @@
-#include "dynamics/trail.h"
+#include "model/trail.h"
 
 #include <string.h>
 

@@ -6,12 +6,8 @@
 /// Moves on every body that `index` is tied to, at once or by joining the batch. After a failure they are left held.
 Status step_island(World *world, int index);
 
-/// Works out the island's step, setting its `end` and `status`. It changes only the island's own bodies and links.
-/// A calm island that needs a full step gets STATUS_NO_ANSWER.
-void step_work(World *world);
-
 /// Makes the step the bodies' motion.
-void step_commit(World *world);
+void step_commit(World *world, Island *island);
 
 /// Scans that motion, and books the next step.
-void step_look_ahead(World *world);
+void step_look_ahead(World *world, Island *island);

@@ -1,0 +1,62 @@
+// Rods, ropes and springs: joints that act along the line between their anchors.
+#include "dynamics/joint.h"
+
+#define FASTEST_RING 100 // rad in dt: a stiffer spring is softened rather than followed
+
+static void place_line(JointDef *def, const Vec3 places[2])
+{
+    for (int end = 0; end < 2; end++)
+        if (isnan(def->anchors[end].x)) def->anchors[end] = places[end];
+    if (isnan(def->traits.length)) def->traits.length = vdistance(def->anchors[0], def->anchors[1]);
+}
+
+static Jacobian along_line(const Joint *joint, const Side sides[2])
+{
+    Vec3 a = joint_anchor(joint, sides, 0), b = joint_anchor(joint, sides, 1);
+    return jacobian_along(&sides[0], a, &sides[1], b, vunit_or(vsub(b, a), vneg(VEC_UP)));
+}
+
+static int rod_rows(const Joint *joint, const Side sides[2], ConstraintRow rows[JOINT_ROWS])
+{
+    Jacobian apart = along_line(joint, sides);
+    double slack = joint->traits.length - vdistance(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1));
+    rows[0] = (ConstraintRow){{vneg(apart.linear), vneg(apart.angular_a), vneg(apart.angular_b)}, slack, false};
+    return 1;
+}
+
+static int rope_rows(const Joint *joint, const Side sides[2], ConstraintRow rows[JOINT_ROWS])
+{
+    rod_rows(joint, sides, rows);
+    rows[0].one_sided = true;
+    return 1;
+}
+
+static double line_rate(const Model *model, const Link *link, const Side sides[2])
+{
+    const Joint *joint = &link->joint;
+    Vec3 anchors[2], velocities[2];
+    for (int end = 0; end < 2; end++) {
+        const State *state = &sides[end].state;
+        anchors[end] = joint_anchor(joint, sides, end);
+        velocities[end] = vadd(state->vel, vcross(state->spin, vsub(anchors[end], state->pos)));
+    }
+    double span = greater(joint->traits.length, vdistance(anchors[0], anchors[1])) + 0.01 * joint->size;
+    return greater(joint_turn_rate(model, link, sides, 0), vdistance(velocities[0], velocities[1]) / span);
+}
+
+static double spring_rate(const Model *model, const Link *link, const Side sides[2])
+{
+    double mobility = 0; // 1/kg
+    for (int end = 0; end < 2; end++) {
+        if (!sides[end].slot) continue;
+        const Body *body = model_body(model, link->bodies[end]);
+        mobility += (1 + square(vlength(link->joint.anchors[end])) / vleast(body->inertia.moments)) /
+                    body->traits.projectile.mass;
+    }
+    return greater(line_rate(model, link, sides),
+                   lesser(sqrt(link->joint.traits.stiffness * mobility), FASTEST_RING / model->settings.dt));
+}
+
+const JointType rod_type = {true, place_line, rod_rows, along_line, line_rate};
+const JointType rope_type = {true, place_line, rope_rows, along_line, line_rate};
+const JointType spring_type = {true, place_line, NULL, along_line, spring_rate};

@@ -1,0 +1,23 @@
+// How a rigid body resists turning.
+#pragma once
+
+#include "math/rotation.h"
+
+/// The inertia about the centre of mass, for each kg.
+typedef struct Inertia {
+    Vec3 moments; ///< m², about the principal axes
+    Quat axes;    ///< From the principal axes to the body's.
+} Inertia;
+
+/// True if the three principal moments are equal.
+static inline bool is_isotropic(const Inertia *inertia)
+{
+    return vmost(inertia->moments) - vleast(inertia->moments) <= 1e-14 * inertia->moments.x;
+}
+
+/// The inertia, or its inverse, applied to a vector in the world's axes.
+Vec3 apply_inertia(const Inertia *inertia, Quat rot, Vec3 spin);
+Vec3 apply_inverse_inertia(const Inertia *inertia, Quat rot, Vec3 momentum);
+
+/// The coefficients k of Euler's equations in the principal axes: dωx/dt = k.x·ωy·ωz, and so on round.
+Vec3 euler_coefficients(const Inertia *inertia);

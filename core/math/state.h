@@ -1,0 +1,11 @@
+// Where a rigid body is and how it moves, at one instant.
+#pragma once
+
+#include "math/rotation.h"
+
+typedef struct State {
+    Vec3 pos;
+    Quat rot;
+    Vec3 vel;  ///< m/s
+    Vec3 spin; ///< rad/s, in the world's axes
+} State;

@@ -1,0 +1,83 @@
+// A rigid body: its mass, its motion and its collider.
+#pragma once
+
+#include "collide/motion.h"
+#include "flight/force_model.h"
+#include "model/collider.h"
+#include "model/trail.h"
+
+#define NONE (-1)
+
+typedef enum Kind { KIND_DYNAMIC, KIND_STATIC, KIND_KINEMATIC } Kind;
+
+/// Its mass, and the forces that it makes for itself.
+typedef struct Traits {
+    Kind kind;
+    Projectile projectile;
+    double gravity_scale;
+    double trail;                         ///< s
+    Vec3 thrust;                          ///< N, in the body's axes
+    bool force_function, thrust_function; ///< The world's hooks supply these.
+} Traits;
+
+typedef enum Regime {
+    REGIME_HELD,    ///< Its state at this instant is known, and what it does next is not.
+    REGIME_FREE,    ///< On a path of its own: in flight, static or kinematic.
+    REGIME_STEPPED, ///< Partway through a step of its island.
+    REGIME_ASLEEP,
+    REGIME_ATTACHED,
+} Regime;
+
+/// What apply_force left acting.
+typedef struct AppliedForce {
+    Vec3 force, torque;
+    double until; ///< s
+} AppliedForce;
+
+typedef struct Body {
+    bool alive;
+    bool unpaired;  ///< It has yet to look for what its motion will meet, so others need not look at it.
+    bool listed;    ///< It is in the world's list of bodies to plan.
+    bool disturbed; ///< Its velocity may disagree with its contacts and joints.
+    bool rested;    ///< Its "rest" has been announced.
+    Regime regime;
+    unsigned generation; ///< Tells it from earlier bodies at the same index.
+    unsigned stamp;      ///< Moves on with each change of plan.
+    unsigned apex_stamp; ///< The last plan whose apex was looked for.
+    unsigned watch;      ///< A bit for each WorldEventKind that someone wants.
+
+    int first_link;    ///< The next free body, if this one is not alive.
+    int slot;          ///< Its place in the island being worked on, or 0.
+    double window_end; ///< s: its plan and its bounds hold until then
+    double window;     ///< s: how far ahead it plans when free
+    Bounds bounds;
+    Motion motion;
+    Collider collider;
+    Inertia inertia;
+    Traits traits;
+    AppliedForce applied;
+    StepControl step_control;
+    double last_event;  ///< s: when it was last placed, launched or struck
+    double launched;    ///< s: when a script last placed it or set it moving
+    double fatigue;     ///< Recent impacts, draining with time.
+    double debt;        ///< s: when its crowd will have paid for the steps that events cut short
+    int calm;           ///< Its parked island plus one, if that is calm.
+    double restless;    ///< s: it can't be calm until after this
+    int skips;          ///< How many multiples of dt its next step may skip.
+    double still_since; ///< s
+    int parent;         ///< If attached; its motion then holds its place in the parent's axes.
+    Trail trail;
+    Tumble *tumble; ///< Room for its turn, once it has needed any.
+} Body;
+
+/// Frees what it holds.
+void body_free(Body *body);
+
+/// After a body was copied: gives the copy its own share of what it holds, less the trail. Free it even if this fails.
+bool body_own(Body *copy);
+
+/// In joules, if it were in this state.
+double kinetic_energy(const Body *body, const State *state);
+
+/// The largest component of `normal` in a body's axes: ±1, ±2 or ±3 for x, y and z.
+int face_code(Quat rot, Vec3 normal);

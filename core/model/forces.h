@@ -1,0 +1,17 @@
+// The forces on a body, contacts and joints aside.
+#pragma once
+
+#include "model/model.h"
+
+/// The context of a body's force model; it must outlive the force model.
+typedef struct Pull {
+    const Model *model;
+    int body;
+    const Turn *turn; ///< Aims its thrust.
+} Pull;
+
+/// The forces on a body from now on, contacts and joints aside.
+ForceModel body_force_model(const Pull *pull, Vec3 spin);
+
+/// As body_force_model, but with this medium and these flight keys, and with no force from apply_force.
+ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile);

@@ -1,0 +1,67 @@
+// The bodies and links of a world at one instant: what dynamics works on. It knows nothing of what happens when.
+#pragma once
+
+#include "model/body.h"
+#include "model/event.h"
+
+typedef struct Link Link;
+
+typedef struct Settings {
+    Medium medium;
+    double dt; ///< s: paces contacts and joints
+    bool planar, sleep;
+    int threads; ///< The most that it may use. It changes no result.
+} Settings;
+
+/// Supplies the forces of bodies whose traits say so. Returning false ends the advance.
+typedef struct Hooks {
+    bool (*force)(void *context, int body, double time, Vec3 pos, Vec3 vel, Vec3 *newtons);
+    bool (*thrust)(void *context, int body, double time, Vec3 *newtons);
+    bool (*carry_on)(void *context); ///< Asked now and then during a long prediction. May be NULL.
+    void *context;
+} Hooks;
+
+typedef struct Model {
+    Settings settings;
+    Clock clock;
+    ARRAY(Body) bodies;
+    ARRAY(Link) links;
+    int free_link;
+    unsigned generations; ///< The last one given to a body or a joint. A restore does not turn it back.
+    WorldEvents events;   ///< Waiting to be handed to the script.
+    unsigned watch;       ///< A bit for each WorldEventKind wanted from every body.
+    bool out_of_memory;   ///< It can be read and freed, but not advanced.
+    Hooks hooks;
+} Model;
+
+static inline Body *model_body(const Model *model, int index)
+{
+    return &model->bodies.items[index];
+}
+
+/// False for NONE, which stands for a fixed point.
+static inline bool is_dynamic(const Model *model, int index)
+{
+    return index != NONE && model_body(model, index)->traits.kind == KIND_DYNAMIC;
+}
+
+/// Passes on whether an allocation worked, and remembers if it did not.
+static inline bool model_check(Model *model, bool allocated)
+{
+    if (!allocated) model->out_of_memory = true;
+    return allocated;
+}
+
+State body_state(const Model *model, int index);
+
+/// kg·m²/s about its centre
+Vec3 body_angular_momentum(const Model *model, int index);
+
+/// True if `index` is `ancestor` or rides on it.
+bool body_rides_on(const Model *model, int index, int ancestor);
+
+/// The remembered part of its path, up to now. The caller frees it.
+bool body_path(const Model *model, int index, Path *path);
+
+/// Starts an event with the bodies' present states. Returns NULL if no one is watching.
+WorldEvent *model_notify(Model *model, WorldEventKind kind, int a, int b);

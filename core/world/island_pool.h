@@ -1,0 +1,17 @@
+// Lends out islands, so that their arrays are allocated once.
+#pragma once
+
+#include "world/world.h"
+
+/// An empty island, or NULL if memory runs out.
+Island *island_take(World *world);
+
+/// Stops its bodies at this instant, and sets their starts. False if memory runs out.
+bool island_hold(World *world, Island *island);
+
+void island_give_back(World *world, Island *island);
+
+void island_pool_free(World *world);
+
+/// After a world was copied: gives the copy its own islands. Free it even if this fails.
+bool island_pool_own(World *copy);
