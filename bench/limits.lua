@@ -1,6 +1,6 @@
 -- How cost grows with a scene, and with time.
-local Player = require "lob.app.player"
-local Script = require "lob.app.script"
+local Player = require "lob.cli.player"
+local Script = require "lob.cli.script"
 local View = require "lob.view.view"
 local gfx = require "lob.gfx"
 local lob = require "lob"

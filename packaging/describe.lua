@@ -1,5 +1,5 @@
 -- Writes the man page or a shell's completion from the commands' own flags: --set form=man|bash|zsh|fish
-local commands = require "lob.app.commands"
+local commands = require "lob.cli.commands"
 local lob = require "lob"
 
 local forms = {}

@@ -16,7 +16,7 @@ static int run(lua_State *L)
     luaL_requiref(L, "lob.system", open_host, false);
     luaL_requiref(L, "lob.gfx", open_gfx, false);
     lua_getglobal(L, "require");
-    lua_pushliteral(L, "lob.app.main");
+    lua_pushliteral(L, "lob.cli.main");
     lua_call(L, 1, 1);
     lua_newtable(L);
     for (int i = 1; i < count; i++) list_append(L, words[i]);

@@ -1,17 +1,17 @@
 -- Puts the library together: C does the arithmetic, and these modules the rest.
-local aim = require "lob.aim"
-local classroom = require "lob.classroom"
-local clock = require "lob.clock"
+local aim = require "lob.aim.body"
+local classroom = require "lob.lab.classroom"
+local clock = require "lob.world.clock"
 local core = require "lob.core"
-local drawing = require "lob.drawing"
-local effects = require "lob.effects"
-local events = require "lob.events"
-local input = require "lob.input"
+local drawing = require "lob.game.drawing"
+local effects = require "lob.game.effects"
+local events = require "lob.world.events"
+local input = require "lob.game.input"
 local params = require "lob.params"
-local presets = require "lob.presets"
+local presets = require "lob.world.presets"
 local records = require "lob.lab.records"
 local session = require "lob.session"
-local shots = require "lob.shots"
+local shots = require "lob.aim.shots"
 local sweep = require "lob.lab.sweep"
 
 ---@param target table<string, any>
@@ -49,7 +49,7 @@ core.set_presets(presets.projectiles)
 core.load_image = drawing.load_image
 publish(core.world_methods, clock)
 publish(core.world_methods, { on = events.on, pick = input.pick })
-publish(core.world_methods, require "lob.snapshots")
+publish(core.world_methods, require "lob.world.snapshots")
 publish(core.body_methods, { on = events.on, aim = aim, remove = remove })
 
 local lob = {
@@ -64,7 +64,7 @@ publish(lob, {
   world = new_world,
   fly = fly,
   solve = shots.solve,
-  envelope = require "lob.envelope",
+  envelope = require "lob.aim.envelope",
   param = params.declare,
   draw = drawing.draw,
   image = drawing.image,

@@ -14,7 +14,7 @@
 ---@field folder string Where the script's files are, ending in a slash.
 ---@field stage? Stage What is shown; there is none without a window or a picture.
 ---@field ask? fun(question: string, choices: string[]): string? Yields until someone has chosen.
----@field pace? fun(world: lob.World, time: number): number How far a run may go for now; may yield until that is somewhere.
+---@field throttle? fun(world: lob.World, time: number): number How far a run may go for now; may yield until that is somewhere.
 
 local session = {}
 
@@ -37,11 +37,11 @@ function session.begin(settings, folder)
 end
 
 --- Tells the stage, if there is one, of something that it may want to show.
----@param what "world"|"path"|"remove"|"run"|"show"|"prop"|"chart"|"burst"|"restore"
+---@param what "world"|"path"|"remove"|"run"|"show"|"handle"|"chart"|"burst"|"restore"
 ---@param ... any
 function session.notify(what, ...)
   local stage = session.current.stage
-  if stage then stage:notice(what, ...) end
+  if stage then stage:notify(what, ...) end
 end
 
 session.begin()

@@ -1,8 +1,8 @@
 -- Each reader, given any bytes, must answer or refuse in its own words.
-local flags = require "lob.app.flags"
+local flags = require "lob.cli.flags"
 local lob = require "lob"
-local replay = require "lob.app.replay"
-local solve = require "lob.app.solve"
+local replay = require "lob.game.replay"
+local solve = require "lob.cli.solve"
 
 local targets = {}
 
@@ -25,15 +25,15 @@ end
 
 --- What is read can be saved, and then reads the same.
 function targets.replay(bytes)
-  local cues = through_file(replay.load, bytes)
-  if not cues then return end
+  local entries = through_file(replay.load, bytes)
+  if not entries then return end
   local again = through_file(function(file)
-    replay.save(cues, file)
+    replay.save(entries, file)
     return replay.load(file)
   end, "")
-  assert(again and #again == #cues, "it does not read back")
-  for i, cue in ipairs(cues) do
-    for key, value in pairs(cue.fields) do
+  assert(again and #again == #entries, "it does not read back")
+  for i, entry in ipairs(entries) do
+    for key, value in pairs(entry.fields) do
       assert(again[i].fields[key] == value, key .. " changed")
     end
   end

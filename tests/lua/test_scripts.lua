@@ -1,8 +1,8 @@
 -- Every example, and every block of Lua in the docs, runs and can be drawn with all the tools on.
-local Player = require "lob.app.player"
-local Script = require "lob.app.script"
+local Player = require "lob.cli.player"
+local Script = require "lob.cli.script"
 local View = require "lob.view.view"
-local classroom = require "lob.classroom"
+local classroom = require "lob.lab.classroom"
 local gfx = require "lob.gfx"
 
 local view, tests = View.new(gfx.canvas()), {}

@@ -3,7 +3,7 @@ local bounces = require "lob.lab.bounces"
 local core = require "lob.core"
 local plot = require "lob.lab.plot"
 local read = require "lob.lab.read"
-local shots = require "lob.shots"
+local tables = require "lob.tables"
 
 local vec = core.vec
 
@@ -215,7 +215,9 @@ end
 ---@param options lob.FitOptions
 ---@return lob.Fit?, string?
 return function(options)
-  if type(options) == "table" and options[1] ~= nil then options = shots.vary(options, { data = options[1] }, { 1 }) end
+  if type(options) == "table" and options[1] ~= nil then
+    options = tables.copy(options, { data = options[1] }, { 1 })
+  end
   local given = core.options("fit", options, schema)
   if given.vel and (given.speed or given.angle) then core.fail("fit", "give vel, or speed and angle, but not both") end
   local lists, notes = read_lists(given.data)
@@ -242,7 +244,7 @@ return function(options)
     end
     local flight = as_flight(given, values, duration)
     local list = residuals_of(rows, flight)
-    for i, plain in ipairs(values.drag < 0 and residuals_of(rows, shots.vary(flight, { drag = 0 })) or {}) do
+    for i, plain in ipairs(values.drag < 0 and residuals_of(rows, tables.copy(flight, { drag = 0 })) or {}) do
       list[i] = 2 * plain - list[i]
     end
     return list
@@ -263,7 +265,7 @@ return function(options)
     rms = math.sqrt(squares / #rows.t),
   }
   fit.gravity, fit.start, fit.rows = given.gravity and -given.gravity.y or values.gravity, rows.t[1], #rows.t
-  fit.path, fit.bounces, fit.warnings = core.fly(shots.vary(flight, { drag = math.max(fit.drag, 0) })), found, notes
+  fit.path, fit.bounces, fit.warnings = core.fly(tables.copy(flight, { drag = math.max(fit.drag, 0) })), found, notes
   fit.error = {
     gravity = sigma { gravity = 1 },
     drag = sigma { drag = 1 },

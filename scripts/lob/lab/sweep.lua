@@ -3,7 +3,7 @@ local core = require "lob.core"
 local csv = require "lob.lab.csv"
 local files = require "lob.files"
 local session = require "lob.session"
-local shots = require "lob.shots"
+local tables = require "lob.tables"
 
 local sweep = {}
 
@@ -62,7 +62,7 @@ end
 ---@return lob.Sweep
 function sweep.sweep(options)
   options = core.check("sweep", "the options", options or {}, "table")
-  local flight, names, spreads, random = shots.vary(options, nil, { "count", "seed", "threads" }), {}, {}, false
+  local flight, names, spreads, random = tables.copy(options, nil, { "count", "seed", "threads" }), {}, {}, false
   for key, value in pairs(flight) do
     if getmetatable(value) == Spread and type(key) == "string" then names[#names + 1] = key end
   end

@@ -1,7 +1,7 @@
 -- Velocity, acceleration and force arrows on thrown bodies.
 local core = require "lob.core"
-local figures = require "lob.view.figures"
 local forces = require "lob.view.forces"
+local format = require "lob.ui.format"
 
 local MOST, LONGEST = 3, 110 -- bodies; points
 
@@ -51,7 +51,7 @@ local function paint_vector(view, pos, vector, look)
     local dx, dy = part[2]:dot(camera.right) * look.scale, -part[2]:dot(camera.up) * look.scale
     arrows.draw(view.canvas, x, y, dx, dy, look.color, 2.75)
     if look.labelled and dx * dx + dy * dy > 4 then
-      local text = ("%s %s %s"):format(part[1], figures.plain(part[3]), look.unit)
+      local text = ("%s %s %s"):format(part[1], format.plain(part[3]), look.unit)
       view.labels:add { lines = { text }, x = x + dx, y = y + dy, way = { dx, dy }, color = look.color, rank = 1 }
     end
   end

@@ -1,7 +1,7 @@
 -- Draws the charts of lob.plot.
-local figures = require "lob.view.figures"
+local format = require "lob.ui.format"
 local gfx = require "lob.gfx"
-local themes = require "lob.view.theme"
+local themes = require "lob.ui.theme"
 
 local charts = {}
 
@@ -68,7 +68,7 @@ end
 ---@param room number Points for each figure, as a share of the axis.
 ---@return number[]
 local function ticks(range, room)
-  local step, list = figures.round_step((range.high - range.low) * math.min(room, 0.4)), {}
+  local step, list = format.round_step((range.high - range.low) * math.min(room, 0.4)), {}
   for i = 0, math.floor(range.high / step) - math.ceil(range.low / step) do
     list[#list + 1] = (math.ceil(range.low / step) + i) * step
   end
@@ -155,12 +155,12 @@ local function paint_chart(canvas, theme, chart, box)
   for _, value in ipairs(ticks(ranges.x, 70 / frame.w)) do
     local x = place(value, 0)
     canvas:line({ x, frame.y, x, frame.y + frame.h + 4 }, value == 0 and theme.axis or theme.grid, 1)
-    write(figures.exact(value), x, frame.y + frame.h + 19, 0.5)
+    write(format.exact(value), x, frame.y + frame.h + 19, 0.5)
   end
   for _, value in ipairs(ticks(ranges.y, 34 / frame.h)) do
     local _, y = place(0, value)
     canvas:line({ frame.x - 4, y, frame.x + frame.w, y }, value == 0 and theme.axis or theme.grid, 1)
-    write(figures.exact(value), frame.x - 8, y + 4, 1)
+    write(format.exact(value), frame.x - 8, y + 4, 1)
   end
   canvas:line({ frame.x, frame.y, frame.x, frame.y + frame.h, frame.x + frame.w, frame.y + frame.h }, theme.axis, 1)
 
@@ -183,7 +183,7 @@ local function paint_chart(canvas, theme, chart, box)
   end
   for _, value in ipairs(ticks(ranges.z, 40 / frame.h)) do
     write(
-      figures.exact(value),
+      format.exact(value),
       x + 20,
       frame.y + 4 + frame.h * (ranges.z.high - value) / (ranges.z.high - ranges.z.low),
       0

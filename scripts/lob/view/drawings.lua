@@ -2,7 +2,7 @@
 local arrows = require "lob.view.arrows"
 local core = require "lob.core"
 local scene = require "lob.view.scene"
-local themes = require "lob.view.theme"
+local themes = require "lob.ui.theme"
 
 local LABELLED = 3 -- with more paths than this, only the last has figures
 
@@ -91,7 +91,7 @@ function drawings.paint(view, behind)
   for _, item in ipairs(lasting) do
     paths = paths + (item.path and 1 or 0)
   end
-  for _, list in ipairs { lasting, view.stage.fleeting } do
+  for _, list in ipairs { lasting, view.stage.frame_drawings } do
     for _, item in ipairs(list) do
       if item.path and list == lasting then seen = seen + 1 end
       item.shade = item.color

@@ -99,9 +99,11 @@ function framing.extent(view, stage)
       end
     end
   end
-  for _, prop in ipairs(stage.props) do
-    if prop.kind == "target" then grow(box, vec(prop.x - prop.width / 2, 0), vec(prop.x + prop.width / 2, 0)) end
-    if prop.kind == "launcher" then grow(box, vec(0, 0), prop.pos) end
+  for _, handle in ipairs(stage.handles) do
+    if handle.kind == "target" then
+      grow(box, vec(handle.x - handle.width / 2, 0), vec(handle.x + handle.width / 2, 0))
+    end
+    if handle.kind == "launcher" then grow(box, vec(0, 0), handle.pos) end
   end
   if stage.world then add_scenery(canvas, stage, box) end
   return box.low, box.high

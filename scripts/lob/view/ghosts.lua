@@ -1,5 +1,5 @@
 -- The arcs of earlier runs, labelled with the parameters that set them apart.
-local figures = require "lob.view.figures"
+local format = require "lob.ui.format"
 
 local MOST, EACH_RUN = 40, 3
 
@@ -52,7 +52,7 @@ function ghosts.label(list, params)
     for _, param in ipairs(ghost.values and varied or {}) do
       local value = ghost.values[param.name]
       local name = (param.unit or type(value) == "string") and "" or param.name:gsub("_", " ") .. " "
-      if value ~= nil then words[#words + 1] = name .. figures.exact(value, param.unit) end
+      if value ~= nil then words[#words + 1] = name .. format.exact(value, param.unit) end
     end
     ghost.label = words[1] and table.concat(words, ", ")
   end

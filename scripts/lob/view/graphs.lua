@@ -1,6 +1,6 @@
 -- Graphs against time, along the bottom. Their cursor is the time that the scene shows.
-local classroom = require "lob.classroom"
-local figures = require "lob.view.figures"
+local classroom = require "lob.lab.classroom"
+local format = require "lob.ui.format"
 local insets = require "lob.view.insets"
 
 local SAMPLES, MOST_ARCS = 160, 3
@@ -84,7 +84,7 @@ end
 local function paint_graph(view, name, box)
   local ui, canvas, theme, stage = view.ui, view.canvas, view.theme, view.stage
   local curves, low, high = sample(view, name)
-  local step = figures.round_step(math.max(high - low, 1e-6) / math.max(2, math.floor(box.h / 36)))
+  local step = format.round_step(math.max(high - low, 1e-6) / math.max(2, math.floor(box.h / 36)))
   low, high =
     math.floor(low / step + 1e-3) * step,
     math.max(math.ceil(high / step - 1e-3), math.floor(low / step + 1e-3) + 1) * step
@@ -100,11 +100,11 @@ local function paint_graph(view, name, box)
     local value = (math.floor(low / step + 0.5) + i) * step
     local _, y = place(first, value)
     canvas:line({ box.x, y, box.x + box.w, y }, value == 0 and theme.axis or theme.grid, 1)
-    ui:text(figures.exact(value), box.x - 6, y + 4, 11, theme.faint, false, 1)
+    ui:text(format.exact(value), box.x - 6, y + 4, 11, theme.faint, false, 1)
   end
-  local tick = figures.round_step((last - first) / math.max(2, math.floor(box.w / 60)))
+  local tick = format.round_step((last - first) / math.max(2, math.floor(box.w / 60)))
   for i = math.ceil(first / tick), math.floor(last / tick + 1e-9) do
-    ui:text(figures.exact(i * tick, "s"), (place(i * tick, 0)), box.y + box.h + 15, 11, theme.faint, false, 0.5)
+    ui:text(format.exact(i * tick, "s"), (place(i * tick, 0)), box.y + box.h + 15, 11, theme.faint, false, 0.5)
   end
   local title = ("%s (%s)"):format(name, units[name])
   for i = #curves, 1, -1 do
@@ -117,14 +117,14 @@ local function paint_graph(view, name, box)
     local value = value_at(view, arc, name, t)
     local x, y = place(arc.start + t, value)
     canvas:disc(x, y, 3.5, arc.color or theme.accent)
-    if i == 1 then title = ("%s = %s %s"):format(name, figures.plain(value), units[name]) end
+    if i == 1 then title = ("%s = %s %s"):format(name, format.plain(value), units[name]) end
   end
   local cursor = place(view.now, 0)
   canvas:line({ cursor, box.y, cursor, box.y + box.h }, theme.faint, 1)
   ui:text(title, box.x, box.y - 10, 13, theme.text, true)
-  local theatre = view.theatre
-  if theatre then
-    local function drag(x) theatre:seek(first + math.max(0, math.min(1, (x - box.x) / box.w)) * (last - first)) end
+  local screen = view.screen
+  if screen then
+    local function drag(x) screen:seek(first + math.max(0, math.min(1, (x - box.x) / box.w)) * (last - first)) end
     ui:zone("graph of " .. name, box, { drag = drag, unfocused = true })
   end
 end
@@ -134,7 +134,7 @@ end
 function graphs.paint(view, box)
   view.ui:card(box)
   local series, left = graphs.series(view), box.x
-  if view.theatre then
+  if view.screen then
     left = left + 76
     for i, name in ipairs(classroom.series) do
       local on = table.concat(series, " "):find("%f[%a]" .. name .. "%f[%A]") ~= nil

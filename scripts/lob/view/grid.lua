@@ -1,6 +1,6 @@
 -- The metre grid and the axes.
 local core = require "lob.core"
-local figures = require "lob.view.figures"
+local format = require "lob.ui.format"
 
 local vec = core.vec
 local grid = {}
@@ -8,7 +8,7 @@ local grid = {}
 --- Metres between lines.
 ---@param view View
 ---@return number
-function grid.step(view) return figures.round_step(56 / view.camera.scale) end
+function grid.step(view) return format.round_step(56 / view.camera.scale) end
 
 --- Calls `visit` for each line of the side view, with its place on the screen.
 ---@param view View
@@ -52,14 +52,14 @@ local function paint_compass(view, floor)
     theme.faint,
     1.25
   )
-  canvas:text(figures.exact(grid.step(view), "m"), 120, floor - 26, 12, theme.faint)
+  canvas:text(format.exact(grid.step(view), "m"), 120, floor - 26, 12, theme.faint)
   view.labels:cover { x = 10, y = floor - 108, w = 110 + length, h = 100 }
 end
 
---- The figures along the bottom and the left. `floor` is where the picture's free part ends.
+--- The numbers along the bottom and the left. `floor` is where the picture's free part ends.
 ---@param view View
 ---@param floor number
-function grid.paint_figures(view, floor)
+function grid.paint_labels(view, floor)
   if view.bare then return end
   if not view.camera:is_side_view() then return paint_compass(view, floor) end
   local canvas, step = view.canvas, grid.step(view)
@@ -70,7 +70,7 @@ function grid.paint_figures(view, floor)
   local _, ground = canvas:project(vec(0, 0))
   local baseline = ground > 0 and math.min(ground + 18, floor - 8) or floor - 8
   each_line(view, function(upright, at, metres)
-    local text = figures.exact(metres / metres_in_unit, unit)
+    local text = format.exact(metres / metres_in_unit, unit)
     local width = canvas:measure(text, 12)
     local x, y = upright and at - width / 2 or 8, upright and baseline or at - 4
     local box = { x = x - 3, y = y - 12, w = width + 6, h = 15 }

@@ -1,7 +1,7 @@
 -- The cards at the top left: printed lines, the free-body diagram and the energy bars.
 local arrows = require "lob.view.arrows"
-local figures = require "lob.view.figures"
 local forces = require "lob.view.forces"
+local format = require "lob.ui.format"
 
 local MARGIN, LINE, CARD_W, CARD_H = 12, 20, 190, 176
 
@@ -119,7 +119,7 @@ local function paint_energy(view, box)
     local x, base, height = box.x + 35 + (i - 1) * 60, box.y + box.h - 28, 96 * math.min(1, math.max(bar[2], 0) / full)
     view.canvas:panel(x - 15, base - 96, 30, 96, 3, theme.hover)
     if height > 0.5 then view.canvas:panel(x - 15, base - height, 30, height, 3, theme.series[bar[3]]) end
-    ui:text(figures.plain(bar[2]), x, base - 102, 12, theme.text, false, 0.5)
+    ui:text(format.plain(bar[2]), x, base - 102, 12, theme.text, false, 0.5)
     ui:text(bar[1], x, base + 17, 12, theme.faint, false, 0.5)
   end
 end

@@ -1,5 +1,5 @@
 -- Labels that keep out of each other's way. One with no room is left out, so the important ones are placed first.
-local themes = require "lob.view.theme"
+local themes = require "lob.ui.theme"
 
 local SIZE, LEADING = 13, 17 / 13
 

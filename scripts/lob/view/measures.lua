@@ -1,5 +1,5 @@
 -- The probe, the tape and the protractor.
-local figures = require "lob.view.figures"
+local format = require "lob.ui.format"
 local numeric = require "lob.numeric"
 
 local SNAP, REACH = 14, 60 -- points: to an apex or a hit; to an arc
@@ -109,7 +109,7 @@ end
 ---@param dy number
 local function step_probe(view, spot, dx, dy)
   local path = spot.arc.path
-  local t = math.max(0, math.min(path.duration, spot.t + dx * figures.round_step(math.max(path.duration, 1e-3) / 100)))
+  local t = math.max(0, math.min(path.duration, spot.t + dx * format.round_step(math.max(path.duration, 1e-3) / 100)))
   local found
   for _, mark in ipairs(dy ~= 0 and landmarks(spot.arc) or {}) do
     if (mark.t - spot.t) * -dy > 1e-6 and (not found or (mark.t - found.t) * -dy < 0) then found = mark end
@@ -141,16 +141,16 @@ local function paint_probe(view)
       gear.probe = nearest(view, x, y, math.huge) or spot
     end,
   })
-  local lines = { ("x %s,  y %s"):format(figures.length(pos.x), figures.length(pos.y)) }
+  local lines = { ("x %s,  y %s"):format(format.length(pos.x), format.length(pos.y)) }
   if vel then
     table.insert(
       lines,
       1,
-      ("%st %s s"):format(spot.name and spot.name .. ",  " or "", figures.plain(spot.arc.start + spot.t))
+      ("%st %s s"):format(spot.name and spot.name .. ",  " or "", format.plain(spot.arc.start + spot.t))
     )
     table.insert(
       lines,
-      ("v %s m/s at %.1f°"):format(figures.plain(vel:length()), math.abs(vel:angle()) < 0.05 and 0 or vel:angle())
+      ("v %s m/s at %.1f°"):format(format.plain(vel:length()), math.abs(vel:angle()) < 0.05 and 0 or vel:angle())
     )
   end
   view.labels:add { lines = lines, x = x, y = y, rank = 0, way = { 1, -1 } }
@@ -167,7 +167,7 @@ local function paint_tape(view)
     handle(view, "tape " .. i, ends[i], function(pos) ends[i] = pos end)
   end
   view.labels:add {
-    lines = { figures.length(ends[1]:distance(ends[2])) },
+    lines = { format.length(ends[1]:distance(ends[2])) },
     x = (ax + bx) / 2,
     y = (ay + by) / 2,
     rank = 0,
@@ -199,7 +199,7 @@ local function paint_protractor(view)
     nudge = function(dx, dy) tool.angle = (tool.angle - dx - dy + 180) % 360 - 180 end,
   })
   view.labels:add {
-    lines = { figures.exact(tool.angle, "°") },
+    lines = { format.exact(tool.angle, "°") },
     x = tip_x,
     y = tip_y,
     rank = 0,

@@ -1,11 +1,11 @@
 -- The world: its bodies, their trails, and the marks of apexes, landings and struck faces.
 local core = require "lob.core"
-local figures = require "lob.view.figures"
+local format = require "lob.ui.format"
 local grid = require "lob.view.grid"
-local themes = require "lob.view.theme"
+local themes = require "lob.ui.theme"
 
 local FACES = require("lob").faces
-local LABELLED = 3 -- flights with figures; the older ones keep only their marks
+local LABELLED = 3 -- flights with numbers; the older ones keep only their marks
 local GLOW = 2.5 -- s that a face stays lit, unless it is the last one struck
 
 local scene = {}
@@ -109,7 +109,7 @@ function scene.mark_apex(view, pos, color, labelled)
   local x, y = view.canvas:project(pos)
   view.canvas:disc(x, y, 4.5, color)
   view.canvas:disc(x, y, 2.75, view.theme.sky)
-  if labelled then view.labels:add { lines = { "apex " .. figures.length(pos.y) }, x = x, y = y, rank = 4 } end
+  if labelled then view.labels:add { lines = { "apex " .. format.length(pos.y) }, x = x, y = y, rank = 4 } end
 end
 
 ---@param view View
@@ -121,7 +121,7 @@ function scene.mark_landing(view, point, color, range, seconds)
   local x, y = view.canvas:project(point)
   view.canvas:polygon({ x, y - 5, x + 5, y, x, y + 5, x - 5, y }, color)
   if not (range and seconds) then return end
-  local text = (range > 1e-9 and figures.length(range) .. " in " or "") .. figures.plain(seconds) .. " s"
+  local text = (range > 1e-9 and format.length(range) .. " in " or "") .. format.plain(seconds) .. " s"
   view.labels:add { lines = { text }, x = x, y = y, rank = 3, way = { 1, -1 } }
 end
 
@@ -165,7 +165,7 @@ local function paint_strike(view, strike)
   local x, y = view.canvas:project(pos + rot * strike.point)
   local way = { strike.normal:dot(view.camera.right) - 0.6, -strike.normal:dot(view.camera.up) }
   view.labels:add {
-    lines = { ("%s face (%s)"):format(strike.face, figures.exact(FACES[strike.face])) },
+    lines = { ("%s face (%s)"):format(strike.face, format.exact(FACES[strike.face])) },
     x = x,
     y = y,
     rank = 2,

@@ -26,7 +26,7 @@ local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 ---@field clock number The time shown when there are only paths.
 ---@field lines string[] The last that were printed.
 ---@field drawings Drawing[]
----@field fleeting Drawing[] Those of this frame.
+---@field frame_drawings Drawing[] Those of this frame.
 ---@field in_frame? boolean
 ---@field paths Drawing[] From lob.fly and lob.solve; shown if the script has no world and draws nothing.
 ---@field origins table<lob.Path, table>
@@ -34,9 +34,9 @@ local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 ---@field bursts table[]
 ---@field shake? { time: number, size: number }
 ---@field charts Chart[]
----@field props table[] Launchers and targets.
+---@field handles table[] Launchers and targets.
 ---@field shown table<string, any> From lob.show.
----@field wishes table<string, any> From lob.camera.
+---@field camera_options table<string, any> From lob.camera.
 ---@field turned? table The yaw and pitch that the script has just asked for.
 ---@field alert? boolean Input may just have thrown something.
 ---@field finished? boolean The script has ended.
@@ -54,14 +54,14 @@ function Stage.new()
     cast = {},
     lines = {},
     drawings = {},
-    fleeting = {},
+    frame_drawings = {},
     paths = {},
     remains = {},
-    props = {},
+    handles = {},
     charts = {},
     bursts = {},
     shown = {},
-    wishes = {},
+    camera_options = {},
   }
   self.origins, self.flights = setmetatable({}, { __mode = "k" }), Flights.new()
   return setmetatable(self, Stage)
@@ -101,7 +101,7 @@ end
 ---@param detail any
 ---@param body? lob.Body|lob.World
 ---@param event? string
-function Stage:notice(what, subject, detail, body, event)
+function Stage:notify(what, subject, detail, body, event)
   if what == "world" or what == "run" then self:show_world(subject) end
   if what == "run" then
     self.run = { time = detail, body = body, event = event }
@@ -118,8 +118,8 @@ function Stage:notice(what, subject, detail, body, event)
     self:show_world(subject)
   elseif what == "chart" then
     keep_last(self.charts, subject, 4)
-  elseif what == "prop" then
-    keep_last(self.props, subject, MOST_PATHS)
+  elseif what == "handle" then
+    keep_last(self.handles, subject, MOST_PATHS)
   elseif what == "show" then
     for key, value in pairs(subject) do
       self.shown[key] = value
@@ -129,17 +129,17 @@ end
 
 ---@param item Drawing
 function Stage:add(item)
-  if self.in_frame then return table.insert(self.fleeting, item) end
+  if self.in_frame then return table.insert(self.frame_drawings, item) end
   keep_last(self.drawings, item, MOST_DRAWINGS)
 end
 
----@param wishes table<string, any>
-function Stage:direct(wishes)
-  for key, value in pairs(wishes) do
-    self.wishes[key] = value
+---@param wanted table<string, any>
+function Stage:set_camera(wanted)
+  for key, value in pairs(wanted) do
+    self.camera_options[key] = value
   end
-  if wishes.shake then self.shake = { time = self:now(), size = wishes.shake } end
-  if wishes.yaw or wishes.pitch then self.turned = wishes end
+  if wanted.shake then self.shake = { time = self:now(), size = wanted.shake } end
+  if wanted.yaw or wanted.pitch then self.turned = wanted end
 end
 
 --- The drawings that last, without those that were removed.

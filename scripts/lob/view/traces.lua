@@ -1,7 +1,7 @@
 -- Arcs other than the live ones: ghosts, the trails of removed bodies, the vacuum arc, and strobe dots.
 local core = require "lob.core"
-local figures = require "lob.view.figures"
-local themes = require "lob.view.theme"
+local format = require "lob.ui.format"
+local themes = require "lob.ui.theme"
 
 local traces = {}
 
@@ -47,7 +47,7 @@ local function paint_strobe(view)
   local box = view.stage.framing
   local span = gravity > 0 and box and box.low and math.sqrt(4 * math.max(box.high.y - box.low.y, 0.01) / gravity)
     or view.stage:end_time()
-  local interval = figures.round_step(math.max(span, 0.02) / 25)
+  local interval = format.round_step(math.max(span, 0.02) / 25)
   for _, arc in ipairs(view.arcs) do
     local last = select(3, view:state_on(arc))
     local launch = arc.body and view.stage.flights:of(arc.body).time or arc.start
@@ -58,7 +58,7 @@ local function paint_strobe(view)
   end
   local x, y = view.canvas:project((first.path:at(0)))
   view.labels:add {
-    lines = { "a dot every " .. figures.exact(interval, "s") },
+    lines = { "a dot every " .. format.exact(interval, "s") },
     x = x,
     y = y,
     color = view.theme.faint,

@@ -1,7 +1,7 @@
 -- Paints a stage: the same picture for the window, a file and a thumbnail.
 local Camera = require "lob.view.camera"
 local Labels = require "lob.view.labels"
-local UI = require "lob.view.ui"
+local UI = require "lob.ui.widgets"
 local arrows = require "lob.view.arrows"
 local charts = require "lob.view.charts"
 local drawings = require "lob.view.drawings"
@@ -9,22 +9,22 @@ local framing = require "lob.view.framing"
 local ghosts = require "lob.view.ghosts"
 local graphs = require "lob.view.graphs"
 local grid = require "lob.view.grid"
+local handles = require "lob.view.handles"
 local insets = require "lob.view.insets"
 local measures = require "lob.view.measures"
-local props = require "lob.view.props"
+local particles = require "lob.view.particles"
 local scene = require "lob.view.scene"
 local session = require "lob.session"
-local sparks = require "lob.view.sparks"
-local themes = require "lob.view.theme"
+local themes = require "lob.ui.theme"
 local traces = require "lob.view.traces"
 
 local MOST_ARCS = 8
 
---- How the window's furniture shares the picture, and what the scene may ask of it.
+--- How the window's chrome shares the picture, and what the scene may ask of it.
 ---@class Plan
 ---@field area Box Left for the scene.
 ---@field covered Box[] Where no label may go.
----@field theatre? Theatre
+---@field screen? ScriptScreen
 
 ---@class View
 ---@field canvas Canvas
@@ -46,7 +46,7 @@ local MOST_ARCS = 8
 ---@field arcs Arc[]
 ---@field vacuum? Arc[]
 ---@field labels Labels
----@field theatre? Theatre
+---@field screen? ScriptScreen
 local View = {}
 View.__index = View
 
@@ -84,7 +84,7 @@ end
 ---@param seconds number
 function View:aim_camera(seconds)
   local camera, stage = self.camera, self.stage
-  local wishes = stage.wishes
+  local wanted = stage.camera_options
   if stage.turned then camera:turn(stage.turned.yaw or camera.yaw, stage.turned.pitch or camera.pitch) end
   stage.turned, camera.moving = nil, false
   local low, high = framing.extent(self, stage)
@@ -94,14 +94,14 @@ function View:aim_camera(seconds)
     if low and high then
       center, scale = camera:fit(low, high)
     end
-    local followed = wishes.follow and not wishes.follow.removed and self.canvas:state(wishes.follow, self.now)
+    local followed = wanted.follow and not wanted.follow.removed and self.canvas:state(wanted.follow, self.now)
     camera:approach(
-      followed or wishes.center or center,
-      wishes.width and camera.area.w / wishes.width or scale,
+      followed or wanted.center or center,
+      wanted.width and camera.area.w / wanted.width or scale,
       seconds
     )
   end
-  self.canvas:look(camera.center + sparks.shake(self), camera.right, camera.up, camera.scale, camera:middle())
+  self.canvas:look(camera.center + particles.shake(self), camera.right, camera.up, camera.scale, camera:middle())
 end
 
 --- An arc's position and velocity at the time shown, held at its ends.
@@ -132,7 +132,7 @@ end
 ---@param plan? Plan
 function View:paint(stage, width, height, seconds, plan)
   plan = plan or { area = { x = 0, y = 0, w = width, h = height }, covered = {} }
-  self.stage, self.now, self.theatre = stage, self.time or stage:now(), plan.theatre
+  self.stage, self.now, self.screen = stage, self.time or stage:now(), plan.screen
   self:clear(width, height)
   self.labels = Labels.new(self, plan.covered)
   scene.assign_colors(self)
@@ -156,12 +156,12 @@ function View:paint(stage, width, height, seconds, plan)
   if gridded then grid.paint_lines(self) end
   drawings.paint(self, true)
   scene.paint_land(self)
-  props.paint(self)
-  if gridded then grid.paint_figures(self, floor) end
+  handles.paint(self)
+  if gridded then grid.paint_labels(self, floor) end
   traces.paint(self)
   scene.paint(self)
   drawings.paint(self, false)
-  sparks.paint(self)
+  particles.paint(self)
   arrows.paint(self)
   measures.paint(self)
   self.labels:paint()

@@ -1,0 +1,150 @@
+-- lob.draw, lob.image and lob.camera. They check their arguments alike with and without a window.
+local core = require "lob.core"
+local files = require "lob.files"
+local session = require "lob.session"
+
+---@class Drawing
+---@field kind "path"|"line"|"dots"|"polygon"|"circle"|"arrow"|"text"|"image"
+---@field path? lob.Path
+---@field points lob.Vec[]
+---@field style? "solid"|"dashed"|"dotted"
+---@field color? integer
+---@field width? number
+---@field label? string
+---@field text? string
+---@field radius? number
+---@field size? lob.Vec
+---@field image? lob.Image
+---@field font_size? number
+---@field behind? boolean
+---@field screen? boolean
+---@field marks? boolean
+---@field shade? integer The colour that it was last drawn in.
+---@field removed? boolean
+
+local drawing = {}
+
+local looks = {
+  { "style", { "choice", choices = { "solid", "dashed", "dotted" } } },
+  { "color", "color" },
+  { "width", { "number", min = 0.1, max = 100 } },
+  { "label", "string" },
+  { "marks", "boolean" },
+}
+
+local kinds = { "line", "dots", "polygon", "circle", "arrow", "text", "image" }
+
+local shape_schema = {
+  { "line", "table" },
+  { "dots", "table" },
+  { "polygon", "table" },
+  { "circle", "vector" },
+  { "arrow", "vector" },
+  { "text", "string" },
+  { "image", "any" },
+  { "pos", "vector" },
+  { "radius", { "number", min = 0 } },
+  { "size", "size" },
+  { "font_size", { "number", min = 4, max = 200 } },
+  { "screen", "boolean" },
+  { "behind", "boolean" },
+  table.unpack(looks),
+}
+
+---@param what string
+---@param source any A file's name, or an image.
+---@return lob.Image
+function drawing.load_image(what, source)
+  if getmetatable(source) == "lob.image" then return source end
+  if type(source) ~= "string" then
+    core.fail(what, "image must be a file's name or a lob.image, got " .. core.describe(source))
+  end
+  local gfx = package.loaded["lob.gfx"]
+  if not gfx then core.fail(what, "images need the lob program; the module for stock Lua has no pictures") end
+  local image, problem = gfx.load_image(files.find(what, source))
+  return image or core.fail(what, ("can't read the image %s: %s"):format(source, problem))
+end
+
+---@param file string
+---@return lob.Image
+function drawing.image(file) return drawing.load_image("image", file) end
+
+---@param list any[]
+---@param key string
+---@return lob.Vec[]
+local function read_points(list, key)
+  local points = {}
+  for i, point in ipairs(list) do
+    points[i] = core.check("draw", ("%s[%d]"):format(key, i), point, "vector")
+  end
+  return points
+end
+
+---@param options table
+---@return Drawing
+local function read_shape(options)
+  local item = core.options("draw", options, shape_schema)
+  for _, kind in ipairs(kinds) do
+    if item[kind] and item.kind then core.fail("draw", ("give %s or %s, but not both"):format(item.kind, kind)) end
+    if item[kind] then item.kind = kind end
+  end
+  if not item.kind then core.fail("draw", "give a path, a shot, points, or one of " .. table.concat(kinds, ", ")) end
+  local pos = item.circle or item.pos or core.vec(0, 0)
+  local list = item.line or item.dots or item.polygon
+  item.points = list and read_points(list, item.kind) or { pos, item.arrow and pos + item.arrow }
+  item.image = item.image and drawing.load_image("draw", item.image)
+  return item
+end
+
+---@param thing any
+---@param options? lob.Looks
+---@return Drawing
+local function read(thing, options)
+  local path = type(thing) == "table" and thing.path or thing
+  if getmetatable(path) ~= "lob.path" and type(thing) ~= "table" then
+    core.fail("draw", "needs a path, a shot, a list of points or a table of options, got " .. core.describe(thing))
+  end
+  if getmetatable(path) ~= "lob.path" and thing[1] == nil and next(thing) then
+    if options ~= nil then core.fail("draw", "a shape's options all go in its one table") end
+    return read_shape(thing)
+  end
+  local item = core.options("draw", options, looks)
+  if getmetatable(path) == "lob.path" then
+    item.kind, item.path, item.points = "path", path, {}
+  else
+    item.kind, item.points = "line", read_points(thing, "points")
+  end
+  return item
+end
+
+---@param thing lob.Path|lob.Shot|lob.Vector[]|lob.Shape
+---@param options? lob.Looks
+---@return lob.Drawing
+function drawing.draw(thing, options)
+  if thing == nil and type(options) == "string" then core.fail("draw", "there is nothing to draw: " .. options) end
+  local item = read(thing, options --[[@as lob.Looks?]])
+  local stage = session.current.stage
+  if stage then stage:add(item) end
+  return { remove = function() item.removed = true end }
+end
+
+local camera_schema = {
+  { "center", "vector" },
+  { "width", { "number", min = 1e-6, max = 1e9 } },
+  { "yaw", "number" },
+  { "pitch", { "number", min = -90, max = 90 } },
+  { "follow", "any" },
+  { "shake", { "number", min = 0 } },
+}
+
+---@param options? lob.CameraOptions
+function drawing.camera(options)
+  local wanted = core.options("camera", options, camera_schema)
+  if wanted.follow and getmetatable(wanted.follow) ~= "lob.body" then
+    core.fail("camera", "follow must be a body or false, got " .. core.describe(wanted.follow))
+  end
+  local stage = session.current.stage
+  if stage then stage:set_camera(wanted) end
+end
+
+return drawing

@@ -1,0 +1,23 @@
+-- What Lua's own `table` library lacks.
+local tables = {}
+
+--- A shallow copy of `source` with `changes` made and the keys in `without` left out.
+---@param source table
+---@param changes? table
+---@param without? any[]
+---@return table
+function tables.copy(source, changes, without)
+  local copy = {}
+  for key, value in pairs(source) do
+    copy[key] = value
+  end
+  for _, key in ipairs(without or {}) do
+    copy[key] = nil
+  end
+  for key, value in pairs(changes or {}) do
+    copy[key] = value
+  end
+  return copy
+end
+
+return tables

@@ -1,0 +1,77 @@
+-- A line of Lua typed in the window, run against the live world. The key under Escape opens it.
+local prompt = require "lob.cli.prompt"
+local system = require "lob.system"
+
+---@class Console
+---@field open boolean
+---@field text string
+---@field history string[]
+---@field recalled integer
+---@field scope table Its variables, with `lob`, `world` and the script's globals behind them.
+local Console = {}
+Console.__index = Console
+
+---@return Console
+function Console.new()
+  return setmetatable({
+    open = false,
+    text = "",
+    history = {},
+    recalled = 1,
+    scope = setmetatable({ lob = require "lob" }, { __index = _G }),
+  }, Console)
+end
+
+---@param player Player
+function Console:run(player)
+  local stage = player.stage
+  self.scope.world = stage.world
+  stage:say("> " .. self.text)
+  local chunk, problem = prompt.compile(self.text, self.scope)
+  stage:say(chunk and select(2, prompt.evaluate(chunk, player.attend)) or problem or "")
+  table.insert(self.history, self.text)
+  self.text, self.recalled, stage.alert = "", #self.history + 1, true
+end
+
+--- True if the event was the console's.
+---@param event table
+---@param player Player
+---@return boolean
+function Console:handle(event, player)
+  local key = event.type == "key" and event.key
+  if event.text == "`" or (self.open and key == "escape") then
+    self.open = not self.open
+    return true
+  end
+  if not self.open or not (key or event.text) or event.ctrl then return false end
+  if event.text then self.text = self.text .. event.text end
+  if key == "backspace" then self.text = self.text:sub(1, (utf8.offset(self.text, -1) or 1) - 1) end
+  if key == "return" and self.text ~= "" then self:run(player) end
+  if key == "tab" then
+    self.scope.world = player.stage.world
+    local head, word = self.text:match "^(.-)([%w_.:]*)$"
+    local ok, whole = system.watch(player.attend, prompt.complete, word, 1, self.scope)
+    self.text = head .. (ok and whole or word)
+  elseif key == "up" or key == "down" then
+    self.recalled = math.max(1, math.min(#self.history + 1, self.recalled + (key == "up" and -1 or 1)))
+    self.text = self.history[self.recalled] or ""
+  end
+  return true
+end
+
+---@param view View
+---@param bottom number
+function Console:paint(view, bottom)
+  if not self.open then return end
+  local box, text = { x = 12, y = bottom - 46, w = view.width - 24, h = 36 }, self.text
+  while view.canvas:measure(text, 15) > box.w - 50 do
+    text = text:gsub("^.[\128-\191]*", "")
+  end
+  view.canvas:panel(box.x, box.y, box.w, box.h, 8, view.theme.panel, view.theme.accent)
+  view.ui:text("> " .. text .. "|", box.x + 12, box.y + 23, 15, view.theme.text)
+  if text == "" then
+    view.ui:text("Lua, with world and lob. Try world:bodies()", box.x + 44, box.y + 23, 15, view.theme.faint)
+  end
+end
+
+return Console

@@ -1,0 +1,103 @@
+-- What the pointer and the keys do. The chrome has the first claim, then the script, then the camera.
+local commands = require "lob.ui.commands"
+
+local gestures = {}
+
+local arrows = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0, 1 } }
+
+--- While a replay is playing, the script hears only that.
+---@param screen ScriptScreen
+---@param name string
+---@param fields table
+---@return boolean?
+local function feed(screen, name, fields) return not screen.replaying and screen.player:feed(name, fields) end
+
+---@param screen ScriptScreen
+---@param event table
+local function point(screen, event)
+  local view, player = screen.view, screen.player
+  local pointer =
+    { x = event.x, y = event.y, dx = event.x - view.ui.x, dy = event.y - view.ui.y, button = event.button }
+  pointer.pos, pointer.direction, pointer.origin = view.camera:ray(event.x, event.y)
+  pointer.width, pointer.height = view.width, view.height
+  if view.ui.x < 0 then
+    pointer.dx, pointer.dy = 0, 0
+  end
+  if view.ui:point(event) then return end
+  if event.type == "press" and screen.overlay then
+    screen.overlay = nil
+  elseif event.type == "press" then
+    local handlers = player.session.handlers
+    local scripts = event.button == "left" and not event.shift and (handlers.press or handlers.release)
+    local claimed = not event.shift and feed(screen, "press", pointer)
+    screen.drag = not (claimed or scripts) and (event.button == "right" and "orbit" or "pan") or nil
+    player.stage.alert = not screen.drag
+  elseif event.type == "release" then
+    if player.session.held["mouse " .. event.button] then feed(screen, "release", pointer) end
+    player.stage.alert, screen.drag = not screen.drag, nil
+  elseif screen.drag then
+    view.camera[screen.drag](view.camera, pointer.dx, pointer.dy)
+  else
+    feed(screen, "move", pointer)
+  end
+end
+
+---@param screen ScriptScreen
+---@param event table
+---@return Screen|"quit"|nil
+local function press_key(screen, event)
+  local view, player = screen.view, screen.player
+  if event.ctrl then return (event.key == "q" or event.key == "w") and "quit" or nil end
+  if view.ui:press(event) then return nil end
+  if event.key == "escape" then
+    local back = not screen.overlay and screen.back or nil
+    screen.overlay = nil
+    return back
+  end
+  player.stage.alert = player.session.handlers.key ~= nil
+  if feed(screen, "key", { key = event.key, repeated = event.repeated, shift = event.shift }) then
+    view.ui.claimed = true
+  elseif arrows[event.key] then
+    local x, y = table.unpack(arrows[event.key])
+    view.camera[event.shift and "orbit" or "pan"](view.camera, x * -40, y * -40)
+  else
+    commands.run(screen, event.key)
+  end
+end
+
+--- Letters come as keys; punctuation comes as text, since it is on different keys in different countries.
+---@param screen ScriptScreen
+---@param text string
+local function type_text(screen, text)
+  local ui = screen.view.ui
+  if not (ui.claimed or ui:type(text) or screen:answer(tonumber(text))) then commands.run(screen, text, true) end
+end
+
+---@param screen ScriptScreen
+---@param event table
+---@return Screen|"quit"|nil
+function gestures.handle(screen, event)
+  local player, view = screen.player, screen.view
+  if screen.console:handle(event, player) then return nil end
+  if event.x then
+    point(screen, event)
+  elseif event.type == "wheel" then
+    if not view.ui:scroll(event.amount) and not feed(screen, "wheel", { amount = event.amount }) then
+      view.camera:zoom(1.2 ^ event.amount, view.ui.x, view.ui.y)
+    end
+  elseif event.type == "key" then
+    view.ui.claimed = false
+    return press_key(screen, event)
+  elseif event.type == "keyup" and player.session.held[event.key] then
+    feed(screen, "keyup", { key = event.key, repeated = false, shift = event.shift })
+  elseif event.type == "rerun" then
+    screen:restart()
+  elseif event.type == "axis" then
+    feed(screen, "axis", { name = event.name, value = event.value })
+  elseif event.type == "text" then
+    type_text(screen, event.text)
+  end
+  return screen.leaving and screen.back or nil
+end
+
+return gestures
