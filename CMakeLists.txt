@@ -61,6 +61,10 @@ endfunction()
 embed(built_in_scripts scripts lob/*.lua ON)
 
 sources_in(physics_sources platform math flight aim collide solver model dynamics world)
+# The module for stock Lua does without these, and the libraries that they need.
+set(program_platform_sources ${PROJECT_SOURCE_DIR}/core/platform/font_lookup.c
+                             ${PROJECT_SOURCE_DIR}/core/platform/line_editor.c)
+list(REMOVE_ITEM physics_sources ${program_platform_sources})
 add_library(physics STATIC ${physics_sources})
 target_link_libraries(physics PUBLIC PkgConfig::NUMERICS Threads::Threads m)
 
@@ -84,7 +88,7 @@ find_library(GIF_LIBRARY gif REQUIRED)
 embed(built_in_examples examples *.lua OFF)
 embed(built_in_types scripts/types lob.lua OFF)
 sources_in(program_sources draw app)
-add_executable(lob ${program_sources} built_in_examples.c built_in_types.c)
+add_executable(lob ${program_sources} ${program_platform_sources} built_in_examples.c built_in_types.c)
 target_link_libraries(lob PRIVATE bindings PkgConfig::LUA PkgConfig::PICTURES PkgConfig::EDIT ${GIF_LIBRARY})
 include(cmake/install.cmake)
 

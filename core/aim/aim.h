@@ -26,5 +26,17 @@ typedef struct Shot {
     char reason[160]; ///< With STATUS_NO_ANSWER: why, and what would work.
 } Shot;
 
+/// The height of an apex `above` metres over the target, though never below the launch.
+static inline double apex_above(Vec3 from, Vec3 to, double above)
+{
+    return greater(to.y + above, from.y);
+}
+
+/// The point `distance` metres past `to` as seen from `from`, at the same height as `to`.
+static inline Vec3 point_beyond(Vec3 from, Vec3 to, double distance)
+{
+    return vmadd(to, vunit(vmul(vsub(to, from), vec(1, 0, 1))), distance);
+}
+
 /// Also flies the shot. The caller frees `path`, whatever the status.
 Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot, Path *path);

@@ -13,7 +13,7 @@ typedef struct Family {
     Target target;
     bool wants_top; ///< Members need their `top`.
     double speed;   ///< m/s: a typical speed, below which differences are taken as absolute
-    long budget;    ///< Pieces that may still be flown; keeps a hopeless search short.
+    int budget;     ///< Pieces that may still be flown; keeps a hopeless search short.
     Status status;  ///< Anything but STATUS_OK ends the search.
 } Family;
 

@@ -2,14 +2,14 @@
 
 #include "bind/errors.h"
 #include "math/array.h"
+#include "platform/files.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#define GUARDED "lob.guarded" // in the registry of a state whose globals are wrapped
 
 static bool guarding;
-static char folders[2][PATH_MAX];
+static char folders[2][PATH_SIZE];
 
 static bool begins(const char *text, const char *start)
 {
@@ -32,12 +32,12 @@ static bool is_open_place(const char *real)
 /// Both the name itself and whatever it leads to must be open. What does not exist is judged by its folder.
 static bool is_open(const char *file, bool is_last)
 {
-    char folder[PATH_MAX], real[PATH_MAX];
-    struct stat status;
+    char folder[PATH_SIZE], real[PATH_SIZE];
     size_t length = strlen(file);
     if (length >= sizeof folder) return false;
-    bool exists = realpath(file, real);
-    if (exists ? !is_open_place(real) : errno == ELOOP || lstat(file, &status) == 0) return false; // a dangling link
+    Resolution found = path_resolve(file, real);
+    bool exists = found == PATH_FOUND;
+    if (found == PATH_BROKEN_LINK || (exists && !is_open_place(real))) return false;
     if (exists && !is_last) return true;
 
     memcpy(folder, file, length + 1);
@@ -120,8 +120,7 @@ static int use_file(lua_State *L)
 /// Moving a folder would move its dot files, and put its links in place of files that were checked.
 static int move_file(lua_State *L)
 {
-    struct stat status;
-    if (stat(luaL_checkstring(L, 1), &status) == 0 && S_ISDIR(status.st_mode)) return refuse_wrapped(L, "move folders");
+    if (path_is_folder(luaL_checkstring(L, 1))) return refuse_wrapped(L, "move folders");
     permit(L, wrapped_name(L), 2);
     return use_file(L);
 }
@@ -178,10 +177,14 @@ int system_guard(lua_State *L)
         {"os", "rename", move_file},       {"_G", "load", load_text},      {"_G", "loadfile", load_text_file},
         {"_G", "dofile", do_text_file}};
     const char *folder = luaL_checkstring(L, 1);
-    if (guarding) return 0;
+    if (!guarding) { // the first folders hold for every state of the process
+        if (path_resolve(folder, folders[0]) != PATH_FOUND) folders[0][0] = 0;
+        if (path_resolve(".", folders[1]) != PATH_FOUND) folders[1][0] = 0;
+    }
     guarding = true;
-    if (!realpath(folder, folders[0])) folders[0][0] = 0;
-    if (!realpath(".", folders[1])) folders[1][0] = 0;
+    if (lua_getfield(L, LUA_REGISTRYINDEX, GUARDED) != LUA_TNIL) return 0;
+    lua_pushboolean(L, true);
+    lua_setfield(L, LUA_REGISTRYINDEX, GUARDED);
     for (int i = 0; i < COUNT_OF(wrappers); i++)
         wrap_global(L, wrappers[i].table, wrappers[i].name, wrappers[i].wrapper);
     guard_debug(L);

@@ -2,10 +2,10 @@
 #include "app/gfx.h"
 
 #include "bind/path.h"
-#include "bind/system.h"
 #include "draw/gif.h"
 #include "draw/painter.h"
 #include "draw/svg.h"
+#include "platform/atomic_file.h"
 
 #define IMAGE "lob.image"
 #define MOVIE "lob.movie"
@@ -106,8 +106,8 @@ static int canvas_save_png(lua_State *L)
 {
     const char *path = luaL_checkstring(L, 3);
     Image *image = paint(L, 1, 3);
-    Draft draft;
-    bool saved = draft_open(&draft, path) && draft_close(&draft, image_write_png(image, draft.file));
+    AtomicFile output;
+    bool saved = atomic_file_open(&output, path) && atomic_file_close(&output, image_write_png(image, output.file));
     image_release(image);
     return luaL_fileresult(L, saved, path);
 }
@@ -117,16 +117,17 @@ static int canvas_save_svg(lua_State *L)
     const Canvas *canvas = check_canvas(L, 1);
     double scale = luaL_checknumber(L, 2);
     const char *path = luaL_checkstring(L, 3);
-    Draft draft;
+    AtomicFile output;
     return luaL_fileresult(
-        L, draft_open(&draft, path) && draft_close(&draft, svg_write(&canvas->list, scale, draft.file)), path);
+        L, atomic_file_open(&output, path) && atomic_file_close(&output, svg_write(&canvas->list, scale, output.file)),
+        path);
 }
 
 const luaL_Reg file_methods[] = {
     {"snapshot", canvas_snapshot}, {"save_png", canvas_save_png}, {"save_svg", canvas_save_svg}, {NULL, NULL}};
 
 typedef struct Movie {
-    Draft draft;
+    AtomicFile output;
     Gif *gif;
     int width, height;
     bool failed;
@@ -139,7 +140,7 @@ static int gfx_movie(lua_State *L)
     Movie *movie = lua_newuserdatauv(L, sizeof *movie, 0);
     *movie = (Movie){0};
     luaL_setmetatable(L, MOVIE);
-    return draft_open(&movie->draft, path) ? 1 : luaL_fileresult(L, false, path);
+    return atomic_file_open(&movie->output, path) ? 1 : luaL_fileresult(L, false, path);
 }
 
 /// movie:add(canvas, scale, hundredths)
@@ -148,8 +149,8 @@ static int movie_add(lua_State *L)
     Movie *movie = luaL_checkudata(L, 1, MOVIE);
     int hundredths = (int)clamp(luaL_checknumber(L, 4), 2, 6000);
     Image *frame = paint(L, 2, 2);
-    if (movie->draft.file && !movie->gif && !movie->failed) {
-        movie->gif = gif_begin(movie->draft.file, movie->width = frame->width, movie->height = frame->height);
+    if (movie->output.file && !movie->gif && !movie->failed) {
+        movie->gif = gif_begin(movie->output.file, movie->width = frame->width, movie->height = frame->height);
     }
     movie->failed |= !movie->gif || frame->width != movie->width || frame->height != movie->height;
     if (movie->failed)
@@ -163,13 +164,13 @@ static bool end_movie(Movie *movie, bool keep)
 {
     keep &= movie->gif && gif_end(movie->gif);
     movie->gif = NULL;
-    return movie->draft.file && draft_close(&movie->draft, keep && !movie->failed);
+    return movie->output.file && atomic_file_close(&movie->output, keep && !movie->failed);
 }
 
 static int movie_finish(lua_State *L)
 {
     Movie *movie = luaL_checkudata(L, 1, MOVIE);
-    return luaL_fileresult(L, end_movie(movie, true), movie->draft.path);
+    return luaL_fileresult(L, end_movie(movie, true), movie->output.path);
 }
 
 static int movie_collect(lua_State *L)

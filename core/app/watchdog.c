@@ -1,18 +1,14 @@
 #include "app/watchdog.h"
 
 #include "app/guard.h"
-#include "app/host.h"
 #include "bind/errors.h"
-#include "bind/system.h"
+#include "platform/memory.h"
+#include "platform/process.h"
+#include "platform/timer.h"
 
-#include <errno.h>
 #include <math.h>
-#include <pthread.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/time.h>
-#include <unistd.h>
 
 #define TICK 50000       // µs
 #define SLOW 0.4         // s before a call is attended to
@@ -21,9 +17,8 @@
 #define ATTEND "lob.attend"
 
 static struct {
-    pthread_t thread;
     lua_State *volatile running;
-    volatile sig_atomic_t depth, stopping, in_hook, heavy, due, attended;
+    atomic_int depth, stopping, in_hook, heavy, due, attended;
     volatile double began, doomed; ///< s; `doomed` is when it was first seen past a limit
     double seconds, weighed;
     size_t most, used, refused; ///< Bytes: the limit, Lua's own, and a request over the limit that still stands.
@@ -90,36 +85,16 @@ static void hook(lua_State *L, lua_Debug *event)
     lua_sethook(L, NULL, 0, 0);
 }
 
-static void end_process(const char *why)
+static void on_tick(void)
 {
-    drafts_abandon();
-    fflush(stdout);
-    const char *parts[] = {why == dog.reason ? "" : "lob: ", why, "\n"};
-    for (int i = 0; i < 3 && write(STDERR_FILENO, parts[i], strlen(parts[i])) >= 0;) i++;
-    _exit(1);
-}
-
-static void on_tick(int signal)
-{
-    if (!pthread_equal(pthread_self(), dog.thread)) {
-        pthread_kill(dog.thread, signal);
-        return;
-    }
     if (dog.depth == 0 || dog.in_hook) return;
-    int error = errno;
     double now = monotonic_seconds();
     dog.heavy = is_heavy();
     bool late = now - dog.began > dog.seconds, over = late || dog.heavy || dog.stopping;
     dog.doomed = !over ? 0 : dog.doomed > 0 ? dog.doomed : now;
-    if (over && now - dog.doomed > GRACE) end_process(dog.stopping ? dog.reason : late ? dog.too_long : dog.too_big);
+    if (over && now - dog.doomed > GRACE)
+        process_abort(dog.stopping ? "" : "lob: ", dog.stopping ? dog.reason : late ? dog.too_long : dog.too_big);
     if (over || (dog.attended && now - dog.began > SLOW)) alert();
-    errno = error;
-}
-
-static void on_interrupt(int signal)
-{
-    drafts_abandon();
-    raise(signal); // which now has its usual effect
 }
 
 /// Lua collects its garbage and asks again before it gives up.
@@ -141,16 +116,10 @@ static void *allocate(void *context, void *block, size_t old, size_t size)
 
 lua_State *watchdog_state(void)
 {
-    dog.thread = pthread_self();
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
-    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    for (int i = 0; i < 3; i++) {
-        struct sigaction old;
-        if (sigaction(endings[i], NULL, &old) == 0 && (old.sa_handler != SIG_IGN || endings[i] == SIGINT))
-            sigaction(endings[i], &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND}, NULL);
-    }
-    atexit(drafts_abandon);
-    return dog.running = lua_newstate(allocate, NULL);
+    timer_on_tick(on_tick);
+    lua_State *L = lua_newstate(allocate, NULL);
+    if (L) dog.running = L;
+    return L;
 }
 
 static void switch_to(lua_State *thread)
@@ -205,12 +174,6 @@ int system_limit(lua_State *L)
     return 0;
 }
 
-static void set_ticking(bool ticking)
-{
-    struct timeval period = {0, ticking ? TICK : 0};
-    setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
-}
-
 static void begin_watch(lua_State *L)
 {
     lua_pushvalue(L, 1);
@@ -225,7 +188,7 @@ static void begin_watch(lua_State *L)
         dog.heavy = is_heavy();
         if (dog.heavy) alert();
     }
-    set_ticking(true);
+    timer_set_period(TICK);
 }
 
 int system_watch(lua_State *L)
@@ -235,7 +198,7 @@ int system_watch(lua_State *L)
     dog.depth++;
     bool ok = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0) == LUA_OK;
     if (--dog.depth == 0) {
-        set_ticking(false);
+        timer_set_period(0);
         if (dog.refused && !dog.stopping) stop(L, dog.too_big);
         ok &= !dog.stopping;
         if (dog.stopping) {
@@ -251,12 +214,17 @@ int system_watch(lua_State *L)
     return lua_gettop(L);
 }
 
-void watchdog_close(lua_State *L)
+void watchdog_close(lua_State *L, lua_State *next)
 {
     dog.running = NULL;
     dog.began = monotonic_seconds();
+    dog.doomed = 0;
     dog.depth = 1;
-    set_ticking(true);
+    timer_set_period(TICK);
     lua_close(L);
-    set_ticking(false);
+    timer_set_period(0);
+    dog.depth = 0;
+    dog.due = false;
+    dog.refused = 0;
+    dog.running = next;
 }

@@ -4,11 +4,12 @@
 
 #include <lua.h>
 
-/// A state whose memory is counted, or NULL. Also makes Ctrl-C remove files that are half written.
+/// A state whose memory is counted, or NULL. From now on it is the one that is watched.
 lua_State *watchdog_state(void);
 
-/// Closes the state, with any finalizers of the script's still under its limits.
-void watchdog_close(lua_State *L);
+/// Closes the state, with any finalizers of the script's still under its limits. `next` is the thread to watch
+/// afterwards, or NULL.
+void watchdog_close(lua_State *L, lua_State *next);
 
 /// Makes the global `coroutine` table tell the watchdog which thread is running.
 void watchdog_follow_coroutines(lua_State *L);

@@ -198,6 +198,8 @@ void open_bodies(lua_State *L)
                                        {"predict", method_predict},
                                        {NULL, NULL}};
     define_type(L, BODY, metamethods, methods);
+    luaL_getmetatable(L, BODY);
+    lua_setfield(L, -2, "body_metatable");
     luaL_setfuncs(
         L,
         (const luaL_Reg[]){{"remove", core_remove}, {"extent", core_extent}, {"launched", core_launched}, {NULL, NULL}},

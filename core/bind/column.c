@@ -1,13 +1,17 @@
 #include "bind/experiment.h"
 
+#include "aim/statistics.h"
+
+#include <inttypes.h>
+
 #define COLUMN "lob.column"
 
 typedef struct Column {
-    long count;
+    int64_t count;
     double values[];
 } Column;
 
-double *push_column(lua_State *L, long count)
+double *push_column(lua_State *L, int64_t count)
 {
     Column *self = lua_newuserdatauv(L, sizeof *self + (size_t)count * sizeof(double), 0);
     self->count = count;
@@ -38,57 +42,42 @@ static int column_length(lua_State *L)
     return 1;
 }
 
-typedef struct Summary {
-    long count; ///< Of the values that are there.
-    double min, max, mean, squares;
-} Summary;
-
-/// Welford's method, which keeps its precision when the spread is small beside the mean.
-static Summary summarise(const Column *self)
+static Summary check_summary(lua_State *L, const char *what)
 {
-    Summary sum = {.min = INFINITY, .max = -INFINITY};
-    for (long i = 0; i < self->count; i++) {
-        double value = self->values[i], off = value - sum.mean;
-        if (isnan(value)) continue;
-        sum.min = lesser(sum.min, value);
-        sum.max = greater(sum.max, value);
-        sum.mean += off / (double)++sum.count;
-        sum.squares += off * (value - sum.mean);
-    }
-    return sum;
+    const Column *self = check_self(L, 1, COLUMN, what);
+    return summarise(self->values, self->count);
 }
 
 static int column_min(lua_State *L)
 {
-    return push_value(L, summarise(check_self(L, 1, COLUMN, "min")).min);
+    return push_value(L, check_summary(L, "min").min);
 }
+
 static int column_max(lua_State *L)
 {
-    return push_value(L, summarise(check_self(L, 1, COLUMN, "max")).max);
+    return push_value(L, check_summary(L, "max").max);
 }
 
 static int column_mean(lua_State *L)
 {
-    Summary sum = summarise(check_self(L, 1, COLUMN, "mean"));
-    return push_value(L, sum.count ? sum.mean : NAN);
+    return push_value(L, check_summary(L, "mean").mean);
 }
 
 static int column_sd(lua_State *L)
 {
-    Summary sum = summarise(check_self(L, 1, COLUMN, "sd"));
-    return push_value(L, sum.count ? sqrt(sum.squares / greater((double)sum.count - 1, 1)) : NAN);
+    return push_value(L, check_summary(L, "sd").sd);
 }
 
 static int column_tostring(lua_State *L)
 {
     const Column *self = check_self(L, 1, COLUMN, "tostring");
-    Summary sum = summarise(self);
+    Summary sum = summarise(self->values, self->count);
     char text[128];
     if (sum.count == 0)
-        snprintf(text, sizeof text, "column: %ld rows, all nil", self->count);
+        snprintf(text, sizeof text, "column: %" PRId64 " rows, all nil", self->count);
     else
-        snprintf(text, sizeof text, "column: %ld rows, from %.6g to %.6g, mean %.6g", self->count, sum.min, sum.max,
-                 sum.mean);
+        snprintf(text, sizeof text, "column: %" PRId64 " rows, from %.6g to %.6g, mean %.6g", self->count, sum.min,
+                 sum.max, sum.mean);
     lua_pushstring(L, text);
     return 1;
 }
@@ -97,9 +86,9 @@ static int column_tostring(lua_State *L)
 static int core_column(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
-    long count = (long)lua_rawlen(L, 1);
+    int64_t count = (int64_t)lua_rawlen(L, 1);
     double *values = push_column(L, count);
-    for (long i = 0; i < count; i++, lua_pop(L, 1))
+    for (int64_t i = 0; i < count; i++, lua_pop(L, 1))
         values[i] = lua_rawgeti(L, 1, i + 1) == LUA_TNUMBER ? lua_tonumber(L, -1) : NAN;
     return 1;
 }

@@ -3,8 +3,10 @@
 
 #include "bind/types.h"
 
+#include <stdint.h>
+
 /// Pushes a column, and returns its values to be filled in. NaN reads as nil.
-double *push_column(lua_State *L, long count);
+double *push_column(lua_State *L, int64_t count);
 
 void open_columns(lua_State *L);
 

@@ -97,16 +97,8 @@ void body_apply_fields(lua_State *L, const char *what, int world, int fields, Bo
     read_tags(L, what, world, fields, &def->collider.filter);
     def->traits.force_function = option_fetch(L, fields, "force") == LUA_TFUNCTION;
     def->traits.thrust_function = option_fetch(L, fields, "thrust") == LUA_TFUNCTION;
-    if (option_fetch(L, fields, "image") != LUA_TNIL && !luaL_testudata(L, -1, "lob.image")) {
-        // The Lua half knows where the script's files are, and whether pictures can be loaded at all.
-        lua_getfield(L, LUA_REGISTRYINDEX, "lob.core");
-        lua_getfield(L, -1, "load_image");
-        lua_pushstring(L, what);
-        lua_pushvalue(L, -4);
-        lua_call(L, 2, 1);
-        lua_setfield(L, fields, "image");
-        lua_pop(L, 1);
-    }
+    if (option_fetch(L, fields, "image") != LUA_TNIL && !luaL_testudata(L, -1, "lob.image"))
+        fail(L, what, "image must be a lob.image, got %s", describe(L, -1)); // world/bodies.lua loads a named file
     lua_pop(L, 3);
 }
 

@@ -3,6 +3,7 @@
 #include "aim/engine.h"
 #include "bind/path.h"
 #include "bind/vector.h"
+#include "flight/presets.h"
 
 #define PRESETS "lob.presets"
 
@@ -40,13 +41,34 @@ void read_preset(lua_State *L, int index, const char *what, Projectile *projecti
     lua_settop(L, top);
 }
 
-/// The table lists the presets' names, and maps each name to its flight keys.
-static int set_presets(lua_State *L)
+/// A whole number is set as an integer, so that it prints with no ".0", and 0 is left out.
+static void set_published(lua_State *L, const char *key, double value)
 {
-    luaL_checktype(L, 1, LUA_TTABLE);
-    lua_settop(L, 1);
-    lua_setfield(L, LUA_REGISTRYINDEX, PRESETS);
-    return 0;
+    if (value == 0) return;
+    if (value == floor(value))
+        lua_pushinteger(L, (lua_Integer)value);
+    else
+        lua_pushnumber(L, value);
+    lua_setfield(L, -2, key);
+}
+
+/// lob.presets, which lists the names and maps each to its flight keys. A script may add to it.
+static void push_presets(lua_State *L)
+{
+    lua_newtable(L);
+    for (const Preset *preset = presets; preset->name; preset++) {
+        list_append(L, preset->name);
+        lua_newtable(L);
+        set_published(L, "mass", preset->mass);
+        set_published(L, "radius", preset->radius);
+        set_published(L, "drag", preset->drag);
+        set_published(L, "lift", preset->lift);
+        if (preset->hollow) {
+            lua_pushboolean(L, true);
+            lua_setfield(L, -2, "hollow");
+        }
+        lua_setfield(L, -2, preset->name);
+    }
 }
 
 typedef struct ForceCall {
@@ -86,72 +108,56 @@ bool call_force(lua_State *L, double time, const Vec3 *pos, Vec3 vel, Vec3 *newt
     return ok;
 }
 
-static bool request_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *accel)
+static bool request_force(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *newtons)
 {
     const FlightRequest *request = context;
     lua_pushvalue(request->L, request->force);
-    bool ok = call_force(request->L, time, &pos, vel, accel);
-    *accel = vdiv(*accel, request->projectile.mass);
-    return ok;
+    return call_force(request->L, time, &pos, vel, newtons);
 }
 
-static void use_engine(lua_State *L, const char *what, FlightRequest *request)
+static void use_engine(lua_State *L, const char *what, FlightDef *def)
 {
     static const char *const air_keys[] = {"air", "wind", "drag", "lift", "spin", "area", "preset"};
-    const char *name = engine_names[request->engine];
+    const char *name = engine_names[def->engine];
     for (int i = 0; i < COUNT_OF(air_keys); i++)
         if (option_given(L, 1, air_keys[i]))
             fail(L, what, "%s can't go with engine = \"%s\", which has no air: use damping", air_keys[i], name);
-    if (request->has_function) fail(L, what, "force must be a vector with engine = \"%s\", got a function", name);
+    if (def->force) fail(L, what, "force must be a vector with engine = \"%s\", got a function", name);
 
-    EngineDefaults defaults = engine_defaults((Engine)request->engine);
-    if (!option_given(L, 1, "damping")) request->projectile.damping = defaults.damping;
-    if (request->projectile.damping > defaults.most_damping)
+    EngineDefaults defaults = engine_defaults((Engine)def->engine);
+    if (!option_given(L, 1, "damping")) def->projectile.damping = defaults.damping;
+    if (def->projectile.damping > defaults.most_damping)
         fail(L, what, "damping must be from 0 to %g with engine = \"%s\", got %g", defaults.most_damping, name,
-             request->projectile.damping);
-    if (!option_given(L, 1, "gravity")) request->medium.gravity = vec(0, -defaults.gravity, 0);
-    if (request->dt == 0) request->dt = defaults.dt;
-}
-
-void finish_flight(FlightRequest *request)
-{
-    Flight *flight = &request->flight;
-    flight->forces = force_model_make(&request->medium, &request->projectile, request->spin);
-    if (request->engine >= 0) {
-        flight->stepping = engine_stepping((Engine)request->engine, request->dt, request->projectile.damping);
-        flight->forces.damping = 0;
-    }
-    if (!request->has_function) return;
-    flight->forces.extra = request_accel;
-    flight->forces.context = request;
+             def->projectile.damping);
+    if (!option_given(L, 1, "gravity")) def->medium.gravity = vec(0, -defaults.gravity, 0);
+    if (def->dt == 0) def->dt = defaults.dt;
 }
 
 const Option flight_options[] = {
-    {"from", OPTION_VECTOR, .offset = AT(FlightRequest, flight.from)},
-    {"spin", OPTION_SPIN, .offset = AT(FlightRequest, spin)},
-    {"engine", OPTION_CHOICE, AT(FlightRequest, engine), .choices = engine_names},
-    {"dt", OPTION_NUMBER, AT(FlightRequest, dt), .min = 1e-5, .max = 10},
+    {"from", OPTION_VECTOR, .offset = AT(FlightDef, from)},
+    {"spin", OPTION_SPIN, .offset = AT(FlightDef, spin)},
+    {"engine", OPTION_CHOICE, AT(FlightDef, engine), .choices = engine_names},
+    {"dt", OPTION_NUMBER, AT(FlightDef, dt), .min = 1e-5, .max = 10},
     {0},
 };
 
 void read_flight(lua_State *L, const char *what, OptionGroup own, FlightRequest *request)
 {
-    *request = (FlightRequest){
-        .medium = default_medium(), .projectile = default_projectile(), .engine = -1, .L = L, .force = 2};
+    *request = (FlightRequest){.def = default_flight_def(), .L = L, .force = 2};
+    FlightDef *def = &request->def;
     lua_settop(L, 1);
-    read_preset(L, 1, what, &request->projectile, NULL);
-    options_read(L, 1, what,
-                 (OptionGroup[]){own,
-                                 {flight_options, request},
-                                 {medium_options, &request->medium},
-                                 {projectile_options, &request->projectile},
-                                 {0}});
-    request->has_function = option_fetch(L, 1, "force") == LUA_TFUNCTION;
-    if (request->engine >= 0)
-        use_engine(L, what, request);
-    else if (request->dt > 0)
+    read_preset(L, 1, what, &def->projectile, NULL);
+    options_read(
+        L, 1, what,
+        (OptionGroup[]){
+            own, {flight_options, def}, {medium_options, &def->medium}, {projectile_options, &def->projectile}, {0}});
+    def->context = request;
+    if (option_fetch(L, 1, "force") == LUA_TFUNCTION) def->force = request_force;
+    if (def->engine != NO_ENGINE)
+        use_engine(L, what, def);
+    else if (def->dt > 0)
         fail(L, what, "dt goes with engine: true flight has no time step");
-    finish_flight(request);
+    request->flight = flight_make(def);
 }
 
 int no_answer(lua_State *L, const char *format, ...)
@@ -202,5 +208,9 @@ static int lob_fly(lua_State *L)
 
 void open_flights(lua_State *L)
 {
-    luaL_setfuncs(L, (const luaL_Reg[]){{"fly", lob_fly}, {"set_presets", set_presets}, {NULL, NULL}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"fly", lob_fly}, {NULL, NULL}}, 0);
+    push_presets(L);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, PRESETS);
+    lua_setfield(L, -2, "presets");
 }

@@ -1,8 +1,8 @@
 // The flight keys, and lob.fly.
 #pragma once
 
+#include "aim/flight_def.h"
 #include "bind/types.h"
-#include "flight/fly.h"
 
 extern const Option medium_options[];     ///< Fill a Medium.
 extern const Option projectile_options[]; ///< Fill a Projectile.
@@ -14,15 +14,10 @@ void read_preset(lua_State *L, int index, const char *what, Projectile *projecti
 /// velocity. On failure returns false and leaves the error there instead. Never raises.
 bool call_force(lua_State *L, double time, const Vec3 *pos, Vec3 vel, Vec3 *newtons);
 
-/// A flight as a script described it. Its law points into it, so it is never copied.
+/// A flight and the options that it came from. It points into itself, so it is never copied.
 typedef struct FlightRequest {
+    FlightDef def;
     Flight flight;
-    Medium medium;
-    Projectile projectile;
-    Vec3 spin;
-    int engine; ///< -1 for none.
-    double dt;
-    bool has_function;
     lua_State *L;
     int force; ///< Where the force function is on the stack.
 } FlightRequest;
@@ -30,17 +25,18 @@ typedef struct FlightRequest {
 /// Reads the options at 1: the flight keys, `from`, the engine's keys, and the caller's own.
 void read_flight(lua_State *L, const char *what, OptionGroup own, FlightRequest *request);
 
-extern const Option flight_options[]; ///< Fill a FlightRequest.
+extern const Option flight_options[]; ///< Fill a FlightDef.
 extern const Option launch_options[]; ///< Fill a Launch.
-
-/// Works out the request's flight from its keys.
-void finish_flight(FlightRequest *request);
 
 /// As read_flight, with the keys of lob.fly.
 void read_launch(lua_State *L, const char *what, Launch *launch, FlightRequest *request);
 
 /// Returns nil and the message.
 int no_answer(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/// core.forces(body, vel, spin, force): its weight, drag, lift and applied force, in newtons, if it moved and spun so,
+/// with `force` in place of its own force and thrust.
+int core_forces(lua_State *L);
 
 void open_flights(lua_State *L);
 void open_solver(lua_State *L);

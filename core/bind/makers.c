@@ -8,7 +8,8 @@
 #define MOST_HULL_INPUT 100000
 #define MOST_TERRAIN_SIDE 4097
 
-enum { WORLD = 1, OPTIONS, FIELDS }; // on the stack
+// On the stack. IMAGE_HEIGHTS is what world/bodies.lua has read from a terrain's image.
+enum { WORLD = 1, OPTIONS, IMAGE_HEIGHTS, FIELDS };
 
 static void read_hull(lua_State *L, BodyDef *def)
 {
@@ -57,11 +58,10 @@ static void push_heights(lua_State *L)
     bool pictured = option_given(L, FIELDS, "image");
     if (option_given(L, FIELDS, "heights") == pictured)
         fail(L, "terrain", "give either heights (a row, or rows, of numbers) or a grey image");
-    option_fetch(L, FIELDS, pictured ? "image" : "heights");
-    if (!pictured) return;
-    lua_getfield(L, -1, "heights");
-    lua_insert(L, -2);
-    lua_call(L, 1, 1);
+    if (pictured)
+        lua_pushvalue(L, IMAGE_HEIGHTS);
+    else
+        option_fetch(L, FIELDS, "heights");
     luaL_checktype(L, -1, LUA_TTABLE);
 }
 
@@ -114,7 +114,7 @@ static int make(lua_State *L, ShapeKind shape)
     BodyDef def = default_body(shape);
     OptionGroup groups[4];
     body_option_groups(&def, groups);
-    lua_settop(L, OPTIONS);
+    lua_settop(L, IMAGE_HEIGHTS);
     read_preset(L, OPTIONS, what, &def.traits.projectile, shape == SHAPE_SPHERE ? &def.collider.shape.hollow : NULL);
     options_read(L, OPTIONS, what, groups);
     if (def.traits.kind == KIND_STATIC && !(vzero(def.state.vel) && vzero(def.state.spin)))

@@ -2,9 +2,9 @@
 
 #include "bind/body.h"
 #include "bind/experiment.h"
+#include "bind/file.h"
 #include "bind/flight.h"
 #include "bind/path.h"
-#include "bind/system.h"
 #include "bind/vector.h"
 
 static int open_core(lua_State *L)
@@ -26,12 +26,11 @@ static int open_core(lua_State *L)
     luaL_setfuncs(L,
                   (const luaL_Reg[]){{"sweep", core_sweep},
                                      {"least_squares", core_least_squares},
-                                     {"write", write_file},
+                                     {"write", core_write},
+                                     {"forces", core_forces},
                                      {"members", core_members},
                                      {NULL, NULL}},
                   0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, LUA_REGISTRYINDEX, "lob.core");
     return 1;
 }
 
@@ -39,14 +38,14 @@ static int open_script(lua_State *L)
 {
     const BuiltInFile *file = lua_touserdata(L, lua_upvalueindex(1));
     const char *source = lua_pushfstring(L, LIBRARY_MARK "%s", file->name);
-    if (luaL_loadbufferx(L, (const char *)file->text, file->size, source, "t") != LUA_OK) return lua_error(L);
+    if (luaL_loadbufferx(L, (const char *)file->text, file->size, source, "bt") != LUA_OK) return lua_error(L);
     lua_pushvalue(L, lua_upvalueindex(2));
     lua_setupvalue(L, -2, 1);
     lua_call(L, 0, 1);
     return 1;
 }
 
-int luaopen_lob(lua_State *L)
+int open_library(lua_State *L, const BuiltInFile *scripts)
 {
     luaL_requiref(L, "lob.core", open_core, false);
     // The library keeps its own copy of the globals, since a script may well call something `table` or `type`.
@@ -59,7 +58,7 @@ int luaopen_lob(lua_State *L)
         lua_setfield(L, -3, libraries[i]);
     }
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-    for (const BuiltInFile *file = built_in_scripts; file->name; file++) {
+    for (const BuiltInFile *file = scripts; file->name; file++) {
         lua_pushlightuserdata(L, (void *)file);
         lua_pushvalue(L, -3);
         lua_pushcclosure(L, open_script, 2);
@@ -68,4 +67,9 @@ int luaopen_lob(lua_State *L)
     lua_getfield(L, -1, "lob.init");
     lua_call(L, 0, 1);
     return 1;
+}
+
+int luaopen_lob(lua_State *L)
+{
+    return open_library(L, built_in_scripts);
 }

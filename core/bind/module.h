@@ -13,5 +13,8 @@ typedef struct BuiltInFile {
 /// Generated from scripts/ and examples/.
 extern const BuiltInFile built_in_scripts[], built_in_examples[], built_in_types[];
 
+/// Pushes the `lob` table. `scripts` is built_in_scripts, or the same compiled, and must outlive the state.
+int open_library(lua_State *L, const BuiltInFile *scripts);
+
 /// What `require "lob"` runs.
 __attribute__((visibility("default"))) int luaopen_lob(lua_State *L);

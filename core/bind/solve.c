@@ -50,10 +50,9 @@ static void finish_aim(lua_State *L, int options, const char *what, Vec3 from, A
     }
     if (aim->pick != PICK_SPEED && option_given(L, options, "arc"))
         fail(L, what, "arc goes with speed, which is what leaves a choice of two");
-    if (option_given(L, options, "above")) aim->value = greater(aim->target.pos.y + request->above, from.y);
+    if (option_given(L, options, "above")) aim->value = apex_above(from, aim->target.pos, request->above);
     aim->latest = request->arc == 1;
-    aim->target.pos =
-        vmadd(aim->target.pos, vunit(vmul(vsub(aim->target.pos, from), vec(1, 0, 1))), request->overshoot);
+    aim->target.pos = point_beyond(from, aim->target.pos, request->overshoot);
 }
 
 /// The path is on top of the stack.
@@ -103,7 +102,7 @@ static int core_engine_settings(lua_State *L)
     FlightRequest request;
     read_flight(L, "solve", (OptionGroup){aim_options, &aim}, &request);
     lua_pushnumber(L, request.flight.stepping.dt);
-    lua_pushnumber(L, request.projectile.damping);
+    lua_pushnumber(L, request.def.projectile.damping);
     push_vector(L, request.flight.forces.accel);
     return 3;
 }

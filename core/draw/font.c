@@ -1,30 +1,30 @@
 #include "draw/font.h"
 
 #include "math/array.h"
+#include "platform/font_lookup.h"
 
 #include <SDL_ttf.h>
-#include <fontconfig/fontconfig.h>
 
 #define MOST_OPEN 48
 #define MOST_RUNS 32
-#define MEASURING_SIZE 96 // pixels: large, so that rounding to whole pixels hardly shows
+#define LONGEST_CHARACTER 4 // bytes of UTF-8
+#define MEASURING_SIZE 96   // pixels: large, so that rounding to whole pixels hardly shows
 
 typedef struct Face {
-    const FcPattern *pattern;
+    const SystemFont *source;
     int pixels;
     TTF_Font *font;
 } Face;
 
 struct Fonts {
-    FcConfig *config;
-    FcFontSet *choices[2]; ///< Regular and bold, best first.
+    FontLookup *lookup;
     Face open[MOST_OPEN];
     int open_count;
 };
 
 /// Characters that one font draws in one script.
 typedef struct Run {
-    const FcPattern *pattern;
+    const SystemFont *source;
     int script;
     char text[1004];
 } Run;
@@ -38,19 +38,6 @@ static const struct {
                {0x0900, 0x097F, "Deva", false}, {0x0980, 0x09FF, "Beng", false}, {0x0B80, 0x0BFF, "Taml", false},
                {0x0C00, 0x0C7F, "Telu", false}, {0x0E00, 0x0E7F, "Thai", false}};
 
-static FcFontSet *sort_fonts(FcConfig *config, bool bold)
-{
-    FcPattern *wanted = FcNameParse((const FcChar8 *)"Inter,Noto Sans,DejaVu Sans,sans\\-serif");
-    if (!wanted) return NULL;
-    FcPatternAddInteger(wanted, FC_WEIGHT, bold ? FC_WEIGHT_SEMIBOLD : FC_WEIGHT_REGULAR);
-    FcConfigSubstitute(config, wanted, FcMatchPattern);
-    FcDefaultSubstitute(wanted);
-    FcResult result;
-    FcFontSet *set = FcFontSort(config, wanted, FcTrue, NULL, &result);
-    FcPatternDestroy(wanted);
-    return set;
-}
-
 Fonts *fonts_open(void)
 {
     Fonts *fonts = calloc(1, sizeof *fonts);
@@ -58,14 +45,10 @@ Fonts *fonts_open(void)
         free(fonts);
         return NULL;
     }
-    fonts->config = FcInitLoadConfigAndFonts();
-    for (int bold = 0; bold < 2; bold++) {
-        fonts->choices[bold] = fonts->config ? sort_fonts(fonts->config, bold) : NULL;
-        if (fonts->choices[bold] && fonts->choices[bold]->nfont > 0) continue;
-        fonts_close(fonts);
-        return NULL;
-    }
-    return fonts;
+    fonts->lookup = font_lookup_open();
+    if (fonts->lookup) return fonts;
+    fonts_close(fonts);
+    return NULL;
 }
 
 static void close_faces(Fonts *fonts)
@@ -77,9 +60,7 @@ void fonts_close(Fonts *fonts)
 {
     if (!fonts) return;
     close_faces(fonts);
-    for (int bold = 0; bold < 2; bold++)
-        if (fonts->choices[bold]) FcFontSetDestroy(fonts->choices[bold]);
-    if (fonts->config) FcConfigDestroy(fonts->config);
+    font_lookup_close(fonts->lookup);
     TTF_Quit();
     free(fonts);
 }
@@ -100,15 +81,14 @@ unsigned utf8_next(const char **text)
     return code < least[extra] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000) ? 0xFFFD : code;
 }
 
-static const FcPattern *font_for(const FcFontSet *choices, unsigned code)
+/// Writes a character as UTF-8, and returns how many bytes that took.
+static size_t utf8_put(unsigned code, char *out)
 {
-    for (int i = 0; i < choices->nfont; i++) {
-        FcCharSet *characters;
-        if (FcPatternGetCharSet(choices->fonts[i], FC_CHARSET, 0, &characters) == FcResultMatch &&
-            FcCharSetHasChar(characters, code))
-            return choices->fonts[i];
-    }
-    return choices->fonts[0];
+    static const unsigned leads[] = {0, 0xC0, 0xE0, 0xF0};
+    size_t extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    for (size_t i = extra; i > 0; i--, code >>= 6) out[i] = (char)(0x80 | (code & 0x3F));
+    out[0] = (char)(leads[extra] | code);
+    return extra + 1;
 }
 
 static int script_of(unsigned code)
@@ -122,41 +102,39 @@ static int script_of(unsigned code)
 static void next_run(const Fonts *fonts, bool bold, const char **text, Run *run)
 {
     size_t length = 0;
-    while (**text && length + FC_UTF8_MAX_LEN < sizeof run->text) {
+    while (**text && length + LONGEST_CHARACTER < sizeof run->text) {
         const char *next = *text, *ahead;
         unsigned code = utf8_next(&next), deciding = code;
         if (code < ' ') code = deciding = ' ';
         ahead = next;
         if (code == ' ' && length > 0 && *ahead) deciding = utf8_next(&ahead);
-        const FcPattern *pattern = font_for(fonts->choices[bold], deciding);
-        if (length > 0 && (pattern != run->pattern || script_of(deciding) != run->script)) break;
-        run->pattern = pattern;
+        const SystemFont *source = font_lookup_find(fonts->lookup, deciding, bold);
+        if (length > 0 && (source != run->source || script_of(deciding) != run->script)) break;
+        run->source = source;
         run->script = script_of(deciding);
-        length += (size_t)FcUcs4ToUtf8(code, (FcChar8 *)run->text + length);
+        length += utf8_put(code, run->text + length);
         *text = next;
     }
     run->text[length] = 0;
 }
 
-static TTF_Font *open_face(Fonts *fonts, const FcPattern *pattern, int pixels)
+static TTF_Font *open_face(Fonts *fonts, const SystemFont *source, int pixels)
 {
     for (int i = 0; i < fonts->open_count; i++)
-        if (fonts->open[i].pattern == pattern && fonts->open[i].pixels == pixels) return fonts->open[i].font;
-    FcChar8 *file;
-    int index = 0;
-    if (FcPatternGetString(pattern, FC_FILE, 0, &file) != FcResultMatch) return NULL;
-    FcPatternGetInteger(pattern, FC_INDEX, 0, &index);
-    TTF_Font *font = TTF_OpenFontIndex((const char *)file, pixels, index);
+        if (fonts->open[i].source == source && fonts->open[i].pixels == pixels) return fonts->open[i].font;
+    int index;
+    const char *file = system_font_file(source, &index);
+    TTF_Font *font = file ? TTF_OpenFontIndex(file, pixels, index) : NULL;
     if (!font) return NULL;
     TTF_SetFontHinting(font, TTF_HINTING_LIGHT_SUBPIXEL);
     if (fonts->open_count == MOST_OPEN) close_faces(fonts);
-    fonts->open[fonts->open_count++] = (Face){pattern, pixels, font};
+    fonts->open[fonts->open_count++] = (Face){source, pixels, font};
     return font;
 }
 
 static TTF_Font *font_of(Fonts *fonts, const Run *run, int pixels)
 {
-    TTF_Font *font = open_face(fonts, run->pattern, pixels);
+    TTF_Font *font = open_face(fonts, run->source, pixels);
     if (!font) return NULL;
     TTF_SetFontScriptName(font, scripts[run->script].tag);
     TTF_SetFontDirection(font, scripts[run->script].leftward ? TTF_DIRECTION_RTL : TTF_DIRECTION_LTR);

@@ -1,4 +1,4 @@
-// Text in any language: fontconfig finds a font for each character, and SDL2_ttf shapes and draws it.
+// Text in any language: the platform finds a font for each character, and SDL2_ttf shapes and draws it.
 #pragma once
 
 #include <SDL.h>

@@ -38,12 +38,33 @@ double force_model_stiffness(const ForceModel *forces, Vec3 vel)
     return 2 * forces->drag * vdistance(vel, forces->wind) + forces->damping + vlength(forces->magnus);
 }
 
+/// In 1/s: drag and damping together slow the airspeed `u` by this times `u`.
+static double resistance(const ForceModel *forces, Vec3 u)
+{
+    return forces->drag * vlength(u) + forces->damping;
+}
+
+static Vec3 lift_accel(const ForceModel *forces, Vec3 u)
+{
+    return vcross(forces->magnus, u);
+}
+
+ForceTerms force_terms(const Medium *medium, const Projectile *projectile, double gravity_scale, Vec3 spin, Vec3 vel)
+{
+    ForceModel forces = force_model_make(medium, projectile, spin);
+    Vec3 u = vsub(vel, forces.wind);
+    double mass = projectile->mass;
+    return (ForceTerms){.weight = vscale(medium->gravity, gravity_scale * mass),
+                        .drag = vscale(u, -resistance(&forces, u) * mass),
+                        .lift = vscale(lift_accel(&forces, u), mass),
+                        .applied = vmadd(projectile->force, projectile->accel, mass)};
+}
+
 bool force_model_accel(const ForceModel *forces, double time, Vec3 pos, Vec3 vel, Vec3 *accel)
 {
     Vec3 u = vsub(vel, forces->wind), extra = VEC_ZERO;
     if (forces->extra && !forces->extra(forces->context, time, pos, vel, &extra)) return false;
-    *accel = vmadd(vadd(vadd(forces->accel, extra), vcross(forces->magnus, u)), u,
-                   -(forces->drag * vlength(u) + forces->damping));
+    *accel = vmadd(vadd(vadd(forces->accel, extra), lift_accel(forces, u)), u, -resistance(forces, u));
     return true;
 }
 

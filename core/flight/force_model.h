@@ -1,4 +1,7 @@
 // The forces on a flying point, and the pieces of path that follow from them.
+//
+// force_model_accel is the force law. taylor.c and lanes.h need it as a series, so a new term goes in all three;
+// tests/lua/test_forces.lua holds them together.
 #pragma once
 
 #include "flight/piece.h"
@@ -56,6 +59,16 @@ double force_model_stiffness(const ForceModel *forces, Vec3 vel);
 
 /// False if `extra` failed.
 bool force_model_accel(const ForceModel *forces, double time, Vec3 pos, Vec3 vel, Vec3 *accel);
+
+/// The law's terms one by one, in newtons.
+typedef struct ForceTerms {
+    Vec3 weight;
+    Vec3 drag; ///< With the damping.
+    Vec3 lift;
+    Vec3 applied; ///< The projectile's own `force` and `accel`.
+} ForceTerms;
+
+ForceTerms force_terms(const Medium *medium, const Projectile *projectile, double gravity_scale, Vec3 spin, Vec3 vel);
 
 /// The piece that starts from this state, as long as the tolerance allows.
 Status force_model_piece(const ForceModel *forces, StepControl *step_control, double time, Vec3 pos, Vec3 vel,

@@ -1,5 +1,6 @@
 // The Taylor method of taylor.c, on LANES throws at once. It is included once for each width, with LANES_ENTRY as the
 // function's name. No lane's result depends on another's.
+// expand_in_space and expand_in_plane are the law of force_model_accel as series.
 #include "flight/batch.h"
 #include "math/lanes.h"
 

@@ -1,4 +1,4 @@
-// Flight through air as a Taylor series.
+// Flight through air as a Taylor series: the law of force_model_accel, expanded term by term.
 #pragma once
 
 #include "flight/force_model.h"

@@ -25,10 +25,10 @@ uint64_t spread_stream(int seed, const char *key)
     return stream;
 }
 
-double spread_value(const Spread *spread, long row)
+double spread_value(const Spread *spread, int64_t row)
 {
     if (spread->kind == SPREAD_SPAN) {
-        long i = row / spread->stride % spread->count, last = spread->count - 1;
+        int64_t i = row / spread->stride % spread->count, last = spread->count - 1;
         return i == 0      ? spread->a
                : i == last ? spread->b
                            : spread->a + (spread->b - spread->a) * (double)i / (double)last;

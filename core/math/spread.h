@@ -8,8 +8,8 @@ typedef enum SpreadKind { SPREAD_SPAN, SPREAD_NORMAL, SPREAD_UNIFORM } SpreadKin
 typedef struct Spread {
     SpreadKind kind;
     double a, b;     ///< First and last; mean and standard deviation; or low and high.
-    long count;      ///< A span's values.
-    long stride;     ///< Rows between one of a span's values and the next.
+    int64_t count;   ///< A span's values.
+    int64_t stride;  ///< Rows between one of a span's values and the next.
     double min, max; ///< A normal draw outside these is drawn again.
     uint64_t stream;
 } Spread;
@@ -17,4 +17,4 @@ typedef struct Spread {
 /// A stream of random numbers that belongs to this seed and this key.
 uint64_t spread_stream(int seed, const char *key);
 
-double spread_value(const Spread *spread, long row);
+double spread_value(const Spread *spread, int64_t row);

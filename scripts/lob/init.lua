@@ -1,14 +1,16 @@
 -- Puts the library together: C does the arithmetic, and these modules the rest.
 local aim = require "lob.aim.body"
+local bodies = require "lob.world.bodies"
 local classroom = require "lob.lab.classroom"
 local clock = require "lob.world.clock"
 local core = require "lob.core"
 local drawing = require "lob.game.drawing"
 local effects = require "lob.game.effects"
+local environment = require "lob.world.environment"
 local events = require "lob.world.events"
+local images = require "lob.images"
 local input = require "lob.game.input"
 local params = require "lob.params"
-local presets = require "lob.world.presets"
 local records = require "lob.lab.records"
 local session = require "lob.session"
 local shots = require "lob.aim.shots"
@@ -39,25 +41,19 @@ local function fly(options)
   return path
 end
 
----@param body lob.Body
-local function remove(body)
-  session.notify("remove", body)
-  core.remove(body)
-end
-
-core.set_presets(presets.projectiles)
-core.load_image = drawing.load_image
+core.body_metatable.__newindex = bodies.assign
+publish(core.world_methods, bodies.makers)
 publish(core.world_methods, clock)
 publish(core.world_methods, { on = events.on, pick = input.pick })
 publish(core.world_methods, require "lob.world.snapshots")
-publish(core.body_methods, { on = events.on, aim = aim, remove = remove })
+publish(core.body_methods, { on = events.on, aim = aim, remove = bodies.remove })
 
 local lob = {
   vec = core.vec,
   direction = core.direction,
   rot = core.rot,
-  presets = presets.projectiles,
-  planets = presets.planets,
+  presets = core.presets,
+  planets = environment.planets,
   faces = { right = 1, left = -1, up = 2, down = -2, front = 3, back = -3 },
 }
 publish(lob, {
@@ -67,7 +63,7 @@ publish(lob, {
   envelope = require "lob.aim.envelope",
   param = params.declare,
   draw = drawing.draw,
-  image = drawing.image,
+  image = images.image,
   camera = drawing.camera,
   on = input.on,
   pointer = input.pointer,
@@ -75,7 +71,7 @@ publish(lob, {
   axis = input.axis,
   sound = effects.sound,
   burst = effects.burst,
-  air = presets.air,
+  air = environment.air,
   record = records.record,
   sweep = sweep.sweep,
   span = sweep.span,

@@ -20,8 +20,8 @@
 ---@field remove fun(body: lob.Body)
 ---@field extent fun(body: lob.Body, axis: lob.Vec): number
 ---@field launched fun(body: lob.Body): number?, integer
----@field set_presets fun(presets: table)
----@field load_image fun(what: string, source: any): lob.Image
+---@field forces fun(body: lob.Body, vel: lob.Vec, spin: lob.Vec, force: lob.Vec): lob.Vec, lob.Vec, lob.Vec, lob.Vec
+---@field presets table
 ---@field options fun(what: string, options: any, schema: table): any
 ---@field check fun(what: string, name: string, value: any, rule: string|table): any
 ---@field fail fun(what: string, message: string): any
@@ -34,6 +34,7 @@
 ---@field write fun(file: string, next: fun(): string?): boolean?, string?
 ---@field members fun(value: any): string[]
 ---@field event_metatable table
+---@field body_metatable table
 ---@field snapshot fun(world: lob.World): lob.Snapshot
 ---@field restore fun(world: lob.World, snapshot: lob.Snapshot)
 ---@field world_methods table<string, function>

@@ -8,8 +8,11 @@
 ---@field types string The text of the public type definitions.
 ---@field make_folder fun(path: string): boolean?, string?
 ---@field is_terminal fun(descriptor: integer): boolean
----@field spawn fun(fn: function): integer?, string? Calls it in a copy of this process.
----@field wait fun(): integer The next of those to end.
+---@field process_id integer
+---@field spawn fun(words: string[], output: file*): integer? Starts this program again, if it can, and gives its id.
+---@field wait fun(): integer? The next of those to end.
+---@field end_with fun(parent: integer) Makes this process end when the one that started it does.
+---@field run_isolated fun(module: string, words: string[]): string Calls the module in a new Lua state, muted.
 ---@field prompt fun(text: string, complete: function, history?: string): string?
 ---@field guard fun(folder: string) Keeps scripts to that folder and the working directory.
 ---@field permit fun(what: string, file: string) Raises an error if the guard keeps scripts from it.

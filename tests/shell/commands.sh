@@ -85,6 +85,24 @@ claim "shards spread by GNU parallel add up to the whole" test "$("$lob" "${grid
   "$(HOME=$folder parallel --will-cite -k "$lob" "${grid[@]}" --shard {}/4 ::: 1 2 3 4 2>/dev/null | awk 'NR == 1 || !/^speed/')"
 claim "a run that fails is reported" gives 1 "speed=13: throw.lua:3: unlucky" sweep throw.lua --vary speed=12:14:3
 claim "and the others are kept" test "$(cut -d , -f 1 out | xargs)" = "speed 12 14"
+cat >runs.lua <<'END'
+local lob = require "lob"
+local n = lob.param("n", 0)
+lob.runs = (lob.runs or 0) + 1
+print "noise"
+if n == 2 and lob.param("exits", false) then os.exit(0) end
+lob.record { runs = lob.runs, exits = lob.param("exits", false), text = "a\nb" }
+END
+claim "no run of a sweep sees what another left, and what it prints is dropped" \
+  test "$("$lob" sweep runs.lua --vary n=1:8:8 --jobs 1 | grep -c ',false,1,"a$\|^b"$\|noise')" = 16
+claim "a run that ends its process is reported" gives 1 "n=2: it ended before" sweep runs.lua --vary n=1:8:8 --jobs 1 --set exits=true
+claim "and the rest of its batch is run" test "$(grep -o '^[0-9]' out | xargs)" = "1 3 4 5 6 7 8"
+cat >alone.lua <<'END'
+require("lob.system").spawn = function() end
+require "lob.cli.main" { "sweep", "runs.lua", "--vary", "n=1:8:8", "--trust" }
+END
+claim "a sweep gives the same where no process can be started" \
+  test "$("$lob" run --trust alone.lua)" = "$("$lob" sweep runs.lua --vary n=1:8:8)"
 claim "a sweep of no such parameter is refused" gives 2 "it has speed, gravity" sweep throw.lua --vary sped=1:2:2
 
 # y = 4t - 5t², x = 3t

@@ -116,6 +116,8 @@ claim "nothing outlasts it" test ! -s out
 claim "garbage does not count" script 0 "done" 'for i = 1, 3e6 do local _ = { i } end print "done"' --memory-limit 1000
 claim "the limit is 2048 MB unless given" script 1 "2048 MB" 'lob.sweep { speed = lob.span(1, 2, 5e7) }'
 echo 'local n = require("lob").param("n", 1) while n == 2 do end require("lob").record { twice = 2 * n }' >loop.lua
+echo 'local lob = require "lob" lob.record { n = lob.param("n", 0), ran = pcall(os.execute, "true") }' >starts.lua
+claim "each run of a sweep is guarded" test "$("$lob" sweep starts.lua --vary n=1:8:8 --jobs 1 | grep -c false)" = 8
 claim "each run of a sweep has its own limit" gives 1 "n=2: loop.lua:1: stopped" sweep loop.lua --vary n=1:3:3 --time-limit 0.3
 claim "and the others are kept" test "$(xargs <out)" = "n,twice 1,2 3,6"
 claim "the prompt goes on after a limit" gives 1 "time limit" repl --time-limit 0.2 < <(printf 'while true do end\n6 * 7\n')

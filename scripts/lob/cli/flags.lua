@@ -4,15 +4,17 @@ local core = require "lob.core"
 ---@class Flag
 ---@field [1] string Its name, without the dashes.
 ---@field [2]? string What its value is called in the help; a flag with none is a switch.
----@field help string
+---@field help? string
 ---@field short? string
 ---@field many? boolean It may be given more than once, and gives a list.
 
----@class Command
+---@class Syntax
 ---@field name string
----@field summary string
 ---@field operand? string What the one word that is not a flag stands for.
 ---@field flags Flag[]
+
+---@class Command: Syntax
+---@field summary string
 ---@field watched? boolean The limits apply to the whole command.
 ---@field run fun(given: table<string, any>, operand: string): integer
 
@@ -49,7 +51,7 @@ function flags.unknown(noun, word, known)
   flags.misuse("%s", (tostring(message):gsub("^lob: ", "")))
 end
 
----@param command Command
+---@param command Syntax
 ---@param word string
 ---@return Flag
 local function find(command, word)
@@ -61,7 +63,7 @@ local function find(command, word)
   return flags.unknown("flag", word, names) --[[@as Flag]]
 end
 
----@param command Command
+---@param command Syntax
 ---@param words string[]
 ---@return table<string, any> given, string operand
 function flags.parse(command, words)
@@ -132,6 +134,21 @@ function flags.as_options(given, keys)
     options[flag[1]:gsub("%-", "_")] = list[2] and list or list[1]
   end
   return options
+end
+
+--- The words that flags.parse would read as these flags and this operand. Flags that are not in `keys` are left out.
+---@param given table<string, any>
+---@param keys Flag[]
+---@param operand string
+---@return string[]
+function flags.as_words(given, keys, operand)
+  local words = {}
+  for _, flag in ipairs(keys) do
+    for _, value in ipairs(flag.many and given[flag[1]] or { given[flag[1]] }) do
+      words[#words + 1] = "--" .. flag[1] .. (flag[2] and "=" .. value or "")
+    end
+  end
+  return table.move({ "--", operand }, 1, 2, #words + 1, words)
 end
 
 ---@param command Command

@@ -5,6 +5,7 @@ local flags = require "lob.cli.flags"
 local play = require "lob.cli.play"
 local run = require "lob.cli.run"
 local system = require "lob.system"
+local workers = require "lob.cli.sweep_workers"
 
 ---@return string
 local function overview()
@@ -43,6 +44,7 @@ local function dispatch(words)
     io.stderr:write("lob: there is no display, so the gallery can't open.\n\n", overview(), "\n")
     return 2
   end
+  if first == workers.WORD then return workers.serve { table.unpack(words, 2) } end
   if first == "help" and words[2] then return dispatch { words[2], "--help" } end
   if first == "--help" or first == "-h" or first == "help" or first == "--version" then
     print(first == "--version" and "lob " .. system.version or overview())

@@ -1,6 +1,6 @@
--- lob.draw, lob.image and lob.camera. They check their arguments alike with and without a window.
+-- lob.draw and lob.camera. They check their arguments alike with and without a window.
 local core = require "lob.core"
-local files = require "lob.files"
+local images = require "lob.images"
 local session = require "lob.session"
 
 ---@class Drawing
@@ -51,24 +51,6 @@ local shape_schema = {
   table.unpack(looks),
 }
 
----@param what string
----@param source any A file's name, or an image.
----@return lob.Image
-function drawing.load_image(what, source)
-  if getmetatable(source) == "lob.image" then return source end
-  if type(source) ~= "string" then
-    core.fail(what, "image must be a file's name or a lob.image, got " .. core.describe(source))
-  end
-  local gfx = package.loaded["lob.gfx"]
-  if not gfx then core.fail(what, "images need the lob program; the module for stock Lua has no pictures") end
-  local image, problem = gfx.load_image(files.find(what, source))
-  return image or core.fail(what, ("can't read the image %s: %s"):format(source, problem))
-end
-
----@param file string
----@return lob.Image
-function drawing.image(file) return drawing.load_image("image", file) end
-
 ---@param list any[]
 ---@param key string
 ---@return lob.Vec[]
@@ -92,7 +74,7 @@ local function read_shape(options)
   local pos = item.circle or item.pos or core.vec(0, 0)
   local list = item.line or item.dots or item.polygon
   item.points = list and read_points(list, item.kind) or { pos, item.arrow and pos + item.arrow }
-  item.image = item.image and drawing.load_image("draw", item.image)
+  item.image = item.image and images.load("draw", item.image)
   return item
 end
 

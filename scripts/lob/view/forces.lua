@@ -28,18 +28,17 @@ function forces.on(view, arc)
   local pos, vel, t = view:state_on(arc)
   local body, accel = arc.body, measured_accel(arc, t)
   if not body or body.removed then return {}, accel or core.vec(0, 0) end
-  local world, mass = body.world, body.mass
+  local mass, push, thrust = body.mass, body.force, body.thrust
   local _, _, rot, spin = view.canvas:state(body, view.now)
-  local airflow, pressure = vel - world.wind, world.air * body.area / 2
-  local push, thrust = body.force, body.thrust
   if type(push) == "function" then push = push(view.now, pos, vel) end
   if type(thrust) == "function" then thrust = thrust(view.now) end
+  local weight, drag, lift, applied = core.forces(body, vel, spin or body.spin, (rot or body.rot) * thrust + push)
   local list, net = {}, core.vec(0, 0)
   for _, force in ipairs {
-    { name = "weight", vector = world.gravity * (body.gravity_scale * mass) },
-    { name = "drag", vector = airflow * -(pressure * body.drag * airflow:length() + mass * body.damping) },
-    { name = "lift", vector = (spin or body.spin):cross(airflow) * (pressure * body.lift * body.radius) },
-    { name = "push", vector = body.accel * mass + push + (rot or body.rot) * thrust },
+    { name = "weight", vector = weight },
+    { name = "drag", vector = drag },
+    { name = "lift", vector = lift },
+    { name = "push", vector = applied },
   } do
     if force.vector:length() > 1e-6 * mass then list[#list + 1] = force end
     net = net + force.vector
