@@ -1,5 +1,6 @@
 -- Calls the whole interface at random, from the script and from inside its own callbacks and finalizers.
 local check = require "check"
+local core = require "lob.core"
 local interface = require "interface"
 local lob = require "lob"
 
@@ -25,6 +26,25 @@ local all, values, depth, faults, deadline
 local act
 
 local function any_of(list) return list[math.random(#list)] end
+
+--- The tables of nonsense. One that comes back as it went in, as a body's `ignore` does, is not an answer.
+local given = setmetatable({}, { __mode = "k" })
+
+--- True if a NaN is anywhere in the value: in a vector, a rotation, either end of a path, or a table of such things.
+local function has_nan(value, seen)
+  local kind = getmetatable(value)
+  if kind == "lob.vector" then return has_nan { value:unpack() } end
+  if kind == "lob.rotation" then return tostring(value):lower():find "nan" ~= nil end
+  if kind == "lob.path" then return has_nan { value.duration, { value:at(0) }, { value:at(value.duration) } } end
+  if type(value) ~= "table" then return value ~= value end
+  seen = seen or {}
+  if seen[value] or given[value] then return false end
+  seen[value] = true
+  for _, item in next, value do
+    if has_nan(item, seen) then return true end
+  end
+  return false
+end
 
 local function nonsense(levels)
   local kind, size =
@@ -96,6 +116,7 @@ function act()
   local class = any_of(owners)
   local object, name = all[class], any_of(classes[class])
   local a, b, c = nonsense(2), nonsense(1), nonsense(0)
+  if type(a) == "table" and getmetatable(a) == nil then given[a] = true end
   local function senseless()
     if name == "csv" and type(a) == "string" or name == "ask" then return end -- these write
     if type(object[name]) == "function" and class == "lob" then return object[name](a, b, c) end
@@ -104,15 +125,26 @@ function act()
     return object[name]
   end
   depth = depth + 1
-  local ok, result = pcall(math.random(3) == 1 and sensible() or senseless)
+  local results = { pcall(math.random(3) == 1 and sensible() or senseless) }
+  local ok, result = results[1], results[2]
   depth = depth - 1
-  if ok and result ~= result and name ~= "data" then faults[#faults + 1] = "NaN from " .. name end
+  if ok and name ~= "data" and has_nan(results) then faults[#faults + 1] = "NaN from " .. name end
   if not ok and tostring(result):find "%[lob%]" then faults[#faults + 1] = tostring(result) end
   if ok and type(result) == "userdata" then values[#values + 1] = result end
   if ok and getmetatable(result) == "lob.body" and math.random(3) == 1 then all["lob.Body"] = result end
 end
 
 return {
+  ["the search for NaNs finds one wherever it is, and none where there is none"] = function()
+    -- No public call will make such a vector, so it comes from an inner one that trusts its caller.
+    local _, bad = core.forces(lob.world():sphere {}, { 0 / 0, 0 }, { 0, 0 }, { 0, 0 })
+    check.equal(getmetatable(bad), "lob.vector")
+    local circle = { lob.vec(1, 2), lob.rot(30), lob.fly { speed = 3, angle = 45 } }
+    circle.again = circle
+    assert(has_nan(0 / 0) and has_nan(bad) and has_nan { true, nil, bad } and has_nan { hits = { { point = bad } } })
+    assert(not has_nan(circle) and not has_nan(math.huge) and not has_nan "nan" and not has_nan(nil))
+  end,
+
   ["nonsense gets an error in the script's terms or an answer, never a crash or a NaN"] = function()
     faults = {}
     check.for_seeds(400, function()
