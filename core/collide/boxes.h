@@ -1,7 +1,26 @@
 // Separating axes for two boxes, of half sizes `a` and `b`, where `turn` and `shift` place b in a's axes.
 #pragma once
 
-#include "math/rotation.h"
+#include "collide/distance.h"
+
+/// The gaps along the three axes of `a`.
+static inline Vec3 box_face_gaps(Vec3 a, Vec3 b, const Placement *b_in_a)
+{
+    const Mat3 *turn = &b_in_a->turn;
+    return vsub(vsub(vabs(b_in_a->shift), a), mat_apply(&(Mat3){vabs(turn->x), vabs(turn->y), vabs(turn->z)}, b));
+}
+
+/// The gaps along the cross products of each axis of `a` with axis `j` of `b`. Those products are not unit vectors:
+/// each gap is too small by a factor of the length, whose square is given in `squares`.
+static inline Vec3 box_edge_gaps(Vec3 a, Vec3 b, const Placement *b_in_a, int j, Vec3 *squares)
+{
+    const Vec3 axes[] = {b_in_a->turn.x, b_in_a->turn.y, b_in_a->turn.z};
+    Vec3 s = vabs(axes[j]), of_a = {a.y * s.z + a.z * s.y, a.z * s.x + a.x * s.z, a.x * s.y + a.y * s.x};
+    Vec3 of_b =
+        vmadd(vscale(vabs(axes[(j + 2) % 3]), vaxis(b, (j + 1) % 3)), vabs(axes[(j + 1) % 3]), vaxis(b, (j + 2) % 3));
+    *squares = vec(s.y * s.y + s.z * s.z, s.z * s.z + s.x * s.x, s.x * s.x + s.y * s.y);
+    return vsub(vsub(vabs(vcross(axes[j], b_in_a->shift)), of_b), of_a);
+}
 
 /// The widest gap across any two of their edges.
 static inline double widest_across_boxes(Vec3 a, Vec3 b, const Mat3 *turn, Vec3 shift)

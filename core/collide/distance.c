@@ -4,18 +4,7 @@
 
 int solid_support(const Solid *solid, Vec3 way)
 {
-    const Part *part = solid->part;
-    Vec3 own = mat_unapply(&solid->rot, way);
-    int best = 0;
-    double farthest = vdot(part->points[0], own);
-    for (int i = 1; i < part->count; i++) {
-        double along = vdot(part->points[i], own);
-        if (along > farthest) {
-            farthest = along;
-            best = i;
-        }
-    }
-    return best;
+    return part_support(solid->part, mat_unapply(&solid->rot, way), -1);
 }
 
 Separation separation_flip(Separation gap)

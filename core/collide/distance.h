@@ -33,6 +33,12 @@ typedef struct Move {
     Quat turn;
 } Move;
 
+/// Where one solid is, and how it is turned, in the axes of another.
+typedef struct Placement {
+    Mat3 turn;
+    Vec3 shift;
+} Placement;
+
 static inline Solid solid_make(const Part *part, const State *state)
 {
     return (Solid){part, state->pos, quat_matrix(state->rot), state->vel, state->spin};
@@ -51,8 +57,41 @@ static inline Vec3 solid_velocity(const Solid *solid, Vec3 point)
     return vadd(solid->vel, vcross(solid->spin, vsub(point, solid->pos)));
 }
 
+/// Of `b` in the axes of `a`.
+static inline Placement placement_between(const Solid *a, const Solid *b)
+{
+    return (Placement){{mat_unapply(&a->rot, b->rot.x), mat_unapply(&a->rot, b->rot.y), mat_unapply(&a->rot, b->rot.z)},
+                       solid_from_world(a, b->pos)};
+}
+static inline Placement placement_inverse(const Placement *placement)
+{
+    const Mat3 *m = &placement->turn;
+    return (Placement){{{m->x.x, m->y.x, m->z.x}, {m->x.y, m->y.y, m->z.y}, {m->x.z, m->y.z, m->z.z}},
+                       vneg(mat_unapply(m, placement->shift))};
+}
+static inline Vec3 placement_apply(const Placement *placement, Vec3 own)
+{
+    return vadd(placement->shift, mat_apply(&placement->turn, own));
+}
+
+static inline bool part_is_box(const Part *part)
+{
+    return part->hull && part->hull->is_box;
+}
+
+/// The index of the core's farthest point along `way`, in its own axes. `hint` is a point near that one, or -1.
+static inline int part_support(const Part *part, Vec3 way, int hint)
+{
+    if (part->hull) return hull_support(part->hull, way, hint);
+    return part->count > 1 && vdot(part->points[1], way) > vdot(part->points[0], way);
+}
+
 /// The index of the core's farthest point along `way`, which is in the world's axes.
 int solid_support(const Solid *solid, Vec3 way);
+
+/// True only if the parts are certainly more than `distance` >= 0 metres apart. It is far cheaper than their gap,
+/// and false for few pairs that are that far apart.
+bool separated_by(const Solid *a, const Solid *b, double distance);
 
 /// Exact when the parts touch or overlap, and whenever one is round. Two hulls that are apart get the
 /// widest gap along a face's normal or across two edges, which is never more than their distance.

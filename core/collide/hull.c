@@ -21,6 +21,18 @@ void hull_free(Hull *hull)
     *hull = (Hull){0};
 }
 
+int hull_search(const Hull *hull, Vec3 way, UNUSED int hint)
+{
+    int best = 0;
+    double farthest = vdot(hull->points[0], way);
+    for (int i = 1; i < hull->point_count; i++) {
+        double along = vdot(hull->points[i], way);
+        best = along > farthest ? i : best;
+        farthest = greater(along, farthest);
+    }
+    return best;
+}
+
 static void find_planes(Hull *hull)
 {
     for (int f = 0; f < hull->face_count; f++) {

@@ -48,6 +48,20 @@ static inline Vec3 hull_corner(const Hull *hull, const Face *face, int k)
     return hull->points[hull->corners[face->first + (k < face->count ? k : 0)]];
 }
 
+static inline Vec3 box_half(const Hull *box)
+{
+    return box->points[7];
+}
+
+/// As hull_support, for any hull.
+int hull_search(const Hull *hull, Vec3 way, int hint);
+
+/// The index of the farthest point along `way`. `hint` is a point near that one, or -1.
+static inline int hull_support(const Hull *hull, Vec3 way, int hint)
+{
+    return hull->is_box ? (way.x > 0) + 2 * (way.y > 0) + 4 * (way.z > 0) : hull_search(hull, way, hint);
+}
+
 /// Allocates a hull with these counts as one block, to be filled and then linked; free it with hull_free.
 bool hull_allocate(Hull *hull, int points, int faces, int corners);
 void hull_free(Hull *hull);

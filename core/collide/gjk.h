@@ -1,0 +1,15 @@
+// The nearest points of two convex cores, by the method of Gilbert, Johnson and Keerthi.
+#pragma once
+
+#include "collide/distance.h"
+
+/// A point of each core, each in its own solid's axes. They are in the cores however the search ends.
+typedef struct Witnesses {
+    Vec3 on_a, on_b;
+} Witnesses;
+
+/// Nearly the nearest points of the cores, or one that they share. Neither part is a plane or a ring.
+Witnesses gjk_witnesses(const Part *a, const Part *b, const Placement *b_in_a);
+
+/// True only if a direction is found along which the cores are more than `distance` metres apart.
+bool gjk_separated(const Part *a, const Part *b, const Placement *b_in_a, double distance);
