@@ -5,6 +5,7 @@
 #include "bind/file.h"
 #include "bind/flight.h"
 #include "bind/path.h"
+#include "bind/profile.h"
 #include "bind/vector.h"
 
 static int open_core(lua_State *L)
@@ -19,6 +20,7 @@ static int open_core(lua_State *L)
     open_solver(L);
     open_worlds(L);
     open_running(L);
+    open_profile(L);
     open_bodies(L);
     open_joints(L);
     open_snapshots(L);

@@ -2,6 +2,7 @@
 
 #include "bind/body.h"
 #include "bind/flight.h"
+#include "bind/profile.h"
 #include "platform/threads.h"
 
 static const Option setting_options[] = {
@@ -59,7 +60,7 @@ void enter_world(LuaWorld *self, Caller *caller, const char *what)
 {
     check_idle(caller->L, self, what);
     self->busy = true;
-    self->world.model.hooks = (Hooks){force_hook, thrust_hook, carry_on, caller};
+    self->world.model.hooks = (Hooks){force_hook, thrust_hook, carry_on, caller, running_profile(caller->L)};
 }
 
 void leave_world(LuaWorld *self)

@@ -1,7 +1,7 @@
 // Paths, joints and contacts.
 #include "draw/scene.h"
 
-#include "model/link.h"
+#include "dynamics/joint.h"
 
 #define SAG 0.2 // points that a chord may stray from its arc
 

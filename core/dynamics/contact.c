@@ -2,35 +2,30 @@
 
 #include <string.h>
 
+#define SURPRISE 0.1     // of the inner radius
+#define BUSY_SEAM 20     // slops: in a busy island, how far a body may sink and still cross a seam
+#define MOST_LEADS 3
+#define LEVEL 0.999 // the cosine within which two surfaces are level with each other
+
 static double smaller_of_those_set(double a, double b, double otherwise)
 {
     if (a < 0) return b < 0 ? otherwise : b;
     return b < 0 ? a : lesser(a, b);
 }
 
-bool is_overrun(const Model *model, const Body *body)
+double pair_bounce(const Body *a, const Body *b)
 {
-    return body->debt > model->clock.time + CROWD_CREDIT;
+    return smaller_of_those_set(a->collider.material.bounce, b->collider.material.bounce, 0);
 }
 
-double pair_bounce(const Model *model, const Body *a, const Body *b)
+double surprise_margin(const Model *model, double size)
 {
-    if ((is_overrun(model, a) || a->traits.kind != KIND_DYNAMIC) &&
-        (is_overrun(model, b) || b->traits.kind != KIND_DYNAMIC))
-        return 0;
-    return smaller_of_those_set(a->collider.material.bounce, b->collider.material.bounce, 0);
+    return SURPRISE * size + vmost(vabs(model->settings.medium.gravity)) * square(model->settings.dt);
 }
 
 double pair_friction(const Body *a, const Body *b)
 {
     return smaller_of_those_set(a->collider.material.friction, b->collider.material.friction, 0.5);
-}
-
-double pair_slop(const Body *a, const Body *b)
-{
-    double first = a->traits.kind == KIND_DYNAMIC ? a->collider.shape.inner_radius : INFINITY;
-    double second = b->traits.kind == KIND_DYNAMIC ? b->collider.shape.inner_radius : INFINITY;
-    return clamp(5e-4 * lesser(first, second), 1e-8, 1e-3);
 }
 
 void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], int part, const State *a, const State *b)
@@ -48,112 +43,113 @@ Link *contact_create(Model *model, int a, int b, int part)
     if (!model_check(model, link)) return NULL;
     link->contact.slop = pair_slop(model_body(model, a), model_body(model, b));
     link->contact.stepped_until = -1;
-    link->contact.touching = true;
+    link->contact.touching = link->contact.stale = true;
     return link;
 }
 
-void contact_update(const Model *model, Link *link, const State *a, const State *b)
+void contact_describe(const Model *model, Link *link, const Meeting *meeting)
 {
+    const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
     Contact *contact = &link->contact;
-    ContactPoint old[MANIFOLD_POINTS];
-    int old_count = contact->manifold.count;
-    memcpy(old, contact->points, (size_t)old_count * sizeof(ContactPoint));
+    contact->bounce = pair_bounce(a, b);
+    contact->friction = pair_friction(a, b);
+    contact->rolling = greater(a->collider.material.rolling, b->collider.material.rolling);
+    contact->radii[0] = meeting->parts[0].radius;
+    contact->radii[1] = meeting->parts[1].radius;
+    contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;
+    contact->lead = VEC_ZERO;
+}
 
-    Meeting meeting;
-    meeting_place(&meeting, model, link->bodies, link->part, a, b);
-    manifold_sliding(&meeting.solids[0], &meeting.solids[1], contact->slop, &contact->manifold);
-    contact->radii[0] = meeting.parts[0].radius;
-    contact->radii[1] = meeting.parts[1].radius;
-    double approach = manifold_closing(&meeting.solids[0], &meeting.solids[1], &contact->manifold, contact->slop);
-    if (contact->touching || contact->manifold.distance > contact->slop) contact->approach = approach;
-
-    int smaller = contact->smaller = meeting.parts[1].bounding_radius < meeting.parts[0].bounding_radius;
+/// Each new point takes over from the nearest old one, if any is within `range`.
+static void match_points(Contact *contact, int old_count, Vec3 centre, double range)
+{
+    Vec3 places[MANIFOLD_POINTS];
+    bool unmoved = old_count == contact->manifold.count;
     for (int i = 0; i < contact->manifold.count; i++) {
-        Vec3 place = vsub(contact->manifold.points[i].point, meeting.solids[smaller].pos);
+        places[i] = vsub(contact->manifold.points[i].point, centre);
+        unmoved = unmoved && vmost(vabs(vsub(places[i], contact->points[i].place))) < range / 8;
+    }
+    ContactPoint old[MANIFOLD_POINTS];
+    if (!unmoved) memcpy(old, contact->points, (size_t)old_count * sizeof *old);
+    for (int i = 0; i < contact->manifold.count && !unmoved; i++) {
         int match = NONE;
-        double nearest = square(0.3 * meeting.parts[smaller].bounding_radius);
+        double nearest = square(range);
         for (int k = 0; k < old_count; k++) {
-            Vec3 moved = vsub(place, old[k].place);
+            Vec3 moved = vsub(places[i], old[k].place);
             if (vdot(moved, moved) >= nearest) continue;
             nearest = vdot(moved, moved);
             match = k;
         }
         contact->points[i] = match == NONE ? (ContactPoint){0} : old[match];
-        contact->points[i].place = place;
-        contact->points[i].row = NONE;
         if (match != NONE) old[match] = old[--old_count];
     }
+    for (int i = 0; i < contact->manifold.count; i++) contact->points[i].place = places[i];
 }
 
-void contact_add_point(Solver *solver, const Model *model, Link *link, int index, const Side sides[2], bool friction)
+void contact_update(const Model *model, Link *link, const State *a, const State *b)
 {
-    const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
-    const Separation *gap = &link->contact.manifold.points[index];
-    ContactPoint *point = &link->contact.points[index];
-    point->row = solver_add_row(solver, &sides[0], &sides[1],
-                                jacobian_along(&sides[0], gap->point, &sides[1], gap->point, gap->normal), 0, INFINITY);
-    point->friction_row = point->rolling_row = NONE;
-    if (!friction) return;
+    const Body *first = model_body(model, link->bodies[0]), *second = model_body(model, link->bodies[1]);
+    Contact *contact = &link->contact;
+    Manifold *manifold = &contact->manifold;
+    int old_count = manifold->count;
+    Meeting meeting;
+    meeting_place(&meeting, model, link->bodies, link->part, a, b);
+    contact_describe(model, link, &meeting);
+    bool busy = first->budget.busy || second->budget.busy;
+    manifold_sliding(&meeting.solids[0], &meeting.solids[1], contact->slop * (busy ? BUSY_SEAM : 1), manifold);
+    match_points(contact, old_count, meeting.solids[contact->smaller].pos, 0.3 * meeting.parts[contact->smaller].bounding_radius);
 
-    double coefficient = pair_friction(a, b);
-    if (coefficient > 0) {
-        Vec3 along = vperpendicular(gap->normal);
-        const Jacobian tangents[] = {
-            jacobian_along(&sides[0], gap->point, &sides[1], gap->point, along),
-            jacobian_along(&sides[0], gap->point, &sides[1], gap->point, vcross(gap->normal, along))};
-        point->friction_row = solver_add_friction(solver, &sides[0], &sides[1], tangents, 2, point->row, coefficient);
+    double approach = -INFINITY, clearance = INFINITY;
+    for (const Separation *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
+        double closing = closing_speed(&meeting.solids[0], &meeting.solids[1], gap);
+        if (gap->distance <= manifold->distance + contact->slop) approach = greater(approach, closing);
+        clearance = lesser(clearance, gap->distance - LOOK_AHEAD * model->settings.dt * greater(closing, 0));
     }
-    double rolling = greater(a->collider.material.rolling, b->collider.material.rolling);
-    double r = greater(sides[0].slot ? link->contact.radii[0] : 0, sides[1].slot ? link->contact.radii[1] : 0);
-    if (rolling > 0 && r > 0) {
-        const Jacobian axes[] = {
-            {VEC_ZERO, {r, 0, 0}, {r, 0, 0}}, {VEC_ZERO, {0, r, 0}, {0, r, 0}}, {VEC_ZERO, {0, 0, r}, {0, 0, r}}};
-        point->rolling_row = solver_add_friction(solver, &sides[0], &sides[1], axes, 3, point->row, rolling);
+    contact->approach = approach;
+    contact->clearance = clearance - surprise_margin(model, pair_size(first, second));
+    contact->stale = false;
+}
+
+void contact_lead(const Model *model, Link *link, const State *a, const State *b, double seconds)
+{
+    Contact *contact = &link->contact;
+    Vec3 vel = vsub(a->vel, b->vel);
+    State ahead = *a;
+    for (double tries = 0, time = 0; tries < MOST_LEADS; tries++) {
+        Vec3 normal = contact->manifold.points[0].normal;
+        double gap = contact->manifold.distance, closing = vdot(normal, vel);
+        if (gap <= contact->slop || closing * (seconds - time) <= gap) return;
+        double size = pair_size(model_body(model, link->bodies[0]), model_body(model, link->bodies[1]));
+        if (vlength(vreject(vel, normal)) * gap <= SURPRISE * size * closing) return;
+        time += gap / closing;
+        ahead.pos = vmadd(a->pos, vel, time);
+        contact_update(model, link, &ahead, b);
+        contact->lead = vscale(vel, time);
     }
 }
 
-void contact_warm_point(Solver *solver, const Contact *contact, int index, double seconds)
+/// True if the body bears on something else in the direction `way`.
+static bool leans_toward(const Model *model, int body, int other, Vec3 way)
 {
-    const ContactPoint *point = &contact->points[index];
-    Row *rows = solver->rows.items;
-    rows[point->row].impulse = point->load * seconds;
-    if (point->friction_row != NONE) {
-        Vec3 normal = contact->manifold.points[index].normal, along = vperpendicular(normal);
-        rows[point->friction_row].impulse = vdot(point->friction, along) * seconds;
-        rows[point->friction_row + 1].impulse = vdot(point->friction, vcross(normal, along)) * seconds;
+    if (!is_dynamic(model, body)) return false;
+    FOR_EACH_LINK (link, model, body) {
+        const Contact *contact = &link->contact;
+        if (link->kind != LINK_CONTACT || !contact->touching || contact->manifold.count == 0) continue;
+        if ((link_other(link, body) != other || contact->aged) &&
+            vdot(contact->manifold.points[0].normal, way) * (link->bodies[0] == body ? 1 : -1) > LEVEL)
+            return true;
     }
-    for (int axis = 0; axis < 3 && point->rolling_row != NONE; axis++)
-        rows[point->rolling_row + axis].impulse = vaxis(point->rolling, axis) * seconds;
+    return false;
 }
 
-Vec3 contact_collect(const Solver *solver, Contact *contact, double seconds)
+static bool is_seam(const Model *model, const int bodies[2], Vec3 normal, double speed)
 {
-    const Row *rows = solver->rows.items;
-    Vec3 total = VEC_ZERO;
-    for (int i = 0; i < contact->manifold.count; i++) {
-        ContactPoint *point = &contact->points[i];
-        point->load = 0;
-        point->friction = point->rolling = VEC_ZERO;
-        if (point->row == NONE) continue;
-        Vec3 normal = contact->manifold.points[i].normal;
-        point->load = rows[point->row].impulse / seconds;
-        if (point->friction_row != NONE) {
-            Vec3 along = vperpendicular(normal);
-            const Row *pair = rows + point->friction_row;
-            point->friction =
-                vdiv(vmadd(vscale(along, pair[0].impulse), vcross(normal, along), pair[1].impulse), seconds);
-        }
-        if (point->rolling_row != NONE) {
-            const Row *axes = rows + point->rolling_row;
-            point->rolling = vdiv(vec(axes[0].impulse, axes[1].impulse, axes[2].impulse), seconds);
-        }
-        total = vadd(total, vmadd(point->friction, normal, point->load));
-    }
-    return vscale(total, seconds);
+    return speed < BOUNCE_SPEED && (leans_toward(model, bodies[0], bodies[1], normal) || leans_toward(model, bodies[1], bodies[0], vneg(normal)));
 }
 
 WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *manifold, double margin, double speed)
 {
+    if (!is_watched(model, EVENT_HIT, bodies[0], bodies[1]) || is_seam(model, bodies, manifold->points[0].normal, speed)) return NULL;
     WorldEvent *event = model_notify(model, EVENT_HIT, bodies[0], bodies[1]);
     if (!event) return NULL;
     int count = 0;

@@ -1,13 +1,11 @@
-// Two bodies in touch: their materials, their points, and the rows that those give the solver.
+// Two bodies in touch: their materials, their points, and the hits that they report.
 #pragma once
 
 #include "model/link.h"
-#include "solver/solver.h"
 
 #define BOUNCE_SPEED 0.02 // m/s: anything slower does not bounce
-
-#define DEAD_BAND 0.02   // of the slop: a gap this small is not worth closing
-#define CROWD_CREDIT 1.0 // s of debt that a crowd may run up
+#define DEAD_BAND 0.02    // of the slop: a gap this small is not worth closing
+#define LOOK_AHEAD 1.5    // steps: how far on a speculative contact is looked for
 
 /// The parts of a pair, placed. It points into itself, so it is never copied.
 typedef struct Meeting {
@@ -15,38 +13,46 @@ typedef struct Meeting {
     Solid solids[2];
 } Meeting;
 
+void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], int part, const State *a, const State *b);
+
+double pair_bounce(const Body *a, const Body *b);
+double pair_friction(const Body *a, const Body *b);
+
+/// The inner radius of the smaller dynamic body, in metres.
+static inline double pair_size(const Body *a, const Body *b)
+{
+    return lesser(a->traits.kind == KIND_DYNAMIC ? a->collider.shape.inner_radius : INFINITY,
+                  b->traits.kind == KIND_DYNAMIC ? b->collider.shape.inner_radius : INFINITY);
+}
+
+/// The gap, in metres, below which this pair counts as touching.
+static inline double pair_slop(const Body *a, const Body *b)
+{
+    return clamp(5e-4 * pair_size(a, b), 1e-8, 1e-3);
+}
+
+/// How much nearer, in metres, bodies of that size may come in a step than their velocities foretell.
+double surprise_margin(const Model *model, double size);
+
 /// True if its bodies overlap enough to be moved apart.
 static inline bool contact_is_strained(const Contact *contact)
 {
     return contact->manifold.distance < -contact->slop / 4;
 }
 
-/// True if the body is in a crowd that has spent its budget of events.
-bool is_overrun(const Model *model, const Body *body);
-
-/// Within an overrun crowd, and between it and what it leans on, nothing bounces.
-double pair_bounce(const Model *model, const Body *a, const Body *b);
-double pair_friction(const Body *a, const Body *b);
-
-/// The gap, in metres, below which this pair counts as touching.
-double pair_slop(const Body *a, const Body *b);
-
-void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], int part, const State *a, const State *b);
-
 /// A contact with no points yet, or NULL if memory runs out.
 Link *contact_create(Model *model, int a, int b, int part);
+
+/// Takes the pair's materials and sizes.
+void contact_describe(const Model *model, Link *link, const Meeting *meeting);
 
 /// Finds the points for these states, and carries the forces over from the old points.
 void contact_update(const Model *model, Link *link, const State *a, const State *b);
 
-/// Adds the rows of point `index`, with no offset and no impulse.
-void contact_add_point(Solver *solver, const Model *model, Link *link, int index, const Side sides[2], bool friction);
+/// For bodies that will pass each other obliquely within `seconds`: finds the points where they will meet, or come
+/// nearest, rather than those that are nearest now.
+void contact_lead(const Model *model, Link *link, const State *a, const State *b, double seconds);
 
-/// Starts the point's rows from its forces acting for `seconds`.
-void contact_warm_point(Solver *solver, const Contact *contact, int index, double seconds);
-
-/// Keeps the rows' impulses as forces over `seconds`. Returns the whole impulse on the second body.
-Vec3 contact_collect(const Solver *solver, Contact *contact, double seconds);
-
-/// Tells the watchers of a hit at the manifold's nearest points. Returns the event, or NULL.
+/// Tells the watchers of a hit at the manifold's nearest points. Returns the event, or NULL. A body that passes gently
+/// from one surface onto another that is level with it has not hit anything.
 WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *manifold, double margin, double speed);

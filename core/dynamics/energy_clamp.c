@@ -1,53 +1,53 @@
 #include "dynamics/energy_clamp.h"
 
+#define WORK_DOUBT 2e-5 // m/s
+#define SWING_RIPPLE 1e-4 // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
+
 static bool is_powered(const Island *island)
 {
     for (int k = 0; k < island->bodies.count; k++)
         if (island_body(island, k)->applied.until > island->model->clock.time) return true;
-    for (int k = 0; k < island->links.count; k++) {
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT && (!joint_is_rigid(&link->joint) || link->joint.traits.motor != 0)) return true;
-        for (int end = 0; end < 2; end++) {
-            const Body *body = link->bodies[end] == NONE ? NULL : model_body(island->model, link->bodies[end]);
-            if (body && !body->slot && !(vzero(body->motion.piece.c[1]) && vzero(body->motion.turn.rate))) return true;
-        }
     }
+    return island->has_movers;
+}
+
+static bool is_pressed(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++)
+        if (island_link(island, k)->kind == LINK_CONTACT && !vzero(island_link(island, k)->contact.impulse)) return true;
     return false;
 }
 
-double energy_gain(const Island *island, double seconds)
+double energy_gain(const Island *island)
 {
-    double before = 0, after = 0, work = 0, kicks = 0, pushes = 0;
+    double seconds = island_seconds(island), before = 0, after = 0, work = 0, kicks = 0, pushes = 0, surplus = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);
+        double mass = body->traits.projectile.mass, kick = vlength(step->accel) * seconds;
         before += kinetic_energy(body, &step->start);
         after += kinetic_energy(body, &step->end);
-        work += body->traits.projectile.mass * vdot(step->accel, step->half.vel) * seconds;
-        pushes += body->traits.projectile.mass * vlength(step->accel) * seconds;
-        kicks += body->traits.projectile.mass * square(vlength(step->accel) * seconds);
+        surplus += body->surplus;
+        work += mass * vdot(step->accel, step->half.vel) * seconds;
+        pushes += mass * kick;
+        kicks += mass * square(kick);
     }
-    bool jointed = false, touching = false;
-    for (int k = 0; k < island->links.count; k++) {
-        const Link *link = island_link(island, k);
-        if (link->kind == LINK_JOINT)
-            jointed = true;
-        else
-            touching |= !vzero(link->contact.impulse);
-    }
-    // A swing's energy ripples a little from step to step, and trimming the ripple would damp it.
-    double gain = after - before - work - (jointed ? 1e-4 * after + 0.01 * (fabs(work) + kicks) : 0);
+    double gain = after - before - work + surplus;
+    if (island->joints > 0) gain -= SWING_RIPPLE * after + 0.01 * (fabs(work) + kicks);
     // The work is known only as well as the speeds are, and trimming that doubt would hold back a slow slide.
-    if (island->solver.many) gain -= pushes * CROWD_TOLERANCE;
-    return touching && gain > 1e-12 * after && after > 0 && !is_powered(island) ? lesser(gain / after, 1) : 0;
+    gain -= pushes * lesser(island->residual, WORK_DOUBT);
+    return gain > 1e-12 * after && after > 0 && (surplus > 0 || is_pressed(island)) && !is_powered(island) ? lesser(gain / after, 1) : 0;
 }
 
 static bool is_anchored(const Island *island)
 {
-    for (int k = 0; k < island->links.count; k++)
-        if (!is_dynamic(island->model, island_link(island, k)->bodies[0]) ||
-            !is_dynamic(island->model, island_link(island, k)->bodies[1]))
-            return true;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Link *link = island_link(island, k);
+        if (!(island_slot(island, k, 0) && island_slot(island, k, 1)) && (link->kind == LINK_JOINT || !vzero(link->contact.impulse))) return true;
+    }
     return false;
 }
 

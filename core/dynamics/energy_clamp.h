@@ -6,7 +6,7 @@
 
 /// The kinetic energy that the step just taken gained beyond the work of the bodies' own forces, as a share of all of
 /// it. Zero if a motor, a spring, a torque or a moving kinematic body may be the source.
-double energy_gain(const Island *island, double seconds);
+double energy_gain(const Island *island);
 
 /// Takes that share back from the bodies' end velocities. An island that leans on nothing keeps its momentum.
 void energy_clamp(Island *island, double gain);

@@ -1,15 +1,22 @@
 #include "dynamics/impact.h"
 
 #include "collide/time_of_impact.h"
+#include "dynamics/budget.h"
+#include "dynamics/rows.h"
 
-#define CROWD_BOUNCE_SPEED 1.0 // m/s: anything slower does not bounce off an overrun crowd
+#define EXACT_ITERATIONS 4 // times the usual, where every link is struck and so the promise is 1e-9
+#define BOUNCE_HALVINGS 6
 
-/// Finds the pair's points, and how fast they close.
-void strike_survey(const Model *model, const Impact *impact, const int bodies[2], int part, Manifold *manifold,
-                   Strike *strike)
+static bool is_busy_or_fixed(const Body *body)
+{
+    return body->traits.kind != KIND_DYNAMIC || body->budget.busy;
+}
+
+void strike_survey(const Model *model, const int bodies[2], int part, Manifold *manifold, Strike *strike)
 {
     const Body *a = model_body(model, bodies[0]), *b = model_body(model, bodies[1]);
     const Solid *solids = strike->meeting.solids;
+    const Impact *impact = &strike->impact;
     State first = body_state(model, bodies[0]), second = body_state(model, bodies[1]);
     meeting_place(&strike->meeting, model, bodies, part, &first, &second);
     double slop = pair_slop(a, b);
@@ -21,33 +28,30 @@ void strike_survey(const Model *model, const Impact *impact, const int bodies[2]
     }
     strike->margin = impact->bound ? slop : 2 * graze_allowance(solids[0].part, solids[1].part);
     strike->closing = manifold_closing(&solids[0], &solids[1], manifold, strike->margin);
-    strike->brisk =
-        !impact->spent &&
-        strike->closing >= (is_overrun(model, a) || is_overrun(model, b) ? CROWD_BOUNCE_SPEED : BOUNCE_SPEED);
-    strike->bounce = strike->brisk ? pair_bounce(model, a, b) : 0;
+    bool brisk = !impact->spent && strike->closing >= BOUNCE_SPEED;
+    strike->bounce = brisk ? pair_bounce(a, b) : 0;
+    // Two free bodies may glance off each other with no bounce; if they don't, they meet again in the same instant.
+    bool may_glance = brisk && impact->fresh && !impact->bound;
+    strike->stays = (strike->bounce == 0 && !may_glance) || (is_busy_or_fixed(a) && is_busy_or_fixed(b));
 }
 
-/// A slow touch just after a body was placed or struck is the same contact carrying on, not a hit.
-WorldEvent *strike_announce(Model *model, const Impact *impact, const int bodies[2], const Manifold *manifold,
-                            const Strike *strike)
+// A slow touch just after a body was placed or struck is the same contact carrying on, not a hit.
+WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike)
 {
-    return impact->fresh || strike->closing >= BOUNCE_SPEED
-               ? contact_announce(model, bodies, manifold, strike->margin, strike->closing)
-               : NULL;
+    if (!strike->impact.fresh && strike->closing < BOUNCE_SPEED) return NULL;
+    return contact_announce(model, bodies, manifold, strike->margin, strike->closing);
 }
 
-/// Two free bodies may glance off each other with no bounce; if they don't, they meet again in the same instant.
-bool strike_stays_in_touch(const Impact *impact, const Strike *strike)
+bool strike_is_simple(const Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike)
 {
-    return strike->bounce == 0 && (impact->bound || !strike->brisk || !impact->fresh);
+    for (int end = 0; end < 2; end++)
+        if (is_dynamic(model, bodies[end]) && (model_body(model, bodies[end])->collider.shape.kind != SHAPE_SPHERE || body_is_bound(model, bodies[end])))
+            return false;
+    return (!model->settings.planar || manifold->points[0].normal.z == 0) &&
+           (manifold->count == 1 || closing_speed(&strike->meeting.solids[0], &strike->meeting.solids[1], manifold->points) == strike->closing);
 }
 
-bool is_ball_or_fixed(const Model *model, int index)
-{
-    return !is_dynamic(model, index) || model_body(model, index)->collider.shape.kind == SHAPE_SPHERE;
-}
-
-/// For free balls the normal and the tangent don't mix, so the impulse has a closed form.
+// For free balls the normal and the tangent don't mix, so the impulse has a closed form.
 Vec3 strike_balls(Model *model, const int indices[2], const Separation *gap, const Strike *strike)
 {
     const Solid *solids = strike->meeting.solids;
@@ -76,91 +80,101 @@ Vec3 strike_balls(Model *model, const int indices[2], const Separation *gap, con
     return impulse;
 }
 
-Link *struck_link(const Island *island, int k)
+/// The hit event, from number `first` on, for this link's two bodies; or NULL.
+static WorldEvent *find_event(const Model *model, const Link *link, int first)
 {
-    return &island->model->links.items[island->struck.items[k]];
+    for (WorldEvent *event = model->events.items + model->events.count - 1; model->events.count > first && event >= model->events.items + first; event--)
+        if (link_other(link, event->bodies[0]) == event->bodies[1] && link_other(link, event->bodies[1]) == event->bodies[0]) return event;
+    return NULL;
 }
 
-/// Adds a struck pair's rows, with the speed at which each point should rebound as its target, and announces it.
-/// A body that strikes several parts of another is one hit.
-static void add_strike(Island *island, const Impact *impact, int k)
+/// Gives each point of a struck contact its rebound, or a negative one if it is left out. Returns how fast they close.
+static double prepare_strike(Model *model, const Tie *tie, int first_event)
 {
-    Link *link = struck_link(island, k);
+    Link *link = model_link(model, tie->link);
     Contact *contact = &link->contact;
     Strike strike;
-    strike_survey(island->model, impact, link->bodies, link->part, &contact->manifold, &strike);
-    Side sides[2];
-    island_sides(island, link, AT_START, 0, sides);
+    strike.impact = tie->impact;
+    strike_survey(model, link->bodies, link->part, &contact->manifold, &strike);
+    contact_describe(model, link, &strike.meeting);
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];
-        contact->points[i] = (ContactPoint){.row = NONE};
-        if (gap->distance > contact->manifold.distance + strike.margin) continue;
-        contact_add_point(&island->solver, island->model, link, i, sides, true);
-        contact->points[i].target =
-            strike.bounce * greater(closing_speed(&strike.meeting.solids[0], &strike.meeting.solids[1], gap), 0);
+        double closing = greater(closing_speed(&strike.meeting.solids[0], &strike.meeting.solids[1], gap), 0);
+        contact->points[i] = (ContactPoint){.rebound = gap->distance > contact->manifold.distance + strike.margin ? -1 : strike.bounce * closing};
     }
-    contact->touching = strike_stays_in_touch(impact, &strike);
-    contact->approach = strike.closing;
-    for (int earlier = 0; earlier < k; earlier++)
-        if (link_other(struck_link(island, earlier), link->bodies[0]) == link->bodies[1] &&
-            link_other(struck_link(island, earlier), link->bodies[1]) == link->bodies[0])
-            return;
-    strike_announce(island->model, impact, link->bodies, &contact->manifold, &strike);
+    contact->touching = false;
+    if (!find_event(model, link, first_event)) // a body that strikes several parts of another is one hit
+        strike_announce(model, link->bodies, &contact->manifold, &strike);
+    contact->landed = strike.stays;
+    return strike.closing;
 }
 
 /// Solves for a share of each bounce. True unless that adds energy, as a bounce with friction away from the centre can.
-static bool try_bounce(Island *island, double share, double tolerance)
+static bool try_bounce(Island *island, double share, double tolerance, double iterations)
 {
-    Solver *solver = &island->solver;
+    Row *rows = island->solver.rows.items;
     double fastest = 0, impulse = 0;
     for (int pass = 0; pass < 2; pass++) {
-        for (int k = 0; k < island->struck.count; k++) {
-            const Contact *contact = &struck_link(island, k)->contact;
-            for (const ContactPoint *point = contact->points; point < contact->points + contact->manifold.count;
-                 point++) {
+        for (int k = 0; k < island->ties.count; k++) {
+            const Contact *contact = &island_link(island, k)->contact;
+            for (int i = 0; island->ties.items[k].struck && i < contact->manifold.count; i++) {
+                const ContactPoint *point = &contact->points[i];
                 if (point->row == NONE) continue;
-                solver->rows.items[point->row].offset = -share * point->target;
-                fastest = greater(fastest, share * point->target);
-                impulse += pass * solver->rows.items[point->row].impulse;
+                rows[point->row].offset = -share * point->rebound;
+                fastest = greater(fastest, share * point->rebound);
+                impulse += pass * rows[point->row].impulse;
             }
         }
-        if (pass == 0) solver_solve(solver, tolerance);
+        if (pass == 0) budget_solve(island, tolerance, iterations);
     }
-    return fastest == 0 || solver_work(solver) <= impulse * (4 * tolerance + 1e-11 * fastest);
+    return fastest == 0 || island->failed || solver_work(&island->solver) <= impulse * (4 * tolerance + 1e-11 * fastest);
 }
 
-void solve_strikes(Island *island, const Impact *impact)
+static void report_impulse(Island *island, int k, int first_event)
 {
-    for (int k = 0; k < island->links.count; k++) {
-        Side sides[2];
-        island_sides(island, island_link(island, k), AT_START, 0, sides);
-        if (island_link(island, k)->kind == LINK_CONTACT)
-            contact_update(island->model, island_link(island, k), &sides[0].state, &sides[1].state);
+    Link *link = island_link(island, k);
+    Contact *contact = &link->contact;
+    WorldEvent *event = find_event(island->model, link, first_event);
+    for (int i = 0; event && i < contact->manifold.count; i++) {
+        if (contact->points[i].row == NONE) continue;
+        const Row *row = &island->solver.rows.items[contact->points[i].row];
+        event->impulse = vmadd(event->impulse, vmadd(row->friction, row->jacobian.way, row->impulse), event->bodies[0] == link->bodies[0] ? 1 : -1);
     }
-    island_load(island, AT_START);
-    for (int k = 0; k < island->struck.count; k++) add_strike(island, impact, k);
-    island_add_speed_rows(island, AT_START, 0, 0);
+    contact->manifold.count = 0; // an impulse is no guide to the forces that follow
+    contact->touching = contact->landed;
+    contact->landed = false;
+}
 
-    double closing = struck_link(island, 0)->contact.approach;
-    double tolerance = island->links.count > 0 ? island_tolerance(island, AT_START)
-                                               : 1e-13 * (closing + island_top_speed(island, AT_START));
-    tolerance = lesser(tolerance, closing / 100);
-    if (!try_bounce(island, 1, tolerance)) {
+void strike_island(Island *island)
+{
+    Model *model = island->model;
+    int first_event = model->events.count;
+    double closing = 0;
+    bool all_struck = true;
+    for (int k = 0; k < island->ties.count; k++) {
+        Link *link = island_link(island, k);
+        all_struck &= island->ties.items[k].struck;
+        if (island->ties.items[k].struck || link->kind != LINK_CONTACT) continue;
+        contact_update(model, link, &island_end(island, k, 0)->start, &island_end(island, k, 1)->start);
+    }
+    for (int k = 0; k < island->ties.count; k++)
+        if (island->ties.items[k].struck) closing = greater(closing, prepare_strike(model, &island->ties.items[k], first_event));
+    if (!rows_build(island, FOR_IMPACT)) return;
+
+    budget_gather(island);
+    bool exact = all_struck && !island->budget.busy;
+    double tolerance = exact ? 1e-13 * (closing + island->speed) : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
+    double iterations = exact ? EXACT_ITERATIONS : 1;
+    tolerance = greater(tolerance, 1e-13 * island->speed);
+    if (exact) island->budget.direct_spent = 0;
+    if (!try_bounce(island, 1, tolerance, iterations)) {
         double low = 0, high = 1;
-        for (int i = 0; i < 6; i++)
-            *(try_bounce(island, (low + high) / 2, tolerance) ? &low : &high) = (low + high) / 2;
-        try_bounce(island, low, tolerance);
+        for (int i = 0; i < BOUNCE_HALVINGS; i++) *(try_bounce(island, (low + high) / 2, tolerance, iterations) ? &low : &high) = (low + high) / 2;
+        try_bounce(island, low, tolerance, iterations);
     }
-    island_unload(island, AT_START);
-}
-
-/// Adds a struck pair's impulse to its event, which is at `first` or later.
-void report_impulse(Model *model, const Link *link, Vec3 impulse, int first)
-{
-    for (int i = first; i < model->events.count; i++) {
-        WorldEvent *event = &model->events.items[i];
-        for (int end = 0; end < 2; end++)
-            if (event->bodies[0] == link->bodies[end] && event->bodies[1] == link->bodies[!end])
-                event->impulse = vmadd(event->impulse, impulse, end ? -1 : 1);
-    }
+    if (island->failed) return;
+    rows_take_velocities(island, AT_START);
+    for (int k = 0; k < island->ties.count; k++)
+        if (island->ties.items[k].struck) report_impulse(island, k, first_event);
+    for (int k = 0; k < island->bodies.count && !exact; k++) island_body(island, k)->budget.direct_spent = island->budget.direct_spent;
 }

@@ -1,30 +1,33 @@
 // The impulses at the instant when bodies meet.
 #pragma once
 
+#include "dynamics/contact.h"
 #include "dynamics/island.h"
 
-/// What holds for every pair in one impact.
-typedef struct Impact {
-    bool bound; ///< Contacts or joints hold one of the first two bodies.
-    bool fresh; ///< Neither of those was placed or struck in this instant.
-    bool spent; ///< One of them has spent its budget.
-} Impact;
+#define TOUCH_SPEED 1e-9 // m/s: bodies that close no faster merely touch
 
 /// How one pair meets.
 typedef struct Strike {
+    Impact impact;
     Meeting meeting;
-    double margin; ///< m: points this much farther apart than the nearest strike too
-    double closing, bounce;
-    bool brisk; ///< Fast enough to bounce.
+    double margin;  ///< m: points this much farther apart than the nearest strike too
+    double closing; ///< m/s
+    double bounce;
+    bool stays; ///< The pair keeps a contact afterwards.
 } Strike;
 
-void strike_survey(const Model *model, const Impact *impact, const int bodies[2], int part, Manifold *manifold,
-                   Strike *strike);
-WorldEvent *strike_announce(Model *model, const Impact *impact, const int bodies[2], const Manifold *manifold,
-                            const Strike *strike);
-bool strike_stays_in_touch(const Impact *impact, const Strike *strike);
-bool is_ball_or_fixed(const Model *model, int index);
-Vec3 strike_balls(Model *model, const int indices[2], const Separation *gap, const Strike *strike);
-Link *struck_link(const Island *island, int k);
-void solve_strikes(Island *island, const Impact *impact);
-void report_impulse(Model *model, const Link *link, Vec3 impulse, int first);
+/// Finds the pair's points, and fills in the rest of `strike` from its `impact`.
+void strike_survey(const Model *model, const int bodies[2], int part, Manifold *manifold, Strike *strike);
+
+/// Returns the event, or NULL.
+WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike);
+
+/// True if the pair is of free balls, or a free ball and something immovable, so that strike_balls will do.
+bool strike_is_simple(const Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike);
+
+/// Changes the motions of the dynamic bodies, which must be held. Returns the impulse on the second.
+Vec3 strike_balls(Model *model, const int bodies[2], const Separation *gap, const Strike *strike);
+
+/// Solves an island's struck ties together, along with the rest as rigid, and announces them. The new velocities are
+/// left in `start`. A struck contact that is to end is left not touching.
+void strike_island(Island *island);

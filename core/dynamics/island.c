@@ -1,209 +1,113 @@
 #include "dynamics/island.h"
 
-#define CROWD 12
+#define RECENT_OUTSIDERS 8 // a heap leans on a floor and a few walls; others may be listed twice
+#define THREAD_BLOCK 64    // bodies or ties
 
-static void add_body(Island *island, int index)
+void island_add_body(Island *island, int body)
 {
-    if (!is_dynamic(island->model, index) || model_body(island->model, index)->slot) return;
-    if (island_check(island, array_push(&island->bodies, index)))
-        model_body(island->model, index)->slot = island->bodies.count;
+    if (!is_dynamic(island->model, body) || model_body(island->model, body)->slot) return;
+    if (island_check(island, array_push(&island->bodies, body))) model_body(island->model, body)->slot = island->bodies.count;
 }
 
-static bool is_rigid(const Island *island, const Link *link)
+Tie *island_add_link(Island *island, Link *link)
 {
-    if (link->kind == LINK_JOINT) return joint_is_rigid(&link->joint);
-    return pair_bounce(island->model, model_body(island->model, link->bodies[0]),
-                       model_body(island->model, link->bodies[1])) == 0;
+    link->gathered = island_check(island, array_push(&island->ties, (Tie){link_id(island->model, link)}));
+    return link->gathered ? &island->ties.items[island->ties.count - 1] : NULL;
 }
 
-// Breadth first, which also keeps the solver's matrix narrow.
-void island_gather(Island *island, int body, bool rigid_only)
+void island_gather(Island *island, int body)
 {
     int next = island->bodies.count;
-    add_body(island, body);
+    island_add_body(island, body);
     for (; next < island->bodies.count; next++) {
         int index = island->bodies.items[next];
         FOR_EACH_LINK (link, island->model, index) {
-            if (link->gathered || link->kind == LINK_OVERLAP || (rigid_only && !is_rigid(island, link))) continue;
-            link->gathered = island_check(island, array_push(&island->links, link_id(island->model, link)));
-            add_body(island, link_other(link, index));
+            if (link->gathered || link->kind == LINK_OVERLAP) continue;
+            island_add_link(island, link);
+            island_add_body(island, link_other(link, index));
         }
     }
 }
 
-/// Iterations are quick for many bodies, but poor at chains, towers, heavy on light, and a standing pile's first
-/// forces.
-static void choose_method(Island *island, int contacts)
+/// An outsider moves as its path does, whatever its momentum is.
+static State outsider_state(const Model *model, int body, double time)
 {
-    island->solver.many = island->crowd = island->bodies.count > CROWD && contacts > CROWD;
-    if (!island->crowd) return;
-    double lightest = INFINITY, heaviest = 0, speed = island_top_speed(island, AT_START);
-    for (int k = 0; k < island->bodies.count; k++) {
-        lightest = lesser(lightest, island_body(island, k)->traits.projectile.mass);
-        heaviest = greater(heaviest, island_body(island, k)->traits.projectile.mass);
-    }
-    bool tower = 2 * contacts < 3 * island->bodies.count && speed < BOUNCE_SPEED;
-    bool plain = contacts == island->links.count && heaviest <= 10 * lightest && island->bodies.count > 3 * CROWD;
-    island->solver.many = !tower;
-    island->solver.leeway = speed < BOUNCE_SPEED && island_body(island, 0)->disturbed ? 1 : plain ? 300 : 10;
+    if (body == NONE) return (State){.rot = QUAT_IDENTITY};
+    const Motion *motion = &model_body(model, body)->motion;
+    State state = {piece_position(&motion->piece, time - motion->piece.start), .vel = piece_slope(&motion->piece, time - motion->piece.start)};
+    state.rot = turn_pose(&motion->turn, time - motion->turn.start, &state.spin);
+    return state;
+}
+
+static int find_state(Island *island, int body)
+{
+    if (body != NONE && model_body(island->model, body)->slot) return model_body(island->model, body)->slot - 1;
+    int count = island->states.count;
+    for (int k = count - 1; k >= island->bodies.count && k >= count - RECENT_OUTSIDERS; k--)
+        if (island->states.items[k].body == body) return k;
+    State state = outsider_state(island->model, body, island->model->clock.time);
+    StepState step = {state, state, state, .body = body, .moves = !vzero(state.vel) || !vzero(state.spin), .supported = true};
+    island->has_movers |= step.moves;
+    return island_check(island, array_push(&island->states, step)) ? count : 0;
 }
 
 bool island_board(Island *island)
 {
-    if (!island_check(island, array_resize(&island->states, island->bodies.count) &&
-                                  solver_begin(&island->solver, island->bodies.count)))
-        return false;
-    int contacts = 0;
-    for (int k = 0; k < island->links.count; k++) contacts += island_link(island, k)->kind == LINK_CONTACT;
+    if (!island_check(island, array_resize(&island->states, island->bodies.count))) return false;
+    double lightest = INFINITY, heaviest = 0;
+    island->disturbed = island->calls_lua = island->has_movers = false;
+    island->mass = island->speed = island->joints = 0;
     for (int k = 0; k < island->bodies.count; k++) {
-        State state = body_state(island->model, island->bodies.items[k]);
-        island->states.items[k] = (StepState){.start = state, .half = state, .end = state};
+        const Body *body = island_body(island, k);
+        State state = motion_state(&body->motion, island->model->clock.time);
+        island->states.items[k] = (StepState){state, state, state, .body = island->bodies.items[k]};
+        island->disturbed |= body->disturbed;
+        island->calls_lua |= body->traits.force_function || body->traits.thrust_function;
+        island->mass += body->traits.projectile.mass;
+        island->speed = greater(island->speed, top_speed(body, state.vel, state.spin));
+        lightest = lesser(lightest, body->traits.projectile.mass);
+        heaviest = greater(heaviest, body->traits.projectile.mass);
     }
-    choose_method(island, contacts);
+    island->mass_ratio = heaviest / lightest;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Link *link = island_link(island, k);
+        island->joints += link->kind == LINK_JOINT;
+        for (int end = 0; end < 2; end++) island->ties.items[k].ends[end] = find_state(island, link->bodies[end]);
+    }
     return !island->failed;
+}
+
+void island_set_end(Island *island, double end)
+{
+    island->end = end;
+    for (StepState *step = island->states.items + island->bodies.count; step < island->states.items + island->states.count; step++)
+        if (step->moves) step->end = outsider_state(island->model, step->body, end);
 }
 
 void island_release(Island *island)
 {
     for (int k = 0; k < island->bodies.count; k++) island_body(island, k)->slot = 0;
-    for (int k = 0; k < island->links.count; k++) island_link(island, k)->gathered = false;
-    island->bodies.count = island->links.count = 0;
+    for (int k = 0; k < island->ties.count; k++) island_link(island, k)->gathered = false;
+    island->bodies.count = island->ties.count = 0;
 }
 
 void island_free(Island *island)
 {
     array_free(&island->bodies);
-    array_free(&island->links);
-    array_free(&island->struck);
+    array_free(&island->ties);
     array_free(&island->states);
-    array_free(&island->calm.anchors);
-    array_free(&island->calm.gaps);
     solver_free(&island->solver);
 }
 
-bool island_own(Island *copy)
+void island_for_each(const Island *island, int count, RangeFunction work, void *context)
 {
-    if (copy->bodies.count == 0) *copy = (Island){.id = copy->id};
-    bool owned = array_own(&copy->bodies);
-    owned &= array_own(&copy->links);
-    owned &= array_own(&copy->struck);
-    owned &= array_own(&copy->states);
-    owned &= array_own(&copy->calm.anchors);
-    owned &= array_own(&copy->calm.gaps);
-    return solver_own(&copy->solver) && owned;
+    if (island->threads > 1 && count > 2 * THREAD_BLOCK)
+        run_in_parallel(count, THREAD_BLOCK + count / (4 * island->threads), island->threads, work, context);
+    else
+        work(context, 0, count);
 }
 
-State *step_state_at(StepState *step, Moment moment)
+void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2])
 {
-    return moment == AT_START ? &step->start : moment == AT_HALF ? &step->half : &step->end;
-}
-
-void island_sides(const Island *island, const Link *link, Moment moment, double end_time, Side sides[2])
-{
-    for (int end = 0; end < 2; end++) {
-        const Body *body = link->bodies[end] == NONE ? NULL : model_body(island->model, link->bodies[end]);
-        if (!body)
-            sides[end] = (Side){0, {.rot = QUAT_IDENTITY}};
-        else if (body->slot)
-            sides[end] = (Side){body->slot, *step_state_at(&island->states.items[body->slot - 1], moment)};
-        else
-            sides[end] =
-                (Side){0, motion_state(&body->motion, moment == AT_END ? end_time : island->model->clock.time)};
-    }
-}
-
-void island_load(Island *island, Moment moment)
-{
-    island_check(island, !island->solver.failed);
-    solver_begin(&island->solver, island->bodies.count); // can't fail: island_board made the room
-    for (int k = 0; k < island->bodies.count; k++) {
-        const Body *body = island_body(island, k);
-        solver_set_body(&island->solver, k + 1, &body->inertia, body->traits.projectile.mass,
-                        island->model->settings.planar, step_state_at(&island->states.items[k], moment));
-    }
-}
-
-void island_unload(Island *island, Moment moment)
-{
-    island_check(island, !island->solver.failed);
-    for (int k = 0; k < island->bodies.count; k++)
-        solver_get_body(&island->solver, k + 1, step_state_at(&island->states.items[k], moment));
-}
-
-void island_add_motor(Solver *solver, Joint *joint, const Side sides[2], double seconds)
-{
-    joint->rows[JOINT_ROWS] = NONE;
-    if (joint->traits.torque == 0 || seconds == 0) return;
-    double most = joint->traits.torque * seconds / joint->size;
-    int row = joint->rows[JOINT_ROWS] =
-        solver_add_row(solver, &sides[0], &sides[1], joint_drive(joint, sides), -most, most);
-    solver->rows.items[row].offset = -joint->traits.motor * joint->size;
-    solver->rows.items[row].impulse = clamp(joint->loads[JOINT_ROWS] * seconds, -most, most);
-}
-
-static void add_joint_speed_rows(Solver *solver, Joint *joint, const Side sides[2], double seconds)
-{
-    ConstraintRow constraints[JOINT_ROWS];
-    int count = joint_rows(joint, sides, constraints);
-    for (int i = 0; i < JOINT_ROWS; i++) {
-        joint->rows[i] = NONE;
-        if (i >= count || (constraints[i].one_sided && constraints[i].error > joint_slop(joint))) continue;
-        joint->rows[i] = solver_add_row(solver, &sides[0], &sides[1], constraints[i].jacobian,
-                                        constraints[i].one_sided ? 0 : -INFINITY, INFINITY);
-        solver->rows.items[joint->rows[i]].impulse = joint->loads[i] * seconds;
-    }
-    island_add_motor(solver, joint, sides, seconds);
-}
-
-void island_add_speed_rows(Island *island, Moment moment, double end_time, double seconds)
-{
-    Solver *solver = &island->solver;
-    for (int k = 0; k < island->links.count; k++) {
-        Link *link = island_link(island, k);
-        Side sides[2];
-        island_sides(island, link, moment, end_time, sides);
-        if (link->kind == LINK_JOINT) {
-            add_joint_speed_rows(solver, &link->joint, sides, seconds);
-            continue;
-        }
-        Contact *contact = &link->contact;
-        for (int i = 0; i < contact->manifold.count; i++) {
-            contact->points[i].row = NONE;
-            if (contact->manifold.points[i].distance > contact->slop) continue;
-            contact_add_point(&island->solver, island->model, link, i, sides, true);
-            contact_warm_point(solver, contact, i, seconds);
-        }
-    }
-}
-
-void island_collect(Island *island, double seconds)
-{
-    const Solver *solver = &island->solver;
-    for (int k = 0; k < island->links.count; k++) {
-        Link *link = island_link(island, k);
-        if (link->kind == LINK_CONTACT) {
-            link->contact.impulse = vadd(link->contact.impulse, contact_collect(solver, &link->contact, seconds));
-            continue;
-        }
-        for (int i = 0; i <= JOINT_ROWS; i++)
-            link->joint.loads[i] =
-                link->joint.rows[i] == NONE ? 0 : solver->rows.items[link->joint.rows[i]].impulse / seconds;
-    }
-}
-
-double island_top_speed(const Island *island, Moment moment)
-{
-    double top = 0;
-    for (int k = 0; k < island->bodies.count; k++) {
-        const State *state = step_state_at(&island->states.items[k], moment);
-        top = greater(top, vlength(state->vel) +
-                               vlength(state->spin) * island_body(island, k)->collider.shape.bounding_radius);
-    }
-    return top;
-}
-
-double island_tolerance(const Island *island, Moment moment)
-{
-    if (!island->solver.many) return 1e-8 + 1e-7 * island_top_speed(island, moment);
-    return CROWD_TOLERANCE + lesser(5e-3 * island_top_speed(island, AT_START), 0.01);
+    for (int end = 0; end < 2; end++) sides[end] = (Side){island_slot(island, k, end), *step_state_at(island_end(island, k, end), moment)};
 }

@@ -1,64 +1,86 @@
-// Gathers the bodies that contacts and joints tie together, and sets them before the solver.
+// The bodies that contacts and joints tie together, gathered to be worked on.
 #pragma once
 
-#include "dynamics/contact.h"
 #include "dynamics/joint.h"
-
-#include <stdint.h>
+#include "platform/threads.h"
 
 /// One body's progress through a step.
 typedef struct StepState {
     State start;
     State half; ///< The pose at the start, with the velocities that carry it through the step.
     State end;
-    Vec3 rate;  ///< rad/s: how it really turns
-    Vec3 accel; ///< m/s²: the mean of what its own forces give it
+    Vec3 rate;      ///< rad/s: how it really turns
+    Vec3 accel;     ///< m/s²: the mean of what its own forces give it
+    int body;       ///< NONE for the fixed world.
+    bool moves;     ///< For an outsider: it is not at rest.
+    bool supported; ///< Some contact or joint was bearing on it as the step began.
 } StepState;
-
-/// What an island that barely moves keeps from one step to the next. See calm.h.
-typedef struct Calm {
-    ARRAY(State) anchors; ///< Where each body was when the rows were made. Empty unless it is calm.
-    ARRAY(double) gaps;   ///< m, for each row; NaN for friction
-    Bounds bounds;
-    double until;   ///< s
-    double seconds; ///< The last step's length.
-    int64_t steps;
-} Calm;
-
-/// Bodies that contacts and joints tie together, while they are being worked on. Body k of them has slot k + 1.
-typedef struct Island {
-    Model *model;
-    int id; ///< Its place in the world's pool.
-    ARRAY(int) bodies;
-    ARRAY(int) links;
-    ARRAY(int) struck; ///< In an impact, the links that meet.
-    ARRAY(StepState) states;
-    Solver solver;
-    double end;    ///< s: of the step being taken; infinite if it is falling asleep
-    Status status; ///< How that step went.
-    bool crowd;
-    bool failed; ///< Memory ran out.
-    bool due;    ///< It is waiting for its step.
-    Calm calm;
-} Island;
-
-#define CROWD_TOLERANCE 2e-5 // m/s, at rest
 
 typedef enum Moment { AT_START, AT_HALF, AT_END } Moment;
 
-/// Adds a dynamic body, if it is not in yet, and all that it is tied to. With `rigid_only`, contacts that
-/// bounce and springs are not followed: an impact does not pass through those in the same instant.
-void island_gather(Island *island, int body, bool rigid_only);
+/// How the bodies of a pair came to meet.
+typedef struct Impact {
+    bool bound; ///< Contacts or joints hold one of them.
+    bool fresh; ///< Neither was placed or struck in this instant.
+    bool spent; ///< One has had so many impacts that it stops bouncing.
+} Impact;
 
-/// Sets each body's start. They must be held. False if memory runs out.
+/// A link of the island.
+typedef struct Tie {
+    int link;
+    int ends[2]; ///< In `states`.
+    bool struck; ///< In an impact: its bodies are meeting now, as `impact` says.
+    Impact impact;
+} Tie;
+
+/// Body k has slot k + 1 in the solver.
+typedef struct Island {
+    Model *model;
+    ARRAY(int) bodies;
+    ARRAY(Tie) ties;
+    ARRAY(StepState) states; ///< The bodies', and then the outsiders': those that it leans on and can't move.
+    Solver solver;
+    Profile *profile; ///< NULL unless it is being profiled on this thread.
+    int threads;
+    bool failed; ///< Memory ran out.
+
+    // What island_board finds.
+    bool disturbed;   ///< Some body's velocity may disagree with its links.
+    bool calls_lua;   ///< Some body has a force or thrust function.
+    bool has_movers;  ///< Some outsider moves.
+    int joints;
+    double mass;       ///< kg, in all
+    double mass_ratio; ///< Of the heaviest body to the lightest.
+    double speed;      ///< m/s: of the fastest point of any body
+
+    // The step.
+    double end;      ///< s; infinite if it is falling asleep
+    double residual; ///< m/s: what the last solve left
+    Budget budget;
+    Status status;
+} Island;
+
+/// Does nothing if the body is in already, or is not dynamic.
+void island_add_body(Island *island, int body);
+
+/// Adds the link but not its bodies. NULL if memory runs out.
+Tie *island_add_link(Island *island, Link *link);
+
+/// Adds a dynamic body and all that it is tied to, breadth first.
+void island_gather(Island *island, int body);
+
+/// Sets each body's start to its present state. False if memory runs out.
 bool island_board(Island *island);
+
+/// Sets when the step ends, and where the outsiders will be then.
+void island_set_end(Island *island, double end);
 
 /// Empties the island.
 void island_release(Island *island);
 void island_free(Island *island);
 
-/// After an island was copied: gives the copy its own arrays. Free it even if this fails.
-bool island_own(Island *copy);
+/// Calls `work`, with `context`, on blocks of that many bodies or ties, on threads if there are enough.
+void island_for_each(const Island *island, int count, RangeFunction work, void *context);
 
 /// Passes on whether an allocation worked, and remembers if it did not.
 static inline bool island_check(Island *island, bool allocated)
@@ -67,43 +89,39 @@ static inline bool island_check(Island *island, bool allocated)
     return allocated;
 }
 
-static inline Body *island_body(const Island *island, int k)
+static inline Body *island_body(const Island *island, int64_t k)
 {
     return model_body(island->model, island->bodies.items[k]);
 }
-static inline Link *island_link(const Island *island, int k)
+static inline Link *island_link(const Island *island, int64_t k)
 {
-    return &island->model->links.items[island->links.items[k]];
+    return &island->model->links.items[island->ties.items[k].link];
+}
+static inline double island_seconds(const Island *island)
+{
+    return island->end - island->model->clock.time;
 }
 
-/// A crowd has more than a dozen bodies and contacts, and trades exact instants of touch for speed.
-static inline bool is_crowd(const Island *island)
+/// One end of tie `k`.
+static inline StepState *island_end(const Island *island, int64_t k, int end)
 {
-    return island->crowd;
+    return &island->states.items[island->ties.items[k].ends[end]];
+}
+static inline int island_slot(const Island *island, int64_t k, int end)
+{
+    int index = island->ties.items[k].ends[end];
+    return index < island->bodies.count ? index + 1 : 0;
 }
 
-State *step_state_at(StepState *step, Moment moment);
+static inline State *step_state_at(StepState *step, Moment moment)
+{
+    return moment == AT_START ? &step->start : moment == AT_HALF ? &step->half : &step->end;
+}
 
-/// The ends of a link at a moment of the step that ends at `end_time`.
-void island_sides(const Island *island, const Link *link, Moment moment, double end_time, Side sides[2]);
+void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2]);
 
-/// Empties the solver and gives it the bodies' states.
-void island_load(Island *island, Moment moment);
-
-/// Takes the bodies' velocities from the solver.
-void island_unload(Island *island, Moment moment);
-
-/// Adds the rows that keep whatever is touching from closing, and joints from stretching. Their impulses start
-/// from the last forces, acting for `seconds`, which is also how long motors drive.
-void island_add_speed_rows(Island *island, Moment moment, double end_time, double seconds);
-
-void island_add_motor(Solver *solver, Joint *joint, const Side sides[2], double seconds);
-
-/// Keeps the rows' impulses as forces over `seconds`, and adds them to each contact's impulse.
-void island_collect(Island *island, double seconds);
-
-/// The speed of the fastest point of any body, in m/s.
-double island_top_speed(const Island *island, Moment moment);
-
-/// How far off the solver may leave a speed, in m/s.
-double island_tolerance(const Island *island, Moment moment);
+/// The speed of the body's fastest point, in m/s.
+static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
+{
+    return vlength(vel) + vlength(spin) * body->collider.shape.bounding_radius;
+}

@@ -1,6 +1,11 @@
 #include "dynamics/joint.h"
 
-#define STEP_ANGLE 0.03   // rad of swing, or of a spring's cycle: the error in phase is about its square over 24
+// The angle that a joint may swing in one step, or a spring ring. The error in phase is about its square over 24. It
+// widens from fine to coarse as more than FINE_STEPS in each dt are needed.
+#define FINE_ANGLE 0.03  // rad
+#define COARSE_ANGLE 0.2 // rad
+#define FINE_STEPS 4
+#define MOST_REMEMBERED 6 // steps in each dt
 #define RATE_MEMORY 100.0 // s
 
 const JointType *const joint_types[JOINT_KINDS] = {
@@ -28,11 +33,13 @@ double joint_angle(const Joint *joint, const Side sides[2])
 double joint_step_limit(const Model *model, Link *link, const Side sides[2])
 {
     Joint *joint = &link->joint;
-    double needed = STEP_ANGLE / joint_types[joint->kind]->swing_rate(model, link, sides), now = model->clock.time;
-    joint->step_rate = greater(joint->step_rate / (1 + (now - joint->step_rate_time) / RATE_MEMORY),
-                               lesser(1 / needed, 16 / model->settings.dt));
+    double dt = model->settings.dt, now = model->clock.time;
+    double swing = joint_types[joint->kind]->swing_rate(model, link, sides), needed = swing / FINE_ANGLE;
+    if (needed > FINE_STEPS / dt) needed = greater(sqrt(needed * FINE_STEPS / dt), swing / COARSE_ANGLE);
+    double remembered = joint->step_rate / (1 + (now - joint->step_rate_time) / RATE_MEMORY);
+    joint->step_rate = greater(remembered, lesser(needed, MOST_REMEMBERED / dt));
     joint->step_rate_time = now;
-    return lesser(needed, 1 / joint->step_rate);
+    return 1 / greater(needed, joint->step_rate);
 }
 
 double joint_slop(const Joint *joint)

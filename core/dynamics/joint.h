@@ -12,6 +12,18 @@ typedef struct JointDef {
     JointTraits traits;
 } JointDef;
 
+/// One end of a link. Slot 0 stands for all that impulses can't move.
+typedef struct Side {
+    int slot;
+    State state;
+} Side;
+
+/// The speed at which b's material at `on_b` leaves a's at `on_a` along `way`.
+static inline Jacobian jacobian_along(const Side *a, Vec3 on_a, const Side *b, Vec3 on_b, Vec3 way)
+{
+    return (Jacobian){way, {vsub(on_a, a->state.pos), vsub(on_b, b->state.pos)}};
+}
+
 /// One way in which a joint can be wrong.
 typedef struct ConstraintRow {
     Jacobian jacobian;

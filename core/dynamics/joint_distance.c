@@ -20,7 +20,8 @@ static int rod_rows(const Joint *joint, const Side sides[2], ConstraintRow rows[
 {
     Jacobian apart = along_line(joint, sides);
     double slack = joint->traits.length - vdistance(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1));
-    rows[0] = (ConstraintRow){{vneg(apart.linear), vneg(apart.angular_a), vneg(apart.angular_b)}, slack, false};
+    apart.way = vneg(apart.way);
+    rows[0] = (ConstraintRow){apart, slack, false};
     return 1;
 }
 

@@ -20,7 +20,7 @@ static void place_hinge(JointDef *def, const Vec3 places[2])
 
 static Jacobian about(Vec3 axis, double size)
 {
-    return (Jacobian){VEC_ZERO, vscale(axis, size), vscale(axis, size)};
+    return (Jacobian){.twist = vscale(axis, size)};
 }
 
 static int hinge_rows(const Joint *joint, const Side sides[2], ConstraintRow *constraints)

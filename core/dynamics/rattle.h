@@ -10,8 +10,8 @@
 /// Makes the bodies' starting velocities agree with their contacts and joints, as an impact with no bounce does.
 void rattle_settle(Island *island);
 
-/// Parts 1 and 2, to `end`: fills in each body's `half`, `end` and `rate`.
-Status rattle_move(Island *island, double end);
+/// Parts 1 and 2: fills in each body's `half`, `end` and `rate`.
+Status rattle_move(Island *island);
 
 /// Part 3. The contacts must have their points at the end of the step.
-Status rattle_land(Island *island, double end);
+Status rattle_land(Island *island);

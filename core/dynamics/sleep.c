@@ -1,22 +1,46 @@
 #include "dynamics/sleep.h"
 
-#include "dynamics/calm.h"
+#include "dynamics/integrate.h"
 
-#define STILL_SPEED 5e-4 // m/s; ten times that in a crowd
-#define STILL_TIME 0.3   // s
+#define STILL_TIME 0.3    // s
+#define STILL_SPEED 5e-4  // m/s
+#define STILL_CHANGE 3e-5 // m/s, in that time
+// What the solver leaves unsolved shows as a tremor, which is no sign of motion.
+#define TREMOR 20        // times the residual
+#define MOST_TREMOR 5e-3 // m/s
 
-bool is_disturbed(const Island *island)
+void sleep_track(const Island *island, int k)
 {
-    for (int k = 0; k < island->bodies.count; k++)
-        if (island_body(island, k)->disturbed) return true;
-    return false;
+    const StepState *step = &island->states.items[k];
+    Body *body = island_body(island, k);
+    Stillness *stillness = &body->stillness;
+    double tremor = lesser(TREMOR * island->residual, MOST_TREMOR), slow = STILL_SPEED + tremor;
+    if (vmost(vabs(step->end.vel)) <= slow) {
+        Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
+        bool still = greater(top_speed(body, mean, step->rate), top_speed(body, step->end.vel, step->end.spin)) <= slow;
+        if (still && top_speed(body, vsub(step->end.vel, stillness->vel), vsub(step->end.spin, stillness->spin)) <= STILL_CHANGE + tremor) return;
+        body->rested &= still;
+    } else {
+        body->rested = false;
+    }
+    stillness->since = island->end;
+    stillness->vel = step->end.vel;
+    stillness->spin = step->end.spin;
 }
 
-bool calls_lua(const Island *island)
+/// A motor that is not stalled is getting somewhere, however slowly.
+static bool has_running_motor(const Island *island)
 {
-    for (int k = 0; k < island->bodies.count; k++)
-        if (island_body(island, k)->traits.force_function || island_body(island, k)->traits.thrust_function)
-            return true;
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
+        const Link *link = island_link(island, k);
+        const Joint *joint = &link->joint;
+        if (link->kind != LINK_JOINT || joint->traits.motor == 0 || joint->traits.torque == 0) continue;
+        Side sides[2];
+        island_sides(island, k, AT_START, sides);
+        Jacobian drive = joint_drive(joint, sides);
+        double speed = jacobian_speed(&drive, 0, &sides[0].state) + jacobian_speed(&drive, 1, &sides[1].state);
+        if (speed / (joint->traits.motor * joint->size) > 0.5) return true;
+    }
     return false;
 }
 
@@ -24,44 +48,47 @@ bool is_driven(const Island *island)
 {
     for (int k = 0; k < island->bodies.count; k++)
         if (island_body(island, k)->applied.until > island->model->clock.time) return true;
-    for (int k = 0; k < island->links.count; k++) {
-        Side sides[2];
-        island_sides(island, island_link(island, k), AT_START, 0, sides);
-        for (int end = 0; end < 2; end++)
-            if (!sides[end].slot && !(vzero(sides[end].state.vel) && vzero(sides[end].state.spin))) return true;
-    }
-    return calls_lua(island);
-}
-
-double still_speed(const Island *island)
-{
-    return STILL_SPEED * (is_crowd(island) ? 10 : 1);
-}
-
-bool calms_down(Island *island)
-{
-    double since = -INFINITY, now = island->model->clock.time;
-    bool rested = !island->model->settings.sleep;
-    for (int k = 0; k < island->bodies.count; k++) {
-        since = greater(since, island_body(island, k)->still_since);
-        rested &= island_body(island, k)->rested;
-    }
-    return now - since > 1.5 * island->model->settings.dt &&
-           (rested || (is_crowd(island) && now - since < STILL_TIME)) && !is_disturbed(island) && !is_driven(island) &&
-           calm_begin(island, since, rested ? INFINITY : since + STILL_TIME);
+    return island->has_movers;
 }
 
 bool comes_to_rest(Island *island)
 {
-    bool announced = true;
+    for (int k = 0; k < island->bodies.count; k++)
+        if (island->model->clock.time - island_body(island, k)->stillness.since < STILL_TIME) return false;
+    if (has_running_motor(island)) return false;
     for (int k = 0; k < island->bodies.count; k++) {
-        if (island->model->clock.time - island_body(island, k)->still_since < STILL_TIME) return false;
-        announced &= island_body(island, k)->rested;
-    }
-    for (int k = 0; k < island->bodies.count && !announced; k++) {
         int index = island->bodies.items[k];
         if (!island_body(island, k)->rested) model_notify(island->model, EVENT_REST, index, index);
         island_body(island, k)->rested = true;
     }
     return island->model->settings.sleep && !is_driven(island);
+}
+
+bool sleep_begin(Island *island)
+{
+    double now = island->model->clock.time;
+    for (int k = 0; k < island->bodies.count; k++) {
+        StepState *step = &island->states.items[k];
+        step->end = (State){step->start.pos, step->start.rot};
+        if (!own_accel(island->model, step->body, now, &step->end, &step->accel)) return false;
+    }
+    for (int k = 0; k < island->bodies.count; k++) {
+        Body *body = island_body(island, k);
+        motion_coast(&body->motion, now, &island->states.items[k].end);
+        body->regime = REGIME_ASLEEP;
+        body->window_end = INFINITY;
+        body->stillness.accel = island->states.items[k].accel;
+        body->budget = (Budget){0};
+        body->surplus = 0;
+    }
+    return true;
+}
+
+Status sleep_is_broken(const Model *model, int body, double time, bool *broken)
+{
+    State state = body_state(model, body);
+    Vec3 accel;
+    if (!own_accel(model, body, time, &state, &accel)) return STATUS_CALLBACK_FAILED;
+    *broken = !vzero(vsub(accel, model_body(model, body)->stillness.accel));
+    return STATUS_OK;
 }

@@ -1,22 +1,19 @@
-// Whether an island is at rest, and whether anything could stir it.
+// An island is at rest when its bodies are slow and also in equilibrium: their velocities have stopped changing.
 #pragma once
 
 #include "dynamics/island.h"
 
-/// True if any body's velocity may disagree with its contacts and joints.
-bool is_disturbed(const Island *island);
+/// After a step, notes whether body `k` kept still through it.
+void sleep_track(const Island *island, int k);
 
-/// True if any body has a force or thrust function.
-bool calls_lua(const Island *island);
-
-/// True if something other than gravity could set the island moving again.
+/// True if something other than its bodies' own forces may be about to move the island.
 bool is_driven(const Island *island);
-
-/// The speed, in m/s, below which its bodies count as still.
-double still_speed(const Island *island);
-
-/// Makes the island calm, if it has been still for a while and that will last. It lasts until it is due to rest.
-bool calms_down(Island *island);
 
 /// Announces that a still island has come to rest. True if it may sleep.
 bool comes_to_rest(Island *island);
+
+/// Stops the bodies where they are. False, with nothing changed, if a force function failed.
+bool sleep_begin(Island *island);
+
+/// For a sleeping body with a force or thrust function: whether that will give something else at `time`.
+Status sleep_is_broken(const Model *model, int body, double time, bool *broken);

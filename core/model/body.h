@@ -34,6 +34,21 @@ typedef struct AppliedForce {
     double until; ///< s
 } AppliedForce;
 
+/// What a body's recent steps have cost. See dynamics/budget.h.
+typedef struct Budget {
+    double interrupted; ///< s: when its recent interruptions will have been forgotten
+    float direct_spent; ///< Work on Newton's method that is yet to be made up for.
+    bool busy;
+    bool direct_first;
+} Budget;
+
+/// What shows whether a body is at rest. See dynamics/sleep.h.
+typedef struct Stillness {
+    double since;   ///< s
+    Vec3 vel, spin; ///< As they were then.
+    Vec3 accel;     ///< m/s²: what its own forces gave it as it fell asleep
+} Stillness;
+
 typedef struct Body {
     bool alive;
     bool unpaired;  ///< It has yet to look for what its motion will meet, so others need not look at it.
@@ -47,6 +62,8 @@ typedef struct Body {
     unsigned watch;      ///< A bit for each WorldEventKind that someone wants.
 
     int first_link;    ///< The next free body, if this one is not alive.
+    int link_count, joint_count;
+    int first_touching; ///< In the wave of impacts being worked on, plus one.
     int slot;          ///< Its place in the island being worked on, or 0.
     double window_end; ///< s: its plan and its bounds hold until then
     double window;     ///< s: how far ahead it plans when free
@@ -60,11 +77,10 @@ typedef struct Body {
     double last_event;  ///< s: when it was last placed, launched or struck
     double launched;    ///< s: when a script last placed it or set it moving
     double fatigue;     ///< Recent impacts, draining with time.
-    double debt;        ///< s: when its crowd will have paid for the steps that events cut short
-    int calm;           ///< Its parked island plus one, if that is calm.
-    double restless;    ///< s: it can't be calm until after this
+    Budget budget;
+    double surplus; ///< J: what detours have added to its energy, for its next step to take back
     int skips;          ///< How many multiples of dt its next step may skip.
-    double still_since; ///< s
+    Stillness stillness;
     int parent;         ///< If attached; its motion then holds its place in the parent's axes.
     Trail trail;
     Tumble *tumble; ///< Room for its turn, once it has needed any.

@@ -1,28 +1,36 @@
-// What is kept about two bodies in touch.
+// What is kept about two bodies that touch, or are about to.
 #pragma once
 
 #include "collide/manifold.h"
 
+/// Goes with the manifold's point of the same number.
 typedef struct ContactPoint {
-    Vec3 place;                         ///< From the smaller body's centre, to know the point again a step later.
-    double load;                        ///< N, along the normal
-    Vec3 friction;                      ///< N
-    Vec3 rolling;                       ///< N: the torque against rolling, over the radius
-    double target;                      ///< m: the gap that this step aims for
-    int row, friction_row, rolling_row; ///< NONE if left out of the present pass.
+    Vec3 place;     ///< From the smaller body's centre, to know the point again a step later.
+    double load;    ///< N, along the normal
+    Vec3 friction;  ///< N
+    Vec3 rolling;   ///< N: the torque against rolling, over the radius
+    double target;  ///< m: the gap that this step aims for
+    double rebound; ///< m/s: the speed at which it is to part
+    int row;        ///< NONE if left out of the present solve.
 } ContactPoint;
 
 typedef struct Contact {
-    Manifold manifold;
-    ContactPoint points[MANIFOLD_POINTS];
-    double radii[2];      ///< m: of the parts' cores
-    int smaller;          ///< The end whose part is smaller.
-    double slop;          ///< m
-    double stepped_until; ///< s: the end of the last step that it was in
     /// It has lasted a whole step. Only then may it end, which bounds how often a pair can meet and part.
     bool aged;
-    bool stale;      ///< Its points serve to end a step, but not to begin the next.
-    bool touching;   ///< False while it is only keeping watch across a gap, in a crowd.
-    double approach; ///< m/s, when last looked at
+    bool stale;           ///< Its points must be found again before the next step.
+    bool touching;        ///< False for a speculative contact, whose bodies have yet to meet.
+    bool landed;          ///< They met in the last step, and that is yet to be announced.
+    int smaller;          ///< The end whose part is smaller.
+    double slop;          ///< m: a gap below this counts as touching
+    double stepped_until; ///< s: the end of the last step that it was in
+    double approach;      ///< m/s, at its nearest points
+    double clearance;     ///< m: the gap to be expected after another step, less a margin for surprises
+    double bounce, friction, rolling;
+    double radii[2]; ///< m: of the parts' cores
     Vec3 impulse;    ///< N·s on the second body, in the last step
+    Vec3 lead;       ///< m: the points are those of the first body moved on by this
+    Manifold manifold;
+    ContactPoint points[MANIFOLD_POINTS];
+    double landing_speed; ///< m/s
+    Vec3 landing_vels[2]; ///< Just before they met.
 } Contact;

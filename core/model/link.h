@@ -41,7 +41,13 @@ static inline int link_next(const Link *link, int body)
     for (Link *link = model_link(model, model_body(model, body)->first_link); link;                                    \
          link = model_link(model, link_next(link, body)))
 
-/// A zeroed link, or NULL if memory runs out. Pointers to other links are no longer valid.
+/// Of two bodies, the one with the shorter list to search.
+static inline int link_owner(const Model *model, int a, int b)
+{
+    return model_body(model, a)->link_count <= model_body(model, b)->link_count ? a : b;
+}
+
+/// A link with nothing in it yet, or NULL if memory runs out. Pointers to other links are no longer valid.
 Link *link_create(Model *model, LinkKind kind, int a, int b, int part);
 void link_remove(Model *model, int id);
 

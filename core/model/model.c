@@ -52,7 +52,7 @@ bool body_path(const Model *model, int index, Path *path)
 
 WorldEvent *model_notify(Model *model, WorldEventKind kind, int a, int b)
 {
-    if (!((model->watch | model_body(model, a)->watch | model_body(model, b)->watch) & 1U << kind)) return NULL;
+    if (!is_watched(model, kind, a, b)) return NULL;
     WorldEvent event = {.kind = kind, .time = model->clock.time, .bodies = {a, b}};
     for (int end = 0; end < 2; end++) {
         State state = body_state(model, event.bodies[end]);

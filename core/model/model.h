@@ -3,6 +3,7 @@
 
 #include "model/body.h"
 #include "model/event.h"
+#include "model/profile.h"
 
 typedef struct Link Link;
 
@@ -19,6 +20,7 @@ typedef struct Hooks {
     bool (*thrust)(void *context, int body, double time, Vec3 *newtons);
     bool (*carry_on)(void *context); ///< Asked now and then during a long prediction. May be NULL.
     void *context;
+    Profile *profile; ///< May be NULL.
 } Hooks;
 
 typedef struct Model {
@@ -43,6 +45,11 @@ static inline Body *model_body(const Model *model, int index)
 static inline bool is_dynamic(const Model *model, int index)
 {
     return index != NONE && model_body(model, index)->traits.kind == KIND_DYNAMIC;
+}
+
+static inline bool is_watched(const Model *model, WorldEventKind kind, int a, int b)
+{
+    return (model->watch | model_body(model, a)->watch | model_body(model, b)->watch) & 1U << kind;
 }
 
 /// Passes on whether an allocation worked, and remembers if it did not.

@@ -1,89 +1,395 @@
-// Projected Gauss-Seidel on packed contacts. Each iteration is followed by a push further along the way that the
-// iterations have been going: the nonsmooth conjugate gradient method, which needs about the square root as many.
+// The kernels of gauss_seidel.h, on LANES constraints at once. It is included once for each width, with LANES_ENTRY as
+// their name. No lane's result depends on another's.
 #include "math/lanes.h"
+#include "math/records.h"
 #include "solver/gauss_seidel.h"
 
-/// What a pack's iteration carries from stage to stage.
+/// The `field` of what each lane's pointer points at.
+#define GATHER(pointers, field) gather((const void *const *)(pointers), offsetof(__typeof__(**(pointers)), field))
+#define GATHER_VEC(pointers, field) gather_vec((const void *const *)(pointers), offsetof(__typeof__(**(pointers)), field))
+
+typedef struct Vecs {
+    Lanes x, y, z;
+} Vecs;
+
+INLINE Lanes gather(const void *const *pointers, size_t offset)
+{
+    Lanes value;
+    UNROLLED (int lane = 0; lane < LANES; lane++) value[lane] = *(const double *)((const char *)pointers[lane] + offset);
+    return value;
+}
+INLINE Vecs gather_vec(const void *const *pointers, size_t offset)
+{
+    return (Vecs){gather(pointers, offset), gather(pointers, offset + 8), gather(pointers, offset + 16)};
+}
+INLINE Lanes dots(Vecs a, Vecs b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+INLINE Vecs crosses(Vecs a, Vecs b)
+{
+    return (Vecs){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+INLINE Vecs scaled(Vecs a, Lanes s)
+{
+    return (Vecs){a.x * s, a.y * s, a.z * s};
+}
+INLINE Vecs sums(Vecs a, Vecs b)
+{
+    return (Vecs){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+INLINE Vecs vecs_at(const Lanes *numbers)
+{
+    return (Vecs){numbers[0], numbers[1], numbers[2]};
+}
+INLINE void put_vecs(Lanes *numbers, Vecs a)
+{
+    numbers[0] = a.x, numbers[1] = a.y, numbers[2] = a.z;
+}
+
+/// A pack, and where its numbers are.
 typedef struct Cursor {
-    Lanes y[12];
-    const double *numbers;
-    double *impulses;
-    Lanes energy, change;
+    Pack *pack;
+    Lanes *own, *rows, *impulses;
+    const Constraint *constraints[LANES];
 } Cursor;
 
-INLINE Lanes number(const Cursor *at, int place)
+static const Constraint no_constraint;
+static const Row no_row;
+static const State no_motion;
+
+INLINE Cursor cursor_at(const Packed *packed, int64_t index)
 {
-    return load(at->numbers + (ptrdiff_t)place * LANES);
+    Cursor at = {&packed->packs.items[index], (Lanes *)packed->pack_numbers + index * packed->pack_size};
+    at.rows = (Lanes *)packed->row_numbers + (ptrdiff_t)at.pack->first * ROW_SIZE;
+    at.impulses = (Lanes *)packed->unknowns + (ptrdiff_t)at.pack->first * packed->impulses;
+    return at;
 }
 
-/// As relax in solver.c. Returns the first row's impulse.
-INLINE Lanes relax_stage(Cursor *at, int count, Lanes normal)
+INLINE void find_constraints(const Packed *packed, Cursor *at)
 {
-    Lanes old[3], wanted[3], squares = {0};
-    UNROLLED (int i = 0; i < count; i++) {
-        int row = STAGE_SIZE + i * ROW_SIZE;
-        Lanes sums[4];
-        UNROLLED (int k = 0; k < 12; k++)
-            sums[k % 4] = k < 4 ? number(at, row + k) * at->y[k] : sums[k % 4] + number(at, row + k) * at->y[k];
-        old[i] = load(at->impulses + (ptrdiff_t)i * LANES);
-        wanted[i] = old[i] -
-                    number(at, STAGE_MASS) * (((sums[0] + sums[1]) + (sums[2] + sums[3])) + number(at, row + ROW_BIAS));
+    UNROLLED (int lane = 0; lane < LANES; lane++) {
+        int index = at->pack->constraints[lane];
+        at->constraints[lane] = index < 0 ? &no_constraint : &packed->solver->constraints.items[index];
+    }
+}
+
+INLINE void find_rows(const Packed *packed, const Cursor *at, int k, const Row *rows[LANES])
+{
+    UNROLLED (int lane = 0; lane < LANES; lane++)
+        rows[lane] = k < at->constraints[lane]->count ? &packed->solver->rows.items[at->constraints[lane]->first + k] : &no_row;
+}
+
+/// The masses of a pack's two ends.
+typedef struct Ends {
+    Vecs angular[2][3];
+    Lanes mobility; ///< 1/kg, along any way
+    Lanes heaviest; ///< kg
+    Lanes depth;    ///< 0 in a plane, else 1
+} Ends;
+
+INLINE void pack_axis(const Ends *ends, Vecs way, Vecs lever_a, Vecs lever_b, Lanes *axis)
+{
+    put_vecs(axis + AXIS_WAY, way);
+    UNROLLED (int k = 0; k < 3; k++) {
+        axis[AXIS_TURN + k] = -dots(ends->angular[0][k], lever_a);
+        axis[AXIS_TURN + 3 + k] = dots(ends->angular[1][k], lever_b);
+    }
+}
+
+/// The speed along one axis for a unit impulse along another.
+INLINE Lanes coupling(const Ends *ends, const Lanes *a, const Lanes *b)
+{
+    return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2] * ends->depth) * ends->mobility +
+           dots(vecs_at(a + AXIS_TURN), vecs_at(b + AXIS_TURN)) + dots(vecs_at(a + AXIS_TURN + 3), vecs_at(b + AXIS_TURN + 3));
+}
+
+/// Sets a mass that is no more than the effective mass along any blend of the axes (Gershgorin's bound), and its
+/// inverse. In a plane some axes point where no body can go. They get no mass and do nothing.
+INLINE void pack_mass(const Ends *ends, const Lanes *axes, int count, Lanes *mass)
+{
+    Lanes sums[3] = {{0}};
+    UNROLLED (ptrdiff_t i = 0; i < count; i++) {
+        UNROLLED (ptrdiff_t j = 0; j <= i; j++) {
+            Lanes term = size(coupling(ends, axes + i * AXIS_SIZE, axes + j * AXIS_SIZE));
+            sums[i] += term;
+            if (j < i) sums[j] += term;
+        }
+    }
+    mass[1] = most(sums[0], most(sums[1], sums[2]));
+    mass[0] = choose(mass[1] * ends->heaviest > 1e-10, 1 / mass[1], all(0));
+}
+
+/// As vperpendicular, but zero for zero.
+INLINE Vecs tangent_to(Vecs n)
+{
+    Mask flat = size(n.z) < 0.9;
+    Vecs along = {choose(flat, n.y, n.z), choose(flat, -n.x, all(0)), choose(flat, all(0), -n.x)};
+    return scaled(along, 1 / root(most(dots(along, along), all(1e-100))));
+}
+
+INLINE void pack_row(const Ends *ends, const Row *rows[LANES], bool slides, Lanes *row)
+{
+    Vecs way = GATHER_VEC(rows, jacobian.way), twist = GATHER_VEC(rows, jacobian.twist);
+    Vecs a = GATHER_VEC(rows, jacobian.arms[0]), b = GATHER_VEC(rows, jacobian.arms[1]);
+    pack_axis(ends, way, sums(crosses(a, way), twist), sums(crosses(b, way), twist), row);
+    pack_mass(ends, row, 1, row + ROW_MASS);
+    if (!slides) return;
+    Vecs along = tangent_to(way), across = crosses(way, along);
+    pack_axis(ends, along, crosses(a, along), crosses(b, along), row + AXIS_SIZE);
+    pack_axis(ends, across, crosses(a, across), crosses(b, across), row + (ptrdiff_t)2 * AXIS_SIZE);
+    pack_mass(ends, row + AXIS_SIZE, 2, row + ROW_SLIDE_MASS);
+}
+
+LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
+{
+    const Packed *packed = context;
+    for (int64_t index = first; index < end; index++) {
+        Cursor at = cursor_at(packed, index);
+        find_constraints(packed, &at);
+        Ends ends;
+        ends.depth = all(!packed->solver->planar);
+        ends.mobility = ends.heaviest = all(0);
+        UNROLLED (int side = 0; side < 2; side++) {
+            const SolverBody *bodies[LANES];
+            UNROLLED (int lane = 0; lane < LANES; lane++) bodies[lane] = &packed->solver->bodies.items[at.pack->slots[side][lane]];
+            ends.angular[side][0] = GATHER_VEC(bodies, angular.x);
+            ends.angular[side][1] = GATHER_VEC(bodies, angular.y);
+            ends.angular[side][2] = GATHER_VEC(bodies, angular.z);
+            Lanes linear = at.own[PACK_LINEAR + side] = GATHER(bodies, linear);
+            ends.mobility += linear * linear;
+            ends.heaviest = most(GATHER(bodies, mass), ends.heaviest);
+        }
+        bool slides = any(GATHER(at.constraints, friction) > 0);
+        for (ptrdiff_t k = 0; k < at.pack->count; k++) {
+            const Row *rows[LANES];
+            find_rows(packed, &at, (int)k, rows);
+            pack_row(&ends, rows, slides, at.rows + k * ROW_SIZE);
+        }
+        if (packed->impulses == 3) continue;
+        Lanes radius = GATHER(at.constraints, radius);
+        UNROLLED (ptrdiff_t k = 0; k < 3; k++) {
+            Vecs twist = scaled((Vecs){all(k == 0), all(k == 1), all(k == 2)}, radius);
+            pack_axis(&ends, (Vecs){0}, twist, twist, at.own + PACK_ROLL_AXES + k * AXIS_SIZE);
+        }
+        pack_mass(&ends, at.own + PACK_ROLL_AXES, 3, at.own + PACK_ROLL_MASS);
+    }
+}
+
+/// The velocities of a pack's two ends, while it is worked on.
+typedef struct Speeds {
+    Lanes relative[3]; ///< m/s: of the centres
+    Lanes turns[6];    ///< The spins' part of each end's y.
+    Lanes impulse[3];  ///< N·s, so far
+    Lanes mobility[3]; ///< 1/kg
+    Lanes energy, change;
+} Speeds;
+
+INLINE void fetch(const Packed *packed, const Cursor *at, Speeds *speeds, Lanes y[2][6])
+{
+    Lanes a = at->own[PACK_LINEAR], b = at->own[PACK_LINEAR + 1];
+    UNROLLED (int side = 0; side < 2; side++) gather_records(packed->velocities, at->pack->slots[side], y[side]);
+    UNROLLED (int k = 0; k < 3; k++) {
+        speeds->relative[k] = y[1][k] * b - y[0][k] * a;
+        speeds->turns[k] = y[0][3 + k];
+        speeds->turns[3 + k] = y[1][3 + k];
+        speeds->impulse[k] = all(0);
+        speeds->mobility[k] = k == 2 && packed->solver->planar ? all(0) : a * a + b * b;
+    }
+    speeds->energy = speeds->change = all(0);
+}
+
+INLINE void put_back(const Packed *packed, const Cursor *at, const Speeds *speeds, Lanes y[2][6])
+{
+    UNROLLED (int side = 0; side < 2; side++) {
+        Lanes linear = side ? at->own[PACK_LINEAR + 1] : -at->own[PACK_LINEAR];
+        UNROLLED (int k = 0; k < 3; k++) {
+            if (k < 2 || !packed->solver->planar) y[side][k] += speeds->impulse[k] * linear;
+            y[side][3 + k] = speeds->turns[3 * side + k];
+        }
+        scatter_records(packed->velocities, at->pack->slots[side], y[side]);
+    }
+}
+
+INLINE void push(Speeds *speeds, const Lanes *axis, Lanes impulse)
+{
+    UNROLLED (int k = 0; k < 3; k++) {
+        speeds->relative[k] += axis[AXIS_WAY + k] * speeds->mobility[k] * impulse;
+        speeds->impulse[k] += axis[AXIS_WAY + k] * impulse;
+    }
+    UNROLLED (int k = 0; k < 6; k++) speeds->turns[k] += axis[AXIS_TURN + k] * impulse;
+}
+
+INLINE Lanes speed_along(const Speeds *speeds, const Lanes *axis)
+{
+    return (dots(vecs_at(axis + AXIS_WAY), vecs_at(speeds->relative)) + axis[AXIS_BIAS]) +
+           (dots(vecs_at(axis + AXIS_TURN), vecs_at(speeds->turns)) + dots(vecs_at(axis + AXIS_TURN + 3), vecs_at(speeds->turns + 3)));
+}
+
+INLINE void set_impulse(Speeds *speeds, const Lanes *axis, Lanes give, Lanes *impulse, Lanes wanted)
+{
+    Lanes change = wanted - *impulse, speed = change * give;
+    *impulse = wanted;
+    push(speeds, axis, change);
+    speeds->energy += change * speed;
+    speeds->change = most(size(speed), speeds->change);
+}
+
+/// Relaxes axes whose joint impulse stays within a disc or a ball. `mass` is followed by its inverse.
+INLINE void relax_within(Speeds *speeds, const Lanes *axes, int count, const Lanes *mass, Lanes *impulses, Lanes radius)
+{
+    Lanes wanted[3], squares = all(0);
+    UNROLLED (ptrdiff_t i = 0; i < count; i++) {
+        wanted[i] = impulses[i] - mass[0] * speed_along(speeds, axes + i * AXIS_SIZE);
         squares += wanted[i] * wanted[i];
     }
-    Lanes radius = number(at, STAGE_HIGH) * normal;
-    Lanes scale = count > 1 ? choose(squares > radius * radius, radius / root(squares), all(1)) : all(1);
-    UNROLLED (int i = 0; i < count; i++) {
-        wanted[i] =
-            count > 1 ? wanted[i] * scale : least(most(wanted[i], number(at, STAGE_LOW)), number(at, STAGE_HIGH));
-        Lanes push = wanted[i] - old[i], speed = push * number(at, STAGE_GIVE);
-        UNROLLED (int k = 0; k < 12; k++) at->y[k] += number(at, STAGE_SIZE + i * ROW_SIZE + k) * push;
-        store(at->impulses + (ptrdiff_t)i * LANES, wanted[i]);
-        at->energy += push * speed;
-        at->change = most(size(speed), at->change);
-    }
-    at->numbers += (ptrdiff_t)(STAGE_SIZE + count * ROW_SIZE) * LANES;
-    at->impulses += (ptrdiff_t)count * LANES;
-    return wanted[0];
+    Lanes scale = choose(squares > radius * radius, radius / root(squares), choose(radius > 0, all(1), all(0)));
+    UNROLLED (ptrdiff_t i = 0; i < count; i++) set_impulse(speeds, axes + i * AXIS_SIZE, mass[1], &impulses[i], wanted[i] * scale);
 }
 
-/// Returns the largest change, and in `energy` a measure of them all.
-INLINE double iterate_packs(const Packed *packed, double *energy)
+LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
 {
-    Cursor at = {.numbers = packed->points, .impulses = packed->unknowns};
-    double *velocities = packed->unknowns + packed->impulses, change = 0;
-    *energy = 0;
-    for (const int *header = packed->headers, *end = header + (ptrdiff_t)packed->packs * (1 + 2 * LANES); header < end;
-         header += 1 + 2 * LANES) {
-        UNROLLED (int k = 0; k < 12; k++)
-            UNROLLED (int lane = 0; lane < LANES; lane++)
-                at.y[k][lane] = velocities[6 * header[1 + 2 * lane + k / 6] + k % 6];
-        at.energy = all(0);
-        for (int point = 0; point < header[0]; point++) {
-            Lanes normal = relax_stage(&at, 1, all(0));
-            relax_stage(&at, 2, normal);
-            if (packed->stages == 3) relax_stage(&at, 3, normal);
+    const Packed *packed = context;
+    for (int64_t index = first; index < end; index++) {
+        Cursor at = cursor_at(packed, index);
+        Speeds speeds;
+        Lanes y[2][6], *row = at.rows, *impulses = at.impulses;
+        fetch(packed, &at, &speeds, y);
+        for (int k = 0; k < at.pack->count; k++, row += ROW_SIZE, impulses += packed->impulses) {
+            Lanes normal = least(most(impulses[0] - row[ROW_MASS] * speed_along(&speeds, row), row[ROW_LOW]), row[ROW_HIGH]);
+            set_impulse(&speeds, row, row[ROW_GIVE], impulses, normal);
+            if (at.pack->slides)
+                relax_within(&speeds, row + AXIS_SIZE, 2, row + ROW_SLIDE_MASS, impulses + 1, at.own[PACK_FRICTION] * normal);
+            if (at.pack->rolls)
+                relax_within(&speeds, at.own + PACK_ROLL_AXES, 3, at.own + PACK_ROLL_MASS, impulses + 3, at.own[PACK_ROLLING] * normal);
         }
-        UNROLLED (int lane = 0; lane < LANES; lane++) {
-            *energy += at.energy[lane];
-            UNROLLED (int k = 0; k < 12; k++) velocities[6 * header[1 + 2 * lane + k / 6] + k % 6] = at.y[k][lane];
-        }
+        put_back(packed, &at, &speeds, y);
+        store(at.pack->energies, speeds.energy);
+        double change = 0;
+        UNROLLED (int lane = 0; lane < LANES; lane++) change = greater(speeds.change[lane], change);
+        at.pack->change = change;
     }
-    for (int lane = 0; lane < LANES; lane++) change = greater(at.change[lane], change);
-    return change;
 }
 
-LANES_TARGET double LANES_ENTRY(const Packed *packed, int times, double tolerance)
+/// How a pack's immovable ends move, with the sign that each has in a speed.
+typedef struct Movers {
+    bool any;
+    Mask second; ///< It is the second end.
+    Vecs vel, spin;
+} Movers;
+
+INLINE Movers find_movers(const Cursor *at)
 {
-    double *unknowns = packed->unknowns, *before = packed->before, *way = packed->way;
-    double energy, last = 0;
-    memcpy(before, unknowns, (size_t)packed->count * sizeof *before);
-    for (;; last = energy) {
-        double change = iterate_packs(packed, &energy), share = energy < last ? energy / last : 0;
-        if (change <= tolerance || --times == 0) return change;
-        for (int i = 0, count = packed->count; i < count; i++) {
-            double push = share * way[i];
-            way[i] = push + (unknowns[i] - before[i]);
-            before[i] = unknowns[i] += push;
+    Movers movers = {0};
+    const State *states[LANES];
+    UNROLLED (int lane = 0; lane < LANES; lane++) {
+        movers.any |= at->constraints[lane]->mover != NULL;
+        states[lane] = at->constraints[lane]->mover ? at->constraints[lane]->mover : &no_motion;
+    }
+    if (!movers.any) return movers;
+    UNROLLED (int lane = 0; lane < LANES; lane++) movers.second[lane] = at->pack->slots[0][lane] ? -1 : 0;
+    Lanes sign = choose(movers.second, all(1), all(-1));
+    movers.vel = scaled(GATHER_VEC(states, vel), sign);
+    movers.spin = scaled(GATHER_VEC(states, spin), sign);
+    return movers;
+}
+
+INLINE void load_row(const Cursor *at, const Row *rows[LANES], const Movers *movers, Speeds *speeds, Lanes *row, Lanes *impulses)
+{
+    Vecs carried = {0};
+    row[AXIS_BIAS] = GATHER(rows, offset);
+    if (movers->any) {
+        Vecs a = GATHER_VEC(rows, jacobian.arms[0]), b = GATHER_VEC(rows, jacobian.arms[1]);
+        Vecs arm = {choose(movers->second, b.x, a.x), choose(movers->second, b.y, a.y), choose(movers->second, b.z, a.z)};
+        carried = sums(movers->vel, crosses(movers->spin, arm));
+        row[AXIS_BIAS] += dots(vecs_at(row + AXIS_WAY), carried) + dots(GATHER_VEC(rows, jacobian.twist), movers->spin);
+    }
+    Mask live = row[ROW_MASS] > 0;
+    row[ROW_LOW] = choose(live, GATHER(rows, low), all(0));
+    row[ROW_HIGH] = choose(live, GATHER(rows, high), all(0));
+    impulses[0] = choose(live, GATHER(rows, impulse), all(0));
+    push(speeds, row, impulses[0]);
+    impulses[1] = impulses[2] = all(0);
+    if (!at->pack->slides) return;
+    Vecs friction = GATHER_VEC(rows, friction), drift = sums(GATHER_VEC(rows, drift), carried);
+    UNROLLED (ptrdiff_t i = 1; i < 3; i++) {
+        Lanes *axis = row + i * AXIS_SIZE;
+        axis[AXIS_BIAS] = dots(vecs_at(axis + AXIS_WAY), drift);
+        impulses[i] = choose((at->own[PACK_FRICTION] > 0) & (row[ROW_SLIDE_MASS] > 0), dots(vecs_at(axis + AXIS_WAY), friction), all(0));
+        push(speeds, axis, impulses[i]);
+    }
+}
+
+INLINE void load_rolling(const Cursor *at, const Row *rows[LANES], const Movers *movers, Speeds *speeds, Lanes *impulses)
+{
+    Lanes rolling[3], carried[3];
+    put_vecs(rolling, GATHER_VEC(rows, rolling));
+    put_vecs(carried, scaled(movers->spin, GATHER(at->constraints, radius)));
+    UNROLLED (ptrdiff_t i = 0; i < 3; i++) {
+        Lanes *axis = at->own + PACK_ROLL_AXES + i * AXIS_SIZE;
+        axis[AXIS_BIAS] = carried[i];
+        impulses[i] = choose(at->own[PACK_ROLLING] > 0, rolling[i], all(0));
+        push(speeds, axis, impulses[i]);
+    }
+}
+
+LANES_TARGET static void load_range(void *context, int64_t first, int64_t end)
+{
+    const Packed *packed = context;
+    for (int64_t index = first; index < end; index++) {
+        Cursor at = cursor_at(packed, index);
+        find_constraints(packed, &at);
+        at.pack->slides = any((at.own[PACK_FRICTION] = GATHER(at.constraints, friction)) > 0);
+        at.pack->rolls = packed->impulses > 3 && any((at.own[PACK_ROLLING] = GATHER(at.constraints, rolling)) > 0);
+        Movers movers = find_movers(&at);
+        Speeds speeds;
+        Lanes y[2][6];
+        fetch(packed, &at, &speeds, y);
+        for (ptrdiff_t k = 0; k < at.pack->count; k++) {
+            const Row *rows[LANES];
+            find_rows(packed, &at, (int)k, rows);
+            load_row(&at, rows, &movers, &speeds, at.rows + k * ROW_SIZE, at.impulses + k * packed->impulses);
+            if (packed->impulses > 3) load_rolling(&at, rows, &movers, &speeds, at.impulses + k * packed->impulses + 3);
+        }
+        put_back(packed, &at, &speeds, y);
+    }
+}
+
+LANES_TARGET static void unpack_range(void *context, int64_t first, int64_t end)
+{
+    const Packed *packed = context;
+    for (int64_t index = first; index < end; index++) {
+        Cursor at = cursor_at(packed, index);
+        find_constraints(packed, &at);
+        for (ptrdiff_t k = 0; k < at.pack->count; k++) {
+            const Lanes *row = at.rows + k * ROW_SIZE, *impulses = at.impulses + k * packed->impulses;
+            Vecs friction = {0}, rolling = at.pack->rolls ? vecs_at(impulses + 3) : friction;
+            if (at.pack->slides)
+                friction = sums(scaled(vecs_at(row + AXIS_SIZE), impulses[1]), scaled(vecs_at(row + (ptrdiff_t)2 * AXIS_SIZE), impulses[2]));
+            Lanes normal = impulses[0] + 0.0; // adding zero leaves no negative ones, whose presence depends on the width
+            friction = sums(friction, (Vecs){0});
+            rolling = sums(rolling, (Vecs){0});
+            UNROLLED (int lane = 0; lane < LANES; lane++) {
+                if (k >= at.constraints[lane]->count) continue;
+                Row *out = &packed->solver->rows.items[at.constraints[lane]->first + k];
+                out->impulse = normal[lane];
+                out->friction = vec(friction.x[lane], friction.y[lane], friction.z[lane]);
+                out->rolling = vec(rolling.x[lane], rolling.y[lane], rolling.z[lane]);
+            }
         }
     }
 }
+
+LANES_TARGET static void extrapolate_range(void *context, int64_t first, int64_t end)
+{
+    const Packed *packed = context;
+    Lanes *unknowns = (Lanes *)packed->unknowns, *before = (Lanes *)packed->before, *trend = (Lanes *)packed->trend;
+    double share = packed->share;
+    for (int64_t i = first; i < end; i++) {
+        Lanes more = share > 0 ? trend[i] * share : all(0);
+        trend[i] = share < 0 ? more : more + (unknowns[i] - before[i]);
+        before[i] = unknowns[i] += more;
+    }
+}
+
+const Kernels LANES_ENTRY = {LANES, pack_range, load_range, relax_range, unpack_range, extrapolate_range};

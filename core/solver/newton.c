@@ -2,283 +2,317 @@
 // λ(y) = limit(λ₀ - k·(speed + offset)) for a large k. Balance, y - free - Σ g·λ(y) = 0, is then the minimum of a
 // convex function, which Newton's method with a line search finds whatever the masses are; λ(y) becomes the next λ₀.
 // Friction limits are held through each minimum, so every one of them takes energy out.
+//
+// The matrix depends only on k and on which rows are at their limits, so one factoring often serves a whole step.
 #include "solver/newton.h"
+
+#include "solver/cholesky.h"
+#include "solver/cones.h"
 
 #include <string.h>
 
-#define WORK_ALLOWED 1.5e7 // multiplications in factoring, for one solve
-#define MOST_STEPS 120
-#define FIRST_STIFFNESS 0.02 // k, in units of the total mass
+// k, in units of the total mass. The larger it is, the fewer minima are needed and the harder each is to find.
+#define WARY_STIFFNESS 0.02
+#define BOLD_STIFFNESS 300 // tried first, trusting that the same rows push as last time
 #define LAST_STIFFNESS 1e6
+#define BOLD_STEPS 3
+#define MOST_MINIMA 24
 
-typedef struct Newton {
+// Costs, in units of one row's Gauss-Seidel iteration.
+#define PRODUCT_COST 5.0
+#define AXIS_COST 3.0
+
+typedef double Six[6];
+
+struct Newton {
     Solver *solver;
-    int size; ///< Six unknowns for each slot, slot 0 included.
-    double stiffness;
-    double *y, *gradient, *step;
-    double *speeds, *slopes; ///< For each row: speed + offset, and its change along `step`.
-    double *matrix;          ///< The lower triangle, each line from its first entry that can be nonzero.
-    int *first, *line;       ///< For each line: that column, and where column 0 would be in `matrix`.
-    int entries;
-} Newton;
+    Cones rows;
+    Cholesky matrix;
+    ARRAY(Six) vectors;
+    Six *y, *gradient, *step;
+    double products;  ///< In a factoring.
+    double stiffness; ///< kg
+    double work;      ///< Left to spend, in the units above.
+    double violation; ///< m/s: the furthest that a row is from its target
+    bool factored;    ///< The matrix is right for each cone's `firmness`.
+    Outcome *outcome;
+};
 
-/// A block's impulse, and the matrix firmness·(1 - way·wayᵀ) by which it falls as its speeds rise.
+/// A cone's impulse, and the matrix firmness·(1 - way·wayᵀ) by which it falls as its speeds rise.
 typedef struct Response {
     double impulse[3], way[3], firmness;
 } Response;
 
-static Response respond(const Newton *newton, const Block *block, double along)
+void newton_free(Solver *solver)
 {
+    if (!solver->newton) return;
+    array_free(&solver->newton->rows.cones);
+    array_free(&solver->newton->rows.axes);
+    array_free(&solver->newton->vectors);
+    cholesky_free(&solver->newton->matrix);
+    free(solver->newton);
+    solver->newton = NULL;
+}
+
+static Axis *axes_of(const Newton *newton, const Cone *cone)
+{
+    return &newton->rows.axes.items[cone->first];
+}
+
+/// At `along` times the step from the present velocities.
+static inline Response respond(const Newton *newton, const Cone *cone, double along)
+{
+    if (cone->mass == 0 || (cone->count > 1 && cone->high == 0)) return (Response){0};
     Response response = {.firmness = newton->stiffness};
-    if (block->mass == 0) return (Response){0};
+    const Axis *axes = axes_of(newton, cone);
     double size = 0;
-    for (int i = 0, row = block->row; i < block->count; i++, row++) {
-        response.impulse[i] = newton->solver->rows.items[row].impulse -
-                              newton->stiffness * (newton->speeds[row] + along * newton->slopes[row]);
+    for (int i = 0; i < cone->count; i++) {
+        response.impulse[i] = axes[i].impulse - newton->stiffness * (axes[i].speed + along * axes[i].slope);
         size += square(response.impulse[i]);
     }
-    if (block->normal < 0) {
-        if (response.impulse[0] <= block->low || response.impulse[0] >= block->high) response.firmness = 0;
-        response.impulse[0] = clamp(response.impulse[0], block->low, block->high);
-    } else if (size >= square(block->high)) {
-        if (block->high == 0) return (Response){0};
+    if (cone->count == 1) {
+        if (response.impulse[0] <= cone->low || response.impulse[0] >= cone->high) response.firmness = 0;
+        response.impulse[0] = clamp(response.impulse[0], cone->low, cone->high);
+    } else if (size >= square(cone->high)) {
         size = sqrt(size);
-        response.firmness *= block->high / size;
-        for (int i = 0; i < block->count; i++) {
+        response.firmness *= cone->high / size;
+        for (int i = 0; i < cone->count; i++) {
             response.way[i] = response.impulse[i] / size;
-            response.impulse[i] = response.way[i] * block->high;
+            response.impulse[i] = response.way[i] * cone->high;
         }
     }
     return response;
 }
 
-static double *of_slot(double *vector, int slot)
+/// As respond, but supposing that a cone stays within its limits or at them, as its first guess is.
+static Response presume(const Newton *newton, const Cone *cone, double along)
 {
-    return vector + 6 * (ptrdiff_t)slot;
+    const Axis *axes = axes_of(newton, cone);
+    Response response = {0};
+    double size = 0;
+    for (int i = 0; i < cone->count; i++) size += square(response.impulse[i] = axes[i].impulse);
+    bool within = cone->count == 1 ? axes->impulse > cone->low && axes->impulse < cone->high : size < 0.998 * square(cone->high);
+    if (!within || cone->mass == 0) return response;
+    response.firmness = newton->stiffness;
+    for (int i = 0; i < cone->count; i++) response.impulse[i] -= newton->stiffness * (axes[i].speed + along * axes[i].slope);
+    return response;
 }
 
-static double along_row(const Block *block, const Row *row, double *vector)
-{
-    return dot6(row->g[0], of_slot(vector, block->slots[0])) + dot6(row->g[1], of_slot(vector, block->slots[1]));
-}
+typedef Response (*Responder)(const Newton *newton, const Cone *cone, double along);
 
-#define FOR_EACH_BLOCK(block, solver)                                                                                  \
-    for (Block *block = (solver)->blocks.items; block < (solver)->blocks.items + (solver)->blocks.count; block++)
-
-/// Lays out the matrix. Returns the cost of factoring it, or infinity if that is too much.
-static double prepare(Newton *newton)
+static double along_axis(const Cone *cone, const Axis *axis, Six *vector)
 {
-    Solver *solver = newton->solver;
-    int size = newton->size, rows = solver->rows.count;
-    if (!array_reserve(&solver->indices, 2 * size)) return INFINITY;
-    int *first = newton->first = solver->indices.items;
-    newton->line = first + size;
-    for (int i = 0; i < size; i++) first[i] = i / 6 * 6;
-    FOR_EACH_BLOCK (block, solver) {
-        int swap = block->slots[0] > block->slots[1], low = 6 * block->slots[swap], high = 6 * block->slots[!swap];
-        for (int i = high; low > 0 && i < high + 6 && low < first[i]; i++) first[i] = low;
-    }
-    double cost = 150.0 * rows;
-    for (int i = 0; i < size; i++) cost += square(i - first[i] + 1) / 2;
-    if (cost > WORK_ALLOWED / 4) return INFINITY;
-    for (int i = 0; i < size; i++) {
-        newton->line[i] = newton->entries - first[i];
-        newton->entries += i - first[i] + 1;
-    }
-    if (!array_reserve(&solver->numbers, 3 * size + 2 * rows + newton->entries)) return INFINITY;
-    newton->y = solver->numbers.items;
-    newton->gradient = newton->y + size;
-    newton->step = newton->gradient + size;
-    newton->speeds = newton->step + size;
-    newton->slopes = newton->speeds + rows;
-    newton->matrix = newton->slopes + rows;
-    memset(newton->slopes, 0, (size_t)rows * sizeof(double));
-    return cost;
+    return dot6(axis->g[0], vector[cone->slots[0]]) + dot6(axis->g[1], vector[cone->slots[1]]);
 }
 
 /// Sets the speeds and the gradient. True if every body is in balance, to the tolerance or to rounding.
-static bool measure(Newton *newton, double tolerance)
+static inline bool measure(Newton *newton, Responder responder, double tolerance)
 {
-    Solver *solver = newton->solver;
-    double fastest = 0, violation = 0;
-    for (int i = 0; i < newton->size; i++) newton->gradient[i] = newton->y[i] - solver->slots.items[i / 6].free[i % 6];
-    for (int s = 1; s < solver->slots.count; s++)
-        fastest = greater(fastest, dot6(of_slot(newton->y, s), of_slot(newton->y, s)) / solver->slots.items[s].mass);
-    FOR_EACH_BLOCK (block, solver) {
-        const Row *rows = solver->rows.items + block->row;
-        for (int i = 0; i < block->count; i++)
-            newton->speeds[block->row + i] = rows[i].base + rows[i].offset + along_row(block, &rows[i], newton->y);
-        Response response = respond(newton, block, 0);
-        for (int i = 0; i < block->count; i++) {
-            for (int end = 0; end < 2; end++)
-                add6(of_slot(newton->gradient, block->slots[end]), rows[i].g[end], -response.impulse[i]);
-            violation = greater(violation, fabs(response.impulse[i] - rows[i].impulse) / newton->stiffness);
+    const SolverBody *bodies = newton->solver->bodies.items;
+    int count = newton->solver->bodies.count;
+    double fastest = 0, change = 0;
+    for (int s = 0; s < count; s++) {
+        for (int i = 0; i < 6; i++) newton->gradient[s][i] = newton->y[s][i] - bodies[s].free[i];
+        fastest = greater(fastest, dot6(newton->y[s], newton->y[s]) * square(bodies[s].linear));
+    }
+    FOR_EACH_CONE (cone, &newton->rows) {
+        Axis *axes = axes_of(newton, cone);
+        for (int i = 0; i < cone->count; i++) axes[i].speed = axes[i].bias + along_axis(cone, &axes[i], newton->y);
+        Response response = responder(newton, cone, 0);
+        newton->factored &= response.firmness == cone->firmness;
+        for (int i = 0; i < cone->count; i++) {
+            for (int end = 0; end < 2; end++) add6(newton->gradient[cone->slots[end]], axes[i].g[end], -response.impulse[i]);
+            change = greater(change, fabs(response.impulse[i] - axes[i].impulse));
         }
     }
-    tolerance = greater(tolerance, violation / 2); // no use balancing finely while the constraints are far off
-    for (int s = 1; s < solver->slots.count; s++) {
-        double mass = solver->slots.items[s].mass, *gradient = of_slot(newton->gradient, s);
-        if (!(sqrt(dot6(gradient, gradient) / mass) <= tolerance + 3e-14 * sqrt(fastest) * newton->stiffness / mass))
+    newton->work -= AXIS_COST * newton->rows.axes.count;
+    newton->violation = change / newton->stiffness;
+    tolerance = greater(tolerance, newton->violation / 2); // no use balancing finely while the constraints are far off
+    double rounding = 3e-14 * sqrt(fastest) * newton->stiffness;
+    for (int s = 1; s < count; s++)
+        if (!(dot6(newton->gradient[s], newton->gradient[s]) * square(bodies[s].linear) <= square(tolerance + rounding * square(bodies[s].linear))))
             return false;
-    }
     return true;
 }
 
-/// matrix += weight · g·gᵀ
-static void add_outer(Newton *newton, const Block *block, const double g[2][6], double weight)
+/// Adds weight·g·gᵀ to the blocks for each end, and to the one between them. NULL stands for an immovable end's.
+static void add_outer(Block *const blocks[3], int later, const Six g[2], double weight)
 {
-    for (int p = 0; p < 2; p++) {
-        for (int q = 0; q < 2; q++) {
-            int line = 6 * block->slots[p], column = 6 * block->slots[q];
-            for (int i = 0; i < 6 && column > 0 && column <= line; i++) {
-                double *entries = newton->matrix + (newton->line[line + i] + column), factor = weight * g[p][i];
-                for (int j = 0; j < (p == q ? i + 1 : 6); j++) entries[j] += factor * g[q][j];
-            }
-        }
+    for (int i = 0; i < 6; i++) {
+        for (int end = 0; end < 2; end++)
+            if (blocks[end]) add6((*blocks[end])[i], g[end], weight * g[end][i]);
+        if (blocks[2]) add6((*blocks[2])[i], g[!later], weight * g[later][i]);
     }
 }
 
-static void assemble(Newton *newton)
+static void factor(Newton *newton, Responder responder)
 {
-    memset(newton->matrix, 0, (size_t)newton->entries * sizeof(double));
-    for (int i = 0; i < newton->size; i++) newton->matrix[newton->line[i] + i] = 1;
-    FOR_EACH_BLOCK (block, newton->solver) {
-        Response response = respond(newton, block, 0);
+    Block *blocks[3] = {0};
+    int constraint = -1;
+    cholesky_reset(&newton->matrix);
+    FOR_EACH_CONE (cone, &newton->rows) {
+        Response response = responder(newton, cone, 0);
+        cone->firmness = response.firmness;
         if (response.firmness == 0) continue;
-        const Row *rows = newton->solver->rows.items + block->row;
-        Row sliding = {0};
-        for (int i = 0; i < block->count; i++) {
-            add_outer(newton, block, rows[i].g, response.firmness);
-            for (int end = 0; end < 2; end++) add6(sliding.g[end], rows[i].g[end], response.way[i]);
+        const int *slots = cone->slots, later = slots[1] > slots[0];
+        if (cone->constraint != constraint) {
+            for (int end = 0; end < 2; end++) blocks[end] = slots[end] ? cholesky_entry(&newton->matrix, slots[end], slots[end]) : NULL;
+            blocks[2] = slots[!later] ? cholesky_entry(&newton->matrix, slots[later], slots[!later]) : NULL;
+            constraint = cone->constraint;
         }
-        if (response.firmness < newton->stiffness)
-            add_outer(newton, block, ((const Row *)&sliding)->g, -response.firmness);
+        const Axis *axes = axes_of(newton, cone);
+        for (int i = 0; i < cone->count; i++) add_outer(blocks, later, axes[i].g, response.firmness);
+        if (response.firmness == newton->stiffness) continue;
+        Six sliding[2] = {{0}};
+        for (int i = 0; i < cone->count; i++)
+            for (int end = 0; end < 2; end++) add6(sliding[end], axes[i].g[end], response.way[i]);
+        add_outer(blocks, later, (const Six *)sliding, -response.firmness);
     }
+    cholesky_factor(&newton->matrix);
+    newton->factored = true;
+    newton->work -= PRODUCT_COST * newton->products + AXIS_COST * newton->rows.axes.count;
+    newton->outcome->factorings++;
 }
 
-static double dot(const double *a, const double *b, int count)
+/// The lowest point along the step, where the slope, which only rises, is zero.
+static double search_line(Newton *newton)
 {
-    double sums[4] = {0};
-    int i = 0;
-    for (; i + 4 <= count; i += 4)
-        for (int k = 0; k < 4; k++) sums[k] += a[i + k] * b[i + k];
-    for (; i < count; i++) sums[0] += a[i] * b[i];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
-/// step = -matrix⁻¹·gradient, by Cholesky's method in place. The diagonal is stored inverted.
-static void find_step(Newton *newton)
-{
-    double *m = newton->matrix, *step = newton->step;
-    const int *first = newton->first, *line = newton->line;
-    for (int i = 0; i < newton->size; i++) {
-        for (int j = first[i]; j <= i; j++) {
-            int from = first[i] > first[j] ? first[i] : first[j];
-            double rest = m[line[i] + j] - dot(m + (line[i] + from), m + (line[j] + from), j - from);
-            // No true pivot is below 1, so anything less is rounding.
-            m[line[i] + j] =
-                j < i ? rest * m[line[j] + j] : 1 / sqrt(greater(rest, greater(1, 1e-15 * m[line[i] + i])));
-        }
-        step[i] =
-            (-newton->gradient[i] - dot(m + (line[i] + first[i]), step + first[i], i - first[i])) * m[line[i] + i];
+    double length = 0, start = 0, inertia = 0;
+    for (int s = 1; s < newton->solver->bodies.count; s++) {
+        length += dot6(newton->step[s], newton->step[s]);
+        start += dot6(newton->gradient[s], newton->step[s]);
+        inertia += dot6(newton->y[s], newton->step[s]) - dot6(newton->solver->bodies.items[s].free, newton->step[s]);
     }
-    for (int i = newton->size - 1; i >= 0; i--) {
-        step[i] *= m[line[i] + i];
-        for (int j = first[i]; j < i; j++) step[j] -= m[line[i] + j] * step[i];
-    }
-}
-
-/// Moves to the lowest point along the step, where the slope, which only rises, is zero.
-static void take_step(Newton *newton)
-{
-    Solver *solver = newton->solver;
-    double length = dot(newton->step, newton->step, newton->size),
-           start = dot(newton->gradient, newton->step, newton->size), inertia = 0;
-    for (int i = 0; i < newton->size; i++)
-        inertia += (newton->y[i] - solver->slots.items[i / 6].free[i % 6]) * newton->step[i];
-    FOR_EACH_BLOCK (block, solver)
-        for (int row = block->row; row < block->row + block->count; row++)
-            newton->slopes[row] = along_row(block, &solver->rows.items[row], newton->step);
+    FOR_EACH_CONE (cone, &newton->rows)
+        for (Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
+            axis->slope = along_axis(cone, axis, newton->step);
 
     double low = 0, high = INFINITY, along = 1;
     for (int i = 0; i < 40; i++) {
         double slope = inertia + along * length, curve = length;
-        FOR_EACH_BLOCK (block, solver) {
-            Response response = respond(newton, block, along);
+        FOR_EACH_CONE (cone, &newton->rows) {
+            Response response = respond(newton, cone, along);
             double sliding = 0;
-            for (int k = 0; k < block->count; k++) {
-                double change = newton->slopes[block->row + k];
+            for (int k = 0; k < cone->count; k++) {
+                double change = axes_of(newton, cone)[k].slope;
                 slope -= response.impulse[k] * change;
                 curve += response.firmness * square(change);
                 sliding += response.way[k] * change;
             }
             curve -= response.firmness * square(sliding);
         }
+        newton->work -= AXIS_COST / 3 * newton->rows.axes.count;
         if (!(fabs(slope) > 0.01 * fabs(start))) break;
         *(slope < 0 ? &low : &high) = along;
         along -= slope / curve;
         if (!(along > low && along < high)) along = isinf(high) ? 2 * low : (low + high) / 2;
     }
-    for (int i = 0; i < newton->size; i++) newton->y[i] += along * newton->step[i];
+    return along;
 }
 
-/// Takes the balanced state as the solver's. True if the constraints and the friction limits have both settled.
-static bool accept(Newton *newton, double tolerance)
+static void take_step(Newton *newton, Responder responder)
+{
+    int count = newton->solver->bodies.count;
+    if (!newton->factored) factor(newton, responder);
+    for (int s = 0; s < count; s++)
+        for (int i = 0; i < 6; i++) newton->step[s][i] = -newton->gradient[s][i];
+    cholesky_solve(&newton->matrix, newton->step);
+    double along = responder == respond ? search_line(newton) : 1;
+    for (int s = 1; s < count; s++) add6(newton->y[s], newton->step[s], along);
+}
+
+/// Takes the balanced impulses as the next λ₀. Returns how far off, in m/s, the friction limits were.
+static double accept(Newton *newton)
+{
+    double error = 0;
+    FOR_EACH_CONE (cone, &newton->rows) {
+        Response response = respond(newton, cone, 0);
+        double size = 0;
+        for (int i = 0; i < cone->count; i++) size += square(axes_of(newton, cone)[i].impulse = response.impulse[i]);
+        if (cone->count == 1 || cone->mass == 0) continue;
+        double radius = cone->coefficient * newton->rows.axes.items[cone->normal].impulse;
+        if (response.firmness < newton->stiffness || size > square(radius))
+            error = greater(error, (fabs(radius - cone->high) - 1e-9 * radius) / cone->mass);
+        cone->high = radius;
+    }
+    return error;
+}
+
+/// The velocities that the first guess gives.
+static void start_over(Newton *newton)
+{
+    for (int s = 0; s < newton->solver->bodies.count; s++) memcpy(newton->y[s], newton->solver->bodies.items[s].free, sizeof(Six));
+    FOR_EACH_CONE (cone, &newton->rows)
+        for (const Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
+            for (int end = 0; end < 2; end++) add6(newton->y[cone->slots[end]], axis->g[end], axis->impulse);
+}
+
+/// Returns the error at the last minimum, or infinity if it found none.
+static double search(Newton *newton, double tolerance)
+{
+    const Solver *solver = newton->solver;
+    double mass = 0, lightest = INFINITY, fastest = 1e-6, error = INFINITY, before = INFINITY;
+    for (const SolverBody *body = solver->bodies.items + 1; body < solver->bodies.items + solver->bodies.count; body++) {
+        mass += body->mass;
+        lightest = lesser(lightest, body->mass);
+        fastest = greater(fastest, dot6(body->free, body->free) / body->mass);
+    }
+    double noisy = lesser(1e10, 1e17 * tolerance / sqrt(fastest)) * lightest; // beyond this, rounding wins
+    double stiffest = greater(WARY_STIFFNESS * mass, lesser(LAST_STIFFNESS * mass, noisy));
+    newton->stiffness = lesser(BOLD_STIFFNESS * mass, stiffest);
+    for (int s = 0; s < solver->bodies.count; s++) memcpy(newton->y[s], solver->bodies.items[s].free, sizeof(Six));
+    measure(newton, presume, 0);
+    take_step(newton, presume);
+    for (int minima = 0, steps = 0; minima < MOST_MINIMA && error > tolerance;) {
+        if (measure(newton, respond, tolerance / 4)) {
+            minima++;
+            error = greater(newton->violation, accept(newton));
+            if (newton->violation > greater(before / 30, tolerance) || newton->stiffness < BOLD_STIFFNESS * mass)
+                newton->stiffness = lesser(10 * newton->stiffness, stiffest);
+            before = newton->violation;
+        } else if (newton->work <= 0) {
+            break;
+        } else if (minima == 0 && steps++ == BOLD_STEPS) {
+            newton->stiffness = WARY_STIFFNESS * mass;
+            start_over(newton);
+        } else {
+            take_step(newton, respond);
+        }
+    }
+    return error;
+}
+
+static bool expand(Newton *newton)
 {
     Solver *solver = newton->solver;
-    bool settled = true;
-    for (int s = 1; s < solver->slots.count; s++)
-        memcpy(solver->slots.items[s].y, of_slot(newton->y, s), sizeof(double[6]));
-    FOR_EACH_BLOCK (block, solver) {
-        Response response = respond(newton, block, 0);
-        Row *rows = solver->rows.items + block->row;
-        double size = 0;
-        for (int i = 0; i < block->count; i++) {
-            settled &= fabs(response.impulse[i] - rows[i].impulse) <= newton->stiffness * tolerance / 4;
-            rows[i].impulse = response.impulse[i];
-            size += square(rows[i].impulse);
-        }
-        if (block->normal < 0) continue;
-        double radius = block->coefficient * solver->rows.items[block->normal].impulse;
-        if (response.firmness < newton->stiffness || size > square(radius))
-            settled &= fabs(radius - block->high) <= 1e-9 * radius + block->mass * tolerance;
-        block->high = radius;
-    }
-    return settled;
+    int count = solver->bodies.count;
+    newton->products = cholesky_analyse(&newton->matrix, solver, newton->work / (4 * PRODUCT_COST));
+    if (isinf(newton->products) || !cones_expand(&newton->rows, solver) || !array_resize(&newton->vectors, 3 * count)) return false;
+    newton->y = newton->vectors.items;
+    newton->gradient = newton->y + count;
+    newton->step = newton->gradient + count;
+    newton->factored = false;
+    return solver->is_expanded = true;
 }
 
-bool newton_solve(Solver *solver, double tolerance)
+void newton_solve(Solver *solver, double tolerance, double work, Outcome *outcome)
 {
-    Newton newton = {.solver = solver, .size = 6 * solver->slots.count};
-    double cost = prepare(&newton), mass = 0, lightest = INFINITY, fastest = 1e-3;
-    if (isinf(cost)) return false;
-    for (int s = 0; s < solver->slots.count; s++) {
-        memcpy(of_slot(newton.y, s), solver->slots.items[s].y, sizeof(double[6]));
-        mass += solver->slots.items[s].mass;
-        if (s == 0) continue;
-        lightest = lesser(lightest, solver->slots.items[s].mass);
-        fastest = greater(fastest, sqrt(dot6(solver->slots.items[s].free, solver->slots.items[s].free) /
-                                        solver->slots.items[s].mass));
+    if (!solver->newton && !(solver->newton = calloc(1, sizeof(Newton)))) {
+        solver->failed = true;
+        return;
     }
-    FOR_EACH_BLOCK (block, solver)
-        if (block->normal >= 0) block->high = block->coefficient * solver->rows.items[block->normal].impulse;
-
-    newton.stiffness = FIRST_STIFFNESS * mass;
-    double stiffest =
-        greater(newton.stiffness, lesser(LAST_STIFFNESS * mass, lesser(1e10, 1e17 * tolerance / fastest) *
-                                                                    lightest)); // beyond that, rounding wins
-    int minima = 0;
-    for (int steps = (int)lesser(MOST_STEPS, WORK_ALLOWED / cost); steps > 0 && minima < 24;) {
-        if (measure(&newton, tolerance / 4)) {
-            minima++;
-            if (accept(&newton, tolerance)) break;
-            newton.stiffness = lesser(10 * newton.stiffness, stiffest);
-        } else {
-            assemble(&newton);
-            find_step(&newton);
-            take_step(&newton);
-            steps--;
-        }
-    }
-    return minima > 0;
+    Newton *newton = solver->newton;
+    double rows = 1;
+    for (int i = 0; i < solver->constraints.count; i++) rows += solver->constraints.items[i].count;
+    newton->solver = solver;
+    newton->outcome = outcome;
+    newton->work = work * rows;
+    if (!solver->is_expanded && !expand(newton)) return;
+    cones_load(&newton->rows, solver);
+    double error = search(newton, tolerance);
+    outcome->direct += work - newton->work / rows;
+    if (isinf(error)) return;
+    cones_unload(&newton->rows, solver);
+    outcome->residual = error;
+    outcome->direct_solved = error <= tolerance;
 }

@@ -1,7 +1,9 @@
-// The solver's second method, for what Gauss-Seidel is slow at: tall stacks, chains, and heavy on light.
+// The solver's second method, for what Gauss-Seidel is slow at: chains, towers, and heavy on light.
 #pragma once
 
 #include "solver/solver.h"
 
-/// Improves the impulses and velocities. False, with both unchanged, if that is too dear or fails.
-bool newton_solve(Solver *solver, double tolerance);
+/// Improves the impulses and velocities, within that much work, as in Effort. Changes nothing if it gets nowhere.
+void newton_solve(Solver *solver, double tolerance, double work, Outcome *outcome);
+
+void newton_free(Solver *solver);

@@ -7,88 +7,109 @@
 #include "math/array.h"
 #include "math/inertia.h"
 #include "math/state.h"
+#include "math/width.h"
 
 typedef struct SolverBody {
     double y[6];
     double free[6]; ///< y before any impulse
-    double mass;
-    Vec3 linear;  ///< 1/√mass along each axis on which it may move
-    Mat3 angular; ///< Each column is an axis about which it may turn, over the root of its inertia.
+    double mass;    ///< kg
+    double linear;  ///< 1/√mass
+    Mat3 angular;   ///< Each column is an axis about which it may turn, over the root of its inertia.
 } SolverBody;
 
-/// One end of a constraint. Slot 0 stands for all that impulses can't move; such a body brings its own velocity.
-typedef struct Side {
-    int slot;
-    State state;
-} Side;
-
-/// speed = linear·(vb - va) + angular_b·ωb - angular_a·ωa. Angular rows are scaled by a length to give m/s too.
+/// A speed: that of b's material at `arms[1]` from its centre, less a's at `arms[0]`, along `way`; plus their
+/// difference in spin along `twist`, which is scaled by a length so as to give m/s too.
 typedef struct Jacobian {
-    Vec3 linear, angular_a, angular_b;
+    Vec3 way, arms[2], twist;
 } Jacobian;
 
+/// The solver drives speed + offset to zero, with an impulse between `low` and `high`.
 typedef struct Row {
-    double g[2][6];
-    double base;   ///< m/s that immovable bodies add to the speed
-    double offset; ///< m/s: the solver drives speed + offset to zero, within the block's limits
-    double impulse;
+    Jacobian jacobian;
+    double offset;          ///< m/s
+    double low, high;       ///< N·s
+    double impulse;         ///< N·s. This and the next two are a first guess going in, and the answer coming out.
+    Vec3 friction, rolling; ///< N·s across `way`; and against relative spin, over the constraint's radius
+    Vec3 drift;             ///< m/s: the offset for friction
 } Row;
 
-/// Rows that are limited together: one row between `low` and `high`, or a friction disc or ball of radius `high`.
-typedef struct Block {
+#define CONSTRAINT_ROWS 8 // the most in one constraint
+
+/// The rows between two bodies. Slot 0 stands for any body that impulses can't move.
+typedef struct Constraint {
     int slots[2];
-    int row, count;
-    double low, high;
-    int normal; ///< For friction, the row whose impulse times `coefficient` is the radius; else -1.
-    double coefficient;
-    double mass; ///< kg: no more than the effective mass along any of its directions
-} Block;
+    int first, count;         ///< Its rows. There may be none.
+    double friction, rolling; ///< The most of each, for each unit of a row's own impulse.
+    double radius;            ///< m, for rolling
+    const State *mover;       ///< The end in slot 0, if that is moving.
+} Constraint;
+
+/// How hard to try.
+typedef struct Effort {
+    double tolerance; ///< m/s
+    int iterations;   ///< Of Gauss-Seidel.
+    double direct;    ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
+    bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
+} Effort;
+
+/// How a solve went.
+typedef struct Outcome {
+    double residual; ///< m/s: about the largest error left in a speed
+    int iterations, factorings;
+    double direct;    ///< The work that Newton's method took, as in Effort.
+    bool direct_solved; ///< That method met the tolerance.
+} Outcome;
+
+/// Room that a method keeps from one solve to the next.
+typedef struct Scratch {
+    ARRAY(double) numbers;
+    ARRAY(int) indices;
+} Scratch;
+
+typedef struct Packed Packed;
+typedef struct Newton Newton;
 
 typedef struct Solver {
-    ARRAY(SolverBody) slots;
+    ARRAY(SolverBody) bodies;
+    ARRAY(Constraint) constraints;
     ARRAY(Row) rows;
-    ARRAY(Block) blocks;
-    ARRAY(double) numbers; ///< Scratch for Newton's method.
-    ARRAY(int) indices;
-    bool many;     ///< There are so many contacts that speed matters more than the last digits.
-    double leeway; ///< Then, how many tolerances the iterations may be off before Newton's method is worth its cost.
-    bool failed;   ///< Memory ran out; rows added since were dropped.
+    bool planar;
+    bool failed; ///< Memory ran out.
+    int threads;
+    Width width; ///< The widest lanes that it may use. Neither this nor `threads` changes a bit.
+
+    // Each method prepares the Jacobians once, for all the solves until the next solver_begin.
+    Packed *packed;
+    Newton *newton;
+    bool is_packed, is_expanded;
 } Solver;
 
-/// Empties the solver and makes room for bodies in slots 1 to `count`.
-bool solver_begin(Solver *solver, int count);
+/// Makes room for bodies in slots 1 to `bodies`, and for the constraints and rows, all for the caller to fill in.
+bool solver_begin(Solver *solver, int bodies, int constraints, int rows);
 void solver_free(Solver *solver);
 
-/// After a solver was copied: gives the copy its own arrays.
-bool solver_own(Solver *copy);
-
-void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, bool planar, const State *state);
-
-/// Makes a body's present velocity, or none, plus `change`, the one from which the next solve starts.
-void solver_kick(Solver *solver, int slot, bool from_rest, Vec3 change);
+void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, const State *state);
 
 /// The velocity and spin in a slot, written into `state`.
 void solver_get_body(const Solver *solver, int slot, State *state);
 
-/// The row for the speed at which b's material at `on_b` leaves a's at `on_a` along `way`.
-Jacobian jacobian_along(const Side *a, Vec3 on_a, const Side *b, Vec3 on_b, Vec3 way);
+/// The vector g for one end of a Jacobian.
+void solver_gradient(const Solver *solver, int slot, const Jacobian *jacobian, int end, double g[6]);
 
-/// Adds one row whose impulse stays between `low` and `high`. Returns its index.
-int solver_add_row(Solver *solver, const Side *a, const Side *b, Jacobian jacobian, double low, double high);
-
-/// Adds rows whose joint impulse is at most `coefficient` times that of row `normal`. Returns the first.
-int solver_add_friction(Solver *solver, const Side *a, const Side *b, const Jacobian *jacobians, int count, int normal,
-                        double coefficient);
-
-/// Starts from the rows' present impulses, and ends when no speed is off by more than `tolerance` m/s or the
-/// work allowed is spent. Either way, no body is left moving into something immovable.
-void solver_solve(Solver *solver, double tolerance);
-
-/// The speed along a row of a block, without its offset.
-double solver_speed(const Solver *solver, const Block *block, int row);
+/// Starts from the rows' impulses. Between solves anything may be changed but the Jacobians, masses and counts.
+/// Even if the tolerance is not met, bodies are left moving into each other rather than into what is immovable.
+Outcome solver_solve(Solver *solver, Effort effort);
 
 /// The kinetic energy, in joules, that the impulses added, not counting what immovable bodies supplied.
 double solver_work(const Solver *solver);
+
+/// What one end adds to the speed.
+static inline double jacobian_speed(const Jacobian *jacobian, int end, const State *state)
+{
+    double speed = vdot(jacobian->way, vadd(state->vel, vcross(state->spin, jacobian->arms[end]))) +
+                   vdot(jacobian->twist, state->spin);
+    return end ? speed : -speed;
+}
 
 static inline double dot6(const double *a, const double *b)
 {

@@ -2,6 +2,7 @@
 #include "world/find_pairs.h"
 #include "world/impact.h"
 #include "world/island_batch.h"
+#include "world/island_step.h"
 #include "world/plan.h"
 
 #define EFFORT_PER_CALL 1000
@@ -35,7 +36,8 @@ static Status handle(World *world, const Job *job)
 {
     int a = job_body(job, 0), b = job_body(job, 1);
     switch (job_kind(job)) {
-    case JOB_TOUCH: impact_resolve(world, a, b, job->part); break;
+    case JOB_TOUCH: impact_resolve(world, job); break;
+    case JOB_POLL: return poll_sleeper(world, a);
     case JOB_SENSE: cross_sensor(world, a, b, job->part); break;
     case JOB_RECHECK: test_pair(world, a, b); break;
     case JOB_APEX: model_notify(&world->model, EVENT_APEX, a, a); break;
@@ -57,7 +59,7 @@ static void fetch_ahead(const World *world)
     if (tree_has(&world->tree, index)) tree_prefetch(&world->tree, index);
 }
 
-Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event)
+static Status advance(World *world, Clock until, Stop *stop, WorldEvent *event)
 {
     *stop = STOP_PAUSED;
     for (int64_t enough = world->effort + EFFORT_PER_CALL; world->effort < enough; world->effort++) {
@@ -78,8 +80,17 @@ Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event)
         fetch_ahead(world);
         if (!job_stands(world, &job)) continue;
         if (job.time != world->model.clock.time) world->model.clock = (Clock){job.time, 0};
+        profile_count(world->model.hooks.profile, TALLY_JOBS, 1);
         status = handle(world, &job);
         if (status != STATUS_OK) return status;
     }
     return STATUS_OK;
+}
+
+Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event)
+{
+    Phase before = profile_enter(world->model.hooks.profile, PHASE_FLIGHT);
+    Status status = advance(world, until, stop, event);
+    profile_enter(world->model.hooks.profile, before);
+    return status;
 }

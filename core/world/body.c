@@ -1,4 +1,4 @@
-#include "world/island_pool.h"
+#include "model/link.h"
 #include "world/plan.h"
 
 #include <string.h>
@@ -31,7 +31,6 @@ static void set_state(World *world, Body *body, State state)
 void body_sync(World *world, int index)
 {
     Body *body = world_body(world, index);
-    if (body->calm) island_give_back(world, world->islands.items[body->calm - 1]);
     body->disturbed |= body->regime != REGIME_STEPPED || body->window_end != world->model.clock.time;
     set_state(world, body, motion_state(&body->motion, world->model.clock.time));
     body->regime = REGIME_HELD;
@@ -47,7 +46,7 @@ void body_hold(World *world, int index)
     for (int i = 0; body->collider.shape.kind == SHAPE_GROUND && i < world->model.bodies.count; i++)
         plan_renewal(world, i);
     body->disturbed = body->unpaired = true;
-    body->still_since = world->model.clock.time;
+    body->stillness.since = world->model.clock.time;
     body->skips = 0;
     body->window = lesser(body->window, FIRST_WINDOW);
     if (!body->listed) body->listed = world_check(world, array_push(&world->unplanned, index));

@@ -1,15 +1,19 @@
 #include "world/find_pairs.h"
 
 #include "collide/time_of_impact.h"
-#include "dynamics/calm.h"
+#include "dynamics/contact.h"
+#include "world/speculation.h"
+
+#define MOST_KNOWN 32
 
 typedef struct PairSearch {
     World *world;
-    Island *island; ///< For SEARCH_STRIKES.
+    Island *island; ///< If set, the search is for what is striking now, as `impact` says.
     int a, b;
     LinkKind known; ///< Parts with a link of this kind are not searched for a touch.
-    enum { SEARCH_AHEAD, SEARCH_CROWD, SEARCH_STRIKES } mode;
-    bool joined;
+    Impact impact;
+    int known_count, known_bodies[MOST_KNOWN]; ///< Some that `a` has contacts with, and so need no search.
+    bool overlaps; ///< `a` has a link of that kind.
     Outlook outlook;
 } PairSearch;
 
@@ -30,7 +34,8 @@ static bool may_meet(const World *world, int a, int b)
         return first->collider.filter.sensor != second->collider.filter.sensor &&
                (first->traits.kind != KIND_STATIC || second->traits.kind != KIND_STATIC);
     if (first->traits.kind != KIND_DYNAMIC && second->traits.kind != KIND_DYNAMIC) return false;
-    int owner = first->traits.kind == KIND_DYNAMIC ? a : b;
+    int owner = link_owner(&world->model, a, b);
+    if (!first->joint_count || !second->joint_count) return true;
     FOR_EACH_LINK (link, &world->model, owner)
         if (link->kind == LINK_JOINT && !joint_types[link->joint.kind]->ends_collide &&
             link_other(link, owner) == a + b - owner)
@@ -69,7 +74,7 @@ static void test_sensor(PairSearch *search)
     search->known = LINK_OVERLAP;
     ImpactQuery query = query_for(search);
     Touch first = time_of_impact(&query);
-    int owner = is_dynamic(&search->world->model, search->a) ? search->a : search->b;
+    int owner = link_owner(&search->world->model, search->a, search->b);
     FOR_EACH_LINK (link, &search->world->model, owner) {
         if (link->kind != LINK_OVERLAP || link_other(link, owner) != search->a + search->b - owner) continue;
         Touch parting = time_of_parting(&query, link->part);
@@ -84,19 +89,14 @@ static void test_solids(PairSearch *search)
     const Body *a = world_body(world, search->a), *b = world_body(world, search->b);
     search->known = LINK_CONTACT;
     ImpactQuery query = query_for(search);
+    if (is_speculative(a, b)) {
+        schedule(search, JOB_TOUCH, speculate(world, search->a, search->b, &query));
+        return;
+    }
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.
     if (a->regime == REGIME_HELD || b->regime == REGIME_HELD) query.closing = -1e-6;
-    bool settled = b->regime != REGIME_FREE || b->traits.kind != KIND_DYNAMIC;
-    bool joins = search->mode == SEARCH_CROWD && settled && pair_bounce(&world->model, a, b) == 0;
     Touch touch = time_of_impact(&query);
-    for (; joins && isfinite(touch.time) && touch.certain; touch = time_of_impact(&query)) {
-        Link *link = contact_create(&world->model, search->a, search->b, touch.part);
-        if (!link) return;
-        link->contact.touching = false;
-        search->joined = true;
-    }
-    search->outlook.lands |=
-        b->collider.shape.kind == SHAPE_GROUND && touch.certain && touch.time <= a->window_end && isfinite(touch.time);
+    search->outlook.lands |= b->collider.shape.kind == SHAPE_GROUND && touch.certain && touch.time <= a->window_end && isfinite(touch.time);
     schedule(search, JOB_TOUCH, touch);
 }
 
@@ -108,8 +108,12 @@ static void test_instant(PairSearch *search)
     query.to = query.from;
     query.closing = BOUNCE_SPEED;
     for (Touch touch = time_of_impact(&query); isfinite(touch.time); touch = time_of_impact(&query)) {
-        const Link *link = contact_create(&world->model, search->a, search->b, touch.part);
-        if (!link || !world_check(world, array_push(&search->island->struck, link_id(&world->model, link)))) return;
+        Link *link = contact_create(&world->model, search->a, search->b, touch.part);
+        Tie *tie = link ? island_add_link(search->island, link) : NULL;
+        if (!tie) return;
+        tie->struck = true;
+        tie->impact = search->impact;
+        island_add_body(search->island, search->b);
     }
 }
 
@@ -118,7 +122,7 @@ static void test_either(PairSearch *search)
     if (!may_meet(search->world, search->a, search->b)) return;
     bool sensed = world_body(search->world, search->a)->collider.filter.sensor ||
                   world_body(search->world, search->b)->collider.filter.sensor;
-    if (search->mode != SEARCH_STRIKES)
+    if (!search->island)
         (sensed ? test_sensor : test_solids)(search);
     else if (!sensed)
         test_instant(search);
@@ -144,41 +148,44 @@ static bool is_near(const Body *a, const Body *b)
 
 static void visit(PairSearch *search, int other)
 {
-    const Body *body = world_body(search->world, search->b = other);
-    if (other != search->a && !body->unpaired && is_near(world_body(search->world, search->a), body))
-        test_either(search);
+    for (int i = 0; i < search->known_count; i++)
+        if (search->known_bodies[i] == other) return;
+    const Body *a = world_body(search->world, search->a), *b = world_body(search->world, search->b = other);
+    // A body at the end of its step will make its own search in this instant.
+    bool due = b->regime == REGIME_STEPPED && a->regime == REGIME_STEPPED && b->window_end <= search->world->model.clock.time;
+    if (other != search->a && !b->unpaired && !due && is_near(a, b)) test_either(search);
 }
 
 static void visit_tracked(void *context, const int *others, int count)
 {
     PairSearch *search = context;
     const Track *tracks = search->world->tracks.items;
-    bool linked = world_body(search->world, search->a)->first_link != NONE;
     for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
     search->outlook.neighbours += count;
     for (int i = 0; i < count; i++)
         if (others[i] != search->a &&
-            (search->mode == SEARCH_STRIKES || tracks_may_meet(&tracks[search->a], &tracks[others[i]]) ||
-             (linked && link_find(&search->world->model, LINK_OVERLAP, search->a, others[i], NONE))))
+            (search->island || tracks_may_meet(&tracks[search->a], &tracks[others[i]]) ||
+             (search->overlaps && link_find(&search->world->model, LINK_OVERLAP, search->a, others[i], NONE))))
             visit(search, others[i]);
 }
 
 static void publish(World *world, int index)
 {
     Body *body = world_body(world, index);
-    Bounds bounds = motion_bounds(&body->motion, &body->collider.shape, world->model.clock.time, body->window_end);
-    body->bounds = bounds_grow(bounds, 1e-6 * body->collider.shape.bounding_radius +
-                                           (body->regime == REGIME_STEPPED ? calm_leash(body) : 0) +
-                                           1e-14 * vmost(vabs(bounds.low)));
-    if (body->collider.shape.kind == SHAPE_GROUND) return;
-    world->tracks.items[index] = track_make(&body->motion.piece, world->model.clock.time, body->window_end,
-                                            body->collider.shape.bounding_radius + calm_leash(body));
+    const Shape *shape = &body->collider.shape;
+    double now = world->model.clock.time;
+    Bounds bounds = motion_bounds(&body->motion, shape, now, body->window_end);
+    body->bounds = bounds_grow(bounds, 1e-6 * shape->bounding_radius + 1e-14 * vmost(vabs(bounds.low)));
+    if (shape->kind == SHAPE_GROUND) return;
+    if (body->regime == REGIME_STEPPED && body->budget.busy)
+        world->tracks.items[index] = look_ahead(&world->model, body);
+    else
+        world->tracks.items[index] = track_make(&body->motion.piece, now, body->window_end, shape->bounding_radius);
     // A body in an island moves a little at a time, so a looser box saves moving it in the tree at every step.
-    double margin = body->regime == REGIME_FREE ? 0 : 0.1 * body->collider.shape.inner_radius;
+    double margin = body->regime == REGIME_FREE ? 0 : 0.1 * shape->inner_radius + 0.25 * vdistance(bounds_size(body->bounds), bounds_size(bounds));
     if (tree_has(&world->tree, index) && body->regime != REGIME_FREE) {
         Bounds kept = tree_bounds(&world->tree, index);
-        if (bounds_contain(kept, body->bounds) &&
-            (body->regime == REGIME_HELD || bounds_contain(bounds_grow(body->bounds, 4 * margin), kept)))
+        if (bounds_contain(kept, body->bounds) && (body->regime == REGIME_HELD || bounds_contain(bounds_grow(body->bounds, 4 * margin), kept)))
             return;
     }
     world_check(world, tree_put(&world->tree, index, bounds_grow(body->bounds, margin)));
@@ -189,7 +196,7 @@ static void test_contacts(World *world, int index)
 {
     FOR_EACH_LINK (link, &world->model, index) {
         if (link->kind != LINK_CONTACT ||
-            pair_bounce(&world->model, world_body(world, link->bodies[0]), world_body(world, link->bodies[1])) == 0)
+            pair_bounce(world_body(world, link->bodies[0]), world_body(world, link->bodies[1])) == 0)
             continue;
         if (world_body(world, link_other(link, index))->unpaired) continue;
         State a = body_state(&world->model, link->bodies[0]), b = body_state(&world->model, link->bodies[1]);
@@ -224,9 +231,9 @@ static void visit_neighbours(PairSearch *search)
     }
 }
 
-void find_strikes(World *world, Island *island, int index)
+void find_strikes(World *world, Island *island, int index, Impact impact)
 {
-    visit_neighbours(&(PairSearch){.world = world, .a = index, .mode = SEARCH_STRIKES, .island = island});
+    visit_neighbours(&(PairSearch){.world = world, .a = index, .island = island, .impact = impact});
 }
 
 /// Nothing need be known of a flight beyond its landing.
@@ -243,53 +250,41 @@ static void end_window_at_ground(PairSearch *search)
     if (landing > search->world->model.clock.time + 1e-3) body->window_end = lesser(body->window_end, landing);
 }
 
-static PairSearch test_all(World *world, int index, bool crowd)
+/// Returns true if the body is inside any sensor, or is a sensor with something inside.
+static bool note_links(PairSearch *search)
 {
-    PairSearch search = {.world = world, .a = index, .mode = crowd ? SEARCH_CROWD : SEARCH_AHEAD};
-    Body *body = world_body(world, index);
-    if (body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC) end_window_at_ground(&search);
-    publish(world, index);
-    body->unpaired = false;
-    visit_neighbours(&search);
-    test_overlaps(&search);
-    if (body->regime == REGIME_HELD) test_contacts(world, index);
-    return search;
+    const Model *model = &search->world->model;
+    const Shape *shape = &model_body(model, search->a)->collider.shape;
+    bool overlaps = false;
+    FOR_EACH_LINK (link, model, search->a) {
+        overlaps |= link->kind == LINK_OVERLAP;
+        if (link->kind != LINK_CONTACT || search->known_count == MOST_KNOWN) continue;
+        int other = link_other(link, search->a);
+        const Shape *theirs = &model_body(model, other)->collider.shape;
+        if (!shape_is_compound(theirs, shape) && !shape_is_compound(shape, theirs)) search->known_bodies[search->known_count++] = other;
+    }
+    return overlaps;
 }
 
 Outlook find_pairs(World *world, int index)
 {
-    return test_all(world, index, false).outlook;
-}
-
-bool find_pairs_in_crowd(World *world, int index)
-{
-    return test_all(world, index, true).joined;
-}
-
-static void note_company(void *context, const int *others, int count)
-{
-    PairSearch *search = context;
-    for (int i = 0; i < count; i++) {
-        const Body *other = world_body(search->world, others[i]);
-        search->outlook.neighbours += other->calm != world_body(search->world, search->a)->calm &&
-                                      other->regime != REGIME_ASLEEP && other->traits.kind != KIND_STATIC;
-    }
-}
-
-void skip_pairs(World *world, int index)
-{
+    Phase before = profile_enter(world->model.hooks.profile, PHASE_PAIRS);
+    PairSearch search;
+    search.world = world;
+    search.island = NULL;
+    search.a = index;
+    search.known_count = 0;
+    search.outlook = (Outlook){0};
     Body *body = world_body(world, index);
+    if (body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC) end_window_at_ground(&search);
+    publish(world, index);
     body->unpaired = false;
-    world->tracks.items[index] = (Track){
-        body->motion.piece.c[0], world->model.clock.time, .span = INFINITY,
-        .reach = (float)(1.01 * body->collider.shape.bounding_radius + 1e-12 * vlength(body->motion.piece.c[0]))};
-}
-
-bool has_moving_neighbours(World *world, int index, Bounds bounds)
-{
-    PairSearch search = {.world = world, .a = index};
-    tree_query(&world->tree, bounds, widest(), note_company, &search);
-    return search.outlook.neighbours > 0;
+    search.overlaps = note_links(&search);
+    visit_neighbours(&search);
+    if (search.overlaps) test_overlaps(&search);
+    if (body->regime == REGIME_HELD && !body->budget.busy) test_contacts(world, index);
+    profile_enter(world->model.hooks.profile, before);
+    return search.outlook;
 }
 
 void cross_sensor(World *world, int a, int b, int part)

@@ -1,16 +1,20 @@
 #include "world/impact.h"
 
+#include "dynamics/budget.h"
+#include "dynamics/detour.h"
 #include "dynamics/impact.h"
-#include "world/body.h"
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
+#include "world/plan.h"
 
 // A body may take this many impacts at once, and this many a second after that. Beyond them it stops bouncing and
 // passes to the island solver, so that every run ends.
 #define IMPACT_BUDGET 4096
 #define IMPACT_RATE 1e5
 
-#define SAME_INSTANT 1e-6 // s
+#define JUST_STRUCK 1e-6    // s
+#define SAME_INSTANT 1e-13  // s, and as much again for each second on the clock: times this close differ by rounding
+#define BUSY_BRACES 12      // links: how far into a busy island a bounce looks for what holds its bodies
 
 /// Counts an impact against a body's budget. True if that is spent.
 static bool tire(Body *body, double now)
@@ -21,71 +25,218 @@ static bool tire(Body *body, double now)
     return body->fatigue > IMPACT_BUDGET;
 }
 
-/// A box that lands flat across two tiles strikes both at once. And whatever holds the bodies rigidly takes its
-/// share at once too: a ball bounces off a crate as the floor holds the crate.
-static void strike_island(World *world, Island *island, const Impact *impact, const int bodies[2], int part)
+static void add_to_wave(World *world, const Job *job)
 {
-    const Link *first = contact_create(&world->model, bodies[0], bodies[1], part);
-    island->struck.count = 0;
-    if (!first || !world_check(world, array_push(&island->struck, link_id(&world->model, first)))) return;
-    for (int end = 0; end < 2; end++)
-        if (!is_ball_or_fixed(&world->model, bodies[end])) find_strikes(world, island, bodies[end]);
-    for (int k = 0; k < island->struck.count; k++) struck_link(island, k)->gathered = true;
-    for (int k = 0; k < 2 * island->struck.count; k++)
-        island_gather(island, struck_link(island, k / 2)->bodies[k % 2], true);
-
-    int events = world->model.events.count;
-    if (!island_hold(world, island)) return; // the world is out of memory, and never advances again
-    solve_strikes(island, impact);
-    for (int k = 0; k < island->bodies.count; k++) {
-        body_hold(world, island->bodies.items[k]);
-        motion_coast(&island_body(island, k)->motion, world->model.clock.time, &island->states.items[k].start);
+    Touching touching = {{job_body(job, 0), job_body(job, 1)}, job->part};
+    Body *a = world_body(world, touching.bodies[0]), *b = world_body(world, touching.bodies[1]);
+    touching.impact.bound = body_is_bound(&world->model, touching.bodies[0]) || body_is_bound(&world->model, touching.bodies[1]);
+    touching.impact.fresh = world->model.clock.time - greater(a->last_event, b->last_event) > JUST_STRUCK;
+    if (!world_check(world, array_reserve(&world->wave, world->wave.count + 1))) return;
+    for (int end = 0; end < 2; end++) {
+        Body *body = end ? b : a;
+        if (body->traits.kind != KIND_DYNAMIC) continue;
+        touching.next[end] = body->first_touching;
+        body->first_touching = world->wave.count + 1;
     }
-    for (int k = 0; k < island->struck.count; k++) {
-        Link *link = struck_link(island, k);
-        report_impulse(&world->model, link, contact_collect(&island->solver, &link->contact, 1), events);
-        link->gathered = false;
-        link->contact.manifold.count = 0; // an impulse is no guide to the forces that follow
-        if (!link->contact.touching) link_remove(&world->model, link_id(&world->model, link));
-    }
+    world->wave.items[world->wave.count++] = touching;
 }
 
-void impact_resolve(World *world, int a, int b, int part)
+/// Other kinds of job in the same instant go back in the queue.
+static void gather_wave(World *world, const Job *first)
 {
-    double now = world->model.clock.time;
-    Impact impact = {.bound = body_is_bound(&world->model, a) || body_is_bound(&world->model, b),
-                     .fresh = now - greater(world_body(world, a)->last_event, world_body(world, b)->last_event) >
-                              SAME_INSTANT};
-    impact.spent = tire(world_body(world, a), now);
-    impact.spent |= tire(world_body(world, b), now);
-    const Link *known = link_find(&world->model, LINK_CONTACT, a, b, part);
-    if (known && impact.spent) return;
-    if (known) link_remove(&world->model, link_id(&world->model, known));
+    Queue *queue = &world->queue, others = {0};
+    double latest = first->time + SAME_INSTANT * (1 + first->time);
+    world->wave.count = 0;
+    add_to_wave(world, first);
+    while (queue->count > 0 && queue->items[0].time <= latest) {
+        Job job = queue->items[0];
+        queue_pop(queue);
+        if (!job_stands(world, &job)) continue;
+        if (job_kind(&job) == JOB_TOUCH)
+            add_to_wave(world, &job);
+        else
+            world_check(world, array_push(&others, job));
+    }
+    for (int i = 0; i < others.count; i++) world_check(world, queue_push(queue, others.items[i]));
+    array_free(&others);
+}
 
-    const int bodies[] = {a, b};
+/// The end of the step, if the body is partway through that of a busy island; else infinity.
+static double busy_until(const World *world, int index)
+{
+    const Body *body = world_body(world, index);
+    return body->regime == REGIME_STEPPED && body->budget.busy && body->window_end > world->model.clock.time ? body->window_end : INFINITY;
+}
+
+static bool is_alone(const World *world, const Touching *touching)
+{
+    for (int end = 0; end < 2; end++) {
+        int first = world_body(world, touching->bodies[end])->first_touching;
+        if (touching->next[end] || (first && &world->wave.items[first - 1] != touching)) return false;
+    }
+    return true;
+}
+
+/// Deals with a pair that needs no solver: one that merely touches, or lone balls. False for any other.
+static bool resolve_simply(World *world, Touching *touching)
+{
+    Model *model = &world->model;
+    const int *bodies = touching->bodies;
+    Body *a = world_body(world, bodies[0]), *b = world_body(world, bodies[1]);
+    profile_count(model->hooks.profile, TALLY_IMPACTS, 1);
+    touching->impact.spent = tire(a, model->clock.time);
+    touching->impact.spent |= tire(b, model->clock.time);
+    const Link *known = link_find(model, LINK_CONTACT, bodies[0], bodies[1], touching->part);
+    if (known && touching->impact.spent) return true;
+    if (known && !known->contact.landed) link_remove(model, link_id(model, known));
+    else if (known) return true;
+    budget_count_impact(model, a, b);
+    if (isfinite(lesser(busy_until(world, bodies[0]), busy_until(world, bodies[1])))) return false;
+
     for (int end = 0; end < 2; end++) // a held body is quicker to read
-        if (is_dynamic(&world->model, bodies[end]) && world_body(world, bodies[end])->regime == REGIME_FREE)
+        if (is_dynamic(model, bodies[end]) && world_body(world, bodies[end])->regime == REGIME_FREE && is_alone(world, touching))
             body_sync(world, bodies[end]);
     Manifold manifold;
     Strike strike;
-    strike_survey(&world->model, &impact, bodies, part, &manifold, &strike);
-    bool simple =
-        is_ball_or_fixed(&world->model, a) && is_ball_or_fixed(&world->model, b) && !body_is_bound(&world->model, a) &&
-        !body_is_bound(&world->model, b) && (!world->model.settings.planar || manifold.points[0].normal.z == 0) &&
-        closing_speed(&strike.meeting.solids[0], &strike.meeting.solids[1], manifold.points) == strike.closing;
-    if (strike.closing > 1e-9 && !simple) {
-        Island *island = island_take(world);
-        if (!island) return;
-        strike_island(world, island, &impact, bodies, part);
-        island_give_back(world, island);
-        return;
-    }
-    WorldEvent *event = strike_announce(&world->model, &impact, bodies, &manifold, &strike);
-    for (int end = 0; end < 2 && strike.closing > 1e-9; end++)
-        if (is_dynamic(&world->model, bodies[end])) body_hold(world, bodies[end]);
-    Vec3 impulse = strike.closing > 1e-9 ? strike_balls(&world->model, bodies, manifold.points, &strike) : VEC_ZERO;
-    if (event) event->impulse = impulse;
-    if (strike_stays_in_touch(&impact, &strike)) contact_create(&world->model, a, b, part);
+    strike.impact = touching->impact;
+    strike_survey(model, bodies, touching->part, &manifold, &strike);
+    bool closes = strike.closing > TOUCH_SPEED;
+    if (closes && !(is_alone(world, touching) && strike_is_simple(model, bodies, &manifold, &strike))) return false;
+    WorldEvent *event = strike_announce(model, bodies, &manifold, &strike);
     for (int end = 0; end < 2; end++)
-        if (is_dynamic(&world->model, bodies[end])) body_hold(world, bodies[end]);
+        if (is_dynamic(model, bodies[end])) body_hold(world, bodies[end]);
+    Vec3 impulse = closes ? strike_balls(model, bodies, manifold.points, &strike) : VEC_ZERO;
+    if (event) event->impulse = impulse;
+    if (strike.stays) contact_create(model, bodies[0], bodies[1], touching->part);
+    return true;
+}
+
+static void add_strike(World *world, Island *island, Touching *touching)
+{
+    Model *model = &world->model;
+    if (touching->done) return;
+    touching->done = true;
+    if (link_find(model, LINK_CONTACT, touching->bodies[0], touching->bodies[1], touching->part)) return; // listed twice
+    Link *link = contact_create(model, touching->bodies[0], touching->bodies[1], touching->part);
+    Tie *tie = link ? island_add_link(island, link) : NULL;
+    if (!tie) return;
+    tie->struck = true;
+    tie->impact = touching->impact;
+    for (int end = 0; end < 2; end++) {
+        int index = touching->bodies[end];
+        const Shape *shape = &world_body(world, index)->collider.shape;
+        island_add_body(island, index);
+        // The queue has only the first part of a compound shape that a body meets.
+        if (shape_is_compound(&world_body(world, touching->bodies[!end])->collider.shape, shape))
+            find_strikes(world, island, index, touching->impact);
+    }
+}
+
+/// An impact passes at once through joints, and through contacts that don't bounce.
+static bool is_brace(const Model *model, const Link *link)
+{
+    if (link->kind == LINK_JOINT) return joint_is_rigid(&link->joint);
+    return link->kind == LINK_CONTACT && link->contact.touching && pair_bounce(model_body(model, link->bodies[0]), model_body(model, link->bodies[1])) == 0;
+}
+
+/// Gathers all the wave's pairs that share a body with `first`, or that braces tie to it. With no bounce, a busy
+/// island's next step gives what its braces would, so they are left out.
+static void gather_strikes(World *world, Island *island, Touching *first)
+{
+    const Body *a = world_body(world, first->bodies[0]), *b = world_body(world, first->bodies[1]);
+    int braces = !a->budget.busy && !b->budget.busy ? INT32_MAX : pair_bounce(a, b) > 0 ? BUSY_BRACES : 0;
+    add_strike(world, island, first);
+    for (int k = 0; k < island->bodies.count; k++) {
+        int index = island->bodies.items[k];
+        for (int at = world_body(world, index)->first_touching; at;) {
+            Touching *touching = &world->wave.items[at - 1];
+            add_strike(world, island, touching);
+            at = touching->next[touching->bodies[0] != index];
+        }
+        FOR_EACH_LINK (link, &world->model, index) {
+            if (braces == 0 || link->gathered || !is_brace(&world->model, link)) continue;
+            braces--;
+            island_add_link(island, link);
+            island_add_body(island, link_other(link, index));
+        }
+    }
+}
+
+static void set_going(World *world, int index, const State *state)
+{
+    body_hold(world, index);
+    motion_coast(&world_body(world, index)->motion, world->model.clock.time, state);
+}
+
+/// Sends the struck bodies that are still bound on a detour, to the end of their busy island's step.
+static void take_detour(World *world, const int *bodies, const StepState *states, int count, double end)
+{
+    Island *island = island_take(world);
+    if (!island) return;
+    for (int k = 0; k < count; k++) {
+        if (body_is_bound(&world->model, bodies[k]))
+            island_add_body(island, bodies[k]);
+        else
+            set_going(world, bodies[k], &states[k].start);
+    }
+    for (int k = 0; k < island->bodies.count; k++)
+        FOR_EACH_LINK (link, &world->model, island->bodies.items[k])
+            if (!link->gathered && link->kind != LINK_OVERLAP) island_add_link(island, link);
+    if (island->bodies.count > 0 && island_board(island)) {
+        double due = end; // what they are tied to may be due sooner
+        for (int k = 0; k < count; k++) {
+            const Body *body = world_body(world, bodies[k]);
+            if (body->slot) island->states.items[body->slot - 1].start = states[k].start;
+            if (body->slot && body->regime == REGIME_STEPPED) due = lesser(due, body->window_end);
+        }
+        island_set_end(island, end);
+        detour(island);
+        for (int k = 0; k < island->bodies.count; k++) {
+            island_body(island, k)->stamp++;
+            island_body(island, k)->unpaired = true;
+        }
+        for (int k = 0; k < island->bodies.count && !island->failed; k++) {
+            int index = island->bodies.items[k];
+            plan_record(world, index);
+            find_pairs(world, index);
+            world_schedule(world, JOB_STEP, due, index, index, 0);
+        }
+    }
+    island_give_back(world, island);
+}
+
+static void resolve_together(World *world, Touching *first)
+{
+    Island *island = island_take(world);
+    if (!island) return;
+    gather_strikes(world, island, first);
+    int count = island->bodies.count;
+    world->effort += count;
+    if (count > 0 && island_board(island)) {
+        strike_island(island);
+        double end = INFINITY;
+        for (int k = 0; k < count; k++) end = lesser(end, busy_until(world, island->bodies.items[k]));
+        for (int k = 0; k < island->ties.count; k++) {
+            Link *link = island_link(island, k);
+            if (island->ties.items[k].struck && !link->contact.touching) link_remove(&world->model, link_id(&world->model, link));
+        }
+        island_release(island);
+        if (isfinite(end)) take_detour(world, island->bodies.items, island->states.items, count, end);
+        for (int k = 0; k < count && isinf(end); k++) set_going(world, island->bodies.items[k], &island->states.items[k].start);
+    }
+    island_give_back(world, island);
+}
+
+void impact_resolve(World *world, const Job *first)
+{
+    Phase before = profile_enter(world->model.hooks.profile, PHASE_IMPACTS);
+    gather_wave(world, first);
+    Touching *wave = world->wave.items;
+    for (int i = 0; i < world->wave.count; i++) wave[i].done = resolve_simply(world, &wave[i]);
+    for (int i = 0; i < world->wave.count; i++)
+        if (!wave[i].done) resolve_together(world, &wave[i]);
+    for (int i = 0; i < world->wave.count; i++)
+        for (int end = 0; end < 2; end++) world_body(world, wave[i].bodies[end])->first_touching = 0;
+    world->effort += world->wave.count - 1;
+    profile_enter(world->model.hooks.profile, before);
 }

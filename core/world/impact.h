@@ -3,5 +3,6 @@
 
 #include "world/world.h"
 
-/// Applies the impulse, tells the watchers, and leaves the pair in contact unless it bounced.
-void impact_resolve(World *world, int a, int b, int part);
+/// Takes the touch `first`, and all others that the queue has for this instant, as one wave. Applies the impulses, tells
+/// the watchers, and leaves in contact the pairs that did not bounce. What those impulses set closing is the next wave.
+void impact_resolve(World *world, const Job *first);

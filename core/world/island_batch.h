@@ -6,6 +6,3 @@
 
 /// Steps the island of body `first`, and of each step that is next in the queue at this instant.
 Status island_batch_step(World *world, int first);
-
-/// Takes over the island, to be stepped before the batch ends.
-Status island_batch_join(World *world, Island *island);

@@ -13,5 +13,3 @@ void island_give_back(World *world, Island *island);
 
 void island_pool_free(World *world);
 
-/// After a world was copied: gives the copy its own islands. Free it even if this fails.
-bool island_pool_own(World *copy);

@@ -6,8 +6,11 @@
 /// Moves on every body that `index` is tied to, at once or by joining the batch. After a failure they are left held.
 Status step_island(World *world, int index);
 
-/// Makes the step the bodies' motion.
+/// Gives the bodies the step that was worked out, or leaves them held if that failed.
 void step_commit(World *world, Island *island);
 
-/// Scans that motion, and books the next step.
+/// Finds what a committed step will meet, and books the next. Gives the island back.
 void step_look_ahead(World *world, Island *island);
+
+/// Wakes a sleeping body if its force function is about to change, or else books the next time to ask.
+Status poll_sleeper(World *world, int index);

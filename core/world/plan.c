@@ -107,7 +107,7 @@ Status plan_body(World *world, int index)
     Status status = is_dynamic(&world->model, index) ? fly(world, index, true, true) : STATUS_OK;
     if (status != STATUS_OK) return status;
     world_body(world, index)->rested = false;
-    world_body(world, index)->debt = 0;
+    world_body(world, index)->surplus = 0;
     plan_record(world, index);
     open_window(world, index);
     return STATUS_OK;

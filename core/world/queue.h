@@ -12,6 +12,7 @@ typedef enum JobKind {
     JOB_RECHECK, ///< The search for one of those goes on.
     JOB_APEX,
     JOB_RENEW, ///< A free body reaches the end of its piece or of its swept bounds.
+    JOB_POLL,  ///< A sleeping body asks its force function whether anything has changed.
     JOB_STEP,  ///< An island takes its next step.
 } JobKind;
 

@@ -3,6 +3,8 @@
 #include "world/island_pool.h"
 #include "world/plan.h"
 
+#include <string.h>
+
 Settings default_settings(void)
 {
     return (Settings){.medium = default_medium(), .dt = 1.0 / 60, .sleep = true};
@@ -26,6 +28,7 @@ void world_free(World *world)
     array_free(&world->model.events);
     island_pool_free(world);
     array_free(&world->group);
+    array_free(&world->wave);
     array_free(&world->batch);
 }
 
@@ -34,6 +37,7 @@ bool world_copy(World *copy, const World *world)
     *copy = *world;
     copy->model.events = (WorldEvents){0};
     copy->events_read = 0;
+    memset(&copy->islands, 0, sizeof *copy - offsetof(World, islands));
     bool owned = array_own(&copy->model.bodies);
     owned &= array_own(&copy->model.links);
     owned &= array_own(&copy->grounds);
@@ -42,9 +46,6 @@ bool world_copy(World *copy, const World *world)
     owned &= array_own(&copy->tree.places);
     owned &= array_own(&copy->tracks);
     owned &= array_own(&copy->queue);
-    owned &= island_pool_own(copy);
-    owned &= array_own(&copy->group);
-    owned &= array_own(&copy->batch);
     for (int i = 0; i < copy->model.bodies.count; i++) owned &= body_own(world_body(copy, i));
     if (!owned) world_free(copy);
     return owned;
@@ -88,6 +89,7 @@ bool world_is_still(const World *world)
     if (world->planned < world->unplanned.count) return false;
     for (int i = 0; i < world->model.bodies.count; i++) {
         const Body *body = world_body(world, i);
+        if (body->alive && body->regime == REGIME_ASLEEP && (body->traits.force_function || body->traits.thrust_function)) return false;
         if (body->alive && body->regime != REGIME_ATTACHED &&
             !(isinf(body->window_end) && vzero(body->motion.turn.rate)))
             return false;

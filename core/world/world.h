@@ -6,6 +6,15 @@
 #include "dynamics/island.h"
 #include "world/queue.h"
 
+/// A pair that meets in this instant.
+typedef struct Touching {
+    int bodies[2];
+    int part;
+    int next[2]; ///< The next that each body is in, plus one.
+    Impact impact;
+    bool done;
+} Touching;
+
 typedef struct World {
     Model model;
     int free_body;
@@ -20,10 +29,12 @@ typedef struct World {
     int events_read;
     int recording;           ///< In a prediction, the one body that keeps a trail, and keeps all of it; else NONE.
     int64_t effort;          ///< Roughly how much work it has done, in simple jobs.
-    ARRAY(Island *) islands; ///< In use or not.
-    ARRAY(int) vacant;       ///< Those that are not.
-    ARRAY(int) batch;        ///< Those that are waiting for a thread.
-    ARRAY(int) group;        ///< In a step, the bodies of an island that may fall into several.
+
+    // Room to work in, which holds nothing between jobs.
+    ARRAY(Island *) islands; ///< Those that are not in use.
+    ARRAY(Island *) batch;   ///< Those that are waiting for a thread.
+    ARRAY(int) group;        ///< The bodies of an island that may have fallen into several.
+    ARRAY(Touching) wave;    ///< The pairs that meet in this instant.
 } World;
 
 static inline Body *world_body(const World *world, int index)

@@ -1,0 +1,111 @@
+#include "dynamics/budget.h"
+
+#include "dynamics/contact.h"
+
+// Interruptions are counted in steps of dt, and forgotten at one each step.
+#define BUSY_ABOVE 5
+#define QUIET_BELOW 1
+#define MOST_REMEMBERED 10
+#define STEP_WEIGHT 1.5   // for a step that costs far more than FIXED_COST
+#define FIXED_COST 16.0   // bodies and links: the work that an interruption may take and count for half
+#define IMPACT_WEIGHT 0.4 // for an impact between two bodies that don't bounce at all
+
+// Gauss-Seidel iterations in a solve: fewest when things are violent.
+#define VIOLENT_ITERATIONS 6
+#define CALM_ITERATIONS 24
+#define QUIET_ITERATIONS 40
+#define VIOLENT_SPEED 1.0 // m/s
+
+// Work on Newton's method, in iterations' worth.
+#define DIRECT_BURST 1500
+#define DIRECT_LEAST 200 // no solve is begun with less in hand
+#define DIRECT_INCOME 20 // for each solve
+#define JOINT_INCOME 300 // more, for an island that is all joints
+#define STUBBORN_RATIO 100 // of masses, beyond which Gauss-Seidel can't be relied on
+
+static double remembered(const Model *model, const Budget *budget)
+{
+    return clamp((budget->interrupted - model->clock.time) / model->settings.dt, 0, MOST_REMEMBERED);
+}
+
+static void remember(const Model *model, Budget *budget, double steps)
+{
+    budget->interrupted = model->clock.time + lesser(steps, MOST_REMEMBERED) * model->settings.dt;
+}
+
+static void judge(const Model *model, Budget *budget)
+{
+    budget->busy = remembered(model, budget) > (budget->busy ? QUIET_BELOW : BUSY_ABOVE);
+}
+
+void budget_gather(Island *island)
+{
+    Budget *budget = &island->budget;
+    *budget = (Budget){0};
+    for (int k = 0; k < island->bodies.count; k++) {
+        const Budget *own = &island_body(island, k)->budget;
+        budget->interrupted = greater(budget->interrupted, own->interrupted);
+        budget->direct_spent = (float)greater(budget->direct_spent, own->direct_spent);
+        budget->busy |= own->busy;
+        budget->direct_first |= own->direct_first;
+    }
+    judge(island->model, budget);
+}
+
+void budget_interrupt(Island *island, double times)
+{
+    double cost = island->bodies.count + island->ties.count;
+    remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * STEP_WEIGHT * cost / (cost + FIXED_COST));
+}
+
+void budget_judge(Island *island)
+{
+    judge(island->model, &island->budget);
+}
+
+void budget_count_impact(const Model *model, Body *a, Body *b)
+{
+    if (a->traits.kind == KIND_DYNAMIC && b->traits.kind == KIND_DYNAMIC) {
+        double first = remembered(model, &a->budget), second = remembered(model, &b->budget);
+        double loss = IMPACT_WEIGHT * (1 - square(pair_bounce(a, b)));
+        remember(model, &a->budget, greater(first, second / 3) + loss);
+        remember(model, &b->budget, greater(second, first / 3) + loss);
+    }
+    // A body in mid-step stays busy until that step is over.
+    if (a->traits.kind == KIND_DYNAMIC && !(a->regime == REGIME_STEPPED && a->budget.busy)) judge(model, &a->budget);
+    if (b->traits.kind == KIND_DYNAMIC && !(b->regime == REGIME_STEPPED && b->budget.busy)) judge(model, &b->budget);
+}
+
+void budget_make_busy(const Model *model, Body *body)
+{
+    body->budget.busy = true;
+    remember(model, &body->budget, greater(remembered(model, &body->budget), QUIET_BELOW + 2));
+}
+
+double budget_tolerance(const Island *island)
+{
+    return island->budget.busy ? 1e-5 + lesser(2e-3 * island->speed, 0.01) : 1e-7 + lesser(1e-4 * island->speed, 1e-3);
+}
+
+void budget_solve(Island *island, double tolerance, double share)
+{
+    Budget *budget = &island->budget;
+    double iterations = budget->busy ? clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed) * 2, VIOLENT_ITERATIONS, CALM_ITERATIONS) : QUIET_ITERATIONS;
+    Effort effort = {tolerance, (int)ceil(share * iterations), .direct_first = budget->direct_first};
+    bool stubborn = island->joints > 0 || island->mass_ratio > STUBBORN_RATIO;
+    double income = DIRECT_INCOME + (island->joints > 0 ? JOINT_INCOME * island->joints / island->ties.count : 0);
+    double spent = greater(budget->direct_spent - income, 0);
+    if ((stubborn || !budget->busy) && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
+
+    Phase before = profile_enter(island->profile, PHASE_SOLVE);
+    Outcome outcome = solver_solve(&island->solver, effort);
+    profile_enter(island->profile, before);
+    profile_count(island->profile, TALLY_SOLVES, 1);
+    profile_count(island->profile, TALLY_ROWS, island->solver.rows.count);
+    profile_count(island->profile, TALLY_ROW_ITERATIONS, (int64_t)outcome.iterations * island->solver.rows.count);
+    profile_count(island->profile, TALLY_FACTORINGS, outcome.factorings);
+    island_check(island, !island->solver.failed);
+    island->residual = outcome.residual;
+    budget->direct_spent = (float)(spent + outcome.direct);
+    budget->direct_first = island->joints > 0 && outcome.direct_solved;
+}

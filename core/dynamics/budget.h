@@ -1,0 +1,28 @@
+// How much work a step may take. It follows what recent steps were measured to cost, and changes no law.
+//
+// A quiet island stops at the instant of every impact and shortens its steps as it needs. Each such interruption costs
+// a step. When they come too often the island is busy: it takes whole steps, until they would be rare again.
+#pragma once
+
+#include "dynamics/island.h"
+
+/// Takes the island's budget from its bodies'.
+void budget_gather(Island *island);
+
+/// Counts steps that were cut short or taken again, or would have been in a quiet island.
+void budget_interrupt(Island *island, double times);
+
+/// Decides afresh whether it is busy.
+void budget_judge(Island *island);
+
+/// Counts an impact. Two bodies that keep colliding and losing energy are on their way to being a heap.
+void budget_count_impact(const Model *model, Body *a, Body *b);
+
+/// For a body that a busy island has drawn in.
+void budget_make_busy(const Model *model, Body *body);
+
+/// How far off, in m/s, a solve may leave a speed.
+double budget_tolerance(const Island *island);
+
+/// Solves the island's rows as well as its budget allows, with that share of the usual iterations.
+void budget_solve(Island *island, double tolerance, double share);

@@ -1,0 +1,74 @@
+#include "dynamics/detour.h"
+
+#include "dynamics/budget.h"
+#include "dynamics/push_out.h"
+#include "dynamics/rows.h"
+#include "dynamics/step.h"
+#include "dynamics/update_contacts.h"
+
+#define MOST_TURN 1.0 // rad
+#define ITERATIONS 12
+
+/// What body `k` would have done but for the impact: its mean velocities as `half`, and its `end`.
+static StepState former_plan(const Island *island, int k)
+{
+    const Body *body = island_body(island, k);
+    const Piece *piece = &body->motion.piece;
+    double now = island->model->clock.time, seconds = island_seconds(island);
+    State state = motion_state(&body->motion, now);
+    StepState plan = {state, state, state};
+    if (body->regime == REGIME_STEPPED && body->window_end > now) {
+        plan.end = motion_state(&body->motion, island->end);
+        plan.half.spin = body->motion.turn.rate;
+    } else {
+        Vec3 accel = body->regime == REGIME_FREE ? piece_acceleration(piece, now - piece->start) : VEC_ZERO;
+        plan.end.vel = vmadd(state.vel, accel, seconds);
+        plan.end.pos = vmadd(state.pos, vmadd(state.vel, accel, seconds / 2), seconds);
+    }
+    plan.half.vel = vdiv(vsub(plan.end.pos, state.pos), seconds);
+    return plan;
+}
+
+static void finish(Island *island, int k)
+{
+    StepState *step = &island->states.items[k], plan = former_plan(island, k);
+    Body *body = island_body(island, k);
+    step->end.vel = vadd(plan.end.vel, vsub(step->start.vel, plan.start.vel));
+    step->end.spin = vadd(plan.end.spin, vsub(step->start.spin, plan.start.spin));
+    step->accel = vscale(island->model->settings.medium.gravity, body->traits.gravity_scale);
+    body->surplus += kinetic_energy(body, &step->end) - kinetic_energy(body, &plan.end) -
+                     (kinetic_energy(body, &step->start) - kinetic_energy(body, &plan.start)) -
+                     body->traits.projectile.mass * vdot(step->accel, vsub(step->end.pos, plan.end.pos));
+    step_set_motion(island, k);
+    body->stillness.since = island->end;
+    body->rested = false;
+    budget_make_busy(island->model, body);
+}
+
+void detour(Island *island)
+{
+    double seconds = island_seconds(island);
+    refresh_contacts(island, true);
+    for (int k = 0; k < island->bodies.count; k++) {
+        StepState *step = &island->states.items[k], plan = former_plan(island, k);
+        step->half.vel = vadd(plan.half.vel, vsub(step->start.vel, plan.start.vel));
+        step->half.spin = vadd(plan.half.spin, vsub(step->start.spin, plan.start.spin));
+    }
+    if (!rows_build(island, FOR_DETOUR)) return;
+    solver_solve(&island->solver, (Effort){1e-3 * island->speed, ITERATIONS});
+    if (!island_check(island, !island->solver.failed)) return;
+    rows_take_velocities(island, AT_HALF);
+    for (int k = 0; k < island->bodies.count; k++) {
+        StepState *step = &island->states.items[k];
+        double turn = island_body(island, k)->collider.shape.kind == SHAPE_SPHERE ? 0 : vlength(step->half.spin) * seconds;
+        double share = turn > MOST_TURN ? MOST_TURN / turn : 1; // straight rows say nothing of a longer turn
+        step->rate = vscale(step->half.spin, share);
+        step->end.pos = vmadd(step->start.pos, step->half.vel, share * seconds);
+        step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
+    }
+    stop_at_walls(island);
+    for (int k = 0; k < island->bodies.count; k++) finish(island, k);
+    for (int k = 0; k < island->ties.count; k++)
+        if (island_link(island, k)->kind == LINK_CONTACT) island_link(island, k)->contact.stale = true;
+    profile_count(island->profile, TALLY_DETOURS, island->bodies.count);
+}

@@ -1,0 +1,125 @@
+#include "dynamics/integrate.h"
+
+#include "model/forces.h"
+
+bool own_accel(const Model *model, int body, double time, const State *state, Vec3 *accel)
+{
+    Turn turn;
+    turn_steady(&turn, time, state->rot, VEC_ZERO);
+    Pull pull = {model, body, &turn};
+    ForceModel forces = body_force_model(&pull, state->spin);
+    return force_model_accel(&forces, time, state->pos, state->vel, accel);
+}
+
+typedef struct Kick {
+    Island *island;
+    Moment moment;
+    _Atomic Status status;
+} Kick;
+
+static void kick_range(void *context, int64_t first, int64_t end)
+{
+    Kick *kick = context;
+    const Island *island = kick->island;
+    bool last = kick->moment == AT_END;
+    double seconds = island_seconds(island) / 2;
+    for (int64_t k = first; k < end; k++) {
+        StepState *step = &island->states.items[k];
+        if (!last) step->half = step->start;
+        State *state = last ? &step->end : &step->half, sample = *state;
+        if (last) sample.vel = vadd(state->vel, vsub(step->half.vel, step->start.vel));
+        Vec3 accel;
+        if (!own_accel(island->model, step->body, last ? island->end : island->model->clock.time, &sample, &accel)) {
+            kick->status = STATUS_CALLBACK_FAILED;
+            return;
+        }
+        state->vel = vmadd(state->vel, accel, seconds);
+        step->accel = last ? vlerp(step->accel, accel, 0.5) : accel;
+        if (!(vdot(state->vel, state->vel) + vdot(state->spin, state->spin) + vdot(state->pos, state->pos) < 1e60)) kick->status = STATUS_DIVERGED;
+    }
+}
+
+Status kick_bodies(Island *island, Moment moment)
+{
+    Kick kick = {island, moment, STATUS_OK};
+    if (island->calls_lua)
+        kick_range(&kick, 0, island->bodies.count);
+    else
+        island_for_each(island, island->bodies.count, kick_range, &kick);
+    return kick.status;
+}
+
+static void kick_spring(Solver *solver, const Joint *joint, const Side sides[2], double seconds, bool damp_first)
+{
+    Jacobian line = joint_drive(joint, sides);
+    double g[2][6], give = 0, speed = 0;
+    for (int end = 0; end < 2; end++) {
+        solver_gradient(solver, sides[end].slot, &line, end, g[end]);
+        give += dot6(g[end], g[end]);
+        speed += sides[end].slot ? dot6(g[end], solver->bodies.items[sides[end].slot].free) : jacobian_speed(&line, end, &sides[end].state);
+    }
+    if (!(give > 1e-30)) return;
+    double stretch = vdistance(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1)) - joint->traits.length;
+    double stable = 1 / (give * square(4 * seconds)); // N/m
+    double pull = -lesser(joint->traits.stiffness, stable) * stretch * seconds;
+    double damping = expm1(-joint->traits.damping * seconds * give) * (speed / give + (damp_first ? 0 : pull));
+    for (int end = 0; end < 2; end++) add6(solver->bodies.items[sides[end].slot].free, g[end], pull + damping);
+}
+
+void kick_solver(Island *island, Moment moment)
+{
+    Solver *solver = &island->solver;
+    double seconds = island_seconds(island) / 2;
+    for (int k = 0; k < island->bodies.count; k++) {
+        const AppliedForce *applied = &island_body(island, k)->applied;
+        if (applied->until <= island->model->clock.time) continue;
+        double g[6];
+        solver_gradient(solver, k + 1, &(Jacobian){.twist = applied->torque}, 1, g);
+        add6(solver->bodies.items[k + 1].free, g, seconds);
+    }
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
+        const Link *link = island_link(island, k);
+        if (link->kind != LINK_JOINT || joint_is_rigid(&link->joint)) continue;
+        Side sides[2];
+        island_sides(island, k, moment, sides);
+        kick_spring(solver, &link->joint, sides, seconds, moment == AT_END);
+    }
+}
+
+/// The steady turn that stands for `seconds` of tumbling: the midpoint rule, which keeps both energy and momentum.
+static Vec3 midpoint_rate(const Inertia *inertia, const State *state, double seconds)
+{
+    Quat principal = quat_mul(state->rot, inertia->axes);
+    Vec3 first = unrotate(principal, state->spin), middle = first, k = euler_coefficients(inertia);
+    for (int i = 0; i < 12; i++) {
+        Vec3 next =
+            vmadd(first, vmul(k, vec(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y)), seconds / 2);
+        double change = vmost(vabs(vsub(next, middle)));
+        middle = next;
+        if (change <= 1e-12 * vmost(vabs(first))) break;
+    }
+    double half_angle = vlength(middle) * seconds / 2;
+    return vscale(rotate(principal, middle), half_angle > 0 ? atan(half_angle) / half_angle : 1);
+}
+
+static void drift_range(void *context, int64_t first, int64_t end)
+{
+    const Island *island = context;
+    double seconds = island_seconds(island);
+    for (int64_t k = first; k < end; k++) {
+        StepState *step = &island->states.items[k];
+        const Inertia *inertia = &island_body(island, k)->inertia;
+        // A step in which a body turns too far to iterate is about to be taken again, shorter.
+        bool tumbles = !island->model->settings.planar && !is_isotropic(inertia) && vlength(step->half.spin) * seconds < 2;
+        step->rate = tumbles ? midpoint_rate(inertia, &step->half, seconds) : step->half.spin;
+        step->end = step->half;
+        step->end.pos = vmadd(step->start.pos, step->half.vel, seconds);
+        step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
+        if (tumbles) step->end.spin = apply_inverse_inertia(inertia, step->end.rot, apply_inertia(inertia, step->start.rot, step->half.spin));
+    }
+}
+
+void drift_bodies(Island *island)
+{
+    island_for_each(island, island->bodies.count, drift_range, island);
+}

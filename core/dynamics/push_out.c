@@ -1,0 +1,132 @@
+#include "dynamics/push_out.h"
+
+#include "collide/time_of_impact.h"
+#include "dynamics/budget.h"
+#include "dynamics/contact.h"
+#include "dynamics/rows.h"
+
+#define JOINT_EASING 3  // m/s
+#define MOST_TURN 0.05  // rad in a step
+#define ITERATION_SHARE 0.5
+#define CORE 0.5 // of the inner radius
+
+/// The fastest, in m/s, that a link's bodies are moved.
+static double easing_speed(const Island *island, const Link *link)
+{
+    if (link->kind == LINK_JOINT) return JOINT_EASING;
+    return clamp(3 * pair_size(model_body(island->model, link->bodies[0]), model_body(island->model, link->bodies[1])), 0.3, 10);
+}
+
+static bool is_strained(const Link *link)
+{
+    if (link->kind == LINK_CONTACT) return contact_is_strained(&link->contact);
+    for (int i = 0; i < JOINT_ROWS; i++)
+        if (link->joint.rows[i] != NONE && fabs(link->joint.targets[i]) > joint_slop(&link->joint)) return true;
+    return false;
+}
+
+/// Turns each row of the move into one that asks for the error at its end to be undone.
+static void ease_rows(void *context, int64_t first, int64_t end)
+{
+    const Island *island = context;
+    double seconds = island_seconds(island);
+    for (int64_t k = first; k < end; k++) {
+        const Link *link = island_link(island, k);
+        Constraint *constraint = &island->solver.constraints.items[k];
+        constraint->friction = constraint->rolling = 0;
+        constraint->mover = NULL;
+        double speed = easing_speed(island, link);
+        for (int i = 0; i < constraint->count; i++) {
+            Row *row = &island->solver.rows.items[constraint->first + i];
+            row->impulse = 0;
+            row->friction = row->rolling = VEC_ZERO;
+            if (link->kind == LINK_JOINT && link->joint.rows[JOINT_ROWS] == constraint->first + i) {
+                row->low = row->high = 0;
+                continue;
+            }
+            double target = link->kind == LINK_JOINT ? link->joint.targets[i] : link->contact.points[i].target;
+            row->offset = clamp(target / seconds + row->offset + row_speed(island, k, row), -speed, row->low == 0 ? INFINITY : speed);
+        }
+    }
+}
+
+typedef struct Ease {
+    Island *island;
+    double seconds;
+} Ease;
+
+static void ease_bodies(void *context, int64_t first, int64_t end)
+{
+    const Ease *ease = context;
+    const Island *island = ease->island;
+    double seconds = island_seconds(island);
+    for (int64_t k = first; k < end; k++) {
+        StepState *step = &island->states.items[k];
+        const Body *body = island_body(island, k);
+        State change;
+        solver_get_body(&island->solver, (int)k + 1, &change);
+        step->end.pos = vmadd(step->end.pos, change.vel, ease->seconds);
+        if (body->collider.shape.kind == SHAPE_SPHERE && (island->joints == 0 || vlength(step->rate) * seconds > 1)) continue;
+        if (vzero(change.spin)) continue;
+        Quat turn = quat_unit((Quat){vscale(change.spin, ease->seconds / 2), 1});
+        step->end.rot = quat_mul(turn, step->end.rot);
+        step->rate = vdiv(quat_to_turn(quat_mul(step->end.rot, quat_inverse(step->start.rot))), seconds);
+        if (!is_isotropic(&body->inertia)) step->end.spin = rotate(turn, step->end.spin);
+    }
+}
+
+void push_out(Island *island)
+{
+    Solver *solver = &island->solver;
+    double seconds = island_seconds(island), fastest = 0, share = 1, residual = island->residual;
+    for (int k = 0; k < island->ties.count; k++)
+        if (is_strained(island_link(island, k))) fastest = greater(fastest, easing_speed(island, island_link(island, k)));
+    if (fastest == 0) return;
+    for (int k = 1; k <= island->bodies.count; k++)
+        for (int i = 0; i < 6; i++) solver->bodies.items[k].free[i] = 0;
+    island_for_each(island, island->ties.count, ease_rows, island);
+    budget_solve(island, (island->budget.busy ? 1e-2 : 1e-4) * fastest, ITERATION_SHARE);
+    island->residual = residual;
+    for (int k = 0; k < island->bodies.count; k++) { // a wedged body would otherwise squirt out
+        State change;
+        solver_get_body(solver, k + 1, &change);
+        share = lesser(share, lesser(3 * fastest / vlength(change.vel), MOST_TURN / (vlength(change.spin) * seconds)));
+    }
+    island_for_each(island, island->bodies.count, ease_bodies, &(Ease){island, share * seconds});
+}
+
+static bool is_other_part(void *context, int part)
+{
+    return part != ((const Link *)context)->part;
+}
+
+static void stop_at_wall(const Island *island, int k, int end)
+{
+    Link *link = island_link(island, k);
+    StepState *step = island_end(island, k, end);
+    const Body *wall = model_body(island->model, link->bodies[!end]);
+    const Separation *gap = link->contact.manifold.points;
+    Shape core = {.kind = SHAPE_SPHERE, .radius = CORE * model_body(island->model, step->body)->collider.shape.inner_radius};
+    Vec3 move = vsub(step->end.pos, step->start.pos), toward = end ? vneg(gap->normal) : gap->normal;
+    double travel = vdot(move, toward), depth = greater(-link->contact.manifold.distance, 0);
+    if (wall->traits.kind != KIND_STATIC || travel <= 0 || vlength(move) + depth < core.radius) return;
+    Vec3 surface = end ? vsub(gap->point, link->contact.lead) : gap->point;
+    if (travel + depth + core.radius < vdot(vsub(surface, step->start.pos), toward) - greater(gap->distance, 0) / 2) return;
+
+    Motion line;
+    shape_finish(&core);
+    motion_coast(&line, 0, &(State){step->start.pos, QUAT_IDENTITY, move});
+    Motion fixed;
+    motion_coast(&fixed, 0, &island_end(island, k, !end)->start);
+    bool by_parts = shape_is_compound(&wall->collider.shape, &core);
+    ImpactQuery query = {{&core, &line}, {&wall->collider.shape, &fixed}, 0, 1, link->contact.slop, 0, by_parts ? is_other_part : NULL, link};
+    Touch touch = time_of_impact(&query);
+    if (touch.time < 1) step->end.pos = vmadd(step->start.pos, move, touch.time);
+}
+
+void stop_at_walls(Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++)
+        for (int end = 0; end < 2; end++)
+            if (!island_slot(island, k, !end) && island_link(island, k)->kind == LINK_CONTACT) stop_at_wall(island, k, end);
+}

@@ -1,0 +1,219 @@
+#include "dynamics/rows.h"
+
+#include "dynamics/contact.h"
+
+#define LEVERAGE 10     // a mover pushes with no more than this times what would carry the whole island along
+#define STEADY_TURN 0.2 // rad in a step, up to which friction allows for the curve of a turning surface
+#define HELD_GAP 100    // slops: a point that bore a load through a step still touches if its gap is below this
+
+_Static_assert(MANIFOLD_POINTS <= CONSTRAINT_ROWS && JOINT_ROWS + 1 <= CONSTRAINT_ROWS, "a link must fit a constraint");
+
+typedef struct Build {
+    Island *island;
+    Purpose purpose;
+    Moment moment;
+    double seconds; ///< The whole step's.
+    double acting;  ///< s for which the last forces act, as a first guess
+} Build;
+
+/// A row measures slip at the start of the step, but on a turning body the material under the point is on a curve.
+/// This is the mean slip that the curve adds, as the point moves along with whichever body does not own the face.
+static Vec3 slip_from_turning(const Contact *contact, const Separation *gap, const Row *row, const State *const states[2], double seconds)
+{
+    int rider = gap->nearest == NEAR_FACE_OF_A;
+    Vec3 core = vmadd(row->jacobian.arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
+    Vec3 travel = vadd(states[rider]->vel, vcross(states[rider]->spin, core)), slip = VEC_ZERO;
+    for (int end = 0; end < 2; end++) {
+        Vec3 turn = vscale(states[end]->spin, seconds), bend = vcross(turn, vsub(travel, states[end]->vel));
+        if (vdot(turn, turn) > square(STEADY_TURN)) return VEC_ZERO;
+        slip = vmadd(slip, vmadd(bend, vcross(turn, bend), 1.0 / 3), end ? 0.5 : -0.5);
+    }
+    return slip;
+}
+
+/// The speed at which a point that closes its gap within the step will be closing then.
+static double arrival_speed(const StepState *a, const StepState *b, const Row *row, double gap)
+{
+    double closing = -(jacobian_speed(&row->jacobian, 0, &a->start) + jacobian_speed(&row->jacobian, 1, &b->start));
+    double pull = (a->supported ? 0 : vdot(row->jacobian.way, a->accel)) - (b->supported ? 0 : vdot(row->jacobian.way, b->accel));
+    return closing > 0 || pull > 0 ? sqrt(greater(square(closing) + 2 * pull * greater(gap, 0), 0)) : 0;
+}
+
+static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, Row *row)
+{
+    const StepState *a = island_end(build->island, k, 0), *b = island_end(build->island, k, 1);
+    const Separation *gap = &contact->manifold.points[i];
+    ContactPoint *point = &contact->points[i];
+    double room = gap->distance + vdot(gap->normal, contact->lead);
+    point->target = gap->distance < DEAD_BAND * contact->slop ? gap->distance : 0; // overlaps are pushed out afterwards
+    row->offset = (room - point->target) / build->seconds;
+    if (build->purpose == FOR_DETOUR) return;
+    if (point->load > 0 && contact->friction > 0 && gap->nearest != NEAR_LINES)
+        row->drift = slip_from_turning(contact, gap, row, (const State *[]){&a->start, &b->start}, build->seconds);
+    // At a point that bore a load, any closing speed is the solver's own error.
+    bool arrives = build->island->budget.busy && contact->bounce > 0 && point->load == 0;
+    double speed = arrives ? arrival_speed(a, b, row, room) : 0;
+    point->rebound = speed >= BOUNCE_SPEED ? contact->bounce * speed : 0;
+}
+
+static bool is_in_play(const Build *build, const Tie *tie, const Contact *contact, int i)
+{
+    const ContactPoint *point = &contact->points[i];
+    double gap = contact->manifold.points[i].distance;
+    if (build->purpose == FOR_IMPACT) return tie->struck ? point->rebound >= 0 : gap <= contact->slop;
+    if (build->purpose != FOR_LAND) return true;
+    return gap <= contact->slop || (build->island->budget.busy && point->load > 0 && (point->rebound > 0 || gap <= HELD_GAP * contact->slop));
+}
+
+static void add_contact(const Build *build, int64_t k, Constraint *constraint)
+{
+    const Island *island = build->island;
+    Contact *contact = &island_link(island, k)->contact;
+    const Tie *tie = &island->ties.items[k];
+    Vec3 centres[] = {vadd(step_state_at(island_end(island, k, 0), build->moment)->pos, contact->lead),
+                      step_state_at(island_end(island, k, 1), build->moment)->pos};
+    if (build->purpose != FOR_DETOUR) {
+        constraint->friction = contact->friction;
+        if (contact->rolling > 0)
+            constraint->radius = greater(constraint->slots[0] ? contact->radii[0] : 0, constraint->slots[1] ? contact->radii[1] : 0);
+        constraint->rolling = constraint->radius > 0 ? contact->rolling : 0;
+    }
+    if (build->purpose == FOR_MOVE) contact->impulse = VEC_ZERO;
+    for (int i = 0; i < contact->manifold.count; i++) {
+        const Separation *gap = &contact->manifold.points[i];
+        ContactPoint *point = &contact->points[i];
+        point->row = is_in_play(build, tie, contact, i) ? constraint->first + constraint->count++ : NONE;
+        if (point->row == NONE) continue;
+        Row *row = &island->solver.rows.items[point->row];
+        row->jacobian = (Jacobian){gap->normal, {vsub(gap->point, centres[0]), vsub(gap->point, centres[1])}};
+        row->offset = (build->purpose == FOR_LAND && point->load > 0) || tie->struck ? -point->rebound : 0;
+        row->low = 0;
+        row->high = INFINITY;
+        row->impulse = point->load * build->acting;
+        row->friction = vscale(point->friction, build->acting);
+        row->rolling = vscale(point->rolling, build->acting);
+        row->drift = VEC_ZERO;
+        if (build->moment == AT_HALF) aim_at_gap(build, k, contact, i, row);
+        if (!constraint->mover) continue;
+        // Crushed between a mover and a wall, a body can't obey both. This lets the mover through, rather than
+        // squeezing the body out ever faster.
+        double speed = fabs(jacobian_speed(&row->jacobian, constraint->slots[0] != 0, constraint->mover));
+        double fall = vlength(island->model->settings.medium.gravity) * island->model->settings.dt;
+        if (speed > 0) row->high = LEVERAGE * island->mass * (speed + island->speed + fall);
+    }
+}
+
+static Row *add_joint_row(const Build *build, Constraint *constraint, Joint *joint, int i, Jacobian jacobian)
+{
+    joint->rows[i] = constraint->first + constraint->count++;
+    Row *row = &build->island->solver.rows.items[joint->rows[i]];
+    *row = (Row){jacobian, .low = -INFINITY, .high = INFINITY, .impulse = joint->loads[i] * build->acting};
+    return row;
+}
+
+static void add_joint(const Build *build, int64_t k, Constraint *constraint)
+{
+    Joint *joint = &island_link(build->island, k)->joint;
+    Side sides[2];
+    island_sides(build->island, k, build->moment, sides);
+    ConstraintRow rows[JOINT_ROWS];
+    for (int i = 0; i <= JOINT_ROWS; i++) joint->rows[i] = NONE;
+    for (int i = 0, count = joint_rows(joint, sides, rows); i < count; i++) {
+        double error = rows[i].error;
+        if (build->moment != AT_HALF && rows[i].one_sided && error > joint_slop(joint)) continue;
+        Row *row = add_joint_row(build, constraint, joint, i, rows[i].jacobian);
+        if (rows[i].one_sided) row->low = 0;
+        if (build->moment != AT_HALF) continue;
+        joint->targets[i] = rows[i].one_sided ? lesser(error, 0) : error;
+        if (fabs(joint->targets[i]) <= joint_slop(joint)) // more than that is pushed out afterwards
+            joint->targets[i] *= 1 - lesser(1, build->seconds / build->island->model->settings.dt) / 2;
+        row->offset = (error - joint->targets[i]) / build->seconds;
+    }
+    if (joint->traits.torque == 0 || build->acting == 0) return;
+    Row *motor = add_joint_row(build, constraint, joint, JOINT_ROWS, joint_drive(joint, sides));
+    motor->high = joint->traits.torque * build->acting / joint->size;
+    motor->low = -motor->high;
+    motor->offset = -joint->traits.motor * joint->size;
+    motor->impulse = clamp(motor->impulse, motor->low, motor->high);
+}
+
+static void add_links(void *context, int64_t first, int64_t end)
+{
+    const Build *build = context;
+    const Island *island = build->island;
+    for (int64_t k = first; k < end; k++) {
+        Constraint *constraint = &island->solver.constraints.items[k];
+        for (int side = 0; side < 2; side++) {
+            constraint->slots[side] = island_slot(island, k, side);
+            if (island_end(island, k, side)->moves) constraint->mover = step_state_at(island_end(island, k, side), build->moment);
+        }
+        (island_link(island, k)->kind == LINK_CONTACT ? add_contact : add_joint)(build, k, constraint);
+    }
+}
+
+static void add_bodies(void *context, int64_t first, int64_t end)
+{
+    const Build *build = context;
+    for (int64_t k = first; k < end; k++) {
+        const Body *body = island_body(build->island, k);
+        solver_set_body(&build->island->solver, (int)k + 1, &body->inertia, body->traits.projectile.mass,
+                        step_state_at(&build->island->states.items[k], build->moment));
+    }
+}
+
+bool rows_build(Island *island, Purpose purpose)
+{
+    static const Moment moments[] = {[FOR_IMPACT] = AT_START, [FOR_MOVE] = AT_HALF, [FOR_DETOUR] = AT_HALF, [FOR_LAND] = AT_END};
+    Build build = {island, purpose, moments[purpose], island_seconds(island)};
+    build.acting = purpose == FOR_MOVE || purpose == FOR_LAND ? build.seconds / 2 : 0;
+    Solver *solver = &island->solver;
+    solver->planar = island->model->settings.planar;
+    solver->threads = island->threads;
+    solver->width = widest();
+    if (!island_check(island, solver_begin(solver, island->bodies.count, island->ties.count, 0))) return false;
+    int rows = 0;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Link *link = island_link(island, k);
+        solver->constraints.items[k] = (Constraint){.first = rows};
+        rows += link->kind == LINK_CONTACT ? link->contact.manifold.count : JOINT_ROWS + 1;
+    }
+    if (!island_check(island, array_resize(&solver->rows, rows))) return false;
+    island_for_each(island, island->bodies.count, add_bodies, &build);
+    island_for_each(island, island->ties.count, add_links, &build);
+    return true;
+}
+
+void rows_take_velocities(Island *island, Moment moment)
+{
+    for (int k = 0; k < island->bodies.count; k++) solver_get_body(&island->solver, k + 1, step_state_at(&island->states.items[k], moment));
+}
+
+static void take_contact_forces(const Row *rows, Contact *contact, double per_second)
+{
+    static const Row unused;
+    for (int i = 0; i < contact->manifold.count; i++) {
+        ContactPoint *point = &contact->points[i];
+        const Row *row = point->row == NONE ? &unused : &rows[point->row];
+        point->load = row->impulse * per_second;
+        point->friction = vscale(row->friction, per_second);
+        point->rolling = vscale(row->rolling, per_second);
+        contact->impulse = vadd(contact->impulse, vmadd(row->friction, row->jacobian.way, row->impulse));
+    }
+}
+
+static void take_forces(void *context, int64_t first, int64_t end)
+{
+    const Build *build = context;
+    const Row *rows = build->island->solver.rows.items;
+    for (int64_t k = first; k < end; k++) {
+        Link *link = island_link(build->island, k);
+        if (link->kind == LINK_CONTACT) take_contact_forces(rows, &link->contact, 1 / build->acting);
+        for (int i = 0; link->kind == LINK_JOINT && i <= JOINT_ROWS; i++)
+            link->joint.loads[i] = link->joint.rows[i] == NONE ? 0 : rows[link->joint.rows[i]].impulse / build->acting;
+    }
+}
+
+void rows_take_forces(Island *island, double seconds)
+{
+    island_for_each(island, island->ties.count, take_forces, &(Build){island, .acting = seconds});
+}

@@ -1,0 +1,35 @@
+// Cholesky's method for a sparse matrix of 6 by 6 blocks, a line of blocks for each body.
+//
+// Lines are eliminated from the last to the first. Bodies are numbered breadth first, so the leaves of a chain or a tree
+// go before what holds them, nothing fills in, and the time is linear.
+#pragma once
+
+#include "solver/solver.h"
+
+typedef double Block[6][6];
+
+typedef struct Cholesky {
+    int lines;           ///< Line 0 is unused.
+    ARRAY(int) starts;   ///< Line i has the entries from starts[i + 1] up to starts[i]: its diagonal, then lower columns.
+    ARRAY(int) columns;  ///< By entry.
+    ARRAY(int) scratch;
+    ARRAY(Block) blocks; ///< By entry.
+} Cholesky;
+
+/// Finds the entries that the constraints call for, and those that fill in. Returns the number of block products in one
+/// factoring, or infinity if that is over `most` or memory runs out.
+double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most);
+
+/// Makes it the identity.
+void cholesky_reset(Cholesky *matrix);
+
+/// The block in that line and column, which is no later than the line.
+Block *cholesky_entry(const Cholesky *matrix, int line, int column);
+
+/// Factors it in place. No eigenvalue may be below 1.
+void cholesky_factor(Cholesky *matrix);
+
+/// Replaces `x`, six numbers to a line, by matrix⁻¹·x.
+void cholesky_solve(const Cholesky *matrix, double (*x)[6]);
+
+void cholesky_free(Cholesky *matrix);

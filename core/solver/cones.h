@@ -1,0 +1,40 @@
+// The rows in the form that Newton's method works on: each a vector g, in cones that are limited together.
+#pragma once
+
+#include "solver/solver.h"
+
+typedef struct Axis {
+    double g[2][6];
+    Jacobian jacobian;
+    double bias;         ///< m/s: the offset, and what an immovable end adds to the speed
+    double impulse;      ///< N·s
+    double speed, slope; ///< With the bias, at the present velocities; and its change along a step.
+} Axis;
+
+/// A row's own axis, between `low` and `high`; or its disc of friction or ball of rolling, of radius `high`.
+typedef struct Cone {
+    int slots[2];
+    int constraint, row;
+    int first, count; ///< Its axes.
+    int normal;       ///< The row's own axis.
+    double low, high;
+    double coefficient; ///< The radius, for each unit of the row's own impulse.
+    double mass;        ///< kg: about the effective mass; 0 if no body can move that way
+    double firmness;    ///< As it stands in the factored matrix.
+} Cone;
+
+typedef struct Cones {
+    ARRAY(Cone) cones;
+    ARRAY(Axis) axes;
+} Cones;
+
+/// Takes in the Jacobians. False if memory runs out.
+bool cones_expand(Cones *cones, const Solver *solver);
+
+/// Takes in the rest of the rows.
+void cones_load(Cones *cones, const Solver *solver);
+
+/// Hands the impulses back, and sets the velocities from them, so that momentum is kept however the search ended.
+void cones_unload(const Cones *cones, Solver *solver);
+
+#define FOR_EACH_CONE(cone, of) for (Cone *cone = (of)->cones.items; cone < (of)->cones.items + (of)->cones.count; cone++)

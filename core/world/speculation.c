@@ -1,0 +1,94 @@
+#include "world/speculation.h"
+
+#include "dynamics/budget.h"
+#include "dynamics/contact.h"
+
+#define HARMLESS_TRAVEL 0.25 // of the smaller inner radius
+
+typedef struct Prospect {
+    World *world;
+    int bodies[2];
+    State states[2]; ///< At the end of the step.
+    double reach;    ///< m: bodies farther apart than this can't meet in the next step
+} Prospect;
+
+static double turning_radius(const Body *body)
+{
+    return body->collider.shape.kind == SHAPE_SPHERE ? 0 : body->collider.shape.bounding_radius;
+}
+
+Track look_ahead(const Model *model, Body *body)
+{
+    const Piece *piece = &body->motion.piece;
+    double seconds = LOOK_AHEAD * model->settings.dt, margin = surprise_margin(model, body->collider.shape.inner_radius);
+    Vec3 vel = piece_velocity(piece, piece->span), travel = vscale(vel, seconds);
+    double turn = lesser(vlength(body->motion.turn.rate) * seconds, 0.3) * turning_radius(body);
+    body->bounds = bounds_grow(bounds_sum(body->bounds, (Bounds){vmin(travel, VEC_ZERO), vmax(travel, VEC_ZERO)}), margin / 2 + turn);
+    double doubt = vdistance(vel, piece_slope(piece, piece->span)) * seconds;
+    return track_make(piece, model->clock.time, body->window_end + seconds, body->collider.shape.bounding_radius + margin / 2 + doubt);
+}
+
+static bool is_within(const Prospect *prospect, int part, double distance)
+{
+    Meeting meeting;
+    meeting_place(&meeting, &prospect->world->model, prospect->bodies, part, &prospect->states[0], &prospect->states[1]);
+    return !separated_by(&meeting.solids[0], &meeting.solids[1], distance);
+}
+
+static void add_contact(const Prospect *prospect, int part)
+{
+    Model *model = &prospect->world->model;
+    Link *link = contact_create(model, prospect->bodies[0], prospect->bodies[1], part);
+    if (!link) return;
+    link->contact.touching = false;
+    contact_update(model, link, &prospect->states[0], &prospect->states[1]);
+    Body *a = model_body(model, prospect->bodies[0]), *b = model_body(model, prospect->bodies[1]);
+    // A sleeper is not woken for a mere chance.
+    if (link->contact.clearance > (b->regime == REGIME_ASLEEP ? -surprise_margin(model, pair_size(a, b)) : 0)) {
+        link_remove(model, link_id(model, link));
+        return;
+    }
+    if (!a->budget.busy) budget_make_busy(model, a);
+    if (b->regime == REGIME_STEPPED && !b->budget.busy) budget_make_busy(model, b);
+}
+
+static void try_part(void *context, int part)
+{
+    const Prospect *prospect = context;
+    if (!link_find(&prospect->world->model, LINK_CONTACT, prospect->bodies[0], prospect->bodies[1], part) && is_within(prospect, part, prospect->reach))
+        add_contact(prospect, part);
+}
+
+/// The second body is static, and has many parts.
+static void try_parts(Prospect *prospect)
+{
+    const Shape *shape = &world_body(prospect->world, prospect->bodies[1])->collider.shape;
+    Shape swept = {.kind = SHAPE_BOX, .bounds = world_body(prospect->world, prospect->bodies[0])->bounds};
+    swept.bounds = bounds_sum(swept.bounds, bounds_around(vneg(prospect->states[1].pos), VEC_ZERO));
+    shape_types[shape->kind]->visit_parts(shape, shape_bounds(&swept, quat_inverse(prospect->states[1].rot)), try_part, prospect);
+}
+
+Touch speculate(World *world, int a, int b, const ImpactQuery *query)
+{
+    const Model *model = &world->model;
+    const Body *first = world_body(world, a), *second = world_body(world, b);
+    const Piece *pieces[] = {&first->motion.piece, &second->motion.piece};
+    double end = first->window_end, seconds = end - model->clock.time, size = pair_size(first, second);
+    Touch touch = {INFINITY, 0, true};
+    bool compound = shape_is_compound(&second->collider.shape, &first->collider.shape);
+    if (!compound && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
+
+    Prospect prospect = {world, {a, b}, {motion_state(&first->motion, end), motion_state(&second->motion, end)}};
+    double turning = vlength(first->motion.turn.rate) * turning_radius(first) + vlength(second->motion.turn.rate) * turning_radius(second);
+    double middle = end - seconds / 2;
+    double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start), piece_slope(pieces[1], middle - pieces[1]->start)) + turning) * seconds;
+    prospect.reach = (vdistance(prospect.states[0].vel, prospect.states[1].vel) + turning) * LOOK_AHEAD * model->settings.dt + surprise_margin(model, size);
+    if (!compound && !is_within(&prospect, 0, greater(prospect.reach, travel))) return touch;
+    if (travel > HARMLESS_TRAVEL * size) touch = time_of_impact(query);
+    if (!touch.certain) return touch;
+    if (compound)
+        try_parts(&prospect);
+    else
+        add_contact(&prospect, 0);
+    return touch;
+}

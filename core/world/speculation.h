@@ -1,0 +1,21 @@
+// Speculative contacts: a busy island is told of what its bodies may meet before the step in which they do, so that the
+// solver stops them there and no step is cut short.
+#pragma once
+
+#include "collide/time_of_impact.h"
+#include "world/world.h"
+
+/// True if `a`, which has just been given its step, is to meet `b` that way.
+static inline bool is_speculative(const Body *a, const Body *b)
+{
+    if (a->regime != REGIME_STEPPED) return false;
+    if (b->traits.kind != KIND_DYNAMIC || b->regime == REGIME_ASLEEP) return a->budget.busy;
+    return b->regime == REGIME_STEPPED && b->window_end == a->window_end && (a->budget.busy || b->budget.busy);
+}
+
+/// Widens the bounds of a busy body to where its next step may take it, and returns a track that does the same.
+Track look_ahead(const Model *model, Body *body);
+
+/// Makes the contacts that the pair may need in the next step. Returns when they touch in this one, if they come
+/// together unforeseen and fast enough to sink far.
+Touch speculate(World *world, int a, int b, const ImpactQuery *query);
