@@ -1,46 +1,39 @@
 #include "collide/distance.h"
 
 #include "collide/boxes.h"
+#include "collide/features.h"
 
 int solid_support(const Solid *solid, Vec3 way)
 {
     return part_support(solid->part, mat_unapply(&solid->rot, way), -1);
 }
 
-Separation separation_flip(Separation gap)
+/// False if two points are too close together for rounding to leave a direction between them.
+static inline bool are_distinct(Vec3 on_a, Vec3 on_b)
 {
-    Nearest nearest = gap.nearest == NEAR_LINES       ? NEAR_LINES
-                      : gap.nearest == NEAR_FACE_OF_A ? NEAR_FACE_OF_B
-                                                      : NEAR_FACE_OF_A;
-    return (Separation){gap.distance, vneg(gap.normal), gap.point, nearest, gap.face, gap.line_b, gap.line_a};
+    Vec3 across = vsub(on_b, on_a);
+    return vdot(across, across) > 1e-26 * vdot(on_b, on_b);
 }
 
-/// `apart` is the distance between the cores along `normal`, ending at `on_b`.
-static Separation separation_along(const Solid *a, const Solid *b, Vec3 normal, double apart, Vec3 on_b,
-                                   Nearest nearest)
+static inline Separation across_points(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback)
 {
-    double distance = apart - a->part->radius - b->part->radius;
-    return (Separation){.distance = distance,
-                        .normal = normal,
-                        .point = vmadd(on_b, normal, -(b->part->radius + distance / 2)),
-                        .nearest = nearest};
+    Vec3 across = vsub(on_b, on_a);
+    double apart = vlength(across);
+    return separation_along(a, b, are_distinct(on_a, on_b) ? vdiv(across, apart) : fallback, apart, on_b, NEAR_LINES);
 }
 
 Separation separation_across(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback)
 {
-    Vec3 across = vsub(on_b, on_a);
-    double apart = vlength(across);
-    return separation_along(a, b, apart > 1e-13 * vlength(on_b) ? vdiv(across, apart) : fallback, apart, on_b,
-                            NEAR_LINES);
+    return across_points(a, on_a, b, on_b, fallback);
 }
 
 Separation separation_from_face(const Solid *a, int face, const Solid *b)
 {
-    const Face plane = a->part->hull ? a->part->hull->faces[face] : (Face){.normal = VEC_UP};
-    Vec3 normal = mat_apply(&a->rot, plane.normal);
-    Vec3 deepest = solid_to_world(b, b->part->points[solid_support(b, vneg(normal))]);
-    Separation gap =
-        separation_along(a, b, normal, vdot(normal, vsub(deepest, a->pos)) - plane.offset, deepest, NEAR_FACE_OF_A);
+    const Hull *hull = a->part->hull;
+    Vec3 normal = hull ? mat_apply(&a->rot, hull->faces[face].normal) : a->rot.y, deepest = b->pos;
+    if (b->part->form != FORM_POINT) deepest = solid_to_world(b, b->part->points[solid_support(b, vneg(normal))]);
+    double apart = vdot(normal, vsub(deepest, a->pos)) - (hull ? hull->faces[face].offset : 0);
+    Separation gap = separation_along(a, b, normal, apart, deepest, NEAR_FACE_OF_A);
     gap.face = face;
     return gap;
 }
@@ -73,25 +66,28 @@ static Vec3 line_at(const Vec3 ends[2], double along)
     return along > 0 && along < 1 ? vunit(vsub(ends[1], ends[0])) : VEC_ZERO;
 }
 
-/// Between two segments of the cores, given in the world's axes; either may have no length.
-static Separation between_segments(const Solid *a, const Vec3 p[2], const Solid *b, const Vec3 q[2], Vec3 fallback)
+/// Between two segments of the cores, given in the world's axes; either may have no length. If they meet, the normal
+/// is `fallback` or, if that is NULL, square to both.
+static Separation between_segments(const Solid *a, const Vec3 p[2], const Solid *b, const Vec3 q[2],
+                                   const Vec3 *fallback)
 {
     double s, t;
     closest_fractions(p, q, &s, &t);
-    Separation gap = separation_across(a, vlerp(p[0], p[1], s), b, vlerp(q[0], q[1], t), fallback);
+    Vec3 on_a = vlerp(p[0], p[1], s), on_b = vlerp(q[0], q[1], t), axis = vsub(p[1], p[0]), normal = VEC_UP;
+    if (!are_distinct(on_a, on_b))
+        normal =
+            fallback ? *fallback : vunit_or(vcross(axis, vsub(q[1], q[0])), vperpendicular(vunit_or(axis, VEC_UP)));
+    Separation gap = across_points(a, on_a, b, on_b, normal);
     gap.line_a = line_at(p, s);
     gap.line_b = line_at(q, t);
     return gap;
 }
 
-static Separation between_rounds(const Solid *a, const Solid *b)
+static Separation from_segment(const Solid *a, const Solid *b)
 {
-    if (a->part->form == FORM_POINT) return separation_across(a, a->pos, b, b->pos, VEC_UP);
     Vec3 p[] = {solid_to_world(a, a->part->ends[0]), solid_to_world(a, a->part->ends[1])};
     Vec3 q[] = {solid_to_world(b, b->part->ends[0]), solid_to_world(b, b->part->ends[1])};
-    Vec3 axis = vsub(p[1], p[0]);
-    return between_segments(a, p, b, q,
-                            vunit_or(vcross(axis, vsub(q[1], q[0])), vperpendicular(vunit_or(axis, VEC_UP))));
+    return between_segments(a, p, b, q, NULL);
 }
 
 static Separation from_ring(const Solid *a, const Solid *b)
@@ -100,22 +96,6 @@ static Separation from_ring(const Solid *a, const Solid *b)
     Separation gap = separation_across(a, solid_to_world(a, vscale(outward, a->part->ring)), b, b->pos, a->rot.y);
     gap.line_a = mat_apply(&a->rot, vcross(VEC_UP, outward));
     return gap;
-}
-
-/// The face that has all of `points` farthest outside it.
-static int widest_face(const Hull *hull, const Vec3 *points, int count, double *apart)
-{
-    int best = 0;
-    *apart = -INFINITY;
-    for (int f = 0; f < hull->face_count; f++) {
-        double least = INFINITY;
-        for (int i = 0; i < count; i++) least = lesser(least, vdot(hull->faces[f].normal, points[i]));
-        if (least - hull->faces[f].offset > *apart) {
-            *apart = least - hull->faces[f].offset;
-            best = f;
-        }
-    }
-    return best;
 }
 
 static bool lies_over(const Hull *hull, const Face *face, Vec3 point)
@@ -127,15 +107,8 @@ static bool lies_over(const Hull *hull, const Face *face, Vec3 point)
     return true;
 }
 
-static void edge_in_world(const Solid *solid, const Edge *edge, Vec3 ends[2])
-{
-    ends[0] = solid_to_world(solid, solid->part->points[edge->tail]);
-    ends[1] = solid_to_world(solid, solid->part->points[edge->head]);
-}
-
-/// The gap across an edge of `a` and the segment `q` of `b`, along `normal`, which is in a's axes.
-static Separation across_edges(const Solid *a, const Edge *edge, const Solid *b, const Vec3 q[2], Vec3 normal,
-                               double apart)
+Separation separation_across_edges(const Solid *a, const Edge *edge, const Solid *b, const Vec3 q[2], Vec3 normal,
+                                   double apart)
 {
     Vec3 p[2];
     edge_in_world(a, edge, p);
@@ -147,34 +120,43 @@ static Separation across_edges(const Solid *a, const Edge *edge, const Solid *b,
     return gap;
 }
 
-/// The direction square to an edge and to `other` that points out of the hull; zero if they are parallel.
-static Vec3 edge_axis(const Hull *hull, const Edge *edge, Vec3 other)
+/// The edge nearest to a segment so far, and the shortest step from it to the segment.
+typedef struct NearEdge {
+    const Edge *edge;
+    Vec3 across;
+    double squared; ///< m²
+} NearEdge;
+
+static void try_edge(NearEdge *best, const Hull *hull, const Edge *edge, const Vec3 own[2])
 {
-    Vec3 along = vsub(hull->points[edge->head], hull->points[edge->tail]), axis = vcross(along, other);
-    if (vdot(axis, axis) <= 1e-14 * vdot(along, along) * vdot(other, other)) return VEC_ZERO;
-    double outward = vdot(axis, vadd(hull->faces[edge->left].normal, hull->faces[edge->right].normal));
-    return vunit(outward < 0 ? vneg(axis) : axis);
+    Vec3 p[] = {hull->points[edge->tail], hull->points[edge->head]};
+    double s, t;
+    closest_fractions(p, own, &s, &t);
+    Vec3 across = vsub(vlerp(own[0], own[1], t), vlerp(p[0], p[1], s));
+    double squared = vdot(across, across);
+    if (squared < best->squared || (squared == best->squared && edge < best->edge))
+        *best = (NearEdge){edge, across, squared};
 }
 
-/// Between a hull and a segment or point that is outside it and not simply over a face.
-static Separation from_nearest_edge(const Solid *a, const Solid *b, const Vec3 own[2], const Vec3 q[2], Vec3 fallback)
+/// Of the edges nearest to a segment or point outside the hull, the first. Those of `face` are the likeliest.
+static const Edge *nearest_edge(const Part *part, int face, const Vec3 own[2])
 {
-    const Hull *hull = a->part->hull;
-    const Edge *best = hull->edges;
-    double least = INFINITY;
-    for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
-        Vec3 p[] = {hull->points[edge->tail], hull->points[edge->head]};
-        double s, t;
-        closest_fractions(p, own, &s, &t);
-        Vec3 across = vsub(vlerp(own[0], own[1], t), vlerp(p[0], p[1], s));
-        if (vdot(across, across) < least) {
-            least = vdot(across, across);
-            best = edge;
-        }
-    }
-    Vec3 p[2];
-    edge_in_world(a, best, p);
-    return between_segments(a, p, b, q, fallback);
+    const Hull *hull = part->hull;
+    const Edge *end = hull->edges + hull->edge_count;
+    NearEdge best = {hull->edges, VEC_ZERO, INFINITY};
+    for (const Edge *edge = hull->edges; edge < end; edge++)
+        if (edge->left == face || edge->right == face) try_edge(&best, hull, edge, own);
+
+    // A nearer edge must come at least as far toward the segment, along the step from this one.
+    Vec3 way = best.across;
+    double level = lesser(vdot(way, own[0]), vdot(way, own[1])) - best.squared -
+                   1e-13 * (best.squared + square(part->bounding_radius));
+    bool reaches[HULL_MAX_POINTS];
+    for (int i = 0; i < hull->point_count; i++) reaches[i] = vdot(way, hull->points[i]) >= level;
+    for (const Edge *edge = hull->edges; edge < end; edge++)
+        if ((reaches[edge->tail] | reaches[edge->head]) && edge->left != face && edge->right != face)
+            try_edge(&best, hull, edge, own);
+    return best.edge;
 }
 
 static Separation from_hull_to_round(const Solid *a, const Solid *b)
@@ -182,106 +164,72 @@ static Separation from_hull_to_round(const Solid *a, const Solid *b)
     const Hull *hull = a->part->hull;
     Vec3 q[] = {solid_to_world(b, b->part->ends[0]), solid_to_world(b, b->part->ends[1])};
     Vec3 own[] = {solid_from_world(a, q[0]), solid_from_world(a, q[1])}, along = vsub(own[1], own[0]);
-    double apart;
-    int face = widest_face(hull, own, b->part->count, &apart);
+    double apart = -INFINITY;
+    int face = 0;
+    for (int f = 0; f < hull->face_count; f++) {
+        double height = lesser(height_above(&hull->faces[f], own[0]), height_above(&hull->faces[f], own[1]));
+        face = height > apart ? f : face;
+        apart = greater(height, apart);
+    }
     Separation gap = separation_from_face(a, face, b);
     if (apart > 0 && lies_over(hull, &hull->faces[face], solid_from_world(a, gap.point))) return gap;
 
+    const Edge *crossed = NULL;
+    Vec3 normal = VEC_ZERO;
     for (const Edge *edge = hull->edges; apart <= 0 && !vzero(along) && edge < hull->edges + hull->edge_count; edge++) {
         if (vdot(hull->faces[edge->left].normal, along) * vdot(hull->faces[edge->right].normal, along) >= 0) continue;
         Vec3 axis = edge_axis(hull, edge, along);
         double across = vdot(axis, vsub(own[0], hull->points[edge->tail]));
         if (vzero(axis) || across <= apart) continue;
         apart = across;
-        gap = across_edges(a, edge, b, q, axis, apart);
+        normal = axis;
+        crossed = edge;
     }
-    return apart > 0 ? from_nearest_edge(a, b, own, q, gap.normal) : gap;
+    if (crossed) gap = separation_across_edges(a, crossed, b, q, normal, apart);
+    if (!(apart > 0)) return gap;
+    Vec3 p[2];
+    edge_in_world(a, nearest_edge(a->part, face, own), p);
+    return between_segments(a, p, b, q, &gap.normal);
 }
 
-/// Two edges can only be nearest if the arcs between their faces' normals cross on the unit sphere.
-/// `c` and `d` are the other hull's normals, reversed, and `other` is its edge.
-static bool arcs_cross(Vec3 a, Vec3 b, Vec3 edge, Vec3 c, Vec3 d, Vec3 other)
+static Separation from_box_to_ball(const Solid *a, const Solid *b)
 {
-    double ce = vdot(c, edge), de = vdot(d, edge);
-    if (ce * de >= 0) return false;
-    double ao = vdot(a, other), bo = vdot(b, other);
-    return ao * bo < 0 && ce * bo > 0;
-}
-
-/// Faces win ties, and a's faces before b's, so that rounding does not flip the choice.
-static Separation from_wider_face(const Solid *a, int face_a, double from_a, const Solid *b, int face_b, double from_b,
-                                  double tie)
-{
-    return from_b > from_a + tie ? separation_flip(separation_from_face(b, face_b, a))
-                                 : separation_from_face(a, face_a, b);
-}
-
-static Separation between_hulls(const Solid *a, const Solid *b, double tie)
-{
-    const Hull *first = a->part->hull, *second = b->part->hull;
-    Mat3 turn = {mat_unapply(&a->rot, b->rot.x), mat_unapply(&a->rot, b->rot.y), mat_unapply(&a->rot, b->rot.z)};
-    Vec3 shift = solid_from_world(a, b->pos), points[HULL_MAX_POINTS], normals[2 * HULL_MAX_POINTS];
-    double from_a, from_b;
-    tie = greater(tie, 1e-13 * lesser(a->part->bounding_radius, b->part->bounding_radius));
-    if (first->is_box && second->is_box) {
-        Mat3 back = {mat_unapply(&b->rot, a->rot.x), mat_unapply(&b->rot, a->rot.y), mat_unapply(&b->rot, a->rot.z)};
-        Vec3 half_a = first->points[7], half_b = second->points[7];
-        int face_a = widest_box_face(half_a, half_b, &turn, shift, &from_a);
-        int face_b = widest_box_face(half_b, half_a, &back, solid_from_world(b, a->pos), &from_b);
-        if (widest_across_boxes(half_a, half_b, &turn, shift) <= greater(from_a, from_b) + tie)
-            return from_wider_face(a, face_a, from_a, b, face_b, from_b, tie);
+    Vec3 own = solid_from_world(a, b->pos), half = box_half(a->part->hull), gaps = vsub(vabs(own), half);
+    int face = box_best_face(gaps, own);
+    Vec3 normal = vscale(box_axis(&a->rot, face >> 1), 1 - 2 * (face & 1));
+    if ((gaps.x > 0) + (gaps.y > 0) + (gaps.z > 0) < 2) {
+        Separation gap = separation_along(a, b, normal, vmost(gaps), b->pos, NEAR_FACE_OF_A);
+        gap.face = face;
+        return gap;
     }
-    for (int i = 0; i < first->point_count; i++) points[i] = mat_unapply(&turn, vsub(first->points[i], shift));
-    int face_b = widest_face(second, points, first->point_count, &from_b);
-    for (int i = 0; i < second->point_count; i++) points[i] = vadd(shift, mat_apply(&turn, second->points[i]));
-    int face_a = widest_face(first, points, second->point_count, &from_a);
-    for (int f = 0; f < second->face_count; f++) normals[f] = vneg(mat_apply(&turn, second->faces[f].normal));
-
-    double apart = greater(from_a, from_b) + tie;
-    const Edge *edge_a = NULL, *edge_b = NULL;
-    Vec3 normal = VEC_ZERO;
-    for (const Edge *e = second->edges; e < second->edges + second->edge_count; e++) {
-        Vec3 other =
-            vsub(points[e->head], points[e->tail]); // NOLINT(clang-analyzer-core.CallAndMessage): all set above
-        for (const Edge *d = first->edges; d < first->edges + first->edge_count; d++) {
-            Vec3 along = vsub(first->points[d->head], first->points[d->tail]);
-            if (!arcs_cross(first->faces[d->left].normal, first->faces[d->right].normal, along, normals[e->left],
-                            normals[e->right], other))
-                continue;
-            Vec3 axis = edge_axis(first, d, other);
-            double across = vdot(axis, vsub(points[e->tail], first->points[d->tail]));
-            if (vzero(axis) || across <= apart) continue;
-            // Nearly parallel edges give an unreliable axis, so the gap along it is measured in full.
-            Vec3 way = mat_apply(&a->rot, axis);
-            across = vdot(axis, vsub(points[solid_support(b, vneg(way))], first->points[solid_support(a, way)]));
-            if (across <= apart) continue;
-            apart = across;
-            normal = axis;
-            edge_a = d;
-            edge_b = e;
-        }
-    }
-    if (!edge_a) return from_wider_face(a, face_a, from_a, b, face_b, from_b, tie);
-    Vec3 q[2];
-    edge_in_world(b, edge_b, q);
-    return across_edges(a, edge_a, b, q, normal, apart);
+    Separation gap = across_points(a, solid_to_world(a, vmin(vmax(own, vneg(half)), half)), b, b->pos, normal);
+    gap.line_a = gaps.x < 0 ? a->rot.x : gaps.y < 0 ? a->rot.y : gaps.z < 0 ? a->rot.z : VEC_ZERO;
+    return gap;
 }
 
-Separation separation_between(const Solid *a, const Solid *b)
+/// The form of `a` is no earlier than that of `b`.
+static inline Separation between_ordered(const Solid *a, const Solid *b, double margin)
 {
-    if (a->part->form < b->part->form) return separation_flip(separation_between(b, a));
     switch (a->part->form) {
+    case FORM_POINT: return across_points(a, a->pos, b, b->pos, VEC_UP);
+    case FORM_SEGMENT: return from_segment(a, b);
     case FORM_PLANE: return separation_from_face(a, 0, b);
     case FORM_RING: return from_ring(a, b);
-    case FORM_HULL: return b->part->form == FORM_HULL ? between_hulls(a, b, 0) : from_hull_to_round(a, b);
-    default: return between_rounds(a, b);
+    default: break;
     }
+    if (b->part->form == FORM_HULL) return separation_of_hulls(a, b, margin);
+    return a->part->hull->is_box && b->part->form == FORM_POINT ? from_box_to_ball(a, b) : from_hull_to_round(a, b);
 }
 
 Separation separation_favouring_faces(const Solid *a, const Solid *b, double margin)
 {
-    return a->part->form == FORM_HULL && b->part->form == FORM_HULL ? between_hulls(a, b, margin)
-                                                                    : separation_between(a, b);
+    if (a->part->form < b->part->form) return separation_flip(between_ordered(b, a, margin));
+    return between_ordered(a, b, margin);
+}
+
+Separation separation_between(const Solid *a, const Solid *b)
+{
+    return separation_favouring_faces(a, b, 0);
 }
 
 static Vec3 moved(const Move *move, Vec3 point)

@@ -111,7 +111,13 @@ Separation separation_facing_ray(const Solid *a, const Solid *b, Separation wide
 Separation separation_across(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback);
 
 /// The same gap, with a and b exchanged.
-Separation separation_flip(Separation gap);
+static inline Separation separation_flip(Separation gap)
+{
+    Nearest nearest = gap.nearest == NEAR_LINES       ? NEAR_LINES
+                      : gap.nearest == NEAR_FACE_OF_A ? NEAR_FACE_OF_B
+                                                      : NEAR_FACE_OF_A;
+    return (Separation){gap.distance, vneg(gap.normal), gap.point, nearest, gap.face, gap.line_b, gap.line_a};
+}
 
 /// What the gap between the same two features becomes after the parts move.
 double separation_after(const Separation *gap, double radius_a, double radius_b, const Move *a, const Move *b);

@@ -3,15 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FEWEST_TO_CLIMB 17 // points; with fewer, trying them all is as quick
+#define CLEAR_CORNER 1e-6  // the least area at a face's corner, over the hull's size squared, that no rounding can hide
+
 bool hull_allocate(Hull *hull, int points, int faces, int corners)
 {
     *hull = (Hull){.point_count = points, .face_count = faces, .edge_count = corners / 2};
     hull->points = calloc(1, (size_t)points * sizeof(Vec3) + (size_t)faces * sizeof(Face) +
-                                 (size_t)hull->edge_count * sizeof(Edge) + (size_t)corners * sizeof(int));
+                                 (size_t)hull->edge_count * sizeof(Edge) +
+                                 (size_t)corners * (sizeof(int) + sizeof(Spoke)) + ((size_t)points + 1) * sizeof(int));
     if (!hull->points) return false;
     hull->faces = (Face *)(hull->points + points);
     hull->edges = (Edge *)(hull->faces + faces);
     hull->corners = (int *)(hull->edges + hull->edge_count);
+    hull->first_spoke = hull->corners + corners;
+    hull->spokes = (Spoke *)(hull->first_spoke + points + 1);
     return true;
 }
 
@@ -21,8 +27,25 @@ void hull_free(Hull *hull)
     *hull = (Hull){0};
 }
 
-int hull_search(const Hull *hull, Vec3 way, UNUSED int hint)
+/// On a convex hull, a point with no higher neighbour is the highest.
+static int climb(const Hull *hull, Vec3 way, int best)
 {
+    double farthest = vdot(hull->points[best], way);
+    for (int from = -1; from != best;) {
+        from = best;
+        for (int s = hull->first_spoke[from]; s < hull->first_spoke[from + 1]; s++) {
+            int point = hull->spokes[s].point;
+            double along = vdot(hull->points[point], way);
+            best = along > farthest ? point : best;
+            farthest = greater(along, farthest);
+        }
+    }
+    return best;
+}
+
+int hull_search(const Hull *hull, Vec3 way, int hint)
+{
+    if (hull->climbs) return climb(hull, way, hint < 0 ? hull->summits[octant_of(way)] : hint);
     int best = 0;
     double farthest = vdot(hull->points[0], way);
     for (int i = 1; i < hull->point_count; i++) {
@@ -31,6 +54,58 @@ int hull_search(const Hull *hull, Vec3 way, UNUSED int hint)
         farthest = greater(along, farthest);
     }
     return best;
+}
+
+static bool face_has_corner(const Hull *hull, const Face *face, int point)
+{
+    for (int k = 0; k < face->count; k++)
+        if (hull->corners[face->first + k] == point) return true;
+    return false;
+}
+
+int hull_facing(const Hull *hull, Vec3 way)
+{
+    int corner = hull_support(hull, way, -1), best = 0;
+    int count = hull->spokes ? hull->first_spoke[corner + 1] - hull->first_spoke[corner] : hull->face_count;
+    double most = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        int f = hull->spokes ? hull->spokes[hull->first_spoke[corner] + i].face : i;
+        if (!hull->spokes && !face_has_corner(hull, &hull->faces[f], corner)) continue;
+        double alignment = vdot(hull->faces[f].normal, way);
+        best = alignment > most ? f : best;
+        most = greater(alignment, most);
+    }
+    return best;
+}
+
+/// A climb could stall at a corner that is all but straight, or at an edge of all but no length.
+static bool has_clear_corners(const Hull *hull)
+{
+    double size = 0;
+    for (int i = 1; i < hull->point_count; i++) size = greater(size, vdistance(hull->points[i], hull->points[0]));
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
+        for (int k = 0; k < face->count; k++) {
+            Vec3 corner = hull_corner(hull, face, k), before = hull_corner(hull, face, (k ? k : face->count) - 1);
+            Vec3 turn = vcross(vsub(corner, before), vsub(hull_corner(hull, face, k + 1), corner));
+            if (!(vdot(turn, face->normal) > CLEAR_CORNER * size * size)) return false;
+        }
+    return true;
+}
+
+static void find_spokes(Hull *hull)
+{
+    int count = 0;
+    for (int i = 0; i < hull->point_count; i++) {
+        for (int f = 0; f < hull->face_count; f++) {
+            const int *corners = hull->corners + hull->faces[f].first, sides = hull->faces[f].count;
+            for (int k = 0; k < sides; k++)
+                if (corners[k] == i) hull->spokes[count++] = (Spoke){(short)corners[(k + 1) % sides], (short)f};
+        }
+        hull->first_spoke[i + 1] = count;
+    }
+    hull->climbs = hull->point_count >= FEWEST_TO_CLIMB && has_clear_corners(hull);
+    for (int i = 0; hull->climbs && i < 8; i++)
+        hull->summits[i] = (unsigned char)climb(hull, vec(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1), 0);
 }
 
 static void find_planes(Hull *hull)
@@ -63,7 +138,9 @@ bool hull_link(Hull *hull)
             }
         }
     }
-    return closed == hull->edge_count;
+    if (closed != hull->edge_count) return false;
+    find_spokes(hull);
+    return true;
 }
 
 bool hull_box(Hull *hull, Vec3 half)

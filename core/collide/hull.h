@@ -4,6 +4,8 @@
 #include "math/rotation.h"
 
 #define HULL_MAX_POINTS 256
+#define HULL_MAX_FACES (2 * HULL_MAX_POINTS) // by Euler's formula
+#define HULL_MAX_EDGES (3 * HULL_MAX_POINTS)
 
 typedef struct Face {
     Vec3 normal;      ///< Outward.
@@ -16,13 +18,22 @@ typedef struct Edge {
     int left, right; ///< Faces; the edge runs anticlockwise round the left one.
 } Edge;
 
+/// An edge as seen from one end: its other end, and the face on its left.
+typedef struct Spoke {
+    short point, face;
+} Spoke;
+
 typedef struct Hull {
     int point_count, face_count, edge_count;
     Vec3 *points;
     Face *faces;
     Edge *edges;
     int *corners;
-    bool is_box; ///< Its faces are +x, -x, +y and so on, and its last point is half its size.
+    bool is_box;              ///< Its faces are +x, -x, +y and so on, and its last point is half its size.
+    bool climbs;              ///< Its farthest point is found by following spokes, and not by trying every point.
+    Spoke *spokes;            ///< Point by point. A prism has none.
+    int *first_spoke;         ///< For each point, and one more for the end.
+    unsigned char summits[8]; ///< Where to start a climb: the farthest point along each diagonal.
 } Hull;
 
 /// A triangle with a skirt hanging from it, built without the heap.
@@ -48,9 +59,21 @@ static inline Vec3 hull_corner(const Hull *hull, const Face *face, int k)
     return hull->points[hull->corners[face->first + (k < face->count ? k : 0)]];
 }
 
+/// In metres; negative under the face's plane.
+static inline double height_above(const Face *face, Vec3 point)
+{
+    return vdot(face->normal, point) - face->offset;
+}
+
 static inline Vec3 box_half(const Hull *box)
 {
     return box->points[7];
+}
+
+/// Which eighth of space `way` is in, numbered as a box's corners are.
+static inline int octant_of(Vec3 way)
+{
+    return (way.x > 0) + 2 * (way.y > 0) + 4 * (way.z > 0);
 }
 
 /// As hull_support, for any hull.
@@ -59,8 +82,11 @@ int hull_search(const Hull *hull, Vec3 way, int hint);
 /// The index of the farthest point along `way`. `hint` is a point near that one, or -1.
 static inline int hull_support(const Hull *hull, Vec3 way, int hint)
 {
-    return hull->is_box ? (way.x > 0) + 2 * (way.y > 0) + 4 * (way.z > 0) : hull_search(hull, way, hint);
+    return hull->is_box ? octant_of(way) : hull_search(hull, way, hint);
 }
+
+/// Of the faces at the farthest point along `way`, the one that faces most that way.
+int hull_facing(const Hull *hull, Vec3 way);
 
 /// Allocates a hull with these counts as one block, to be filled and then linked; free it with hull_free.
 bool hull_allocate(Hull *hull, int points, int faces, int corners);

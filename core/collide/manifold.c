@@ -1,12 +1,10 @@
 #include "collide/manifold.h"
 
-#define MOST_CORNERS (2 * HULL_MAX_POINTS)
-#define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
+#include "collide/clip.h"
 
-typedef struct Polygon {
-    int count;
-    Vec3 points[MOST_CORNERS];
-} Polygon;
+#define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
+// Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
+#define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
 
 double closing_speed(const Solid *a, const Solid *b, const Separation *point)
 {
@@ -32,161 +30,54 @@ static void add_point(Manifold *manifold, Separation gap)
 /// Adds a point that backs up the first, unless one is already within `spacing` of it.
 static void add_distinct(Manifold *manifold, Separation gap, double spacing)
 {
-    for (int i = 0; i < manifold->count; i++)
-        if (vlength(vreject(vsub(gap.point, manifold->points[i].point), gap.normal)) <= spacing) return;
+    for (int i = 0; i < manifold->count; i++) {
+        Vec3 across = vreject(vsub(gap.point, manifold->points[i].point), gap.normal);
+        if (vdot(across, across) <= spacing * spacing) return;
+    }
     add_point(manifold, gap);
 }
 
-static bool face_has_corner(const Hull *hull, const Face *face, int point)
-{
-    for (int k = 0; k < face->count; k++)
-        if (hull->corners[face->first + k] == point) return true;
-    return false;
-}
-
-/// Of the faces at the hull's farthest corner along `way`, the one that faces most that way.
-static int facing(const Solid *solid, Vec3 way, double *cosine)
+/// The face of `solid` that faces most along `way`, and the cosine between them, which is -1 if it has no faces.
+static inline int aligned_face(const Solid *solid, Vec3 way, double *cosine)
 {
     const Hull *hull = solid->part->hull;
+    *cosine = -1;
+    if (!hull) return 0;
     Vec3 own = mat_unapply(&solid->rot, way);
-    int corner = solid_support(solid, way), best = 0;
-    *cosine = -INFINITY;
-    for (int f = 0; f < hull->face_count; f++) {
-        double alignment = vdot(hull->faces[f].normal, own);
-        if (alignment > *cosine && face_has_corner(hull, &hull->faces[f], corner)) {
-            *cosine = alignment;
-            best = f;
-        }
-    }
-    return best;
-}
-
-/// The side of `b` that meets a face with this normal, in the axes of `a`.
-static void incident_side(const Solid *a, const Solid *b, Vec3 normal, Polygon *side)
-{
-    const Hull *hull = b->part->hull;
-    double cosine;
-    const Face *face = hull ? &hull->faces[facing(b, vneg(normal), &cosine)] : NULL;
-    side->count = face ? face->count : b->part->count;
-    for (int k = 0; k < side->count; k++)
-        side->points[k] =
-            solid_from_world(a, solid_to_world(b, face ? hull_corner(hull, face, k) : b->part->points[k]));
-}
-
-/// Keeps what is inside the plane, or no more than `slack` outside it.
-static void clip(const Polygon *in, Vec3 origin, Vec3 outward, double slack, Polygon *out)
-{
-    out->count = 0;
-    for (int k = 0; k < in->count && out->count < MOST_CORNERS - 1; k++) {
-        Vec3 here = in->points[k], next = in->points[(k + 1) % in->count];
-        double depth = vdot(outward, vsub(here, origin)), next_depth = vdot(outward, vsub(next, origin));
-        if (depth <= slack) out->points[out->count++] = here;
-        bool is_return = in->count == 2 && k == 1; // a segment has one side, not two
-        if ((depth <= slack) != (next_depth <= slack) && lesser(depth, next_depth) < 0 && !is_return)
-            out->points[out->count++] = vlerp(here, next, depth / (depth - next_depth));
-    }
-}
-
-/// Moves to the front the deepest point and then, each time, the one farthest from those already there.
-static void thin_out(Polygon *polygon, Vec3 normal, int keep)
-{
-    if (polygon->count <= keep) return;
-    for (int chosen = 0; chosen < keep; chosen++) {
-        int best = chosen;
-        double best_score = -INFINITY;
-        for (int k = chosen; k < polygon->count; k++) {
-            double score = chosen == 0 ? -vdot(normal, polygon->points[k]) : INFINITY;
-            for (int i = 0; i < chosen; i++) score = lesser(score, vdistance(polygon->points[k], polygon->points[i]));
-            if (score > best_score) {
-                best_score = score;
-                best = k;
-            }
-        }
-        Vec3 swap = polygon->points[chosen];
-        polygon->points[chosen] = polygon->points[best];
-        polygon->points[best] = swap;
-    }
-    polygon->count = keep;
-}
-
-/// How far a contact may run past the place where its features change.
-static double overrun(const Solid *a, const Solid *b)
-{
-    return b->part->form == FORM_POINT ? 0.02 * b->part->radius
-                                       : 0.1 * lesser(a->part->bounding_radius, b->part->bounding_radius);
-}
-
-/// Cuts `side` to the face, and returns how long its points stay over it.
-static double clip_to_face(const Solid *a, const Face *face, const Solid *b, double slop, Polygon *side)
-{
-    const Hull *hull = a->part->hull;
-    Vec3 outward[HULL_MAX_POINTS];
-    Polygon other, *in = side, *out = &other;
-    for (int k = 0; k < face->count; k++) {
-        outward[k] = vunit(vcross(vsub(hull_corner(hull, face, k + 1), hull_corner(hull, face, k)), face->normal));
-        clip(in, hull_corner(hull, face, k), outward[k], slop / 16, out);
-        Polygon *swap = in;
-        in = out;
-        out = swap;
-    }
-    side->count = in->count;
-    double lasts = INFINITY, spare = overrun(a, b);
-    for (int i = 0; i < side->count; i++) {
-        Vec3 own = side->points[i] = in->points[i], point = solid_to_world(a, own);
-        Vec3 drift = mat_unapply(&a->rot, vsub(solid_velocity(b, point), solid_velocity(a, point)));
-        for (int k = 0; k < face->count; k++) {
-            double room = spare + vdot(outward[k], vsub(hull_corner(hull, face, k), own)),
-                   speed = vdot(outward[k], drift);
-            if (speed * lasts > room) lasts = room / speed;
-        }
-    }
-    return lasts;
-}
-
-/// Adds the points of `b` that lie over face `index` of `a`. With `flip`, a and b are the manifold's b and a.
-static void add_face(const Solid *a, int index, const Solid *b, bool flip, double slop, double spacing,
-                     Manifold *manifold)
-{
-    const Face face = a->part->hull ? a->part->hull->faces[index] : (Face){.normal = VEC_UP};
-    Vec3 normal = mat_apply(&a->rot, face.normal);
-    Polygon side;
-    incident_side(a, b, normal, &side);
-    if (a->part->hull) manifold->lasts = lesser(manifold->lasts, clip_to_face(a, &face, b, slop, &side));
-    thin_out(&side, face.normal, MANIFOLD_POINTS - 1);
-    for (int k = 0; k < side.count; k++) {
-        double distance = vdot(face.normal, side.points[k]) - face.offset - b->part->radius;
-        Vec3 point = vmadd(solid_to_world(a, side.points[k]), normal, -(b->part->radius + distance / 2));
-        Separation gap = {
-            .distance = distance, .normal = normal, .point = point, .nearest = NEAR_FACE_OF_A, .face = index};
-        add_distinct(manifold, flip ? separation_flip(gap) : gap, spacing);
-    }
+    int face = facing(hull, own);
+    *cosine = vdot(hull->faces[face].normal, own);
+    return face;
 }
 
 /// Where edges cross at a shallow tilt, the rest of the nearer face is about to land too.
 static void back_up_with_face(const Solid *a, const Solid *b, const Separation *gap, double slop, Manifold *manifold)
 {
-    double cosine_a = -1, cosine_b = -1;
-    int face_a = a->part->hull ? facing(a, gap->normal, &cosine_a) : 0;
-    int face_b = b->part->hull ? facing(b, vneg(gap->normal), &cosine_b) : 0;
+    double cosine_a, cosine_b;
+    int face_a = aligned_face(a, gap->normal, &cosine_a), face_b = aligned_face(b, vneg(gap->normal), &cosine_b);
     double spacing =
         0.05 * lesser(a->part->inner_radius, b->part->inner_radius) + (a->part->radius + b->part->radius) / 2;
     if (cosine_a >= greater(cosine_b, ALIGNED))
-        add_face(a, face_a, b, false, slop, spacing, manifold);
+        clip_to_face(&(FaceContact){a, b, face_a, false, slop, spacing}, manifold);
     else if (cosine_b >= ALIGNED)
-        add_face(b, face_b, a, true, slop, spacing, manifold);
+        clip_to_face(&(FaceContact){b, a, face_b, true, slop, spacing}, manifold);
 }
 
 /// Capsules that lie along each other touch at both ends of their overlap.
 static void back_up_with_ends(const Solid *a, const Solid *b, Vec3 normal, Manifold *manifold)
 {
     const Solid *solids[] = {a, b};
+    Vec3 ends[2][2];
+    for (int i = 0; i < 4; i++) ends[i / 2][i % 2] = solid_to_world(solids[i / 2], solids[i / 2]->part->ends[i % 2]);
     for (int i = 0; i < 4; i++) {
         const Solid *long_one = solids[i / 2], *other = solids[1 - i / 2];
-        Part tip;
-        shape_part(&(Shape){.kind = SHAPE_SPHERE, .radius = other->part->radius}, NULL, 0, &tip);
-        Solid end = {.part = &tip, .pos = solid_to_world(other, other->part->ends[i % 2]), .rot = MAT_IDENTITY};
-        Separation gap = i / 2 ? separation_between(&end, long_one) : separation_between(long_one, &end);
-        if (vdot(gap.normal, normal) > ALIGNED) add_distinct(manifold, gap, 0.1 * tip.radius);
+        Vec3 from = ends[i / 2][0], axis = vsub(ends[i / 2][1], from), tip = ends[1 - i / 2][i % 2];
+        double length = vdot(axis, axis), along = length > 0 ? clamp(vdot(vsub(tip, from), axis) / length, 0, 1) : 0;
+        Vec3 foot = vmadd(from, axis, along), across = vsub(tip, foot), way = i / 2 ? vneg(normal) : normal;
+        double rise = vdot(across, way);
+        if (rise * fabs(rise) < square(ALIGNED) * vdot(across, across)) continue;
+        Separation gap = separation_across(long_one, foot, other, tip, way);
+        if (along > 0 && along < 1) gap.line_a = vunit(axis);
+        add_distinct(manifold, i / 2 ? separation_flip(gap) : gap, 0.1 * other->part->radius);
     }
 }
 
@@ -202,7 +93,7 @@ static void back_up_round_ring(const Solid *ring, const Solid *ball, bool flip, 
 }
 
 /// How long a contact at a point or an edge keeps its direction.
-static double rounding_time(const Solid *a, const Solid *b, const Separation *gap)
+static inline double rounding_time(const Solid *a, const Solid *b, const Separation *gap)
 {
     double radii = a->part->radius + b->part->radius,
            size = radii > 0 ? radii : lesser(a->part->bounding_radius, b->part->bounding_radius);
@@ -212,19 +103,28 @@ static double rounding_time(const Solid *a, const Solid *b, const Separation *ga
     return 0.05 * (size + greater(0, gap->distance)) / vlength(vreject(drift, gap->normal));
 }
 
-void manifold_from_separation(const Solid *a, const Solid *b, const Separation *gap, double slop, Manifold *manifold)
+/// True if the gap alone is the manifold: for a ball, unless it is over a hull's face or on a ring.
+static inline bool is_lone_point(const Solid *a, const Solid *b, const Separation *gap)
+{
+    if (a->part->form != FORM_POINT && b->part->form != FORM_POINT) return false;
+    Form other = a->part->form == FORM_POINT ? b->part->form : a->part->form;
+    return other == FORM_PLANE || (gap->nearest == NEAR_LINES && other != FORM_RING);
+}
+
+static void find_points(const Solid *a, const Solid *b, const Separation *gap, double slop, Manifold *manifold)
 {
     manifold->count = 0;
     manifold->distance = manifold->lasts = INFINITY;
     Form least = a->part->form < b->part->form ? a->part->form : b->part->form;
-    if (gap->nearest == NEAR_FACE_OF_A) add_face(a, gap->face, b, false, slop, slop / 16, manifold);
-    if (gap->nearest == NEAR_FACE_OF_B) add_face(b, gap->face, a, true, slop, slop / 16, manifold);
+    if (gap->nearest == NEAR_FACE_OF_A) clip_to_face(&(FaceContact){a, b, gap->face, false, slop, slop / 16}, manifold);
+    if (gap->nearest == NEAR_FACE_OF_B) clip_to_face(&(FaceContact){b, a, gap->face, true, slop, slop / 16}, manifold);
     if (manifold->count == 0 || (manifold->distance > gap->distance + slop && gap->distance < slop)) {
         Separation witness = *gap;
         if (gap->nearest != NEAR_LINES && least == FORM_HULL) { // the deepest corner of a big hull may be far away
             const Solid *small = a->part->bounding_radius < b->part->bounding_radius ? a : b;
             Vec3 way = small == a ? gap->normal : vneg(gap->normal);
-            Vec3 corner = solid_to_world(small, small->part->points[solid_support(small, way)]);
+            Vec3 own = vsub(mat_unapply(&small->rot, way), TIE_BREAK);
+            Vec3 corner = solid_to_world(small, small->part->points[part_support(small->part, own, -1)]);
             witness.point = vmadd(corner, way, gap->distance / 2);
         }
         add_point(manifold, witness);
@@ -235,39 +135,112 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
         back_up_round_ring(a, b, false, manifold);
     else if (b->part->form == FORM_RING)
         back_up_round_ring(b, a, true, manifold);
-    else if (least == FORM_POINT)
-        return;
     else if (a->part->hull || b->part->hull)
         back_up_with_face(a, b, gap, slop, manifold);
     else
         back_up_with_ends(a, b, gap->normal, manifold);
 }
 
+void manifold_from_separation(const Solid *a, const Solid *b, const Separation *gap, double slop, Manifold *manifold)
+{
+    if (!is_lone_point(a, b, gap)) {
+        find_points(a, b, gap, slop, manifold);
+        return;
+    }
+    manifold->count = 1;
+    manifold->points[0] = *gap;
+    manifold->distance = gap->distance;
+    manifold->lasts = gap->nearest == NEAR_LINES ? lesser(rounding_time(a, b, gap), INFINITY) : INFINITY;
+}
+
+/// A search for the face that a body, sliding over a seam, closes on most gently.
+typedef struct Seam {
+    double slop;     ///< m: the deepest that the body may be under such a face
+    double fastest;  ///< m/s: the fastest that it may close on it
+    double gentlest; ///< m/s: the speed to beat
+    bool found;
+    Separation gap;
+} Seam;
+
+static inline bool is_gentler(const Seam *seam, double speed)
+{
+    return speed < seam->gentlest && speed <= seam->fastest;
+}
+
+/// `speed` is how fast the parts close along the face's normal. With `flip`, the owner is the manifold's b.
+static void try_face(Seam *seam, const Solid *owner, int face, const Solid *other, bool flip, double speed)
+{
+    Separation gap = separation_from_face(owner, face, other);
+    if (gap.distance < -seam->slop) return;
+    seam->gap = flip ? separation_flip(gap) : gap;
+    seam->gentlest = speed;
+    seam->found = true;
+}
+
+/// `approach` is the owner's velocity relative to the other, and `normal` points toward the other.
+static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool flip, Vec3 approach, Vec3 normal)
+{
+    const Hull *hull = owner->part->hull;
+    const Part *part = other->part;
+    if (!hull) return;
+    double floor = part->radius - seam->slop -
+                   1e-12 * (owner->part->bounding_radius + part->bounding_radius + vmost(vabs(owner->pos)));
+    if (hull->is_box && (part->form == FORM_POINT || part_is_box(part))) {
+        Vec3 shift = solid_from_world(owner, other->pos), needed = vadd(box_half(hull), vec(floor, floor, floor));
+        if (part->hull) {
+            Placement placement = placement_between(owner, other);
+            needed = vadd(needed, box_extent(box_half(part->hull), &placement));
+        }
+        unsigned clear = 0;
+        UNROLLED (int f = 0; f < 6; f++)
+            clear |= (unsigned)((f & 1 ? -1 : 1) * vaxis(shift, f / 2) >= vaxis(needed, f / 2)) << f;
+        for (; clear; clear &= clear - 1) {
+            int f = __builtin_ctz(clear);
+            double speed = (1 - 2 * (f & 1)) * vdot(approach, box_axis(&owner->rot, f >> 1));
+            if (is_gentler(seam, speed)) try_face(seam, owner, f, other, flip, speed);
+        }
+        return;
+    }
+    // Any one point of the other that is too deep under a face rules that face out. Two are kept: the nearest to the
+    // owner, and the one that ruled out the last face.
+    Placement placement = placement_between(owner, other);
+    int deepest = solid_support(other, vneg(normal));
+    Vec3 nearest = placement_apply(&placement, part->points[deepest]), last = nearest,
+         own = mat_unapply(&owner->rot, approach);
+    for (int f = 0; f < hull->face_count; f++) {
+        const Face *face = &hull->faces[f];
+        if (lesser(height_above(face, nearest), height_above(face, last)) < floor) continue;
+        double speed = vdot(own, face->normal);
+        if (!is_gentler(seam, speed)) continue;
+        deepest = part_support(part, vneg(mat_unapply(&placement.turn, face->normal)), deepest);
+        last = placement_apply(&placement, part->points[deepest]);
+        if (height_above(face, last) >= floor) try_face(seam, owner, f, other, flip, speed);
+    }
+}
+
+/// Makes the manifold again, from a face that lets the parts carry on, if there is one.
+static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *manifold)
+{
+    const Separation *nearest = manifold->points;
+    while (nearest->distance > manifold->distance) nearest++;
+    Vec3 approach = vsub(solid_velocity(a, nearest->point), solid_velocity(b, nearest->point));
+    double closing = vdot(approach, nearest->normal);
+    if (closing <= 1e-6) return;
+
+    Seam seam;
+    seam.slop = slop;
+    seam.fastest = closing / 2;
+    seam.gentlest = closing - 1e-6 * vlength(approach);
+    seam.found = false;
+    try_faces(&seam, a, b, false, approach, nearest->normal);
+    try_faces(&seam, b, a, true, vneg(approach), vneg(nearest->normal));
+    if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
+}
+
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
     Separation gap = separation_favouring_faces(a, b, slop / 8);
     manifold_from_separation(a, b, &gap, slop, manifold);
-    if (a->part->form == FORM_PLANE || b->part->form == FORM_PLANE) return;
-
-    const Separation *nearest = manifold->points;
-    for (int i = 1; i < manifold->count; i++)
-        if (manifold->points[i].distance < nearest->distance) nearest = &manifold->points[i];
-    Vec3 approach = vsub(solid_velocity(a, nearest->point), solid_velocity(b, nearest->point));
-    double closing = vdot(approach, nearest->normal), gentlest = closing - 1e-6 * vlength(approach);
-    if (closing <= 1e-6) return;
-
-    bool changed = false;
-    for (int side = 0; side < 2; side++) {
-        const Solid *owner = side ? b : a, *other = side ? a : b;
-        for (int f = 0; owner->part->hull && f < owner->part->hull->face_count; f++) {
-            double speed = (side ? -1 : 1) * vdot(approach, mat_apply(&owner->rot, owner->part->hull->faces[f].normal));
-            if (speed >= gentlest || speed > closing / 2) continue;
-            Separation candidate = separation_from_face(owner, f, other);
-            if (candidate.distance < -slop) continue;
-            gap = side ? separation_flip(candidate) : candidate;
-            gentlest = speed;
-            changed = true;
-        }
-    }
-    if (changed) manifold_from_separation(a, b, &gap, slop, manifold);
+    bool has_faces = a->part->hull || b->part->hull;
+    if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE) cross_seam(a, b, slop, manifold);
 }

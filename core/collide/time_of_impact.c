@@ -23,8 +23,9 @@ typedef struct Mover {
 typedef struct Pair {
     Mover a, b;
     double from, length;
-    double jerk;  ///< m/s³
-    double level; ///< m: the gap whose crossing is being refined
+    double placed; ///< s: the time at which the movers are; NaN at first
+    double jerk;   ///< m/s³
+    double level;  ///< m: the gap whose crossing is being refined
 } Pair;
 
 static void mover_place(Mover *mover, double from, double t)
@@ -43,8 +44,10 @@ static void mover_start(Mover *mover, const Part *part, const Motion *motion)
 {
     bool ball = part->form == FORM_POINT;
     mover->motion = motion;
-    mover->solid = (Solid){.part = part, .rot = ball ? MAT_IDENTITY : quat_matrix(motion->turn.rot)};
     mover->omega = ball ? 0 : turn_speed(&motion->turn);
+    mover->solid.part = part;
+    mover->solid.spin = VEC_ZERO;
+    mover->solid.rot = ball || mover->omega > 0 ? MAT_IDENTITY : quat_matrix(motion->turn.rot);
     mover->wobble = square(mover->omega) * (motion->turn.kind == TURN_TUMBLE ? 1.6 : 1);
 }
 
@@ -55,14 +58,22 @@ static void pair_start(Pair *pair, const ImpactQuery *query, const Part *a, cons
     pair->from = from;
     pair->length = to - from;
     pair->level = 0;
+    pair->placed = NAN;
     const Piece *first = &query->a.motion->piece, *second = &query->b.motion->piece;
     pair->jerk = piece_jerk_bound(first, to - first->start) + piece_jerk_bound(second, to - second->start);
 }
 
-static Separation pair_place(Pair *pair, double t)
+static void pair_move(Pair *pair, double t)
 {
+    if (t == pair->placed) return;
     mover_place(&pair->a, pair->from, t);
     mover_place(&pair->b, pair->from, t);
+    pair->placed = t;
+}
+
+static Separation pair_place(Pair *pair, double t)
+{
+    pair_move(pair, t);
     return separation_between(&pair->a.solid, &pair->b.solid);
 }
 
@@ -116,38 +127,130 @@ static Advance better(Advance a, Advance b)
     return (Advance){greater(a.strict, b.strict), greater(a.loose, b.loose)};
 }
 
+/// A plane that is carried along with `owner`, and the part that must stay beyond it.
+typedef struct Barrier {
+    const Mover *owner, *other;
+    Vec3 normal;
+    double offset;  ///< m, from the owner's centre
+    double horizon; ///< s: how long the bounds hold
+    double pull;    ///< m/s²: bounds the relative acceleration of the centres, if the owner turns
+    double curve;   ///< m/s²: no more than the part of that acceleration along the normal
+} Barrier;
+
+/// How fast, in m/s², the gap to a point may bend down as the barrier turns. The point is `reach` from the owner's
+/// centre, moves at `speed` relative to that, and is accelerated by up to `swing` as its own part turns.
+static inline double barrier_swerve(const Barrier *barrier, double reach, double speed, double swing)
+{
+    double fastest = speed + (barrier->pull + swing) * barrier->horizon;
+    return barrier->owner->wobble * (reach + fastest * barrier->horizon) + 2 * barrier->owner->omega * fastest;
+}
+
 // For a point at d from the owner's centre, s = n·d and s'' = n''·d + 2·n'·d' + n·d''.
+/// Limits `advance` by a ball at `arm` from the other's centre.
+static inline void limit_by_ball(Advance *advance, const Barrier *barrier, Vec3 arm, double radius, double allowance)
+{
+    const Solid *a = &barrier->owner->solid, *b = &barrier->other->solid;
+    Vec3 n = barrier->normal, d = vsub(vadd(b->pos, arm), a->pos), v = vsub(vadd(b->vel, vcross(b->spin, arm)), a->vel);
+    double rate = vdot(n, v), bend = barrier->curve,
+           swing = barrier->other->omega > 0 ? barrier->other->wobble * vlength(arm) : 0;
+    if (barrier->owner->omega > 0) {
+        rate += vdot(vcross(a->spin, n), d);
+        bend -= barrier_swerve(barrier, vlength(d), vlength(v), swing);
+    }
+    limit(advance, vdot(n, d) - barrier->offset - radius, rate, bend - swing, allowance);
+}
+
+/// Limits `advance` by each corner of the other's hull. Most are passed over, by a cruder bound that needs no roots.
+static void limit_by_corners(Advance *advance, const Barrier *barrier, double allowance)
+{
+    const Mover *other = barrier->other;
+    const Solid *a = &barrier->owner->solid, *b = &other->solid;
+    Vec3 n = barrier->normal, d = vsub(b->pos, a->pos), v = vsub(b->vel, a->vel), turning = vcross(a->spin, n);
+    Vec3 gap_slope = mat_unapply(&b->rot, n), rate_slope = mat_unapply(&b->rot, vadd(turning, vcross(n, b->spin)));
+    double arm = b->part->bounding_radius + (vzero(b->part->centre) ? 0 : vlength(b->part->centre));
+    double gap = vdot(n, d) - barrier->offset, rate = vdot(n, v) + vdot(turning, d), swing = other->wobble * arm;
+    double bend = lesser(barrier->curve - swing, 0);
+    if (barrier->owner->omega > 0)
+        bend -= barrier_swerve(barrier, vlength(d) + arm, vlength(v) + other->omega * arm, swing);
+
+    const Vec3 *points = b->part->points;
+    int deepest = part_support(b->part, vneg(gap_slope), -1);
+    limit_by_ball(advance, barrier, mat_apply(&b->rot, points[deepest]), 0, allowance);
+    for (int i = 0; i < b->part->count; i++) {
+        double t = advance->loose, now = gap + vdot(gap_slope, points[i]);
+        if (now + (rate + vdot(rate_slope, points[i]) + bend * t / 2) * t > 0 && now >= 0) continue;
+        if (i != deepest) limit_by_ball(advance, barrier, mat_apply(&b->rot, points[i]), 0, allowance);
+    }
+}
+
 static Advance behind_plane(const Pair *pair, const Mover *owner, const Mover *other, Vec3 n, double floor, double left,
                             double allowance)
 {
     const Solid *a = &owner->solid, *b = &other->solid;
     double horizon = owner->omega > 0 ? lesser(left, 0.5 / owner->omega) : left;
-    Vec3 accel = vsub(other->accel, owner->accel), support = mat_apply(&a->rot, a->part->points[solid_support(a, n)]);
-    double offset = vdot(n, support) + a->part->radius + floor, drift = pair->jerk > 0 ? pair->jerk * horizon : 0;
-    double pull = owner->omega > 0 ? vlength(accel) + drift : 0;
+    Vec3 accel = vsub(other->accel, owner->accel);
+    double extent = a->part->count > 1 ? vdot(n, mat_apply(&a->rot, a->part->points[solid_support(a, n)])) : 0;
+    double drift = pair->jerk > 0 ? pair->jerk * horizon : 0, pull = owner->omega > 0 ? vlength(accel) + drift : 0;
     double curve = vdot(n, accel) - drift - (owner->omega > 0 ? pull * owner->omega * horizon : 0);
+    Barrier barrier = {owner, other, n, extent + a->part->radius + floor, horizon, pull, curve};
 
-    Advance by_points = {horizon, horizon}, by_centre = by_points;
-    int count = b->part->count;
-    // The last turn of the loop treats a turning part as the ball round it, which is the better bound from afar.
-    for (int i = 0; i < count + (other->omega > 0); i++) {
-        Vec3 arm = i < count ? mat_apply(&b->rot, b->part->points[i]) : VEC_ZERO;
-        Vec3 d = vsub(vadd(b->pos, arm), a->pos), v = vsub(vadd(b->vel, vcross(b->spin, arm)), a->vel);
-        double gap = vdot(n, d) - offset - (i < count ? b->part->radius : b->part->bounding_radius), rate = vdot(n, v),
-               bend = curve;
-        double swing = other->omega > 0 ? other->wobble * vlength(arm) : 0;
-        if (owner->omega > 0) {
-            double speed = vlength(v) + (pull + swing) * horizon;
-            rate += vdot(vcross(a->spin, n), d);
-            bend -= owner->wobble * (vlength(d) + speed * horizon) + 2 * owner->omega * speed;
-        }
-        if (i < count)
-            limit(&by_points, gap, rate, bend - swing, allowance);
-        else if (gap > 0)
-            limit(&by_centre, gap, rate, bend, 0);
-        if (i == count && gap > 0) return better(by_points, by_centre);
+    // From afar, a turning part is better treated as the ball round it.
+    Advance by_centre = {0, 0}, by_points = {horizon, horizon};
+    if (other->omega > 0 && vdot(n, vsub(b->pos, a->pos)) - barrier.offset > b->part->bounding_radius) {
+        by_centre = by_points;
+        limit_by_ball(&by_centre, &barrier, VEC_ZERO, b->part->bounding_radius, 0);
+        if (by_centre.strict >= horizon) return by_centre;
     }
-    return by_points;
+    if (b->part->hull)
+        limit_by_corners(&by_points, &barrier, allowance);
+    else
+        for (int i = 0; i < b->part->count; i++)
+            limit_by_ball(&by_points, &barrier, mat_apply(&b->rot, b->part->points[i]), b->part->radius, allowance);
+    return better(by_points, by_centre);
+}
+
+/// The hull has an edge along `line` that is its farthest along `way`, which is square to the line. Sets `arm` to lead
+/// from the centre to the point of that line nearest `near`. Returns the least of -way·r / |r × line|, for r from the
+/// edge to any other corner: how far `way` may stray before the edge stops being farthest.
+static double edge_leeway(const Solid *solid, Vec3 line, Vec3 way, Vec3 near, Vec3 *arm)
+{
+    const Part *part = solid->part;
+    Vec3 along = mat_unapply(&solid->rot, line), own = mat_unapply(&solid->rot, way);
+    Vec3 end = part->points[part_support(part, own, -1)];
+    *arm = mat_apply(&solid->rot, vmadd(end, along, vdot(along, vsub(solid_from_world(solid, near), end))));
+    double least = 1, on_line = square(1e-14 * part->bounding_radius);
+    for (int i = 0; i < part->count; i++) {
+        Vec3 r = vsub(part->points[i], end), off = vcross(r, along);
+        if (vdot(off, off) > on_line) least = lesser(least, square(vdot(own, r)) / vdot(off, off));
+    }
+    return sqrt(least);
+}
+
+// Where two turning hulls are nearest at crossed edges, each edge tilts through any plane that the other carries, and
+// such a plane allows only short advances. So this follows N = u × w, for the edges' directions u and w. With d from
+// one edge to the other, the hulls are apart while both edges stay farthest along N and s = N·d is positive.
+static Advance between_edges(const Pair *pair, const Separation *gap, double left, double allowance)
+{
+    const Mover *first = &pair->a, *second = &pair->b;
+    const Solid *a = &first->solid, *b = &second->solid;
+    Vec3 u = gap->line_a, w = gap->line_b, arm_a, arm_b;
+    if (vdot(vcross(u, w), gap->normal) < 0) u = vneg(u);
+    Vec3 n = vcross(u, w), turning = vadd(vcross(vcross(a->spin, u), w), vcross(u, vcross(b->spin, w)));
+    double sine = vlength(n), omega = first->omega + second->omega;
+    double leeway = lesser(edge_leeway(a, u, n, gap->point, &arm_a), edge_leeway(b, w, vneg(n), gap->point, &arm_b));
+    double horizon = lesser(left, lesser(leeway, sine / 2) / omega), drift = pair->jerk * horizon;
+
+    Vec3 d = vsub(vadd(b->pos, arm_b), vadd(a->pos, arm_a)), accel = vsub(second->accel, first->accel);
+    Vec3 v = vsub(vadd(b->vel, vcross(b->spin, arm_b)), vadd(a->vel, vcross(a->spin, arm_a)));
+    double swing = first->wobble * vlength(arm_a) + second->wobble * vlength(arm_b) + drift, pull = vlength(accel);
+    double speed = vlength(v) + (pull + swing) * horizon, stray = omega * horizon;
+    double wobble = first->wobble + second->wobble + 2 * first->omega * second->omega;
+    double bend = vdot(n, accel) - stray * pull - (sine + stray) * swing - 2 * omega * speed -
+                  wobble * (vlength(d) + speed * horizon);
+    if (!(vdot(n, d) > 0)) return (Advance){0, 0};
+    Advance advance = {horizon, horizon};
+    limit(&advance, vdot(n, d), vdot(turning, d) + vdot(n, v), bend, allowance * sine / 2);
+    return advance;
 }
 
 // A ring is not convex. With D the distance from its core, of radius R, and ρ that from its axis,
@@ -180,9 +283,43 @@ static Advance safe_advance(const Pair *pair, const Separation *gap, double left
     }
     if (a->solid.part->form == FORM_RING) return beside_ring(pair, a, b, n, greater(gap->distance, 0), left, allowance);
     double floor = lesser(gap->distance, 0);
+    if (a->solid.part->form == FORM_PLANE || (a->omega == 0 && b->omega == 0))
+        return behind_plane(pair, a, b, n, floor, left, allowance);
+    if (b->solid.part->hull && gap->nearest == NEAR_FACE_OF_B) { // a face's own plane is the likelier to be enough
+        a = &pair->b;
+        b = &pair->a;
+        n = vneg(n);
+    }
     Advance advance = behind_plane(pair, a, b, n, floor, left, allowance);
-    if (a->solid.part->form == FORM_PLANE || (a->omega == 0 && b->omega == 0)) return advance;
-    return better(advance, behind_plane(pair, b, a, vneg(n), floor, left, allowance));
+    if (advance.strict < left) advance = better(advance, behind_plane(pair, b, a, vneg(n), floor, left, allowance));
+    if (advance.strict < left && b->solid.part->hull && gap->nearest == NEAR_LINES && gap->distance > 0)
+        advance = better(advance, between_edges(pair, gap, left, allowance));
+    return advance;
+}
+
+/// True if the parts are too far apart for their movement to bring them together. Far cheaper than their gap.
+static bool stay_apart(Pair *pair)
+{
+    const Mover *a = &pair->a, *b = &pair->b;
+    if ((!a->solid.part->hull && !b->solid.part->hull) || isinf(pair->length)) return false;
+    if (b->solid.part->form == FORM_PLANE) {
+        a = &pair->b;
+        b = &pair->a;
+    }
+    pair_move(pair, 0);
+    double t = pair->length,
+           margin = (a->omega * turning_reach(a) + b->omega * turning_reach(b) + pair->jerk * t * t / 6) * t;
+    // Seen from a, the centre of b keeps within `sag` of the chord of its parabola, so b is tried at the chord's
+    // middle.
+    Vec3 accel = vsub(b->accel, a->accel), sag = vscale(accel, t * t / 8);
+    Vec3 half = vscale(vmadd(vsub(b->solid.vel, a->solid.vel), accel, t / 2), t / 2);
+    Solid middle = b->solid;
+    middle.pos = vadd(middle.pos, half);
+    if (a->solid.part->form == FORM_PLANE)
+        margin += fabs(vdot(a->solid.rot.y, half)) + greater(vdot(a->solid.rot.y, sag), 0);
+    else
+        margin += vlength(half) + vlength(sag);
+    return separated_by(&a->solid, &middle, (1 + 1e-9) * margin + 4 * noise(pair, t));
 }
 
 /// When the balls round the parts may first touch. Far cheaper than a gap between hulls.
@@ -191,8 +328,7 @@ static double clear_until(Pair *pair)
     const Mover *a = &pair->a, *b = &pair->b;
     if (!a->solid.part->hull && !b->solid.part->hull) return 0;
     if (a->solid.part->form == FORM_PLANE || b->solid.part->form == FORM_PLANE) return 0;
-    mover_place(&pair->a, pair->from, 0);
-    mover_place(&pair->b, pair->from, 0);
+    pair_move(pair, 0);
     Vec3 across =
              vsub(solid_to_world(&b->solid, b->solid.part->centre), solid_to_world(&a->solid, a->solid.part->centre)),
          n = vunit(across);
@@ -215,6 +351,7 @@ static double landing(Pair *pair, double last, Sample sunk, double tolerance)
 
 static Touch touch_parts(Pair *pair, const ImpactQuery *query)
 {
+    if (stay_apart(pair)) return never;
     double allowance = graze_allowance(pair->a.solid.part, pair->b.solid.part), t = clear_until(pair);
     bool turning = pair->a.omega > 0 || pair->b.omega > 0, was_parting = false;
     Sample last = {0, NAN};
@@ -242,7 +379,8 @@ static Touch touch_parts(Pair *pair, const ImpactQuery *query)
         if (left <= 0) return never;
         Advance advance = safe_advance(pair, &gap, left, greater(allowance, 8 * tolerance));
         if (advance.strict >= left) return never;
-        bool strict = advance.strict >= advance.loose / 2 || (!touching && !turning && i < 60);
+        bool converging = !turning || gap.distance < last.value / 16;
+        bool strict = advance.strict >= advance.loose / 2 || (!touching && converging && i < 60);
         last = (Sample){t, gap.distance};
         t = lesser(t + (strict ? advance.strict : advance.loose), pair->length);
     }

@@ -124,10 +124,169 @@ TEST(parts_are_never_called_farther_apart_than_they_are_and_seldom_much_nearer)
     }
 }
 
+/// How far the solid reaches along `way`, from a look at every point.
+static double plain_reach(const Solid *solid, Vec3 way)
+{
+    Vec3 own = mat_unapply(&solid->rot, way);
+    double reach = -INFINITY;
+    for (int i = 0; i < solid->part->count; i++) reach = greater(reach, vdot(own, solid->part->points[i]));
+    return reach + vdot(way, solid->pos) + solid->part->radius;
+}
+
+static double plain_gap(const Solid *a, const Solid *b, Vec3 way)
+{
+    return -plain_reach(b, vneg(way)) - plain_reach(a, way);
+}
+
+static Vec3 face_normal(const Solid *solid, int face)
+{
+    return mat_apply(&solid->rot, solid->part->hull->faces[face].normal);
+}
+
+static Vec3 edge_run(const Solid *solid, const Edge *edge)
+{
+    return vsub(world_point(solid, edge->head), world_point(solid, edge->tail));
+}
+
+/// The widest gap from any face, or across any two edges that are their hulls' farthest along the axis square to both.
+static double plain_separation(const Solid *a, const Solid *b)
+{
+    const Hull *first = a->part->hull, *second = b->part->hull;
+    double widest = -INFINITY;
+    for (int f = 0; f < first->face_count; f++) widest = greater(widest, plain_gap(a, b, face_normal(a, f)));
+    for (int f = 0; f < second->face_count; f++) widest = greater(widest, plain_gap(b, a, face_normal(b, f)));
+    for (const Edge *d = first->edges; d < first->edges + first->edge_count; d++)
+        for (const Edge *e = second->edges; e < second->edges + second->edge_count; e++) {
+            Vec3 axis = vcross(edge_run(a, d), edge_run(b, e));
+            if (vlength(axis) < 1e-9) continue;
+            axis = vunit(vdot(axis, vsub(world_point(a, d->tail), a->pos)) < 0 ? vneg(axis) : axis);
+            double across = vdot(axis, vsub(world_point(b, e->tail), world_point(a, d->tail)));
+            if (across > widest && plain_gap(a, b, axis) > across - 1e-12) widest = across;
+        }
+    return widest;
+}
+
+TEST(two_hulls_get_the_widest_gap_of_all_their_faces_and_edges)
+{
+    srand48(6);
+    for (int kind = 0; kind < 16; kind++) {
+        Scene scene;
+        scene_start(&scene, BOX + kind / 4, BOX + kind % 4);
+        const Solid *a = &scene.solids[0], *b = &scene.solids[1];
+        for (int trial = 0; trial < (kind == 0 ? 4000 : 60); trial++) {
+            scene_shuffle(&scene);
+            assert_near(separation_between(a, b).distance, plain_separation(a, b), 1e-11);
+        }
+        scene_end(&scene);
+    }
+}
+
+// No direction shows more than the signed distance and no pair of points less, so it is right if the two agree.
+TEST(a_ball_or_capsule_gets_its_gap_from_the_nearest_edge_or_face)
+{
+    srand48(7);
+    for (int kind = 0; kind < 8; kind++) {
+        Scene scene;
+        scene_start(&scene, BOX + kind / 2, kind % 2 ? BALL : CAPSULE);
+        const Solid *a = &scene.solids[0], *b = &scene.solids[1];
+        for (int trial = 0; trial < 1000; trial++) {
+            scene_shuffle(&scene);
+            Separation gap = separation_between(a, b);
+            assert_near(plain_gap(a, b, gap.normal), gap.distance, 1e-9);
+            Vec3 on_a = solid_from_world(a, vmadd(gap.point, gap.normal, -gap.distance / 2));
+            for (int f = 0; gap.distance > -b->part->radius && f < a->part->hull->face_count; f++)
+                assert_true(height_above(&a->part->hull->faces[f], on_a) < 1e-9);
+        }
+        scene_end(&scene);
+    }
+}
+
+// A box that is not known to be one takes the path for any hull.
+TEST(the_short_cuts_for_boxes_change_nothing)
+{
+    srand48(8);
+    for (int kind = 0; kind < 10 * SORTS; kind++) {
+        Scene scene;
+        scene_start(&scene, kind % SORTS, BOX);
+        Hull hulls[2];
+        Part parts[2];
+        for (int i = 0; i < 2; i++) {
+            shape_part(&scene.shapes[i], &scene.shapes[!i], 0, &parts[i]);
+            if (!parts[i].hull) continue;
+            hulls[i] = *parts[i].hull;
+            hulls[i].is_box = false;
+            parts[i].hull = &hulls[i];
+        }
+        for (int trial = 0; trial < 200; trial++) {
+            scene_shuffle(&scene);
+            Solid plain[] = {scene.solids[0], scene.solids[1]};
+            for (int i = 0; i < 2; i++) plain[i].part = &parts[i];
+            Manifold got, want;
+            manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-3, &got);
+            manifold_sliding(&plain[0], &plain[1], 1e-3, &want);
+            assert_int_equal(got.count, want.count);
+            assert_near(1 / got.lasts, 1 / want.lasts, 1e-7);
+            for (int i = 0; i < got.count; i++) {
+                assert_near(got.points[i].distance, want.points[i].distance, 1e-11);
+                assert_near(vdistance(got.points[i].point, want.points[i].point), 0, 1e-9);
+                assert_near(vdistance(got.points[i].normal, want.points[i].normal), 0, 1e-9);
+                assert_int_equal(got.points[i].nearest, want.points[i].nearest);
+                assert_int_equal(got.points[i].face, want.points[i].face);
+            }
+        }
+        scene_end(&scene);
+    }
+}
+
+static double gap_at(const Scene *scene, const Motion motions[2], double time)
+{
+    State states[] = {motion_state(&motions[0], time), motion_state(&motions[1], time)};
+    Solid a = solid_make(&scene->parts[0], &states[0]), b = solid_make(&scene->parts[1], &states[1]);
+    return separation_between(&a, &b).distance;
+}
+
+TEST(a_short_sweep_of_near_neighbours_misses_no_touch_that_dense_sampling_sees)
+{
+    srand48(9);
+    int touches = 0, misses = 0;
+    for (int trial = 0; trial < 2000; trial++) {
+        Scene scene;
+        scene_start(&scene, trial % 2 ? BOX : trial / 2 % SORTS, trial % 3 ? BOX : trial / 3 % PLANE);
+        scene_shuffle(&scene);
+        Separation gap = separation_between(&scene.solids[0], &scene.solids[1]);
+        scene.states[1].pos = vmadd(scene.states[1].pos, gap.normal, 0.1 * square(uniform(0.01, 1)) - gap.distance);
+        Motion motions[2];
+        Tumble tumbles[2];
+        double span = 1.0 / 30;
+        for (int i = 0; i < 2; i++) {
+            motion_coast(&motions[i], 0, &scene.states[i]);
+            if (scene.parts[i].form == FORM_PLANE) continue;
+            motions[i].piece.c[2] = random_vector(20);
+            Inertia inertia = shape_inertia(&scene.shapes[i]);
+            if (lrand48() % 2)
+                turn_freely(&motions[i].turn, &tumbles[i], &inertia, 0, scene.states[i].rot, scene.states[i].spin);
+            span = lesser(span, motions[i].turn.span);
+        }
+        ImpactQuery query = {{&scene.shapes[0], &motions[0]}, {&scene.shapes[1], &motions[1]}, 0, span, 1e-4, 1e-9};
+        Touch touch = time_of_impact(&query);
+        assert_true(touch.certain);
+        for (int k = 0; k <= 50 && k * span / 50 < touch.time; k++)
+            assert_true(gap_at(&scene, motions, k * span / 50) > -2e-6);
+        if (isfinite(touch.time)) assert_near(gap_at(&scene, motions, touch.time), 0, 1e-11);
+        *(isfinite(touch.time) ? &touches : &misses) += 1;
+        scene_end(&scene);
+    }
+    assert_true(touches > 400 && misses > 400);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_are_never_called_farther_apart_than_they_are_and_seldom_much_nearer),
+        cmocka_unit_test(two_hulls_get_the_widest_gap_of_all_their_faces_and_edges),
+        cmocka_unit_test(a_ball_or_capsule_gets_its_gap_from_the_nearest_edge_or_face),
+        cmocka_unit_test(the_short_cuts_for_boxes_change_nothing),
+        cmocka_unit_test(a_short_sweep_of_near_neighbours_misses_no_touch_that_dense_sampling_sees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,182 @@
+// Sutherland-Hodgman clipping. It works in the face's own axes: x and y lie in the face, and z is its normal.
+#include "collide/clip.h"
+
+#define MOST_CORNERS (2 * HULL_MAX_POINTS)
+
+/// A side of a face, whose inside has x·p.x + y·p.y <= offset.
+typedef struct Side {
+    double x, y, offset;
+} Side;
+
+typedef struct Polygon {
+    int count;
+    Vec3 *points;
+} Polygon;
+
+static inline double along_side(Side side, Vec3 point)
+{
+    return side.x * point.x + side.y * point.y;
+}
+
+/// Sets the face's axes, in the world, and its sides in the order of its corners. Returns how many sides it has.
+static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *sides)
+{
+    const Hull *hull = solid->part->hull;
+    if (!hull) {
+        *axes = (Mat3){solid->rot.z, solid->rot.x, solid->rot.y};
+        return 0;
+    }
+    if (hull->is_box) {
+        static const int firsts[] = {1, 2, 2, 0, 0, 1}, seconds[] = {2, 1, 0, 2, 1, 0};
+        int x = firsts[index], y = seconds[index];
+        *axes = (Mat3){box_axis(&solid->rot, x), box_axis(&solid->rot, y),
+                       vscale(box_axis(&solid->rot, index >> 1), 1 - 2 * (index & 1))};
+        double half_x = hull->faces[x + x].offset, half_y = hull->faces[y + y].offset;
+        sides[0] = (Side){0, -1, half_y};
+        sides[1] = (Side){1, 0, half_x};
+        sides[2] = (Side){0, 1, half_y};
+        sides[3] = (Side){-1, 0, half_x};
+        return 4;
+    }
+    const Face *face = &hull->faces[index];
+    Vec3 x = vperpendicular(face->normal), y = vcross(face->normal, x);
+    *axes = (Mat3){mat_apply(&solid->rot, x), mat_apply(&solid->rot, y), mat_apply(&solid->rot, face->normal)};
+    for (int k = 0; k < face->count; k++) {
+        Vec3 corner = hull_corner(hull, face, k), run = vsub(hull_corner(hull, face, k + 1), corner);
+        Vec3 outward = vunit(vec(vdot(run, y), -vdot(run, x), 0));
+        sides[k] = (Side){outward.x, outward.y, outward.x * vdot(corner, x) + outward.y * vdot(corner, y)};
+    }
+    return face->count;
+}
+
+/// The side of `solid` that meets a face, which has these axes about `origin`. Returns how many corners it has.
+static inline int incident_side(const Solid *solid, Vec3 origin, const Mat3 *axes, Vec3 *points)
+{
+    const Part *part = solid->part;
+    Vec3 shift = mat_unapply(axes, vsub(solid->pos, origin));
+    if (part->form == FORM_POINT) {
+        points[0] = shift;
+        return 1;
+    }
+    Placement placement = {
+        {mat_unapply(axes, solid->rot.x), mat_unapply(axes, solid->rot.y), mat_unapply(axes, solid->rot.z)}, shift};
+    if (!part->hull) {
+        for (int k = 0; k < part->count; k++) points[k] = placement_apply(&placement, part->points[k]);
+        return part->count;
+    }
+    Vec3 down = {-placement.turn.x.z, -placement.turn.y.z, -placement.turn.z.z};
+    const Face *face = &part->hull->faces[facing(part->hull, down)];
+    const int *corners = part->hull->corners + face->first;
+    for (int k = 0; k < face->count; k++) points[k] = placement_apply(&placement, part->points[corners[k]]);
+    return face->count;
+}
+
+/// Keeps what is inside the side, or no more than `slack` outside it. If that changes anything, the polygon moves
+/// into `*spare`, and leaves its old room there.
+static inline void clip(Polygon *polygon, Side side, double slack, Vec3 **spare)
+{
+    Vec3 *in = polygon->points, *out = *spare;
+    double farthest = -INFINITY;
+    for (int k = 0; k < polygon->count; k++) farthest = greater(farthest, along_side(side, in[k]));
+    if (farthest - side.offset <= slack) return;
+
+    int count = 0, crossings = polygon->count == 2 ? 1 : polygon->count; // a segment has one side, not two
+    double depth = along_side(side, in[0]) - side.offset;
+    for (int k = 0; k < polygon->count && count < MOST_CORNERS - 1; k++) {
+        Vec3 here = in[k], next = in[k + 1 < polygon->count ? k + 1 : 0];
+        double next_depth = along_side(side, next) - side.offset;
+        out[count] = here;
+        count += depth <= slack;
+        if (greater(depth, next_depth) > slack && lesser(depth, next_depth) < 0 && k < crossings)
+            out[count++] = vlerp(here, next, depth / (depth - next_depth));
+        depth = next_depth;
+    }
+    *polygon = (Polygon){count, out};
+    *spare = in;
+}
+
+/// How far a contact may run past the place where its features change.
+static double overrun(const Solid *a, const Solid *b)
+{
+    return b->part->form == FORM_POINT ? 0.02 * b->part->radius
+                                       : 0.1 * lesser(a->part->bounding_radius, b->part->bounding_radius);
+}
+
+/// How long, in seconds, the polygon's points on `b` stay over the face of `a`.
+static inline double time_over_face(const Solid *a, const Solid *b, const Mat3 *axes, const Side *sides, int side_count,
+                                    Polygon polygon)
+{
+    Vec3 slide = mat_unapply(axes, vsub(solid_velocity(b, a->pos), a->vel)),
+         spin = mat_unapply(axes, vsub(b->spin, a->spin));
+    double spare = overrun(a, b), lasts = INFINITY;
+    for (int i = 0; i < polygon.count; i++) {
+        Vec3 point = polygon.points[i], drift = vadd(slide, vcross(spin, point));
+        if (a->part->hull->is_box) { // of two opposite sides, a point nears only one
+            double room_x = spare + sides[1].offset - copysign(1, drift.x) * point.x;
+            double room_y = spare + sides[0].offset - copysign(1, drift.y) * point.y;
+            lasts = lesser(room_x / fabs(drift.x), lesser(room_y / fabs(drift.y), lasts));
+            continue;
+        }
+        for (int k = 0; k < side_count; k++) {
+            double room = spare + sides[k].offset - along_side(sides[k], point), speed = along_side(sides[k], drift);
+            if (speed * lasts > room) lasts = room / speed;
+        }
+    }
+    return lasts;
+}
+
+/// Moves to the front the deepest point and then, each time, the one farthest from those already there. The first wins
+/// a tie, as between the corners of a regular polygon, so that rounding does not change the order.
+static void thin_out(Polygon *polygon, int keep)
+{
+    Vec3 *points = polygon->points;
+    double scores[MOST_CORNERS];
+    for (int chosen = 0; chosen < keep; chosen++) {
+        int best = chosen;
+        double best_score = -INFINITY, tie = chosen == 0 ? 1e-14 : 1e-9;
+        for (int k = chosen; k < polygon->count; k++) {
+            Vec3 across = vsub(points[k], points[chosen > 0 ? chosen - 1 : k]);
+            scores[k] = chosen == 0 ? -points[k].z : lesser(vdot(across, across), chosen == 1 ? INFINITY : scores[k]);
+            best = scores[k] > best_score ? k : best;
+            best_score = greater(scores[k] + tie * fabs(scores[k]), best_score);
+        }
+        Vec3 swap = points[chosen];
+        points[chosen] = points[best];
+        points[best] = swap;
+        scores[best] = scores[chosen];
+    }
+    polygon->count = keep;
+}
+
+void clip_to_face(const FaceContact *contact, Manifold *manifold)
+{
+    const Solid *a = contact->owner, *b = contact->other;
+    Mat3 axes;
+    Side sides[HULL_MAX_POINTS];
+    Vec3 rooms[2][MOST_CORNERS], *spare = rooms[1];
+    int side_count = face_outline(a, contact->face, &axes, sides);
+    Polygon polygon = {incident_side(b, a->pos, &axes, rooms[0]), rooms[0]};
+    double lift = b->part->radius;
+    if (a->part->hull) {
+        for (int k = 0; k < side_count; k++) clip(&polygon, sides[k], contact->slop / 16, &spare);
+        manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));
+    }
+    if (polygon.count >= MANIFOLD_POINTS) thin_out(&polygon, MANIFOLD_POINTS - 1);
+
+    Vec3 kept[MANIFOLD_POINTS], normal = contact->flip ? vneg(axes.z) : axes.z;
+    int count = manifold->count;
+    for (int i = 0; i < count; i++) kept[i] = mat_unapply(&axes, vsub(manifold->points[i].point, a->pos));
+    double level = a->part->hull ? a->part->hull->faces[contact->face].offset : 0, least = manifold->distance;
+    Nearest nearest = contact->flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A;
+    for (int k = 0; k < polygon.count && count < MANIFOLD_POINTS; k++) {
+        Vec3 own = kept[count] = polygon.points[k];
+        double room = INFINITY, distance = own.z - level - lift;
+        for (int i = 0; i < count; i++) room = lesser(room, square(own.x - kept[i].x) + square(own.y - kept[i].y));
+        if (room <= square(contact->spacing)) continue;
+        Vec3 point = vadd(a->pos, mat_apply(&axes, vec(own.x, own.y, level + distance / 2)));
+        manifold->points[count++] = (Separation){distance, normal, point, nearest, contact->face, VEC_ZERO, VEC_ZERO};
+        least = lesser(least, distance);
+    }
+    manifold->count = count;
+    manifold->distance = least;
+}
