@@ -9,6 +9,12 @@ static inline Vec3 box_axis(const Mat3 *turn, int axis)
     return *axes[axis];
 }
 
+/// The normal of a face of a box that is turned by `turn`.
+static inline Vec3 box_normal(const Mat3 *turn, int face)
+{
+    return vscale(box_axis(turn, face >> 1), 1 - 2 * (face & 1));
+}
+
 /// Half the size of `b` along the three axes of `a`.
 static inline Vec3 box_extent(Vec3 b, const Placement *b_in_a)
 {

@@ -18,6 +18,12 @@ static inline double along_side(Side side, Vec3 point)
     return side.x * point.x + side.y * point.y;
 }
 
+/// Anticlockwise from the bottom, as a box's corners go.
+static inline Side rectangle_side(int k, double offset)
+{
+    return (Side){(k == 1) - (k == 3), (k == 2) - (k == 0), offset};
+}
+
 /// Sets the face's axes, in the world, and its sides in the order of its corners. Returns how many sides it has.
 static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *sides)
 {
@@ -29,13 +35,8 @@ static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *
     if (hull->is_box) {
         static const int firsts[] = {1, 2, 2, 0, 0, 1}, seconds[] = {2, 1, 0, 2, 1, 0};
         int x = firsts[index], y = seconds[index];
-        *axes = (Mat3){box_axis(&solid->rot, x), box_axis(&solid->rot, y),
-                       vscale(box_axis(&solid->rot, index >> 1), 1 - 2 * (index & 1))};
-        double half_x = hull->faces[x + x].offset, half_y = hull->faces[y + y].offset;
-        sides[0] = (Side){0, -1, half_y};
-        sides[1] = (Side){1, 0, half_x};
-        sides[2] = (Side){0, 1, half_y};
-        sides[3] = (Side){-1, 0, half_x};
+        *axes = (Mat3){box_axis(&solid->rot, x), box_axis(&solid->rot, y), box_normal(&solid->rot, index)};
+        UNROLLED (int k = 0; k < 4; k++) sides[k] = rectangle_side(k, hull->faces[k & 1 ? x + x : y + y].offset);
         return 4;
     }
     const Face *face = &hull->faces[index];
@@ -71,35 +72,38 @@ static inline int incident_side(const Solid *solid, Vec3 origin, const Mat3 *axe
     return face->count;
 }
 
+/// How far a point is outside a side. With `is_square`, the side is a rectangle's, and one product is enough.
+static inline double depth_of(Vec3 point, Side side, bool is_square)
+{
+    if (is_square) return (side.y == 0 ? side.x * point.x : side.y * point.y) - side.offset;
+    return along_side(side, point) - side.offset;
+}
+
 /// Keeps what is inside the side, or no more than `slack` outside it. If that changes anything, the polygon moves
 /// into `*spare`, and leaves its old room there.
-static inline void clip(Polygon *polygon, Side side, double slack, Vec3 **spare)
+__attribute__((always_inline)) static inline void clip(Polygon *polygon, Side side, bool is_square, double slack,
+                                                       Vec3 **spare)
 {
     Vec3 *in = polygon->points, *out = *spare;
     double farthest = -INFINITY;
-    for (int k = 0; k < polygon->count; k++) farthest = greater(farthest, along_side(side, in[k]));
-    if (farthest - side.offset <= slack) return;
+    for (int k = 0; k < polygon->count; k++) farthest = greater(farthest, depth_of(in[k], side, is_square));
+    if (farthest <= slack) return;
 
     int count = 0, crossings = polygon->count == 2 ? 1 : polygon->count; // a segment has one side, not two
-    double depth = along_side(side, in[0]) - side.offset;
+    double depth = depth_of(in[0], side, is_square);
     for (int k = 0; k < polygon->count && count < MOST_CORNERS - 1; k++) {
         Vec3 here = in[k], next = in[k + 1 < polygon->count ? k + 1 : 0];
-        double next_depth = along_side(side, next) - side.offset;
+        double next_depth = depth_of(next, side, is_square);
+        // Both points are written, and counted only if wanted: a branch here would be a guess.
         out[count] = here;
         count += depth <= slack;
-        if (greater(depth, next_depth) > slack && lesser(depth, next_depth) < 0 && k < crossings)
-            out[count++] = vlerp(here, next, depth / (depth - next_depth));
+        out[count] = vlerp(here, next, depth / (depth - next_depth));
+        bool leaves = greater(depth, next_depth) > slack, enters = lesser(depth, next_depth) < 0;
+        count += leaves & enters & (k < crossings);
         depth = next_depth;
     }
     *polygon = (Polygon){count, out};
     *spare = in;
-}
-
-/// How far a contact may run past the place where its features change.
-static double overrun(const Solid *a, const Solid *b)
-{
-    return b->part->form == FORM_POINT ? 0.02 * b->part->radius
-                                       : 0.1 * lesser(a->part->bounding_radius, b->part->bounding_radius);
 }
 
 /// How long, in seconds, the polygon's points on `b` stay over the face of `a`.
@@ -111,10 +115,9 @@ static inline double time_over_face(const Solid *a, const Solid *b, const Mat3 *
     double spare = overrun(a, b), lasts = INFINITY;
     for (int i = 0; i < polygon.count; i++) {
         Vec3 point = polygon.points[i], drift = vadd(slide, vcross(spin, point));
-        if (a->part->hull->is_box) { // of two opposite sides, a point nears only one
-            double room_x = spare + sides[1].offset - copysign(1, drift.x) * point.x;
-            double room_y = spare + sides[0].offset - copysign(1, drift.y) * point.y;
-            lasts = lesser(room_x / fabs(drift.x), lesser(room_y / fabs(drift.y), lasts));
+        if (a->part->hull->is_box) {
+            lasts = lesser(time_within(spare + sides[1].offset, point.x, drift.x), lasts);
+            lasts = lesser(time_within(spare + sides[0].offset, point.y, drift.y), lasts);
             continue;
         }
         for (int k = 0; k < side_count; k++) {
@@ -156,11 +159,14 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
     Vec3 rooms[2][MOST_CORNERS], *spare = rooms[1];
     int side_count = face_outline(a, contact->face, &axes, sides);
     Polygon polygon = {incident_side(b, a->pos, &axes, rooms[0]), rooms[0]};
-    double lift = b->part->radius;
-    if (a->part->hull) {
-        for (int k = 0; k < side_count; k++) clip(&polygon, sides[k], contact->slop / 16, &spare);
-        manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));
+    double lift = b->part->radius, slack = contact->slop / 16;
+    if (part_is_box(a->part)) {
+        UNROLLED (int k = 0; k < 4; k++) clip(&polygon, rectangle_side(k, sides[k].offset), true, slack, &spare);
+    } else {
+        for (int k = 0; k < side_count; k++) clip(&polygon, sides[k], false, slack, &spare);
     }
+    if (a->part->hull)
+        manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));
     if (polygon.count >= MANIFOLD_POINTS) thin_out(&polygon, MANIFOLD_POINTS - 1);
 
     Vec3 kept[MANIFOLD_POINTS], normal = contact->flip ? vneg(axes.z) : axes.z;

@@ -16,6 +16,19 @@ typedef struct FaceContact {
 /// Adds the points to the manifold, and shortens its `lasts` to how long they stay over the face.
 void clip_to_face(const FaceContact *contact, Manifold *manifold);
 
+/// How far a contact may run past the place where its features change.
+static inline double overrun(const Solid *a, const Solid *b)
+{
+    return b->part->form == FORM_POINT ? 0.02 * b->part->radius
+                                       : 0.1 * lesser(a->part->bounding_radius, b->part->bounding_radius);
+}
+
+/// How long, in seconds, a coordinate that is now `at` and changes at `speed` stays between -`half` and `half`.
+static inline double time_within(double half, double at, double speed)
+{
+    return (half - copysign(1, speed) * at) / fabs(speed);
+}
+
 /// Of the faces at the hull's farthest corner along `way`, the one that faces most that way. `way` is in its axes.
 static inline int facing(const Hull *hull, Vec3 way)
 {

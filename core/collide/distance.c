@@ -1,25 +1,10 @@
 #include "collide/distance.h"
 
-#include "collide/boxes.h"
 #include "collide/features.h"
 
 int solid_support(const Solid *solid, Vec3 way)
 {
     return part_support(solid->part, mat_unapply(&solid->rot, way), -1);
-}
-
-/// False if two points are too close together for rounding to leave a direction between them.
-static inline bool are_distinct(Vec3 on_a, Vec3 on_b)
-{
-    Vec3 across = vsub(on_b, on_a);
-    return vdot(across, across) > 1e-26 * vdot(on_b, on_b);
-}
-
-static inline Separation across_points(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback)
-{
-    Vec3 across = vsub(on_b, on_a);
-    double apart = vlength(across);
-    return separation_along(a, b, are_distinct(on_a, on_b) ? vdiv(across, apart) : fallback, apart, on_b, NEAR_LINES);
 }
 
 Separation separation_across(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback)
@@ -195,14 +180,9 @@ static Separation from_hull_to_round(const Solid *a, const Solid *b)
 static Separation from_box_to_ball(const Solid *a, const Solid *b)
 {
     Vec3 own = solid_from_world(a, b->pos), half = box_half(a->part->hull), gaps = vsub(vabs(own), half);
-    int face = box_best_face(gaps, own);
-    Vec3 normal = vscale(box_axis(&a->rot, face >> 1), 1 - 2 * (face & 1));
-    if ((gaps.x > 0) + (gaps.y > 0) + (gaps.z > 0) < 2) {
-        Separation gap = separation_along(a, b, normal, vmost(gaps), b->pos, NEAR_FACE_OF_A);
-        gap.face = face;
-        return gap;
-    }
-    Separation gap = across_points(a, solid_to_world(a, vmin(vmax(own, vneg(half)), half)), b, b->pos, normal);
+    if ((gaps.x > 0) + (gaps.y > 0) + (gaps.z > 0) < 2) return box_face_to_ball(a, b, own, gaps);
+    Vec3 nearest = solid_to_world(a, vmin(vmax(own, vneg(half)), half));
+    Separation gap = across_points(a, nearest, b, b->pos, box_normal(&a->rot, box_best_face(gaps, own)));
     gap.line_a = gaps.x < 0 ? a->rot.x : gaps.y < 0 ? a->rot.y : gaps.z < 0 ? a->rot.z : VEC_ZERO;
     return gap;
 }

@@ -1,7 +1,7 @@
 // What the files that measure gaps share.
 #pragma once
 
-#include "collide/distance.h"
+#include "collide/boxes.h"
 
 /// `apart` is the distance between the cores along `normal`, ending at `on_b`.
 static inline Separation separation_along(const Solid *a, const Solid *b, Vec3 normal, double apart, Vec3 on_b,
@@ -10,6 +10,30 @@ static inline Separation separation_along(const Solid *a, const Solid *b, Vec3 n
     double distance = apart - a->part->radius - b->part->radius;
     return (Separation){distance, normal,  vmadd(on_b, normal, -(b->part->radius + distance / 2)), nearest, 0,
                         VEC_ZERO, VEC_ZERO};
+}
+
+/// False if two points are too close together for rounding to leave a direction between them.
+static inline bool are_distinct(Vec3 on_a, Vec3 on_b)
+{
+    Vec3 across = vsub(on_b, on_a);
+    return vdot(across, across) > 1e-26 * vdot(on_b, on_b);
+}
+
+static inline Separation across_points(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_b, Vec3 fallback)
+{
+    Vec3 across = vsub(on_b, on_a);
+    double apart = vlength(across);
+    return separation_along(a, b, are_distinct(on_a, on_b) ? vdiv(across, apart) : fallback, apart, on_b, NEAR_LINES);
+}
+
+/// The gap from the box's widest face. `own` is the ball's centre in its axes, and `gaps` are the heights of that
+/// above the three nearer faces.
+static inline Separation box_face_to_ball(const Solid *box, const Solid *ball, Vec3 own, Vec3 gaps)
+{
+    int face = box_best_face(gaps, own);
+    Separation gap = separation_along(box, ball, box_normal(&box->rot, face), vmost(gaps), ball->pos, NEAR_FACE_OF_A);
+    gap.face = face;
+    return gap;
 }
 
 static inline void edge_in_world(const Solid *solid, const Edge *edge, Vec3 ends[2])

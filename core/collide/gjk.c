@@ -2,8 +2,9 @@
 // that between the cores. A simplex of its corners creeps toward the origin, one farthest corner at a time.
 #include "collide/gjk.h"
 
-#define MOST_ROUNDS 24 // a search seldom takes ten; stopping early costs only sharpness
-#define CONVERGED 1e-6 // the share of the distance that a round must promise to gain
+#define MOST_ROUNDS 24   // a search seldom takes ten; stopping early costs only sharpness
+#define NEAR_ENOUGH 1e-2 // witnesses this close, as a share of the smaller part's size, are as useful as the nearest
+#define CONVERGED 1e-6   // the share of the distance that a round must promise to gain
 
 /// A corner of the set of differences, in a's axes, and the points of the cores that give it.
 typedef struct Corner {
@@ -111,7 +112,7 @@ static bool search(const Part *a, const Part *b, const Placement *b_in_a, double
 Witnesses gjk_witnesses(const Part *a, const Part *b, const Placement *b_in_a)
 {
     Simplex simplex = {0};
-    search(a, b, b_in_a, 1e-9 * lesser(a->bounding_radius, b->bounding_radius), INFINITY, &simplex);
+    search(a, b, b_in_a, NEAR_ENOUGH * lesser(a->bounding_radius, b->bounding_radius), INFINITY, &simplex);
     Witnesses witnesses = {0};
     for (int i = 0; i < simplex.count; i++) {
         witnesses.on_a = vmadd(witnesses.on_a, a->points[simplex.corners[i].of_a], simplex.nearest.weights[i]);

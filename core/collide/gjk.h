@@ -8,7 +8,7 @@ typedef struct Witnesses {
     Vec3 on_a, on_b;
 } Witnesses;
 
-/// Nearly the nearest points of the cores, or one that they share. Neither part is a plane or a ring.
+/// The nearest points of the cores, or two that are very close together. Neither part is a plane or a ring.
 Witnesses gjk_witnesses(const Part *a, const Part *b, const Placement *b_in_a);
 
 /// True only if a direction is found along which the cores are more than `distance` metres apart.

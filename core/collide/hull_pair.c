@@ -1,5 +1,4 @@
 // The gap between two hulls, by separating axes: the normals of their faces, and the cross products of their edges.
-#include "collide/boxes.h"
 #include "collide/features.h"
 #include "collide/gjk.h"
 
@@ -15,13 +14,6 @@ typedef struct EdgeGap {
     Vec3 normal;
     double apart; ///< m
 } EdgeGap;
-
-/// Faces win ties, and a's faces before b's, so that rounding does not flip the choice.
-static inline Separation from_wider_face(const Solid *a, FaceGap from_a, const Solid *b, FaceGap from_b, double tie)
-{
-    if (from_b.apart > from_a.apart + tie) return separation_flip(separation_from_face(b, from_b.face, a));
-    return separation_from_face(a, from_a.face, b);
-}
 
 static Separation from_edges(const Solid *a, const Solid *b, const EdgeGap *gap)
 {
@@ -51,6 +43,17 @@ static bool widen_across_boxes(const Hull *a, const Hull *b, const Placement *b_
     return true;
 }
 
+/// From the widest face of box `a`, given the gaps along its axes.
+static inline Separation from_box_face(const Solid *a, const Solid *b, const Placement *b_in_a, Vec3 gaps)
+{
+    int face = box_best_face(gaps, b_in_a->shift);
+    Vec3 normal = box_normal(&a->rot, face), down = vneg(mat_unapply(&b->rot, normal));
+    Vec3 deepest = solid_to_world(b, b->part->points[octant_of(down)]);
+    Separation gap = separation_along(a, b, normal, vmost(gaps), deepest, NEAR_FACE_OF_A);
+    gap.face = face;
+    return gap;
+}
+
 static Separation between_boxes(const Solid *a, const Solid *b, double tie)
 {
     const Hull *first = a->part->hull, *second = b->part->hull;
@@ -76,8 +79,8 @@ static Separation between_boxes(const Solid *a, const Solid *b, double tie)
                 widen_across_boxes(first, second, &b_in_a, __builtin_ctz(wider) % 3, __builtin_ctz(wider) / 3, &best);
         if (found) return from_edges(a, b, &best);
     }
-    return from_wider_face(a, (FaceGap){box_best_face(gaps_a, b_in_a.shift), vmost(gaps_a)}, b,
-                           (FaceGap){box_best_face(gaps_b, a_in_b.shift), vmost(gaps_b)}, tie);
+    if (vmost(gaps_b) > vmost(gaps_a) + tie) return separation_flip(from_box_face(b, a, &a_in_b, gaps_b));
+    return from_box_face(a, b, &b_in_a, gaps_a);
 }
 
 /// One hull's view of the other, in its own axes. No gap from a face or an edge is wider than that to any one point of
@@ -213,9 +216,12 @@ __attribute__((noinline)) static Separation between_any_hulls(const Solid *a, co
     if (of_a.edge_count > 0) list_edges(&of_b, best.apart);
     bool found = false;
     for (int i = 0; i < of_b.edge_count; i++) found |= widen_across(&of_a, &of_b.hull->edges[of_b.edges[i]], &best);
-    return found ? from_edges(a, b, &best) : from_wider_face(a, from_a, b, from_b, tie);
+    if (found) return from_edges(a, b, &best);
+    if (from_b.apart > from_a.apart + tie) return separation_flip(separation_from_face(b, from_b.face, a));
+    return separation_from_face(a, from_a.face, b);
 }
 
+// Faces win ties, and a's faces before b's, so that rounding does not flip the choice.
 Separation separation_of_hulls(const Solid *a, const Solid *b, double tie)
 {
     tie = greater(tie, 1e-13 * lesser(a->part->bounding_radius, b->part->bounding_radius));

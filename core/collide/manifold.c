@@ -1,6 +1,7 @@
 #include "collide/manifold.h"
 
 #include "collide/clip.h"
+#include "collide/features.h"
 
 #define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
@@ -111,6 +112,14 @@ static inline bool is_lone_point(const Solid *a, const Solid *b, const Separatio
     return other == FORM_PLANE || (gap->nearest == NEAR_LINES && other != FORM_RING);
 }
 
+static inline void set_lone_point(Manifold *manifold, Separation gap, double lasts)
+{
+    manifold->count = 1;
+    manifold->points[0] = gap;
+    manifold->distance = gap.distance;
+    manifold->lasts = lesser(lasts, INFINITY); // never NaN
+}
+
 static void find_points(const Solid *a, const Solid *b, const Separation *gap, double slop, Manifold *manifold)
 {
     manifold->count = 0;
@@ -147,10 +156,7 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
         find_points(a, b, gap, slop, manifold);
         return;
     }
-    manifold->count = 1;
-    manifold->points[0] = *gap;
-    manifold->distance = gap->distance;
-    manifold->lasts = gap->nearest == NEAR_LINES ? lesser(rounding_time(a, b, gap), INFINITY) : INFINITY;
+    set_lone_point(manifold, *gap, gap->nearest == NEAR_LINES ? rounding_time(a, b, gap) : INFINITY);
 }
 
 /// A search for the face that a body, sliding over a seam, closes on most gently.
@@ -196,7 +202,7 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
             clear |= (unsigned)((f & 1 ? -1 : 1) * vaxis(shift, f / 2) >= vaxis(needed, f / 2)) << f;
         for (; clear; clear &= clear - 1) {
             int f = __builtin_ctz(clear);
-            double speed = (1 - 2 * (f & 1)) * vdot(approach, box_axis(&owner->rot, f >> 1));
+            double speed = vdot(approach, box_normal(&owner->rot, f));
             if (is_gentler(seam, speed)) try_face(seam, owner, f, other, flip, speed);
         }
         return;
@@ -237,8 +243,64 @@ static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *ma
     if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
 }
 
+// The commonest pairs in a heap have short cuts, which give what the general path would. Each needs its ball or box to
+// be thicker than the slop. With `flip`, the first solid is the manifold's b.
+
+static void box_on_plane(const Solid *plane, const Solid *box, bool flip, Manifold *manifold)
+{
+    const Hull *hull = box->part->hull;
+    Vec3 up = plane->rot.y, own = mat_unapply(&box->rot, up), normal = flip ? vneg(up) : up;
+    const int *corners = hull->corners + hull->faces[facing(hull, vneg(own))].first;
+    double height = vdot(up, vsub(box->pos, plane->pos)), least = INFINITY;
+    Nearest nearest = flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A;
+    UNROLLED (int k = 0; k < 4; k++) {
+        Vec3 corner = hull->points[corners[k]];
+        double distance = height + vdot(own, corner);
+        Vec3 point = vmadd(solid_to_world(box, corner), up, -distance / 2);
+        manifold->points[k] = (Separation){distance, normal, point, nearest, 0, VEC_ZERO, VEC_ZERO};
+        least = lesser(least, distance);
+    }
+    manifold->count = 4;
+    manifold->distance = least;
+    manifold->lasts = INFINITY;
+}
+
+/// False, with nothing done, if the ball's centre is not straight over a face: only then can there be a seam.
+static bool ball_over_box(const Solid *box, const Solid *ball, bool flip, Manifold *manifold)
+{
+    Vec3 own = solid_from_world(box, ball->pos), half = box_half(box->part->hull), gaps = vsub(vabs(own), half);
+    if ((gaps.x > 0) + (gaps.y > 0) + (gaps.z > 0) != 1) return false;
+    Separation gap = box_face_to_ball(box, ball, own, gaps);
+    Vec3 drift = mat_unapply(&box->rot, vsub(ball->vel, solid_velocity(box, ball->pos)));
+    double spare = overrun(box, ball), lasts = INFINITY;
+    UNROLLED (int i = 0; i < 3; i++) {
+        double time = time_within(vaxis(half, i) + spare, vaxis(own, i), vaxis(drift, i));
+        lasts = lesser(vaxis(gaps, i) > 0 ? INFINITY : time, lasts);
+    }
+    set_lone_point(manifold, flip ? separation_flip(gap) : gap, lasts);
+    return true;
+}
+
+static inline bool took_short_cut(const Solid *a, const Solid *b, double slop, Manifold *manifold)
+{
+    bool flip = a->part->form < b->part->form;
+    const Solid *first = flip ? b : a, *second = flip ? a : b;
+    if (first->part->form == FORM_POINT) {
+        Separation gap = across_points(a, a->pos, b, b->pos, VEC_UP);
+        set_lone_point(manifold, gap, rounding_time(a, b, &gap));
+        return true;
+    }
+    if (second->part->inner_radius <= slop) return false;
+    if (first->part->form == FORM_PLANE && part_is_box(second->part)) {
+        box_on_plane(first, second, flip, manifold);
+        return true;
+    }
+    return second->part->form == FORM_POINT && part_is_box(first->part) && ball_over_box(first, second, flip, manifold);
+}
+
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
+    if (took_short_cut(a, b, slop, manifold)) return;
     Separation gap = separation_favouring_faces(a, b, slop / 8);
     manifold_from_separation(a, b, &gap, slop, manifold);
     bool has_faces = a->part->hull || b->part->hull;

@@ -8,6 +8,7 @@
 #include <float.h>
 
 #define MOST_ADVANCES 200
+#define MOST_OF_GAP 0.9 // the share of a gap that an advance must close for no better one to be sought
 
 static const Touch never = {INFINITY, 0, true};
 
@@ -290,10 +291,14 @@ static Advance safe_advance(const Pair *pair, const Separation *gap, double left
         b = &pair->a;
         n = vneg(n);
     }
-    Advance advance = behind_plane(pair, a, b, n, floor, left, allowance);
-    if (advance.strict < left) advance = better(advance, behind_plane(pair, b, a, vneg(n), floor, left, allowance));
-    if (advance.strict < left && b->solid.part->hull && gap->nearest == NEAR_LINES && gap->distance > 0)
-        advance = better(advance, between_edges(pair, gap, left, allowance));
+    // Each bound is safe alone, so the first to close most of the gap will do.
+    double closing = closing_speed(&pair->a.solid, &pair->b.solid, gap);
+    double enough = gap->distance > 0 && closing > 0 ? lesser(left, MOST_OF_GAP * gap->distance / closing) : left;
+    Advance advance = {0, 0};
+    if (b->solid.part->hull && gap->nearest == NEAR_LINES && gap->distance > 0)
+        advance = between_edges(pair, gap, left, allowance);
+    if (advance.strict < enough) advance = better(advance, behind_plane(pair, a, b, n, floor, left, allowance));
+    if (advance.strict < enough) advance = better(advance, behind_plane(pair, b, a, vneg(n), floor, left, allowance));
     return advance;
 }
 
@@ -301,7 +306,7 @@ static Advance safe_advance(const Pair *pair, const Separation *gap, double left
 static bool stay_apart(Pair *pair)
 {
     const Mover *a = &pair->a, *b = &pair->b;
-    if ((!a->solid.part->hull && !b->solid.part->hull) || isinf(pair->length)) return false;
+    if ((a->solid.part->count == 1 && b->solid.part->count == 1) || isinf(pair->length)) return false;
     if (b->solid.part->form == FORM_PLANE) {
         a = &pair->b;
         b = &pair->a;
