@@ -7,8 +7,9 @@ local lob = require "lob"
 local now = require("lob.system").now
 local scenes = require "scenes"
 local speed = require "speed"
+local timing = require "timing"
 
-local tiny = lob.param("tiny", false)
+local tiny = require("options").tiny
 
 local limits = {}
 
@@ -55,26 +56,27 @@ function limits.hour()
   )
 end
 
----@return string
-function limits.growth()
+---@return Result[]
+function limits.rain_growth()
   local times = {}
   for i, side in ipairs(tiny and { 2, 6, 20 } or { 32, 100, 316 }) do
     times[i] = speed.in_lob(scenes.rain(side)) / side ^ 2
   end
-  local line = "ten times the balls take %.1f times as long from 1,000, and %.1f times from 10,000 (target 12)"
-  return line:format(10 * times[2] / times[1], 10 * times[3] / times[2])
+  return {
+    { name = "rain, 10 times the bodies", ratio = 10 * times[2] / times[1], most = 12, detail = "from 1,000 balls" },
+    { name = "rain, 10 times again", ratio = 10 * times[3] / times[2], most = 12, detail = "from 10,000 balls" },
+  }
 end
 
----@return string
+---@return Result[]
 function limits.sleep()
-  local scene = scenes.pyramids(tiny and 1 or 18, 10, 0)
-  scene.awake = false
+  local scene = scenes.pyramids(tiny and 1 or 18, 10)
   ---@param world lob.World
   ---@return number
   local function cost(world)
     world:run(1)
     return (
-      speed.best(function()
+      timing.best(function()
         local start = now()
         for _ = 1, tiny and 100 or 100000 do
           world:step()
@@ -83,17 +85,22 @@ function limits.sleep()
       end)
     )
   end
-  return ("a sleeping world of pyramids costs %.2f times an empty one"):format(
-    cost((scenes.build(scene))) / cost(lob.world())
-  )
+  local ratio = cost((scenes.build(scene))) / cost(lob.world())
+  return {
+    { name = "a sleeping world", ratio = ratio, most = 1.25, detail = "against an empty one: the same, but for noise" },
+  }
 end
 
+---@type any
+local window
+
 --- With a display, the window's painting is timed too.
----@return string
+---@return Result[]
 function limits.drawing()
   local script = Script.new "rain"
   script.source = "watch_rain()"
-  local window, player, view = gfx.window("lob", 1280, 720), Player.new(script), View.new(gfx.canvas())
+  window = window or gfx.window("lob", 1280, 720)
+  local player, view = Player.new(script), View.new(gfx.canvas())
   rawset(_G, "watch_rain", function() scenes.build(scenes.rain(tiny and 5 or 32)):run(5) end)
   local frames, listing, painting = 0, 0, 0
   repeat
@@ -105,10 +112,11 @@ function limits.drawing()
     frames, listing, painting = frames + 1, listing + listed - start, painting + now() - listed
   until player:finished() or assert(not player.problem, player.problem) and frames == (tiny and 5 or 300)
   script:begin()
-  return ("%.1f ms a frame to step and list 1,024 balls with trails%s (target 16.7)"):format(
+  local detail = ("of a 60 Hz frame: %.1f ms to step and list 1,024 balls with trails%s"):format(
     1000 * listing / frames,
     window and (", and %.1f ms to paint them"):format(1000 * painting / frames) or ""
   )
+  return { { name = "drawing", ratio = 60 * (listing + painting) / frames, most = 1, detail = detail } }
 end
 
 return limits

@@ -6,6 +6,7 @@ local lob = require "lob"
 ---@field size? number[]
 ---@field pos number[]
 ---@field vel? number[]
+---@field mass? number Default 1.
 ---@field static? boolean
 
 ---@class Scene
@@ -15,7 +16,6 @@ local lob = require "lob"
 ---@field friction number
 ---@field gravity? number
 ---@field ground? boolean
----@field awake? boolean Nothing may sleep.
 ---@field continuous? boolean The peers' continuous collision is on.
 ---@field traced? boolean The peers report the last body at every frame.
 ---@field repeats? integer The peers run it this often, putting the last body back each time.
@@ -25,7 +25,8 @@ local scenes = {}
 ---@param low number
 ---@param high number
 ---@return number
-local function uniform(low, high) return low + (high - low) * math.random() end
+function scenes.uniform(low, high) return low + (high - low) * math.random() end
+local uniform = scenes.uniform
 
 --- Static cubes, 10 m apart, under a field of balls with this many on a side.
 ---@param side integer
@@ -54,13 +55,12 @@ function scenes.rain(side)
   return scene
 end
 
---- The last body is the top cube of the last pyramid.
+--- Stacks of cubes that stand still.
 ---@param count integer
 ---@param base integer
----@param frames integer
 ---@return Scene
-function scenes.pyramids(count, base, frames)
-  local scene = { frames = frames, bounce = 0, friction = 0.6, ground = true, awake = true }
+function scenes.pyramids(count, base)
+  local scene = { frames = 60, bounce = 0, friction = 0.6, ground = true }
   for pyramid = 1, count do
     for row = 0, base - 1 do
       for column = 0, base - 1 - row do
@@ -71,24 +71,12 @@ function scenes.pyramids(count, base, frames)
   return scene
 end
 
---- Pyramids that fall down, because two cubes of each one's base are shot out.
----@param count integer
----@param base integer
----@param frames integer
----@return Scene
-function scenes.collapse(count, base, frames)
-  local scene = scenes.pyramids(count, base, frames)
-  for _, cube in ipairs(scene) do
-    if cube.pos[2] < 1 and cube.pos[1] % base < base / 2 and cube.pos[1] % 2 == 1 then cube.vel = { 0, 0, 20 } end
-  end
-  return scene
-end
-
+--- The scene in lob, on one thread.
 ---@param scene Scene
 ---@param trail? number
 ---@return lob.World, lob.Body[]
 function scenes.build(scene, trail)
-  local world, bodies = lob.world { gravity = scene.gravity, sleep = not scene.awake }, {}
+  local world, bodies = lob.world { gravity = scene.gravity, threads = 1 }, {}
   if scene.ground then world:ground() end
   for i, def in ipairs(scene) do
     bodies[i] = world[def.radius and "sphere" or "box"](world, {
@@ -96,6 +84,7 @@ function scenes.build(scene, trail)
       size = def.size,
       pos = def.pos,
       vel = def.vel,
+      mass = def.mass,
       kind = def.static and "static" or nil,
       bounce = scene.bounce,
       friction = scene.friction,

@@ -1,66 +1,31 @@
--- The timed scenes. Each figure is the best of a few runs.
+-- Bodies in flight: how many times as fast lob is as a peer.
 local lob = require "lob"
-local now = require("lob.system").now
 local peers = require "peers"
 local scenes = require "scenes"
+local timing = require "timing"
 
---- How many times as fast as a peer lob was.
----@class Result
----@field name string
----@field ratio number
----@field target? number
----@field detail string
-
-local tiny = lob.param("tiny", false)
+local tiny = require("options").tiny
 local BASEBALL = { from = { 0, 1 }, mass = 0.145, radius = 0.0366, drag = 0.35, wind = { -3, 0, 2 } }
 
 local speed = {}
 
---- The least that `trial` returns in a few tries, with the rest of that try's results.
----@param trial fun(): number, ...
----@return number, any
-function speed.best(trial)
-  local least, outcome = math.huge, nil
-  for _ = 1, tiny and 1 or 5 do
-    collectgarbage()
-    local seconds, result = trial()
-    if seconds < least then
-      least, outcome = seconds, result
-    end
-  end
-  return least, outcome
-end
-
----@param work function
----@return number seconds, any result
-local function timed(work)
-  local start = now()
-  local result = work()
-  return now() - start, result
-end
-
---- Seconds for lob to step through a scene, and its bodies afterwards.
+--- Seconds for lob to step through a scene.
 ---@param scene Scene
----@param threads? integer
----@return number, lob.Body[]
-function speed.in_lob(scene, threads)
-  return speed.best(function()
-    local world, bodies = scenes.build(scene, 0) -- the peers keep no trails either
-    world.threads = threads or 1
-    return timed(function()
-      for _ = 1, scene.frames do
-        world:step()
-      end
-      return bodies
+---@return number
+function speed.in_lob(scene)
+  return (
+    timing.best(function()
+      local world = scenes.build(scene, 0) -- the peers keep no trails either
+      return timing.frames(world, scene.frames).mean * scene.frames
     end)
-  end)
+  )
 end
 
 ---@param engine string
 ---@param scene Scene
 ---@return number, number[][]
 local function in_peer(engine, scene)
-  return speed.best(function() return peers.simulate(engine, scene) end)
+  return timing.best(function() return peers.simulate(engine, scene) end)
 end
 
 ---@param extra table
@@ -85,7 +50,7 @@ local function in_gsl(name, cases, error_of, allowed)
   while error_of((select(2, run()))) > allowed and rows[1][1] > 1e-13 do
     rows[1][1] = rows[1][1] / 10
   end
-  local seconds, results = speed.best(run)
+  local seconds, results = timing.best(run)
   return seconds, error_of(results)
 end
 
@@ -94,29 +59,7 @@ function speed.rain()
   local scene = scenes.rain(tiny and 10 or 100)
   local ours, ode, bullet = speed.in_lob(scene), in_peer("ode", scene), in_peer("bullet", scene)
   local detail = ("ms a frame: lob %.3g, ODE %.3g, Bullet %.3g"):format(ours / 0.3, ode / 0.3, bullet / 0.3)
-  return { { name = "rain", ratio = math.min(ode, bullet) / ours, target = 10, detail = detail } }
-end
-
----@return Result[]
-function speed.pyramids()
-  local scene = scenes.pyramids(tiny and 2 or 18, tiny and 5 or 10, 600)
-  local top, ours, bodies = lob.vec(scene[#scene].pos), speed.in_lob(scene)
-  local bullet, results = in_peer("bullet", scene)
-  local detail = ("ms a frame: lob %.3g, Bullet %.3g; the top cube moves %.2g mm and %.2g mm"):format(
-    ours / 0.6,
-    bullet / 0.6,
-    1000 * top:distance(bodies[#bodies].pos),
-    1000 * top:distance { table.unpack(results[#results], 1, 3) }
-  )
-  return { { name = "pyramids", ratio = bullet / ours, target = 3, detail = detail } }
-end
-
----@return Result[]
-function speed.collapse()
-  local scene = scenes.collapse(tiny and 2 or 6, tiny and 4 or 10, 200)
-  local ours, paired, bullet = speed.in_lob(scene), speed.in_lob(scene, 2), in_peer("bullet", scene)
-  local detail = ("ms a frame: lob %.3g, or %.3g on two threads; Bullet %.3g"):format(ours * 5, paired * 5, bullet * 5)
-  return { { name = "collapse", ratio = bullet / ours, detail = detail } }
+  return { { name = "rain", ratio = math.min(ode, bullet) / ours, least = 10, detail = detail } }
 end
 
 ---@return Result[]
@@ -126,8 +69,8 @@ function speed.sweep()
   ---@return number, lob.Sweep
   local function sweep(side, threads)
     local options = baseball { speed = lob.span(20, 50, side), angle = lob.span(15, 75, side), threads = threads }
-    local seconds, result = speed.best(function()
-      return timed(function() return lob.sweep(options) end)
+    local seconds, result = timing.best(function()
+      return timing.once(function() return lob.sweep(options) end)
     end)
     return seconds / side ^ 2, result
   end
@@ -153,8 +96,8 @@ function speed.sweep()
     theirs
   )
   return {
-    { name = "sweep", ratio = gsl / #cases / one, target = 10, detail = detail },
-    { name = "sweep, 2 threads", ratio = one / two, target = 1.8, detail = "against lob on one thread" },
+    { name = "sweep", ratio = gsl / #cases / one, least = 10, detail = detail },
+    { name = "sweep, 2 threads", ratio = one / two, least = 1.8, detail = "against lob on one thread" },
   }
 end
 
@@ -171,8 +114,8 @@ function speed.aim()
   local function miss(i, vel, time)
     return assert(lob.fly(baseball { vel = vel, duration = time })):at(time):distance { cases[i][2], 0 }
   end
-  local ours = speed.best(function()
-    return timed(function()
+  local ours = timing.best(function()
+    return timing.once(function()
       for i = 1, count do
         options.to[1] = cases[i][2]
         assert(lob.solve(options))
@@ -197,7 +140,7 @@ function speed.aim()
     our_miss,
     their_miss
   )
-  return { { name = "aim", ratio = gsl / ours, target = 5, detail = detail } }
+  return { { name = "aim", ratio = gsl / ours, least = 5, detail = detail } }
 end
 
 ---@return Result[]
@@ -206,8 +149,8 @@ function speed.preview()
   scene[#scene + 1] = { radius = 0.05, pos = { 96, 4, 44 }, vel = { 7, 12, 0.3 } }
   local _, bodies = scenes.build(scene)
   local options = { hits = 5, duration = 30 }
-  local ours, path = speed.best(function()
-    return timed(function()
+  local ours, path = timing.best(function()
+    return timing.once(function()
       for _ = 2, count do
         bodies[#bodies]:predict(options)
       end
@@ -221,7 +164,7 @@ function speed.preview()
     1e6 * ours / count,
     1e6 * bullet / count
   )
-  return { { name = "preview", ratio = bullet / ours, target = 20, detail = detail } }
+  return { { name = "preview", ratio = bullet / ours, least = 20, detail = detail } }
 end
 
 return speed

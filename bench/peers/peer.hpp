@@ -36,6 +36,12 @@ std::unique_ptr<Engine> make_bullet(const Scene &scene);
 std::unique_ptr<Engine> make_ode(const Scene &scene);
 std::unique_ptr<Engine> make_box2d(const Scene &scene);
 
+using EngineMaker = std::unique_ptr<Engine> (*)(const Scene &scene);
+
+/// Reads a scene from standard input and steps it. Prints the last body's state at each frame if the scene is traced,
+/// then the seconds taken by all frames and by the longest, then every body's state.
+void simulate(EngineMaker make);
+
 /// These read their cases from standard input, and print the seconds taken and then a line for each case.
 void gsl_sweep();
 void gsl_aim();
