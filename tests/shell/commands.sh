@@ -136,6 +136,8 @@ claim "the pendulum measures the bullet" gives 0 "flew at 400 m/s" run ballistic
 claim "two balls in, two balls out" gives 0 ": 0.00, 0.00, 0.00, 1." run newtons_cradle --set lifted=2
 claim "the hollow ball is last" gives 0 "4. hollow ball" run rolling_race
 claim "the preview is the throw" gives 0 "ended 0 m from" run crate_tower
+claim "the pit fills" gives 0 "100 balls lie 0." run ball_pit --set balls=100
+claim "every domino falls" gives 0 "80 of 80 dominoes fell" run domino_run
 claim "the kick curls in" gives 0 "Goal!" run free_kick
 claim "with no spin the wall blocks it" gives 0 "blocked by the wall" run free_kick --set side_spin=0
 claim "the bank shot strikes from behind" gives 0 "Struck the right face" run bank_shot
