@@ -53,11 +53,13 @@ local function fill(world, side, inward)
   return bodies, seconds
 end
 
-local function enclose(world, side)
+--- Six walls 1 cm thick about the origin, around a space with the lengths `inside`.
+function scenes.enclose(world, inside)
+  local wall = vec(WALL, WALL, WALL)
   for _, axis in ipairs { vec(1, 0), vec(0, 1), vec(0, 0, 1) } do
-    local size = (vec(1, 1, 1) - axis) * (side + 2 * WALL) + axis * WALL
+    local size = (vec(1, 1, 1) - axis) * (inside + wall * 2) + axis * WALL
     for sign = -1, 1, 2 do
-      world:box { pos = axis * (sign * (side + WALL) / 2), size = size, kind = "static" }
+      world:box { pos = axis * (inside + wall) * (sign / 2), size = size, kind = "static" }
     end
   end
 end
@@ -66,7 +68,7 @@ end
 function scenes.heap()
   local world, side, bodies = lob.world { sleep = pick(true, false) }, spread(0.3, 20), {}
   local heaviest, bounce = pick(1, 5, 1e3, 1e6), pick(nil, nil, 0.5)
-  enclose(world, side)
+  scenes.enclose(world, vec(side, side, side))
   for i = 0, math.random(20, 63) do
     bodies[i + 1] = scenes.body(world, side / 9, {
       pos = (vec(i % 4, math.floor(i / 16), math.floor(i / 4) % 4) - vec(1.5, 1.5, 1.5)) * (side / 4.1),
@@ -83,7 +85,7 @@ function scenes.room()
   local world = lob.world { gravity = pick(9.81, 9.81, 0), dt = pick(1 / 60, 1 / 60, 1 / 240, 1 / 20) }
   local side = spread(0.05, 250)
   world.sleep = side % 0.002 < 0.001
-  enclose(world, side)
+  scenes.enclose(world, vec(side, side, side))
   local bodies, seconds = fill(world, side)
   return world, bodies, seconds, side
 end
@@ -102,6 +104,16 @@ function scenes.energy(world, bodies, floor)
     sum = sum + body.energy - body.mass * world.gravity.y * (body.pos.y - floor)
   end
   return sum
+end
+
+--- Momentum, angular momentum about the origin, and a size to compare changes of momentum with.
+function scenes.momenta(bodies)
+  local linear, angular, size = vec(0, 0), vec(0, 0), 1e-30
+  for _, body in ipairs(bodies) do
+    linear, angular = linear + body.momentum, angular + body.angular_momentum + body.pos:cross(body.momentum)
+    size = size + body.momentum:length() + math.sqrt(2 * body.mass * body.energy)
+  end
+  return linear, angular, size
 end
 
 --- Every bit of the bodies' states.

@@ -12,15 +12,6 @@ local function assert_inside(bodies, side)
   end
 end
 
-local function momenta(bodies)
-  local linear, angular, size = vec(0, 0), vec(0, 0), 1e-30
-  for _, body in ipairs(bodies) do
-    linear, angular = linear + body.momentum, angular + body.angular_momentum + body.pos:cross(body.momentum)
-    size = size + body.momentum:length() + math.sqrt(2 * body.mass * body.energy)
-  end
-  return linear, angular, size
-end
-
 return {
   ["nothing leaves a closed room, energy never rises, and every run ends"] = function()
     check.for_seeds(2000, function()
@@ -40,9 +31,9 @@ return {
   ["momentum and angular momentum are kept in empty space"] = function()
     check.for_seeds(1000, function()
       local world, bodies, seconds, side = scenes.space()
-      local linear, angular, size = momenta(bodies)
+      local linear, angular, size = scenes.momenta(bodies)
       world:run(seconds)
-      local linear_after, angular_after = momenta(bodies)
+      local linear_after, angular_after = scenes.momenta(bodies)
       near((linear_after - linear) / size, { 0, 0 })
       near((angular_after - angular) / (size * side), { 0, 0 }, 5e-3)
     end)
