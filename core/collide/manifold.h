@@ -7,9 +7,9 @@
 
 typedef struct Manifold {
     int count; ///< At least one.
-    Separation points[MANIFOLD_POINTS];
     double distance; ///< m: the least of the points'
     double lasts;    ///< s: at the present velocities, how long these points describe the pair
+    Separation points[MANIFOLD_POINTS];
 } Manifold;
 
 /// `gap` is separation_between(a, b), and `slop` is the distance below which two gaps count as equal.

@@ -3,25 +3,28 @@
 #include "dynamics/contact.h"
 
 // Interruptions are counted in steps of dt, and forgotten at one each step.
-#define BUSY_ABOVE 5
+#define BUSY_ABOVE 12
 #define QUIET_BELOW 1
-#define MOST_REMEMBERED 10
-#define STEP_WEIGHT 1.5   // for a step that costs far more than FIXED_COST
-#define FIXED_COST 16.0   // bodies and links: the work that an interruption may take and count for half
-#define IMPACT_WEIGHT 0.4 // for an impact between two bodies that don't bounce at all
+#define MOST_REMEMBERED 24
+#define STEP_WEIGHT 6   // for a step that costs far more than FIXED_COST
+#define FIXED_COST 40.0   // bodies and links: the work that an interruption may take and count for half
+#define IMPACT_WEIGHT 1.5 // for an impact between two bodies that don't bounce at all
+#define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 
-// Gauss-Seidel iterations in a solve: fewest when things are violent.
-#define VIOLENT_ITERATIONS 6
-#define CALM_ITERATIONS 24
-#define QUIET_ITERATIONS 40
-#define VIOLENT_SPEED 1.0 // m/s
+// Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
+#define VIOLENT_ITERATIONS 4
+#define CALM_ITERATIONS 16
+#define QUIET_ITERATIONS 24
+#define VIOLENT_SPEED 0.5 // m/s
 
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
 #define DIRECT_INCOME 20 // for each solve
 #define JOINT_INCOME 300 // more, for an island that is all joints
-#define STUBBORN_RATIO 100 // of masses, beyond which Gauss-Seidel can't be relied on
+#define USUAL_FILL 12     // block products for each body: enough for towers, rows and chains
+#define STUBBORN_FILL 400
+#define SLOW 0.1 // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 static double remembered(const Model *model, const Budget *budget)
 {
@@ -84,28 +87,50 @@ void budget_make_busy(const Model *model, Body *body)
 
 double budget_tolerance(const Island *island)
 {
-    return island->budget.busy ? 1e-5 + lesser(2e-3 * island->speed, 0.01) : 1e-7 + lesser(1e-4 * island->speed, 1e-3);
+    return island->budget.busy ? 1e-5 + lesser(2e-3 * island->speed, 0.01) : 1e-7 + lesser(3e-4 * island->speed, 1e-3);
+}
+
+static double iterations_for(const Island *island)
+{
+    if (!island->budget.busy) return QUIET_ITERATIONS;
+    return clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), VIOLENT_ITERATIONS, CALM_ITERATIONS);
+}
+
+static void take_outcome(Island *island, Outcome outcome)
+{
+    int64_t rows = 0;
+    for (int k = 0; island->profile && k < island->ties.count; k++) rows += island->solver.constraints.items[k].count;
+    profile_count(island->profile, TALLY_SOLVES, 1);
+    profile_count(island->profile, TALLY_ROWS, rows);
+    profile_count(island->profile, TALLY_ROW_ITERATIONS, outcome.iterations * rows);
+    profile_count(island->profile, TALLY_FACTORINGS, outcome.factorings);
+    island_check(island, !island->solver.failed);
+    island->residual = outcome.residual;
 }
 
 void budget_solve(Island *island, double tolerance, double share)
 {
     Budget *budget = &island->budget;
-    double iterations = budget->busy ? clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed) * 2, VIOLENT_ITERATIONS, CALM_ITERATIONS) : QUIET_ITERATIONS;
-    Effort effort = {tolerance, (int)ceil(share * iterations), .direct_first = budget->direct_first};
-    bool stubborn = island->joints > 0 || island->mass_ratio > STUBBORN_RATIO;
-    double income = DIRECT_INCOME + (island->joints > 0 ? JOINT_INCOME * island->joints / island->ties.count : 0);
+    Effort effort = {tolerance, (int)ceil(share * iterations_for(island)), .direct_first = budget->direct_first};
+    double income = DIRECT_INCOME + (island->joints > 0 ? (double)JOINT_INCOME * island->joints / island->ties.count : 0);
     double spent = greater(budget->direct_spent - income, 0);
-    if ((stubborn || !budget->busy) && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
+    bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || share > 1));
+    if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
+    effort.fill = is_stubborn(island) ? STUBBORN_FILL : USUAL_FILL;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);
     profile_enter(island->profile, before);
-    profile_count(island->profile, TALLY_SOLVES, 1);
-    profile_count(island->profile, TALLY_ROWS, island->solver.rows.count);
-    profile_count(island->profile, TALLY_ROW_ITERATIONS, (int64_t)outcome.iterations * island->solver.rows.count);
-    profile_count(island->profile, TALLY_FACTORINGS, outcome.factorings);
-    island_check(island, !island->solver.failed);
-    island->residual = outcome.residual;
+    take_outcome(island, outcome);
     budget->direct_spent = (float)(spent + outcome.direct);
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
+    if (!budget->busy && outcome.residual > tolerance) budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
+}
+
+bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort))
+{
+    Phase before = profile_enter(island->profile, PHASE_SOLVE);
+    take_outcome(island, solve(&island->points, &island->solver, (Effort){budget_tolerance(island), (int)iterations_for(island)}));
+    profile_enter(island->profile, before);
+    return !island->failed;
 }

@@ -6,6 +6,14 @@
 
 #include "dynamics/island.h"
 
+#define STUBBORN_RATIO 100 // of masses
+
+/// True if Gauss-Seidel can't be relied on, even for a rough answer.
+static inline bool is_stubborn(const Island *island)
+{
+    return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO;
+}
+
 /// Takes the island's budget from its bodies'.
 void budget_gather(Island *island);
 
@@ -26,3 +34,6 @@ double budget_tolerance(const Island *island);
 
 /// Solves the island's rows as well as its budget allows, with that share of the usual iterations.
 void budget_solve(Island *island, double tolerance, double share);
+
+/// The same for one of the solves of points.h. False if memory runs out.
+bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort));

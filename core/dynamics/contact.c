@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#define SURPRISE 0.1     // of the inner radius
 #define BUSY_SEAM 20     // slops: in a busy island, how far a body may sink and still cross a seam
 #define MOST_LEADS 3
 #define LEVEL 0.999 // the cosine within which two surfaces are level with each other
@@ -16,11 +15,6 @@ static double smaller_of_those_set(double a, double b, double otherwise)
 double pair_bounce(const Body *a, const Body *b)
 {
     return smaller_of_those_set(a->collider.material.bounce, b->collider.material.bounce, 0);
-}
-
-double surprise_margin(const Model *model, double size)
-{
-    return SURPRISE * size + vmost(vabs(model->settings.medium.gravity)) * square(model->settings.dt);
 }
 
 double pair_friction(const Body *a, const Body *b)
@@ -57,7 +51,15 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
     contact->radii[0] = meeting->parts[0].radius;
     contact->radii[1] = meeting->parts[1].radius;
     contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;
+    contact->size = pair_size(a, b);
+    contact->rolls = contact->rolling > 0;
+    Form first = meeting->parts[0].form, second = meeting->parts[1].form;
+    contact->reach = meeting->parts[contact->smaller].bounding_radius;
+    contact->is_round[0] = first == FORM_POINT;
+    contact->is_round[1] = second == FORM_POINT;
+    contact->is_point = (first == FORM_POINT || second == FORM_POINT) && first != FORM_RING && second != FORM_RING;
     contact->lead = VEC_ZERO;
+    contact->carried = 0;
 }
 
 /// Each new point takes over from the nearest old one, if any is within `range`.
@@ -97,7 +99,7 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
     contact_describe(model, link, &meeting);
     bool busy = first->budget.busy || second->budget.busy;
     manifold_sliding(&meeting.solids[0], &meeting.solids[1], contact->slop * (busy ? BUSY_SEAM : 1), manifold);
-    match_points(contact, old_count, meeting.solids[contact->smaller].pos, 0.3 * meeting.parts[contact->smaller].bounding_radius);
+    match_points(contact, old_count, meeting.solids[contact->smaller].pos, 0.3 * contact->reach);
 
     double approach = -INFINITY, clearance = INFINITY;
     for (const Separation *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
@@ -106,7 +108,7 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
         clearance = lesser(clearance, gap->distance - LOOK_AHEAD * model->settings.dt * greater(closing, 0));
     }
     contact->approach = approach;
-    contact->clearance = clearance - surprise_margin(model, pair_size(first, second));
+    contact->clearance = clearance - surprise_margin(model, contact->size);
     contact->stale = false;
 }
 
@@ -114,14 +116,13 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
 {
     Contact *contact = &link->contact;
     Vec3 vel = vsub(a->vel, b->vel);
-    State ahead = *a;
     for (double tries = 0, time = 0; tries < MOST_LEADS; tries++) {
         Vec3 normal = contact->manifold.points[0].normal;
         double gap = contact->manifold.distance, closing = vdot(normal, vel);
         if (gap <= contact->slop || closing * (seconds - time) <= gap) return;
-        double size = pair_size(model_body(model, link->bodies[0]), model_body(model, link->bodies[1]));
-        if (vlength(vreject(vel, normal)) * gap <= SURPRISE * size * closing) return;
+        if (vlength(vreject(vel, normal)) * gap <= SURPRISE * contact->size * closing) return;
         time += gap / closing;
+        State ahead = *a;
         ahead.pos = vmadd(a->pos, vel, time);
         contact_update(model, link, &ahead, b);
         contact->lead = vscale(vel, time);
@@ -163,4 +164,15 @@ WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *
     event->faces[0] = face_code(body_state(model, bodies[0]).rot, event->normal);
     event->faces[1] = face_code(body_state(model, bodies[1]).rot, vneg(event->normal));
     return event;
+}
+
+void contact_announce_landing(Model *model, Link *link)
+{
+    Contact *contact = &link->contact;
+    contact->landed = contact->touching = false; // so that it does not count as what the body was leaning on
+    WorldEvent *event = contact_announce(model, link->bodies, &contact->manifold, contact->slop, contact->landing_speed);
+    contact->touching = true;
+    if (!event) return;
+    event->impulse = contact->impulse;
+    for (int end = 0; end < 2; end++) event->vel[end] = contact->landing_vels[end];
 }

@@ -5,6 +5,7 @@
 
 #define BOUNCE_SPEED 0.02 // m/s: anything slower does not bounce
 #define DEAD_BAND 0.02    // of the slop: a gap this small is not worth closing
+#define SURPRISE 0.1      // of the inner radius
 #define LOOK_AHEAD 1.5    // steps: how far on a speculative contact is looked for
 
 /// The parts of a pair, placed. It points into itself, so it is never copied.
@@ -32,7 +33,10 @@ static inline double pair_slop(const Body *a, const Body *b)
 }
 
 /// How much nearer, in metres, bodies of that size may come in a step than their velocities foretell.
-double surprise_margin(const Model *model, double size);
+static inline double surprise_margin(const Model *model, double size)
+{
+    return SURPRISE * size + vmost(vabs(model->settings.medium.gravity)) * square(model->settings.dt);
+}
 
 /// True if its bodies overlap enough to be moved apart.
 static inline bool contact_is_strained(const Contact *contact)
@@ -56,3 +60,6 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
 /// Tells the watchers of a hit at the manifold's nearest points. Returns the event, or NULL. A body that passes gently
 /// from one surface onto another that is level with it has not hit anything.
 WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *manifold, double margin, double speed);
+
+/// Announces a speculative contact that has landed.
+void contact_announce_landing(Model *model, Link *link);

@@ -17,7 +17,7 @@ static bool is_powered(const Island *island)
 static bool is_pressed(const Island *island)
 {
     for (int k = 0; k < island->ties.count; k++)
-        if (island_link(island, k)->kind == LINK_CONTACT && !vzero(island_link(island, k)->contact.impulse)) return true;
+        if (!vzero(island->ties.items[k].impulse)) return true;
     return false;
 }
 
@@ -45,8 +45,8 @@ double energy_gain(const Island *island)
 static bool is_anchored(const Island *island)
 {
     for (int k = 0; k < island->ties.count; k++) {
-        const Link *link = island_link(island, k);
-        if (!(island_slot(island, k, 0) && island_slot(island, k, 1)) && (link->kind == LINK_JOINT || !vzero(link->contact.impulse))) return true;
+        const Tie *tie = &island->ties.items[k];
+        if (!(island_slot(island, k, 0) && island_slot(island, k, 1)) && (tie->is_joint || !vzero(tie->impulse))) return true;
     }
     return false;
 }

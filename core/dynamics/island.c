@@ -1,5 +1,7 @@
 #include "dynamics/island.h"
 
+#include "dynamics/contact.h"
+
 #define RECENT_OUTSIDERS 8 // a heap leans on a floor and a few walls; others may be listed twice
 #define THREAD_BLOCK 64    // bodies or ties
 
@@ -9,22 +11,55 @@ void island_add_body(Island *island, int body)
     if (island_check(island, array_push(&island->bodies, body))) model_body(island->model, body)->slot = island->bodies.count;
 }
 
+static Tie *add_tie(Island *island, const Link *link)
+{
+    if (!island_check(island, array_resize(&island->ties, island->ties.count + 1))) return NULL;
+    Tie *tie = &island->ties.items[island->ties.count - 1];
+    *tie = (Tie){link_id(island->model, link), {link->bodies[0], link->bodies[1]}, JOINT_ROWS + 1, link->kind == LINK_JOINT};
+    if (tie->is_joint) return tie;
+    tie->most_rows = link->contact.is_point ? 1 : MANIFOLD_POINTS;
+    tie->stale = link->contact.stale;
+    tie->rolls = link->contact.rolls;
+    return tie;
+}
+
 Tie *island_add_link(Island *island, Link *link)
 {
-    link->gathered = island_check(island, array_push(&island->ties, (Tie){link_id(island->model, link)}));
-    return link->gathered ? &island->ties.items[island->ties.count - 1] : NULL;
+    Tie *tie = add_tie(island, link);
+    link->gathered = tie;
+    island->marked = true;
+    return tie;
+}
+
+/// False if the contact has ended.
+static bool carry_over(Island *island, Link *link)
+{
+    Contact *contact = &link->contact;
+    bool stepped = contact->stepped_until == island->model->clock.time;
+    contact->aged |= stepped;
+    if (contact->landed) contact_announce_landing(island->model, link);
+    if (!stepped || !contact->parted || contact->stale) return true;
+    link_remove(island->model, link_id(island->model, link));
+    return false;
 }
 
 void island_gather(Island *island, int body)
 {
-    int next = island->bodies.count;
+    Model *model = island->model;
+    island->loose.count = 0;
     island_add_body(island, body);
-    for (; next < island->bodies.count; next++) {
-        int index = island->bodies.items[next];
-        FOR_EACH_LINK (link, island->model, index) {
-            if (link->gathered || link->kind == LINK_OVERLAP) continue;
-            island_add_link(island, link);
-            island_add_body(island, link_other(link, index));
+    for (int k = 0; k < island->bodies.count; k++) {
+        int index = island->bodies.items[k];
+        for (Link *link = model_link(model, model_body(model, index)->first_link), *next; link; link = next) {
+            next = model_link(model, link_next(link, index));
+            int other = link_other(link, index), slot = other == NONE ? 0 : model_body(model, other)->slot;
+            if (link->kind == LINK_OVERLAP || (slot > 0 && slot <= k)) continue; // it was met from its other end
+            if (link->kind == LINK_JOINT || carry_over(island, link)) {
+                add_tie(island, link);
+                if (!slot) island_add_body(island, other);
+            } else if (!slot && is_dynamic(model, other)) {
+                island_check(island, array_push(&island->loose, other));
+            }
         }
     }
 }
@@ -39,6 +74,11 @@ static State outsider_state(const Model *model, int body, double time)
     return state;
 }
 
+static double swing_speed(const Body *body, Vec3 spin)
+{
+    return body->collider.shape.kind == SHAPE_SPHERE ? 0 : top_speed(body, VEC_ZERO, spin);
+}
+
 static int find_state(Island *island, int body)
 {
     if (body != NONE && model_body(island->model, body)->slot) return model_body(island->model, body)->slot - 1;
@@ -47,6 +87,7 @@ static int find_state(Island *island, int body)
         if (island->states.items[k].body == body) return k;
     State state = outsider_state(island->model, body, island->model->clock.time);
     StepState step = {state, state, state, .body = body, .moves = !vzero(state.vel) || !vzero(state.spin), .supported = true};
+    if (step.moves) step.swing = swing_speed(model_body(island->model, body), state.spin);
     island->has_movers |= step.moves;
     return island_check(island, array_push(&island->states, step)) ? count : 0;
 }
@@ -55,12 +96,12 @@ bool island_board(Island *island)
 {
     if (!island_check(island, array_resize(&island->states, island->bodies.count))) return false;
     double lightest = INFINITY, heaviest = 0;
-    island->disturbed = island->calls_lua = island->has_movers = false;
+    island->disturbed = island->calls_lua = island->has_movers = island->has_stale = false;
     island->mass = island->speed = island->joints = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const Body *body = island_body(island, k);
         State state = motion_state(&body->motion, island->model->clock.time);
-        island->states.items[k] = (StepState){state, state, state, .body = island->bodies.items[k]};
+        island->states.items[k] = (StepState){state, state, state, .swing = swing_speed(body, state.spin), .body = island->bodies.items[k], .supported = body->supported};
         island->disturbed |= body->disturbed;
         island->calls_lua |= body->traits.force_function || body->traits.thrust_function;
         island->mass += body->traits.projectile.mass;
@@ -70,9 +111,10 @@ bool island_board(Island *island)
     }
     island->mass_ratio = heaviest / lightest;
     for (int k = 0; k < island->ties.count; k++) {
-        const Link *link = island_link(island, k);
-        island->joints += link->kind == LINK_JOINT;
-        for (int end = 0; end < 2; end++) island->ties.items[k].ends[end] = find_state(island, link->bodies[end]);
+        Tie *tie = &island->ties.items[k];
+        island->joints += tie->is_joint;
+        island->has_stale |= tie->stale;
+        for (int end = 0; end < 2; end++) tie->ends[end] = find_state(island, tie->ends[end]);
     }
     return !island->failed;
 }
@@ -87,7 +129,8 @@ void island_set_end(Island *island, double end)
 void island_release(Island *island)
 {
     for (int k = 0; k < island->bodies.count; k++) island_body(island, k)->slot = 0;
-    for (int k = 0; k < island->ties.count; k++) island_link(island, k)->gathered = false;
+    for (int k = 0; island->marked && k < island->ties.count; k++) island_link(island, k)->gathered = false;
+    island->marked = false;
     island->bodies.count = island->ties.count = 0;
 }
 
@@ -96,6 +139,8 @@ void island_free(Island *island)
     array_free(&island->bodies);
     array_free(&island->ties);
     array_free(&island->states);
+    array_free(&island->loose);
+    points_free(&island->points);
     solver_free(&island->solver);
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "dynamics/joint.h"
-#include "platform/threads.h"
+#include "solver/points.h"
+
+#define PREFETCH_AHEAD 4 // ties
 
 /// One body's progress through a step.
 typedef struct StepState {
@@ -11,6 +13,8 @@ typedef struct StepState {
     State end;
     Vec3 rate;      ///< rad/s: how it really turns
     Vec3 accel;     ///< m/s²: the mean of what its own forces give it
+    Vec3 impulse;   ///< N·s: what its links give it in the step
+    double swing;   ///< m/s: the speed that its turning gives its surface, at the start; 0 for a ball
     int body;       ///< NONE for the fixed world.
     bool moves;     ///< For an outsider: it is not at rest.
     bool supported; ///< Some contact or joint was bearing on it as the step began.
@@ -28,7 +32,12 @@ typedef struct Impact {
 /// A link of the island.
 typedef struct Tie {
     int link;
-    int ends[2]; ///< In `states`.
+    int ends[2]; ///< In `states`; but until island_board, the bodies.
+    // What is often asked of the link, kept here so that it need not be fetched.
+    int most_rows;
+    bool is_joint, stale, rolls;
+    bool lands;   ///< Its bodies met or bounced in the step.
+    Vec3 impulse; ///< N·s on the second body, in the step
     bool struck; ///< In an impact: its bodies are meeting now, as `impact` says.
     Impact impact;
 } Tie;
@@ -39,15 +48,19 @@ typedef struct Island {
     ARRAY(int) bodies;
     ARRAY(Tie) ties;
     ARRAY(StepState) states; ///< The bodies', and then the outsiders': those that it leans on and can't move.
+    ARRAY(int) loose; ///< Bodies that island_gather cut it loose from.
     Solver solver;
+    PointSolver points;
     Profile *profile; ///< NULL unless it is being profiled on this thread.
     int threads;
     bool failed; ///< Memory ran out.
+    bool marked; ///< Its links are marked as gathered.
 
     // What island_board finds.
     bool disturbed;   ///< Some body's velocity may disagree with its links.
     bool calls_lua;   ///< Some body has a force or thrust function.
     bool has_movers;  ///< Some outsider moves.
+    bool has_stale;   ///< Some contact's points must be found again.
     int joints;
     double mass;       ///< kg, in all
     double mass_ratio; ///< Of the heaviest body to the lightest.
@@ -63,10 +76,11 @@ typedef struct Island {
 /// Does nothing if the body is in already, or is not dynamic.
 void island_add_body(Island *island, int body);
 
-/// Adds the link but not its bodies. NULL if memory runs out.
+/// Adds the link but not its bodies, and marks it as gathered. NULL if memory runs out.
 Tie *island_add_link(Island *island, Link *link);
 
-/// Adds a dynamic body and all that it is tied to, breadth first.
+/// Adds a dynamic body and all that it is tied to, breadth first. On the way it announces the contacts that landed in the
+/// step that has just ended, and ends those that parted.
 void island_gather(Island *island, int body);
 
 /// Sets each body's start to its present state. False if memory runs out.
@@ -100,6 +114,14 @@ static inline Link *island_link(const Island *island, int64_t k)
 static inline double island_seconds(const Island *island)
 {
     return island->end - island->model->clock.time;
+}
+
+static inline void prefetch_contact(const Island *island, int64_t k)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    for (size_t offset = 0; offset < offsetof(Contact, manifold.points[1]); offset += 64) __builtin_prefetch((const char *)contact + offset);
+    __builtin_prefetch(contact->points);
+    __builtin_prefetch(&contact->points[0].row);
 }
 
 /// One end of tie `k`.

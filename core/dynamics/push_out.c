@@ -10,11 +10,9 @@
 #define ITERATION_SHARE 0.5
 #define CORE 0.5 // of the inner radius
 
-/// The fastest, in m/s, that a link's bodies are moved.
-static double easing_speed(const Island *island, const Link *link)
+static double link_easing(const Link *link)
 {
-    if (link->kind == LINK_JOINT) return JOINT_EASING;
-    return clamp(3 * pair_size(model_body(island->model, link->bodies[0]), model_body(island->model, link->bodies[1])), 0.3, 10);
+    return link->kind == LINK_JOINT ? JOINT_EASING : easing_speed(link->contact.size);
 }
 
 static bool is_strained(const Link *link)
@@ -35,7 +33,7 @@ static void ease_rows(void *context, int64_t first, int64_t end)
         Constraint *constraint = &island->solver.constraints.items[k];
         constraint->friction = constraint->rolling = 0;
         constraint->mover = NULL;
-        double speed = easing_speed(island, link);
+        double speed = link_easing(link);
         for (int i = 0; i < constraint->count; i++) {
             Row *row = &island->solver.rows.items[constraint->first + i];
             row->impulse = 0;
@@ -80,7 +78,7 @@ void push_out(Island *island)
     Solver *solver = &island->solver;
     double seconds = island_seconds(island), fastest = 0, share = 1, residual = island->residual;
     for (int k = 0; k < island->ties.count; k++)
-        if (is_strained(island_link(island, k))) fastest = greater(fastest, easing_speed(island, island_link(island, k)));
+        if (is_strained(island_link(island, k))) fastest = greater(fastest, link_easing(island_link(island, k)));
     if (fastest == 0) return;
     for (int k = 1; k <= island->bodies.count; k++)
         for (int i = 0; i < 6; i++) solver->bodies.items[k].free[i] = 0;
@@ -106,13 +104,14 @@ static void stop_at_wall(const Island *island, int k, int end)
     StepState *step = island_end(island, k, end);
     const Body *wall = model_body(island->model, link->bodies[!end]);
     const Separation *gap = link->contact.manifold.points;
-    Shape core = {.kind = SHAPE_SPHERE, .radius = CORE * model_body(island->model, step->body)->collider.shape.inner_radius};
+    double radius = CORE * link->contact.size;
     Vec3 move = vsub(step->end.pos, step->start.pos), toward = end ? vneg(gap->normal) : gap->normal;
     double travel = vdot(move, toward), depth = greater(-link->contact.manifold.distance, 0);
-    if (wall->traits.kind != KIND_STATIC || travel <= 0 || vlength(move) + depth < core.radius) return;
+    if (wall->traits.kind != KIND_STATIC || travel <= 0 || vlength(move) + depth < radius) return;
     Vec3 surface = end ? vsub(gap->point, link->contact.lead) : gap->point;
-    if (travel + depth + core.radius < vdot(vsub(surface, step->start.pos), toward) - greater(gap->distance, 0) / 2) return;
+    if (travel + depth + radius < vdot(vsub(surface, step->start.pos), toward) - greater(gap->distance, 0) / 2) return;
 
+    Shape core = {.kind = SHAPE_SPHERE, .radius = radius};
     Motion line;
     shape_finish(&core);
     motion_coast(&line, 0, &(State){step->start.pos, QUAT_IDENTITY, move});
@@ -128,5 +127,5 @@ void stop_at_walls(Island *island)
 {
     for (int k = 0; k < island->ties.count; k++)
         for (int end = 0; end < 2; end++)
-            if (!island_slot(island, k, !end) && island_link(island, k)->kind == LINK_CONTACT) stop_at_wall(island, k, end);
+            if (!island_slot(island, k, !end) && !island->ties.items[k].is_joint) stop_at_wall(island, k, end);
 }

@@ -3,6 +3,12 @@
 
 #include "dynamics/island.h"
 
+/// The fastest, in m/s, that bodies of that inner radius are moved out of an overlap.
+static inline double easing_speed(double size)
+{
+    return clamp(3 * size, 0.3, 10);
+}
+
 /// Moves bodies out of overlaps, and joints back together. It reuses the rows of the move, and spoils their impulses.
 void push_out(Island *island);
 

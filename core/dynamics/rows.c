@@ -16,27 +16,36 @@ typedef struct Build {
     double acting;  ///< s for which the last forces act, as a first guess
 } Build;
 
-/// A row measures slip at the start of the step, but on a turning body the material under the point is on a curve.
-/// This is the mean slip that the curve adds, as the point moves along with whichever body does not own the face.
-static Vec3 slip_from_turning(const Contact *contact, const Separation *gap, const Row *row, const State *const states[2], double seconds)
+// The point moves along with whichever body does not own the face.
+Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian)
 {
+    const Contact *contact = &island_link(island, k)->contact;
+    const Separation *gap = &contact->manifold.points[i];
+    if (contact->points[i].load == 0 || gap->nearest == NEAR_LINES) return VEC_ZERO;
+    const State *states[] = {&island_end(island, k, 0)->start, &island_end(island, k, 1)->start};
     int rider = gap->nearest == NEAR_FACE_OF_A;
-    Vec3 core = vmadd(row->jacobian.arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
+    Vec3 core = vmadd(jacobian->arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
     Vec3 travel = vadd(states[rider]->vel, vcross(states[rider]->spin, core)), slip = VEC_ZERO;
     for (int end = 0; end < 2; end++) {
-        Vec3 turn = vscale(states[end]->spin, seconds), bend = vcross(turn, vsub(travel, states[end]->vel));
+        Vec3 turn = vscale(states[end]->spin, island_seconds(island)), bend = vcross(turn, vsub(travel, states[end]->vel));
         if (vdot(turn, turn) > square(STEADY_TURN)) return VEC_ZERO;
         slip = vmadd(slip, vmadd(bend, vcross(turn, bend), 1.0 / 3), end ? 0.5 : -0.5);
     }
     return slip;
 }
 
-/// The speed at which a point that closes its gap within the step will be closing then.
-static double arrival_speed(const StepState *a, const StepState *b, const Row *row, double gap)
+double mover_limit(const Island *island, double speed)
 {
-    double closing = -(jacobian_speed(&row->jacobian, 0, &a->start) + jacobian_speed(&row->jacobian, 1, &b->start));
-    double pull = (a->supported ? 0 : vdot(row->jacobian.way, a->accel)) - (b->supported ? 0 : vdot(row->jacobian.way, b->accel));
-    return closing > 0 || pull > 0 ? sqrt(greater(square(closing) + 2 * pull * greater(gap, 0), 0)) : 0;
+    double fall = vlength(island->model->settings.medium.gravity) * island->model->settings.dt;
+    return speed == 0 ? INFINITY : LEVERAGE * island->mass * (fabs(speed) + fall);
+}
+
+double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap)
+{
+    double closing = -(jacobian_speed(jacobian, 0, &a->start) + jacobian_speed(jacobian, 1, &b->start));
+    double pull = (a->supported ? 0 : vdot(jacobian->way, a->accel)) - (b->supported ? 0 : vdot(jacobian->way, b->accel));
+    double squared = square(closing) + 2 * pull * greater(gap, 0);
+    return (closing > 0 || pull > 0) && squared >= square(BOUNCE_SPEED) ? contact->bounce * sqrt(squared) : 0;
 }
 
 static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, Row *row)
@@ -48,12 +57,9 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     point->target = gap->distance < DEAD_BAND * contact->slop ? gap->distance : 0; // overlaps are pushed out afterwards
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;
-    if (point->load > 0 && contact->friction > 0 && gap->nearest != NEAR_LINES)
-        row->drift = slip_from_turning(contact, gap, row, (const State *[]){&a->start, &b->start}, build->seconds);
-    // At a point that bore a load, any closing speed is the solver's own error.
+    if (contact->friction > 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
     bool arrives = build->island->budget.busy && contact->bounce > 0 && point->load == 0;
-    double speed = arrives ? arrival_speed(a, b, row, room) : 0;
-    point->rebound = speed >= BOUNCE_SPEED ? contact->bounce * speed : 0;
+    point->rebound = arrives ? rebound_speed(a, b, contact, &row->jacobian, room) : 0;
 }
 
 static bool is_in_play(const Build *build, const Tie *tie, const Contact *contact, int i)
@@ -70,14 +76,11 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
     const Island *island = build->island;
     Contact *contact = &island_link(island, k)->contact;
     const Tie *tie = &island->ties.items[k];
+    if (build->purpose == FOR_MOVE && island->budget.busy)
+        contact_lead(island->model, island_link(island, k), &island_end(island, k, 0)->start, &island_end(island, k, 1)->start, build->seconds);
     Vec3 centres[] = {vadd(step_state_at(island_end(island, k, 0), build->moment)->pos, contact->lead),
                       step_state_at(island_end(island, k, 1), build->moment)->pos};
-    if (build->purpose != FOR_DETOUR) {
-        constraint->friction = contact->friction;
-        if (contact->rolling > 0)
-            constraint->radius = greater(constraint->slots[0] ? contact->radii[0] : 0, constraint->slots[1] ? contact->radii[1] : 0);
-        constraint->rolling = constraint->radius > 0 ? contact->rolling : 0;
-    }
+    if (build->purpose != FOR_DETOUR) describe_friction(contact, constraint);
     if (build->purpose == FOR_MOVE) contact->impulse = VEC_ZERO;
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];
@@ -94,12 +97,7 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
         row->rolling = vscale(point->rolling, build->acting);
         row->drift = VEC_ZERO;
         if (build->moment == AT_HALF) aim_at_gap(build, k, contact, i, row);
-        if (!constraint->mover) continue;
-        // Crushed between a mover and a wall, a body can't obey both. This lets the mover through, rather than
-        // squeezing the body out ever faster.
-        double speed = fabs(jacobian_speed(&row->jacobian, constraint->slots[0] != 0, constraint->mover));
-        double fall = vlength(island->model->settings.medium.gravity) * island->model->settings.dt;
-        if (speed > 0) row->high = LEVERAGE * island->mass * (speed + island->speed + fall);
+        if (constraint->mover) row->high = mover_limit(island, jacobian_speed(&row->jacobian, constraint->slots[0] != 0, constraint->mover));
     }
 }
 
@@ -143,11 +141,8 @@ static void add_links(void *context, int64_t first, int64_t end)
     const Island *island = build->island;
     for (int64_t k = first; k < end; k++) {
         Constraint *constraint = &island->solver.constraints.items[k];
-        for (int side = 0; side < 2; side++) {
-            constraint->slots[side] = island_slot(island, k, side);
-            if (island_end(island, k, side)->moves) constraint->mover = step_state_at(island_end(island, k, side), build->moment);
-        }
-        (island_link(island, k)->kind == LINK_CONTACT ? add_contact : add_joint)(build, k, constraint);
+        describe_constraint(island, k, build->moment, constraint);
+        (island->ties.items[k].is_joint ? add_joint : add_contact)(build, k, constraint);
     }
 }
 
@@ -161,24 +156,31 @@ static void add_bodies(void *context, int64_t first, int64_t end)
     }
 }
 
+bool rows_begin(Island *island, Moment moment)
+{
+    Solver *solver = &island->solver;
+    solver->planar = island->model->settings.planar;
+    solver->threads = island->threads;
+    solver->width = widest();
+    if (!island_check(island, solver_begin(solver, island->bodies.count, island->ties.count))) return false;
+    island_for_each(island, island->bodies.count, add_bodies, &(Build){island, .moment = moment});
+    return true;
+}
+
 bool rows_build(Island *island, Purpose purpose)
 {
     static const Moment moments[] = {[FOR_IMPACT] = AT_START, [FOR_MOVE] = AT_HALF, [FOR_DETOUR] = AT_HALF, [FOR_LAND] = AT_END};
     Build build = {island, purpose, moments[purpose], island_seconds(island)};
     build.acting = purpose == FOR_MOVE || purpose == FOR_LAND ? build.seconds / 2 : 0;
-    Solver *solver = &island->solver;
-    solver->planar = island->model->settings.planar;
-    solver->threads = island->threads;
-    solver->width = widest();
-    if (!island_check(island, solver_begin(solver, island->bodies.count, island->ties.count, 0))) return false;
+    if (!rows_begin(island, build.moment)) return false;
     int rows = 0;
     for (int k = 0; k < island->ties.count; k++) {
-        const Link *link = island_link(island, k);
-        solver->constraints.items[k] = (Constraint){.first = rows};
-        rows += link->kind == LINK_CONTACT ? link->contact.manifold.count : JOINT_ROWS + 1;
+        const Tie *tie = &island->ties.items[k];
+        island->solver.constraints.items[k] = (Constraint){.first = rows};
+        bool may_change = tie->is_joint || (purpose == FOR_MOVE && island->budget.busy); // see contact_lead
+        rows += may_change ? tie->most_rows : island_link(island, k)->contact.manifold.count;
     }
-    if (!island_check(island, array_resize(&solver->rows, rows))) return false;
-    island_for_each(island, island->bodies.count, add_bodies, &build);
+    if (!island_check(island, array_resize(&island->solver.rows, rows))) return false;
     island_for_each(island, island->ties.count, add_links, &build);
     return true;
 }
@@ -207,7 +209,10 @@ static void take_forces(void *context, int64_t first, int64_t end)
     const Row *rows = build->island->solver.rows.items;
     for (int64_t k = first; k < end; k++) {
         Link *link = island_link(build->island, k);
-        if (link->kind == LINK_CONTACT) take_contact_forces(rows, &link->contact, 1 / build->acting);
+        if (link->kind == LINK_CONTACT) {
+ take_contact_forces(rows, &link->contact, 1 / build->acting);
+ build->island->ties.items[k].impulse = link->contact.impulse;
+}
         for (int i = 0; link->kind == LINK_JOINT && i <= JOINT_ROWS; i++)
             link->joint.loads[i] = link->joint.rows[i] == NONE ? 0 : rows[link->joint.rows[i]].impulse / build->acting;
     }

@@ -24,3 +24,36 @@ static inline double row_speed(const Island *island, int64_t k, const Row *row)
 {
     return jacobian_speed(&row->jacobian, 0, &island_end(island, k, 0)->half) + jacobian_speed(&row->jacobian, 1, &island_end(island, k, 1)->half);
 }
+
+// The parts of that which any kind of row needs.
+
+/// Gives the solver the bodies, and room for the constraints. False if memory runs out.
+bool rows_begin(Island *island, Moment moment);
+
+static inline void describe_constraint(const Island *island, int64_t k, Moment moment, Constraint *constraint)
+{
+    for (int end = 0; end < 2; end++) {
+        constraint->slots[end] = island_slot(island, k, end);
+        if (island->has_movers && island_end(island, k, end)->moves) constraint->mover = step_state_at(island_end(island, k, end), moment);
+    }
+}
+
+static inline void describe_friction(const Contact *contact, Constraint *constraint)
+{
+    constraint->friction = contact->friction;
+    if (contact->rolling == 0) return;
+    constraint->radius = greater(constraint->slots[0] ? contact->radii[0] : 0, constraint->slots[1] ? contact->radii[1] : 0);
+    constraint->rolling = constraint->radius > 0 ? contact->rolling : 0;
+}
+
+/// A row measures slip at the start of the step, but on a turning body the material under the point is on a curve.
+/// This is the mean slip that the curve adds at point `i` of tie `k`.
+Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian);
+
+/// The speed at which a point is to part, if it closes that gap within the step. It must have borne no load, or any
+/// closing speed would be the solver's own error.
+double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap);
+
+/// The greatest impulse from an outsider that presses at that speed. Crushed between that and a wall, a body can't obey
+/// both, and this lets the outsider through rather than squeezing the body out ever faster.
+double mover_limit(const Island *island, double speed);

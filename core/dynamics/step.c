@@ -3,6 +3,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/energy_clamp.h"
+#include "dynamics/moreau.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rattle.h"
 #include "dynamics/sleep.h"
@@ -50,26 +51,54 @@ static Status move(Island *island)
     }
 }
 
-/// A quiet island takes its step again, shorter, if the bodies sink into each other or gain energy.
+static void clamp_energy(Island *island, double gain)
+{
+    if (gain > 0) energy_clamp(island, gain);
+}
+
+/// A quiet island takes its step again, shorter, if the bodies sink into each other or gain energy: STATUS_NO_ANSWER.
+static Status try_rattle(Island *island, bool may_retry)
+{
+    Status status = move(island);
+    if (status != STATUS_OK) return status;
+    stop_at_walls(island);
+    bool sank = advance_contacts(island) > 1;
+    if (sank && may_retry && shorten(island, island_seconds(island) / 3)) return STATUS_NO_ANSWER;
+    if ((status = rattle_land(island)) != STATUS_OK) return status;
+    double gain = energy_gain(island);
+    if (gain > SERIOUS_GAIN && island->speed > BOUNCE_SPEED && may_retry && shorten(island, island_seconds(island) / 3)) return STATUS_NO_ANSWER;
+    clamp_energy(island, gain);
+    for (int k = 0; k < island->ties.count; k++)
+        if (!island->ties.items[k].is_joint) finish_contact(island, k);
+    return STATUS_OK;
+}
+
 static Status take_step(Island *island)
 {
-    for (int tries = 0;; tries++) {
-        Status status = move(island);
-        if (status != STATUS_OK) return status;
-        stop_at_walls(island);
-        bool may_retry = !island->budget.busy && tries < MOST_RETRIES;
-        bool sank = advance_contacts(island) > 1;
-        if (!(sank && may_retry && shorten(island, island_seconds(island) / 3))) {
-            if ((status = rattle_land(island)) != STATUS_OK) return status;
-            double gain = energy_gain(island);
-            if (!(gain > SERIOUS_GAIN && island->speed > BOUNCE_SPEED && may_retry && shorten(island, island_seconds(island) / 3))) {
-                if (gain > 0) energy_clamp(island, gain);
-                return STATUS_OK;
-            }
-        }
+    choose_end(island);
+    for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
+        Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);
+        if (status != STATUS_NO_ANSWER) return status;
         refresh_contacts(island, true);
         budget_judge(island);
+        if (island->budget.busy) choose_end(island);
     }
+    Status status = moreau_step(island);
+    if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
+    return status;
+}
+
+/// Counts the landings, which would have been interruptions, and notes which bodies were borne up.
+static void take_stock(Island *island)
+{
+    int landings = 0;
+    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].supported = false;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        landings += tie->lands;
+        if (tie->is_joint || (!tie->lands && !vzero(tie->impulse))) island_end(island, k, 0)->supported = island_end(island, k, 1)->supported = true;
+    }
+    budget_interrupt(island, lesser(landings, 2));
 }
 
 static bool is_on_grid(const Model *model)
@@ -82,15 +111,14 @@ void step_work(Island *island)
 {
     Phase before = profile_enter(island->profile, PHASE_MOVE);
     if (island->disturbed && !is_on_grid(island->model)) budget_interrupt(island, 1);
+    budget_judge(island);
     if (island->disturbed && !island->budget.busy) {
         rattle_settle(island);
         refresh_contacts(island, true);
     }
-    choose_end(island);
-    if (island->budget.busy) lead_contacts(island);
     island->status = take_step(island);
     if (island->failed) island->status = STATUS_NO_MEMORY;
-    if (island->status == STATUS_OK) budget_interrupt(island, lesser(note_landings(island), 2));
+    if (island->status == STATUS_OK) take_stock(island);
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);
     profile_count(island->profile, TALLY_BODY_STEPS, island->bodies.count);
     profile_enter(island->profile, before);
@@ -137,6 +165,7 @@ static void set_motions(void *context, int64_t first, int64_t end)
         sleep_track(island, k);
         island_body(island, k)->budget = island->budget;
         island_body(island, k)->surplus = 0;
+        island_body(island, k)->supported = island->states.items[k].supported;
     }
 }
 

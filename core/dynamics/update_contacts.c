@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #define PARTING_SPEED 1e-3 // m/s
+#define MOST_CARRIED 0.02 // of the smaller inner radius
 #define APART 100 // slops: in a busy island, bodies this far apart can hit each other anew
 
 typedef struct Update {
@@ -23,31 +24,19 @@ static void refresh_range(void *context, int64_t first, int64_t end)
     const Update *update = context;
     const Island *island = update->island;
     for (int64_t k = first; k < end; k++) {
-        Link *link = island_link(island, k);
-        if (link->kind != LINK_CONTACT) continue;
-        if (update->all || link->contact.stale || (island->disturbed && (is_disturbed(island, k, 0) || is_disturbed(island, k, 1))))
-            contact_update(island->model, link, &island_end(island, k, 0)->start, &island_end(island, k, 1)->start);
+        Tie *tie = &island->ties.items[k];
+        bool disturbed = island->disturbed && (is_disturbed(island, k, 0) || is_disturbed(island, k, 1));
+        if (tie->is_joint || !(update->all || tie->stale || disturbed)) continue;
+        contact_update(island->model, island_link(island, k), &island_end(island, k, 0)->start, &island_end(island, k, 1)->start);
+        tie->rolls = island_link(island, k)->contact.rolls;
     }
 }
 
 void refresh_contacts(Island *island, bool all)
 {
+    if (!all && !island->disturbed && !island->has_stale) return;
     Phase before = profile_enter(island->profile, PHASE_CONTACTS);
     island_for_each(island, island->ties.count, refresh_range, &(Update){island, all});
-    profile_enter(island->profile, before);
-}
-
-void lead_contacts(Island *island)
-{
-    Phase before = profile_enter(island->profile, PHASE_CONTACTS);
-    for (int k = 0; k < island->ties.count; k++) {
-        Link *link = island_link(island, k);
-        StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
-        if (link->kind == LINK_JOINT || !vzero(link->contact.impulse))
-            a->supported = b->supported = true;
-        else
-            contact_lead(island->model, link, &a->start, &b->start, island_seconds(island));
-    }
     profile_enter(island->profile, before);
 }
 
@@ -62,23 +51,52 @@ static void hold_to_edge(Contact *contact, const Separation *old, Vec3 relative_
     now->normal = old->normal;
 }
 
+double advance_contact(const Island *island, int64_t k)
+{
+    Link *link = island_link(island, k);
+    Contact *contact = &link->contact;
+    const State *a = &island_end(island, k, 0)->end, *b = &island_end(island, k, 1)->end;
+    double before = lesser(contact->manifold.distance, 0);
+    Separation old = contact->manifold.points[0];
+    contact_update(island->model, link, a, b);
+    hold_to_edge(contact, &old, vsub(b->vel, a->vel));
+    return (before - contact->manifold.distance) / contact->slop;
+}
+
+bool carry_contact(const Island *island, int64_t k)
+{
+    Contact *contact = &island_link(island, k)->contact;
+    const StepState *small = island_end(island, k, contact->smaller), *large = island_end(island, k, !contact->smaller);
+    double seconds = island_seconds(island), sign = contact->smaller ? 1 : -1;
+    // How the smaller body moved and turned, as the larger one saw it. A ball's turning changes nothing.
+    Vec3 move = vsub(small->end.pos, small->start.pos), shift = vsub(move, vsub(large->end.pos, large->start.pos));
+    Vec3 turn = contact->is_round[contact->smaller] ? VEC_ZERO : vscale(small->rate, seconds);
+    Vec3 other = contact->is_round[!contact->smaller] ? VEC_ZERO : vscale(large->rate, seconds);
+    shift = vsub(shift, vcross(other, vsub(small->start.pos, large->start.pos)));
+    contact->carried += vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
+    if (contact->carried > MOST_CARRIED * contact->size || !vzero(contact->lead)) return false;
+
+    Manifold *manifold = &contact->manifold;
+    double nearest = INFINITY;
+    turn = vsub(turn, other);
+    for (int i = 0; i < manifold->count; i++) {
+        Separation *gap = &manifold->points[i];
+        gap->distance += sign * vdot(gap->normal, vadd(shift, vcross(turn, contact->points[i].place)));
+        gap->point = vadd(gap->point, move);
+        nearest = lesser(nearest, gap->distance);
+    }
+    contact->approach = (manifold->distance - nearest) / seconds;
+    contact->clearance = nearest - LOOK_AHEAD * island->model->settings.dt * greater(contact->approach, 0) - surprise_margin(island->model, contact->size);
+    manifold->distance = nearest;
+    return true;
+}
+
 static void advance_range(void *context, int64_t first, int64_t end)
 {
     Update *update = context;
-    const Island *island = update->island;
     double sunk = 0;
-    for (int64_t k = first; k < end; k++) {
-        Link *link = island_link(island, k);
-        if (link->kind != LINK_CONTACT) continue;
-        Contact *contact = &link->contact;
-        const State *a = &island_end(island, k, 0)->end, *b = &island_end(island, k, 1)->end;
-        double before = lesser(contact->manifold.distance, 0);
-        Separation old = contact->manifold.points[0];
-        if (!contact->touching) contact->landing_speed = contact->approach;
-        contact_update(island->model, link, a, b);
-        sunk = greater(sunk, (before - contact->manifold.distance) / contact->slop);
-        hold_to_edge(contact, &old, vsub(b->vel, a->vel));
-    }
+    for (int64_t k = first; k < end; k++)
+        if (!update->island->ties.items[k].is_joint) sunk = greater(sunk, advance_contact(update->island, k));
     for (double most = update->sunk; sunk > most && !atomic_compare_exchange_weak(&update->sunk, &most, sunk);) continue;
 }
 
@@ -91,49 +109,56 @@ double advance_contacts(Island *island)
     return update.sunk;
 }
 
-int note_landings(Island *island)
-{
-    int count = 0;
-    for (int k = 0; k < island->ties.count; k++) {
-        if (island_link(island, k)->kind != LINK_CONTACT) continue;
-        Contact *contact = &island_link(island, k)->contact;
-        contact->stepped_until = island->end;
-        for (int i = 0; contact->bounce > 0 && i < contact->manifold.count; i++) {
-            if (contact->points[i].rebound == 0) continue;
-            if (contact->points[i].load > 0) count++;
-            contact->points[i] = (ContactPoint){contact->points[i].place}; // a bounce is no guide to the forces that follow
-        }
-        if (contact->touching) contact->touching = contact->manifold.distance <= APART * contact->slop;
-        else if (!vzero(contact->impulse)) {
-            contact->touching = contact->landed = true;
-            for (int end = 0; end < 2; end++) contact->landing_vels[end] = island_end(island, k, end)->start.vel;
-            count++;
-        }
-    }
-    return count;
-}
-
-static bool has_parted(const Island *island, int k)
+static bool has_parted(const Island *island, int64_t k, Moment moment)
 {
     const Contact *contact = &island_link(island, k)->contact;
     double distance = contact->manifold.distance;
     if (island->budget.busy) return contact->clearance > 0 && vzero(contact->impulse);
     if (distance > 2 * contact->slop) return true;
-    if (distance < -contact->slop / 8 || island->speed < PARTING_SPEED / 2) return false;
-    const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
-    Solid first = {.pos = a->pos, .vel = a->vel, .spin = a->spin}, second = {.pos = b->pos, .vel = b->vel, .spin = b->spin};
-    return manifold_closing(&first, &second, &contact->manifold, contact->slop) < -PARTING_SPEED;
+    if (distance < -contact->slop / 8) return false;
+    const State *a = step_state_at(island_end(island, k, 0), moment), *b = step_state_at(island_end(island, k, 1), moment);
+    for (const Separation *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count; gap++) {
+        if (gap->distance > distance + contact->slop) continue;
+        Jacobian along = {gap->normal, {vsub(gap->point, a->pos), vsub(gap->point, b->pos)}};
+        if (jacobian_speed(&along, 0, a) + jacobian_speed(&along, 1, b) <= PARTING_SPEED) return false;
+    }
+    return true;
 }
 
-static void announce_landing(Model *model, Link *link)
+/// Notes how a speculative contact's bodies were moving before they met.
+static void note_landing(const Island *island, int64_t k)
 {
-    Contact *contact = &link->contact;
-    contact->landed = contact->touching = false; // so that it does not count as what the body was leaning on
-    WorldEvent *event = contact_announce(model, link->bodies, &contact->manifold, contact->slop, contact->landing_speed);
-    contact->touching = true;
-    if (!event) return;
-    event->impulse = contact->impulse;
-    for (int end = 0; end < 2; end++) event->vel[end] = contact->landing_vels[end];
+    Contact *contact = &island_link(island, k)->contact;
+    const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
+    Vec3 ends[] = {island_end(island, k, 0)->end.pos, island_end(island, k, 1)->end.pos};
+    contact->touching = contact->landed = true;
+    contact->landing_vels[0] = a->vel;
+    contact->landing_vels[1] = b->vel;
+    contact->landing_speed = 0;
+    for (const Separation *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count; gap++) {
+        if (gap->distance > contact->manifold.distance + contact->slop) continue;
+        Jacobian along = {gap->normal, {vsub(gap->point, ends[0]), vsub(gap->point, ends[1])}};
+        contact->landing_speed = greater(contact->landing_speed, -jacobian_speed(&along, 0, a) - jacobian_speed(&along, 1, b));
+    }
+}
+
+void finish_contact(const Island *island, int64_t k)
+{
+    Contact *contact = &island_link(island, k)->contact;
+    Tie *tie = &island->ties.items[k];
+    tie->impulse = contact->impulse;
+    tie->lands = !contact->touching && !vzero(contact->impulse);
+    if (tie->lands)
+        note_landing(island, k);
+    else if (contact->manifold.distance > APART * contact->slop)
+        contact->touching = false;
+    for (int i = 0; contact->bounce > 0 && i < contact->manifold.count; i++) {
+        if (contact->points[i].rebound == 0) continue;
+        tie->lands |= contact->points[i].load > 0;
+        contact->points[i] = (ContactPoint){contact->points[i].place}; // a bounce is no guide to the forces that follow
+    }
+    contact->stepped_until = island->end;
+    contact->parted = has_parted(island, k, AT_END);
 }
 
 bool end_parted_contacts(Island *island)
@@ -141,14 +166,9 @@ bool end_parted_contacts(Island *island)
     bool ended = false;
     for (int k = 0; k < island->ties.count; k++) {
         Link *link = island_link(island, k);
-        if (link->kind != LINK_CONTACT) continue;
-        Contact *contact = &link->contact;
-        contact->aged |= contact->stepped_until == island->model->clock.time;
-        if (contact->landed) announce_landing(island->model, link);
-        if (contact->aged && has_parted(island, k)) {
-            link_remove(island->model, link_id(island->model, link));
-            ended = true;
-        }
+        if (link->kind != LINK_CONTACT || !link->contact.aged || !has_parted(island, k, AT_START)) continue;
+        link_remove(island->model, link_id(island->model, link));
+        ended = true;
     }
     return ended;
 }

@@ -6,14 +6,18 @@
 /// Finds the points, at the start, of each contact that is stale or whose bodies were disturbed; or of all.
 void refresh_contacts(Island *island, bool all);
 
-/// Readies a busy island's contacts for a whole step: see contact_lead.
-void lead_contacts(Island *island);
-
 /// Finds every contact's points at the end of the step. Returns the most that any pair sank, in units of its slop.
 double advance_contacts(Island *island);
 
-/// After a step, notes which speculative contacts were met in it. Returns how many.
-int note_landings(Island *island);
+/// The same for tie `k` alone.
+double advance_contact(const Island *island, int64_t k);
 
-/// Announces those, and ends the contacts whose bodies have parted. True if any ended.
+/// Instead, moves its points along with its bodies, as Box2D's contact recycling does. False if they have moved too far
+/// for that since the points were found.
+bool carry_contact(const Island *island, int64_t k);
+
+/// After a step, notes whether tie `k`'s bodies met in it, and whether they have parted.
+void finish_contact(const Island *island, int64_t k);
+
+/// For an island that was disturbed: ends the contacts whose bodies are parting at the start. True if any ended.
 bool end_parted_contacts(Island *island);

@@ -54,6 +54,7 @@ typedef struct Body {
     bool unpaired;  ///< It has yet to look for what its motion will meet, so others need not look at it.
     bool listed;    ///< It is in the world's list of bodies to plan.
     bool disturbed; ///< Its velocity may disagree with its contacts and joints.
+    bool supported; ///< Something bore on it in its last step.
     bool rested;    ///< Its "rest" has been announced.
     Regime regime;
     unsigned generation; ///< Tells it from earlier bodies at the same index.

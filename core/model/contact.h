@@ -20,9 +20,16 @@ typedef struct Contact {
     bool stale;           ///< Its points must be found again before the next step.
     bool touching;        ///< False for a speculative contact, whose bodies have yet to meet.
     bool landed;          ///< They met in the last step, and that is yet to be announced.
+    bool parted;          ///< They came apart in the last step.
+    bool is_point;        ///< It never has more than one point.
+    bool rolls;           ///< It has rolling resistance.
+    bool is_round[2];     ///< That end is a ball.
     int smaller;          ///< The end whose part is smaller.
-    double slop;          ///< m: a gap below this counts as touching
     double stepped_until; ///< s: the end of the last step that it was in
+    double slop; ///< m: a gap below this counts as touching
+    double size; ///< m: the smaller inner radius
+    double reach; ///< m: the smaller bounding radius
+    double carried; ///< m: how far its bodies have moved since its points were found
     double approach;      ///< m/s, at its nearest points
     double clearance;     ///< m: the gap to be expected after another step, less a margin for surprises
     double bounce, friction, rolling;

@@ -2,15 +2,12 @@
 // their name. No lane's result depends on another's.
 #include "math/lanes.h"
 #include "math/records.h"
+#include "math/vecs.h"
 #include "solver/gauss_seidel.h"
 
 /// The `field` of what each lane's pointer points at.
 #define GATHER(pointers, field) gather((const void *const *)(pointers), offsetof(__typeof__(**(pointers)), field))
 #define GATHER_VEC(pointers, field) gather_vec((const void *const *)(pointers), offsetof(__typeof__(**(pointers)), field))
-
-typedef struct Vecs {
-    Lanes x, y, z;
-} Vecs;
 
 INLINE Lanes gather(const void *const *pointers, size_t offset)
 {
@@ -21,30 +18,6 @@ INLINE Lanes gather(const void *const *pointers, size_t offset)
 INLINE Vecs gather_vec(const void *const *pointers, size_t offset)
 {
     return (Vecs){gather(pointers, offset), gather(pointers, offset + 8), gather(pointers, offset + 16)};
-}
-INLINE Lanes dots(Vecs a, Vecs b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-INLINE Vecs crosses(Vecs a, Vecs b)
-{
-    return (Vecs){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-INLINE Vecs scaled(Vecs a, Lanes s)
-{
-    return (Vecs){a.x * s, a.y * s, a.z * s};
-}
-INLINE Vecs sums(Vecs a, Vecs b)
-{
-    return (Vecs){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-INLINE Vecs vecs_at(const Lanes *numbers)
-{
-    return (Vecs){numbers[0], numbers[1], numbers[2]};
-}
-INLINE void put_vecs(Lanes *numbers, Vecs a)
-{
-    numbers[0] = a.x, numbers[1] = a.y, numbers[2] = a.z;
 }
 
 /// A pack, and where its numbers are.
@@ -60,7 +33,7 @@ static const State no_motion;
 
 INLINE Cursor cursor_at(const Packed *packed, int64_t index)
 {
-    Cursor at = {&packed->packs.items[index], (Lanes *)packed->pack_numbers + index * packed->pack_size};
+    Cursor at = {&packed->colouring.packs.items[index], (Lanes *)packed->pack_numbers + index * packed->pack_size};
     at.rows = (Lanes *)packed->row_numbers + (ptrdiff_t)at.pack->first * ROW_SIZE;
     at.impulses = (Lanes *)packed->unknowns + (ptrdiff_t)at.pack->first * packed->impulses;
     return at;
@@ -90,7 +63,7 @@ typedef struct Ends {
 
 INLINE void pack_axis(const Ends *ends, Vecs way, Vecs lever_a, Vecs lever_b, Lanes *axis)
 {
-    put_vecs(axis + AXIS_WAY, way);
+    put_vecs(axis + AXIS_WAY, (Vecs){way.x, way.y, way.z * ends->depth});
     UNROLLED (int k = 0; k < 3; k++) {
         axis[AXIS_TURN + k] = -dots(ends->angular[0][k], lever_a);
         axis[AXIS_TURN + 3 + k] = dots(ends->angular[1][k], lever_b);
@@ -100,7 +73,7 @@ INLINE void pack_axis(const Ends *ends, Vecs way, Vecs lever_a, Vecs lever_b, La
 /// The speed along one axis for a unit impulse along another.
 INLINE Lanes coupling(const Ends *ends, const Lanes *a, const Lanes *b)
 {
-    return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2] * ends->depth) * ends->mobility +
+    return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) * ends->mobility +
            dots(vecs_at(a + AXIS_TURN), vecs_at(b + AXIS_TURN)) + dots(vecs_at(a + AXIS_TURN + 3), vecs_at(b + AXIS_TURN + 3));
 }
 
@@ -118,14 +91,6 @@ INLINE void pack_mass(const Ends *ends, const Lanes *axes, int count, Lanes *mas
     }
     mass[1] = most(sums[0], most(sums[1], sums[2]));
     mass[0] = choose(mass[1] * ends->heaviest > 1e-10, 1 / mass[1], all(0));
-}
-
-/// As vperpendicular, but zero for zero.
-INLINE Vecs tangent_to(Vecs n)
-{
-    Mask flat = size(n.z) < 0.9;
-    Vecs along = {choose(flat, n.y, n.z), choose(flat, -n.x, all(0)), choose(flat, all(0), -n.x)};
-    return scaled(along, 1 / root(most(dots(along, along), all(1e-100))));
 }
 
 INLINE void pack_row(const Ends *ends, const Row *rows[LANES], bool slides, Lanes *row)
@@ -160,6 +125,7 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
             ends.mobility += linear * linear;
             ends.heaviest = most(GATHER(bodies, mass), ends.heaviest);
         }
+        at.own[PACK_MASS] = choose(ends.mobility > 0, 1 / ends.mobility, all(0));
         bool slides = any(GATHER(at.constraints, friction) > 0);
         for (ptrdiff_t k = 0; k < at.pack->count; k++) {
             const Row *rows[LANES];
@@ -180,8 +146,7 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
 typedef struct Speeds {
     Lanes relative[3]; ///< m/s: of the centres
     Lanes turns[6];    ///< The spins' part of each end's y.
-    Lanes impulse[3];  ///< N·s, so far
-    Lanes mobility[3]; ///< 1/kg
+    Lanes mobility;    ///< 1/kg
     Lanes energy, change;
 } Speeds;
 
@@ -193,29 +158,29 @@ INLINE void fetch(const Packed *packed, const Cursor *at, Speeds *speeds, Lanes 
         speeds->relative[k] = y[1][k] * b - y[0][k] * a;
         speeds->turns[k] = y[0][3 + k];
         speeds->turns[3 + k] = y[1][3 + k];
-        speeds->impulse[k] = all(0);
-        speeds->mobility[k] = k == 2 && packed->solver->planar ? all(0) : a * a + b * b;
     }
+    speeds->mobility = a * a + b * b;
     speeds->energy = speeds->change = all(0);
 }
 
+/// The change in the ends' relative velocity tells the impulse that they had.
 INLINE void put_back(const Packed *packed, const Cursor *at, const Speeds *speeds, Lanes y[2][6])
 {
-    UNROLLED (int side = 0; side < 2; side++) {
-        Lanes linear = side ? at->own[PACK_LINEAR + 1] : -at->own[PACK_LINEAR];
-        UNROLLED (int k = 0; k < 3; k++) {
-            if (k < 2 || !packed->solver->planar) y[side][k] += speeds->impulse[k] * linear;
-            y[side][3 + k] = speeds->turns[3 * side + k];
-        }
-        scatter_records(packed->velocities, at->pack->slots[side], y[side]);
+    Lanes a = at->own[PACK_LINEAR], b = at->own[PACK_LINEAR + 1];
+    UNROLLED (int k = 0; k < 3; k++) {
+        Lanes impulse = (speeds->relative[k] - (y[1][k] * b - y[0][k] * a)) * at->own[PACK_MASS];
+        y[0][k] -= impulse * a;
+        y[1][k] += impulse * b;
+        y[0][3 + k] = speeds->turns[k];
+        y[1][3 + k] = speeds->turns[3 + k];
     }
+    UNROLLED (int side = 0; side < 2; side++) scatter_records(packed->velocities, at->pack->slots[side], y[side]);
 }
 
 INLINE void push(Speeds *speeds, const Lanes *axis, Lanes impulse)
 {
     UNROLLED (int k = 0; k < 3; k++) {
-        speeds->relative[k] += axis[AXIS_WAY + k] * speeds->mobility[k] * impulse;
-        speeds->impulse[k] += axis[AXIS_WAY + k] * impulse;
+        speeds->relative[k] += axis[AXIS_WAY + k] * (speeds->mobility * impulse);
     }
     UNROLLED (int k = 0; k < 6; k++) speeds->turns[k] += axis[AXIS_TURN + k] * impulse;
 }
@@ -264,7 +229,7 @@ LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
                 relax_within(&speeds, at.own + PACK_ROLL_AXES, 3, at.own + PACK_ROLL_MASS, impulses + 3, at.own[PACK_ROLLING] * normal);
         }
         put_back(packed, &at, &speeds, y);
-        store(at.pack->energies, speeds.energy);
+        store(packed->energies + index * LANES, speeds.energy);
         double change = 0;
         UNROLLED (int lane = 0; lane < LANES; lane++) change = greater(speeds.change[lane], change);
         at.pack->change = change;

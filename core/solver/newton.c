@@ -282,11 +282,11 @@ static double search(Newton *newton, double tolerance)
     return error;
 }
 
-static bool expand(Newton *newton)
+static bool expand(Newton *newton, double fill)
 {
     Solver *solver = newton->solver;
     int count = solver->bodies.count;
-    newton->products = cholesky_analyse(&newton->matrix, solver, newton->work / (4 * PRODUCT_COST));
+    newton->products = cholesky_analyse(&newton->matrix, solver, lesser(fill * count, newton->work / (8 * PRODUCT_COST)));
     if (isinf(newton->products) || !cones_expand(&newton->rows, solver) || !array_resize(&newton->vectors, 3 * count)) return false;
     newton->y = newton->vectors.items;
     newton->gradient = newton->y + count;
@@ -295,7 +295,7 @@ static bool expand(Newton *newton)
     return solver->is_expanded = true;
 }
 
-void newton_solve(Solver *solver, double tolerance, double work, Outcome *outcome)
+void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
 {
     if (!solver->newton && !(solver->newton = calloc(1, sizeof(Newton)))) {
         solver->failed = true;
@@ -306,13 +306,13 @@ void newton_solve(Solver *solver, double tolerance, double work, Outcome *outcom
     for (int i = 0; i < solver->constraints.count; i++) rows += solver->constraints.items[i].count;
     newton->solver = solver;
     newton->outcome = outcome;
-    newton->work = work * rows;
-    if (!solver->is_expanded && !expand(newton)) return;
+    newton->work = effort.direct * rows;
+    if (!solver->is_expanded && !expand(newton, effort.fill)) return;
     cones_load(&newton->rows, solver);
-    double error = search(newton, tolerance);
-    outcome->direct += work - newton->work / rows;
+    double error = search(newton, effort.tolerance);
+    outcome->direct += effort.direct - newton->work / rows;
     if (isinf(error)) return;
     cones_unload(&newton->rows, solver);
     outcome->residual = error;
-    outcome->direct_solved = error <= tolerance;
+    outcome->direct_solved = error <= effort.tolerance;
 }

@@ -3,7 +3,7 @@
 
 #include "solver/solver.h"
 
-/// Improves the impulses and velocities, within that much work, as in Effort. Changes nothing if it gets nowhere.
-void newton_solve(Solver *solver, double tolerance, double work, Outcome *outcome);
+/// Improves the impulses and velocities, within the work allowed. Changes nothing if it gets nowhere.
+void newton_solve(Solver *solver, Effort effort, Outcome *outcome);
 
 void newton_free(Solver *solver);

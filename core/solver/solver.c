@@ -7,11 +7,10 @@
 
 #define TRIAL_ITERATIONS 12 // before Newton's method is given its turn
 
-bool solver_begin(Solver *solver, int bodies, int constraints, int rows)
+bool solver_begin(Solver *solver, int bodies, int constraints)
 {
     solver->is_packed = solver->is_expanded = false;
-    solver->failed = !array_resize(&solver->bodies, bodies + 1) || !array_resize(&solver->constraints, constraints) ||
-                     !array_resize(&solver->rows, rows);
+    solver->failed = !array_resize(&solver->bodies, bodies + 1) || !array_resize(&solver->constraints, constraints);
     if (!solver->failed) solver->bodies.items[0] = (SolverBody){0};
     return !solver->failed;
 }
@@ -102,7 +101,7 @@ Outcome solver_solve(Solver *solver, Effort effort)
     if (effort.direct > 0 && !solver->failed) {
         if (!effort.direct_first) gauss_seidel(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
         if (outcome.residual > effort.tolerance && !solver->failed)
-            newton_solve(solver, effort.tolerance, effort.direct, &outcome);
+            newton_solve(solver, effort, &outcome);
     }
     if (outcome.residual > effort.tolerance && !solver->failed)
         gauss_seidel(solver, effort.iterations, effort.tolerance, &outcome);

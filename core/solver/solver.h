@@ -49,6 +49,7 @@ typedef struct Effort {
     double tolerance; ///< m/s
     int iterations;   ///< Of Gauss-Seidel.
     double direct;    ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
+    double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
 } Effort;
 
@@ -59,12 +60,6 @@ typedef struct Outcome {
     double direct;    ///< The work that Newton's method took, as in Effort.
     bool direct_solved; ///< That method met the tolerance.
 } Outcome;
-
-/// Room that a method keeps from one solve to the next.
-typedef struct Scratch {
-    ARRAY(double) numbers;
-    ARRAY(int) indices;
-} Scratch;
 
 typedef struct Packed Packed;
 typedef struct Newton Newton;
@@ -84,8 +79,8 @@ typedef struct Solver {
     bool is_packed, is_expanded;
 } Solver;
 
-/// Makes room for bodies in slots 1 to `bodies`, and for the constraints and rows, all for the caller to fill in.
-bool solver_begin(Solver *solver, int bodies, int constraints, int rows);
+/// Makes room for bodies in slots 1 to `bodies`, and for the constraints. The caller fills those in, and the rows.
+bool solver_begin(Solver *solver, int bodies, int constraints);
 void solver_free(Solver *solver);
 
 void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, const State *state);

@@ -46,6 +46,8 @@ void body_hold(World *world, int index)
     for (int i = 0; body->collider.shape.kind == SHAPE_GROUND && i < world->model.bodies.count; i++)
         plan_renewal(world, i);
     body->disturbed = body->unpaired = true;
+    FOR_EACH_LINK (link, &world->model, index)
+        if (link->kind == LINK_CONTACT) link->contact.stale = true;
     body->stillness.since = world->model.clock.time;
     body->skips = 0;
     body->window = lesser(body->window, FIRST_WINDOW);

@@ -77,49 +77,50 @@ static Status step_held(World *world, Island *island)
     return status;
 }
 
-/// The held island of body `index`, or NULL if memory runs out.
-static Island *hold_island_of(World *world, int index)
+/// Lists bodies to be moved on by themselves.
+static bool add_to_group(World *world, const int *bodies, int count)
 {
-    Island *island = island_take(world);
-    if (!island) return NULL;
-    island_gather(island, index);
-    if (!island_hold(world, island)) {
-        island_give_back(world, island);
-        return NULL;
-    }
-    budget_gather(island);
-    return island;
+    if (!world_check(world, array_reserve(&world->group, world->group.count + count))) return false;
+    for (int k = 0; k < count; k++) world->group.items[world->group.count++] = bodies[k];
+    return true;
 }
 
-/// Each body left held either goes free or steps with those it is still tied to.
-static Status step_group(World *world)
+/// Moves on the island of body `index`. Whatever comes loose from it joins the group.
+static Status step_part(World *world, int index)
 {
-    Status status = STATUS_OK;
-    for (int k = 0; k < world->group.count; k++) {
-        int index = world->group.items[k];
-        if (world_body(world, index)->regime != REGIME_HELD || world_body(world, index)->slot) continue;
-        if (status != STATUS_OK || !body_needs_steps(world, index)) {
-            body_hold(world, index);
-            continue;
+    Island *island = island_take(world);
+    if (!island) return STATUS_NO_MEMORY;
+    island_gather(island, index);
+    bool ready = add_to_group(world, island->loose.items, island->loose.count) && island_hold(world, island);
+    if (ready && body_needs_steps(world, index)) {
+        budget_gather(island);
+        for (int k = 0; k < island->bodies.count; k++) {
+            island_body(island, k)->unpaired = true;
+            island_body(island, k)->budget = island->budget;
         }
-        Island *island = hold_island_of(world, index);
-        status = island ? step_held(world, island) : STATUS_NO_MEMORY;
+        refresh_contacts(island, false);
+        bool may_part = !island->budget.busy && (island->disturbed || island->has_stale);
+        if (!may_part || !end_parted_contacts(island)) return step_held(world, island);
+        ready = add_to_group(world, island->bodies.items, island->bodies.count);
+    } else if (ready) {
+        body_hold(world, index);
     }
-    return status;
+    island_give_back(world, island);
+    return ready ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
 Status step_island(World *world, int index)
 {
-    Island *island = hold_island_of(world, index);
-    if (!island) return STATUS_NO_MEMORY;
-    for (int k = 0; k < island->bodies.count; k++) {
-        island_body(island, k)->unpaired = true;
-        island_body(island, k)->budget = island->budget;
+    world->group.count = 0;
+    Status status = step_part(world, index);
+    for (int k = 0; k < world->group.count; k++) {
+        const Body *body = world_body(world, index = world->group.items[k]);
+        bool waits = body->regime == REGIME_HELD || (body->regime == REGIME_STEPPED && body->window_end <= world->model.clock.time);
+        if (!waits || body->slot) continue;
+        if (status == STATUS_OK)
+            status = step_part(world, index);
+        else
+            body_hold(world, index);
     }
-    refresh_contacts(island, false);
-    if (!end_parted_contacts(island) && body_needs_steps(world, index)) return step_held(world, island);
-    bool listed = world_check(world, array_resize(&world->group, island->bodies.count));
-    for (int k = 0; listed && k < island->bodies.count; k++) world->group.items[k] = island->bodies.items[k];
-    island_give_back(world, island);
-    return listed ? step_group(world) : STATUS_NO_MEMORY;
+    return status;
 }

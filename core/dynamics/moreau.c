@@ -1,0 +1,205 @@
+#include "dynamics/moreau.h"
+
+#include "dynamics/budget.h"
+#include "dynamics/contact.h"
+#include "dynamics/integrate.h"
+#include "dynamics/push_out.h"
+#include "dynamics/rows.h"
+#include "dynamics/update_contacts.h"
+
+#include <string.h>
+
+#define PUSH_OUT 0.3 // of an overlap, in one step
+#define OUT_OF_PLAY 1e30F // m/s: an offset at which no row pushes
+
+static void put_floats(float out[3], Vec3 value)
+{
+    out[0] = (float)value.x, out[1] = (float)value.y, out[2] = (float)value.z;
+}
+
+static Vec3 from_floats(const float in[3])
+{
+    return vec(in[0], in[1], in[2]);
+}
+
+/// Fills in what a row needs for a turning or moving support, or for rolling resistance.
+static void add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointRow *row, PointExtra *extra)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    const Constraint *constraint = &island->solver.constraints.items[k];
+    double seconds = island_seconds(island), per_mass = 1 / island->points.mass;
+    Vec3 carried = VEC_ZERO, turning = VEC_ZERO;
+    *extra = (PointExtra){.high = INFINITY, .radius = (float)constraint->radius};
+    if (constraint->mover) {
+        int end = constraint->slots[0] != 0;
+        carried = vscale(vadd(constraint->mover->vel, vcross(constraint->mover->spin, jacobian->arms[end])), end ? 1 : -1);
+        turning = vscale(constraint->mover->spin, end ? constraint->radius : -constraint->radius);
+        float parting = (float)vdot(carried, jacobian->way);
+        row->offset += parting, row->if_pushed += parting, row->if_not += parting;
+        extra->high = (float)(mover_limit(island, parting) * per_mass);
+    }
+    Vec3 slip = slip_from_turning(island, k, i, jacobian);
+    put_floats(extra->drift, vadd(carried, slip));
+    put_floats(extra->carried, vmadd(carried, slip, 2));
+    put_floats(extra->turning, turning);
+    put_floats(extra->rolling, vscale(contact->points[i].rolling, constraint->rolling > 0 ? seconds / 2 * per_mass : 0));
+}
+
+static void add_contact(const Island *island, int64_t k)
+{
+    Link *link = island_link(island, k);
+    Contact *contact = &link->contact;
+    Constraint *constraint = &island->solver.constraints.items[k];
+    const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
+    double seconds = island_seconds(island), per_second = 1 / seconds, guess = seconds / 2 / island->points.mass;
+    if (contact->manifold.distance > contact->slop) contact_lead(island->model, link, &a->start, &b->start, seconds);
+    describe_constraint(island, k, AT_START, constraint);
+    describe_friction(contact, constraint);
+    Vec3 centre_a = vadd(a->start.pos, contact->lead);
+    double range = contact->manifold.distance + surprise_margin(island->model, contact->size) + (a->swing + b->swing) * seconds;
+    double easing = easing_speed(contact->size), allowed = contact->slop / 4;
+    for (int i = 0; i < contact->manifold.count; i++) {
+        const Separation *gap = &contact->manifold.points[i];
+        ContactPoint *point = &contact->points[i];
+        point->rebound = 0;
+        point->row = gap->distance <= range || point->load > 0 ? constraint->first + constraint->count++ : NONE;
+        if (point->row == NONE) continue;
+        PointRow *row = &island->points.rows.items[point->row];
+        Jacobian jacobian = {gap->normal, {vsub(gap->point, centre_a), vsub(gap->point, b->start.pos)}};
+        double lead = vdot(gap->normal, contact->lead);
+        double overlap = greater(PUSH_OUT * (gap->distance + allowed) * per_second, -easing);
+        if (contact->bounce > 0 && point->load == 0) point->rebound = rebound_speed(a, b, contact, &jacobian, gap->distance + lead);
+        put_floats(row->normal, gap->normal);
+        put_floats(row->arm_a, jacobian.arms[0]);
+        put_floats(row->arm_b, jacobian.arms[1]);
+        put_floats(row->friction, vscale(point->friction, guess));
+        row->offset = (float)((greater(gap->distance, 0) + lead) * per_second + lesser(overlap, 0));
+        row->if_pushed = (float)-point->rebound;
+        row->if_not = gap->distance + lead <= contact->slop ? 0 : OUT_OF_PLAY;
+        row->impulse = (float)(point->load * guess);
+        if (island->points.extras.count > 0) add_extra(island, k, i, &jacobian, row, &island->points.extras.items[point->row]);
+    }
+}
+
+static void add_contacts(void *context, int64_t first, int64_t end)
+{
+    const Island *island = context;
+    for (int64_t k = first; k < end; k++) {
+        if (k + PREFETCH_AHEAD < end) prefetch_contact(island, k + PREFETCH_AHEAD);
+        add_contact(island, k);
+    }
+}
+
+static bool build_rows(Island *island)
+{
+    if (!rows_begin(island, AT_HALF)) return false;
+    PointSolver *points = &island->points;
+    int rows = 0;
+    bool extras = island->has_movers;
+    for (int k = 0; k < island->ties.count; k++) {
+        island->solver.constraints.items[k] = (Constraint){.first = rows};
+        rows += island->ties.items[k].most_rows;
+        extras |= island->ties.items[k].rolls;
+    }
+    points->mass = island->mass / island->bodies.count;
+    if (!island_check(island, array_resize(&points->rows, rows) && array_resize(&points->extras, extras ? rows : 0))) return false;
+    island_for_each(island, island->ties.count, add_contacts, island);
+    return true;
+}
+
+static void take_forces(const Island *island, int64_t k)
+{
+    static const PointRow unused;
+    Contact *contact = &island_link(island, k)->contact;
+    const PointSolver *points = &island->points;
+    double per_second = points->mass / island_seconds(island);
+    Vec3 total = VEC_ZERO;
+    for (int i = 0; i < contact->manifold.count; i++) {
+        ContactPoint *point = &contact->points[i];
+        const PointRow *row = point->row == NONE ? &unused : &points->rows.items[point->row];
+        point->load = row->impulse * per_second;
+        point->friction = vscale(from_floats(row->friction), per_second);
+        if (contact->rolling > 0) point->rolling = point->row == NONE ? VEC_ZERO : vscale(from_floats(points->extras.items[point->row].rolling), per_second);
+        total = vadd(total, vmadd(from_floats(row->friction), from_floats(row->normal), row->impulse));
+    }
+    island->ties.items[k].impulse = contact->impulse = vscale(total, points->mass);
+}
+
+static void finish_contacts(void *context, int64_t first, int64_t end)
+{
+    const Island *island = context;
+    for (int64_t k = first; k < end; k++) {
+        if (k + PREFETCH_AHEAD < end) prefetch_contact(island, k + PREFETCH_AHEAD);
+        take_forces(island, k);
+        if (!carry_contact(island, k)) advance_contact(island, k);
+        finish_contact(island, k);
+    }
+}
+
+/// The solver's floats would keep momentum only to their own precision, so the velocities are summed afresh.
+static void keep_momentum(Island *island)
+{
+    double seconds = island_seconds(island);
+    for (int k = 0; k < island->states.count; k++) island->states.items[k].impulse = VEC_ZERO;
+    for (int k = 0; k < island->ties.count; k++) {
+        Vec3 impulse = island->ties.items[k].impulse;
+        StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
+        a->impulse = vsub(a->impulse, impulse);
+        b->impulse = vadd(b->impulse, impulse);
+    }
+    for (int k = 0; k < island->bodies.count; k++) {
+        StepState *step = &island->states.items[k];
+        step->end.vel = vmadd(vmadd(step->start.vel, step->accel, seconds), step->impulse, 1 / island_body(island, k)->traits.projectile.mass);
+        if (island->model->settings.planar) step->end.vel.z = 0;
+    }
+}
+
+/// The solver's bodies are still turned as at the start, so what it gives a spin is carried round to the end.
+static void take_end_velocities(void *context, int64_t first, int64_t end)
+{
+    const Island *island = context;
+    for (int64_t k = first; k < end; k++) {
+        StepState *step = &island->states.items[k];
+        State solved;
+        solver_get_body(&island->solver, (int)k + 1, &solved);
+        step->end.vel = solved.vel;
+        step->end.spin = vadd(step->end.spin, vsub(solved.spin, step->half.spin));
+    }
+}
+
+/// The bodies' velocities at the half step, with the second half of their own forces, are the next solve's free ones.
+static Status kick_again(Island *island)
+{
+    Status status = kick_bodies(island, AT_END);
+    for (int k = 0; k < island->bodies.count; k++) {
+        const StepState *step = &island->states.items[k];
+        SolverBody *body = &island->solver.bodies.items[k + 1];
+        Vec3 kick = vscale(vsub(step->end.vel, step->half.vel), body->mass * body->linear);
+        memcpy(body->free, body->y, sizeof body->free);
+        for (int axis = 0; axis < 3; axis++) body->free[axis] += vaxis(kick, axis);
+    }
+    kick_solver(island, AT_END);
+    return status;
+}
+
+Status moreau_step(Island *island)
+{
+    Status status = kick_bodies(island, AT_HALF);
+    if (status != STATUS_OK) return status;
+    profile_enter(island->profile, PHASE_ROWS);
+    if (!build_rows(island)) return STATUS_NO_MEMORY;
+    kick_solver(island, AT_HALF);
+    if (!budget_solve_points(island, points_solve)) return STATUS_NO_MEMORY;
+    profile_enter(island->profile, PHASE_MOVE);
+    rows_take_velocities(island, AT_HALF);
+    drift_bodies(island);
+    stop_at_walls(island);
+    if ((status = kick_again(island)) != STATUS_OK) return status;
+    budget_solve_points(island, points_solve_again);
+    island_for_each(island, island->bodies.count, take_end_velocities, island);
+    profile_enter(island->profile, PHASE_CONTACTS);
+    island_for_each(island, island->ties.count, finish_contacts, island);
+    profile_enter(island->profile, PHASE_MOVE);
+    keep_momentum(island);
+    return STATUS_OK;
+}

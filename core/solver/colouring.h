@@ -1,0 +1,54 @@
+// Sorts constraints into packs for vector lanes. Constraints of one colour share no body, so they can be worked on side
+// by side, and the packs of a colour on separate threads. The order of work on each body is the same at any width.
+#pragma once
+
+#include "platform/threads.h"
+#include "solver/solver.h"
+
+#define COLOURS 24 // in each of the two groups below
+#define ALL_COLOURS (2 * (COLOURS + 1))
+#define FIRST_WALL_COLOUR (COLOURS + 1)
+#define MOST_LANES 16
+
+/// A constraint in each lane.
+typedef struct Pack {
+    int first, count;   ///< Its packed rows: as many as its longest constraint has.
+    bool slides, rolls; ///< Some lane has friction; or rolling resistance.
+    double change;      ///< m/s: the largest in the last iteration
+    int slots[2][MOST_LANES];
+    int constraints[MOST_LANES]; ///< -1 for an empty lane.
+} Pack;
+
+typedef struct Colouring {
+    ARRAY(Pack) packs;
+    /// Where each colour's packs start: those between moving bodies, then those with an immovable end, which thus have
+    /// the last word. The last colour of each group is for the constraints that found none, one to a pack.
+    int starts[ALL_COLOURS + 1];
+    int rows;    ///< Packed rows, in all.
+    int threads; ///< For the functions below.
+    ARRAY(int) scratch;
+} Colouring;
+
+/// Leaves out constraints with no rows. Returns the mean number in a colour, or -1 if memory runs out.
+int colouring_sort(Colouring *colouring, const Constraint *constraints, int count, int bodies);
+
+/// Then makes the packs. False if memory runs out.
+bool colouring_pack(Colouring *colouring, const Constraint *constraints, int lanes);
+
+/// Runs a kernel that changes no body on all the packs.
+void for_all_packs(const Colouring *colouring, RangeFunction kernel, void *context);
+
+/// Runs a kernel on one colour after another, from `first_colour` on.
+void for_each_colour(const Colouring *colouring, int first_colour, RangeFunction kernel, void *context);
+
+/// The largest of the packs' changes.
+double largest_change(const Colouring *colouring);
+
+void colouring_free(Colouring *colouring);
+
+/// The first address in `numbers` that suits any vector. It is less than VECTOR_BYTES on.
+#define VECTOR_BYTES 64
+static inline void *vector_aligned(void *numbers)
+{
+    return (char *)numbers + -(uintptr_t)numbers % VECTOR_BYTES;
+}

@@ -1,0 +1,116 @@
+#include "solver/points.h"
+
+void points_free(PointSolver *points)
+{
+    array_free(&points->rows);
+    array_free(&points->extras);
+    array_free(&points->bodies);
+    array_free(&points->axes);
+    array_free(&points->room);
+    colouring_free(&points->colouring);
+}
+
+/// Lanes that would stay empty only cost time.
+static const PointKernels *choose_kernels(Width width, int per_colour)
+{
+#ifdef __x86_64__
+    if (width >= WIDTH_AVX512 && per_colour > 10) return &points_avx512;
+    if (width >= WIDTH_AVX2 && per_colour > 2) return &points_avx2;
+#else
+    (void)width, (void)per_colour;
+#endif
+    return &points_portable;
+}
+
+static bool make_room(PointSolver *points, const Solver *solver)
+{
+    Colouring *colouring = &points->colouring;
+    int per_colour = colouring_sort(colouring, solver->constraints.items, solver->constraints.count, solver->bodies.count);
+    points->kernels = choose_kernels(solver->width, per_colour);
+    if (per_colour < 0 || !colouring_pack(colouring, solver->constraints.items, points->kernels->lanes)) return false;
+    colouring->threads = solver->threads;
+    points->solver = solver;
+    points->row_size = points->extras.count > 0 ? POINT_EXTRA_SIZE : POINT_SIZE;
+    int64_t count = (int64_t)colouring->rows * points->row_size * points->kernels->lanes + VECTOR_BYTES;
+    if (count > INT32_MAX || !array_reserve(&points->room, (int)count)) return false;
+    points->numbers = vector_aligned(points->room.items);
+    return array_resize(&points->bodies, solver->bodies.count) && array_resize(&points->axes, solver->bodies.count);
+}
+
+
+static Outcome iterate(PointSolver *points, Effort effort)
+{
+    Outcome outcome = {0};
+    do {
+        for_each_colour(&points->colouring, 0, points->kernels->relax, points);
+        outcome.residual = largest_change(&points->colouring);
+    } while (++outcome.iterations < effort.iterations && outcome.residual > effort.tolerance);
+    return outcome;
+}
+
+/// A body's `free` velocities as a PointBody has them.
+static void free_velocities(const SolverBody *body, double per_root_mass, float out[6])
+{
+    UNROLLED (int k = 0; k < 6; k++) out[k] = (float)(body->free[k] * (k < 3 ? body->linear : per_root_mass));
+}
+
+/// Sets each body's y. Only the change passes through a float, and it is left in place of the velocities.
+static void take_changes(PointSolver *points, Solver *solver)
+{
+    double root_mass = sqrt(points->mass);
+    for (int i = 1; i < solver->bodies.count; i++) {
+        SolverBody *body = &solver->bodies.items[i];
+        PointBody *own = &points->bodies.items[i];
+        float free[6];
+        free_velocities(body, 1 / root_mass, free);
+        UNROLLED (int k = 0; k < 3; k++) {
+            body->y[k] = body->free[k] + (own->vel[k] -= free[k]) * (body->mass * body->linear) + 0.0;
+            body->y[3 + k] = body->free[3 + k] + (own->turn[k] -= free[3 + k]) * root_mass + 0.0;
+        }
+    }
+}
+
+static void add_free_velocities(PointSolver *points, const Solver *solver)
+{
+    double per_root_mass = 1 / sqrt(points->mass);
+    for (int i = 1; i < solver->bodies.count; i++) {
+        float free[6];
+        free_velocities(&solver->bodies.items[i], per_root_mass, free);
+        UNROLLED (int k = 0; k < 3; k++) {
+            points->bodies.items[i].vel[k] += free[k];
+            points->bodies.items[i].turn[k] += free[3 + k];
+        }
+    }
+}
+
+Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
+{
+    if (!make_room(points, solver)) {
+        solver->failed = true;
+        return (Outcome){0};
+    }
+    double root_mass = sqrt(points->mass);
+    for (int i = 0; i < solver->bodies.count; i++) {
+        const SolverBody *body = &solver->bodies.items[i];
+        points->bodies.items[i] = (PointBody){.mobility = (float)(points->mass * square(body->linear))};
+        const Vec3 axes[] = {body->angular.x, body->angular.y, body->angular.z};
+        UNROLLED (int k = 0; k < 3; k++)
+            UNROLLED (int j = 0; j < 4; j++) points->axes.items[i].angular[k][j] = j < 3 ? (float)(vaxis(axes[k], j) * root_mass) : 0;
+    }
+    add_free_velocities(points, solver);
+    for_each_colour(&points->colouring, 0, points->kernels->pack, points);
+    Outcome outcome = iterate(points, effort);
+    take_changes(points, solver);
+    return outcome;
+}
+
+// The impulses are for the whole step now, so they may take back what the first solve gave only to undo an overlap.
+Outcome points_solve_again(PointSolver *points, Solver *solver, Effort effort)
+{
+    add_free_velocities(points, solver);
+    for_all_packs(&points->colouring, points->kernels->extend, points);
+    Outcome outcome = iterate(points, effort);
+    take_changes(points, solver);
+    for_all_packs(&points->colouring, points->kernels->unpack, points);
+    return outcome;
+}

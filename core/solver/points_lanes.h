@@ -1,0 +1,295 @@
+// The kernels of points.h, on LANES constraints at once. It is included once for each width, with LANES_ENTRY as their
+// name. No lane's result depends on another's.
+#include "math/float_lanes.h"
+#include "math/vecs.h"
+#include "solver/points.h"
+
+/// The velocities of a pack's two ends, while it is worked on.
+typedef struct Speeds {
+    Lanes ends[2][8]; ///< As in a PointBody.
+    Vecs relative;    ///< m/s: of the centres
+    Lanes mobility;
+    Lanes change;
+} Speeds;
+
+INLINE Lanes *rows_of(const PointSolver *points, const Pack *pack)
+{
+    return (Lanes *)points->numbers + (ptrdiff_t)pack->first * points->row_size;
+}
+
+INLINE void fetch(const PointSolver *points, const Pack *pack, Speeds *speeds)
+{
+    UNROLLED (int side = 0; side < 2; side++) {
+        void *bodies[LANES];
+        UNROLLED (int lane = 0; lane < LANES; lane++) bodies[lane] = &points->bodies.items[pack->slots[side][lane]];
+        gather_quads(bodies, offsetof(PointBody, vel), speeds->ends[side]);
+        gather_quads(bodies, offsetof(PointBody, turn), speeds->ends[side] + 4);
+    }
+    speeds->relative = sums(vecs_at(speeds->ends[1]), scaled(vecs_at(speeds->ends[0]), all(-1)));
+    speeds->mobility = speeds->ends[0][3] + speeds->ends[1][3];
+    speeds->change = all(0);
+}
+
+/// The ends share the change in their relative velocity by their mobilities. Slot 0 is never written, so threads may
+/// all read it.
+INLINE void put_back(const PointSolver *points, const Pack *pack, Speeds *speeds, Lanes per_mobility)
+{
+    Lanes(*ends)[8] = speeds->ends, relative[3];
+    PointBody unused;
+    put_vecs(relative, speeds->relative);
+    UNROLLED (int k = 0; k < 3; k++) {
+        Lanes impulse = (relative[k] - (ends[1][k] - ends[0][k])) * per_mobility;
+        ends[0][k] -= impulse * ends[0][3];
+        ends[1][k] += impulse * ends[1][3];
+    }
+    UNROLLED (int side = 0; side < 2; side++) {
+        void *bodies[LANES];
+        UNROLLED (int lane = 0; lane < LANES; lane++)
+            bodies[lane] = pack->slots[side][lane] ? &points->bodies.items[pack->slots[side][lane]] : &unused;
+        scatter_quads(bodies, offsetof(PointBody, vel), ends[side]);
+        scatter_quads(bodies, offsetof(PointBody, turn), ends[side] + 4);
+    }
+}
+
+INLINE Lanes inverse(Lanes a)
+{
+    return choose(a > 1e-10F, 1 / a, all(0));
+}
+
+INLINE void push(Speeds *speeds, const Lanes *axis, Lanes impulse)
+{
+    speeds->relative = sums(speeds->relative, scaled(vecs_at(axis + POINT_WAY), speeds->mobility * impulse));
+    UNROLLED (int k = 0; k < 6; k++) speeds->ends[k / 3][4 + k % 3] += axis[POINT_TURN + k] * impulse;
+}
+
+INLINE Lanes speed_along(const Speeds *speeds, const Lanes *axis)
+{
+    return (dots(vecs_at(axis + POINT_WAY), speeds->relative) + axis[POINT_BIAS]) +
+           (dots(vecs_at(axis + POINT_TURN), vecs_at(speeds->ends[0] + 4)) + dots(vecs_at(axis + POINT_TURN + 3), vecs_at(speeds->ends[1] + 4)));
+}
+
+INLINE void set_impulse(Speeds *speeds, Lanes *axis, Lanes wanted)
+{
+    Lanes change = wanted - axis[POINT_IMPULSE];
+    axis[POINT_IMPULSE] = wanted;
+    push(speeds, axis, change);
+    speeds->change = most(size(change), speeds->change);
+}
+
+/// Relaxes axes whose joint impulse stays within a disc or a ball.
+INLINE void relax_within(Speeds *speeds, Lanes *axes, int count, Lanes mass, Lanes radius)
+{
+    Lanes wanted[3], squares = all(1e-30F);
+    UNROLLED (ptrdiff_t i = 0; i < count; i++) {
+        wanted[i] = axes[i * POINT_AXIS + POINT_IMPULSE] - mass * speed_along(speeds, axes + i * POINT_AXIS);
+        squares += wanted[i] * wanted[i];
+    }
+    Lanes scale = least(radius / root(squares), all(1));
+    UNROLLED (ptrdiff_t i = 0; i < count; i++) set_impulse(speeds, axes + i * POINT_AXIS, wanted[i] * scale);
+}
+
+INLINE void relax_pack(const PointSolver *points, Pack *pack, bool extras)
+{
+    Speeds speeds;
+    fetch(points, pack, &speeds);
+    Lanes per_mobility = inverse(speeds.mobility), *row = rows_of(points, pack);
+    for (int k = 0; k < pack->count; k++, row += points->row_size) {
+        Lanes normal = most(row[POINT_IMPULSE] - row[POINT_MASS] * speed_along(&speeds, row), all(0));
+        if (extras) normal = least(normal, row[POINT_HIGH]);
+        set_impulse(&speeds, row, normal);
+        relax_within(&speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS], row[POINT_FRICTION] * normal);
+        if (extras && pack->rolls) relax_within(&speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
+    }
+    put_back(points, pack, &speeds, per_mobility);
+    Lanes changes[4] = {speeds.change * speeds.mobility};
+    changes[0] = most(changes[0], __builtin_shufflevector(changes[0], changes[0], BY_FOURS(2, 3, 0, 1)));
+    changes[0] = most(changes[0], __builtin_shufflevector(changes[0], changes[0], BY_FOURS(1, 0, 3, 2)));
+    float change = changes[0][0];
+    UNROLLED (int lane = 4; lane < LANES; lane += 4) change = changes[0][lane] > change ? changes[0][lane] : change;
+    pack->change = change;
+}
+
+LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
+{
+    const PointSolver *points = context;
+    for (Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        if (points->extras.count > 0)
+            relax_pack(points, pack, true);
+        else
+            relax_pack(points, pack, false);
+    }
+}
+
+/// Where each lane's rows are. Lanes with no more rows get `none`.
+typedef struct Sources {
+    int firsts[LANES], counts[LANES];
+    Lanes friction, rolling;
+} Sources;
+
+INLINE Sources find_sources(const PointSolver *points, const Pack *pack)
+{
+    static const Constraint none;
+    Sources sources;
+    float friction[LANES], rolling[LANES];
+    UNROLLED (int lane = 0; lane < LANES; lane++) {
+        const Constraint *constraint = pack->constraints[lane] < 0 ? &none : &points->solver->constraints.items[pack->constraints[lane]];
+        sources.firsts[lane] = constraint->first;
+        sources.counts[lane] = constraint->count;
+        friction[lane] = (float)constraint->friction;
+        rolling[lane] = (float)constraint->rolling;
+    }
+    __builtin_memcpy(&sources.friction, friction, sizeof friction);
+    __builtin_memcpy(&sources.rolling, rolling, sizeof rolling);
+    return sources;
+}
+
+#define FIND_RECORDS(records, array, sources, k, none) \
+    UNROLLED (int lane = 0; lane < LANES; lane++) (records)[lane] = (k) < (sources).counts[lane] ? (void *)&(array).items[(sources).firsts[lane] + (k)] : (void *)(none)
+
+static const PointExtra no_row;
+
+INLINE void pack_axis(const Vecs angular[2][3], Vecs way, Vecs lever_a, Vecs lever_b, Lanes depth, Lanes *axis)
+{
+    put_vecs(axis + POINT_WAY, (Vecs){way.x, way.y, way.z * depth});
+    UNROLLED (int k = 0; k < 3; k++) {
+        axis[POINT_TURN + k] = -dots(angular[0][k], lever_a);
+        axis[POINT_TURN + 3 + k] = dots(angular[1][k], lever_b);
+    }
+}
+
+/// No more than the effective mass along any blend of the axes (Gershgorin's bound); 0 if no body can move that way.
+INLINE Lanes mass_of(const Lanes *axes, int count, Lanes mobility)
+{
+    Lanes sums[3] = {{0}};
+    UNROLLED (ptrdiff_t i = 0; i < count; i++) {
+        UNROLLED (ptrdiff_t j = 0; j <= i; j++) {
+            const Lanes *a = axes + i * POINT_AXIS, *b = axes + j * POINT_AXIS;
+            Lanes term = size(dots(vecs_at(a), vecs_at(b)) * mobility + dots(vecs_at(a + POINT_TURN), vecs_at(b + POINT_TURN)) +
+                              dots(vecs_at(a + POINT_TURN + 3), vecs_at(b + POINT_TURN + 3)));
+            sums[i] += term;
+            if (j < i) sums[j] += term;
+        }
+    }
+    return inverse(most(sums[0], most(sums[1], sums[2])));
+}
+
+INLINE void pack_row(void *const records[LANES], const Vecs angular[2][3], Lanes depth, Speeds *speeds, Lanes *row)
+{
+    Lanes normal[4], a[4], b[4], guess[4];
+    gather_quads(records, offsetof(PointRow, normal), normal);
+    gather_quads(records, offsetof(PointRow, arm_a), a);
+    gather_quads(records, offsetof(PointRow, arm_b), b);
+    gather_quads(records, offsetof(PointRow, friction), guess);
+    Vecs ways[3] = {vecs_at(normal), tangent_to(vecs_at(normal))};
+    ways[2] = crosses(ways[0], ways[1]);
+    UNROLLED (ptrdiff_t i = 0; i < 3; i++) {
+        Lanes *axis = row + i * POINT_AXIS;
+        pack_axis(angular, ways[i], crosses(vecs_at(a), ways[i]), crosses(vecs_at(b), ways[i]), depth, axis);
+        axis[POINT_BIAS] = i == 0 ? normal[3] : all(0);
+        push(speeds, axis, axis[POINT_IMPULSE] = i == 0 ? guess[3] : dots(ways[i], vecs_at(guess)));
+    }
+    row[POINT_MASS] = mass_of(row, 1, speeds->mobility);
+    row[POINT_SLIDE_MASS] = mass_of(row + POINT_AXIS, 2, speeds->mobility);
+}
+
+INLINE void set_slip(void *const extras[LANES], size_t offset, Lanes *row, Lanes slip[4])
+{
+    gather_quads(extras, offset, slip);
+    UNROLLED (ptrdiff_t i = 1; i < 3; i++) row[i * POINT_AXIS + POINT_BIAS] = dots(vecs_at(row + i * POINT_AXIS), vecs_at(slip));
+}
+
+INLINE void pack_rolling(void *const extras[LANES], const Vecs angular[2][3], Speeds *speeds, Lanes *row)
+{
+    Lanes guess[4], turning[4];
+    gather_quads(extras, offsetof(PointExtra, rolling), guess);
+    gather_quads(extras, offsetof(PointExtra, turning), turning);
+    UNROLLED (ptrdiff_t i = 0; i < 3; i++) {
+        Lanes *axis = row + POINT_ROLL_AXES + i * POINT_AXIS;
+        Vecs twist = scaled((Vecs){all(i == 0), all(i == 1), all(i == 2)}, turning[3]);
+        pack_axis(angular, (Vecs){0}, twist, twist, all(0), axis);
+        axis[POINT_BIAS] = turning[i];
+        push(speeds, axis, axis[POINT_IMPULSE] = guess[i]);
+    }
+    row[POINT_ROLL_MASS] = mass_of(row + POINT_ROLL_AXES, 3, all(0));
+}
+
+LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
+{
+    const PointSolver *points = context;
+    for (Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        Sources sources = find_sources(points, pack);
+        void *records[LANES];
+        Vecs angular[2][3];
+        UNROLLED (int side = 0; side < 2; side++) {
+            UNROLLED (int lane = 0; lane < LANES; lane++) records[lane] = &points->axes.items[pack->slots[side][lane]];
+            UNROLLED (size_t k = 0; k < 3; k++) {
+                Lanes axis[4];
+                gather_quads(records, k * sizeof(Quad), axis);
+                angular[side][k] = vecs_at(axis);
+            }
+        }
+        pack->rolls = false;
+        for (int lane = 0; points->extras.count > 0 && lane < LANES; lane++) pack->rolls |= sources.rolling[lane] > 0;
+        Speeds speeds;
+        fetch(points, pack, &speeds);
+        Lanes *row = rows_of(points, pack), slip[4];
+        for (int k = 0; k < pack->count; k++, row += points->row_size) {
+            FIND_RECORDS(records, points->rows, sources, k, &no_row);
+            pack_row(records, (const Vecs(*)[3])angular, all(!points->solver->planar), &speeds, row);
+            row[POINT_FRICTION] = sources.friction;
+            if (points->extras.count == 0) continue;
+            FIND_RECORDS(records, points->extras, sources, k, &no_row);
+            set_slip(records, offsetof(PointExtra, drift), row, slip);
+            row[POINT_HIGH] = slip[3];
+            row[POINT_ROLLING] = sources.rolling;
+            if (pack->rolls) pack_rolling(records, (const Vecs(*)[3])angular, &speeds, row);
+        }
+        put_back(points, pack, &speeds, inverse(speeds.mobility));
+    }
+}
+
+LANES_TARGET static void extend_range(void *context, int64_t first, int64_t end)
+{
+    const PointSolver *points = context;
+    for (const Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        Sources sources = find_sources(points, pack);
+        Lanes *row = rows_of(points, pack), a[4], b[4];
+        for (int k = 0; k < pack->count; k++, row += points->row_size) {
+            void *records[LANES];
+            FIND_RECORDS(records, points->rows, sources, k, &no_row);
+            gather_quads(records, offsetof(PointRow, arm_a), a);
+            gather_quads(records, offsetof(PointRow, arm_b), b);
+            row[POINT_BIAS] = choose(row[POINT_IMPULSE] > 0, a[3], b[3]);
+            UNROLLED (ptrdiff_t i = 0; i < 3; i++) row[i * POINT_AXIS + POINT_IMPULSE] *= 2;
+            if (points->extras.count == 0) continue;
+            FIND_RECORDS(records, points->extras, sources, k, &no_row);
+            set_slip(records, offsetof(PointExtra, carried), row, a);
+            for (ptrdiff_t i = 0; pack->rolls && i < 3; i++) row[POINT_ROLL_AXES + i * POINT_AXIS + POINT_IMPULSE] *= 2;
+        }
+    }
+}
+
+// Adding zero leaves no negative ones, whose presence depends on the width.
+LANES_TARGET static void unpack_range(void *context, int64_t first, int64_t end)
+{
+    const PointSolver *points = context;
+    for (const Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        Sources sources = find_sources(points, pack);
+        const Lanes *row = rows_of(points, pack);
+        for (int k = 0; k < pack->count; k++, row += points->row_size) {
+            const Lanes *along = row + POINT_AXIS, *across = along + POINT_AXIS;
+            PointExtra unused;
+            void *records[LANES];
+            Lanes answer[4] = {[3] = row[POINT_IMPULSE] + 0.0F};
+            put_vecs(answer, sums(sums(scaled(vecs_at(along), along[POINT_IMPULSE]), scaled(vecs_at(across), across[POINT_IMPULSE])), (Vecs){0}));
+            FIND_RECORDS(records, points->rows, sources, k, &unused);
+            scatter_quads(records, offsetof(PointRow, friction), answer);
+            if (!pack->rolls) continue;
+            UNROLLED (ptrdiff_t i = 0; i < 3; i++) answer[i] = row[POINT_ROLL_AXES + i * POINT_AXIS + POINT_IMPULSE] + 0.0F;
+            FIND_RECORDS(records, points->extras, sources, k, &unused);
+            scatter_quads(records, offsetof(PointExtra, rolling), answer);
+        }
+    }
+}
+
+const PointKernels LANES_ENTRY = {LANES, pack_range, relax_range, extend_range, unpack_range};
