@@ -1,6 +1,7 @@
 #include "dynamics/budget.h"
 
 #include "dynamics/contact.h"
+#include <stdio.h> //DBG
 
 // Interruptions are counted in steps of dt, and forgotten at one each step.
 #define BUSY_ABOVE 12
@@ -108,13 +109,14 @@ static void take_outcome(Island *island, Outcome outcome)
     island->residual = outcome.residual;
 }
 
-void budget_solve(Island *island, double tolerance, double share)
+void budget_solve(Island *island, double tolerance, Need need)
 {
+    static const double shares[] = {[NEED_ROUGH] = 0.5, [NEED_USUAL] = 1, [NEED_SHARP] = 1, [NEED_EXACT] = 4};
     Budget *budget = &island->budget;
-    Effort effort = {tolerance, (int)ceil(share * iterations_for(island)), .direct_first = budget->direct_first};
+    Effort effort = {tolerance, (int)ceil(shares[need] * iterations_for(island)), .direct_first = budget->direct_first};
     double income = DIRECT_INCOME + (island->joints > 0 ? (double)JOINT_INCOME * island->joints / island->ties.count : 0);
     double spent = greater(budget->direct_spent - income, 0);
-    bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || share > 1));
+    bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
     effort.fill = is_stubborn(island) ? STUBBORN_FILL : USUAL_FILL;
 
@@ -122,9 +124,10 @@ void budget_solve(Island *island, double tolerance, double share)
     Outcome outcome = solver_solve(&island->solver, effort);
     profile_enter(island->profile, before);
     take_outcome(island, outcome);
+    if (getenv("DBG")) fprintf(stderr,"t %.5f h %.5f n %d ties %d busy %d need %d speed %.3g tol %.2g res %.2g its %d fac %d work %.0f/%.0f\n", island->model->clock.time, island_seconds(island), island->bodies.count, island->ties.count, budget->busy, need, island->speed, tolerance, outcome.residual, outcome.iterations, outcome.factorings, outcome.direct, effort.direct); //DBG
     budget->direct_spent = (float)(spent + outcome.direct);
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
-    if (!budget->busy && outcome.residual > tolerance) budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
+    if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance) budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
 }
 
 bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort))

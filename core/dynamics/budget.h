@@ -32,8 +32,16 @@ void budget_make_busy(const Model *model, Body *body);
 /// How far off, in m/s, a solve may leave a speed.
 double budget_tolerance(const Island *island);
 
-/// Solves the island's rows as well as its budget allows, with that share of the usual iterations.
-void budget_solve(Island *island, double tolerance, double share);
+/// What a solve is for.
+typedef enum Need {
+    NEED_ROUGH, ///< An error costs little, and is mended in the next step.
+    NEED_USUAL,
+    NEED_SHARP, ///< An impact, for which the last forces are no guess.
+    NEED_EXACT, ///< An impact between free bodies.
+} Need;
+
+/// Solves the island's rows as well as its budget allows.
+void budget_solve(Island *island, double tolerance, Need need);
 
 /// The same for one of the solves of points.h. False if memory runs out.
 bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort));

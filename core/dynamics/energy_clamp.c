@@ -42,15 +42,6 @@ double energy_gain(const Island *island)
     return gain > 1e-12 * after && after > 0 && (surplus > 0 || is_pressed(island)) && !is_powered(island) ? lesser(gain / after, 1) : 0;
 }
 
-static bool is_anchored(const Island *island)
-{
-    for (int k = 0; k < island->ties.count; k++) {
-        const Tie *tie = &island->ties.items[k];
-        if (!(island_slot(island, k, 0) && island_slot(island, k, 1)) && (tie->is_joint || !vzero(tie->impulse))) return true;
-    }
-    return false;
-}
-
 /// The motion of one rigid body with the bodies' momentum and angular momentum.
 static State common_motion(const Island *island)
 {
@@ -84,6 +75,23 @@ static State common_motion(const Island *island)
     return common;
 }
 
+/// As much of the common motion as outsiders did nothing to change: all of it, or a slide over frictionless surfaces.
+static State unhindered_motion(const Island *island)
+{
+    State common = common_motion(island);
+    Vec3 first = VEC_ZERO;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || (!tie->is_joint && vzero(tie->impulse))) continue;
+        if (tie->is_joint || island_link(island, k)->contact.friction > 0) return (State){0};
+        Vec3 way = vunit(tie->impulse), rest = vreject(way, first);
+        common.spin = VEC_ZERO;
+        if (vzero(first)) first = way;
+        if (vlength(rest) > 1e-3) common.vel = vreject(common.vel, vunit(rest));
+    }
+    return common;
+}
+
 static Vec3 carried(const State *common, Vec3 pos)
 {
     return vadd(common->vel, vcross(common->spin, vsub(pos, common->pos)));
@@ -91,7 +99,7 @@ static Vec3 carried(const State *common, Vec3 pos)
 
 void energy_clamp(Island *island, double gain)
 {
-    State common = is_anchored(island) ? (State){0} : common_motion(island);
+    State common = unhindered_motion(island);
     double whole = 0, spare = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].end;

@@ -4,7 +4,6 @@
 #include "dynamics/budget.h"
 #include "dynamics/rows.h"
 
-#define EXACT_ITERATIONS 4 // times the usual, where every link is struck and so the promise is 1e-9
 #define BOUNCE_HALVINGS 6
 
 static bool is_busy_or_fixed(const Body *body)
@@ -110,7 +109,7 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
 }
 
 /// Solves for a share of each bounce. True unless that adds energy, as a bounce with friction away from the centre can.
-static bool try_bounce(Island *island, double share, double tolerance, double iterations)
+static bool try_bounce(Island *island, double share, double tolerance, Need need)
 {
     Row *rows = island->solver.rows.items;
     double fastest = 0, impulse = 0;
@@ -125,7 +124,7 @@ static bool try_bounce(Island *island, double share, double tolerance, double it
                 impulse += pass * rows[point->row].impulse;
             }
         }
-        if (pass == 0) budget_solve(island, tolerance, iterations);
+        if (pass == 0) budget_solve(island, tolerance, need);
     }
     return fastest == 0 || island->failed || solver_work(&island->solver) <= impulse * (4 * tolerance + 1e-11 * fastest);
 }
@@ -164,13 +163,13 @@ void strike_island(Island *island)
     budget_gather(island);
     bool exact = all_struck && !island->budget.busy;
     double tolerance = exact ? 1e-13 * (closing + island->speed) : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
-    double iterations = exact ? EXACT_ITERATIONS : 1;
+    Need need = exact ? NEED_EXACT : NEED_SHARP;
     tolerance = greater(tolerance, 1e-13 * island->speed);
     if (exact) island->budget.direct_spent = 0;
-    if (!try_bounce(island, 1, tolerance, iterations)) {
+    if (!try_bounce(island, 1, tolerance, need)) {
         double low = 0, high = 1;
-        for (int i = 0; i < BOUNCE_HALVINGS; i++) *(try_bounce(island, (low + high) / 2, tolerance, iterations) ? &low : &high) = (low + high) / 2;
-        try_bounce(island, low, tolerance, iterations);
+        for (int i = 0; i < BOUNCE_HALVINGS; i++) *(try_bounce(island, (low + high) / 2, tolerance, need) ? &low : &high) = (low + high) / 2;
+        try_bounce(island, low, tolerance, need);
     }
     if (island->failed) return;
     rows_take_velocities(island, AT_START);

@@ -7,7 +7,6 @@
 
 #define JOINT_EASING 3  // m/s
 #define MOST_TURN 0.05  // rad in a step
-#define ITERATION_SHARE 0.5
 #define CORE 0.5 // of the inner radius
 
 static double link_easing(const Link *link)
@@ -83,7 +82,7 @@ void push_out(Island *island)
     for (int k = 1; k <= island->bodies.count; k++)
         for (int i = 0; i < 6; i++) solver->bodies.items[k].free[i] = 0;
     island_for_each(island, island->ties.count, ease_rows, island);
-    budget_solve(island, (island->budget.busy ? 1e-2 : 1e-4) * fastest, ITERATION_SHARE);
+    budget_solve(island, (island->budget.busy ? 1e-2 : 1e-4) * fastest, NEED_ROUGH);
     island->residual = residual;
     for (int k = 0; k < island->bodies.count; k++) { // a wedged body would otherwise squirt out
         State change;

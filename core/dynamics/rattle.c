@@ -15,7 +15,7 @@
 void rattle_settle(Island *island)
 {
     if (!rows_build(island, FOR_IMPACT)) return;
-    budget_solve(island, budget_tolerance(island), 1);
+    budget_solve(island, budget_tolerance(island), NEED_SHARP);
     rows_take_velocities(island, AT_START);
 }
 
@@ -105,7 +105,7 @@ Status rattle_move(Island *island)
     }
     int rounds = island->budget.busy ? BUSY_ROUNDS : QUIET_ROUNDS;
     do {
-        budget_solve(island, budget_tolerance(island), 1);
+        budget_solve(island, budget_tolerance(island), NEED_USUAL);
         rows_take_velocities(island, AT_HALF);
         drift_bodies(island);
     } while (bends && bend_rows(island) && --rounds > 0);
@@ -120,7 +120,7 @@ Status rattle_land(Island *island)
 {
     Status status = load_kicked(island, FOR_LAND);
     if (status != STATUS_OK) return status;
-    budget_solve(island, budget_tolerance(island), 1);
+    budget_solve(island, budget_tolerance(island), NEED_USUAL);
     rows_take_velocities(island, AT_END);
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);

@@ -20,6 +20,7 @@ typedef struct Cone {
     double low, high;
     double coefficient; ///< The radius, for each unit of the row's own impulse.
     double mass;        ///< kg: about the effective mass; 0 if no body can move that way
+    bool held;          ///< It is supposed to be within its limits, and so at its target speed.
     double firmness;    ///< As it stands in the factored matrix.
 } Cone;
 

@@ -3,7 +3,9 @@
 // convex function, which Newton's method with a line search finds whatever the masses are; λ(y) becomes the next λ₀.
 // Friction limits are held through each minimum, so every one of them takes energy out.
 //
-// The matrix depends only on k and on which rows are at their limits, so one factoring often serves a whole step.
+// That is sure but slow, so a guess is tried first: which rows are held at their targets, and which are at their limits.
+// Each guess is a linear problem whose answer corrects it (the primal-dual active set method). The last step's forces
+// usually guess right, and then one factoring serves the whole step.
 #include "solver/newton.h"
 
 #include "solver/cholesky.h"
@@ -13,9 +15,11 @@
 
 // k, in units of the total mass. The larger it is, the fewer minima are needed and the harder each is to find.
 #define WARY_STIFFNESS 0.02
-#define BOLD_STIFFNESS 300 // tried first, trusting that the same rows push as last time
+#define BOLD_STIFFNESS 1e4
 #define LAST_STIFFNESS 1e6
-#define BOLD_STEPS 3
+#define MOST_GUESSES 10
+#define NEARLY_STILL 0.05 // of the fastest free speed
+#define CLOSE_ENOUGH 20 // tolerances
 #define MOST_MINIMA 24
 
 // Costs, in units of one row's Gauss-Seidel iteration.
@@ -84,17 +88,12 @@ static inline Response respond(const Newton *newton, const Cone *cone, double al
     return response;
 }
 
-/// As respond, but supposing that a cone stays within its limits or at them, as its first guess is.
+/// As respond, but supposing that the cone is held, or else that its impulse is right.
 static Response presume(const Newton *newton, const Cone *cone, double along)
 {
     const Axis *axes = axes_of(newton, cone);
-    Response response = {0};
-    double size = 0;
-    for (int i = 0; i < cone->count; i++) size += square(response.impulse[i] = axes[i].impulse);
-    bool within = cone->count == 1 ? axes->impulse > cone->low && axes->impulse < cone->high : size < 0.998 * square(cone->high);
-    if (!within || cone->mass == 0) return response;
-    response.firmness = newton->stiffness;
-    for (int i = 0; i < cone->count; i++) response.impulse[i] -= newton->stiffness * (axes[i].speed + along * axes[i].slope);
+    Response response = {.firmness = cone->held ? newton->stiffness : 0};
+    for (int i = 0; i < cone->count; i++) response.impulse[i] = axes[i].impulse - response.firmness * (axes[i].speed + along * axes[i].slope);
     return response;
 }
 
@@ -105,7 +104,14 @@ static double along_axis(const Cone *cone, const Axis *axis, Six *vector)
     return dot6(axis->g[0], vector[cone->slots[0]]) + dot6(axis->g[1], vector[cone->slots[1]]);
 }
 
-/// Sets the speeds and the gradient. True if every body is in balance, to the tolerance or to rounding.
+static void find_speeds(Newton *newton)
+{
+    FOR_EACH_CONE (cone, &newton->rows)
+        for (Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
+            axis->speed = axis->bias + along_axis(cone, axis, newton->y);
+}
+
+/// Sets the gradient. True if every body is in balance, to the tolerance or to rounding.
 static inline bool measure(Newton *newton, Responder responder, double tolerance)
 {
     const SolverBody *bodies = newton->solver->bodies.items;
@@ -116,8 +122,7 @@ static inline bool measure(Newton *newton, Responder responder, double tolerance
         fastest = greater(fastest, dot6(newton->y[s], newton->y[s]) * square(bodies[s].linear));
     }
     FOR_EACH_CONE (cone, &newton->rows) {
-        Axis *axes = axes_of(newton, cone);
-        for (int i = 0; i < cone->count; i++) axes[i].speed = axes[i].bias + along_axis(cone, &axes[i], newton->y);
+        const Axis *axes = axes_of(newton, cone);
         Response response = responder(newton, cone, 0);
         newton->factored &= response.firmness == cone->firmness;
         for (int i = 0; i < cone->count; i++) {
@@ -219,6 +224,7 @@ static void take_step(Newton *newton, Responder responder)
     cholesky_solve(&newton->matrix, newton->step);
     double along = responder == respond ? search_line(newton) : 1;
     for (int s = 1; s < count; s++) add6(newton->y[s], newton->step[s], along);
+    find_speeds(newton);
 }
 
 /// Takes the balanced impulses as the next λ₀. Returns how far off, in m/s, the friction limits were.
@@ -241,17 +247,106 @@ static double accept(Newton *newton)
 /// The velocities that the first guess gives.
 static void start_over(Newton *newton)
 {
+    cones_load(&newton->rows, newton->solver);
     for (int s = 0; s < newton->solver->bodies.count; s++) memcpy(newton->y[s], newton->solver->bodies.items[s].free, sizeof(Six));
     FOR_EACH_CONE (cone, &newton->rows)
         for (const Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
             for (int end = 0; end < 2; end++) add6(newton->y[cone->slots[end]], axis->g[end], axis->impulse);
+    find_speeds(newton);
+}
+
+/// Holds what is pushing or is nearly still, and friction that is not plainly sliding.
+static void guess(Newton *newton, double slow)
+{
+    bool row_held = false;
+    FOR_EACH_CONE (cone, &newton->rows) {
+        const Axis *axes = axes_of(newton, cone);
+        double size = 0, speed = 0;
+        for (int i = 0; i < cone->count; i++) size += square(axes[i].impulse), speed += square(axes[i].speed);
+        if (cone->count == 1)
+            cone->held = axes->impulse > cone->low ? axes->impulse < cone->high : axes->speed < slow && cone->high > cone->low;
+        else
+            cone->held = row_held && cone->coefficient > 0 && (size < 0.998 * square(cone->high) || speed < square(slow));
+        cone->held &= cone->mass > 0;
+        if (cone->count == 1) row_held = cone->held;
+    }
+}
+
+/// Takes a row's impulse from the answer to the guess, and guesses again. Returns how far off it was, in m/s.
+static double correct_row(const Newton *newton, Cone *cone, double tolerance)
+{
+    Axis *axis = axes_of(newton, cone);
+    double wanted = presume(newton, cone, 0).impulse[0];
+    axis->impulse = clamp(wanted, cone->low, cone->high);
+    if (cone->held) {
+        double error = fabs(wanted - axis->impulse) / cone->mass;
+        cone->held = error <= tolerance / 4;
+        return greater(error, fabs(axis->speed));
+    }
+    double error = cone->high <= cone->low ? 0 : axis->impulse <= cone->low ? -axis->speed : axis->speed;
+    cone->held = error > tolerance / 4;
+    return error;
+}
+
+/// The same for friction, once its row has been corrected.
+static double correct_friction(const Newton *newton, Cone *cone, double tolerance)
+{
+    Axis *axes = axes_of(newton, cone);
+    Response response = presume(newton, cone, 0);
+    double wanted[3], size = 0, speed = 0, power = 0, change = 0;
+    cone->high = cone->coefficient * newton->rows.axes.items[cone->normal].impulse;
+    for (int i = 0; i < cone->count; i++) {
+        wanted[i] = response.impulse[i] - (cone->held ? 0 : cone->mass * axes[i].speed);
+        size += square(wanted[i]);
+        speed += square(axes[i].speed);
+        power += axes[i].impulse * axes[i].speed;
+    }
+    bool slides = cone->held ? size > square(cone->high) : power <= 0 && size > 0;
+    double scale = slides || size > square(cone->high) ? cone->high / sqrt(size) : 1;
+    for (int i = 0; i < cone->count; i++) {
+        axes[i].impulse = wanted[i] * scale;
+        change += square(axes[i].impulse - response.impulse[i]);
+    }
+    double error = greater(sqrt(change) / cone->mass, slides || cone->high == 0 ? 0 : sqrt(speed));
+    if (error > tolerance / 4) cone->held = !slides && cone->high > 0;
+    return error;
+}
+
+/// Returns the error of the last guess.
+static double search_by_guessing(Newton *newton, double tolerance, double fastest)
+{
+    double error = INFINITY;
+    guess(newton, NEARLY_STILL * fastest);
+    for (int guesses = 0; guesses < MOST_GUESSES && error > tolerance && newton->work > 0; guesses++) {
+        measure(newton, presume, 0);
+        take_step(newton, presume);
+        error = 0;
+        FOR_EACH_CONE (cone, &newton->rows)
+            if (cone->mass > 0) error = greater((cone->count == 1 ? correct_row : correct_friction)(newton, cone, tolerance), error);
+    }
+    return error;
 }
 
 /// Returns the error at the last minimum, or infinity if it found none.
+static double search_by_minima(Newton *newton, double tolerance, double stiffest)
+{
+    double error = INFINITY;
+    for (int minima = 0; minima < MOST_MINIMA && error > tolerance && newton->work > 0;) {
+        if (!measure(newton, respond, tolerance / 4)) {
+            take_step(newton, respond);
+            continue;
+        }
+        minima++;
+        error = greater(newton->violation, accept(newton));
+        newton->stiffness = lesser(10 * newton->stiffness, stiffest);
+    }
+    return error;
+}
+
 static double search(Newton *newton, double tolerance)
 {
     const Solver *solver = newton->solver;
-    double mass = 0, lightest = INFINITY, fastest = 1e-6, error = INFINITY, before = INFINITY;
+    double mass = 0, lightest = INFINITY, fastest = 1e-6;
     for (const SolverBody *body = solver->bodies.items + 1; body < solver->bodies.items + solver->bodies.count; body++) {
         mass += body->mass;
         lightest = lesser(lightest, body->mass);
@@ -260,26 +355,12 @@ static double search(Newton *newton, double tolerance)
     double noisy = lesser(1e10, 1e17 * tolerance / sqrt(fastest)) * lightest; // beyond this, rounding wins
     double stiffest = greater(WARY_STIFFNESS * mass, lesser(LAST_STIFFNESS * mass, noisy));
     newton->stiffness = lesser(BOLD_STIFFNESS * mass, stiffest);
-    for (int s = 0; s < solver->bodies.count; s++) memcpy(newton->y[s], solver->bodies.items[s].free, sizeof(Six));
-    measure(newton, presume, 0);
-    take_step(newton, presume);
-    for (int minima = 0, steps = 0; minima < MOST_MINIMA && error > tolerance;) {
-        if (measure(newton, respond, tolerance / 4)) {
-            minima++;
-            error = greater(newton->violation, accept(newton));
-            if (newton->violation > greater(before / 30, tolerance) || newton->stiffness < BOLD_STIFFNESS * mass)
-                newton->stiffness = lesser(10 * newton->stiffness, stiffest);
-            before = newton->violation;
-        } else if (newton->work <= 0) {
-            break;
-        } else if (minima == 0 && steps++ == BOLD_STEPS) {
-            newton->stiffness = WARY_STIFFNESS * mass;
-            start_over(newton);
-        } else {
-            take_step(newton, respond);
-        }
-    }
-    return error;
+    start_over(newton);
+    double error = search_by_guessing(newton, tolerance, sqrt(fastest));
+    if (error <= CLOSE_ENOUGH * tolerance) return error;
+    newton->stiffness = WARY_STIFFNESS * mass;
+    start_over(newton);
+    return search_by_minima(newton, tolerance, stiffest);
 }
 
 static bool expand(Newton *newton, double fill)
@@ -308,11 +389,10 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->outcome = outcome;
     newton->work = effort.direct * rows;
     if (!solver->is_expanded && !expand(newton, effort.fill)) return;
-    cones_load(&newton->rows, solver);
     double error = search(newton, effort.tolerance);
     outcome->direct += effort.direct - newton->work / rows;
     if (isinf(error)) return;
     cones_unload(&newton->rows, solver);
     outcome->residual = error;
-    outcome->direct_solved = error <= effort.tolerance;
+    outcome->direct_solved = error <= CLOSE_ENOUGH * effort.tolerance;
 }

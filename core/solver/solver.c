@@ -103,7 +103,7 @@ Outcome solver_solve(Solver *solver, Effort effort)
         if (outcome.residual > effort.tolerance && !solver->failed)
             newton_solve(solver, effort, &outcome);
     }
-    if (outcome.residual > effort.tolerance && !solver->failed)
+    if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)
         gauss_seidel(solver, effort.iterations, effort.tolerance, &outcome);
     return outcome;
 }
