@@ -7,25 +7,25 @@
 #define BUSY_ABOVE 12
 #define QUIET_BELOW 1
 #define MOST_REMEMBERED 24
-#define STEP_WEIGHT 6   // for a step that costs far more than FIXED_COST
-#define FIXED_COST 40.0   // bodies and links: the work that an interruption may take and count for half
-#define IMPACT_WEIGHT 1.5 // for an impact between two bodies that don't bounce at all
+#define STEP_WEIGHT TUNE("SW",6)   // for a step that costs far more than FIXED_COST
+#define FIXED_COST TUNE("FC",40.0)   // bodies and links: the work that an interruption may take and count for half
+#define IMPACT_WEIGHT TUNE("IW",1.5) // for an impact between two bodies that don't bounce at all
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
-#define VIOLENT_ITERATIONS 4
-#define CALM_ITERATIONS 16
+#define VIOLENT_ITERATIONS TUNE("VI",6)
+#define CALM_ITERATIONS TUNE("CI",20)
 #define QUIET_ITERATIONS 24
-#define VIOLENT_SPEED 0.5 // m/s
+#define VIOLENT_SPEED TUNE("VS",0.5) // m/s
 
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
-#define DIRECT_INCOME 20 // for each solve
+#define DIRECT_INCOME (island->speed < SLOW ? TUNE("INC",80) : 20) // for each solve
 #define JOINT_INCOME 300 // more, for an island that is all joints
 #define USUAL_FILL 12     // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
-#define SLOW 0.1 // m/s: below this, what Gauss-Seidel leaves would be much of the motion
+#define SLOW TUNE("SLOW",0.1) // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 static double remembered(const Model *model, const Budget *budget)
 {
@@ -91,10 +91,11 @@ double budget_tolerance(const Island *island)
     return island->budget.busy ? 1e-5 + lesser(2e-3 * island->speed, 0.01) : 1e-7 + lesser(3e-4 * island->speed, 1e-3);
 }
 
-static double iterations_for(const Island *island)
+static int iterations_for(const Island *island, Need need)
 {
-    if (!island->budget.busy) return QUIET_ITERATIONS;
-    return clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), VIOLENT_ITERATIONS, CALM_ITERATIONS);
+    double share = need == NEED_ROUGH ? (island->budget.busy ? TUNE("RS",1) : 0.5) : need == NEED_EXACT ? 4 : 1;
+    if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
+    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), VIOLENT_ITERATIONS, CALM_ITERATIONS));
 }
 
 static void take_outcome(Island *island, Outcome outcome)
@@ -111,9 +112,8 @@ static void take_outcome(Island *island, Outcome outcome)
 
 void budget_solve(Island *island, double tolerance, Need need)
 {
-    static const double shares[] = {[NEED_ROUGH] = 0.5, [NEED_USUAL] = 1, [NEED_SHARP] = 1, [NEED_EXACT] = 4};
     Budget *budget = &island->budget;
-    Effort effort = {tolerance, (int)ceil(shares[need] * iterations_for(island)), .direct_first = budget->direct_first};
+    Effort effort = {tolerance, iterations_for(island, need), .direct_first = budget->direct_first || (need >= NEED_SHARP && island->ties.count > 4)};
     double income = DIRECT_INCOME + (island->joints > 0 ? (double)JOINT_INCOME * island->joints / island->ties.count : 0);
     double spent = greater(budget->direct_spent - income, 0);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));
@@ -130,10 +130,11 @@ void budget_solve(Island *island, double tolerance, Need need)
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance) budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
 }
 
-bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort))
+bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need)
 {
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
-    take_outcome(island, solve(&island->points, &island->solver, (Effort){budget_tolerance(island), (int)iterations_for(island)}));
+    take_outcome(island, solve(&island->points, &island->solver, (Effort){budget_tolerance(island), iterations_for(island, need)}));
     profile_enter(island->profile, before);
+    if (getenv("DBG")) fprintf(stderr,"t %.5f M n %d ties %d need %d speed %.3g res %.2g int %.1f\n", island->model->clock.time, island->bodies.count, island->ties.count, need, island->speed, island->residual, remembered(island->model,&island->budget)); //DBG
     return !island->failed;
 }

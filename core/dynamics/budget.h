@@ -44,4 +44,4 @@ typedef enum Need {
 void budget_solve(Island *island, double tolerance, Need need);
 
 /// The same for one of the solves of points.h. False if memory runs out.
-bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort));
+bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need);

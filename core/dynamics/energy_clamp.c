@@ -23,7 +23,7 @@ static bool is_pressed(const Island *island)
 
 double energy_gain(const Island *island)
 {
-    double seconds = island_seconds(island), before = 0, after = 0, work = 0, kicks = 0, pushes = 0, surplus = 0;
+    double seconds = island_seconds(island), before = 0, after = 0, work = 0, kicks = 0, pushes = 0, surplus = 0, mean_work = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);
@@ -32,9 +32,11 @@ double energy_gain(const Island *island)
         after += kinetic_energy(body, &step->end);
         surplus += body->surplus;
         work += mass * vdot(step->accel, step->half.vel) * seconds;
+        mean_work += mass * vdot(step->accel, vlerp(step->start.vel, step->end.vel, 0.5)) * seconds;
         pushes += mass * kick;
         kicks += mass * square(kick);
     }
+    if (island->budget.busy) work = greater(work, mean_work); // its move includes being lifted out of overlaps
     double gain = after - before - work + surplus;
     if (island->joints > 0) gain -= SWING_RIPPLE * after + 0.01 * (fabs(work) + kicks);
     // The work is known only as well as the speeds are, and trimming that doubt would hold back a slow slide.

@@ -102,21 +102,23 @@ static Vec3 midpoint_rate(const Inertia *inertia, const State *state, double sec
     return vscale(rotate(principal, middle), half_angle > 0 ? atan(half_angle) / half_angle : 1);
 }
 
+void drift_body(const Island *island, int64_t k)
+{
+    StepState *step = &island->states.items[k];
+    const Inertia *inertia = &island_body(island, k)->inertia;
+    double seconds = island_seconds(island);
+    // A step in which a body turns too far to iterate is about to be taken again, shorter.
+    bool tumbles = !island->model->settings.planar && !is_isotropic(inertia) && vlength(step->half.spin) * seconds < 2;
+    step->rate = tumbles ? midpoint_rate(inertia, &step->half, seconds) : step->half.spin;
+    step->end = step->half;
+    step->end.pos = vmadd(step->start.pos, step->half.vel, seconds);
+    step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
+    if (tumbles) step->end.spin = apply_inverse_inertia(inertia, step->end.rot, apply_inertia(inertia, step->start.rot, step->half.spin));
+}
+
 static void drift_range(void *context, int64_t first, int64_t end)
 {
-    const Island *island = context;
-    double seconds = island_seconds(island);
-    for (int64_t k = first; k < end; k++) {
-        StepState *step = &island->states.items[k];
-        const Inertia *inertia = &island_body(island, k)->inertia;
-        // A step in which a body turns too far to iterate is about to be taken again, shorter.
-        bool tumbles = !island->model->settings.planar && !is_isotropic(inertia) && vlength(step->half.spin) * seconds < 2;
-        step->rate = tumbles ? midpoint_rate(inertia, &step->half, seconds) : step->half.spin;
-        step->end = step->half;
-        step->end.pos = vmadd(step->start.pos, step->half.vel, seconds);
-        step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
-        if (tumbles) step->end.spin = apply_inverse_inertia(inertia, step->end.rot, apply_inertia(inertia, step->start.rot, step->half.spin));
-    }
+    for (int64_t k = first; k < end; k++) drift_body(context, k);
 }
 
 void drift_bodies(Island *island)

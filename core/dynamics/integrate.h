@@ -14,3 +14,4 @@ void kick_solver(Island *island, Moment moment);
 
 /// Moves the bodies from their starts to their ends, at their half-step velocities.
 void drift_bodies(Island *island);
+void drift_body(const Island *island, int64_t k);

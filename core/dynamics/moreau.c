@@ -7,10 +7,8 @@
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
 
-#include <string.h>
-
-#define PUSH_OUT 0.3 // of an overlap, in one step
-#define OUT_OF_PLAY 1e30F // m/s: an offset at which no row pushes
+#define PUSH_OUT TUNE("PO",0.3) // of an overlap, in one step
+#define HELD_GAP TUNE("HG",1) // slops: a point that bore a load still touches if its gap is below this
 
 static void put_floats(float out[3], Vec3 value)
 {
@@ -35,14 +33,13 @@ static void add_extra(const Island *island, int64_t k, int i, const Jacobian *ja
         carried = vscale(vadd(constraint->mover->vel, vcross(constraint->mover->spin, jacobian->arms[end])), end ? 1 : -1);
         turning = vscale(constraint->mover->spin, end ? constraint->radius : -constraint->radius);
         float parting = (float)vdot(carried, jacobian->way);
-        row->offset += parting, row->if_pushed += parting, row->if_not += parting;
+        row->offset += parting, row->move_offset += parting;
         extra->high = (float)(mover_limit(island, parting) * per_mass);
     }
     Vec3 slip = slip_from_turning(island, k, i, jacobian);
-    put_floats(extra->drift, vadd(carried, slip));
-    put_floats(extra->carried, vmadd(carried, slip, 2));
+    put_floats(extra->drift, vmadd(carried, slip, 2));
     put_floats(extra->turning, turning);
-    put_floats(extra->rolling, vscale(contact->points[i].rolling, constraint->rolling > 0 ? seconds / 2 * per_mass : 0));
+    put_floats(extra->rolling, vscale(contact->points[i].rolling, constraint->rolling > 0 ? seconds * per_mass : 0));
 }
 
 static void add_contact(const Island *island, int64_t k)
@@ -51,13 +48,13 @@ static void add_contact(const Island *island, int64_t k)
     Contact *contact = &link->contact;
     Constraint *constraint = &island->solver.constraints.items[k];
     const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
-    double seconds = island_seconds(island), per_second = 1 / seconds, guess = seconds / 2 / island->points.mass;
+    double seconds = island_seconds(island), per_second = 1 / seconds, guess = seconds / island->points.mass;
     if (contact->manifold.distance > contact->slop) contact_lead(island->model, link, &a->start, &b->start, seconds);
     describe_constraint(island, k, AT_START, constraint);
     describe_friction(contact, constraint);
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
     double range = contact->manifold.distance + surprise_margin(island->model, contact->size) + (a->swing + b->swing) * seconds;
-    double easing = easing_speed(contact->size), allowed = contact->slop / 4;
+    double easing = TUNE("ES",3) * easing_speed(contact->size), allowed = contact->slop / 4;
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];
@@ -68,14 +65,15 @@ static void add_contact(const Island *island, int64_t k)
         Jacobian jacobian = {gap->normal, {vsub(gap->point, centre_a), vsub(gap->point, b->start.pos)}};
         double lead = vdot(gap->normal, contact->lead);
         double overlap = greater(PUSH_OUT * (gap->distance + allowed) * per_second, -easing);
-        if (contact->bounce > 0 && point->load == 0) point->rebound = rebound_speed(a, b, contact, &jacobian, gap->distance + lead);
+        double room = greater(gap->distance, 0) + lead;
+        if (contact->bounce > 0 && point->load == 0) point->rebound = rebound_speed(a, b, contact, &jacobian, room, seconds);
+        bool touches = room <= (point->load > 0 ? HELD_GAP : 1) * contact->slop && lead == 0;
         put_floats(row->normal, gap->normal);
         put_floats(row->arm_a, jacobian.arms[0]);
         put_floats(row->arm_b, jacobian.arms[1]);
         put_floats(row->friction, vscale(point->friction, guess));
-        row->offset = (float)((greater(gap->distance, 0) + lead) * per_second + lesser(overlap, 0));
-        row->if_pushed = (float)-point->rebound;
-        row->if_not = gap->distance + lead <= contact->slop ? 0 : OUT_OF_PLAY;
+        row->offset = (float)(point->rebound > 0 || touches ? -point->rebound : room * per_second);
+        row->move_offset = (float)(room * per_second + lesser(overlap, 0));
         row->impulse = (float)(point->load * guess);
         if (island->points.extras.count > 0) add_extra(island, k, i, &jacobian, row, &island->points.extras.items[point->row]);
     }
@@ -92,7 +90,7 @@ static void add_contacts(void *context, int64_t first, int64_t end)
 
 static bool build_rows(Island *island)
 {
-    if (!rows_begin(island, AT_HALF)) return false;
+    if (!rows_begin(island, AT_END)) return false;
     PointSolver *points = &island->points;
     int rows = 0;
     bool extras = island->has_movers;
@@ -101,6 +99,7 @@ static bool build_rows(Island *island)
         rows += island->ties.items[k].most_rows;
         extras |= island->ties.items[k].rolls;
     }
+    points->moving_walls = island->has_movers;
     points->mass = island->mass / island->bodies.count;
     if (!island_check(island, array_resize(&points->rows, rows) && array_resize(&points->extras, extras ? rows : 0))) return false;
     island_for_each(island, island->ties.count, add_contacts, island);
@@ -154,49 +153,59 @@ static void keep_momentum(Island *island)
     }
 }
 
-/// The solver's bodies are still turned as at the start, so what it gives a spin is carried round to the end.
-static void take_end_velocities(void *context, int64_t first, int64_t end)
+/// Both kicks come first, so the second is taken where the bodies would be if nothing stopped them.
+static Status kick_through(Island *island)
+{
+    Status status = kick_bodies(island, AT_HALF);
+    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        step->end = step->half;
+        step->end.pos = vmadd(step->start.pos, step->half.vel, island_seconds(island));
+    }
+    return status == STATUS_OK ? kick_bodies(island, AT_END) : status;
+}
+
+/// Keeps the velocities at the end, and takes the second kick out of the free ones.
+static void turn_to_move(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
     for (int64_t k = first; k < end; k++) {
         StepState *step = &island->states.items[k];
-        State solved;
-        solver_get_body(&island->solver, (int)k + 1, &solved);
+        SolverBody *body = &island->solver.bodies.items[k + 1];
+        Vec3 kick = vscale(vsub(step->end.vel, step->half.vel), body->mass * body->linear);
+        UNROLLED (int axis = 0; axis < 3; axis++) body->free[axis] -= vaxis(kick, axis);
+        solver_get_body(&island->solver, (int)k + 1, &step->end);
+    }
+}
+
+/// The solver's bodies are turned as at the start, so what it gives a spin is carried round to the end.
+static void move_bodies(void *context, int64_t first, int64_t end)
+{
+    const Island *island = context;
+    for (int64_t k = first; k < end; k++) {
+        StepState *step = &island->states.items[k];
+        State solved = step->end;
+        solver_get_body(&island->solver, (int)k + 1, &step->half);
+        drift_body(island, k);
         step->end.vel = solved.vel;
         step->end.spin = vadd(step->end.spin, vsub(solved.spin, step->half.spin));
     }
 }
 
-/// The bodies' velocities at the half step, with the second half of their own forces, are the next solve's free ones.
-static Status kick_again(Island *island)
-{
-    Status status = kick_bodies(island, AT_END);
-    for (int k = 0; k < island->bodies.count; k++) {
-        const StepState *step = &island->states.items[k];
-        SolverBody *body = &island->solver.bodies.items[k + 1];
-        Vec3 kick = vscale(vsub(step->end.vel, step->half.vel), body->mass * body->linear);
-        memcpy(body->free, body->y, sizeof body->free);
-        for (int axis = 0; axis < 3; axis++) body->free[axis] += vaxis(kick, axis);
-    }
-    kick_solver(island, AT_END);
-    return status;
-}
-
 Status moreau_step(Island *island)
 {
-    Status status = kick_bodies(island, AT_HALF);
+    Status status = kick_through(island);
     if (status != STATUS_OK) return status;
     profile_enter(island->profile, PHASE_ROWS);
     if (!build_rows(island)) return STATUS_NO_MEMORY;
-    kick_solver(island, AT_HALF);
-    if (!budget_solve_points(island, points_solve)) return STATUS_NO_MEMORY;
+    for (int half = 0; half < 2; half++) kick_solver(island, AT_HALF);
+    if (!budget_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
+    double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
-    rows_take_velocities(island, AT_HALF);
-    drift_bodies(island);
+    island_for_each(island, island->bodies.count, turn_to_move, island);
+    budget_solve_points(island, points_solve_again, NEED_ROUGH);
+    island->residual = residual;
+    island_for_each(island, island->bodies.count, move_bodies, island);
     stop_at_walls(island);
-    if ((status = kick_again(island)) != STATUS_OK) return status;
-    budget_solve_points(island, points_solve_again);
-    island_for_each(island, island->bodies.count, take_end_velocities, island);
     profile_enter(island->profile, PHASE_CONTACTS);
     island_for_each(island, island->ties.count, finish_contacts, island);
     profile_enter(island->profile, PHASE_MOVE);

@@ -1,6 +1,8 @@
-// One whole step of a busy island of contacts, after Moreau's time-stepping scheme. It has the same parts as a step of
-// RATTLE and is as exact for steady sliding and rolling, but it keeps the rows of the start throughout, and its second
-// solve is for the impulses of the whole step. So impacts need no step of their own, and overlaps no solve.
+// One whole step of a busy island of contacts, by Moreau's time-stepping scheme, on the rows of its start:
+//   1. the step's kick, and the impulses that make the velocities at its end legal, impacts and all;
+//   2. from those, the velocities that put every body in a legal place, and out of overlaps;
+//   3. the move there.
+// It too is exact for steady sliding and rolling.
 #pragma once
 
 #include "dynamics/island.h"

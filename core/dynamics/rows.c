@@ -40,12 +40,12 @@ double mover_limit(const Island *island, double speed)
     return speed == 0 ? INFINITY : LEVERAGE * island->mass * (fabs(speed) + fall);
 }
 
-double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap)
+double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap, double seconds)
 {
     double closing = -(jacobian_speed(jacobian, 0, &a->start) + jacobian_speed(jacobian, 1, &b->start));
     double pull = (a->supported ? 0 : vdot(jacobian->way, a->accel)) - (b->supported ? 0 : vdot(jacobian->way, b->accel));
     double squared = square(closing) + 2 * pull * greater(gap, 0);
-    return (closing > 0 || pull > 0) && squared >= square(BOUNCE_SPEED) ? contact->bounce * sqrt(squared) : 0;
+    return (closing + pull * seconds / 2) * seconds > gap && squared >= square(BOUNCE_SPEED) ? contact->bounce * sqrt(squared) : 0;
 }
 
 static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, Row *row)
@@ -59,7 +59,7 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     if (build->purpose == FOR_DETOUR) return;
     if (contact->friction > 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
     bool arrives = build->island->budget.busy && contact->bounce > 0 && point->load == 0;
-    point->rebound = arrives ? rebound_speed(a, b, contact, &row->jacobian, room) : 0;
+    point->rebound = arrives ? rebound_speed(a, b, contact, &row->jacobian, room, build->seconds) : 0;
 }
 
 static bool is_in_play(const Build *build, const Tie *tie, const Contact *contact, int i)

@@ -50,9 +50,9 @@ static inline void describe_friction(const Contact *contact, Constraint *constra
 /// This is the mean slip that the curve adds at point `i` of tie `k`.
 Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian);
 
-/// The speed at which a point is to part, if it closes that gap within the step. It must have borne no load, or any
+/// The speed at which a point is to part, or 0 if it will not close that gap within `seconds`. It must have borne no load, or any
 /// closing speed would be the solver's own error.
-double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap);
+double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap, double seconds);
 
 /// The greatest impulse from an outsider that presses at that speed. Crushed between that and a wall, a body can't obey
 /// both, and this lets the outsider through rather than squeezing the body out ever faster.

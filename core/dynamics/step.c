@@ -9,6 +9,7 @@
 #include "dynamics/sleep.h"
 #include "dynamics/step_size.h"
 #include "dynamics/update_contacts.h"
+#include <stdio.h> //DBG
 
 #define MOST_SKIPS 15
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
@@ -84,6 +85,7 @@ static Status take_step(Island *island)
         if (island->budget.busy) choose_end(island);
     }
     Status status = moreau_step(island);
+    if (getenv("OV")) { static double W,S,N,G;  double w=0,s=0; int c=0; for (int k=0;k<island->ties.count;k++){const Contact*t=&island_link(island,k)->contact; double o=-t->manifold.distance/t->size/2; w=greater(w,o); if(o>0) s+=o,c++;} if (getenv("OV")[0]==50) { if(c){W+=w*island->bodies.count;S+=s/c*island->bodies.count;N+=island->bodies.count;G+=energy_gain(island)*island->bodies.count;} static int n; if(++n%50==0) fprintf(stderr,"ov %.3f %.4f gain %.4f\n",W/N,S/N,G/N); } else if (island->bodies.count>20) fprintf(stderr,"o %.3f n %d speed %.3g res %.2g overlap %.4f mean %.4f gain %.2g\n",island->model->clock.time,island->bodies.count,island->speed,island->residual,w,s/c,energy_gain(island)); } //DBG
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
     return status;
 }

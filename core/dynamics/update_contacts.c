@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #define PARTING_SPEED 1e-3 // m/s
-#define MOST_CARRIED 0.02 // of the smaller inner radius
+#define MOST_CARRIED TUNE("MC",0.02) // of the smaller inner radius
 #define APART 100 // slops: in a busy island, bodies this far apart can hit each other anew
 
 typedef struct Update {

@@ -1,6 +1,6 @@
 // A lean solver for contacts alone, for when a few iterations are all that there is time for. It works in single
 // precision, which is far finer than those few get, so twice as many contacts fit a vector. The rows are prepared once
-// and solved twice: for the velocities that carry the bodies through a step, and then for those at its end.
+// and solved twice: for the velocities at the end of a step, and then for those that carry the bodies there.
 #pragma once
 
 #include "solver/colouring.h"
@@ -10,17 +10,15 @@ typedef struct PointRow {
     float normal[3];
     float offset; ///< m/s, in the first solve
     float arm_a[3];
-    float if_pushed; ///< m/s: the offset in the second solve, if it pushed in the first
-    float arm_b[3];
-    float if_not;               ///< And if it did not.
-    float friction[3], impulse; ///< Going in, a guess for the first solve; coming out, the second's answer.
+    float move_offset; ///< m/s, in the second
+    float arm_b[3], unused;
+    float friction[3], impulse; ///< Over the whole step: a guess going in, and the first solve's answer coming out.
 } PointRow;
 
 /// What few rows need.
 typedef struct PointExtra {
-    float drift[3]; ///< m/s: the offset for friction, in the first solve
+    float drift[3]; ///< m/s: the offset for friction
     float high;     ///< The greatest impulse.
-    float carried[3], unused; ///< m/s: and in the second
     float rolling[3], spare;  ///< As `friction`.
     float turning[3], radius; ///< m/s: the offset for rolling
 } PointExtra;
@@ -38,8 +36,9 @@ typedef struct PointKernels {
     int lanes;
     RangeFunction pack;   ///< Takes in the rows, and applies their impulses.
     RangeFunction relax;  ///< Gives each row the best impulse with all others held.
-    RangeFunction extend; ///< Turns the first solve's answer into a guess for the second.
-    RangeFunction unpack; ///< Hands the impulses back.
+    RangeFunction scale;  ///< Multiplies the impulses by `share`.
+    RangeFunction press;  ///< As `relax`, but friction is held as it is.
+    RangeFunction halve;  ///< Hands the impulses back, and turns them into a guess for the second solve.
 } PointKernels;
 
 /// The same code, from points_lanes.h, at each width.
@@ -48,7 +47,7 @@ extern const PointKernels points_portable, points_avx2, points_avx512;
 /// The places of a packed row's numbers, in vectors. Each of its three axes has a way, a turn for each end, a bias and
 /// an impulse.
 enum { POINT_WAY = 0, POINT_TURN = 3, POINT_BIAS = 9, POINT_IMPULSE, POINT_AXIS };
-enum { POINT_MASS = 3 * POINT_AXIS, POINT_SLIDE_MASS, POINT_FRICTION, POINT_SIZE };
+enum { POINT_MASS = 3 * POINT_AXIS, POINT_SLIDE_MASS, POINT_FRICTION, POINT_GUESS, POINT_MOVE_BIAS, POINT_SIZE };
 /// And, after those, of the extra ones.
 enum { POINT_HIGH = POINT_SIZE, POINT_ROLL_MASS, POINT_ROLLING, POINT_ROLL_AXES, POINT_EXTRA_SIZE = POINT_ROLL_AXES + 3 * POINT_AXIS };
 
@@ -56,6 +55,7 @@ enum { POINT_HIGH = POINT_SIZE, POINT_ROLL_MASS, POINT_ROLLING, POINT_ROLL_AXES,
 typedef struct PointSolver {
     ARRAY(PointRow) rows;
     ARRAY(PointExtra) extras; ///< For each row, or empty.
+    bool moving_walls;        ///< Something immovable is doing work.
     double mass;              ///< kg: that of a usual body
 
     const Solver *solver;
@@ -66,12 +66,14 @@ typedef struct PointSolver {
     ARRAY(float) room;
     float *numbers;
     int row_size;
+    float share;
 } PointSolver;
 
 /// The first solve, from the solver's `free` velocities.
 Outcome points_solve(PointSolver *points, Solver *solver, Effort effort);
 
-/// The second, over twice the time. `free` is now the first's `y` with the rest of the step's forces added.
+/// The second, for the first half of the step, once `free` has only half of the forces in it. It changes no friction, and its impulses are not kept, so
+/// what it does to undo an overlap never becomes momentum.
 Outcome points_solve_again(PointSolver *points, Solver *solver, Effort effort);
 
 void points_free(PointSolver *points);

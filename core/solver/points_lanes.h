@@ -88,7 +88,7 @@ INLINE void relax_within(Speeds *speeds, Lanes *axes, int count, Lanes mass, Lan
     UNROLLED (ptrdiff_t i = 0; i < count; i++) set_impulse(speeds, axes + i * POINT_AXIS, wanted[i] * scale);
 }
 
-INLINE void relax_pack(const PointSolver *points, Pack *pack, bool extras)
+INLINE void relax_pack(const PointSolver *points, Pack *pack, bool extras, bool rubs)
 {
     Speeds speeds;
     fetch(points, pack, &speeds);
@@ -97,6 +97,7 @@ INLINE void relax_pack(const PointSolver *points, Pack *pack, bool extras)
         Lanes normal = most(row[POINT_IMPULSE] - row[POINT_MASS] * speed_along(&speeds, row), all(0));
         if (extras) normal = least(normal, row[POINT_HIGH]);
         set_impulse(&speeds, row, normal);
+        if (!rubs) continue;
         relax_within(&speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS], row[POINT_FRICTION] * normal);
         if (extras && pack->rolls) relax_within(&speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
     }
@@ -114,9 +115,30 @@ LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
     const PointSolver *points = context;
     for (Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
         if (points->extras.count > 0)
-            relax_pack(points, pack, true);
+            relax_pack(points, pack, true, true);
         else
-            relax_pack(points, pack, false);
+            relax_pack(points, pack, false, true);
+    }
+}
+
+LANES_TARGET static void press_range(void *context, int64_t first, int64_t end)
+{
+    const PointSolver *points = context;
+    for (int64_t i = first; i < end; i++) relax_pack(points, &points->colouring.packs.items[i], points->extras.count > 0, false);
+}
+
+LANES_TARGET static void scale_range(void *context, int64_t first, int64_t end)
+{
+    const PointSolver *points = context;
+    for (const Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        Lanes *row = rows_of(points, pack);
+        for (int k = 0; k < pack->count; k++, row += points->row_size) {
+            row[POINT_GUESS] *= points->share;
+            UNROLLED (ptrdiff_t i = 0; i < 3; i++) {
+                row[i * POINT_AXIS + POINT_IMPULSE] *= points->share;
+                if (pack->rolls) row[POINT_ROLL_AXES + i * POINT_AXIS + POINT_IMPULSE] *= points->share;
+            }
+        }
     }
 }
 
@@ -188,7 +210,9 @@ INLINE void pack_row(void *const records[LANES], const Vecs angular[2][3], Lanes
         axis[POINT_BIAS] = i == 0 ? normal[3] : all(0);
         push(speeds, axis, axis[POINT_IMPULSE] = i == 0 ? guess[3] : dots(ways[i], vecs_at(guess)));
     }
-    row[POINT_MASS] = mass_of(row, 1, speeds->mobility);
+    row[POINT_GUESS] = guess[3];
+    row[POINT_MOVE_BIAS] = a[3];
+    row[POINT_MASS] = mass_of(row, 1, speeds->mobility) * (float)TUNE("OM",1);
     row[POINT_SLIDE_MASS] = mass_of(row + POINT_AXIS, 2, speeds->mobility);
 }
 
@@ -248,48 +272,43 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
     }
 }
 
-LANES_TARGET static void extend_range(void *context, int64_t first, int64_t end)
+/// Adding zero leaves no negative ones, whose presence depends on the width.
+INLINE void unpack_row(const PointSolver *points, const Pack *pack, const Sources *sources, int k, const Lanes *row)
+{
+    const Lanes *along = row + POINT_AXIS, *across = along + POINT_AXIS;
+    PointExtra unused;
+    void *records[LANES];
+    Lanes answer[4] = {[3] = row[POINT_IMPULSE] + 0.0F};
+    put_vecs(answer, sums(sums(scaled(vecs_at(along), along[POINT_IMPULSE]), scaled(vecs_at(across), across[POINT_IMPULSE])), (Vecs){0}));
+    FIND_RECORDS(records, points->rows, *sources, k, &unused);
+    scatter_quads(records, offsetof(PointRow, friction), answer);
+    if (!pack->rolls) return;
+    UNROLLED (ptrdiff_t i = 0; i < 3; i++) answer[i] = row[POINT_ROLL_AXES + i * POINT_AXIS + POINT_IMPULSE] + 0.0F;
+    FIND_RECORDS(records, points->extras, *sources, k, &unused);
+    scatter_quads(records, offsetof(PointExtra, rolling), answer);
+}
+
+/// A steady force has given half its impulse by the half step. What came on top of the guess is taken for an impact, and
+/// has given all of it.
+LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
 {
     const PointSolver *points = context;
     for (const Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
         Sources sources = find_sources(points, pack);
-        Lanes *row = rows_of(points, pack), a[4], b[4];
+        Speeds speeds;
+        fetch(points, pack, &speeds);
+        Lanes *row = rows_of(points, pack);
         for (int k = 0; k < pack->count; k++, row += points->row_size) {
-            void *records[LANES];
-            FIND_RECORDS(records, points->rows, sources, k, &no_row);
-            gather_quads(records, offsetof(PointRow, arm_a), a);
-            gather_quads(records, offsetof(PointRow, arm_b), b);
-            row[POINT_BIAS] = choose(row[POINT_IMPULSE] > 0, a[3], b[3]);
-            UNROLLED (ptrdiff_t i = 0; i < 3; i++) row[i * POINT_AXIS + POINT_IMPULSE] *= 2;
-            if (points->extras.count == 0) continue;
-            FIND_RECORDS(records, points->extras, sources, k, &no_row);
-            set_slip(records, offsetof(PointExtra, carried), row, a);
-            for (ptrdiff_t i = 0; pack->rolls && i < 3; i++) row[POINT_ROLL_AXES + i * POINT_AXIS + POINT_IMPULSE] *= 2;
+            unpack_row(points, pack, &sources, k, row);
+            Lanes share = 1 - least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1)) / 2;
+            UNROLLED (ptrdiff_t i = 0; i < 3; i++) set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);
+            row[POINT_BIAS] = row[POINT_MOVE_BIAS];
+            row[POINT_MASS] *= (float)TUNE("OA",1);
+            for (Lanes *axis = row + POINT_ROLL_AXES; pack->rolls && axis < row + POINT_EXTRA_SIZE; axis += POINT_AXIS)
+                set_impulse(&speeds, axis, axis[POINT_IMPULSE] * share);
         }
+        put_back(points, pack, &speeds, inverse(speeds.mobility));
     }
 }
 
-// Adding zero leaves no negative ones, whose presence depends on the width.
-LANES_TARGET static void unpack_range(void *context, int64_t first, int64_t end)
-{
-    const PointSolver *points = context;
-    for (const Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
-        Sources sources = find_sources(points, pack);
-        const Lanes *row = rows_of(points, pack);
-        for (int k = 0; k < pack->count; k++, row += points->row_size) {
-            const Lanes *along = row + POINT_AXIS, *across = along + POINT_AXIS;
-            PointExtra unused;
-            void *records[LANES];
-            Lanes answer[4] = {[3] = row[POINT_IMPULSE] + 0.0F};
-            put_vecs(answer, sums(sums(scaled(vecs_at(along), along[POINT_IMPULSE]), scaled(vecs_at(across), across[POINT_IMPULSE])), (Vecs){0}));
-            FIND_RECORDS(records, points->rows, sources, k, &unused);
-            scatter_quads(records, offsetof(PointRow, friction), answer);
-            if (!pack->rolls) continue;
-            UNROLLED (ptrdiff_t i = 0; i < 3; i++) answer[i] = row[POINT_ROLL_AXES + i * POINT_AXIS + POINT_IMPULSE] + 0.0F;
-            FIND_RECORDS(records, points->extras, sources, k, &unused);
-            scatter_quads(records, offsetof(PointExtra, rolling), answer);
-        }
-    }
-}
-
-const PointKernels LANES_ENTRY = {LANES, pack_range, relax_range, extend_range, unpack_range};
+const PointKernels LANES_ENTRY = {LANES, pack_range, relax_range, scale_range, press_range, halve_range};
