@@ -17,6 +17,7 @@
 ---@field watch fun(owner: lob.World|lob.Body, name: string, wanted: boolean)
 ---@field is_still fun(world: lob.World): boolean
 ---@field forecast fun(world: lob.World, time: number, flights_only: boolean, body?: any, event?: any): lob.Vec?, lob.Vec?
+---@field profile fun(): [string, number][], [string, integer][]
 ---@field remove fun(body: lob.Body)
 ---@field extent fun(body: lob.Body, axis: lob.Vec): number
 ---@field launched fun(body: lob.Body): number?, integer

@@ -27,6 +27,30 @@ claim "each command has help" gives 0 "--ground-speed" solve --help
 claim "random numbers repeat" test "$("$lob" run random.lua)" = "$("$lob" run random.lua)"
 claim "--seed changes them" test "$("$lob" run random.lua)" != "$("$lob" run random.lua --seed 1)"
 
+# Dropped 5 m under 10 m/s², an elastic ball lands at 1, 3 and 5 s, and is never stepped.
+cat >bounces.lua <<'END'
+local lob = require "lob"
+local world = lob.world { gravity = 10 }
+world:ground()
+local ball = world:sphere { pos = { 0, 5.5 }, radius = 0.5, bounce = 1 }
+world:run(6)
+print(ball.pos)
+assert(not lob.param("fail", false), "it went wrong")
+while lob.param("hang", false) do end
+END
+"$lob" run bounces.lua >plain.out 2>plain.err
+"$lob" run bounces.lua --profile >profile.out 2>profile.err
+claim "--profile leaves standard output as it is" cmp -s plain.out profile.out
+claim "there is no profile without the flag" test ! -s plain.err
+claim "--profile counts the impacts" grep -Eq '^impacts +3$' profile.err
+claim "--profile counts no steps for a free ball" grep -Eq '^body steps +0$' profile.err
+claim "--profile explains each of nine phases" test "$(grep -Ec '%  [A-Za-z]' profile.err)" = 9
+claim "--profile's shares make a whole" test "$(awk '/%/ { sum += $3 } END { printf "%.0f", sum }' profile.err)" = 100
+claim "--profile keeps a script's error" gives 1 "bounces.lua:7: it went wrong" run bounces.lua --profile --set fail=true
+claim "--profile reports after an error" grep -Eq '^impacts +3$' err
+claim "--profile keeps the time limit" gives 1 "time limit" run bounces.lua --profile --set hang=true --time-limit 0.2
+claim "--profile reports after a limit" grep -Eq '^impacts +3$' err
+
 # 8 m in 2 s under 10 m/s² needs (4, 10).
 throw=(solve --from "-1,2" --to "7,2" --time 2 --gravity 10)
 claim "solve prints the shot" gives 0 "vel    4, 10, 0 m/s" "${throw[@]}"
