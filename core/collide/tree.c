@@ -214,6 +214,14 @@ void tree_remove(Tree *tree, int item)
     }
 }
 
+void tree_rename(Tree *tree, int item, int lower)
+{
+    if (!tree_has(tree, item)) return;
+    int place = tree->places.items[lower] = tree->places.items[item];
+    tree->nodes.items[place / TREE_WIDTH].children[place % TREE_WIDTH] = lower;
+    tree->places.items[item] = 0;
+}
+
 Bounds tree_bounds(const Tree *tree, int item)
 {
     int place = tree->places.items[item];

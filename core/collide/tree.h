@@ -6,6 +6,7 @@
 #include "math/width.h"
 
 #define TREE_WIDTH 8
+#define TREE_RANGE 1e15 // m: boxes are cut off this far out, so that their surfaces fit a float
 
 /// A box is six floats, rounded outward: its low corner, then its high corner negated. Joining is then a minimum.
 typedef struct TreeNode {
@@ -22,10 +23,10 @@ typedef struct Tree {
     int root, free;
 } Tree;
 
-/// Rounds down to a float, within a range whose surfaces still fit one.
+/// Rounds down to a float, within TREE_RANGE.
 static inline float tree_edge(double value)
 {
-    value = clamp(value, -1e15, 1e15);
+    value = clamp(value, -TREE_RANGE, TREE_RANGE);
     return (float)(value - 0x1p-23 * fabs(value) - 1e-30);
 }
 
@@ -45,11 +46,26 @@ static inline void tree_prefetch(const Tree *tree, int item)
 bool tree_put(Tree *tree, int item, Bounds bounds);
 void tree_remove(Tree *tree, int item);
 
+/// Gives an item, if the tree has it, a lower number that is not in use.
+void tree_rename(Tree *tree, int item, int lower);
+
 /// The box kept for an item that it has.
 Bounds tree_bounds(const Tree *tree, int item);
 
 /// Calls `visit` with each item whose box overlaps `bounds`, a few at a time. It must leave the tree as it is.
 void tree_query(const Tree *tree, Bounds bounds, Width width, void (*visit)(void *context, const int *items, int count),
                 void *context);
+
+typedef struct TreeRay {
+    Vec3 from, way; ///< `way` has unit length.
+    double reach;   ///< m
+    double margin;  ///< m: it meets any box that it passes this close to
+} TreeRay;
+
+/// Returns how far the ray is still of interest, in metres.
+typedef double (*RayVisitor)(void *context, int item);
+
+/// Calls `visit` with each item whose box the ray meets, roughly from near to far. The ray must be within TREE_RANGE.
+void tree_cast_ray(const Tree *tree, TreeRay ray, RayVisitor visit, void *context);
 
 void tree_free(Tree *tree);

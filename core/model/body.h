@@ -10,6 +10,8 @@
 
 typedef enum Kind { KIND_DYNAMIC, KIND_STATIC, KIND_KINEMATIC } Kind;
 
+typedef enum LayerKind { LAYER_STATIC, LAYER_MOVING, LAYERS } LayerKind;
+
 /// Its mass, and the forces that it makes for itself.
 typedef struct Traits {
     Kind kind;
@@ -55,11 +57,13 @@ typedef struct Body {
     bool listed;    ///< It is in the world's list of bodies to plan.
     bool disturbed; ///< Its velocity may disagree with its contacts and joints.
     bool rested;    ///< Its "rest" has been announced.
+    unsigned char layer; ///< The LayerKind of its proxy. See world/broad_phase.h.
+    unsigned char watch; ///< A bit for each WorldEventKind that someone wants.
+    int proxy;
     Regime regime;
     unsigned generation; ///< Tells it from earlier bodies at the same index.
     unsigned stamp;      ///< Moves on with each change of plan.
     unsigned apex_stamp; ///< The last plan whose apex was looked for.
-    unsigned watch;      ///< A bit for each WorldEventKind that someone wants.
 
     int first_link;    ///< The next free body, if this one is not alive.
     int link_count, joint_count;
@@ -80,8 +84,8 @@ typedef struct Body {
     Budget budget;
     double surplus; ///< J: what detours have added to its energy, for its next step to take back
     int skips;          ///< How many multiples of dt its next step may skip.
-    Stillness stillness;
     int parent;         ///< If attached; its motion then holds its place in the parent's axes.
+    Stillness stillness;
     Trail trail;
     Tumble *tumble; ///< Room for its turn, once it has needed any.
 } Body;

@@ -15,7 +15,7 @@ Link *link_create(Model *model, LinkKind kind, int a, int b, int part)
         id = model->links.count - 1;
         model->links.items[id].next[0] = NONE;
     }
-    Link *link = &model->links.items[id];
+    Link *link = model_link(model, id);
     model->free_link = link->next[0];
     memset(link, 0, kind == LINK_CONTACT ? offsetof(Link, contact.manifold.points) : offsetof(Link, joint) + sizeof(Joint));
     link->kind = kind;
@@ -39,7 +39,7 @@ Link *link_create(Model *model, LinkKind kind, int a, int b, int part)
 
 void link_remove(Model *model, int id)
 {
-    Link *link = &model->links.items[id];
+    Link *link = model_link(model, id);
     for (int end = 0; end < 2; end++) {
         int body = link->bodies[end];
         if (body == NONE) continue;

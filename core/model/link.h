@@ -22,7 +22,11 @@ struct Link {
 
 static inline Link *model_link(const Model *model, int id)
 {
-    return id == NONE ? NULL : &model->links.items[id];
+    if (id == NONE) return NULL;
+    const Loan *loan = model->loan;
+    if (__builtin_expect(loan != NULL, false) && id < loan->has_link.count && !loan->has_link.items[id])
+        loan_copy_link(model, id);
+    return &model->links.items[id];
 }
 static inline int link_id(const Model *model, const Link *link)
 {

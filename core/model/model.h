@@ -3,9 +3,8 @@
 
 #include "model/body.h"
 #include "model/event.h"
+#include "model/loan.h"
 #include "model/profile.h"
-
-typedef struct Link Link;
 
 typedef struct Settings {
     Medium medium;
@@ -26,8 +25,9 @@ typedef struct Hooks {
 typedef struct Model {
     Settings settings;
     Clock clock;
-    ARRAY(Body) bodies;
-    ARRAY(Link) links;
+    ARRAY(Body) bodies; ///< Reach them through model_body, since in a prediction they are in the loan.
+    ARRAY(Link) links;  ///< In a prediction, only those that model_link has given out are filled in.
+    Loan *loan;         ///< NULL unless this is a prediction.
     int free_link;
     unsigned generations; ///< The last one given to a body or a joint. A restore does not turn it back.
     WorldEvents events;   ///< Waiting to be handed to the script.
@@ -38,7 +38,9 @@ typedef struct Model {
 
 static inline Body *model_body(const Model *model, int index)
 {
-    return &model->bodies.items[index];
+    if (__builtin_expect(!model->loan, true)) return &model->bodies.items[index];
+    Body *copy = model->loan->by_index.items[index];
+    return copy ? copy : loan_copy_body(model->loan, index);
 }
 
 /// False for NONE, which stands for a fixed point.

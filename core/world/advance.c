@@ -56,7 +56,10 @@ static void fetch_ahead(const World *world)
     for (size_t offset = 0; offset < sizeof(Body); offset += 64)
         if (offset < offsetof(Body, motion.piece.c[5]) || offset + 64 > offsetof(Body, motion.turn))
             __builtin_prefetch(body + offset);
-    if (tree_has(&world->tree, index)) tree_prefetch(&world->tree, index);
+    // Reading the body's proxy would wait for it. This guess is right if the static bodies were made first.
+    const Tree *tree = &world->broad.layers[LAYER_MOVING].tree;
+    int proxy = index - world->broad.layers[LAYER_STATIC].bodies.count;
+    if (proxy >= 0 && tree_has(tree, proxy)) tree_prefetch(tree, proxy);
 }
 
 static Status advance(World *world, Clock until, Stop *stop, WorldEvent *event)

@@ -43,8 +43,9 @@ void body_hold(World *world, int index)
     Body *body = world_body(world, index);
     if (body->regime == REGIME_ATTACHED) return;
     body_sync(world, index);
-    for (int i = 0; body->collider.shape.kind == SHAPE_GROUND && i < world->model.bodies.count; i++)
-        plan_renewal(world, i);
+    const Layer *moving = &world->broad.layers[LAYER_MOVING];
+    for (int i = 0; body->collider.shape.kind == SHAPE_GROUND && i < moving->bodies.count; i++)
+        plan_renewal(world, moving->bodies.items[i]);
     body->disturbed = body->unpaired = true;
     body->stillness.since = world->model.clock.time;
     body->skips = 0;
@@ -64,6 +65,18 @@ static void disturb(World *world, int index)
     }
 }
 
+/// Ends a script's change. A static body is planned now, rather than in every prediction and outside every ray's tree.
+static void plan_if_static(World *world, int index)
+{
+    Body *body = world_body(world, index);
+    if (body->traits.kind != KIND_STATIC || body->regime != REGIME_HELD) return;
+    plan_body(world, index);
+    if (world->unplanned.count > world->planned && world->unplanned.items[world->unplanned.count - 1] == index) {
+        world->unplanned.count--;
+        body->listed = false;
+    }
+}
+
 /// Removes the body's links of the kinds whose bits are set.
 static void unlink_body(World *world, int index, unsigned kinds)
 {
@@ -77,7 +90,8 @@ static void unlink_body(World *world, int index, unsigned kinds)
 
 static void leave_broad_phase(World *world, int index)
 {
-    tree_remove(&world->tree, index);
+    const Body *body = world_body(world, index);
+    tree_remove(&world->broad.layers[body->layer].tree, body->proxy);
     for (int i = 0; i < world->grounds.count; i++)
         if (world->grounds.items[i] == index) world->grounds.items[i] = world->grounds.items[--world->grounds.count];
 }
@@ -85,13 +99,12 @@ static void leave_broad_phase(World *world, int index)
 int body_create(World *world, const BodyDef *def)
 {
     if (!array_reserve(&world->unplanned, world->unplanned.count + 1)) return NONE;
+    if (!layer_reserve(&world->broad.layers[layer_for(def->traits.kind)])) return NONE;
     if (def->collider.shape.kind == SHAPE_GROUND && !array_reserve(&world->grounds, world->grounds.count + 1))
         return NONE;
     int index = world->free_body;
     if (index == NONE) {
-        if (!array_resize(&world->tracks, world->model.bodies.count + 1) ||
-            !array_push(&world->model.bodies, (Body){.first_link = NONE}))
-            return NONE;
+        if (!array_push(&world->model.bodies, (Body){.first_link = NONE})) return NONE;
         index = world->model.bodies.count - 1;
     }
     Body *body = world_body(world, index);
@@ -108,9 +121,10 @@ int body_create(World *world, const BodyDef *def)
                    .traits = def->traits,
                    .parent = NONE};
     if (def->collider.shape.kind == SHAPE_GROUND) world->grounds.items[world->grounds.count++] = index;
+    proxy_create(&world->broad, &world->model, index);
     set_state(world, body, def->state);
     disturb(world, index);
-    if (def->traits.kind == KIND_STATIC) plan_body(world, index); // now, rather than in every prediction
+    plan_if_static(world, index);
     return index;
 }
 
@@ -122,6 +136,7 @@ void body_remove(World *world, int index)
     disturb(world, index);
     unlink_body(world, index, ~0U);
     leave_broad_phase(world, index);
+    proxy_remove(&world->broad, &world->model, index);
     Body *body = world_body(world, index);
     body_free(body);
     body->alive = false;
@@ -145,6 +160,7 @@ void body_set_velocity(World *world, int index, const State *state)
     State now = body_state(&world->model, index);
     world_body(world, index)->launched = world->model.clock.time;
     set_state(world, world_body(world, index), (State){now.pos, now.rot, state->vel, state->spin});
+    plan_if_static(world, index);
 }
 
 void body_set_pose(World *world, int index, const State *state)
@@ -162,6 +178,7 @@ void body_set_pose(World *world, int index, const State *state)
         body->launched = world->model.clock.time;
     }
     set_state(world, body, (State){state->pos, state->rot, now.vel, now.spin});
+    plan_if_static(world, index);
 }
 
 static bool same_filter(const Filter *a, const Filter *b)
@@ -180,7 +197,13 @@ void body_set_traits(World *world, int index, const BodyDef *def)
     body->collider.filter = def->collider.filter;
     body->step_control = (StepControl){0};
     if (def->traits.trail == 0) trail_clear(&body->trail);
+    LayerKind layer = layer_for(def->traits.kind);
+    if (layer != body->layer && world_check(world, layer_reserve(&world->broad.layers[layer]))) {
+        proxy_remove(&world->broad, &world->model, index);
+        proxy_create(&world->broad, &world->model, index);
+    }
     body_hold(world, index);
+    plan_if_static(world, index);
 }
 
 void body_set_shape(World *world, int index, const Shape *shape)
@@ -190,6 +213,7 @@ void body_set_shape(World *world, int index, const Shape *shape)
     shape_release(&world_body(world, index)->collider.shape);
     world_body(world, index)->collider.shape = *shape;
     world_body(world, index)->inertia = shape_inertia(shape);
+    plan_if_static(world, index);
 }
 
 void body_launch(World *world, int index, Vec3 vel)
@@ -253,4 +277,5 @@ void body_detach(World *world, int index)
     body->launched = world->model.clock.time;
     world->attached--;
     disturb(world, index);
+    plan_if_static(world, index);
 }

@@ -14,6 +14,7 @@ typedef struct PairSearch {
     Impact impact;
     int known_count, known_bodies[MOST_KNOWN]; ///< Some that `a` has contacts with, and so need no search.
     bool overlaps; ///< `a` has a link of that kind.
+    const Layer *layer; ///< The one being searched.
     Outlook outlook;
 } PairSearch;
 
@@ -159,14 +160,16 @@ static void visit(PairSearch *search, int other)
 static void visit_tracked(void *context, const int *others, int count)
 {
     PairSearch *search = context;
-    const Track *tracks = search->world->tracks.items;
+    const Body *body = world_body(search->world, search->a);
+    const Track *tracks = search->layer->tracks.items, *own = &search->world->broad.layers[body->layer].tracks.items[body->proxy];
+    const int *bodies = search->layer->bodies.items;
     for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
     search->outlook.neighbours += count;
     for (int i = 0; i < count; i++)
-        if (others[i] != search->a &&
-            (search->island || tracks_may_meet(&tracks[search->a], &tracks[others[i]]) ||
-             (search->overlaps && link_find(&search->world->model, LINK_OVERLAP, search->a, others[i], NONE))))
-            visit(search, others[i]);
+        if (&tracks[others[i]] != own &&
+            (search->island || tracks_may_meet(own, &tracks[others[i]]) ||
+             (search->overlaps && link_find(&search->world->model, LINK_OVERLAP, search->a, bodies[others[i]], NONE))))
+            visit(search, bodies[others[i]]);
 }
 
 static void publish(World *world, int index)
@@ -176,19 +179,20 @@ static void publish(World *world, int index)
     double now = world->model.clock.time;
     Bounds bounds = motion_bounds(&body->motion, shape, now, body->window_end);
     body->bounds = bounds_grow(bounds, 1e-6 * shape->bounding_radius + 1e-14 * vmost(vabs(bounds.low)));
-    if (shape->kind == SHAPE_GROUND) return;
+    Layer *layer = &world->broad.layers[body->layer];
+    if (shape->kind == SHAPE_GROUND || (layer->shared && !world_check(world, layer_own(layer)))) return;
     if (body->regime == REGIME_STEPPED && body->budget.busy)
-        world->tracks.items[index] = look_ahead(&world->model, body);
+        layer->tracks.items[body->proxy] = look_ahead(&world->model, body);
     else
-        world->tracks.items[index] = track_make(&body->motion.piece, now, body->window_end, shape->bounding_radius);
+        layer->tracks.items[body->proxy] = track_make(&body->motion.piece, now, body->window_end, shape->bounding_radius);
     // A body in an island moves a little at a time, so a looser box saves moving it in the tree at every step.
     double margin = body->regime == REGIME_FREE ? 0 : 0.1 * shape->inner_radius + 0.25 * vdistance(bounds_size(body->bounds), bounds_size(bounds));
-    if (tree_has(&world->tree, index) && body->regime != REGIME_FREE) {
-        Bounds kept = tree_bounds(&world->tree, index);
+    if (tree_has(&layer->tree, body->proxy) && body->regime != REGIME_FREE) {
+        Bounds kept = tree_bounds(&layer->tree, body->proxy);
         if (bounds_contain(kept, body->bounds) && (body->regime == REGIME_HELD || bounds_contain(bounds_grow(body->bounds, 4 * margin), kept)))
             return;
     }
-    world_check(world, tree_put(&world->tree, index, bounds_grow(body->bounds, margin)));
+    world_check(world, tree_put(&layer->tree, body->proxy, bounds_grow(body->bounds, margin)));
 }
 
 /// A blow passes through contacts that bounce one pair at a time, as in Newton's cradle.
@@ -223,10 +227,14 @@ static void visit_neighbours(PairSearch *search)
     const World *world = search->world;
     const Body *body = world_body(world, search->a);
     if (body->collider.shape.kind == SHAPE_GROUND) {
-        for (int i = 0; i < world->model.bodies.count; i++)
-            if (tree_has(&world->tree, i)) visit(search, i);
+        const Layer *moving = &world->broad.layers[LAYER_MOVING];
+        for (int i = 0; i < moving->bodies.count; i++)
+            if (tree_has(&moving->tree, i)) visit(search, moving->bodies.items[i]);
     } else {
-        tree_query(&world->tree, body->bounds, widest(), visit_tracked, search);
+        for (int i = body->layer == LAYER_STATIC ? LAYER_MOVING : LAYER_STATIC; i < LAYERS; i++) {
+            search->layer = &world->broad.layers[i];
+            if (search->layer->tree.root) tree_query(&search->layer->tree, body->bounds, widest(), visit_tracked, search);
+        }
         for (int i = 0; i < world->grounds.count; i++) visit(search, world->grounds.items[i]);
     }
 }

@@ -28,8 +28,8 @@ typedef struct Throw {
     int hits;        ///< It ends at this hit, if above 0.
 } Throw;
 
-/// Runs the throw on a copy of the world. The caller frees `path` and `hits`, whatever the status.
-Status world_predict(const World *world, const Throw *throw, Path *path, WorldEvents *hits);
+/// Runs the throw on a borrowed copy of the world. The caller frees `path` and `hits`, whatever the status.
+Status world_predict(World *world, const Throw *throw, Path *path, WorldEvents *hits);
 
 typedef struct Forecast {
     double until;      ///< s
@@ -39,4 +39,4 @@ typedef struct Forecast {
 } Forecast;
 
 /// Where the dynamic bodies are about to go, as far as a short run on a copy can tell.
-Bounds world_forecast(const World *world, const Forecast *forecast);
+Bounds world_forecast(World *world, const Forecast *forecast);

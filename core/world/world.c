@@ -15,38 +15,60 @@ void world_init(World *world, const Settings *settings)
     *world = (World){.model = {.settings = *settings, .free_link = NONE}, .free_body = NONE, .recording = NONE};
 }
 
+static void free_model(Model *model)
+{
+    for (int i = 0; i < model->bodies.count; i++) body_free(model_body(model, i));
+    array_free(&model->bodies);
+    array_free(&model->links);
+    array_free(&model->events);
+}
+
 void world_free(World *world)
 {
-    for (int i = 0; i < world->model.bodies.count; i++) body_free(world_body(world, i));
-    array_free(&world->model.bodies);
-    array_free(&world->model.links);
+    (world->model.loan ? loan_end : free_model)(&world->model);
+    loan_free(&world->loan);
     array_free(&world->grounds);
     array_free(&world->unplanned);
-    tree_free(&world->tree);
-    array_free(&world->tracks);
+    broad_phase_free(&world->broad);
     array_free(&world->queue);
-    array_free(&world->model.events);
     island_pool_free(world);
     array_free(&world->group);
     array_free(&world->wave);
     array_free(&world->batch);
 }
 
-bool world_copy(World *copy, const World *world)
+/// Copies all but the model, and shares the static layer. Free the copy even if this fails.
+static bool copy_around_model(World *copy, const World *world, const Model *model)
 {
     *copy = *world;
-    copy->model.events = (WorldEvents){0};
+    copy->model = *model;
     copy->events_read = 0;
     memset(&copy->islands, 0, sizeof *copy - offsetof(World, islands));
-    bool owned = array_own(&copy->model.bodies);
-    owned &= array_own(&copy->model.links);
+    broad_phase_share(&copy->broad);
+    bool owned = layer_own(&copy->broad.layers[LAYER_MOVING]);
     owned &= array_own(&copy->grounds);
     owned &= array_own(&copy->unplanned);
-    owned &= array_own(&copy->tree.nodes);
-    owned &= array_own(&copy->tree.places);
-    owned &= array_own(&copy->tracks);
     owned &= array_own(&copy->queue);
+    return owned;
+}
+
+bool world_copy(World *copy, const World *world)
+{
+    bool owned = copy_around_model(copy, world, &world->model);
+    copy->model.events = (WorldEvents){0};
+    owned &= layer_own(&copy->broad.layers[LAYER_STATIC]);
+    owned &= array_own(&copy->model.bodies);
+    owned &= array_own(&copy->model.links);
     for (int i = 0; i < copy->model.bodies.count; i++) owned &= body_own(world_body(copy, i));
+    if (!owned) world_free(copy);
+    return owned;
+}
+
+bool world_borrow(World *copy, World *world)
+{
+    Model model;
+    if (!loan_begin(&world->loan, &model, &world->model)) return false;
+    bool owned = copy_around_model(copy, world, &model);
     if (!owned) world_free(copy);
     return owned;
 }
@@ -72,9 +94,15 @@ bool body_exists(const World *world, int index, unsigned generation)
 
 void world_watch(World *world, int body, unsigned kinds)
 {
-    *(body == NONE ? &world->model.watch : &world_body(world, body)->watch) = kinds;
-    if (body != NONE) plan_apex(world, body);
-    for (int i = 0; body == NONE && kinds & 1U << EVENT_APEX && i < world->model.bodies.count; i++) plan_apex(world, i);
+    if (body != NONE) {
+        world_body(world, body)->watch = (unsigned char)kinds;
+        plan_apex(world, body);
+        return;
+    }
+    world->model.watch = kinds;
+    const Layer *moving = &world->broad.layers[LAYER_MOVING];
+    for (int i = 0; kinds & 1U << EVENT_APEX && i < moving->bodies.count; i++)
+        plan_apex(world, moving->bodies.items[i]);
 }
 
 void world_set_settings(World *world, const Settings *settings)

@@ -1,9 +1,8 @@
 // A world: a model, and the queue of jobs that moves it through time. It is plain arrays, so a copy runs the same.
 #pragma once
 
-#include "collide/track.h"
-#include "collide/tree.h"
 #include "dynamics/island.h"
+#include "world/broad_phase.h"
 #include "world/queue.h"
 
 /// A pair that meets in this instant.
@@ -22,8 +21,7 @@ typedef struct World {
     ARRAY(int) grounds;   ///< Endless, so kept out of the tree.
     ARRAY(int) unplanned; ///< Held bodies.
     int planned;          ///< How many of those are done.
-    Tree tree;
-    ARRAY(Track) tracks; ///< By body, as of its last search for pairs.
+    BroadPhase broad;
     Queue queue;
     int queue_limit; ///< At this length the queue is cleared of void jobs.
     int events_read;
@@ -35,6 +33,7 @@ typedef struct World {
     ARRAY(Island *) batch;   ///< Those that are waiting for a thread.
     ARRAY(int) group;        ///< The bodies of an island that may have fallen into several.
     ARRAY(Touching) wave;    ///< The pairs that meet in this instant.
+    Loan loan;               ///< For its predictions.
 } World;
 
 static inline Body *world_body(const World *world, int index)
@@ -54,6 +53,10 @@ void world_free(World *world);
 
 /// The copy has no trails and no unread events. If this fails there is nothing to free.
 bool world_copy(World *copy, const World *world);
+
+/// As world_copy, with nothing watched, but it copies only the bodies and links that it comes to use. See model/loan.h.
+/// `world` must stay as it is until the copy is freed, and can have only one such copy at a time.
+bool world_borrow(World *copy, World *world);
 
 /// Makes `world` a copy of `snapshot`, with fresh trails. If this fails the world is unchanged.
 bool world_restore(World *world, const World *snapshot);

@@ -21,6 +21,8 @@ function _G.scene()
   world:run(0.1)
   local snapshot = world:snapshot()
   ball:predict { vel = { 9, 0 }, duration = 0.02 }
+  ball.kind = "static"
+  ball.kind = "dynamic"
   world:explode { pos = { 4, 0.5 }, radius = 2 }
   world:run(0.02)
   world:restore(snapshot)
@@ -30,6 +32,7 @@ end
 
 --- Whatever was left may refuse to go on, but must not crash.
 function _G.aftermath()
+  if world then pcall(world.raycast, world, { 0, 9 }, { 0, -1 }) end
   for _, body in ipairs(world and world:bodies() or {}) do
     pcall(function() return body.path, body:predict { duration = 0 }, body:remove() end)
   end
