@@ -2,8 +2,14 @@
 #include "draw/scene.h"
 
 #include "dynamics/joint.h"
+#include "world/query.h"
 
 #define SAG 0.2 // points that a chord may stray from its arc
+
+#define DOT_RADIUS 2.25 // points
+#define ROOMY 14        // points of inner radius: several dots would clutter a smaller body
+#define EDGE_ON 0.05    // rad: a contact seen this nearly from the side lies on both bodies' outlines
+#define VIEWER 1e4      // m: how far off a line of sight starts
 
 void draw_path(const Scene *scene, const Path *path, double from, double to, int detail, Pen pen)
 {
@@ -73,16 +79,42 @@ void draw_joints(const Scene *scene, const World *world, double time, Color colo
     }
 }
 
+/// True if one of its bodies is awake, and neither would be cluttered by dots.
+static bool is_worth_dots(const Scene *scene, const World *world, const Link *link)
+{
+    bool awake = false;
+    for (int end = 0; end < 2; end++) {
+        const Body *body = world_body(world, link->bodies[end]);
+        if (body->traits.kind != KIND_DYNAMIC) continue;
+        bool alone = body->link_count - body->joint_count == 1;
+        if (!alone && body->collider.shape.inner_radius * scene->camera.scale < ROOMY) return false;
+        awake |= body->regime != REGIME_ASLEEP;
+    }
+    return awake;
+}
+
+static bool is_in_sight(const Scene *scene, const World *world, const Link *link, Vec3 place, Vec3 normal)
+{
+    Vec3 back = toward(&scene->camera);
+    double reach = VIEWER - 2 * DOT_RADIUS / scene->camera.scale;
+    int cover = world_raycast(world, vmadd(place, back, VIEWER), vneg(back), greater(reach, 0)).body;
+    bool own = cover == link->bodies[0] || cover == link->bodies[1];
+    return cover == NONE || (own && fabs(vdot(normal, back)) < EDGE_ON);
+}
+
 void draw_contacts(const Scene *scene, const World *world, Color color)
 {
     for (const Link *link = world->model.links.items; link < world->model.links.items + world->model.links.count;
          link++) {
-        if (link->kind != LINK_CONTACT || isinf(link->contact.stepped_until)) continue;
+        if (link->kind != LINK_CONTACT || !is_worth_dots(scene, world, link)) continue;
         // The points were found for the end of the step, so they are placed by a body's centre.
-        Vec3 centre = body_state(&world->model, link->bodies[link->contact.smaller]).pos;
-        for (int i = 0; i < link->contact.manifold.count; i++)
-            if (link->contact.points[i].load > 0)
-                list_disc(scene->list, project(&scene->camera, vadd(centre, link->contact.points[i].place)), 2.25,
-                          color);
+        const Contact *contact = &link->contact;
+        Vec3 centre = body_state(&world->model, link->bodies[contact->smaller]).pos;
+        for (int i = 0; i < contact->manifold.count; i++) {
+            Vec3 place = vadd(centre, contact->points[i].place);
+            if (contact->points[i].load > 0 &&
+                is_in_sight(scene, world, link, place, contact->manifold.points[i].normal))
+                list_disc(scene->list, project(&scene->camera, place), DOT_RADIUS, color);
+        }
     }
 }

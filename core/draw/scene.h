@@ -54,5 +54,5 @@ void draw_path(const Scene *scene, const Path *path, double from, double to, int
 
 void draw_joints(const Scene *scene, const World *world, double time, Color color);
 
-/// A dot wherever a moving body is pressing on another.
+/// A dot where a moving body is pressing on another, unless that is hidden, or is in a heap of bodies that look small.
 void draw_contacts(const Scene *scene, const World *world, Color color);
