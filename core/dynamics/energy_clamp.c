@@ -17,7 +17,7 @@ static bool is_powered(const Island *island)
 static bool is_pressed(const Island *island)
 {
     for (int k = 0; k < island->ties.count; k++)
-        if (island_link(island, k)->kind == LINK_CONTACT && !vzero(island_link(island, k)->contact.impulse)) return true;
+        if (!vzero(island->ties.items[k].impulse)) return true;
     return false;
 }
 
@@ -40,15 +40,6 @@ double energy_gain(const Island *island)
     // The work is known only as well as the speeds are, and trimming that doubt would hold back a slow slide.
     gain -= pushes * lesser(island->residual, WORK_DOUBT);
     return gain > 1e-12 * after && after > 0 && (surplus > 0 || is_pressed(island)) && !is_powered(island) ? lesser(gain / after, 1) : 0;
-}
-
-static bool is_anchored(const Island *island)
-{
-    for (int k = 0; k < island->ties.count; k++) {
-        const Link *link = island_link(island, k);
-        if (!(island_slot(island, k, 0) && island_slot(island, k, 1)) && (link->kind == LINK_JOINT || !vzero(link->contact.impulse))) return true;
-    }
-    return false;
 }
 
 /// The motion of one rigid body with the bodies' momentum and angular momentum.
@@ -84,6 +75,23 @@ static State common_motion(const Island *island)
     return common;
 }
 
+/// As much of the common motion as outsiders did nothing to change: all of it, or a slide over frictionless surfaces.
+static State unhindered_motion(const Island *island)
+{
+    State common = common_motion(island);
+    Vec3 first = VEC_ZERO;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || (!tie->is_joint && vzero(tie->impulse))) continue;
+        if (tie->is_joint || island_link(island, k)->contact.friction > 0) return (State){0};
+        Vec3 way = vunit(tie->impulse), rest = vreject(way, first);
+        common.spin = VEC_ZERO;
+        if (vzero(first)) first = way;
+        if (vlength(rest) > 1e-3) common.vel = vreject(common.vel, vunit(rest));
+    }
+    return common;
+}
+
 static Vec3 carried(const State *common, Vec3 pos)
 {
     return vadd(common->vel, vcross(common->spin, vsub(pos, common->pos)));
@@ -91,7 +99,7 @@ static Vec3 carried(const State *common, Vec3 pos)
 
 void energy_clamp(Island *island, double gain)
 {
-    State common = is_anchored(island) ? (State){0} : common_motion(island);
+    State common = unhindered_motion(island);
     double whole = 0, spare = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].end;
