@@ -23,6 +23,7 @@
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
 #define DIRECT_INCOME (island->speed < SLOW ? TUNE("INC",80) : 20) // for each solve
 #define JOINT_INCOME 300 // more, for an island that is all joints
+#define DENSE 2.2 // links for each body
 #define USUAL_FILL 12     // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define SLOW TUNE("SLOW",0.1) // m/s: below this, what Gauss-Seidel leaves would be much of the motion
@@ -86,9 +87,14 @@ void budget_make_busy(const Model *model, Body *body)
     remember(model, &body->budget, greater(remembered(model, &body->budget), QUIET_BELOW + 2));
 }
 
+static double quiet_tolerance(const Island *island)
+{
+    return 1e-7 + lesser(3e-4 * island->speed, 1e-3);
+}
+
 double budget_tolerance(const Island *island)
 {
-    return island->budget.busy ? 1e-5 + lesser(2e-3 * island->speed, 0.01) : 1e-7 + lesser(3e-4 * island->speed, 1e-3);
+    return island->budget.busy ? 1e-5 + lesser(2e-3 * island->speed, 0.01) : quiet_tolerance(island);
 }
 
 static int iterations_for(const Island *island, Need need)
@@ -136,5 +142,8 @@ bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     take_outcome(island, solve(&island->points, &island->solver, (Effort){budget_tolerance(island), iterations_for(island, need)}));
     profile_enter(island->profile, before);
     if (getenv("DBG")) fprintf(stderr,"t %.5f M n %d ties %d need %d speed %.3g res %.2g int %.1f\n", island->model->clock.time, island->bodies.count, island->ties.count, need, island->speed, island->residual, remembered(island->model,&island->budget)); //DBG
+    // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
+    bool dense = island->ties.count > DENSE * island->bodies.count;
+    if (need == NEED_USUAL && dense && island->residual > quiet_tolerance(island)) budget_interrupt(island, 0.5);
     return !island->failed;
 }

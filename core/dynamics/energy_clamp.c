@@ -50,6 +50,7 @@ static State common_motion(const Island *island)
     State common = {0};
     double mass = 0;
     for (int k = 0; k < island->bodies.count; k++) {
+        if (!island->states.items[k].pressed) continue;
         double own = island_body(island, k)->traits.projectile.mass;
         mass += own;
         common.pos = vlerp(common.pos, island->states.items[k].end.pos, own / mass);
@@ -58,6 +59,7 @@ static State common_motion(const Island *island)
     Vec3 momentum = VEC_ZERO, columns[3] = {{0}};
     for (int k = 0; k < island->bodies.count; k++) {
         const Body *body = island_body(island, k);
+        if (!island->states.items[k].pressed) continue;
         const State *state = &island->states.items[k].end;
         Vec3 arm = vsub(state->pos, common.pos);
         momentum =
@@ -99,19 +101,30 @@ static Vec3 carried(const State *common, Vec3 pos)
     return vadd(common->vel, vcross(common->spin, vsub(pos, common->pos)));
 }
 
+/// A body that nothing touched in the step gained nothing, and gives nothing back.
+static void mark_pressed(Island *island)
+{
+    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].pressed = island_body(island, k)->surplus != 0;
+    for (int k = 0; k < island->ties.count; k++)
+        if (island->ties.items[k].is_joint || !vzero(island->ties.items[k].impulse)) island_end(island, k, 0)->pressed = island_end(island, k, 1)->pressed = true;
+}
+
 void energy_clamp(Island *island, double gain)
 {
+    mark_pressed(island);
     State common = unhindered_motion(island);
     double whole = 0, spare = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].end;
         whole += kinetic_energy(island_body(island, k), state);
+        if (!island->states.items[k].pressed) continue;
         spare += kinetic_energy(island_body(island, k),
                                 &(State){state->pos, state->rot, vsub(state->vel, carried(&common, state->pos)),
                                          vsub(state->spin, common.spin)});
     }
     double kept = spare > gain * whole ? sqrt(1 - gain * whole / spare) : 0;
     for (int k = 0; k < island->bodies.count; k++) {
+        if (!island->states.items[k].pressed) continue;
         State *state = &island->states.items[k].end;
         state->vel = vlerp(carried(&common, state->pos), state->vel, kept);
         state->spin = vlerp(common.spin, state->spin, kept);

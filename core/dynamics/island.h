@@ -17,6 +17,7 @@ typedef struct StepState {
     double swing;   ///< m/s: the speed that its turning gives its surface, at the start; 0 for a ball
     int body;       ///< NONE for the fixed world.
     bool moves;     ///< For an outsider: it is not at rest.
+    bool pressed;   ///< Something bore on it in this step.
     bool supported; ///< Some contact or joint was bearing on it as the step began.
 } StepState;
 

@@ -99,7 +99,6 @@ static bool build_rows(Island *island)
         rows += island->ties.items[k].most_rows;
         extras |= island->ties.items[k].rolls;
     }
-    points->moving_walls = island->has_movers;
     points->mass = island->mass / island->bodies.count;
     if (!island_check(island, array_resize(&points->rows, rows) && array_resize(&points->extras, extras ? rows : 0))) return false;
     island_for_each(island, island->ties.count, add_contacts, island);

@@ -1,7 +1,5 @@
 #include "solver/points.h"
 
-#define EXCESS TUNE("EX",0.8) // a guess that is better for being scaled by less than this is scaled
-
 void points_free(PointSolver *points)
 {
     array_free(&points->rows);
@@ -85,30 +83,6 @@ static void add_free_velocities(PointSolver *points, const Solver *solver)
     }
 }
 
-/// Impulses left over from an impact would throw the bodies apart, faster than a few iterations could undo. This scales
-/// the guess to what leaves the least kinetic energy.
-static void forget_excess(PointSolver *points, const Solver *solver)
-{
-    double per_root_mass = 1 / sqrt(points->mass), cross = 0, own = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int i = 1; i < solver->bodies.count; i++) {
-            PointBody *body = &points->bodies.items[i];
-            float free[6], mass = 1 / body->mobility, crosses = 0, squares = 0;
-            free_velocities(&solver->bodies.items[i], per_root_mass, free);
-            UNROLLED (int k = 0; k < 6; k++) {
-                float *speed = k < 3 ? &body->vel[k] : &body->turn[k - 3], change = *speed - free[k];
-                crosses += change * free[k] * (k < 3 ? mass : 1);
-                squares += change * change * (k < 3 ? mass : 1);
-                if (pass == 1) *speed = free[k] + change * points->share;
-            }
-            cross += crosses, own += squares;
-        }
-        if (pass == 1 || points->moving_walls || -cross >= EXCESS * own) return;
-        points->share = (float)greater(-cross / own, 0);
-        for_all_packs(&points->colouring, points->kernels->scale, points);
-    }
-}
-
 Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
 {
     if (!make_room(points, solver)) {
@@ -125,7 +99,6 @@ Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
     }
     add_free_velocities(points, solver);
     for_each_colour(&points->colouring, 0, points->kernels->pack, points);
-    if (TUNE("FG",1)) forget_excess(points, solver);
     Outcome outcome = iterate(points, points->kernels->relax, effort);
     take_changes(points, solver);
     return outcome;

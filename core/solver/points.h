@@ -36,7 +36,6 @@ typedef struct PointKernels {
     int lanes;
     RangeFunction pack;   ///< Takes in the rows, and applies their impulses.
     RangeFunction relax;  ///< Gives each row the best impulse with all others held.
-    RangeFunction scale;  ///< Multiplies the impulses by `share`.
     RangeFunction press;  ///< As `relax`, but friction is held as it is.
     RangeFunction halve;  ///< Hands the impulses back, and turns them into a guess for the second solve.
 } PointKernels;
@@ -55,7 +54,6 @@ enum { POINT_HIGH = POINT_SIZE, POINT_ROLL_MASS, POINT_ROLLING, POINT_ROLL_AXES,
 typedef struct PointSolver {
     ARRAY(PointRow) rows;
     ARRAY(PointExtra) extras; ///< For each row, or empty.
-    bool moving_walls;        ///< Something immovable is doing work.
     double mass;              ///< kg: that of a usual body
 
     const Solver *solver;
@@ -66,7 +64,6 @@ typedef struct PointSolver {
     ARRAY(float) room;
     float *numbers;
     int row_size;
-    float share;
 } PointSolver;
 
 /// The first solve, from the solver's `free` velocities.

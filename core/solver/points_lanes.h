@@ -127,21 +127,6 @@ LANES_TARGET static void press_range(void *context, int64_t first, int64_t end)
     for (int64_t i = first; i < end; i++) relax_pack(points, &points->colouring.packs.items[i], points->extras.count > 0, false);
 }
 
-LANES_TARGET static void scale_range(void *context, int64_t first, int64_t end)
-{
-    const PointSolver *points = context;
-    for (const Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
-        Lanes *row = rows_of(points, pack);
-        for (int k = 0; k < pack->count; k++, row += points->row_size) {
-            row[POINT_GUESS] *= points->share;
-            UNROLLED (ptrdiff_t i = 0; i < 3; i++) {
-                row[i * POINT_AXIS + POINT_IMPULSE] *= points->share;
-                if (pack->rolls) row[POINT_ROLL_AXES + i * POINT_AXIS + POINT_IMPULSE] *= points->share;
-            }
-        }
-    }
-}
-
 /// Where each lane's rows are. Lanes with no more rows get `none`.
 typedef struct Sources {
     int firsts[LANES], counts[LANES];
@@ -168,7 +153,8 @@ INLINE Sources find_sources(const PointSolver *points, const Pack *pack)
 #define FIND_RECORDS(records, array, sources, k, none) \
     UNROLLED (int lane = 0; lane < LANES; lane++) (records)[lane] = (k) < (sources).counts[lane] ? (void *)&(array).items[(sources).firsts[lane] + (k)] : (void *)(none)
 
-static const PointExtra no_row;
+static const PointRow no_row;
+_Static_assert(sizeof(PointExtra) <= sizeof(PointRow), "a row stands in for an extra that is not there");
 
 INLINE void pack_axis(const Vecs angular[2][3], Vecs way, Vecs lever_a, Vecs lever_b, Lanes depth, Lanes *axis)
 {
@@ -212,7 +198,7 @@ INLINE void pack_row(void *const records[LANES], const Vecs angular[2][3], Lanes
     }
     row[POINT_GUESS] = guess[3];
     row[POINT_MOVE_BIAS] = a[3];
-    row[POINT_MASS] = mass_of(row, 1, speeds->mobility) * (float)TUNE("OM",1);
+    row[POINT_MASS] = mass_of(row, 1, speeds->mobility);
     row[POINT_SLIDE_MASS] = mass_of(row + POINT_AXIS, 2, speeds->mobility);
 }
 
@@ -276,7 +262,7 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
 INLINE void unpack_row(const PointSolver *points, const Pack *pack, const Sources *sources, int k, const Lanes *row)
 {
     const Lanes *along = row + POINT_AXIS, *across = along + POINT_AXIS;
-    PointExtra unused;
+    PointRow unused;
     void *records[LANES];
     Lanes answer[4] = {[3] = row[POINT_IMPULSE] + 0.0F};
     put_vecs(answer, sums(sums(scaled(vecs_at(along), along[POINT_IMPULSE]), scaled(vecs_at(across), across[POINT_IMPULSE])), (Vecs){0}));
@@ -303,7 +289,6 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
             Lanes share = 1 - least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1)) / 2;
             UNROLLED (ptrdiff_t i = 0; i < 3; i++) set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);
             row[POINT_BIAS] = row[POINT_MOVE_BIAS];
-            row[POINT_MASS] *= (float)TUNE("OA",1);
             for (Lanes *axis = row + POINT_ROLL_AXES; pack->rolls && axis < row + POINT_EXTRA_SIZE; axis += POINT_AXIS)
                 set_impulse(&speeds, axis, axis[POINT_IMPULSE] * share);
         }
@@ -311,4 +296,4 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
     }
 }
 
-const PointKernels LANES_ENTRY = {LANES, pack_range, relax_range, scale_range, press_range, halve_range};
+const PointKernels LANES_ENTRY = {LANES, pack_range, relax_range, press_range, halve_range};
