@@ -10,6 +10,7 @@
 #define STEP_WEIGHT TUNE("SW",6)   // for a step that costs far more than FIXED_COST
 #define FIXED_COST TUNE("FC",40.0)   // bodies and links: the work that an interruption may take and count for half
 #define IMPACT_WEIGHT TUNE("IW",1.5) // for an impact between two bodies that don't bounce at all
+#define ELBOW_ROOM 1 // bounding radii
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
@@ -59,8 +60,14 @@ void budget_gather(Island *island)
 
 void budget_interrupt(Island *island, double times)
 {
-    double cost = island->bodies.count + island->ties.count;
-    remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * STEP_WEIGHT * cost / (cost + FIXED_COST));
+    double cost = square(island->bodies.count + island->ties.count), weight = STEP_WEIGHT * cost / (cost + square(FIXED_COST));
+    remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * weight);
+}
+
+void budget_count_step(Island *island, double needed)
+{
+    double steps = island_seconds(island) / needed - island_seconds(island) / island->model->settings.dt;
+    if (steps > 0) remember(island->model, &island->budget, remembered(island->model, &island->budget) - steps);
 }
 
 void budget_judge(Island *island)
@@ -68,17 +75,27 @@ void budget_judge(Island *island)
     judge(island->model, &island->budget);
 }
 
-void budget_count_impact(const Model *model, Body *a, Body *b)
+/// True if the body has met someone else since it last met `other`, and has had no room to move.
+static bool is_jostled(const Model *model, const Body *body, int other, double speed)
 {
-    if (a->traits.kind == KIND_DYNAMIC && b->traits.kind == KIND_DYNAMIC) {
-        double first = remembered(model, &a->budget), second = remembered(model, &b->budget);
-        double loss = IMPACT_WEIGHT * (1 - square(pair_bounce(a, b)));
-        remember(model, &a->budget, greater(first, second / 3) + loss);
-        remember(model, &b->budget, greater(second, first / 3) + loss);
+    return body->last_partner != other && (model->clock.time - body->last_event) * speed < ELBOW_ROOM * body->collider.shape.bounding_radius;
+}
+
+void budget_count_impact(const Model *model, const int bodies[2], double speed)
+{
+    Body *ends[] = {model_body(model, bodies[0]), model_body(model, bodies[1])};
+    double before[] = {remembered(model, &ends[0]->budget), remembered(model, &ends[1]->budget)};
+    double loss = IMPACT_WEIGHT * (1 - square(pair_bounce(ends[0], ends[1])));
+    for (int end = 0; end < 2; end++) {
+        Body *body = ends[end];
+        if (body->traits.kind != KIND_DYNAMIC) continue;
+        if (ends[!end]->traits.kind == KIND_DYNAMIC && speed >= BOUNCE_SPEED) {
+            bool jostled = is_jostled(model, body, bodies[!end], speed);
+            remember(model, &body->budget, greater(before[end], before[!end] / 3) + (jostled ? loss : 0));
+            body->last_partner = bodies[!end];
+        }
+        if (body->regime != REGIME_STEPPED || !body->budget.busy) judge(model, &body->budget); // else it stays so to the step's end
     }
-    // A body in mid-step stays busy until that step is over.
-    if (a->traits.kind == KIND_DYNAMIC && !(a->regime == REGIME_STEPPED && a->budget.busy)) judge(model, &a->budget);
-    if (b->traits.kind == KIND_DYNAMIC && !(b->regime == REGIME_STEPPED && b->budget.busy)) judge(model, &b->budget);
 }
 
 void budget_make_busy(const Model *model, Body *body)
@@ -94,7 +111,7 @@ static double quiet_tolerance(const Island *island)
 
 double budget_tolerance(const Island *island)
 {
-    return island->budget.busy ? 1e-5 + lesser(2e-3 * island->speed, 0.01) : quiet_tolerance(island);
+    return island->budget.busy ? 1e-6 + lesser(2e-3 * island->speed, 0.01) : quiet_tolerance(island);
 }
 
 static int iterations_for(const Island *island, Need need)
@@ -119,7 +136,7 @@ static void take_outcome(Island *island, Outcome outcome)
 void budget_solve(Island *island, double tolerance, Need need)
 {
     Budget *budget = &island->budget;
-    Effort effort = {tolerance, iterations_for(island, need), .direct_first = budget->direct_first || (need >= NEED_SHARP && island->ties.count > 4)};
+    Effort effort = {tolerance, iterations_for(island, need), .direct_first = budget->direct_first || ((need >= NEED_SHARP || island->disturbed) && island->ties.count > 4)};
     double income = DIRECT_INCOME + (island->joints > 0 ? (double)JOINT_INCOME * island->joints / island->ties.count : 0);
     double spent = greater(budget->direct_spent - income, 0);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));

@@ -20,11 +20,14 @@ void budget_gather(Island *island);
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.
 void budget_interrupt(Island *island, double times);
 
+/// Where even a busy island would need steps no longer than `needed`, interruptions are forgotten at that pace.
+void budget_count_step(Island *island, double needed);
+
 /// Decides afresh whether it is busy.
 void budget_judge(Island *island);
 
-/// Counts an impact. Two bodies that keep colliding and losing energy are on their way to being a heap.
-void budget_count_impact(const Model *model, Body *a, Body *b);
+/// Counts an impact at that relative speed. Bodies that keep jostling each other and losing energy are on their way to being a heap.
+void budget_count_impact(const Model *model, const int bodies[2], double speed);
 
 /// For a body that a busy island has drawn in.
 void budget_make_busy(const Model *model, Body *body);

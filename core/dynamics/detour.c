@@ -5,6 +5,7 @@
 #include "dynamics/rows.h"
 #include "dynamics/step.h"
 #include "dynamics/update_contacts.h"
+#include <stdio.h> //DBG
 
 #define MOST_TURN 1.0 // rad
 #define ITERATIONS 12
@@ -34,11 +35,12 @@ static void finish(Island *island, int k)
     StepState *step = &island->states.items[k], plan = former_plan(island, k);
     Body *body = island_body(island, k);
     step->end.vel = vadd(plan.end.vel, vsub(step->start.vel, plan.start.vel));
-    step->end.spin = vadd(plan.end.spin, vsub(step->start.spin, plan.start.spin));
+    step->end.spin = is_isotropic(&body->inertia) ? step->start.spin : rotate(step->end.rot, unrotate(step->start.rot, step->start.spin));
     step->accel = vscale(island->model->settings.medium.gravity, body->traits.gravity_scale);
     body->surplus += kinetic_energy(body, &step->end) - kinetic_energy(body, &plan.end) -
                      (kinetic_energy(body, &step->start) - kinetic_energy(body, &plan.start)) -
                      body->traits.projectile.mass * vdot(step->accel, vsub(step->end.pos, plan.end.pos));
+    if (getenv("DBG")) fprintf(stderr,"  detour %.7f-%.7f body %d ties %d regime %d busy %d surplus %.3g of %.3g path %.3g vel %.3g\n", island->model->clock.time, island->end, step->body, island->ties.count, body->regime, body->budget.busy, body->surplus, kinetic_energy(body,&step->start), vlength(step->half.vel), vlength(step->start.vel)); //DBG
     step_set_motion(island, k);
     body->stillness.since = island->end;
     body->rested = false;

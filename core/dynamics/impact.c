@@ -4,6 +4,8 @@
 #include "dynamics/budget.h"
 #include "dynamics/rows.h"
 
+#define MOST_DOUBT 100 // tolerances
+#define DOUBTS 10 // an iteration's change understates the error by about this much
 #define BOUNCE_HALVINGS 6
 
 static bool is_busy_or_fixed(const Body *body)
@@ -34,10 +36,11 @@ void strike_survey(const Model *model, const int bodies[2], int part, Manifold *
     strike->stays = (strike->bounce == 0 && !may_glance) || (is_busy_or_fixed(a) && is_busy_or_fixed(b));
 }
 
-// A slow touch just after a body was placed or struck is the same contact carrying on, not a hit.
+// A slow touch just after a body was placed or struck is the same contact carrying on, not a hit. Nor is
+// it one when a sliding body only brushes a corner.
 WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike)
 {
-    if (!strike->impact.fresh && strike->closing < BOUNCE_SPEED) return NULL;
+    if (strike->closing < (!strike->impact.fresh ? BOUNCE_SPEED : strike->impact.bound ? TOUCH_SPEED : -INFINITY)) return NULL;
     return contact_announce(model, bodies, manifold, strike->margin, strike->closing);
 }
 
@@ -111,22 +114,23 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
 /// Solves for a share of each bounce. True unless that adds energy, as a bounce with friction away from the centre can.
 static bool try_bounce(Island *island, double share, double tolerance, Need need)
 {
-    Row *rows = island->solver.rows.items;
+    const Solver *solver = &island->solver;
     double fastest = 0, impulse = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int k = 0; k < island->ties.count; k++) {
-            const Contact *contact = &island_link(island, k)->contact;
-            for (int i = 0; island->ties.items[k].struck && i < contact->manifold.count; i++) {
-                const ContactPoint *point = &contact->points[i];
-                if (point->row == NONE) continue;
-                rows[point->row].offset = -share * point->rebound;
-                fastest = greater(fastest, share * point->rebound);
-                impulse += pass * rows[point->row].impulse;
-            }
+    for (int k = 0; k < island->ties.count; k++) {
+        const Contact *contact = &island_link(island, k)->contact;
+        for (int i = 0; island->ties.items[k].struck && i < contact->manifold.count; i++) {
+            const ContactPoint *point = &contact->points[i];
+            if (point->row == NONE) continue;
+            solver->rows.items[point->row].offset = -share * point->rebound;
+            fastest = greater(fastest, share * point->rebound);
         }
-        if (pass == 0) budget_solve(island, tolerance, need);
     }
-    return fastest == 0 || island->failed || solver_work(&island->solver) <= impulse * (4 * tolerance + 1e-11 * fastest);
+    budget_solve(island, tolerance, need);
+    if (fastest == 0 || island->failed) return true;
+    for (const Constraint *constraint = solver->constraints.items; constraint < solver->constraints.items + solver->constraints.count; constraint++)
+        for (int i = 0; i < constraint->count; i++) impulse += fabs(solver->rows.items[constraint->first + i].impulse);
+    double doubt = clamp(island->residual, tolerance, MOST_DOUBT * tolerance); // m/s, in each row
+    return solver_work(solver) <= impulse * (DOUBTS * doubt + 1e-11 * fastest);
 }
 
 static void report_impulse(Island *island, int k, int first_event)

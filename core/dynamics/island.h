@@ -26,7 +26,7 @@ typedef enum Moment { AT_START, AT_HALF, AT_END } Moment;
 /// How the bodies of a pair came to meet.
 typedef struct Impact {
     bool bound; ///< Contacts or joints hold one of them.
-    bool fresh; ///< Neither was placed or struck in this instant.
+    bool fresh; ///< Neither was placed, struck or let go of in this instant.
     bool spent; ///< One has had so many impacts that it stops bouncing.
 } Impact;
 

@@ -4,6 +4,8 @@
 // widens from fine to coarse as more than FINE_STEPS in each dt are needed.
 #define FINE_ANGLE 0.03  // rad
 #define COARSE_ANGLE 0.2 // rad
+#define FLUTTER_ANGLE TUNE("FA",1.5) // rad: a step is stable up to 2
+#define MOST_FLUTTER 64 // steps in each dt
 #define FINE_STEPS 4
 #define MOST_REMEMBERED 6 // steps in each dt
 #define RATE_MEMORY 100.0 // s
@@ -29,6 +31,23 @@ double joint_angle(const Joint *joint, const Side sides[2])
     return atan2(vdot(vcross(from, to), rotate(sides[0].state.rot, joint->axes[0])), vdot(from, to));
 }
 
+/// A taut chain rings like a string, and a step too long for its highest note shakes it apart. This is about that note,
+/// in rad/s: a link that turns about its centre against the pull at its ends.
+static double flutter_rate(const Model *model, const Link *link, const Side sides[2])
+{
+    const Joint *joint = &link->joint;
+    double pull = vlength(vec(joint->loads[0], joint->loads[1], joint->loads[2])), fastest = 0;
+    for (int end = 0; end < 2; end++) {
+        const Body *body = sides[end].slot ? model_body(model, link->bodies[end]) : NULL;
+        if (!body || body->joint_count < 2) continue;
+        Vec3 arm = unrotate(body->inertia.axes, joint->anchors[end]), way = vunit(arm), moments = body->inertia.moments;
+        double across = (moments.x + moments.y + moments.z - vdot(vmul(way, way), moments)) / 2;
+        double stiffness = vlength(arm) / across + (joint->traits.length > 0 ? 2 / joint->traits.length : 0); // 1/m
+        fastest = greater(fastest, 2 * pull * stiffness / body->traits.projectile.mass);
+    }
+    return sqrt(fastest);
+}
+
 // Steps that change length with each swing would slowly drain it, so the step rate of the fastest part is kept up.
 double joint_step_limit(const Model *model, Link *link, const Side sides[2])
 {
@@ -36,6 +55,7 @@ double joint_step_limit(const Model *model, Link *link, const Side sides[2])
     double dt = model->settings.dt, now = model->clock.time;
     double swing = joint_types[joint->kind]->swing_rate(model, link, sides), needed = swing / FINE_ANGLE;
     if (needed > FINE_STEPS / dt) needed = greater(sqrt(needed * FINE_STEPS / dt), swing / COARSE_ANGLE);
+    needed = greater(needed, lesser(flutter_rate(model, link, sides) / FLUTTER_ANGLE, MOST_FLUTTER / dt));
     double remembered = joint->step_rate / (1 + (now - joint->step_rate_time) / RATE_MEMORY);
     joint->step_rate = greater(remembered, lesser(needed, MOST_REMEMBERED / dt));
     joint->step_rate_time = now;

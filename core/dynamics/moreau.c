@@ -65,7 +65,7 @@ static void add_contact(const Island *island, int64_t k)
         Jacobian jacobian = {gap->normal, {vsub(gap->point, centre_a), vsub(gap->point, b->start.pos)}};
         double lead = vdot(gap->normal, contact->lead);
         double overlap = greater(PUSH_OUT * (gap->distance + allowed) * per_second, -easing);
-        double room = greater(gap->distance, 0) + lead;
+        double room = greater(greater(gap->distance, 0) + lead, 0);
         if (contact->bounce > 0 && point->load == 0) point->rebound = rebound_speed(a, b, contact, &jacobian, room, seconds);
         bool touches = room <= (point->load > 0 ? HELD_GAP : 1) * contact->slop && lead == 0;
         put_floats(row->normal, gap->normal);

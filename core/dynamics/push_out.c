@@ -106,9 +106,9 @@ static void stop_at_wall(const Island *island, int k, int end)
     double radius = CORE * link->contact.size;
     Vec3 move = vsub(step->end.pos, step->start.pos), toward = end ? vneg(gap->normal) : gap->normal;
     double travel = vdot(move, toward), depth = greater(-link->contact.manifold.distance, 0);
-    if (wall->traits.kind != KIND_STATIC || travel <= 0 || vlength(move) + depth < radius) return;
-    Vec3 surface = end ? vsub(gap->point, link->contact.lead) : gap->point;
-    if (travel + depth + radius < vdot(vsub(surface, step->start.pos), toward) - greater(gap->distance, 0) / 2) return;
+    if (wall->traits.kind != KIND_STATIC || vlength(move) + depth < radius) return;
+    double room = vdot(vsub(gap->point, step->start.pos), toward) - greater(gap->distance, 0) / 2;
+    if (vzero(link->contact.lead) && (travel <= 0 || travel + depth + radius < room)) return;
 
     Shape core = {.kind = SHAPE_SPHERE, .radius = radius};
     Motion line;

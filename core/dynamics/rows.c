@@ -53,7 +53,7 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     const StepState *a = island_end(build->island, k, 0), *b = island_end(build->island, k, 1);
     const Separation *gap = &contact->manifold.points[i];
     ContactPoint *point = &contact->points[i];
-    double room = gap->distance + vdot(gap->normal, contact->lead);
+    double room = gap->distance + greater(vdot(gap->normal, contact->lead), -greater(gap->distance, 0));
     point->target = gap->distance < DEAD_BAND * contact->slop ? gap->distance : 0; // overlaps are pushed out afterwards
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;

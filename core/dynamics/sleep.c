@@ -6,7 +6,7 @@
 #define STILL_SPEED 5e-4  // m/s
 #define STILL_CHANGE 3e-5 // m/s, in that time
 // What the solver leaves unsolved shows as a tremor, which is no sign of motion.
-#define TREMOR 20        // times the residual
+#define TREMOR 50        // times the residual
 #define MOST_TREMOR 5e-3 // m/s
 
 void sleep_track(const Island *island, int k)

@@ -14,6 +14,7 @@
 #define MOST_SKIPS 15
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
+#define JOLT 3 // times what a body's own forces give it
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
 static double limit_for(const Island *island, StepLimits limits)
@@ -28,6 +29,7 @@ static void choose_end(Island *island)
     if (!island->budget.busy) end = step_end_at_landing(island, end);
     if (end < whole) budget_interrupt(island, 1);
     island_set_end(island, island->budget.busy ? whole : end);
+    budget_count_step(island, limits.needed);
 }
 
 /// True if the step can be made no longer than `limit`, to be taken again.
@@ -94,11 +96,14 @@ static Status take_step(Island *island)
 static void take_stock(Island *island)
 {
     int landings = 0;
-    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].supported = false;
+    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].supported = island->states.items[k].pressed = false;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         landings += tie->lands;
-        if (tie->is_joint || (!tie->lands && !vzero(tie->impulse))) island_end(island, k, 0)->supported = island_end(island, k, 1)->supported = true;
+        for (int end = 0; end < 2 && (tie->is_joint || !vzero(tie->impulse)); end++) {
+            island_end(island, k, end)->pressed = true;
+            island_end(island, k, end)->supported |= !tie->lands;
+        }
     }
     budget_interrupt(island, lesser(landings, 2));
 }
@@ -122,6 +127,7 @@ void step_work(Island *island)
     if (island->failed) island->status = STATUS_NO_MEMORY;
     if (island->status == STATUS_OK) take_stock(island);
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);
+    if (getenv("DBG")) fprintf(stderr,"  step %.7f-%.7f body %d busy %d gain %.3g\n", island->model->clock.time, island->end, island->bodies.items[0], island->budget.busy, energy_gain(island)); //DBG
     profile_count(island->profile, TALLY_BODY_STEPS, island->bodies.count);
     profile_enter(island->profile, before);
 }
@@ -149,6 +155,7 @@ void step_set_motion(const Island *island, int k)
                   vdistance(mean, vlerp(step->start.vel, step->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
     Piece *piece = &body->motion.piece;
     piece_quadratic(piece, now, step->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean, smooth ? accel : VEC_ZERO);
+    if (getenv("DBG") && step->body==atoi(getenv("DBG"))) { fprintf(stderr,"   MOVE %.7f (%.4f %.4f %.4f)->(%.4f %.4f %.4f) r %.4f links:", now, step->start.pos.x,step->start.pos.y,step->start.pos.z,step->end.pos.x,step->end.pos.y,step->end.pos.z, body->collider.shape.inner_radius); FOR_EACH_LINK(l,island->model,step->body) fprintf(stderr," %d(%.2g)",link_other(l,step->body), l->contact.manifold.distance); fprintf(stderr,"\n"); } //DBG
     piece->span = seconds;
     piece->stepped = true;
     piece->c[3] = step->start.vel;
@@ -159,10 +166,23 @@ void step_set_motion(const Island *island, int k)
     body->skips = 0;
 }
 
+/// In a busy step nobody knows when the impacts came, so their change of velocity is put at its start. Then an impact
+/// later in the step meets a body that has had them all.
+static void bring_jolt_forward(const Island *island, int k)
+{
+    StepState *step = &island->states.items[k];
+    const Body *body = island_body(island, k);
+    double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
+    if (!step->pressed || change <= JOLT * vlength(step->accel) * island_seconds(island)) return;
+    step->start.vel = step->end.vel;
+    step->start.spin = is_isotropic(&body->inertia) ? step->end.spin : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
+}
+
 static void set_motions(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
     for (int k = (int)first; k < end; k++) {
+        if (island->budget.busy) bring_jolt_forward(island, k);
         step_set_motion(island, k);
         sleep_track(island, k);
         island_body(island, k)->budget = island->budget;

@@ -4,6 +4,7 @@
 
 #define WANTED_TURN 0.1 // rad in a step
 #define MOST_TURN 1.0   // rad in a step
+#define MOST_FALL 0.3 // of its inner radius: g·h² for a body in a busy step, which could sink by that much
 #define MOST_DRAG 0.1   // of its airspeed, that a body may lose in a step
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
@@ -14,9 +15,11 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
     bool steered = traits->thrust_function || !vzero(traits->thrust);
     if (body->collider.shape.kind != SHAPE_SPHERE || steered) {
         double per_spin = 1 / vlength(state->spin);
-        limits->wanted = lesser(limits->wanted, WANTED_TURN * per_spin);
+        if (island->joints < island->ties.count || island->joints == 0) limits->wanted = lesser(limits->wanted, WANTED_TURN * per_spin);
         limits->needed = lesser(limits->needed, (steered ? WANTED_TURN : MOST_TURN) * per_spin);
     }
+    double fall = vmost(vabs(island->model->settings.medium.gravity)), size = MOST_FALL * body->collider.shape.inner_radius;
+    if (island->budget.busy && fall * square(island->model->settings.dt) > size) limits->needed = lesser(limits->needed, sqrt(size / fall));
     if (traits->projectile.drag == 0 && traits->projectile.damping == 0 && traits->projectile.lift == 0) return;
     ForceModel forces = body_force_model(&(Pull){island->model, island->bodies.items[k], &body->motion.turn}, state->spin);
     limits->needed = lesser(limits->needed, MOST_DRAG / (force_model_stiffness(&forces, state->vel) + sqrt(forces.drag * vlength(forces.accel))));

@@ -46,9 +46,13 @@ typedef struct Budget {
 
 /// What shows whether a body is at rest. See dynamics/sleep.h.
 typedef struct Stillness {
-    double since;   ///< s
-    Vec3 vel, spin; ///< As they were then.
-    Vec3 accel;     ///< m/s²: what its own forces gave it as it fell asleep
+    double since; ///< s
+    union {
+        struct {
+            Vec3 vel, spin; ///< As they were then.
+        };
+        Vec3 accel; ///< m/s², if it is asleep: what its own forces gave it as it fell asleep
+    };
 } Stillness;
 
 typedef struct Body {
@@ -84,6 +88,7 @@ typedef struct Body {
     double fatigue;     ///< Recent impacts, draining with time.
     Budget budget;
     double surplus; ///< J: what detours have added to its energy, for its next step to take back
+    int last_partner; ///< The dynamic body that it last struck.
     int skips;          ///< How many multiples of dt its next step may skip.
     int parent;         ///< If attached; its motion then holds its place in the parent's axes.
     Stillness stillness;

@@ -49,7 +49,7 @@ void body_hold(World *world, int index)
     body->disturbed = body->unpaired = true;
     FOR_EACH_LINK (link, &world->model, index)
         if (link->kind == LINK_CONTACT) link->contact.stale = true;
-    body->stillness.since = world->model.clock.time;
+    body->stillness = (Stillness){world->model.clock.time};
     body->skips = 0;
     body->window = lesser(body->window, FIRST_WINDOW);
     if (!body->listed) body->listed = world_check(world, array_push(&world->unplanned, index));

@@ -6,6 +6,7 @@
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
 #include "world/plan.h"
+#include <stdio.h> //DBG
 
 // A body may take this many impacts at once, and this many a second after that. Beyond them it stops bouncing and
 // passes to the island solver, so that every run ends.
@@ -13,6 +14,7 @@
 #define IMPACT_RATE 1e5
 
 #define JUST_STRUCK 1e-6    // s
+#define JUST_LEFT 2e-3 // s: a body that touches down this soon after leaving a support only crossed a seam
 #define SAME_INSTANT 1e-13  // s, and as much again for each second on the clock: times this close differ by rounding
 #define BUSY_BRACES 12      // links: how far into a busy island a bounce looks for what holds its bodies
 
@@ -35,6 +37,10 @@ static void add_to_wave(World *world, const Job *job)
     for (int end = 0; end < 2; end++) {
         Body *body = end ? b : a;
         if (body->traits.kind != KIND_DYNAMIC) continue;
+        if (body->regime == REGIME_FREE) {
+            touching.impact.fresh &= !body->supported || world->model.clock.time - body->motion.piece.start > JUST_LEFT;
+            body->supported = false;
+        }
         touching.next[end] = body->first_touching;
         body->first_touching = world->wave.count + 1;
     }
@@ -84,13 +90,17 @@ static bool resolve_simply(World *world, Touching *touching)
     const int *bodies = touching->bodies;
     Body *a = world_body(world, bodies[0]), *b = world_body(world, bodies[1]);
     profile_count(model->hooks.profile, TALLY_IMPACTS, 1);
+    if (getenv("DBG")) fprintf(stderr,"  touch %.7f %d %d\n", model->clock.time, bodies[0], bodies[1]); //DBG
+    if (is_dynamic(model, bodies[0]) && is_dynamic(model, bodies[1]))
+        budget_count_impact(model, bodies, vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel));
+    else
+        budget_count_impact(model, bodies, 0);
     touching->impact.spent = tire(a, model->clock.time);
     touching->impact.spent |= tire(b, model->clock.time);
     const Link *known = link_find(model, LINK_CONTACT, bodies[0], bodies[1], touching->part);
     if (known && touching->impact.spent) return true;
     if (known && !known->contact.landed) link_remove(model, link_id(model, known));
     else if (known) return true;
-    budget_count_impact(model, a, b);
     if (isfinite(lesser(busy_until(world, bodies[0]), busy_until(world, bodies[1])))) return false;
 
     for (int end = 0; end < 2; end++) // a held body is quicker to read

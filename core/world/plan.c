@@ -108,7 +108,6 @@ Status plan_body(World *world, int index)
     if (status != STATUS_OK) return status;
     world_body(world, index)->rested = false;
     world_body(world, index)->surplus = 0;
-    world_body(world, index)->supported = false;
     plan_record(world, index);
     open_window(world, index);
     return STATUS_OK;
