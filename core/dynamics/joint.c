@@ -20,11 +20,6 @@ void joint_sides(const Model *model, const Link *link, Side sides[2])
             (Side){0, link->bodies[end] == NONE ? (State){.rot = QUAT_IDENTITY} : body_state(model, link->bodies[end])};
 }
 
-Vec3 joint_anchor(const Joint *joint, const Side sides[2], int end)
-{
-    return vadd(sides[end].state.pos, rotate(sides[end].state.rot, joint->anchors[end]));
-}
-
 double joint_angle(const Joint *joint, const Side sides[2])
 {
     Vec3 from = rotate(sides[0].state.rot, joint->marks[0]), to = rotate(sides[1].state.rot, joint->marks[1]);

@@ -66,7 +66,10 @@ static inline Jacobian joint_drive(const Joint *joint, const Side sides[2])
 /// The present state of each end.
 void joint_sides(const Model *model, const Link *link, Side sides[2]);
 
-Vec3 joint_anchor(const Joint *joint, const Side sides[2], int end);
+static inline Vec3 joint_anchor(const Joint *joint, const Side sides[2], int end)
+{
+    return vadd(sides[end].state.pos, rotate(sides[end].state.rot, joint->anchors[end]));
+}
 
 /// Radians that the second body has turned about the axis, relative to the first; from -π to π.
 double joint_angle(const Joint *joint, const Side sides[2]);

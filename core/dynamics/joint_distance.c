@@ -18,10 +18,10 @@ static Jacobian along_line(const Joint *joint, const Side sides[2])
 
 static int rod_rows(const Joint *joint, const Side sides[2], ConstraintRow rows[JOINT_ROWS])
 {
-    Jacobian apart = along_line(joint, sides);
-    double slack = joint->traits.length - vdistance(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1));
-    apart.way = vneg(apart.way);
-    rows[0] = (ConstraintRow){apart, slack, false};
+    Vec3 a = joint_anchor(joint, sides, 0), b = joint_anchor(joint, sides, 1);
+    double span = vdistance(a, b);
+    Vec3 way = span > 0 ? vscale(vsub(a, b), 1 / span) : VEC_UP;
+    rows[0] = (ConstraintRow){jacobian_along(&sides[0], a, &sides[1], b, way), joint->traits.length - span, false};
     return 1;
 }
 

@@ -2,50 +2,76 @@
 
 #include <string.h>
 
-static void add_cone(Cones *cones, const Solver *solver, Cone cone, const Jacobian *jacobians)
+/// The Jacobian of one of a cone's axes.
+static inline Jacobian jacobian_of(const Solver *solver, const Cone *cone, int i)
 {
-    double largest = 0;
-    cone.first = cones->axes.count;
-    for (int i = 0; i < cone.count; i++) {
-        Axis *axis = &cones->axes.items[cones->axes.count++];
-        axis->jacobian = jacobians[i];
-        for (int end = 0; end < 2; end++) solver_gradient(solver, cone.slots[end], &jacobians[i], end, axis->g[end]);
-        largest = greater(largest, dot6(axis->g[0], axis->g[0]) + dot6(axis->g[1], axis->g[1]));
-    }
-    double heaviest = greater(solver->bodies.items[cone.slots[0]].mass, solver->bodies.items[cone.slots[1]].mass);
-    cone.mass = largest * heaviest > 1e-10 ? 1 / largest : 0;
-    cones->cones.items[cones->cones.count++] = cone;
+    Jacobian jacobian = solver->rows.items[cone->row].jacobian;
+    if (cone->count == 2) jacobian.way = cone->tangents[i];
+    if (cone->count < 3) return jacobian;
+    return (Jacobian){.twist = vscale(vec(i == 0, i == 1, i == 2), solver->constraints.items[cone->constraint].radius)};
 }
 
-static void expand_row(Cones *cones, const Solver *solver, int index, int row)
+/// Returns the square of its length.
+static inline double set_axis(Axis *axis, const Solver *solver, const int slots[2], const Jacobian *jacobian)
+{
+    UNROLLED (int end = 0; end < 2; end++) solver_gradient(solver, slots[end], jacobian, end, axis->g[end]);
+    return dot6(axis->g[0], axis->g[0]) + dot6(axis->g[1], axis->g[1]);
+}
+
+static inline Cone *add_cone(Cones *cones, const Solver *solver, int index, int row, int count, int normal)
+{
+    Cone *cone = &cones->cones.items[cones->cones.count++];
+    memcpy(cone->slots, solver->constraints.items[index].slots, sizeof cone->slots);
+    cone->constraint = index, cone->row = row, cone->normal = normal;
+    cone->first = cones->axes.count, cone->count = count;
+    cone->firmness = 0;
+    cones->axes.count += count;
+    return cone;
+}
+
+/// `least` is the square of the shortest g that is more than rounding.
+static void set_axes(Cones *cones, const Solver *solver, Cone *cone, double least)
+{
+    double largest = 0;
+    for (int i = 0; i < cone->count; i++) {
+        Jacobian jacobian = jacobian_of(solver, cone, i);
+        largest = greater(largest, set_axis(&cones->axes.items[cone->first + i], solver, cone->slots, &jacobian));
+    }
+    cone->mass = largest > least ? 1 / largest : 0;
+}
+
+static void expand_row(Cones *cones, const Solver *solver, int index, int row, double least)
 {
     const Constraint *constraint = &solver->constraints.items[index];
     const Jacobian *own = &solver->rows.items[row].jacobian;
-    Cone cone = {{constraint->slots[0], constraint->slots[1]}, index, row, .count = 1, .normal = cones->axes.count};
-    add_cone(cones, solver, cone, own);
+    int normal = cones->axes.count;
+    bool out_of_plane = solver->planar && own->way.x == 0 && own->way.y == 0 && own->twist.z == 0;
+    double give = out_of_plane ? 0 : set_axis(&cones->axes.items[normal], solver, constraint->slots, own);
+    if (!(give > least)) {
+        cones->dead.items[cones->dead.count++] = row;
+        return;
+    }
+    add_cone(cones, solver, index, row, 1, normal)->mass = 1 / give;
     if (constraint->friction > 0) {
-        Jacobian tangents[] = {*own, *own};
-        tangents[0].way = vperpendicular(own->way);
-        tangents[1].way = vcross(own->way, tangents[0].way);
-        cone.count = 2;
-        add_cone(cones, solver, cone, tangents);
+        Cone *cone = add_cone(cones, solver, index, row, 2, normal);
+        cone->tangents[0] = solver->planar && own->way.z == 0 ? vec(-own->way.y, own->way.x, 0) : vperpendicular(own->way);
+        cone->tangents[1] = vcross(own->way, cone->tangents[0]);
+        set_axes(cones, solver, cone, least);
     }
-    if (constraint->rolling > 0) {
-        double r = constraint->radius;
-        cone.count = 3;
-        add_cone(cones, solver, cone, (const Jacobian[]){{.twist.x = r}, {.twist.y = r}, {.twist.z = r}});
-    }
+    if (constraint->rolling > 0) set_axes(cones, solver, add_cone(cones, solver, index, row, 3, normal), least);
 }
 
 bool cones_expand(Cones *cones, const Solver *solver)
 {
-    cones->cones.count = cones->axes.count = 0;
+    cones->cones.count = cones->axes.count = cones->dead.count = 0;
+    if (!array_reserve(&cones->dead, solver->rows.count)) return false;
     for (int i = 0; i < solver->constraints.count; i++) {
         const Constraint *constraint = &solver->constraints.items[i];
         if (!array_reserve(&cones->cones, cones->cones.count + 3 * constraint->count) ||
             !array_reserve(&cones->axes, cones->axes.count + 6 * constraint->count))
             return false;
-        for (int k = 0; k < constraint->count; k++) expand_row(cones, solver, i, constraint->first + k);
+        double heaviest = greater(solver->bodies.items[constraint->slots[0]].mass, solver->bodies.items[constraint->slots[1]].mass);
+        for (int k = 0; k < constraint->count; k++) expand_row(cones, solver, i, constraint->first + k, 1e-10 / heaviest);
     }
     return true;
 }
@@ -58,14 +84,26 @@ void cones_load(Cones *cones, const Solver *solver)
         cone->coefficient = cone->count == 2 ? constraint->friction : constraint->rolling;
         cone->low = row->low;
         cone->high = cone->count == 1 ? row->high : cone->coefficient * cones->axes.items[cone->normal].impulse;
+        Axis *axes = &cones->axes.items[cone->first];
+        if (cone->count == 1) {
+            axes->bias = row->offset;
+            axes->applied = axes->impulse = row->impulse;
+            axes->slope = 0;
+            axes->is_idle = false;
+            if (constraint->mover) axes->bias += jacobian_speed(&row->jacobian, cone->slots[0] != 0, constraint->mover);
+            continue;
+        }
         for (int i = 0; i < cone->count; i++) {
-            Axis *axis = &cones->axes.items[cone->first + i];
-            axis->bias = cone->count == 1 ? row->offset : vdot(axis->jacobian.way, row->drift);
-            if (constraint->mover) axis->bias += jacobian_speed(&axis->jacobian, cone->slots[0] != 0, constraint->mover);
-            axis->impulse = cone->mass == 0    ? 0
-                            : cone->count == 1 ? row->impulse
-                            : cone->count == 2 ? vdot(axis->jacobian.way, row->friction)
-                                               : vaxis(row->rolling, i);
+            Axis *axis = &axes[i];
+            axis->bias = cone->count == 2 ? vdot(cone->tangents[i], row->drift) : 0;
+            if (constraint->mover) {
+                Jacobian jacobian = jacobian_of(solver, cone, i);
+                axis->bias += jacobian_speed(&jacobian, cone->slots[0] != 0, constraint->mover);
+            }
+            axis->is_idle = solver->planar && axis->bias == 0 && dot6(axis->g[0], axis->g[0]) + dot6(axis->g[1], axis->g[1]) == 0;
+            axis->applied = axis->impulse = cone->mass == 0 || axis->is_idle ? 0
+                                            : cone->count == 2               ? vdot(cone->tangents[i], row->friction)
+                                                                             : vaxis(row->rolling, i);
             axis->slope = 0;
         }
     }
@@ -75,13 +113,18 @@ void cones_unload(const Cones *cones, Solver *solver)
 {
     SolverBody *bodies = solver->bodies.items;
     for (int i = 0; i < solver->bodies.count; i++) memcpy(bodies[i].y, bodies[i].free, sizeof bodies->y);
+    for (int i = 0; i < cones->dead.count; i++) {
+        Row *row = &solver->rows.items[cones->dead.items[i]];
+        row->impulse = 0;
+        row->friction = row->rolling = VEC_ZERO;
+    }
     FOR_EACH_CONE (cone, cones) {
         const Axis *axes = &cones->axes.items[cone->first];
         Row *row = &solver->rows.items[cone->row];
         if (cone->count == 1) row->impulse = axes->impulse;
-        if (cone->count == 2) row->friction = vmadd(vscale(axes[0].jacobian.way, axes[0].impulse), axes[1].jacobian.way, axes[1].impulse);
+        if (cone->count == 2) row->friction = vmadd(vscale(cone->tangents[0], axes[0].impulse), cone->tangents[1], axes[1].impulse);
         if (cone->count == 3) row->rolling = vec(axes[0].impulse, axes[1].impulse, axes[2].impulse);
         for (int i = 0; i < cone->count; i++)
-            for (int end = 0; end < 2; end++) add6(bodies[cone->slots[end]].y, axes[i].g[end], axes[i].impulse);
+            for (int end = 0; end < 2 && axes[i].impulse != 0; end++) add6(bodies[cone->slots[end]].y, axes[i].g[end], axes[i].impulse);
     }
 }

@@ -5,10 +5,11 @@
 
 typedef struct Axis {
     double g[2][6];
-    Jacobian jacobian;
     double bias;         ///< m/s: the offset, and what an immovable end adds to the speed
     double impulse;      ///< N·s
+    double applied;      ///< N·s: the impulse that the velocities have had, while guesses are answered in the dual
     double speed, slope; ///< With the bias, at the present velocities; and its change along a step.
+    bool is_idle;        ///< Its speed is always zero, as that of friction out of a plane is.
 } Axis;
 
 /// A row's own axis, between `low` and `high`; or its disc of friction or ball of rolling, of radius `high`.
@@ -17,16 +18,19 @@ typedef struct Cone {
     int constraint, row;
     int first, count; ///< Its axes.
     int normal;       ///< The row's own axis.
+    Vec3 tangents[2]; ///< The ways of friction's axes.
     double low, high;
     double coefficient; ///< The radius, for each unit of the row's own impulse.
     double mass;        ///< kg: about the effective mass; 0 if no body can move that way
     bool held;          ///< It is supposed to be within its limits, and so at its target speed.
+    bool was_held;      ///< In the last guess.
     double firmness;    ///< As it stands in the factored matrix.
 } Cone;
 
 typedef struct Cones {
     ARRAY(Cone) cones;
     ARRAY(Axis) axes;
+    ARRAY(int) dead; ///< Rows along which no body can move. They have no cones, and take no impulse.
 } Cones;
 
 /// Takes in the Jacobians. False if memory runs out.
@@ -38,4 +42,10 @@ void cones_load(Cones *cones, const Solver *solver);
 /// Hands the impulses back, and sets the velocities from them, so that momentum is kept however the search ended.
 void cones_unload(const Cones *cones, Solver *solver);
 
-#define FOR_EACH_CONE(cone, of) for (Cone *cone = (of)->cones.items; cone < (of)->cones.items + (of)->cones.count; cone++)
+/// With the bias, at the velocities `y`.
+static inline double axis_speed(const Axis *axis, const int slots[2], double (*y)[6])
+{
+    return axis->bias + (dot6(axis->g[0], y[slots[0]]) + dot6(axis->g[1], y[slots[1]]));
+}
+
+#define FOR_EACH_CONE(cone, of) for (Cone *cone = (of)->cones.items, *cone##_end = cone + (of)->cones.count; cone < cone##_end; cone++)

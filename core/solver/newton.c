@@ -10,21 +10,28 @@
 
 #include "solver/cholesky.h"
 #include "solver/cones.h"
+#include "solver/dual.h"
 
+#include <stdio.h> //DBG
+#include <stdint.h>
 #include <string.h>
 
 // k, in units of the total mass. The larger it is, the fewer minima are needed and the harder each is to find.
 #define WARY_STIFFNESS 0.02
 #define BOLD_STIFFNESS 1e4
 #define LAST_STIFFNESS 1e6
-#define MOST_GUESSES 10
+#define USUAL_GUESSES 10 // after which CLOSE_ENOUGH will do
+#define MOST_GUESSES TUNE("MG",40) // in the dual, where they are cheap
+#define PATIENCE TUNE("PA",3) // guesses that get no fewer cones wrong, before rows are changed one at a time
 #define NEARLY_STILL 0.05 // of the fastest free speed
 #define CLOSE_ENOUGH 20 // tolerances
 #define MOST_MINIMA 24
+#define SPARSE 1.5 // constraints for each body, up to which the rows are taken in before the fill is known
 
 // Costs, in units of one row's Gauss-Seidel iteration.
 #define PRODUCT_COST 5.0
 #define AXIS_COST 3.0
+#define MULTIPLY_COST 0.04
 
 typedef double Six[6];
 
@@ -32,9 +39,11 @@ struct Newton {
     Solver *solver;
     Cones rows;
     Cholesky matrix;
+    Dual dual;
     ARRAY(Six) vectors;
     Six *y, *gradient, *step;
-    double products;  ///< In a factoring.
+    double products;  ///< In a factoring; 0 until that is first needed, and infinity if they are too many.
+    double most_products;
     double stiffness; ///< kg
     double work;      ///< Left to spend, in the units above.
     double violation; ///< m/s: the furthest that a row is from its target
@@ -52,6 +61,8 @@ void newton_free(Solver *solver)
     if (!solver->newton) return;
     array_free(&solver->newton->rows.cones);
     array_free(&solver->newton->rows.axes);
+    array_free(&solver->newton->rows.dead);
+    dual_free(&solver->newton->dual);
     array_free(&solver->newton->vectors);
     cholesky_free(&solver->newton->matrix);
     free(solver->newton);
@@ -108,7 +119,7 @@ static void find_speeds(Newton *newton)
 {
     FOR_EACH_CONE (cone, &newton->rows)
         for (Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
-            axis->speed = axis->bias + along_axis(cone, axis, newton->y);
+            axis->speed = axis_speed(axis, cone->slots, newton->y);
 }
 
 /// Sets the gradient. True if every body is in balance, to the tolerance or to rounding.
@@ -251,7 +262,7 @@ static void start_over(Newton *newton)
     for (int s = 0; s < newton->solver->bodies.count; s++) memcpy(newton->y[s], newton->solver->bodies.items[s].free, sizeof(Six));
     FOR_EACH_CONE (cone, &newton->rows)
         for (const Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
-            for (int end = 0; end < 2; end++) add6(newton->y[cone->slots[end]], axis->g[end], axis->impulse);
+            for (int end = 0; end < 2 && axis->impulse != 0; end++) add6(newton->y[cone->slots[end]], axis->g[end], axis->impulse);
     find_speeds(newton);
 }
 
@@ -312,19 +323,63 @@ static double correct_friction(const Newton *newton, Cone *cone, double toleranc
     return error;
 }
 
-/// Returns the error of the last guess.
+/// True if the matrix for the velocities is sparse enough to factor.
+static bool can_factor(Newton *newton)
+{
+    if (newton->products == 0) newton->products = cholesky_analyse(&newton->matrix, newton->solver, newton->most_products);
+    return isfinite(newton->products);
+}
+
+/// How a guess turned out.
+typedef struct Verdict {
+    double error;  ///< m/s
+    int wrong;     ///< Cones that are to be guessed the other way.
+    int wrong_row; ///< The row of the one that was furthest off.
+} Verdict;
+
+static Verdict correct_guess(Newton *newton, double tolerance)
+{
+    Verdict verdict = {0};
+    double furthest = 0;
+    FOR_EACH_CONE (cone, &newton->rows) {
+        cone->was_held = cone->held;
+        if (cone->mass == 0) continue;
+        double error = cone->count == 1 ? correct_row(newton, cone, tolerance) : correct_friction(newton, cone, tolerance);
+        verdict.error = greater(error, verdict.error);
+        if (cone->held == cone->was_held) continue;
+        verdict.wrong++;
+        if (error > furthest) furthest = error, verdict.wrong_row = cone->row;
+    }
+    return verdict;
+}
+
+/// Returns the error of the last guess. Changing every wrong cone at once is quickest, but can go round in circles.
 static double search_by_guessing(Newton *newton, double tolerance, double fastest)
 {
-    double error = INFINITY;
-    guess(newton, NEARLY_STILL * fastest);
-    for (int guesses = 0; guesses < MOST_GUESSES && error > tolerance && newton->work > 0; guesses++) {
-        measure(newton, presume, 0);
-        take_step(newton, presume);
-        error = 0;
+    DualStep step = {&newton->rows, newton->y, newton->solver->bodies.count, newton->stiffness, .drags = true, .fresh = true};
+    Verdict verdict = {INFINITY};
+    bool in_dual = true;
+    int fewest = INT32_MAX, stalled = 0;
+    guess(newton, TUNE("NS",NEARLY_STILL) * fastest);
+    for (int guesses = 1; newton->work > 0; guesses++) {
+        step.products = 0;
+        in_dual = in_dual && dual_step(&newton->dual, &step);
+        newton->work -= MULTIPLY_COST * step.products;
+        if (!in_dual) {
+            if (!can_factor(newton)) break;
+            measure(newton, presume, 0);
+            take_step(newton, presume);
+        }
+        verdict = correct_guess(newton, tolerance);
+        if (!(verdict.error > (guesses < USUAL_GUESSES ? 1 : CLOSE_ENOUGH) * tolerance) || guesses >= (in_dual ? MOST_GUESSES : USUAL_GUESSES)) break;
+        stalled = verdict.wrong < fewest || verdict.wrong == 0 ? 0 : stalled + 1;
+        if (verdict.wrong > 0 && verdict.wrong < fewest) fewest = verdict.wrong;
+        if (stalled < PATIENCE || !in_dual) continue;
         FOR_EACH_CONE (cone, &newton->rows)
-            if (cone->mass > 0) error = greater((cone->count == 1 ? correct_row : correct_friction)(newton, cone, tolerance), error);
+            if (cone->row != verdict.wrong_row) cone->held = cone->was_held;
     }
-    return error;
+    newton->outcome->factorings += step.factorings;
+    return verdict.error;
 }
 
 /// Returns the error at the last minimum, or infinity if it found none.
@@ -358,6 +413,8 @@ static double search(Newton *newton, double tolerance)
     start_over(newton);
     double error = search_by_guessing(newton, tolerance, sqrt(fastest));
     if (error <= CLOSE_ENOUGH * tolerance) return error;
+    if (getenv("FB")) fprintf(stderr,"fb %g\n",error/tolerance); //DBG
+    if (!can_factor(newton)) return INFINITY;
     newton->stiffness = WARY_STIFFNESS * mass;
     start_over(newton);
     return search_by_minima(newton, tolerance, stiffest);
@@ -367,8 +424,10 @@ static bool expand(Newton *newton, double fill)
 {
     Solver *solver = newton->solver;
     int count = solver->bodies.count;
-    newton->products = cholesky_analyse(&newton->matrix, solver, lesser(fill * count, newton->work / (8 * PRODUCT_COST)));
-    if (isinf(newton->products) || !cones_expand(&newton->rows, solver) || !array_resize(&newton->vectors, 3 * count)) return false;
+    newton->most_products = lesser(fill * count, newton->work / (8 * PRODUCT_COST));
+    newton->products = newton->dual.factored = 0;
+    bool may_be_dense = solver->constraints.count > SPARSE * count;
+    if ((may_be_dense && !can_factor(newton)) || !cones_expand(&newton->rows, solver) || !array_resize(&newton->vectors, 3 * count)) return false;
     newton->y = newton->vectors.items;
     newton->gradient = newton->y + count;
     newton->step = newton->gradient + count;

@@ -62,15 +62,6 @@ void solver_get_body(const Solver *solver, int slot, State *state)
     state->spin = mat_apply(&body->angular, vec(body->y[3], body->y[4], body->y[5]));
 }
 
-void solver_gradient(const Solver *solver, int slot, const Jacobian *jacobian, int end, double g[6])
-{
-    const SolverBody *body = &solver->bodies.items[slot];
-    double sign = end ? 1 : -1;
-    Vec3 lever = vadd(vcross(jacobian->arms[end], jacobian->way), jacobian->twist);
-    store6(g, vscale(jacobian->way, sign * body->linear), mat_unapply(&body->angular, vscale(lever, sign)));
-    if (solver->planar) g[2] = 0;
-}
-
 // Σ λ·speed is the work at the final velocities, and that is too much by the impulses' own energy.
 double solver_work(const Solver *solver)
 {

@@ -88,15 +88,24 @@ void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double ma
 /// The velocity and spin in a slot, written into `state`.
 void solver_get_body(const Solver *solver, int slot, State *state);
 
-/// The vector g for one end of a Jacobian.
-void solver_gradient(const Solver *solver, int slot, const Jacobian *jacobian, int end, double g[6]);
-
 /// Starts from the rows' impulses. Between solves anything may be changed but the Jacobians, masses and counts.
 /// Even if the tolerance is not met, bodies are left moving into each other rather than into what is immovable.
 Outcome solver_solve(Solver *solver, Effort effort);
 
 /// The kinetic energy, in joules, that the impulses added, not counting what immovable bodies supplied.
 double solver_work(const Solver *solver);
+
+/// The vector g for one end of a Jacobian.
+static inline void solver_gradient(const Solver *solver, int slot, const Jacobian *jacobian, int end, double g[6])
+{
+    const SolverBody *body = &solver->bodies.items[slot];
+    double sign = end ? 1 : -1;
+    Vec3 lever = vscale(vadd(vcross(jacobian->arms[end], jacobian->way), jacobian->twist), sign);
+    Vec3 push = vscale(jacobian->way, sign * body->linear);
+    Vec3 turn = solver->planar ? vec(0, 0, body->angular.z.z * lever.z) : mat_unapply(&body->angular, lever);
+    g[0] = push.x, g[1] = push.y, g[2] = solver->planar ? 0 : push.z;
+    g[3] = turn.x, g[4] = turn.y, g[5] = turn.z;
+}
 
 /// What one end adds to the speed.
 static inline double jacobian_speed(const Jacobian *jacobian, int end, const State *state)
@@ -106,13 +115,18 @@ static inline double jacobian_speed(const Jacobian *jacobian, int end, const Sta
     return end ? speed : -speed;
 }
 
+/// Two numbers side by side, which every processor can work on at once.
+typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
+
 static inline double dot6(const double *a, const double *b)
 {
-    return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]) + (a[4] * b[4] + a[5] * b[5]);
+    const Two *x = (const Two *)a, *y = (const Two *)b;
+    Two sum = x[0] * y[0] + x[1] * y[1] + x[2] * y[2];
+    return sum[0] + sum[1];
 }
 
 /// a += b·s
 static inline void add6(double *restrict a, const double *restrict b, double s)
 {
-    for (int i = 0; i < 6; i++) a[i] += b[i] * s;
+    UNROLLED (int i = 0; i < 3; i++) ((Two *)a)[i] += ((const Two *)b)[i] * s;
 }
