@@ -68,6 +68,7 @@ void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, 
     Vec3 change = turn->own_axes ? vsub(unrotate(to->rot, to->spin), unrotate(from->rot, from->spin))
                                  : vsub(to->spin, from->spin);
     turn->spin_change = vdiv(change, span);
+    turn->spin_bow = VEC_ZERO;
 }
 
 Quat turn_pose(const Turn *turn, double t, Vec3 *rate)
@@ -99,10 +100,11 @@ State motion_state(const Motion *motion, double time)
     State state = {.pos = piece_position(&motion->piece, t), .vel = piece_velocity(&motion->piece, t)};
     state.rot = turn_pose(turn, turned, &state.spin);
     if (turn->kind != TURN_STEPPED) return state;
+    Vec3 change = vmadd(turn->spin_change, turn->spin_bow, turn->span - turned);
     if (turn->own_axes && turned != 0)
-        state.spin = rotate(state.rot, vmadd(unrotate(turn->rot, turn->spin), turn->spin_change, turned));
+        state.spin = rotate(state.rot, vmadd(unrotate(turn->rot, turn->spin), change, turned));
     else
-        state.spin = vmadd(turn->spin, turn->spin_change, turned);
+        state.spin = vmadd(turn->spin, change, turned);
     return state;
 }
 

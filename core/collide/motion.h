@@ -28,6 +28,7 @@ typedef struct Turn {
     Vec3 spin;            ///< At the start.
     Vec3 rate;            ///< rad/s: how it really turns, unless tumbling
     Vec3 spin_change;     ///< rad/s², if stepped
+    Vec3 spin_bow;        ///< rad/s³, if stepped: the spin is off a straight blend by this times t·(span - t)
     const Tumble *tumble; ///< If tumbling.
 } Turn;
 

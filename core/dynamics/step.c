@@ -15,6 +15,7 @@
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
 #define JOLT 3 // times what a body's own forces give it
+#define SWING_TURN 0.25 // rad in a step: a velocity that changes by less than this share may be swinging on a joint
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
 static double limit_for(const Island *island, StepLimits limits)
@@ -144,6 +145,26 @@ static bool is_gliding(const Island *island)
            vzero(body->traits.thrust) && !island->calls_lua && !is_driven(island);
 }
 
+/// A straight blend from the first velocity to the last cuts the corner of a swing, and an impact within the step would
+/// lose that energy for good. With v'' the velocity's second derivative, the truth at the middle of a step h is off the
+/// blend by -v''·h²/8, and RATTLE's half-step velocity by -v''·h²/4.
+static void bow_velocities(const Island *island, const StepState *step, Motion *motion)
+{
+    double seconds = island_seconds(island), per_bow = 2 / square(seconds);
+    Vec3 bow = vscale(vsub(step->half.vel, vlerp(step->start.vel, step->end.vel, 0.5)), per_bow);
+    motion->piece.c[4] = vmadd(motion->piece.c[4], bow, seconds);
+    motion->piece.c[5] = vneg(bow);
+
+    Turn *turn = &motion->turn;
+    Vec3 half = step->half.spin, first = step->start.spin;
+    if (turn->own_axes && !island->model->settings.planar) { // a tumbling body turns by 2·atan(spin·h/2), and tan x ≈ x + x³/3
+        half = unrotate(step->start.rot, vscale(step->rate, 1 + vdot(step->rate, step->rate) * square(seconds) / 12));
+        first = unrotate(step->start.rot, first);
+    }
+    Vec3 off = vsub(half, vmadd(first, turn->spin_change, seconds / 2));
+    if (vdot(off, off) <= square(square(SWING_TURN) / 4) * vdot(first, first)) turn->spin_bow = vscale(off, per_bow);
+}
+
 void step_set_motion(const Island *island, int k)
 {
     const StepState *step = &island->states.items[k];
@@ -151,7 +172,8 @@ void step_set_motion(const Island *island, int k)
     double now = island->model->clock.time, seconds = island_seconds(island);
     Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), seconds), accel = vdiv(vsub(step->end.vel, step->start.vel), seconds);
     // Through a jolt a parabola would bulge into whatever gave the jolt, so there the path is straight.
-    bool smooth = vlength(accel) <= 1.5 * vlength(step->accel) &&
+    double swing = body->joint_count > 0 && !island->budget.busy ? SWING_TURN * vlength(mean) / seconds : 0;
+    bool smooth = vlength(accel) <= 1.5 * vlength(step->accel) + swing &&
                   vdistance(mean, vlerp(step->start.vel, step->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
     Piece *piece = &body->motion.piece;
     piece_quadratic(piece, now, step->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean, smooth ? accel : VEC_ZERO);
@@ -160,7 +182,9 @@ void step_set_motion(const Island *island, int k)
     piece->stepped = true;
     piece->c[3] = step->start.vel;
     piece->c[4] = accel;
+    piece->c[5] = VEC_ZERO;
     turn_stepped(&body->motion.turn, &body->inertia, now, seconds, &step->start, &step->end, step->rate);
+    if (!island->budget.busy) bow_velocities(island, step, &body->motion);
     body->regime = REGIME_STEPPED;
     body->window_end = island->end;
     body->skips = 0;

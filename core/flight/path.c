@@ -4,7 +4,7 @@
 
 static int coefficient_count(int degree, bool stepped)
 {
-    return stepped ? 5 : degree + 1;
+    return stepped ? 6 : degree + 1;
 }
 
 bool path_append(Path *path, const Piece *piece)
@@ -13,7 +13,7 @@ bool path_append(Path *path, const Piece *piece)
         path->coefficients.count = path->entries.items[--path->entries.count].first;
     int first = path->coefficients.count, count = coefficient_count(piece->degree, piece->stepped);
     PathEntry entry = {piece->start, first, (short)piece->degree, piece->stepped};
-    if (!array_reserve(&path->coefficients, first == 0 && count > 5 ? 6 * count : first + count) ||
+    if (!array_reserve(&path->coefficients, first == 0 && count > 6 ? 6 * count : first + count) ||
         !array_push(&path->entries, entry))
         return false;
     memcpy(path->coefficients.items + first, piece->c, (size_t)count * sizeof(Vec3));

@@ -10,7 +10,7 @@ typedef struct Piece {
     double start; ///< s
     double span;  ///< s; infinite in a vacuum
     int degree;
-    /// A step of the contact solver. Such a piece is quadratic, and its velocity is c[3] + c[4]·t: the
+    /// A step of the contact solver. Such a piece is quadratic, and its velocity is c[3] + c[4]·t + c[5]·t²: the
     /// solver also moves bodies out of overlaps, and that movement must not count as momentum.
     bool stepped;
     Vec3 c[PIECE_DEGREE + 1];
@@ -37,7 +37,7 @@ static inline Vec3 piece_slope(const Piece *piece, double t)
 
 static inline Vec3 piece_velocity(const Piece *piece, double t)
 {
-    return piece->stepped ? vmadd(piece->c[3], piece->c[4], t) : piece_slope(piece, t);
+    return piece->stepped ? vmadd(piece->c[3], vmadd(piece->c[4], piece->c[5], t), t) : piece_slope(piece, t);
 }
 
 Vec3 piece_acceleration(const Piece *piece, double t);

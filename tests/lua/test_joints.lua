@@ -88,6 +88,32 @@ return {
     world:run(3)
     near(last.pos:length(), 3, CONTACT)
   end,
+  ["an elastic cradle keeps its energy for a minute"] = function() -- nothing in it takes any out
+    for _, case in ipairs {
+      { count = 5, length = 0.5, swing = 40, joint = "rope" },
+      { count = 3, length = 0.2, swing = 70, joint = "rope" },
+      { count = 7, length = 1.5, swing = 15, joint = "rope" },
+      { count = 2, length = 0.3, swing = 85, joint = "rod" },
+      { count = 2, length = 0.15, swing = 30, joint = "hinge" }, -- these balls turn as they swing
+    } do
+      local world, balls = lob.world(), {}
+      for i = 1, case.count do
+        local hook, way = vec(0.1 * i, case.length), lob.direction(i == 1 and -90 - case.swing or -90)
+        balls[i] = world:sphere { pos = hook + way * case.length, radius = 0.05, bounce = 1, friction = 0 }
+        world[case.joint](world, { a = hook, b = balls[i] })
+      end
+      local function energy()
+        local sum = 0
+        for _, ball in ipairs(balls) do
+          sum = sum + ball.energy + ball.mass * G * ball.pos.y
+        end
+        return sum
+      end
+      local before = energy()
+      world:run(60)
+      near(energy() / before, 1, CONTACT)
+    end
+  end,
   ["a removed joint lets go, and goes with its body"] = function()
     local world = lob.world()
     local bob, other = world:sphere { pos = { 0, -1 } }, world:sphere { pos = { 5, -1 } }
