@@ -116,7 +116,7 @@ double budget_tolerance(const Island *island)
 
 static int iterations_for(const Island *island, Need need)
 {
-    double share = need == NEED_ROUGH ? (island->budget.busy ? TUNE("RS",1) : 0.5) : need == NEED_EXACT ? 4 : 1;
+    double share = need == NEED_ROUGH ? (island->budget.busy && !is_stubborn(island) ? TUNE("RS",1) : 0.5) : need == NEED_EXACT ? 4 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), VIOLENT_ITERATIONS, CALM_ITERATIONS));
 }
@@ -141,7 +141,7 @@ void budget_solve(Island *island, double tolerance, Need need)
     double spent = greater(budget->direct_spent - income, 0);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
-    effort.fill = is_stubborn(island) ? STUBBORN_FILL : USUAL_FILL;
+    effort.fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) ? STUBBORN_FILL : USUAL_FILL;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);

@@ -5,6 +5,9 @@
 #define WANTED_TURN 0.1 // rad in a step
 #define MOST_TURN 1.0   // rad in a step
 #define MOST_FALL 0.3 // of its inner radius: g·h² for a body in a busy step, which could sink by that much
+// Where joints are less than this share of a busy island's links, a step for their sake would be spent on contacts.
+#define HEAP_JOINTS 0.2
+#define HEAP_SWING 0.4 // rad in a step, there
 #define MOST_DRAG 0.1   // of its airspeed, that a body may lose in a step
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
@@ -44,6 +47,7 @@ static double contact_limit(const Island *island, int k, Moment moment)
 StepLimits step_limits(const Island *island, Moment moment)
 {
     StepLimits limits = {INFINITY, INFINITY};
+    bool in_heap = island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
     for (int k = 0; k < island->bodies.count; k++) limit_body(island, k, moment, &limits);
     for (int k = island->bodies.count; k < island->states.count; k++) // a paddle turns through contacts as a body does
         if (island->states.items[k].moves && island->budget.busy && model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
@@ -53,7 +57,8 @@ StepLimits step_limits(const Island *island, Moment moment)
         if (link->kind == LINK_JOINT) {
             Side sides[2];
             island_sides(island, k, moment, sides);
-            limits.needed = lesser(limits.needed, joint_step_limit(island->model, link, sides));
+            double limit = in_heap ? HEAP_SWING / joint_types[link->joint.kind]->swing_rate(island->model, link, sides) : joint_step_limit(island->model, link, sides);
+            limits.needed = lesser(limits.needed, limit);
         } else if (!island->budget.busy) {
             limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));
         }

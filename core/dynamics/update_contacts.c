@@ -131,7 +131,7 @@ static void note_landing(const Island *island, int64_t k)
     Contact *contact = &island_link(island, k)->contact;
     const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
     Vec3 ends[] = {island_end(island, k, 0)->end.pos, island_end(island, k, 1)->end.pos};
-    contact->touching = contact->landed = true;
+    contact->touching = true;
     contact->landing_vels[0] = a->vel;
     contact->landing_vels[1] = b->vel;
     contact->landing_speed = 0;
@@ -140,6 +140,7 @@ static void note_landing(const Island *island, int64_t k)
         Jacobian along = {gap->normal, {vsub(gap->point, ends[0]), vsub(gap->point, ends[1])}};
         contact->landing_speed = greater(contact->landing_speed, -jacobian_speed(&along, 0, a) - jacobian_speed(&along, 1, b));
     }
+    contact->landed = contact->landing_speed > PARTING_SPEED;
 }
 
 void finish_contact(const Island *island, int64_t k)
@@ -150,7 +151,7 @@ void finish_contact(const Island *island, int64_t k)
     tie->lands = !contact->touching && !vzero(contact->impulse);
     if (tie->lands)
         note_landing(island, k);
-    else if (contact->manifold.distance > APART * contact->slop)
+    else if (island->budget.busy && contact->manifold.distance > APART * contact->slop)
         contact->touching = false;
     for (int i = 0; contact->bounce > 0 && i < contact->manifold.count; i++) {
         if (contact->points[i].rebound == 0) continue;
