@@ -11,6 +11,7 @@
 #define FIXED_COST TUNE("FC",40.0)   // bodies and links: the work that an interruption may take and count for half
 #define IMPACT_WEIGHT TUNE("IW",1.5) // for an impact between two bodies that don't bounce at all
 #define ELBOW_ROOM 1 // bounding radii
+#define SOLVED_WEIGHT TUNE("SO",7) // the same, where it takes the solver
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
@@ -24,7 +25,6 @@
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
 #define DIRECT_INCOME (island->speed < SLOW ? TUNE("INC",80) : 20) // for each solve
 #define JOINT_INCOME 300 // more, for an island that is all joints
-#define DENSE 2.2 // links for each body
 #define USUAL_FILL 12     // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define SLOW TUNE("SLOW",0.1) // m/s: below this, what Gauss-Seidel leaves would be much of the motion
@@ -85,7 +85,8 @@ void budget_count_impact(const Model *model, const int bodies[2], double speed)
 {
     Body *ends[] = {model_body(model, bodies[0]), model_body(model, bodies[1])};
     double before[] = {remembered(model, &ends[0]->budget), remembered(model, &ends[1]->budget)};
-    double loss = IMPACT_WEIGHT * (1 - square(pair_bounce(ends[0], ends[1])));
+    bool balls = ends[0]->collider.shape.kind == SHAPE_SPHERE && ends[1]->collider.shape.kind == SHAPE_SPHERE;
+    double loss = (balls ? IMPACT_WEIGHT : SOLVED_WEIGHT) * (1 - square(pair_bounce(ends[0], ends[1])));
     for (int end = 0; end < 2; end++) {
         Body *body = ends[end];
         if (body->traits.kind != KIND_DYNAMIC) continue;
@@ -106,7 +107,7 @@ void budget_make_busy(const Model *model, Body *body)
 
 static double quiet_tolerance(const Island *island)
 {
-    return 1e-7 + lesser(3e-4 * island->speed, 1e-3);
+    return 1e-7 + lesser(TUNE("QT",1e-3) * island->speed, TUNE("QC",3e-3));
 }
 
 double budget_tolerance(const Island *island)
@@ -136,7 +137,7 @@ static void take_outcome(Island *island, Outcome outcome)
 void budget_solve(Island *island, double tolerance, Need need)
 {
     Budget *budget = &island->budget;
-    Effort effort = {tolerance, iterations_for(island, need), .direct_first = budget->direct_first || ((need >= NEED_SHARP || island->disturbed) && island->ties.count > 4)};
+    Effort effort = {tolerance, iterations_for(island, need), .direct_first = budget->direct_first || (need >= NEED_SHARP ? island->ties.count > 4 : island->disturbed)};
     double income = DIRECT_INCOME + (island->joints > 0 ? (double)JOINT_INCOME * island->joints / island->ties.count : 0);
     double spent = greater(budget->direct_spent - income, 0);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));
@@ -147,7 +148,7 @@ void budget_solve(Island *island, double tolerance, Need need)
     Outcome outcome = solver_solve(&island->solver, effort);
     profile_enter(island->profile, before);
     take_outcome(island, outcome);
-    if (getenv("DBG")) fprintf(stderr,"t %.5f h %.5f n %d ties %d busy %d need %d speed %.3g tol %.2g res %.2g its %d fac %d work %.0f/%.0f\n", island->model->clock.time, island_seconds(island), island->bodies.count, island->ties.count, budget->busy, need, island->speed, tolerance, outcome.residual, outcome.iterations, outcome.factorings, outcome.direct, effort.direct); //DBG
+    if (TUNE("DBG",0)) fprintf(stderr,"t %.5f h %.5f n %d ties %d busy %d need %d speed %.3g tol %.2g res %.2g its %d fac %d work %.0f/%.0f\n", island->model->clock.time, island_seconds(island), island->bodies.count, island->ties.count, budget->busy, need, island->speed, tolerance, outcome.residual, outcome.iterations, outcome.factorings, outcome.direct, effort.direct); //DBG
     budget->direct_spent = (float)(spent + outcome.direct);
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance) budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
@@ -158,9 +159,8 @@ bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     take_outcome(island, solve(&island->points, &island->solver, (Effort){budget_tolerance(island), iterations_for(island, need)}));
     profile_enter(island->profile, before);
-    if (getenv("DBG")) fprintf(stderr,"t %.5f M n %d ties %d need %d speed %.3g res %.2g int %.1f\n", island->model->clock.time, island->bodies.count, island->ties.count, need, island->speed, island->residual, remembered(island->model,&island->budget)); //DBG
+    if (TUNE("DBG",0)) fprintf(stderr,"t %.5f M n %d ties %d need %d speed %.3g res %.2g int %.1f\n", island->model->clock.time, island->bodies.count, island->ties.count, need, island->speed, island->residual, remembered(island->model,&island->budget)); //DBG
     // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
-    bool dense = island->ties.count > DENSE * island->bodies.count;
-    if (need == NEED_USUAL && dense && island->residual > quiet_tolerance(island)) budget_interrupt(island, 0.5);
+    if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island)) budget_interrupt(island, 0.5);
     return !island->failed;
 }

@@ -8,6 +8,14 @@
 
 #define STUBBORN_RATIO 100 // of masses
 
+#define DENSE 2.2 // links for each body
+
+/// True for a heap or a wall, rather than a row, a tower or a chain.
+static inline bool is_dense(const Island *island)
+{
+    return island->ties.count > DENSE * island->bodies.count;
+}
+
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {

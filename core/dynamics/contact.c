@@ -36,6 +36,8 @@ Link *contact_create(Model *model, int a, int b, int part)
     Link *link = link_create(model, LINK_CONTACT, a, b, part);
     if (!model_check(model, link)) return NULL;
     link->contact.slop = pair_slop(model_body(model, a), model_body(model, b));
+    const Shape *shapes[] = {&model_body(model, a)->collider.shape, &model_body(model, b)->collider.shape};
+    link->contact.is_whole = !shape_is_compound(shapes[0], shapes[1]) && !shape_is_compound(shapes[1], shapes[0]);
     link->contact.stepped_until = -1;
     link->contact.touching = link->contact.stale = true;
     return link;

@@ -4,6 +4,7 @@
 
 bool own_accel(const Model *model, int body, double time, const State *state, Vec3 *accel)
 {
+    if (steady_accel(model, body, accel)) return true;
     Turn turn;
     turn_steady(&turn, time, state->rot, VEC_ZERO);
     Pull pull = {model, body, &turn};

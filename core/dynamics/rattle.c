@@ -108,7 +108,7 @@ Status rattle_move(Island *island)
         budget_solve(island, budget_tolerance(island), NEED_USUAL);
         rows_take_velocities(island, AT_HALF);
         drift_bodies(island);
-    } while (bends && bend_rows(island) && --rounds > 0);
+    } while (bends && bend_rows(island) && --rounds > 0 && (island->joints > 0 || island->residual <= budget_tolerance(island)));
     profile_enter(island->profile, PHASE_ROWS);
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);

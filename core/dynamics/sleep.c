@@ -92,3 +92,10 @@ Status sleep_is_broken(const Model *model, int body, double time, bool *broken)
     *broken = !vzero(vsub(accel, model_body(model, body)->stillness.accel));
     return STATUS_OK;
 }
+
+double steps_until_rest(const Island *island)
+{
+    const Body *body = island_body(island, 0);
+    if (body->rested || body->stillness.since == island->end) return INFINITY;
+    return greater(floor((body->stillness.since + STILL_TIME - island->end) / island->model->settings.dt), 0);
+}

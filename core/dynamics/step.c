@@ -15,6 +15,8 @@
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
 #define JOLT 3 // times what a body's own forces give it
+#define RESTING 1e-6 // m/s
+#define COLD_START 2.2 // steps: what it takes Gauss-Seidel to find a dense island's forces afresh
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
 static double limit_for(const Island *island, StepLimits limits)
@@ -87,7 +89,7 @@ static Status take_step(Island *island)
         if (island->budget.busy) choose_end(island);
     }
     Status status = moreau_step(island);
-    if (getenv("OV")) { static double W,S,N,G;  double w=0,s=0; int c=0; for (int k=0;k<island->ties.count;k++){const Contact*t=&island_link(island,k)->contact; double o=-t->manifold.distance/t->size/2; w=greater(w,o); if(o>0) s+=o,c++;} if (getenv("OV")[0]==50) { if(c){W+=w*island->bodies.count;S+=s/c*island->bodies.count;N+=island->bodies.count;G+=energy_gain(island)*island->bodies.count;} static int n; if(++n%50==0) fprintf(stderr,"ov %.3f %.4f gain %.4f\n",W/N,S/N,G/N); } else if (island->bodies.count>20) fprintf(stderr,"o %.3f n %d speed %.3g res %.2g overlap %.4f mean %.4f gain %.2g\n",island->model->clock.time,island->bodies.count,island->speed,island->residual,w,s/c,energy_gain(island)); } //DBG
+    if (TUNE("OV",0)) { static double W,S,N,G;  double w=0,s=0; int c=0; for (int k=0;k<island->ties.count;k++){const Contact*t=&island_link(island,k)->contact; double o=-t->manifold.distance/t->size/2; w=greater(w,o); if(o>0) s+=o,c++;} if (getenv("OV")[0]==50) { if(c){W+=w*island->bodies.count;S+=s/c*island->bodies.count;N+=island->bodies.count;G+=energy_gain(island)*island->bodies.count;} static int n; if(++n%50==0) fprintf(stderr,"ov %.3f %.4f gain %.4f\n",W/N,S/N,G/N); } else if (island->bodies.count>20) fprintf(stderr,"o %.3f n %d speed %.3g res %.2g overlap %.4f mean %.4f gain %.2g\n",island->model->clock.time,island->bodies.count,island->speed,island->residual,w,s/c,energy_gain(island)); } //DBG
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
     return status;
 }
@@ -117,9 +119,9 @@ static bool is_on_grid(const Model *model)
 void step_work(Island *island)
 {
     Phase before = profile_enter(island->profile, PHASE_MOVE);
-    if (island->disturbed && !is_on_grid(island->model)) budget_interrupt(island, 1);
+    if (island->disturbed) budget_interrupt(island, is_dense(island) && !is_stubborn(island) ? COLD_START : !is_on_grid(island->model));
     budget_judge(island);
-    if (island->disturbed && !island->budget.busy) {
+    if (island->disturbed && !island->budget.busy && (island->speed > 0 || island->has_movers)) {
         rattle_settle(island);
         refresh_contacts(island, true);
     }
@@ -127,12 +129,12 @@ void step_work(Island *island)
     if (island->failed) island->status = STATUS_NO_MEMORY;
     if (island->status == STATUS_OK) take_stock(island);
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);
-    if (getenv("DBG")) fprintf(stderr,"  step %.7f-%.7f body %d busy %d gain %.3g\n", island->model->clock.time, island->end, island->bodies.items[0], island->budget.busy, energy_gain(island)); //DBG
+    if (TUNE("DBG",0)) fprintf(stderr,"  step %.7f-%.7f body %d busy %d gain %.3g\n", island->model->clock.time, island->end, island->bodies.items[0], island->budget.busy, energy_gain(island)); //DBG
     profile_count(island->profile, TALLY_BODY_STEPS, island->bodies.count);
     profile_enter(island->profile, before);
 }
 
-/// True for a lone body that rolls or slides over the ground at a steady speed. A step of any length is then exact.
+/// True for a lone body that rests on the ground, or rolls or slides over it at a steady speed. A step of any length is then exact.
 static bool is_gliding(const Island *island)
 {
     if (island->ties.count != 1 || island_link(island, 0)->kind != LINK_CONTACT || island->budget.busy) return false;
@@ -140,7 +142,7 @@ static bool is_gliding(const Island *island)
     const StepState *step = island->states.items;
     double speed = vlength(step->start.vel);
     return model_body(island->model, link_other(island_link(island, 0), step->body))->collider.shape.kind == SHAPE_GROUND &&
-           speed > BOUNCE_SPEED && top_speed(body, vsub(step->start.vel, step->end.vel), vsub(step->start.spin, step->end.spin)) < 1e-7 * speed &&
+           (speed > BOUNCE_SPEED || top_speed(body, step->end.vel, step->end.spin) < RESTING) && top_speed(body, vsub(step->start.vel, step->end.vel), vsub(step->start.spin, step->end.spin)) < 1e-7 * speed + RESTING &&
            vzero(body->traits.thrust) && !island->calls_lua && !is_driven(island);
 }
 
@@ -155,7 +157,7 @@ void step_set_motion(const Island *island, int k)
                   vdistance(mean, vlerp(step->start.vel, step->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
     Piece *piece = &body->motion.piece;
     piece_quadratic(piece, now, step->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean, smooth ? accel : VEC_ZERO);
-    if (getenv("DBG") && step->body==atoi(getenv("DBG"))) { fprintf(stderr,"   MOVE %.7f (%.4f %.4f %.4f)->(%.4f %.4f %.4f) r %.4f links:", now, step->start.pos.x,step->start.pos.y,step->start.pos.z,step->end.pos.x,step->end.pos.y,step->end.pos.z, body->collider.shape.inner_radius); FOR_EACH_LINK(l,island->model,step->body) fprintf(stderr," %d(%.2g)",link_other(l,step->body), l->contact.manifold.distance); fprintf(stderr,"\n"); } //DBG
+    if (TUNE("DBG",0) && step->body==TUNE("DBG",0)) { fprintf(stderr,"   MOVE %.7f (%.4f %.4f %.4f)->(%.4f %.4f %.4f) r %.4f links:", now, step->start.pos.x,step->start.pos.y,step->start.pos.z,step->end.pos.x,step->end.pos.y,step->end.pos.z, body->collider.shape.inner_radius); FOR_EACH_LINK(l,island->model,step->body) fprintf(stderr," %d(%.2g)",link_other(l,step->body), l->contact.manifold.distance); fprintf(stderr,"\n"); } //DBG
     piece->span = seconds;
     piece->stepped = true;
     piece->c[3] = step->start.vel;
@@ -195,5 +197,5 @@ void step_set_motions(Island *island)
 {
     int skips = is_gliding(island) ? (int)lesser(2 * island_body(island, 0)->skips + 1, MOST_SKIPS) : 0;
     island_for_each(island, island->bodies.count, set_motions, island);
-    island_body(island, 0)->skips = skips;
+    island_body(island, 0)->skips = (int)lesser(skips, steps_until_rest(island));
 }

@@ -5,7 +5,11 @@
 #include <stdatomic.h>
 
 #define PARTING_SPEED 1e-3 // m/s
-#define MOST_CARRIED TUNE("MC",0.02) // of the smaller inner radius
+// Points are found again once their bodies have moved this share of the smaller inner radius, or of their gap. What they
+// have moved counts for more as it ages, so that bodies never come to rest on old points.
+#define MOST_CARRIED TUNE("MC",0.1)
+#define GAP_CARRIED TUNE("GC",0.5)
+#define AGEING 1.25
 #define APART 100 // slops: in a busy island, bodies this far apart can hit each other anew
 
 typedef struct Update {
@@ -73,8 +77,8 @@ bool carry_contact(const Island *island, int64_t k)
     Vec3 turn = contact->is_round[contact->smaller] ? VEC_ZERO : vscale(small->rate, seconds);
     Vec3 other = contact->is_round[!contact->smaller] ? VEC_ZERO : vscale(large->rate, seconds);
     shift = vsub(shift, vcross(other, vsub(small->start.pos, large->start.pos)));
-    contact->carried += vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
-    if (contact->carried > MOST_CARRIED * contact->size || !vzero(contact->lead)) return false;
+    contact->carried = AGEING * contact->carried + vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
+    if (contact->carried > greater(MOST_CARRIED * contact->size, GAP_CARRIED * contact->manifold.distance) || !vzero(contact->lead)) return false;
 
     Manifold *manifold = &contact->manifold;
     double nearest = INFINITY;

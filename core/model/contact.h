@@ -22,6 +22,7 @@ typedef struct Contact {
     bool landed;          ///< They met in the last step, and that is yet to be announced.
     bool parted;          ///< They came apart in the last step.
     bool is_point;        ///< It never has more than one point.
+    bool is_whole;        ///< Neither body meets the other as many parts, so it is their only contact.
     bool rolls;           ///< It has rolling resistance.
     bool is_round[2];     ///< That end is a ball.
     int smaller;          ///< The end whose part is smaller.

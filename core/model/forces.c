@@ -41,3 +41,15 @@ ForceModel body_force_model(const Pull *pull, Vec3 spin)
     if (body->applied.until > pull->model->clock.time) projectile.force = vadd(projectile.force, body->applied.force);
     return body_force_model_with(pull, spin, pull->model->settings.medium, projectile);
 }
+
+bool steady_accel(const Model *model, int index, Vec3 *accel)
+{
+    const Body *body = model_body(model, index);
+    const Traits *traits = &body->traits;
+    const Projectile *own = &traits->projectile;
+    if (own->drag != 0 || own->damping != 0 || own->lift != 0 || traits->force_function || traits->thrust_function || !vzero(traits->thrust) || !vzero(own->force) || body->applied.until > model->clock.time)
+        return false;
+    *accel = vmadd(own->accel, model->settings.medium.gravity, traits->gravity_scale);
+    if (model->settings.planar) accel->z = 0;
+    return true;
+}

@@ -15,3 +15,6 @@ ForceModel body_force_model(const Pull *pull, Vec3 spin);
 
 /// As body_force_model, but with this medium and these flight keys, and with no force from apply_force.
 ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile);
+
+/// For a body that feels neither the air nor any thrust or function: sets what its forces give it. Else false.
+bool steady_accel(const Model *model, int index, Vec3 *accel);

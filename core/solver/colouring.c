@@ -15,13 +15,13 @@ static bool is_overflow(int colour)
     return colour == COLOURS || colour == FIRST_WALL_COLOUR + COLOURS;
 }
 
-// Each takes the first colour that both its bodies have free. Within a colour the longest go first. Until the packs are
-// made, `starts` counts constraints.
+// Each takes the first colour that both its bodies have free. Within a colour the longest go first.
 int colouring_sort(Colouring *colouring, const Constraint *constraints, int count, int bodies)
 {
     if (!array_reserve(&colouring->scratch, 3 * count + 2 * bodies)) return -1;
     int *order = colouring->scratch.items, *colours = order + count, *by_length = colours + count, *used = by_length + count;
-    int *starts = memset(colouring->starts, 0, sizeof colouring->starts), lengths[CONSTRAINT_ROWS + 2] = {0}, distinct = 0;
+    int ends[ALL_COLOURS] = {0}, lengths[CONSTRAINT_ROWS + 2] = {0}, distinct = 0, sorted = 0;
+    uint64_t present = 0;
     memset(used, 0, 2 * (size_t)bodies * sizeof *used);
     for (int i = 0; i < count; i++) {
         const int *slots = constraints[i].slots;
@@ -32,40 +32,38 @@ int colouring_sort(Colouring *colouring, const Constraint *constraints, int coun
         *a |= slots[0] ? bit : 0;
         *b |= slots[1] ? bit : 0;
         colours[i] = colour + wall * FIRST_WALL_COLOUR;
-        distinct += starts[colours[i]]++ == 0 || !bit;
+        present |= UINT64_C(1) << colours[i];
+        distinct += ends[colours[i]]++ == 0 || !bit;
     }
     for (int k = 1; k < COUNT_OF(lengths); k++) lengths[k] += lengths[k - 1];
     for (int i = 0; i < count; i++) by_length[lengths[CONSTRAINT_ROWS - constraints[i].count]++] = i;
-    for (int k = 1; k <= ALL_COLOURS; k++) starts[k] += starts[k - 1];
-    for (int i = starts[ALL_COLOURS] - 1; i >= 0; i--) order[--starts[colours[by_length[i]]]] = by_length[i];
-    return distinct ? starts[ALL_COLOURS] / distinct : 0;
+    for (; present; present &= present - 1) sorted = ends[__builtin_ctzll(present)] += sorted;
+    for (int i = sorted - 1; i >= 0; i--) order[--ends[colours[by_length[i]]]] = by_length[i];
+    colouring->count = count;
+    colouring->sorted = sorted;
+    return distinct ? sorted / distinct : 0;
 }
 
 bool colouring_pack(Colouring *colouring, const Constraint *constraints, int lanes)
 {
-    const int *order = colouring->scratch.items;
-    int *starts = colouring->starts, at = 0;
-    colouring->packs.count = colouring->rows = 0;
-    for (int colour = 0; colour < ALL_COLOURS; colour++) {
-        starts[colour] = colouring->packs.count;
-        while (at < starts[colour + 1]) {
-            if (!array_resize(&colouring->packs, colouring->packs.count + 1)) return false;
-            Pack *pack = &colouring->packs.items[colouring->packs.count - 1];
-            pack->first = colouring->rows;
-            colouring->rows += pack->count = constraints[order[at]].count;
-            int lane = 0, end = is_overflow(colour) ? at + 1 : starts[colour + 1];
-            for (; lane < lanes && at < end; lane++, at++) {
-                pack->constraints[lane] = order[at];
-                pack->slots[0][lane] = constraints[order[at]].slots[0];
-                pack->slots[1][lane] = constraints[order[at]].slots[1];
-            }
-            for (; lane < lanes; lane++) {
-                pack->constraints[lane] = -1;
-                pack->slots[0][lane] = pack->slots[1][lane] = 0;
-            }
+    const int *order = colouring->scratch.items, *colours = order + colouring->count;
+    colouring->packs.count = colouring->rows = colouring->first_wall = 0;
+    for (int at = 0; at < colouring->sorted;) {
+        if (!array_resize(&colouring->packs, colouring->packs.count + 1)) return false;
+        Pack *pack = &colouring->packs.items[colouring->packs.count - 1];
+        pack->colour = colours[order[at]];
+        pack->first = colouring->rows;
+        colouring->rows += pack->count = constraints[order[at]].count;
+        if (pack->colour < FIRST_WALL_COLOUR) colouring->first_wall = colouring->packs.count;
+        memset(pack->slots, 0, sizeof pack->slots);
+        memset(pack->constraints, -1, sizeof pack->constraints);
+        int most = is_overflow(pack->colour) ? 1 : lanes;
+        for (int lane = 0; lane < most && at < colouring->sorted && colours[order[at]] == pack->colour; lane++, at++) {
+            pack->constraints[lane] = order[at];
+            pack->slots[0][lane] = constraints[order[at]].slots[0];
+            pack->slots[1][lane] = constraints[order[at]].slots[1];
         }
     }
-    starts[ALL_COLOURS] = colouring->packs.count;
     return true;
 }
 
@@ -99,18 +97,20 @@ void for_all_packs(const Colouring *colouring, RangeFunction kernel, void *conte
     run_on_packs(colouring, kernel, context, 0, colouring->packs.count);
 }
 
-void for_each_colour(const Colouring *colouring, int first_colour, RangeFunction kernel, void *context)
+void for_each_colour(const Colouring *colouring, int first, RangeFunction kernel, void *context)
 {
-    const int *starts = colouring->starts;
-    if (!is_worth_threads(colouring, starts[first_colour], starts[ALL_COLOURS])) {
-        kernel(context, starts[first_colour], starts[ALL_COLOURS]);
+    const Pack *packs = colouring->packs.items;
+    int count = colouring->packs.count;
+    if (!is_worth_threads(colouring, first, count)) {
+        kernel(context, first, count);
         return;
     }
-    for (int colour = first_colour; colour < ALL_COLOURS; colour++) {
-        if (is_overflow(colour))
-            kernel(context, starts[colour], starts[colour + 1]);
+    for (int end = first; first < count; first = end) {
+        while (end < count && packs[end].colour == packs[first].colour) end++;
+        if (is_overflow(packs[first].colour))
+            kernel(context, first, end);
         else
-            run_on_packs(colouring, kernel, context, starts[colour], starts[colour + 1]);
+            run_on_packs(colouring, kernel, context, first, end);
     }
 }
 

@@ -12,6 +12,7 @@
 
 /// A constraint in each lane.
 typedef struct Pack {
+    int colour;
     int first, count;   ///< Its packed rows: as many as its longest constraint has.
     bool slides, rolls; ///< Some lane has friction; or rolling resistance.
     double change;      ///< m/s: the largest in the last iteration
@@ -20,10 +21,11 @@ typedef struct Pack {
 } Pack;
 
 typedef struct Colouring {
+    /// By colour: those between moving bodies, then those with an immovable end, which thus have the last word. The last
+    /// colour of each group is for the constraints that found none, one to a pack.
     ARRAY(Pack) packs;
-    /// Where each colour's packs start: those between moving bodies, then those with an immovable end, which thus have
-    /// the last word. The last colour of each group is for the constraints that found none, one to a pack.
-    int starts[ALL_COLOURS + 1];
+    int first_wall; ///< The first pack with an immovable end.
+    int count, sorted; ///< Constraints: all, and those with rows.
     int rows;    ///< Packed rows, in all.
     int threads; ///< For the functions below.
     ARRAY(int) scratch;
@@ -38,8 +40,8 @@ bool colouring_pack(Colouring *colouring, const Constraint *constraints, int lan
 /// Runs a kernel that changes no body on all the packs.
 void for_all_packs(const Colouring *colouring, RangeFunction kernel, void *context);
 
-/// Runs a kernel on one colour after another, from `first_colour` on.
-void for_each_colour(const Colouring *colouring, int first_colour, RangeFunction kernel, void *context);
+/// Runs a kernel on one colour after another, from pack `first` on.
+void for_each_colour(const Colouring *colouring, int first, RangeFunction kernel, void *context);
 
 /// The largest of the packs' changes.
 double largest_change(const Colouring *colouring);

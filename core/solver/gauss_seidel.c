@@ -69,7 +69,10 @@ static void extrapolate(Packed *packed, double share)
 {
     int threads = packed->vectors > THREAD_VECTORS ? packed->solver->threads : 1;
     packed->share = share;
-    run_in_parallel(packed->vectors, packed->vectors / threads + 1, threads, packed->kernels->extrapolate, packed);
+    if (threads > 1)
+        run_in_parallel(packed->vectors, packed->vectors / threads + 1, threads, packed->kernels->extrapolate, packed);
+    else
+        packed->kernels->extrapolate(packed, 0, packed->vectors);
 }
 
 /// Returns the largest change. The energies are summed in one order, whatever the width.
@@ -99,7 +102,7 @@ void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *out
         extrapolate(packed, done == 1 ? -1 : energy < last ? energy / last : 0);
     }
     for (int i = 0; i < WALL_ITERATIONS && outcome->residual > tolerance; i++)
-        for_each_colour(&packed->colouring, FIRST_WALL_COLOUR, packed->kernels->relax, packed);
+        for_each_colour(&packed->colouring, packed->colouring.first_wall, packed->kernels->relax, packed);
     for_all_packs(&packed->colouring, packed->kernels->unpack, packed);
     for (ptrdiff_t i = 0; i < solver->bodies.count; i++)
         for (int k = 0; k < 6; k++) bodies[i].y[k] = packed->velocities[6 * i + k] + 0.0; // empty lanes may flip a zero

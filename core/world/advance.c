@@ -62,6 +62,12 @@ static void fetch_ahead(const World *world)
     if (proxy >= 0 && tree_has(tree, proxy)) tree_prefetch(tree, proxy);
 }
 
+/// A step that begins at `until` waits for the next advance, since the script may be about to change its bodies.
+static bool is_due(const Job *job, double until)
+{
+    return job->time < until || (job->time == until && job_kind(job) != JOB_STEP);
+}
+
 static Status advance(World *world, Clock until, Stop *stop, WorldEvent *event)
 {
     *stop = STOP_PAUSED;
@@ -73,7 +79,7 @@ static Status advance(World *world, Clock until, Stop *stop, WorldEvent *event)
         Status status = world->model.out_of_memory ? STATUS_NO_MEMORY : plan_held_bodies(world);
         if (status != STATUS_OK) return status;
         if (world->model.out_of_memory) return STATUS_NO_MEMORY;
-        if (world->queue.count == 0 || world->queue.items[0].time > until.time) {
+        if (world->queue.count == 0 || !is_due(world->queue.items, until.time)) {
             if (until.time >= world->model.clock.time) world->model.clock = until;
             *stop = STOP_ARRIVED;
             return STATUS_OK;

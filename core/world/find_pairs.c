@@ -4,7 +4,9 @@
 #include "dynamics/contact.h"
 #include "world/speculation.h"
 
-#define MOST_KNOWN 32
+#include <string.h>
+
+#define MOST_KNOWN 32U
 
 typedef struct PairSearch {
     World *world;
@@ -12,9 +14,12 @@ typedef struct PairSearch {
     int a, b;
     LinkKind known; ///< Parts with a link of this kind are not searched for a touch.
     Impact impact;
-    int known_count, known_bodies[MOST_KNOWN]; ///< Some that `a` has contacts with, and so need no search.
+    /// Bodies that `a` has contacts with, and so need no search: each plus one, placed by its remainder. A few may be lost.
+    int known_bodies[MOST_KNOWN];
     bool overlaps; ///< `a` has a link of that kind.
     const Layer *layer; ///< The one being searched.
+    bool stepped, knows_end;
+    State end; ///< Of `a`, at the end of its step.
     Outlook outlook;
 } PairSearch;
 
@@ -91,7 +96,9 @@ static void test_solids(PairSearch *search)
     search->known = LINK_CONTACT;
     ImpactQuery query = query_for(search);
     if (is_speculative(a, b)) {
-        schedule(search, JOB_TOUCH, speculate(world, search->a, search->b, &query));
+        if (!search->knows_end) search->end = motion_state(&a->motion, a->window_end);
+        search->knows_end = true;
+        schedule(search, JOB_TOUCH, speculate(world, search->a, &search->end, search->b, &query));
         return;
     }
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.
@@ -147,10 +154,14 @@ static bool is_near(const Body *a, const Body *b)
     return b->collider.shape.kind == SHAPE_GROUND ? reaches_ground(b, a->bounds) : bounds_overlap(a->bounds, b->bounds);
 }
 
+static bool is_listed(const PairSearch *search, int other)
+{
+    return search->known_bodies[other % MOST_KNOWN] == other + 1;
+}
+
 static void visit(PairSearch *search, int other)
 {
-    for (int i = 0; i < search->known_count; i++)
-        if (search->known_bodies[i] == other) return;
+    if (is_listed(search, other)) return;
     const Body *a = world_body(search->world, search->a), *b = world_body(search->world, search->b = other);
     // A body at the end of its step will make its own search in this instant.
     bool due = b->regime == REGIME_STEPPED && a->regime == REGIME_STEPPED && b->window_end <= search->world->model.clock.time;
@@ -166,7 +177,7 @@ static void visit_tracked(void *context, const int *others, int count)
     for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
     search->outlook.neighbours += count;
     for (int i = 0; i < count; i++)
-        if (&tracks[others[i]] != own &&
+        if (&tracks[others[i]] != own && tracks[others[i]].span >= 0 && !(search->stepped && is_listed(search, bodies[others[i]])) &&
             (search->island || tracks_may_meet(own, &tracks[others[i]]) ||
              (search->overlaps && link_find(&search->world->model, LINK_OVERLAP, search->a, bodies[others[i]], NONE))))
             visit(search, bodies[others[i]]);
@@ -262,14 +273,11 @@ static void end_window_at_ground(PairSearch *search)
 static bool note_links(PairSearch *search)
 {
     const Model *model = &search->world->model;
-    const Shape *shape = &model_body(model, search->a)->collider.shape;
     bool overlaps = false;
     FOR_EACH_LINK (link, model, search->a) {
         overlaps |= link->kind == LINK_OVERLAP;
-        if (link->kind != LINK_CONTACT || search->known_count == MOST_KNOWN) continue;
         int other = link_other(link, search->a);
-        const Shape *theirs = &model_body(model, other)->collider.shape;
-        if (!shape_is_compound(theirs, shape) && !shape_is_compound(shape, theirs)) search->known_bodies[search->known_count++] = other;
+        if (link->kind == LINK_CONTACT && link->contact.is_whole) search->known_bodies[other % MOST_KNOWN] = other + 1;
     }
     return overlaps;
 }
@@ -281,12 +289,14 @@ Outlook find_pairs(World *world, int index)
     search.world = world;
     search.island = NULL;
     search.a = index;
-    search.known_count = 0;
+    memset(search.known_bodies, 0, sizeof search.known_bodies);
+    search.knows_end = false;
     search.outlook = (Outlook){0};
     Body *body = world_body(world, index);
     if (body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC) end_window_at_ground(&search);
     publish(world, index);
     body->unpaired = false;
+    search.stepped = body->regime == REGIME_STEPPED;
     search.overlaps = note_links(&search);
     visit_neighbours(&search);
     if (search.overlaps) test_overlaps(&search);
@@ -306,4 +316,10 @@ void cross_sensor(World *world, int a, int b, int part)
         world_check(world, link_create(&world->model, LINK_OVERLAP, a, b, part));
     }
     test_pair(world, a, b);
+}
+
+void withdraw_pairs(World *world, Body *body)
+{
+    body->unpaired = true;
+    world->broad.layers[body->layer].tracks.items[body->proxy].span = -1;
 }

@@ -90,7 +90,7 @@ static bool resolve_simply(World *world, Touching *touching)
     const int *bodies = touching->bodies;
     Body *a = world_body(world, bodies[0]), *b = world_body(world, bodies[1]);
     profile_count(model->hooks.profile, TALLY_IMPACTS, 1);
-    if (getenv("DBG")) fprintf(stderr,"  touch %.7f %d %d\n", model->clock.time, bodies[0], bodies[1]); //DBG
+    if (TUNE("DBG",0)) fprintf(stderr,"  touch %.7f %d %d\n", model->clock.time, bodies[0], bodies[1]); //DBG
     if (is_dynamic(model, bodies[0]) && is_dynamic(model, bodies[1]))
         budget_count_impact(model, bodies, vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel));
     else

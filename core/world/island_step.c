@@ -23,7 +23,7 @@ void step_commit(World *world, Island *island)
             continue;
         }
         body->stamp++;
-        body->unpaired = true;
+        withdraw_pairs(world, body);
         body->disturbed = false;
         plan_record(world, island->bodies.items[k]);
     }

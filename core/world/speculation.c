@@ -68,7 +68,7 @@ static void try_parts(Prospect *prospect)
     shape_types[shape->kind]->visit_parts(shape, shape_bounds(&swept, quat_inverse(prospect->states[1].rot)), try_part, prospect);
 }
 
-Touch speculate(World *world, int a, int b, const ImpactQuery *query)
+Touch speculate(World *world, int a, const State *end_state, int b, const ImpactQuery *query)
 {
     const Model *model = &world->model;
     const Body *first = world_body(world, a), *second = world_body(world, b);
@@ -78,7 +78,7 @@ Touch speculate(World *world, int a, int b, const ImpactQuery *query)
     bool compound = shape_is_compound(&second->collider.shape, &first->collider.shape);
     if (!compound && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
 
-    Prospect prospect = {world, {a, b}, {motion_state(&first->motion, end), motion_state(&second->motion, end)}};
+    Prospect prospect = {world, {a, b}, {*end_state, motion_state(&second->motion, end)}};
     double turning = vlength(first->motion.turn.rate) * turning_radius(first) + vlength(second->motion.turn.rate) * turning_radius(second);
     double middle = end - seconds / 2;
     double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start), piece_slope(pieces[1], middle - pieces[1]->start)) + turning) * seconds;
