@@ -154,5 +154,5 @@ void island_for_each(const Island *island, int count, RangeFunction work, void *
 
 void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2])
 {
-    for (int end = 0; end < 2; end++) sides[end] = (Side){island_slot(island, k, end), *step_state_at(island_end(island, k, end), moment)};
+    for (int end = 0; end < 2; end++) sides[end] = (Side){island_slot(island, k, end), *step_state_at(island_end(island, k, end), moment), island->model->settings.planar};
 }

@@ -17,7 +17,7 @@ void joint_sides(const Model *model, const Link *link, Side sides[2])
 {
     for (int end = 0; end < 2; end++)
         sides[end] =
-            (Side){0, link->bodies[end] == NONE ? (State){.rot = QUAT_IDENTITY} : body_state(model, link->bodies[end])};
+            (Side){0, link->bodies[end] == NONE ? (State){.rot = QUAT_IDENTITY} : body_state(model, link->bodies[end]), model->settings.planar};
 }
 
 double joint_angle(const Joint *joint, const Side sides[2])
@@ -31,7 +31,7 @@ double joint_angle(const Joint *joint, const Side sides[2])
 static double flutter_rate(const Model *model, const Link *link, const Side sides[2])
 {
     const Joint *joint = &link->joint;
-    double pull = vlength(vec(joint->loads[0], joint->loads[1], joint->loads[2])), fastest = 0;
+    double pull = vlength(vec(joint->loads[0], joint->loads[1], sides->planar ? 0 : joint->loads[2])), fastest = 0;
     for (int end = 0; end < 2; end++) {
         const Body *body = sides[end].slot ? model_body(model, link->bodies[end]) : NULL;
         if (!body || body->joint_count < 2) continue;

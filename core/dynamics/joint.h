@@ -16,6 +16,7 @@ typedef struct JointDef {
 typedef struct Side {
     int slot;
     State state;
+    bool planar; ///< The world is.
 } Side;
 
 /// The speed at which b's material at `on_b` leaves a's at `on_a` along `way`.

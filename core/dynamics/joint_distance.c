@@ -18,10 +18,14 @@ static Jacobian along_line(const Joint *joint, const Side sides[2])
 
 static int rod_rows(const Joint *joint, const Side sides[2], ConstraintRow rows[JOINT_ROWS])
 {
-    Vec3 a = joint_anchor(joint, sides, 0), b = joint_anchor(joint, sides, 1);
-    double span = vdistance(a, b);
-    Vec3 way = span > 0 ? vscale(vsub(a, b), 1 / span) : VEC_UP;
-    rows[0] = (ConstraintRow){jacobian_along(&sides[0], a, &sides[1], b, way), joint->traits.length - span, false};
+    Jacobian *jacobian = &rows->jacobian;
+    Vec3 arms[] = {rotate(sides[0].state.rot, joint->anchors[0]), rotate(sides[1].state.rot, joint->anchors[1])};
+    Vec3 apart = vsub(vadd(sides[0].state.pos, arms[0]), vadd(sides[1].state.pos, arms[1]));
+    double span = vlength(apart);
+    jacobian->way = span > 0 ? vdiv(apart, span) : VEC_UP;
+    jacobian->arms[0] = arms[0], jacobian->arms[1] = arms[1], jacobian->twist = VEC_ZERO;
+    rows->error = joint->traits.length - span;
+    rows->one_sided = false;
     return 1;
 }
 

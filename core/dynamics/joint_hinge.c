@@ -23,26 +23,42 @@ static Jacobian about(Vec3 axis, double size)
     return (Jacobian){.twist = vscale(axis, size)};
 }
 
-static int hinge_rows(const Joint *joint, const Side sides[2], ConstraintRow *constraints)
+static inline void set_row(ConstraintRow *row, Vec3 way, const Vec3 arms[2], Vec3 twist, double error, bool one_sided)
 {
-    Vec3 a = joint_anchor(joint, sides, 0), b = joint_anchor(joint, sides, 1);
-    int count = 0;
-    for (int k = 0; k < 3; k++)
-        constraints[count++] = (ConstraintRow){jacobian_along(&sides[0], a, &sides[1], b, vec(k == 0, k == 1, k == 2)),
-                                               vaxis(vsub(b, a), k), false};
+    row->jacobian.way = way, row->jacobian.arms[0] = arms[0], row->jacobian.arms[1] = arms[1], row->jacobian.twist = twist;
+    row->error = error;
+    row->one_sided = one_sided;
+}
 
-    // The second axis stays square to two directions across the first: d(across·other)/dt = (other × across)·Δω.
-    Vec3 axis = rotate(sides[0].state.rot, joint->axes[0]), other = rotate(sides[1].state.rot, joint->axes[1]);
-    Vec3 mark = rotate(sides[0].state.rot, joint->marks[0]), across[] = {mark, vcross(axis, mark)};
-    for (int k = 0; k < 2; k++)
-        constraints[count++] =
-            (ConstraintRow){about(vcross(other, across[k]), joint->size), joint->size * vdot(across[k], other), false};
+/// True if the world itself keeps the axes in line and the anchors level, so that no row need.
+static bool is_square_to_plane(const Side sides[2], Vec3 axis)
+{
+    return sides->planar && square(axis.x) + square(axis.y) < 1e-20;
+}
+
+static int hinge_rows(const Joint *joint, const Side sides[2], ConstraintRow *rows)
+{
+    const Vec3 arms[] = {rotate(sides[0].state.rot, joint->anchors[0]), rotate(sides[1].state.rot, joint->anchors[1])}, none[2] = {{0}};
+    Vec3 apart = vsub(vadd(sides[1].state.pos, arms[1]), vadd(sides[0].state.pos, arms[0]));
+    Vec3 axis = rotate(sides[0].state.rot, joint->axes[0]);
+    int count = 0;
+    set_row(&rows[count++], vec(1, 0, 0), arms, VEC_ZERO, apart.x, false);
+    set_row(&rows[count++], vec(0, 1, 0), arms, VEC_ZERO, apart.y, false);
+    if (!is_square_to_plane(sides, axis)) {
+        set_row(&rows[count++], vec(0, 0, 1), arms, VEC_ZERO, apart.z, false);
+        // The second axis stays square to two directions across the first: d(across·other)/dt = (other × across)·Δω.
+        Vec3 other = rotate(sides[1].state.rot, joint->axes[1]);
+        Vec3 mark = rotate(sides[0].state.rot, joint->marks[0]), across[] = {mark, vcross(axis, mark)};
+        UNROLLED (int k = 0; k < 2; k++)
+            set_row(&rows[count++], VEC_ZERO, none, vscale(vcross(other, across[k]), joint->size), joint->size * vdot(across[k], other), false);
+    }
 
     if (isinf(joint->traits.min) && isinf(joint->traits.max)) return count;
     double min = to_radians(greater(joint->traits.min, -180)), max = to_radians(lesser(joint->traits.max, 180));
-    double middle = (min + max) / 2, angle = middle + remainder(joint_angle(joint, sides) - middle, 2 * PI);
-    constraints[count++] = (ConstraintRow){about(axis, joint->size), joint->size * (angle - min), true};
-    constraints[count++] = (ConstraintRow){about(axis, -joint->size), joint->size * (max - angle), true};
+    double angle = joint_angle(joint, sides), beyond = angle - (min + max) / 2;
+    if (fabs(beyond) > PI) angle -= copysign(2 * PI, beyond);
+    set_row(&rows[count++], VEC_ZERO, none, vscale(axis, joint->size), joint->size * (angle - min), true);
+    set_row(&rows[count++], VEC_ZERO, none, vscale(axis, -joint->size), joint->size * (max - angle), true);
     return count;
 }
 

@@ -5,7 +5,11 @@
 #include <stdatomic.h>
 
 #define PARTING_SPEED 1e-3 // m/s
-#define MOST_CARRIED TUNE("MC",0.02) // of the smaller inner radius
+// Points are found again once their bodies have moved this share of the smaller inner radius, or of their gap. What they
+// have moved counts for more as it ages, so that bodies never come to rest on old points.
+#define MOST_CARRIED TUNE("MC",0.1)
+#define GAP_CARRIED TUNE("GC",0.5)
+#define AGEING 1.25
 #define APART 100 // slops: in a busy island, bodies this far apart can hit each other anew
 
 typedef struct Update {
@@ -73,8 +77,8 @@ bool carry_contact(const Island *island, int64_t k)
     Vec3 turn = contact->is_round[contact->smaller] ? VEC_ZERO : vscale(small->rate, seconds);
     Vec3 other = contact->is_round[!contact->smaller] ? VEC_ZERO : vscale(large->rate, seconds);
     shift = vsub(shift, vcross(other, vsub(small->start.pos, large->start.pos)));
-    contact->carried += vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
-    if (contact->carried > MOST_CARRIED * contact->size || !vzero(contact->lead)) return false;
+    contact->carried = AGEING * contact->carried + vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
+    if (contact->carried > greater(MOST_CARRIED * contact->size, GAP_CARRIED * contact->manifold.distance) || !vzero(contact->lead)) return false;
 
     Manifold *manifold = &contact->manifold;
     double nearest = INFINITY;
@@ -131,7 +135,7 @@ static void note_landing(const Island *island, int64_t k)
     Contact *contact = &island_link(island, k)->contact;
     const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
     Vec3 ends[] = {island_end(island, k, 0)->end.pos, island_end(island, k, 1)->end.pos};
-    contact->touching = contact->landed = true;
+    contact->touching = true;
     contact->landing_vels[0] = a->vel;
     contact->landing_vels[1] = b->vel;
     contact->landing_speed = 0;
@@ -140,6 +144,7 @@ static void note_landing(const Island *island, int64_t k)
         Jacobian along = {gap->normal, {vsub(gap->point, ends[0]), vsub(gap->point, ends[1])}};
         contact->landing_speed = greater(contact->landing_speed, -jacobian_speed(&along, 0, a) - jacobian_speed(&along, 1, b));
     }
+    contact->landed = contact->landing_speed > PARTING_SPEED;
 }
 
 void finish_contact(const Island *island, int64_t k)
@@ -150,7 +155,7 @@ void finish_contact(const Island *island, int64_t k)
     tie->lands = !contact->touching && !vzero(contact->impulse);
     if (tie->lands)
         note_landing(island, k);
-    else if (contact->manifold.distance > APART * contact->slop)
+    else if (island->budget.busy && contact->manifold.distance > APART * contact->slop)
         contact->touching = false;
     for (int i = 0; contact->bounce > 0 && i < contact->manifold.count; i++) {
         if (contact->points[i].rebound == 0) continue;

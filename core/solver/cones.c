@@ -14,6 +14,7 @@ static inline Jacobian jacobian_of(const Solver *solver, const Cone *cone, int i
 /// Returns the square of its length.
 static inline double set_axis(Axis *axis, const Solver *solver, const int slots[2], const Jacobian *jacobian)
 {
+    memcpy(axis->slots, slots, sizeof axis->slots);
     UNROLLED (int end = 0; end < 2; end++) solver_gradient(solver, slots[end], jacobian, end, axis->g[end]);
     return dot6(axis->g[0], axis->g[0]) + dot6(axis->g[1], axis->g[1]);
 }
@@ -61,11 +62,40 @@ static void expand_row(Cones *cones, const Solver *solver, int index, int row, d
     if (constraint->rolling > 0) set_axes(cones, solver, add_cone(cones, solver, index, row, 3, normal), least);
 }
 
+/// Lists the constraints depth first, through the tree that joins each body to its first earlier neighbour. Those of one
+/// limb then lie together, which keeps the dual's envelope narrow.
+static bool order_constraints(Cones *cones, const Solver *solver)
+{
+    int bodies = solver->bodies.count, count = solver->constraints.count;
+    if (!array_resize(&cones->order, 2 * count + 4 * bodies + 1)) return false;
+    int *order = cones->order.items, *keys = order + count, *parents = memset(keys + count, 0, (4 * (size_t)bodies + 1) * sizeof(int));
+    int *sizes = parents + bodies, *places = sizes + bodies, *starts = places + bodies;
+    const Constraint *constraints = solver->constraints.items;
+    for (int i = count - 1; i >= 0; i--) {
+        const int *slots = constraints[i].slots, later = slots[1] > slots[0];
+        if (slots[!later]) parents[slots[later]] = slots[!later];
+    }
+    for (int s = bodies - 1; s > 0; s--) {
+        places[s] = 1 + sizes[parents[s]]; // from its parent's
+        sizes[parents[s]] += 1 + sizes[s];
+    }
+    for (int s = 1; s < bodies; s++) places[s] += places[parents[s]];
+    for (int i = 0; i < count; i++) {
+        int a = places[constraints[i].slots[0]], b = places[constraints[i].slots[1]];
+        keys[i] = a > b ? a : b;
+        starts[keys[i] + 1]++;
+    }
+    for (int s = 1; s < bodies; s++) starts[s] += starts[s - 1];
+    for (int i = 0; i < count; i++) order[starts[keys[i]]++] = i;
+    return true;
+}
+
 bool cones_expand(Cones *cones, const Solver *solver)
 {
     cones->cones.count = cones->axes.count = cones->dead.count = 0;
-    if (!array_reserve(&cones->dead, solver->rows.count)) return false;
-    for (int i = 0; i < solver->constraints.count; i++) {
+    if (!array_reserve(&cones->dead, solver->rows.count) || !order_constraints(cones, solver)) return false;
+    for (int n = 0; n < solver->constraints.count; n++) {
+        int i = cones->order.items[n];
         const Constraint *constraint = &solver->constraints.items[i];
         if (!array_reserve(&cones->cones, cones->cones.count + 3 * constraint->count) ||
             !array_reserve(&cones->axes, cones->axes.count + 6 * constraint->count))

@@ -5,6 +5,7 @@
 
 typedef struct Axis {
     double g[2][6];
+    int slots[2];
     double bias;         ///< m/s: the offset, and what an immovable end adds to the speed
     double impulse;      ///< N·s
     double applied;      ///< N·s: the impulse that the velocities have had, while guesses are answered in the dual
@@ -30,6 +31,7 @@ typedef struct Cone {
 typedef struct Cones {
     ARRAY(Cone) cones;
     ARRAY(Axis) axes;
+    ARRAY(int) order; ///< Of the constraints, and then scratch.
     ARRAY(int) dead; ///< Rows along which no body can move. They have no cones, and take no impulse.
 } Cones;
 
@@ -43,9 +45,9 @@ void cones_load(Cones *cones, const Solver *solver);
 void cones_unload(const Cones *cones, Solver *solver);
 
 /// With the bias, at the velocities `y`.
-static inline double axis_speed(const Axis *axis, const int slots[2], double (*y)[6])
+static inline double axis_speed(const Axis *axis, double (*y)[6])
 {
-    return axis->bias + (dot6(axis->g[0], y[slots[0]]) + dot6(axis->g[1], y[slots[1]]));
+    return axis->bias + (dot6(axis->g[0], y[axis->slots[0]]) + dot6(axis->g[1], y[axis->slots[1]]));
 }
 
 #define FOR_EACH_CONE(cone, of) for (Cone *cone = (of)->cones.items, *cone##_end = cone + (of)->cones.count; cone < cone##_end; cone++)

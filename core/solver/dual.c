@@ -2,8 +2,8 @@
 
 #include <stdint.h>
 
-// Multiplications that a factoring for the velocities takes, at the least.
-#define PRIMAL_PER_BODY 500
+// Multiplications that a factoring for the velocities usually takes.
+#define PRIMAL_PER_BODY 1000
 #define PRIMAL_PER_AXIS 50
 
 #define LEAST_PIVOT 0.25 // of 1/stiffness, which only rounding or friction can take a pivot below
@@ -17,9 +17,9 @@ void dual_free(Dual *dual)
     array_free(&dual->matrix.entries);
 }
 
-static inline void apply(DualStep *step, const int slots[2], Axis *axis, double change)
+static inline void apply(DualStep *step, Axis *axis, double change)
 {
-    for (int end = 0; end < 2; end++) add6(step->y[slots[end]], axis->g[end], change);
+    UNROLLED (int end = 0; end < 2; end++) add6(step->y[axis->slots[end]], axis->g[end], change);
     axis->applied += change;
 }
 
@@ -38,7 +38,7 @@ static void find_drag(const Cone *friction, const Axis *axes, double drag[2])
     for (int i = 0; i < 2; i++) drag[i] = size > 0 ? drag[i] / size * friction->coefficient : 0;
 }
 
-/// Lists the held axes, last first: constraints are numbered breadth first, so this order keeps the envelope narrow.
+/// Lists the held axes, last first: the tips of limbs come before what holds them.
 /// Returns the multiplications in a whole factoring.
 static double list_unknowns(Dual *dual, const DualStep *step)
 {
@@ -63,7 +63,7 @@ static double list_unknowns(Dual *dual, const DualStep *step)
             unknown->axis = axis, unknown->slides = slides, unknown->drag[0] = drag[0], unknown->drag[1] = drag[1];
             int first = count;
             for (int end = 0; end < 2; end++) {
-                int slot = unknown->slots[end] = cone->slots[end];
+                int slot = cone->slots[end];
                 unknown->earlier[end] = lasts[slot];
                 if (!slot) continue;
                 lasts[slot] = 2 * count + end;
@@ -137,31 +137,30 @@ bool dual_step(Dual *dual, DualStep *step)
     if (!array_reserve(&dual->unknowns, most) || !array_reserve(&dual->matrix.lines, most) || !array_reserve(&dual->changes, most) ||
         !array_reserve(&dual->ends, 2 * step->bodies) || !factor(dual, step))
         return false;
-    FOR_EACH_CONE (cone, rows)
-        for (Axis *axis = rows->axes.items + cone->first, *last = axis + cone->count; axis < last; axis++) {
-            if (axis->impulse == axis->applied) continue;
-            apply(step, cone->slots, axis, axis->impulse - axis->applied);
-            axis->applied = axis->impulse;
-            step->fresh = false;
-        }
+    for (Axis *axis = rows->axes.items, *last = axis + rows->axes.count; axis < last; axis++) {
+        if (axis->impulse == axis->applied) continue;
+        apply(step, axis, axis->impulse - axis->applied);
+        axis->applied = axis->impulse;
+        step->fresh = false;
+    }
 
     Unknown *unknowns = dual->unknowns.items;
     double *changes = dual->changes.items, give = 1 / step->stiffness;
     for (int i = 0; i < dual->unknowns.count; i++)
-        changes[i] = step->fresh ? -unknowns[i].axis->speed : -axis_speed(unknowns[i].axis, unknowns[i].slots, step->y);
+        changes[i] = step->fresh ? -unknowns[i].axis->speed : -axis_speed(unknowns[i].axis, step->y);
     envelope_solve(&dual->matrix, changes);
     for (int i = 0; i < dual->unknowns.count; i++) {
         Axis *axis = unknowns[i].axis;
-        apply(step, unknowns[i].slots, axis, changes[i]);
+        apply(step, axis, changes[i]);
         axis->speed = -changes[i] * give;
         for (int k = 1; unknowns[i].slides && k <= 2; k++) {
-            apply(step, unknowns[i].slots, &axis[k], changes[i] * unknowns[i].drag[k - 1]);
+            apply(step, &axis[k], changes[i] * unknowns[i].drag[k - 1]);
             axis[k].impulse = axis[k].applied;
         }
     }
     FOR_EACH_CONE (cone, rows)
         for (Axis *axis = rows->axes.items + cone->first, *last = axis + cone->count; axis < last && !cone->held; axis++)
-            axis->speed = axis_speed(axis, cone->slots, step->y);
+            axis->speed = axis_speed(axis, step->y);
     step->fresh = false;
     step->products += 2.0 * dual->matrix.entries.count + 24.0 * rows->axes.count;
     return true;

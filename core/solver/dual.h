@@ -10,7 +10,6 @@
 /// A held axis.
 typedef struct Unknown {
     Axis *axis;
-    int slots[2];
     int earlier[2];    ///< For each end, the last end before it on the same body, as 2·unknown + end; or -1.
     bool slides;       ///< The next two axes are friction that slides.
     double drag[2];    ///< Their impulses, for each unit of this one's.

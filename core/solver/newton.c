@@ -5,14 +5,13 @@
 //
 // That is sure but slow, so a guess is tried first: which rows are held at their targets, and which are at their limits.
 // Each guess is a linear problem whose answer corrects it (the primal-dual active set method). The last step's forces
-// usually guess right, and then one factoring serves the whole step.
+// usually guess right, and then one factoring serves the whole step. Where few axes are held, dual.h answers each guess.
 #include "solver/newton.h"
 
 #include "solver/cholesky.h"
 #include "solver/cones.h"
 #include "solver/dual.h"
 
-#include <stdio.h> //DBG
 #include <stdint.h>
 #include <string.h>
 
@@ -21,8 +20,8 @@
 #define BOLD_STIFFNESS 1e4
 #define LAST_STIFFNESS 1e6
 #define USUAL_GUESSES 10 // after which CLOSE_ENOUGH will do
-#define MOST_GUESSES TUNE("MG",40) // in the dual, where they are cheap
-#define PATIENCE TUNE("PA",3) // guesses that get no fewer cones wrong, before rows are changed one at a time
+#define MOST_GUESSES 40 // in the dual, where they are cheap
+#define PATIENCE 2 // guesses that get no fewer cones wrong, before rows are changed one at a time
 #define NEARLY_STILL 0.05 // of the fastest free speed
 #define CLOSE_ENOUGH 20 // tolerances
 #define MOST_MINIMA 24
@@ -43,11 +42,12 @@ struct Newton {
     ARRAY(Six) vectors;
     Six *y, *gradient, *step;
     double products;  ///< In a factoring; 0 until that is first needed, and infinity if they are too many.
-    double most_products;
+    double most_products; ///< That a factoring may take.
     double stiffness; ///< kg
     double work;      ///< Left to spend, in the units above.
     double violation; ///< m/s: the furthest that a row is from its target
     bool factored;    ///< The matrix is right for each cone's `firmness`.
+    bool solved;      ///< These rows have been solved before, so their impulses tell which are held.
     Outcome *outcome;
 };
 
@@ -62,6 +62,7 @@ void newton_free(Solver *solver)
     array_free(&solver->newton->rows.cones);
     array_free(&solver->newton->rows.axes);
     array_free(&solver->newton->rows.dead);
+    array_free(&solver->newton->rows.order);
     dual_free(&solver->newton->dual);
     array_free(&solver->newton->vectors);
     cholesky_free(&solver->newton->matrix);
@@ -100,7 +101,7 @@ static inline Response respond(const Newton *newton, const Cone *cone, double al
 }
 
 /// As respond, but supposing that the cone is held, or else that its impulse is right.
-static Response presume(const Newton *newton, const Cone *cone, double along)
+static inline Response presume(const Newton *newton, const Cone *cone, double along)
 {
     const Axis *axes = axes_of(newton, cone);
     Response response = {.firmness = cone->held ? newton->stiffness : 0};
@@ -117,9 +118,8 @@ static double along_axis(const Cone *cone, const Axis *axis, Six *vector)
 
 static void find_speeds(Newton *newton)
 {
-    FOR_EACH_CONE (cone, &newton->rows)
-        for (Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
-            axis->speed = axis_speed(axis, cone->slots, newton->y);
+    Axis *axes = newton->rows.axes.items;
+    for (int i = 0; i < newton->rows.axes.count; i++) axes[i].speed = axis_speed(&axes[i], newton->y);
 }
 
 /// Sets the gradient. True if every body is in balance, to the tolerance or to rounding.
@@ -260,13 +260,12 @@ static void start_over(Newton *newton)
 {
     cones_load(&newton->rows, newton->solver);
     for (int s = 0; s < newton->solver->bodies.count; s++) memcpy(newton->y[s], newton->solver->bodies.items[s].free, sizeof(Six));
-    FOR_EACH_CONE (cone, &newton->rows)
-        for (const Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
-            for (int end = 0; end < 2 && axis->impulse != 0; end++) add6(newton->y[cone->slots[end]], axis->g[end], axis->impulse);
+    for (const Axis *axis = newton->rows.axes.items, *last = axis + newton->rows.axes.count; axis < last; axis++)
+        UNROLLED (int end = 0; end < 2; end++) add6(newton->y[axis->slots[end]], axis->g[end], axis->impulse);
     find_speeds(newton);
 }
 
-/// Holds what is pushing or is nearly still, and friction that is not plainly sliding.
+/// Holds what is pushing or is nearly still, and friction that is within its limit or is new and nearly still.
 static void guess(Newton *newton, double slow)
 {
     bool row_held = false;
@@ -277,7 +276,7 @@ static void guess(Newton *newton, double slow)
         if (cone->count == 1)
             cone->held = axes->impulse > cone->low ? axes->impulse < cone->high : axes->speed < slow && cone->high > cone->low;
         else
-            cone->held = row_held && cone->coefficient > 0 && (size < 0.998 * square(cone->high) || speed < square(slow));
+            cone->held = row_held && cone->coefficient > 0 && (size < 0.998 * square(cone->high) || (size == 0 && speed < square(slow)));
         cone->held &= cone->mass > 0;
         if (cone->count == 1) row_held = cone->held;
     }
@@ -287,7 +286,7 @@ static void guess(Newton *newton, double slow)
 static double correct_row(const Newton *newton, Cone *cone, double tolerance)
 {
     Axis *axis = axes_of(newton, cone);
-    double wanted = presume(newton, cone, 0).impulse[0];
+    double wanted = axis->impulse - (cone->held ? newton->stiffness * axis->speed : 0);
     axis->impulse = clamp(wanted, cone->low, cone->high);
     if (cone->held) {
         double error = fabs(wanted - axis->impulse) / cone->mass;
@@ -360,7 +359,7 @@ static double search_by_guessing(Newton *newton, double tolerance, double fastes
     Verdict verdict = {INFINITY};
     bool in_dual = true;
     int fewest = INT32_MAX, stalled = 0;
-    guess(newton, TUNE("NS",NEARLY_STILL) * fastest);
+    guess(newton, (newton->solved ? 0 : NEARLY_STILL) * fastest);
     for (int guesses = 1; newton->work > 0; guesses++) {
         step.products = 0;
         in_dual = in_dual && dual_step(&newton->dual, &step);
@@ -413,7 +412,6 @@ static double search(Newton *newton, double tolerance)
     start_over(newton);
     double error = search_by_guessing(newton, tolerance, sqrt(fastest));
     if (error <= CLOSE_ENOUGH * tolerance) return error;
-    if (getenv("FB")) fprintf(stderr,"fb %g\n",error/tolerance); //DBG
     if (!can_factor(newton)) return INFINITY;
     newton->stiffness = WARY_STIFFNESS * mass;
     start_over(newton);
@@ -431,7 +429,7 @@ static bool expand(Newton *newton, double fill)
     newton->y = newton->vectors.items;
     newton->gradient = newton->y + count;
     newton->step = newton->gradient + count;
-    newton->factored = false;
+    newton->factored = newton->solved = false;
     return solver->is_expanded = true;
 }
 
@@ -450,6 +448,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     if (!solver->is_expanded && !expand(newton, effort.fill)) return;
     double error = search(newton, effort.tolerance);
     outcome->direct += effort.direct - newton->work / rows;
+    newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
     if (isinf(error)) return;
     cones_unload(&newton->rows, solver);
     outcome->residual = error;

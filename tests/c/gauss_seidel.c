@@ -1,54 +1,282 @@
+// The two iterative solvers, and Newton's method against them.
 #include "check.h"
 
 #include "solver/gauss_seidel.h"
+#include "solver/newton.h"
+#include "solver/points.h"
 
-enum { BODIES = 60 };
+#include <string.h>
 
-/// Random contacts with friction. Body 1 touches more others than there are colours.
-static void pose(Solver *solver, long seed)
+#define SEEDS 6
+#define MOVER_LIMIT 0.05 // N·s, low enough to be reached
+#define FRICTION 0.2
+#define ROLLING 0.1
+
+typedef struct Scene {
+    int bodies;
+    int hub;  ///< Bodies up to this one touch body 1. The rest touch any earlier body, or the ground.
+    int rows; ///< The most in a constraint.
+    bool planar, slides, rolls, extras;
+} Scene;
+
+static const Scene scenes[] = {
+    {60, COLOURS + 15, 2, .slides = true},
+    {60, 0, 2, .planar = true, .slides = true},
+    {60, 0, 2, .slides = true, .rolls = true, .extras = true},
+    {61, COLOURS + 15, 1, .planar = true, .slides = true, .rolls = true, .extras = true},
+    {200, 0, 3},
+    {3, 0, 2, .slides = true, .extras = true},
+};
+
+static const Scene large = {6000, COLOURS + 15, 2, .slides = true, .rolls = true, .extras = true}; // enough for threads
+
+/// Numbers that a float holds exactly, so that both solvers get the same problem.
+static Vec3 random_floats(double size, bool planar)
+{
+    Vec3 v = random_vector(size);
+    return vec(round(v.x * 1024) / 1024, round(v.y * 1024) / 1024, planar ? 0 : round(v.z * 1024) / 1024);
+}
+
+static void pose_contact(Solver *solver, const Scene *scene, int body)
+{
+    Constraint *constraint = &solver->constraints.items[body - 1];
+    int other = body > 1 && body <= scene->hub ? 1 : (int)(lrand48() % body), end = (int)(lrand48() % 2);
+    *constraint = (Constraint){.first = solver->rows.count, .count = 1 + (int)(lrand48() % scene->rows)};
+    constraint->slots[end] = body, constraint->slots[!end] = other;
+    if (scene->slides && body % 3) constraint->friction = FRICTION;
+    if (scene->rolls && body % 2) constraint->rolling = ROLLING, constraint->radius = 0.25;
+    Vec3 normal = vunit(random_floats(1, scene->planar));
+    for (int k = 0; k < constraint->count; k++) {
+        Vec3 arm = random_floats(0.5, scene->planar);
+        Row row = {{normal, {arm, vadd(arm, vscale(normal, -0.5))}}, .offset = uniform(0, 0.1), .high = INFINITY};
+        if (scene->extras) row.drift = random_floats(0.1, scene->planar);
+        if (scene->extras && body % 7 == 0) row.high = MOVER_LIMIT;
+        assert_true(array_push(&solver->rows, row));
+    }
+}
+
+static Solver pose(const Scene *scene, long seed, Width width, int threads)
 {
     srand48(seed);
-    Inertia ball = {{0.1, 0.1, 0.1}, QUAT_IDENTITY};
-    Side sides[BODIES + 1] = {{0}};
-    assert_true(solver_begin(solver, BODIES));
-    for (int slot = 1; slot <= BODIES; slot++) {
-        sides[slot] = (Side){slot, {.rot = QUAT_IDENTITY, .vel = random_vector(1), .spin = random_vector(1)}};
-        solver_set_body(solver, slot, &ball, uniform(1, 3), false, &sides[slot].state);
+    Solver solver = {.planar = scene->planar, .threads = threads, .width = width};
+    assert_true(solver_begin(&solver, scene->bodies, scene->bodies));
+    for (int slot = 1; slot <= scene->bodies; slot++) {
+        Inertia inertia = {{0.1, slot % 2 ? 0.1 : 0.15, slot % 2 ? 0.1 : 0.2}, QUAT_IDENTITY};
+        State state = {.rot = quat_from_turn(random_vector(1))};
+        state.vel = random_vector(1);
+        state.spin = random_vector(1);
+        solver_set_body(&solver, slot, &inertia, uniform(1, 3), &state);
     }
-    for (int i = 2; i <= BODIES; i++) {
-        const Side *a = &sides[i < 40 ? 1 : lrand48() % i], *b = &sides[i];
-        Vec3 normal = vunit(random_vector(1)), along = vperpendicular(normal);
-        for (long points = 1 + lrand48() % 2; points > 0; points--) {
-            Vec3 at = random_vector(0.5);
-            int row = solver_add_row(solver, a, b, jacobian_along(a, at, b, at, normal), 0, INFINITY);
-            const Jacobian tangents[] = {jacobian_along(a, at, b, at, along),
-                                         jacobian_along(a, at, b, at, vcross(normal, along))};
-            if (i % 3) solver_add_friction(solver, a, b, tangents, 2, row, 0.2);
+    for (int body = 1; body <= scene->bodies; body++) pose_contact(&solver, scene, body);
+    return solver;
+}
+
+static void put_floats(float out[3], Vec3 value)
+{
+    out[0] = (float)value.x, out[1] = (float)value.y, out[2] = (float)value.z;
+}
+
+static Vec3 from_floats(const float in[3], double scale)
+{
+    return vscale(vec(in[0], in[1], in[2]), scale);
+}
+
+/// Solves the solver's rows in single precision, and puts the impulses back in them.
+static void solve_points(PointSolver *points, Solver *solver, const Scene *scene, int iterations)
+{
+    int count = solver->rows.count;
+    points->mass = 2;
+    assert_true(array_resize(&points->rows, count) && array_resize(&points->extras, scene->extras ? count : 0));
+    for (int i = 0; i < solver->constraints.count; i++) {
+        const Constraint *constraint = &solver->constraints.items[i];
+        for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
+            const Row *row = &solver->rows.items[k];
+            PointRow *point = &points->rows.items[k];
+            *point = (PointRow){.offset = (float)row->offset, .move_offset = (float)row->offset - 0.05F};
+            put_floats(point->normal, row->jacobian.way);
+            put_floats(point->arm_a, row->jacobian.arms[0]);
+            put_floats(point->arm_b, row->jacobian.arms[1]);
+            if (!scene->extras) continue;
+            points->extras.items[k] = (PointExtra){.high = (float)(row->high / points->mass), .radius = (float)constraint->radius};
+            put_floats(points->extras.items[k].drift, row->drift);
+        }
+    }
+    points_solve(points, solver, (Effort){.iterations = iterations});
+}
+
+/// The second solve is what hands the first one's impulses back.
+static void take_point_impulses(PointSolver *points, Solver *solver)
+{
+    points_solve_again(points, solver, (Effort){.iterations = 8});
+    for (int k = 0; k < solver->rows.count; k++) {
+        Row *row = &solver->rows.items[k];
+        row->impulse = points->rows.items[k].impulse * points->mass;
+        row->friction = from_floats(points->rows.items[k].friction, points->mass);
+        if (points->extras.count > 0) row->rolling = from_floats(points->extras.items[k].rolling, points->mass);
+    }
+}
+
+/// Leaves the first solve's velocities in `free`, and the second's in `y`.
+static void run_points(Solver *solver, const Scene *scene, int iterations)
+{
+    PointSolver points = {0};
+    double(*first)[6] = calloc((size_t)solver->bodies.count, sizeof *first);
+    assert_non_null(first);
+    solve_points(&points, solver, scene, iterations);
+    for (int i = 0; i < solver->bodies.count; i++) memcpy(first[i], solver->bodies.items[i].y, sizeof *first);
+    take_point_impulses(&points, solver);
+    for (int i = 0; i < solver->bodies.count; i++) memcpy(solver->bodies.items[i].free, first[i], sizeof *first);
+    free(first);
+    points_free(&points);
+}
+
+static void run_gauss_seidel(Solver *solver, const Scene *scene, int iterations)
+{
+    (void)scene;
+    gauss_seidel(solver, iterations, 1e-12, &(Outcome){0});
+}
+
+typedef void (*Method)(Solver *solver, const Scene *scene, int iterations);
+
+static void assert_same(const Solver *a, const Solver *b)
+{
+    for (int i = 1; i < a->bodies.count; i++) {
+        assert_memory_equal(a->bodies.items[i].y, b->bodies.items[i].y, sizeof(double[6]));
+        assert_memory_equal(a->bodies.items[i].free, b->bodies.items[i].free, sizeof(double[6]));
+    }
+    for (int k = 0; k < a->rows.count; k++) {
+        const Row *one = &a->rows.items[k], *other = &b->rows.items[k];
+        assert_true(one->impulse == other->impulse && vzero(vsub(one->friction, other->friction)) && vzero(vsub(one->rolling, other->rolling)));
+    }
+}
+
+static void compare_widths(Method method, const Scene *scene, long seed)
+{
+    Solver narrow = pose(scene, seed, WIDTH_PORTABLE, 1);
+    method(&narrow, scene, 15);
+    for (Width width = WIDTH_PORTABLE; width <= widest(); width++) {
+        for (int threads = 1; threads <= 3; threads += 2) {
+            Solver wide = pose(scene, seed, width, threads);
+            method(&wide, scene, 15);
+            assert_false(wide.failed);
+            assert_same(&narrow, &wide);
+            solver_free(&wide);
+        }
+    }
+    solver_free(&narrow);
+}
+
+static void compare_all_widths(Method method)
+{
+    for (int i = 0; i < COUNT_OF(scenes); i++)
+        for (long seed = 1; seed <= SEEDS; seed++) compare_widths(method, &scenes[i], seed);
+    compare_widths(method, &large, 1);
+}
+
+/// Coulomb's condition: the impulse is within its limit, and if there is slip it is at the limit and against the slip.
+static void assert_coulomb(Vec3 impulse, double limit, Vec3 slip, double tolerance)
+{
+    assert_true(vlength(impulse) <= limit + tolerance);
+    assert_near(vdot(impulse, slip) + limit * vlength(slip), 0, tolerance);
+}
+
+static void assert_contact_laws(const Solver *solver, double tolerance)
+{
+    for (int i = 0; i < solver->constraints.count; i++) {
+        const Constraint *constraint = &solver->constraints.items[i];
+        State a, b;
+        solver_get_body(solver, constraint->slots[0], &a);
+        solver_get_body(solver, constraint->slots[1], &b);
+        for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
+            const Row *row = &solver->rows.items[k];
+            const Jacobian *at = &row->jacobian;
+            Vec3 parting = vsub(vadd(b.vel, vcross(b.spin, at->arms[1])), vadd(a.vel, vcross(a.spin, at->arms[0])));
+            double speed = vdot(parting, at->way) + row->offset;
+            assert_near(row->impulse, clamp(row->impulse - speed, 0, row->high), tolerance); // Signorini's condition
+            assert_coulomb(row->friction, constraint->friction * row->impulse, vreject(vadd(parting, row->drift), at->way), tolerance);
+            assert_coulomb(row->rolling, constraint->rolling * row->impulse, vscale(vsub(b.spin, a.spin), constraint->radius), tolerance);
         }
     }
 }
 
-TEST(every_width_gives_the_same_bits_and_stops_what_was_closing)
+TEST(gauss_seidel_gives_the_same_bits_at_any_width_and_on_any_threads)
 {
-    for (long seed = 1; seed <= 20; seed++) {
-        Solver narrow = {0}, wide = {0};
-        pose(&narrow, seed);
-        pose(&wide, seed);
-        gauss_seidel_in_lanes(&narrow, 2000, 1e-10, WIDTH_PORTABLE);
-        gauss_seidel_in_lanes(&wide, 2000, 1e-10, widest());
-        for (int slot = 0; slot <= BODIES; slot++)
-            assert_memory_equal(narrow.slots.items[slot].y, wide.slots.items[slot].y, sizeof(double[6]));
-        for (const Block *block = wide.blocks.items; block < wide.blocks.items + wide.blocks.count; block++) {
-            double speed = solver_speed(&wide, block, block->row), impulse = wide.rows.items[block->row].impulse;
-            if (block->normal < 0) assert_near(lesser(speed, impulse), 0, 1e-7); // Signorini's condition
+    compare_all_widths(run_gauss_seidel);
+}
+
+TEST(the_point_solver_gives_the_same_bits_at_any_width_and_on_any_threads)
+{
+    compare_all_widths(run_points);
+}
+
+TEST(gauss_seidel_converges_to_the_laws_of_contact)
+{
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        for (long seed = 1; seed <= SEEDS; seed++) {
+            Solver solver = pose(&scenes[i], seed, widest(), 1);
+            run_gauss_seidel(&solver, &scenes[i], 20000);
+            assert_contact_laws(&solver, 1e-7);
+            solver_free(&solver);
         }
-        solver_free(&narrow);
-        solver_free(&wide);
+    }
+}
+
+TEST(the_point_solver_converges_to_the_laws_of_contact)
+{
+    for (int i = 0; i < COUNT_OF(scenes); i++) {
+        for (long seed = 1; seed <= SEEDS; seed++) {
+            Solver solver = pose(&scenes[i], seed, widest(), 1);
+            run_points(&solver, &scenes[i], 5000);
+            for (int s = 1; s < solver.bodies.count; s++) memcpy(solver.bodies.items[s].y, solver.bodies.items[s].free, sizeof(double[6]));
+            assert_contact_laws(&solver, 1e-3); // floats, whose rounding adds up over so many iterations
+            solver_free(&solver);
+        }
+    }
+}
+
+static void run_newton(Solver *solver, double tolerance)
+{
+    Outcome outcome = {0};
+    newton_solve(solver, (Effort){.tolerance = tolerance, .direct = 1e5, .fill = 400}, &outcome);
+    assert_true(outcome.direct_solved);
+}
+
+// Without friction there is one answer for the velocities. Many rows to a constraint make Newton's method solve for
+// those, and few for the impulses.
+TEST(newton_agrees_with_gauss_seidel_without_friction)
+{
+    for (long seed = 1; seed <= 48; seed++) {
+        Scene scene = {40, seed % 3 ? 0 : 30, 1 + (int)(seed % CONSTRAINT_ROWS), .planar = seed > 24, .extras = seed % 5 == 0};
+        Solver direct = pose(&scene, seed, widest(), 1), iterated = pose(&scene, seed, widest(), 1);
+        run_newton(&direct, 1e-9);
+        run_gauss_seidel(&iterated, &scene, 50000);
+        for (int s = 1; s <= scene.bodies; s++)
+            for (int k = 0; k < 6; k++) assert_near(direct.bodies.items[s].y[k], iterated.bodies.items[s].y[k], 1e-6);
+        solver_free(&direct);
+        solver_free(&iterated);
+    }
+}
+
+TEST(newton_converges_to_the_laws_of_contact)
+{
+    for (long seed = 1; seed <= 40; seed++) {
+        Scene scene = {10, 0, 2, .planar = seed % 2, .slides = true, .extras = seed % 3 == 0};
+        Solver solver = pose(&scene, seed, widest(), 1);
+        run_newton(&solver, 1e-6);
+        assert_contact_laws(&solver, 2e-4);
+        solver_free(&solver);
     }
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_width_gives_the_same_bits_and_stops_what_was_closing)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gauss_seidel_gives_the_same_bits_at_any_width_and_on_any_threads),
+        cmocka_unit_test(the_point_solver_gives_the_same_bits_at_any_width_and_on_any_threads),
+        cmocka_unit_test(gauss_seidel_converges_to_the_laws_of_contact),
+        cmocka_unit_test(the_point_solver_converges_to_the_laws_of_contact),
+        cmocka_unit_test(newton_agrees_with_gauss_seidel_without_friction),
+        cmocka_unit_test(newton_converges_to_the_laws_of_contact),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
