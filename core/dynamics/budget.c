@@ -1,33 +1,33 @@
 #include "dynamics/budget.h"
 
 #include "dynamics/contact.h"
-#include <stdio.h> //DBG
 
 // Interruptions are counted in steps of dt, and forgotten at one each step.
 #define BUSY_ABOVE 12
 #define QUIET_BELOW 1
 #define MOST_REMEMBERED 24
-#define STEP_WEIGHT TUNE("SW",6)   // for a step that costs far more than FIXED_COST
-#define FIXED_COST TUNE("FC",40.0)   // bodies and links: the work that an interruption may take and count for half
-#define IMPACT_WEIGHT TUNE("IW",1.5) // for an impact between two bodies that don't bounce at all
+#define STEP_WEIGHT 6   // for a step that costs far more than FIXED_COST
+#define FIXED_COST 40.0   // bodies and links: the work that an interruption may take and count for half
+#define IMPACT_WEIGHT 1.5 // for an impact between two bodies that don't bounce at all
+#define SOLVED_WEIGHT 7 // the same, where it takes the solver
 #define ELBOW_ROOM 1 // bounding radii
-#define SOLVED_WEIGHT TUNE("SO",7) // the same, where it takes the solver
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
-#define VIOLENT_ITERATIONS TUNE("VI",6)
-#define CALM_ITERATIONS TUNE("CI",20)
+#define VIOLENT_ITERATIONS 6
+#define CALM_ITERATIONS 20
 #define QUIET_ITERATIONS 24
-#define VIOLENT_SPEED TUNE("VS",0.5) // m/s
+#define VIOLENT_SPEED 0.5 // m/s
 
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
-#define DIRECT_INCOME (island->speed < SLOW ? TUNE("INC",80) : 20) // for each solve
-#define JOINT_INCOME 300 // more, for an island that is all joints
+#define SLOW_INCOME 80 // for each solve
+#define FAST_INCOME 20
+#define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
 #define USUAL_FILL 12     // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
-#define SLOW TUNE("SLOW",0.1) // m/s: below this, what Gauss-Seidel leaves would be much of the motion
+#define SLOW 0.1 // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 static double remembered(const Model *model, const Budget *budget)
 {
@@ -107,7 +107,7 @@ void budget_make_busy(const Model *model, Body *body)
 
 static double quiet_tolerance(const Island *island)
 {
-    return 1e-7 + lesser(TUNE("QT",1e-3) * island->speed, TUNE("QC",3e-3));
+    return 1e-7 + lesser(3e-4 * island->speed, 1e-3);
 }
 
 double budget_tolerance(const Island *island)
@@ -117,7 +117,8 @@ double budget_tolerance(const Island *island)
 
 static int iterations_for(const Island *island, Need need)
 {
-    double share = need == NEED_ROUGH ? (island->budget.busy && !is_stubborn(island) ? TUNE("RS",1) : 0.5) : need == NEED_EXACT ? 4 : 1;
+    bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
+    double share = rough ? 0.5 : need == NEED_EXACT ? 4 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), VIOLENT_ITERATIONS, CALM_ITERATIONS));
 }
@@ -134,12 +135,17 @@ static void take_outcome(Island *island, Outcome outcome)
     island->residual = outcome.residual;
 }
 
+static double direct_income(const Island *island)
+{
+    double chained = is_tower(island) ? 1 : island->joints > 0 ? (double)island->joints / island->ties.count : 0;
+    return (island->speed < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
+}
+
 void budget_solve(Island *island, double tolerance, Need need)
 {
     Budget *budget = &island->budget;
     Effort effort = {tolerance, iterations_for(island, need), .direct_first = budget->direct_first || (need >= NEED_SHARP ? island->ties.count > 4 : island->disturbed)};
-    double income = DIRECT_INCOME + (island->joints > 0 ? (double)JOINT_INCOME * island->joints / island->ties.count : 0);
-    double spent = greater(budget->direct_spent - income, 0);
+    double spent = greater(budget->direct_spent - direct_income(island), 0);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
     effort.fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) ? STUBBORN_FILL : USUAL_FILL;
@@ -148,7 +154,6 @@ void budget_solve(Island *island, double tolerance, Need need)
     Outcome outcome = solver_solve(&island->solver, effort);
     profile_enter(island->profile, before);
     take_outcome(island, outcome);
-    if (TUNE("DBG",0)) fprintf(stderr,"t %.5f h %.5f n %d ties %d busy %d need %d speed %.3g tol %.2g res %.2g its %d fac %d work %.0f/%.0f\n", island->model->clock.time, island_seconds(island), island->bodies.count, island->ties.count, budget->busy, need, island->speed, tolerance, outcome.residual, outcome.iterations, outcome.factorings, outcome.direct, effort.direct); //DBG
     budget->direct_spent = (float)(spent + outcome.direct);
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance) budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
@@ -159,7 +164,6 @@ bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     take_outcome(island, solve(&island->points, &island->solver, (Effort){budget_tolerance(island), iterations_for(island, need)}));
     profile_enter(island->profile, before);
-    if (TUNE("DBG",0)) fprintf(stderr,"t %.5f M n %d ties %d need %d speed %.3g res %.2g int %.1f\n", island->model->clock.time, island->bodies.count, island->ties.count, need, island->speed, island->residual, remembered(island->model,&island->budget)); //DBG
     // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
     if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island)) budget_interrupt(island, 0.5);
     return !island->failed;

@@ -9,6 +9,8 @@
 #define STUBBORN_RATIO 100 // of masses
 
 #define DENSE 2.2 // links for each body
+#define SLENDER 1.1 // the same, for a tower, which Gauss-Seidel would let bend
+#define LEANING 1.0 // m/s: any faster, and a tower is coming apart
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
 static inline bool is_dense(const Island *island)
@@ -16,10 +18,15 @@ static inline bool is_dense(const Island *island)
     return island->ties.count > DENSE * island->bodies.count;
 }
 
+static inline bool is_tower(const Island *island)
+{
+    return island->ties.count < SLENDER * island->bodies.count && island->speed < LEANING;
+}
+
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {
-    return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO;
+    return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO || is_tower(island);
 }
 
 /// Takes the island's budget from its bodies'.

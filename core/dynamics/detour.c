@@ -5,7 +5,6 @@
 #include "dynamics/rows.h"
 #include "dynamics/step.h"
 #include "dynamics/update_contacts.h"
-#include <stdio.h> //DBG
 
 #define MOST_TURN 1.0 // rad
 #define ITERATIONS 12
@@ -40,7 +39,6 @@ static void finish(Island *island, int k)
     body->surplus += kinetic_energy(body, &step->end) - kinetic_energy(body, &plan.end) -
                      (kinetic_energy(body, &step->start) - kinetic_energy(body, &plan.start)) -
                      body->traits.projectile.mass * vdot(step->accel, vsub(step->end.pos, plan.end.pos));
-    if (TUNE("DBG",0)) fprintf(stderr,"  detour %.7f-%.7f body %d ties %d regime %d busy %d surplus %.3g of %.3g path %.3g vel %.3g\n", island->model->clock.time, island->end, step->body, island->ties.count, body->regime, body->budget.busy, body->surplus, kinetic_energy(body,&step->start), vlength(step->half.vel), vlength(step->start.vel)); //DBG
     step_set_motion(island, k);
     body->stillness.since = island->end;
     body->rested = false;

@@ -39,8 +39,9 @@ double energy_gain(const Island *island)
     if (island->budget.busy) work = greater(work, mean_work); // its move includes being lifted out of overlaps
     double gain = after - before - work + surplus;
     if (island->joints > 0) gain -= SWING_RIPPLE * after + 0.01 * (fabs(work) + kicks);
-    // The work is known only as well as the speeds are, and trimming that doubt would hold back a slow slide.
-    gain -= pushes * lesser(island->residual, WORK_DOUBT);
+    // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
+    // would hold back a slow slide, or a tower that has begun to lean.
+    gain -= pushes * lesser(island->residual * island->bodies.count, WORK_DOUBT);
     return gain > 1e-12 * after && after > 0 && (surplus > 0 || is_pressed(island)) && !is_powered(island) ? lesser(gain / after, 1) : 0;
 }
 

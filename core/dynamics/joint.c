@@ -4,7 +4,7 @@
 // widens from fine to coarse as more than FINE_STEPS in each dt are needed.
 #define FINE_ANGLE 0.03  // rad
 #define COARSE_ANGLE 0.2 // rad
-#define FLUTTER_ANGLE TUNE("FA",1.5) // rad: a step is stable up to 2
+#define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
 #define MOST_FLUTTER 64 // steps in each dt
 #define FINE_STEPS 4
 #define MOST_REMEMBERED 6 // steps in each dt

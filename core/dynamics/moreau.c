@@ -7,8 +7,8 @@
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
 
-#define PUSH_OUT TUNE("PO",0.3) // of an overlap, in one step
-#define HELD_GAP TUNE("HG",1) // slops: a point that bore a load still touches if its gap is below this
+#define PUSH_OUT 0.3 // of an overlap, in one step
+#define EASING 3 // times as fast as a quiet island undoes an overlap
 
 static void put_floats(float out[3], Vec3 value)
 {
@@ -54,7 +54,7 @@ static void add_contact(const Island *island, int64_t k)
     describe_friction(contact, constraint);
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
     double range = contact->manifold.distance + surprise_margin(island->model, contact->size) + (a->swing + b->swing) * seconds;
-    double easing = TUNE("ES",3) * easing_speed(contact->size), allowed = contact->slop / 4;
+    double easing = EASING * easing_speed(contact->size), allowed = contact->slop / 4;
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];
@@ -67,7 +67,7 @@ static void add_contact(const Island *island, int64_t k)
         double overlap = greater(PUSH_OUT * (gap->distance + allowed) * per_second, -easing);
         double room = greater(greater(gap->distance, 0) + lead, 0);
         if (contact->bounce > 0 && point->load == 0) point->rebound = rebound_speed(a, b, contact, &jacobian, room, seconds);
-        bool touches = room <= (point->load > 0 ? HELD_GAP : 1) * contact->slop && lead == 0;
+        bool touches = room <= contact->slop && lead == 0;
         put_floats(row->normal, gap->normal);
         put_floats(row->arm_a, jacobian.arms[0]);
         put_floats(row->arm_b, jacobian.arms[1]);

@@ -2,7 +2,7 @@
 
 #include "dynamics/contact.h"
 
-#define LEVERAGE 10     // a mover pushes with no more than this times what would carry the whole island along
+#define LEVERAGE 8      // a mover pushes with no more than this times what would carry the whole island along
 #define STEADY_TURN 0.2 // rad in a step, up to which friction allows for the curve of a turning surface
 #define HELD_GAP 100    // slops: a point that bore a load through a step still touches if its gap is below this
 

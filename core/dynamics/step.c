@@ -9,14 +9,12 @@
 #include "dynamics/sleep.h"
 #include "dynamics/step_size.h"
 #include "dynamics/update_contacts.h"
-#include <stdio.h> //DBG
 
 #define MOST_SKIPS 15
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
 #define JOLT 3 // times what a body's own forces give it
 #define RESTING 1e-6 // m/s
-#define COLD_START 2.2 // steps: what it takes Gauss-Seidel to find a dense island's forces afresh
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
 static double limit_for(const Island *island, StepLimits limits)
@@ -89,7 +87,6 @@ static Status take_step(Island *island)
         if (island->budget.busy) choose_end(island);
     }
     Status status = moreau_step(island);
-    if (TUNE("OV",0)) { static double W,S,N,G;  double w=0,s=0; int c=0; for (int k=0;k<island->ties.count;k++){const Contact*t=&island_link(island,k)->contact; double o=-t->manifold.distance/t->size/2; w=greater(w,o); if(o>0) s+=o,c++;} if (getenv("OV")[0]==50) { if(c){W+=w*island->bodies.count;S+=s/c*island->bodies.count;N+=island->bodies.count;G+=energy_gain(island)*island->bodies.count;} static int n; if(++n%50==0) fprintf(stderr,"ov %.3f %.4f gain %.4f\n",W/N,S/N,G/N); } else if (island->bodies.count>20) fprintf(stderr,"o %.3f n %d speed %.3g res %.2g overlap %.4f mean %.4f gain %.2g\n",island->model->clock.time,island->bodies.count,island->speed,island->residual,w,s/c,energy_gain(island)); } //DBG
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
     return status;
 }
@@ -119,7 +116,7 @@ static bool is_on_grid(const Model *model)
 void step_work(Island *island)
 {
     Phase before = profile_enter(island->profile, PHASE_MOVE);
-    if (island->disturbed) budget_interrupt(island, is_dense(island) && !is_stubborn(island) ? COLD_START : !is_on_grid(island->model));
+    if (island->disturbed && !is_on_grid(island->model)) budget_interrupt(island, 1);
     budget_judge(island);
     if (island->disturbed && !island->budget.busy && (island->speed > 0 || island->has_movers)) {
         rattle_settle(island);
@@ -129,7 +126,6 @@ void step_work(Island *island)
     if (island->failed) island->status = STATUS_NO_MEMORY;
     if (island->status == STATUS_OK) take_stock(island);
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);
-    if (TUNE("DBG",0)) fprintf(stderr,"  step %.7f-%.7f body %d busy %d gain %.3g\n", island->model->clock.time, island->end, island->bodies.items[0], island->budget.busy, energy_gain(island)); //DBG
     profile_count(island->profile, TALLY_BODY_STEPS, island->bodies.count);
     profile_enter(island->profile, before);
 }
@@ -157,7 +153,6 @@ void step_set_motion(const Island *island, int k)
                   vdistance(mean, vlerp(step->start.vel, step->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
     Piece *piece = &body->motion.piece;
     piece_quadratic(piece, now, step->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean, smooth ? accel : VEC_ZERO);
-    if (TUNE("DBG",0) && step->body==TUNE("DBG",0)) { fprintf(stderr,"   MOVE %.7f (%.4f %.4f %.4f)->(%.4f %.4f %.4f) r %.4f links:", now, step->start.pos.x,step->start.pos.y,step->start.pos.z,step->end.pos.x,step->end.pos.y,step->end.pos.z, body->collider.shape.inner_radius); FOR_EACH_LINK(l,island->model,step->body) fprintf(stderr," %d(%.2g)",link_other(l,step->body), l->contact.manifold.distance); fprintf(stderr,"\n"); } //DBG
     piece->span = seconds;
     piece->stepped = true;
     piece->c[3] = step->start.vel;

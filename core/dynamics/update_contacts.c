@@ -7,8 +7,8 @@
 #define PARTING_SPEED 1e-3 // m/s
 // Points are found again once their bodies have moved this share of the smaller inner radius, or of their gap. What they
 // have moved counts for more as it ages, so that bodies never come to rest on old points.
-#define MOST_CARRIED TUNE("MC",0.1)
-#define GAP_CARRIED TUNE("GC",0.5)
+#define MOST_CARRIED 0.1
+#define GAP_CARRIED 0.5
 #define AGEING 1.25
 #define APART 100 // slops: in a busy island, bodies this far apart can hit each other anew
 

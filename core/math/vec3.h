@@ -174,5 +174,3 @@ static inline double vyaw(Vec3 a)
     return a.x == 0 && a.z == 0 ? 0 : to_degrees(atan2(0.0 - a.z, a.x));
 }
 
-#include <stdlib.h> //DBG
-#define TUNE(name, value) __extension__({ static double v = -1e300; if (v == -1e300) v = getenv(name) ? atof(getenv(name)) : (value); v; }) //DBG

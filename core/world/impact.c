@@ -6,7 +6,6 @@
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
 #include "world/plan.h"
-#include <stdio.h> //DBG
 
 // A body may take this many impacts at once, and this many a second after that. Beyond them it stops bouncing and
 // passes to the island solver, so that every run ends.
@@ -90,7 +89,6 @@ static bool resolve_simply(World *world, Touching *touching)
     const int *bodies = touching->bodies;
     Body *a = world_body(world, bodies[0]), *b = world_body(world, bodies[1]);
     profile_count(model->hooks.profile, TALLY_IMPACTS, 1);
-    if (TUNE("DBG",0)) fprintf(stderr,"  touch %.7f %d %d\n", model->clock.time, bodies[0], bodies[1]); //DBG
     if (is_dynamic(model, bodies[0]) && is_dynamic(model, bodies[1]))
         budget_count_impact(model, bodies, vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel));
     else
