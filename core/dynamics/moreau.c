@@ -2,6 +2,7 @@
 
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
+#include "dynamics/crush.h"
 #include "dynamics/integrate.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"

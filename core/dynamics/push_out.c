@@ -104,9 +104,11 @@ static void stop_at_wall(const Island *island, int k, int end)
     const Body *wall = model_body(island->model, link->bodies[!end]);
     const Separation *gap = link->contact.manifold.points;
     double radius = CORE * link->contact.size;
-    Vec3 move = vsub(step->end.pos, step->start.pos), toward = end ? vneg(gap->normal) : gap->normal;
+    const StepState *other = island_end(island, k, !end);
+    Vec3 own = vsub(step->end.pos, step->start.pos), carried = other->moves ? vsub(other->end.pos, other->start.pos) : VEC_ZERO;
+    Vec3 move = vsub(own, carried), toward = end ? vneg(gap->normal) : gap->normal;
     double travel = vdot(move, toward), depth = greater(-link->contact.manifold.distance, 0);
-    if (wall->traits.kind != KIND_STATIC || vlength(move) + depth < radius) return;
+    if (vlength(move) + depth < radius || (other->moves && vdot(own, toward) < radius / 2)) return;
     double room = vdot(vsub(gap->point, step->start.pos), toward) - greater(gap->distance, 0) / 2;
     if (vzero(link->contact.lead) && (travel <= 0 || travel + depth + radius < room)) return;
 
@@ -115,16 +117,17 @@ static void stop_at_wall(const Island *island, int k, int end)
     shape_finish(&core);
     motion_coast(&line, 0, &(State){step->start.pos, QUAT_IDENTITY, move});
     Motion fixed;
-    motion_coast(&fixed, 0, &island_end(island, k, !end)->start);
+    motion_coast(&fixed, 0, &(State){other->start.pos, other->start.rot});
     bool by_parts = shape_is_compound(&wall->collider.shape, &core);
     ImpactQuery query = {{&core, &line}, {&wall->collider.shape, &fixed}, 0, 1, link->contact.slop, 0, by_parts ? is_other_part : NULL, link};
     Touch touch = time_of_impact(&query);
-    if (touch.time < 1) step->end.pos = vmadd(step->start.pos, move, touch.time);
+    if (touch.time < 1) step->end.pos = vmadd(vadd(step->start.pos, carried), move, touch.time);
 }
 
 void stop_at_walls(Island *island)
 {
-    for (int k = 0; k < island->ties.count; k++)
-        for (int end = 0; end < 2; end++)
-            if (!island_slot(island, k, !end) && !island->ties.items[k].is_joint) stop_at_wall(island, k, end);
+    for (int moving = island->has_movers; moving >= 0; moving--) // fixed walls have the last word
+        for (int k = 0; k < island->ties.count; k++)
+            for (int end = 0; end < 2 && !island->ties.items[k].is_joint; end++)
+                if (!island_slot(island, k, !end) && island_end(island, k, !end)->moves == moving) stop_at_wall(island, k, end);
 }

@@ -1,8 +1,8 @@
 #include "dynamics/rows.h"
 
 #include "dynamics/contact.h"
+#include "dynamics/crush.h"
 
-#define LEVERAGE 8      // a mover pushes with no more than this times what would carry the whole island along
 #define STEADY_TURN 0.2 // rad in a step, up to which friction allows for the curve of a turning surface
 #define HELD_GAP 100    // slops: a point that bore a load through a step still touches if its gap is below this
 
@@ -34,11 +34,6 @@ Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *j
     return slip;
 }
 
-double mover_limit(const Island *island, double speed)
-{
-    double fall = vlength(island->model->settings.medium.gravity) * island->model->settings.dt;
-    return speed == 0 ? INFINITY : LEVERAGE * island->mass * (fabs(speed) + fall);
-}
 
 double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap, double seconds)
 {

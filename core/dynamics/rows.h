@@ -54,6 +54,3 @@ Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *j
 /// closing speed would be the solver's own error.
 double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap, double seconds);
 
-/// The greatest impulse from an outsider that presses at that speed. Crushed between that and a wall, a body can't obey
-/// both, and this lets the outsider through rather than squeezing the body out ever faster.
-double mover_limit(const Island *island, double speed);

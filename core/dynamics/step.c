@@ -2,6 +2,7 @@
 
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
+#include "dynamics/crush.h"
 #include "dynamics/energy_clamp.h"
 #include "dynamics/moreau.h"
 #include "dynamics/push_out.h"
@@ -124,6 +125,7 @@ void step_work(Island *island)
     }
     island->status = take_step(island);
     if (island->failed) island->status = STATUS_NO_MEMORY;
+    if (island->status == STATUS_OK && island->has_movers) limit_crushed_speeds(island);
     if (island->status == STATUS_OK) take_stock(island);
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);
     profile_count(island->profile, TALLY_BODY_STEPS, island->bodies.count);

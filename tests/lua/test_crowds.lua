@@ -389,6 +389,21 @@ claim("crates under a slow press keep to bounded speeds", function(n)
   end
 end)
 
+claim("crates that fall fast onto a slow lift stay above it", function(n)
+  local world = lob.world()
+  local lift = world:box { kind = "kinematic", pos = { 0, -0.05 }, size = { 400, 0.1, 400 }, vel = { 0, 0.1 } }
+  local crates = list(n, function(i)
+    local pos = vec(math.floor((i - 1) / 30) * 2, (i - 1) % 30 * 0.51 + 2)
+    return world:box { pos = pos, size = cube(0.5), vel = { 0, -40 }, bounce = 0.5 }
+  end)
+  for _ = 1, 60 do
+    world:step()
+    for _, crate in ipairs(crates) do
+      assert(crate.pos.y > lift.pos.y, "a crate went through")
+    end
+  end
+end)
+
 -- Sleep
 
 claim("a pile that has stopped sleeps within a second", function(n)

@@ -1,0 +1,51 @@
+#include "dynamics/crush.h"
+
+// In multiples of the impulse that would carry the whole island along with the mover.
+#define LEVERAGE 8 // it pushes no harder
+#define CRUSHING 3 // beyond this, something is pushing back
+#define SQUIRT 10  // times the mover's speed: the most that a crush gives a body
+
+static double carrying_speed(const Island *island, double speed)
+{
+    return fabs(speed) + vlength(island->model->settings.medium.gravity) * island->model->settings.dt;
+}
+
+/// The island's own motion may have to be turned round first.
+static double push(const Island *island, double speed, double leverage)
+{
+    return island->mass * (leverage * carrying_speed(island, speed) + 2 * island->speed);
+}
+
+double mover_limit(const Island *island, double speed)
+{
+    return speed == 0 ? INFINITY : push(island, speed, LEVERAGE);
+}
+
+/// The speed of the fastest surface that crushed the island, or 0.
+static double crushing_speed(const Island *island)
+{
+    double fastest = 0;
+    for (int k = 0; k < island->ties.count; k++)
+        for (int end = 0; end < 2 && !island->ties.items[k].is_joint; end++) {
+            const StepState *mover = island_end(island, k, end);
+            if (island_slot(island, k, end) || !mover->moves) continue;
+            Vec3 arm = vsub(island_link(island, k)->contact.manifold.points[0].point, mover->start.pos);
+            double speed = vlength(vadd(mover->start.vel, vcross(mover->start.spin, arm)));
+            if (vlength(island->ties.items[k].impulse) > push(island, speed, CRUSHING)) fastest = greater(fastest, speed);
+        }
+    return fastest;
+}
+
+void limit_crushed_speeds(Island *island)
+{
+    double crushing = crushing_speed(island);
+    for (int k = 0; crushing > 0 && k < island->bodies.count; k++) {
+        StepState *step = &island->states.items[k];
+        const Body *body = island_body(island, k);
+        double own = top_speed(body, step->start.vel, step->start.spin) + vlength(step->accel) * island_seconds(island);
+        double share = greater(own, SQUIRT * carrying_speed(island, crushing)) / top_speed(body, step->end.vel, step->end.spin);
+        if (share >= 1) continue;
+        step->end.vel = vscale(step->end.vel, share);
+        step->end.spin = vscale(step->end.spin, share);
+    }
+}
