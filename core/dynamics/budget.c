@@ -15,7 +15,7 @@
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
 #define VIOLENT_ITERATIONS 6
-#define CALM_ITERATIONS 20
+#define GENTLE_ITERATIONS 20
 #define QUIET_ITERATIONS 24
 #define VIOLENT_SPEED 0.5 // m/s
 
@@ -120,7 +120,7 @@ static int iterations_for(const Island *island, Need need)
     bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
     double share = rough ? 0.5 : need == NEED_EXACT ? 4 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
-    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), VIOLENT_ITERATIONS, CALM_ITERATIONS));
+    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), VIOLENT_ITERATIONS, GENTLE_ITERATIONS));
 }
 
 static void take_outcome(Island *island, Outcome outcome)

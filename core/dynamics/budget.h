@@ -1,4 +1,4 @@
-// How much work a step may take. It follows what recent steps were measured to cost, and changes no law.
+// How much work a step may take. It follows how often recent steps were cut short, and changes no law.
 //
 // A quiet island stops at the instant of every impact and shortens its steps as it needs. Each such interruption costs
 // a step. When they come too often the island is busy: it takes whole steps, until they would be rare again.
