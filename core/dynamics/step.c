@@ -183,7 +183,7 @@ void step_set_motion(const Island *island, int k)
     piece->c[4] = accel;
     piece->c[5] = VEC_ZERO;
     turn_stepped(&body->motion.turn, &body->inertia, now, seconds, &step->start, &step->end, step->rate);
-    if (!island->budget.busy) bow_velocities(island, step, &body->motion);
+    if (!island->budget.busy && island->joints > 0) bow_velocities(island, step, &body->motion);
     body->regime = REGIME_STEPPED;
     body->window_end = island->end;
     body->skips = 0;
