@@ -14,16 +14,17 @@ static int by_number(const void *a, const void *b)
     return ((const Numbered *)a)->number < ((const Numbered *)b)->number ? -1 : 1;
 }
 
-/// Pushes a list of the bodies with the tag numbered `tag`, or of all if that is 0, oldest first. `layer` may be NULL,
-/// or else it has only that layer's.
-static void push_body_list(lua_State *L, const World *world, const Layer *layer, int tag)
+/// Pushes a list of the bodies with the tag numbered `tag`, or of all if that is 0, oldest first. With `moving`, it
+/// leaves out the static ones.
+static void push_body_list(lua_State *L, const World *world, bool moving, int tag)
 {
-    int most = layer ? layer->bodies.count : world->model.bodies.count, count = 0;
+    const Layer *layer = &world->broad.layers[LAYER_MOVING];
+    int most = moving ? layer->bodies.count : world->model.bodies.count, count = 0;
     Numbered *order = lua_newuserdatauv(L, (size_t)most * sizeof *order, 0);
     lua_createtable(L, most, 0);
     lua_getiuservalue(L, 1, WORLD_BODIES);
     for (int k = 0; k < most; k++, lua_pop(L, 1)) {
-        int i = layer ? layer->bodies.items[k] : k;
+        int i = moving ? layer->bodies.items[k] : k;
         const LuaBody *body = lua_rawgeti(L, -1, i + 1) == LUA_TUSERDATA ? lua_touserdata(L, -1) : NULL;
         if (body && (tag == 0 || world_body(world, i)->collider.filter.tag == tag))
             order[count++] = (Numbered){body->number, i};
@@ -45,7 +46,7 @@ static int world_bodies(lua_State *L)
         lua_getiuservalue(L, 1, WORLD_TAGS);
         tag = option_fetch(L, -1, lua_tostring(L, 2)) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : -1;
     }
-    push_body_list(L, world, NULL, tag);
+    push_body_list(L, world, false, tag);
     return 1;
 }
 
@@ -85,7 +86,7 @@ static int world_explode(lua_State *L)
     check_idle(L, self, "explode");
     Blast blast = {.radius = 5, .impulse = 10};
     options_read(L, 2, "explode", (OptionGroup[]){{options, &blast}, {0}});
-    push_body_list(L, &self->world, &self->world.broad.layers[LAYER_MOVING], 0);
+    push_body_list(L, &self->world, true, 0);
     lua_createtable(L, (int)lua_rawlen(L, -1), 0);
     for (int i = 1, count = 0; lua_rawgeti(L, -2, i) == LUA_TUSERDATA || (lua_pop(L, 1), false); i++) {
         int index = check_body(L, -1, "explode").index;

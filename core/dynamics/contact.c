@@ -118,7 +118,8 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
 {
     Contact *contact = &link->contact;
     Vec3 vel = vsub(a->vel, b->vel);
-    for (double tries = 0, time = 0; tries < MOST_LEADS; tries++) {
+    double time = 0;
+    for (int tries = 0; tries < MOST_LEADS; tries++) {
         Vec3 normal = contact->manifold.points[0].normal;
         double gap = contact->manifold.distance, closing = vdot(normal, vel);
         if (gap <= contact->slop || closing * (seconds - time) <= gap) return;

@@ -21,18 +21,33 @@ double mover_limit(const Island *island, double speed)
     return speed == 0 ? INFINITY : push(island, speed, LEVERAGE);
 }
 
+/// The speed of the fastest kinematic surface in contact `k`.
+static double surface_speed(const Island *island, int k)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    const StepState *mover = island_end(island, k, island_slot(island, k, 0) != 0);
+    if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || !mover->moves) return 0;
+    double arm = 0;
+    for (int i = 0; i < contact->manifold.count; i++) arm = greater(arm, vdistance(contact->manifold.points[i].point, mover->start.pos));
+    return vlength(mover->start.vel) + vlength(mover->start.spin) * (arm + contact->size);
+}
+
+double most_mover_work(const Island *island)
+{
+    double work = 0;
+    for (int k = 0; island->has_movers && k < island->ties.count; k++)
+        if (!island->ties.items[k].is_joint) work += vlength(island_link(island, k)->contact.impulse) * surface_speed(island, k);
+    return work;
+}
+
 /// The speed of the fastest surface that crushed the island, or 0.
 static double crushing_speed(const Island *island)
 {
     double fastest = 0;
-    for (int k = 0; k < island->ties.count; k++)
-        for (int end = 0; end < 2 && !island->ties.items[k].is_joint; end++) {
-            const StepState *mover = island_end(island, k, end);
-            if (island_slot(island, k, end) || !mover->moves) continue;
-            Vec3 arm = vsub(island_link(island, k)->contact.manifold.points[0].point, mover->start.pos);
-            double speed = vlength(vadd(mover->start.vel, vcross(mover->start.spin, arm)));
-            if (vlength(island->ties.items[k].impulse) > push(island, speed, CRUSHING)) fastest = greater(fastest, speed);
-        }
+    for (int k = 0; k < island->ties.count; k++) {
+        double speed = island->ties.items[k].is_joint ? 0 : surface_speed(island, k);
+        if (vlength(island->ties.items[k].impulse) > push(island, speed, CRUSHING)) fastest = greater(fastest, speed);
+    }
     return fastest;
 }
 

@@ -6,5 +6,8 @@
 /// The most impulse, in N·s, that a row gives where a kinematic body moves along it at `speed`.
 double mover_limit(const Island *island, double speed);
 
+/// The most work, in J, that kinematic bodies can have done through contacts in the step.
+double most_mover_work(const Island *island);
+
 /// After a step in which a kinematic body crushed the island, slows whatever it squirted out.
 void limit_crushed_speeds(Island *island);

@@ -1,5 +1,7 @@
 #include "dynamics/energy_clamp.h"
 
+#include "dynamics/crush.h"
+
 #define WORK_DOUBT 2e-5 // m/s
 #define SWING_RIPPLE 1e-4 // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
@@ -11,7 +13,7 @@ static bool is_powered(const Island *island)
         const Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT && (!joint_is_rigid(&link->joint) || link->joint.traits.motor != 0)) return true;
     }
-    return island->has_movers;
+    return island->has_movers && island->joints > 0;
 }
 
 static bool is_pressed(const Island *island)
@@ -37,7 +39,7 @@ double energy_gain(const Island *island)
         kicks += mass * square(kick);
     }
     if (island->budget.busy) work = greater(work, mean_work); // its move includes being lifted out of overlaps
-    double gain = after - before - work + surplus;
+    double gain = after - before - work - most_mover_work(island) + surplus;
     if (island->joints > 0) gain -= SWING_RIPPLE * after + 0.01 * (fabs(work) + kicks);
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
     // would hold back a slow slide, or a tower that has begun to lean.

@@ -6,6 +6,7 @@
 
 #define MOST_DOUBT 100 // tolerances
 #define DOUBTS 10 // an iteration's change understates the error by about this much
+#define MOST_GAIN 1e-4 // of the rebound, or of the energy: no doubt excuses more
 #define BOUNCE_HALVINGS 6
 
 static bool is_busy_or_fixed(const Body *body)
@@ -130,10 +131,33 @@ static bool try_bounce(Island *island, double share, double tolerance, Need need
     for (const Constraint *constraint = solver->constraints.items; constraint < solver->constraints.items + solver->constraints.count; constraint++)
         for (int i = 0; i < constraint->count; i++) impulse += fabs(solver->rows.items[constraint->first + i].impulse);
     double doubt = clamp(island->residual, tolerance, MOST_DOUBT * tolerance); // m/s, in each row
-    return solver_work(solver) <= impulse * (DOUBTS * doubt + 1e-11 * fastest);
+    return solver_work(solver) <= impulse * (lesser(DOUBTS * doubt, MOST_GAIN * fastest) + 1e-11 * fastest);
 }
 
-static void report_impulse(Island *island, int k, int first_event)
+/// Gives the bodies the solver's answer, or as much of it as adds no energy: a solve that fell short can. Returns
+/// that share.
+static double take_impulses(Island *island)
+{
+    double before = 0, halfway = 0, after = 0;
+    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;
+    rows_take_velocities(island, AT_START);
+    for (int k = 0; k < island->bodies.count; k++) {
+        const State *old = &island->states.items[k].half, *new = &island->states.items[k].start;
+        const Body *body = island_body(island, k);
+        before += kinetic_energy(body, old);
+        halfway += kinetic_energy(body, &(State){old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)});
+        after += kinetic_energy(body, new);
+    }
+    if (after <= before * (1 + MOST_GAIN) || island->has_movers) return 1;
+    double curve = 2 * (before - 2 * halfway + after), share = clamp(1 - (after - before) / curve, 0, 1);
+    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        step->start.vel = vlerp(step->half.vel, step->start.vel, share);
+        step->start.spin = vlerp(step->half.spin, step->start.spin, share);
+    }
+    return share;
+}
+
+static void report_impulse(Island *island, int k, int first_event, double share)
 {
     Link *link = island_link(island, k);
     Contact *contact = &link->contact;
@@ -141,7 +165,7 @@ static void report_impulse(Island *island, int k, int first_event)
     for (int i = 0; event && i < contact->manifold.count; i++) {
         if (contact->points[i].row == NONE) continue;
         const Row *row = &island->solver.rows.items[contact->points[i].row];
-        event->impulse = vmadd(event->impulse, vmadd(row->friction, row->jacobian.way, row->impulse), event->bodies[0] == link->bodies[0] ? 1 : -1);
+        event->impulse = vmadd(event->impulse, vmadd(row->friction, row->jacobian.way, row->impulse), event->bodies[0] == link->bodies[0] ? share : -share);
     }
     contact->manifold.count = 0; // an impulse is no guide to the forces that follow
     contact->touching = contact->landed;
@@ -176,8 +200,8 @@ void strike_island(Island *island)
         try_bounce(island, low, tolerance, need);
     }
     if (island->failed) return;
-    rows_take_velocities(island, AT_START);
+    double share = take_impulses(island);
     for (int k = 0; k < island->ties.count; k++)
-        if (island->ties.items[k].struck) report_impulse(island, k, first_event);
+        if (island->ties.items[k].struck) report_impulse(island, k, first_event, share);
     for (int k = 0; k < island->bodies.count && !exact; k++) island_body(island, k)->budget.direct_spent = island->budget.direct_spent;
 }

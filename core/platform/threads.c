@@ -113,7 +113,8 @@ void run_in_parallel(int64_t count, int64_t block, int threads, RangeFunction wo
     pool.block = block;
     pool.work = work;
     pool.context = context;
-    pool.next = pool.left = 0;
+    pool.next = 0;
+    pool.left = 0;
     pool.seats = helpers;
     if (pool.sleepers > 0) wake_workers();
     take_blocks();
