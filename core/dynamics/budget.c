@@ -15,6 +15,7 @@
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
 #define VIOLENT_ITERATIONS 6
+#define JOINTED_ITERATIONS 12 // an overlap is soon forgotten, but a stretched joint shows
 #define GENTLE_ITERATIONS 20
 #define QUIET_ITERATIONS 24
 #define VIOLENT_SPEED 0.5 // m/s
@@ -120,7 +121,8 @@ static int iterations_for(const Island *island, Need need)
     bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
     double share = rough ? 0.5 : need == NEED_EXACT ? 4 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
-    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), VIOLENT_ITERATIONS, GENTLE_ITERATIONS));
+    double fewest = island->joints > 0 ? JOINTED_ITERATIONS : VIOLENT_ITERATIONS;
+    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), fewest, GENTLE_ITERATIONS));
 }
 
 static void take_outcome(Island *island, Outcome outcome)

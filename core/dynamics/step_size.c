@@ -7,7 +7,7 @@
 #define MOST_FALL 0.3 // of its inner radius: g·h² for a body in a busy step, which could sink by that much
 // Where joints are less than this share of a busy island's links, a step for their sake would be spent on contacts.
 #define HEAP_JOINTS 0.2
-#define HEAP_SWING 0.15 // rad in a step, there
+#define HEAP_SWING 0.1 // rad in a step, there
 #define MOST_DRAG 0.1   // of its airspeed, that a body may lose in a step
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
