@@ -17,7 +17,6 @@
 #define VIOLENT_ITERATIONS 6
 #define JOINTED_ITERATIONS 12 // an overlap is soon forgotten, but a stretched joint shows
 #define GENTLE_ITERATIONS 20
-#define QUIET_ITERATIONS 24
 #define VIOLENT_SPEED 0.5 // m/s
 
 // Work on Newton's method, in iterations' worth.
@@ -119,7 +118,7 @@ double budget_tolerance(const Island *island)
 static int iterations_for(const Island *island, Need need)
 {
     bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
-    double share = rough ? 0.5 : need == NEED_EXACT ? 4 : 1;
+    double share = rough ? 0.5 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     double fewest = island->joints > 0 ? JOINTED_ITERATIONS : VIOLENT_ITERATIONS;
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), fewest, GENTLE_ITERATIONS));

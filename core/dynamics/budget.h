@@ -11,6 +11,8 @@
 #define DENSE 2.2 // links for each body
 #define SLENDER 1.1 // the same, for a tower, which Gauss-Seidel would let bend
 #define LEANING 1.0 // m/s: any faster, and a tower is coming apart
+#define UNSTRUCK 0.25 // s: a short one that is still being hit has not yet been built
+#define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
 static inline bool is_dense(const Island *island)
@@ -20,7 +22,8 @@ static inline bool is_dense(const Island *island)
 
 static inline bool is_tower(const Island *island)
 {
-    return island->ties.count < SLENDER * island->bodies.count && island->speed < LEANING;
+    bool built = island->model->clock.time - island->last_impact > UNSTRUCK || island->ties.count > QUIET_ITERATIONS;
+    return built && island->ties.count < SLENDER * island->bodies.count && island->speed < LEANING;
 }
 
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.

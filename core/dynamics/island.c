@@ -98,6 +98,7 @@ bool island_board(Island *island)
     double lightest = INFINITY, heaviest = 0;
     island->disturbed = island->calls_lua = island->has_movers = island->has_stale = false;
     island->mass = island->speed = island->joints = 0;
+    island->last_impact = -INFINITY;
     for (int k = 0; k < island->bodies.count; k++) {
         const Body *body = island_body(island, k);
         State state = motion_state(&body->motion, island->model->clock.time);
@@ -105,6 +106,7 @@ bool island_board(Island *island)
         island->disturbed |= body->disturbed;
         island->calls_lua |= body->traits.force_function || body->traits.thrust_function;
         island->mass += body->traits.projectile.mass;
+        island->last_impact = greater(island->last_impact, body->last_event);
         island->speed = greater(island->speed, top_speed(body, state.vel, state.spin));
         lightest = lesser(lightest, body->traits.projectile.mass);
         heaviest = greater(heaviest, body->traits.projectile.mass);

@@ -60,6 +60,7 @@ typedef struct Island {
     // What island_board finds.
     bool disturbed;   ///< Some body's velocity may disagree with its links.
     bool calls_lua;   ///< Some body has a force or thrust function.
+    double last_impact; ///< s: the latest that any of its bodies had
     bool has_movers;  ///< Some outsider moves.
     bool has_stale;   ///< Some contact's points must be found again.
     int joints;
