@@ -4,8 +4,11 @@
 
 static const char key; // in the registry, by its address
 
-static const char *const phase_names[PHASES] = {"flight", "pairs", "impacts", "islands", "contacts", "rows", "solve", "move", "script"};
-static const char *const tally_names[TALLIES] = {"jobs", "impacts", "detours", "quiet steps", "busy steps", "steps taken again", "body steps", "solves", "rows", "row iterations", "factorings"};
+static const char *const phase_names[PHASES] = {"flight", "pairs", "impacts", "islands", "contacts",
+                                                "rows",   "solve", "move",    "script"};
+static const char *const tally_names[TALLIES] = {"jobs",       "impacts",           "detours",    "quiet steps",
+                                                 "busy steps", "steps taken again", "body steps", "solves",
+                                                 "rows",       "row iterations",    "factorings"};
 
 Profile *running_profile(lua_State *L)
 {

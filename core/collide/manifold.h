@@ -6,7 +6,7 @@
 #define MANIFOLD_POINTS 8
 
 typedef struct Manifold {
-    int count; ///< At least one.
+    int count;       ///< At least one.
     double distance; ///< m: the least of the points'
     double lasts;    ///< s: at the present velocities, how long these points describe the pair
     Separation points[MANIFOLD_POINTS];

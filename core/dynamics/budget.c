@@ -6,11 +6,12 @@
 #define BUSY_ABOVE 12
 #define QUIET_BELOW 1
 #define MOST_REMEMBERED 24
-#define STEP_WEIGHT 6   // for a step that costs far more than FIXED_COST
-#define FIXED_COST 40.0   // bodies and links: the work that an interruption may take and count for half
-#define IMPACT_WEIGHT 1.5 // for an impact between two bodies that don't bounce at all
-#define SOLVED_WEIGHT 7 // the same, where it takes the solver
-#define ELBOW_ROOM 1 // bounding radii
+#define STEP_WEIGHT 6      // for a step that costs far more than FIXED_COST
+#define TOWER_WEIGHT 0.25  // a tower's busy steps are no cheaper, and far rougher
+#define FIXED_COST 40.0    // bodies and links: the work that an interruption may take and count for half
+#define IMPACT_WEIGHT 1.5  // for an impact between two bodies that don't bounce at all
+#define SOLVED_WEIGHT 7    // the same, where it takes the solver
+#define ELBOW_ROOM 1       // bounding radii
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
@@ -22,10 +23,10 @@
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
-#define SLOW_INCOME 80 // for each solve
+#define SLOW_INCOME 80   // for each solve
 #define FAST_INCOME 20
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
-#define USUAL_FILL 12     // block products for each body: enough for towers, rows and chains
+#define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define SLOW 0.1 // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
@@ -60,7 +61,9 @@ void budget_gather(Island *island)
 
 void budget_interrupt(Island *island, double times)
 {
-    double cost = square(island->bodies.count + island->ties.count), weight = STEP_WEIGHT * cost / (cost + square(FIXED_COST));
+    double cost = square(island->bodies.count + island->ties.count),
+           weight = STEP_WEIGHT * cost / (cost + square(FIXED_COST));
+    if (is_tower(island)) weight = lesser(weight, TOWER_WEIGHT);
     remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * weight);
 }
 
@@ -78,7 +81,8 @@ void budget_judge(Island *island)
 /// True if the body has met someone else since it last met `other`, and has had no room to move.
 static bool is_jostled(const Model *model, const Body *body, int other, double speed)
 {
-    return body->last_partner != other && (model->clock.time - body->last_event) * speed < ELBOW_ROOM * body->collider.shape.bounding_radius;
+    return body->last_partner != other &&
+           (model->clock.time - body->last_event) * speed < ELBOW_ROOM * body->collider.shape.bounding_radius;
 }
 
 void budget_count_impact(const Model *model, const int bodies[2], double speed)
@@ -95,7 +99,8 @@ void budget_count_impact(const Model *model, const int bodies[2], double speed)
             remember(model, &body->budget, greater(before[end], before[!end] / 3) + (jostled ? loss : 0));
             body->last_partner = bodies[!end];
         }
-        if (body->regime != REGIME_STEPPED || !body->budget.busy) judge(model, &body->budget); // else it stays so to the step's end
+        if (body->regime != REGIME_STEPPED || !body->budget.busy)
+            judge(model, &body->budget); // else it stays so to the step's end
     }
 }
 
@@ -145,11 +150,14 @@ static double direct_income(const Island *island)
 void budget_solve(Island *island, double tolerance, Need need)
 {
     Budget *budget = &island->budget;
-    Effort effort = {tolerance, iterations_for(island, need), .direct_first = budget->direct_first || (need >= NEED_SHARP ? island->ties.count > 4 : island->disturbed)};
+    Effort effort = {tolerance, iterations_for(island, need),
+                     .direct_first =
+                         budget->direct_first || (need >= NEED_SHARP ? island->ties.count > 4 : island->disturbed)};
     double spent = greater(budget->direct_spent - direct_income(island), 0);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
-    effort.fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) ? STUBBORN_FILL : USUAL_FILL;
+    effort.fill =
+        island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) ? STUBBORN_FILL : USUAL_FILL;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);
@@ -157,15 +165,18 @@ void budget_solve(Island *island, double tolerance, Need need)
     take_outcome(island, outcome);
     budget->direct_spent = (float)(spent + outcome.direct);
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
-    if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance) budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
+    if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
+        budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
 }
 
 bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need)
 {
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
-    take_outcome(island, solve(&island->points, &island->solver, (Effort){budget_tolerance(island), iterations_for(island, need)}));
+    take_outcome(island, solve(&island->points, &island->solver,
+                               (Effort){budget_tolerance(island), iterations_for(island, need)}));
     profile_enter(island->profile, before);
     // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
-    if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island)) budget_interrupt(island, 0.5);
+    if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island))
+        budget_interrupt(island, 0.5);
     return !island->failed;
 }

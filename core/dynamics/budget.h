@@ -8,10 +8,10 @@
 
 #define STUBBORN_RATIO 100 // of masses
 
-#define DENSE 2.2 // links for each body
-#define SLENDER 1.1 // the same, for a tower, which Gauss-Seidel would let bend
-#define LEANING 1.0 // m/s: any faster, and a tower is coming apart
-#define UNSTRUCK 0.25 // s: a short one that is still being hit has not yet been built
+#define DENSE 2.2           // links for each body
+#define SLENDER 1.1         // the same, for a tower, which Gauss-Seidel would let bend
+#define LEANING 1.0         // m/s: any faster, and a tower is coming apart
+#define UNSTRUCK 0.25       // s: a short one that is still being hit has not yet been built
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
@@ -44,7 +44,8 @@ void budget_count_step(Island *island, double needed);
 /// Decides afresh whether it is busy.
 void budget_judge(Island *island);
 
-/// Counts an impact at that relative speed. Bodies that keep jostling each other and losing energy are on their way to being a heap.
+/// Counts an impact at that relative speed. Bodies that keep jostling each other and losing energy are on their way to
+/// being a heap.
 void budget_count_impact(const Model *model, const int bodies[2], double speed);
 
 /// For a body that a busy island has drawn in.

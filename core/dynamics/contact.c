@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define BUSY_SEAM 20     // slops: in a busy island, how far a body may sink and still cross a seam
+#define BUSY_SEAM 20 // slops: in a busy island, how far a body may sink and still cross a seam
 #define MOST_LEADS 3
 #define LEVEL 0.999 // the cosine within which two surfaces are level with each other
 
@@ -148,12 +148,15 @@ static bool leans_toward(const Model *model, int body, int other, Vec3 way)
 
 static bool is_seam(const Model *model, const int bodies[2], Vec3 normal, double speed)
 {
-    return speed < BOUNCE_SPEED && (leans_toward(model, bodies[0], bodies[1], normal) || leans_toward(model, bodies[1], bodies[0], vneg(normal)));
+    return speed < BOUNCE_SPEED && (leans_toward(model, bodies[0], bodies[1], normal) ||
+                                    leans_toward(model, bodies[1], bodies[0], vneg(normal)));
 }
 
 WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *manifold, double margin, double speed)
 {
-    if (!is_watched(model, EVENT_HIT, bodies[0], bodies[1]) || is_seam(model, bodies, manifold->points[0].normal, speed)) return NULL;
+    if (!is_watched(model, EVENT_HIT, bodies[0], bodies[1]) ||
+        is_seam(model, bodies, manifold->points[0].normal, speed))
+        return NULL;
     WorldEvent *event = model_notify(model, EVENT_HIT, bodies[0], bodies[1]);
     if (!event) return NULL;
     int count = 0;
@@ -173,7 +176,8 @@ void contact_announce_landing(Model *model, Link *link)
 {
     Contact *contact = &link->contact;
     contact->landed = contact->touching = false; // so that it does not count as what the body was leaning on
-    WorldEvent *event = contact_announce(model, link->bodies, &contact->manifold, contact->slop, contact->landing_speed);
+    WorldEvent *event =
+        contact_announce(model, link->bodies, &contact->manifold, contact->slop, contact->landing_speed);
     contact->touching = true;
     if (!event) return;
     event->impulse = contact->impulse;

@@ -28,7 +28,8 @@ static double surface_speed(const Island *island, int k)
     const StepState *mover = island_end(island, k, island_slot(island, k, 0) != 0);
     if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || !mover->moves) return 0;
     double arm = 0;
-    for (int i = 0; i < contact->manifold.count; i++) arm = greater(arm, vdistance(contact->manifold.points[i].point, mover->start.pos));
+    for (int i = 0; i < contact->manifold.count; i++)
+        arm = greater(arm, vdistance(contact->manifold.points[i].point, mover->start.pos));
     return vlength(mover->start.vel) + vlength(mover->start.spin) * (arm + contact->size);
 }
 
@@ -36,7 +37,8 @@ double most_mover_work(const Island *island)
 {
     double work = 0;
     for (int k = 0; island->has_movers && k < island->ties.count; k++)
-        if (!island->ties.items[k].is_joint) work += vlength(island_link(island, k)->contact.impulse) * surface_speed(island, k);
+        if (!island->ties.items[k].is_joint)
+            work += vlength(island_link(island, k)->contact.impulse) * surface_speed(island, k);
     return work;
 }
 
@@ -58,7 +60,8 @@ void limit_crushed_speeds(Island *island)
         StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);
         double own = top_speed(body, step->start.vel, step->start.spin) + vlength(step->accel) * island_seconds(island);
-        double share = greater(own, SQUIRT * carrying_speed(island, crushing)) / top_speed(body, step->end.vel, step->end.spin);
+        double share =
+            greater(own, SQUIRT * carrying_speed(island, crushing)) / top_speed(body, step->end.vel, step->end.spin);
         if (share >= 1) continue;
         step->end.vel = vscale(step->end.vel, share);
         step->end.spin = vscale(step->end.spin, share);

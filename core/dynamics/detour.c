@@ -34,7 +34,8 @@ static void finish(Island *island, int k)
     StepState *step = &island->states.items[k], plan = former_plan(island, k);
     Body *body = island_body(island, k);
     step->end.vel = vadd(plan.end.vel, vsub(step->start.vel, plan.start.vel));
-    step->end.spin = is_isotropic(&body->inertia) ? step->start.spin : rotate(step->end.rot, unrotate(step->start.rot, step->start.spin));
+    step->end.spin = is_isotropic(&body->inertia) ? step->start.spin
+                                                  : rotate(step->end.rot, unrotate(step->start.rot, step->start.spin));
     step->accel = vscale(island->model->settings.medium.gravity, body->traits.gravity_scale);
     body->surplus += kinetic_energy(body, &step->end) - kinetic_energy(body, &plan.end) -
                      (kinetic_energy(body, &step->start) - kinetic_energy(body, &plan.start)) -
@@ -60,7 +61,8 @@ void detour(Island *island)
     rows_take_velocities(island, AT_HALF);
     for (int k = 0; k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
-        double turn = island_body(island, k)->collider.shape.kind == SHAPE_SPHERE ? 0 : vlength(step->half.spin) * seconds;
+        double turn =
+            island_body(island, k)->collider.shape.kind == SHAPE_SPHERE ? 0 : vlength(step->half.spin) * seconds;
         double share = turn > MOST_TURN ? MOST_TURN / turn : 1; // straight rows say nothing of a longer turn
         step->rate = vscale(step->half.spin, share);
         step->end.pos = vmadd(step->start.pos, step->half.vel, share * seconds);

@@ -2,7 +2,7 @@
 
 #include "dynamics/crush.h"
 
-#define WORK_DOUBT 2e-5 // m/s
+#define WORK_DOUBT 2e-5   // m/s
 #define SWING_RIPPLE 1e-4 // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
 static bool is_powered(const Island *island)
@@ -25,7 +25,8 @@ static bool is_pressed(const Island *island)
 
 double energy_gain(const Island *island)
 {
-    double seconds = island_seconds(island), before = 0, after = 0, work = 0, kicks = 0, pushes = 0, surplus = 0, mean_work = 0;
+    double seconds = island_seconds(island), before = 0, after = 0, work = 0, kicks = 0, pushes = 0, surplus = 0,
+           mean_work = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);
@@ -44,7 +45,9 @@ double energy_gain(const Island *island)
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
     // would hold back a slow slide, or a tower that has begun to lean.
     gain -= pushes * lesser(island->residual * island->bodies.count, WORK_DOUBT);
-    return gain > 1e-12 * after && after > 0 && (surplus > 0 || is_pressed(island)) && !is_powered(island) ? lesser(gain / after, 1) : 0;
+    return gain > 1e-12 * after && after > 0 && (surplus > 0 || is_pressed(island)) && !is_powered(island)
+               ? lesser(gain / after, 1)
+               : 0;
 }
 
 /// The motion of one rigid body with the bodies' momentum and angular momentum.
@@ -89,7 +92,8 @@ static State unhindered_motion(const Island *island)
     Vec3 first = VEC_ZERO;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
-        if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || (!tie->is_joint && vzero(tie->impulse))) continue;
+        if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || (!tie->is_joint && vzero(tie->impulse)))
+            continue;
         if (tie->is_joint || island_link(island, k)->contact.friction > 0) return (State){0};
         Vec3 way = vunit(tie->impulse), rest = vreject(way, first);
         common.spin = VEC_ZERO;
@@ -107,9 +111,11 @@ static Vec3 carried(const State *common, Vec3 pos)
 /// A body that nothing touched in the step gained nothing, and gives nothing back.
 static void mark_pressed(Island *island)
 {
-    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].pressed = island_body(island, k)->surplus != 0;
+    for (int k = 0; k < island->bodies.count; k++)
+        island->states.items[k].pressed = island_body(island, k)->surplus != 0;
     for (int k = 0; k < island->ties.count; k++)
-        if (island->ties.items[k].is_joint || !vzero(island->ties.items[k].impulse)) island_end(island, k, 0)->pressed = island_end(island, k, 1)->pressed = true;
+        if (island->ties.items[k].is_joint || !vzero(island->ties.items[k].impulse))
+            island_end(island, k, 0)->pressed = island_end(island, k, 1)->pressed = true;
 }
 
 void energy_clamp(Island *island, double gain)

@@ -5,7 +5,7 @@
 #include "dynamics/rows.h"
 
 #define MOST_DOUBT 100 // tolerances
-#define DOUBTS 10 // an iteration's change understates the error by about this much
+#define DOUBTS 10      // an iteration's change understates the error by about this much
 #define MOST_GAIN 1e-4 // of the rebound, or of the energy: no doubt excuses more
 #define BOUNCE_HALVINGS 6
 
@@ -41,17 +41,20 @@ void strike_survey(const Model *model, const int bodies[2], int part, Manifold *
 // it one when a sliding body only brushes a corner.
 WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike)
 {
-    if (strike->closing < (!strike->impact.fresh ? BOUNCE_SPEED : strike->impact.bound ? TOUCH_SPEED : -INFINITY)) return NULL;
+    if (strike->closing < (!strike->impact.fresh ? BOUNCE_SPEED : strike->impact.bound ? TOUCH_SPEED : -INFINITY))
+        return NULL;
     return contact_announce(model, bodies, manifold, strike->margin, strike->closing);
 }
 
 bool strike_is_simple(const Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike)
 {
     for (int end = 0; end < 2; end++)
-        if (is_dynamic(model, bodies[end]) && (model_body(model, bodies[end])->collider.shape.kind != SHAPE_SPHERE || body_is_bound(model, bodies[end])))
+        if (is_dynamic(model, bodies[end]) &&
+            (model_body(model, bodies[end])->collider.shape.kind != SHAPE_SPHERE || body_is_bound(model, bodies[end])))
             return false;
     return (!model->settings.planar || manifold->points[0].normal.z == 0) &&
-           (manifold->count == 1 || closing_speed(&strike->meeting.solids[0], &strike->meeting.solids[1], manifold->points) == strike->closing);
+           (manifold->count == 1 ||
+            closing_speed(&strike->meeting.solids[0], &strike->meeting.solids[1], manifold->points) == strike->closing);
 }
 
 // For free balls the normal and the tangent don't mix, so the impulse has a closed form.
@@ -86,8 +89,11 @@ Vec3 strike_balls(Model *model, const int indices[2], const Separation *gap, con
 /// The hit event, from number `first` on, for this link's two bodies; or NULL.
 static WorldEvent *find_event(const Model *model, const Link *link, int first)
 {
-    for (WorldEvent *event = model->events.items + model->events.count - 1; model->events.count > first && event >= model->events.items + first; event--)
-        if (link_other(link, event->bodies[0]) == event->bodies[1] && link_other(link, event->bodies[1]) == event->bodies[0]) return event;
+    for (WorldEvent *event = model->events.items + model->events.count - 1;
+         model->events.count > first && event >= model->events.items + first; event--)
+        if (link_other(link, event->bodies[0]) == event->bodies[1] &&
+            link_other(link, event->bodies[1]) == event->bodies[0])
+            return event;
     return NULL;
 }
 
@@ -103,7 +109,8 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];
         double closing = greater(closing_speed(&strike.meeting.solids[0], &strike.meeting.solids[1], gap), 0);
-        contact->points[i] = (ContactPoint){.rebound = gap->distance > contact->manifold.distance + strike.margin ? -1 : strike.bounce * closing};
+        contact->points[i] = (ContactPoint){
+            .rebound = gap->distance > contact->manifold.distance + strike.margin ? -1 : strike.bounce * closing};
     }
     contact->touching = false;
     if (!find_event(model, link, first_event)) // a body that strikes several parts of another is one hit
@@ -128,7 +135,8 @@ static bool try_bounce(Island *island, double share, double tolerance, Need need
     }
     budget_solve(island, tolerance, need);
     if (fastest == 0 || island->failed) return true;
-    for (const Constraint *constraint = solver->constraints.items; constraint < solver->constraints.items + solver->constraints.count; constraint++)
+    for (const Constraint *constraint = solver->constraints.items;
+         constraint < solver->constraints.items + solver->constraints.count; constraint++)
         for (int i = 0; i < constraint->count; i++) impulse += fabs(solver->rows.items[constraint->first + i].impulse);
     double doubt = clamp(island->residual, tolerance, MOST_DOUBT * tolerance); // m/s, in each row
     return solver_work(solver) <= impulse * (lesser(DOUBTS * doubt, MOST_GAIN * fastest) + 1e-11 * fastest);
@@ -145,7 +153,8 @@ static double take_impulses(Island *island)
         const State *old = &island->states.items[k].half, *new = &island->states.items[k].start;
         const Body *body = island_body(island, k);
         before += kinetic_energy(body, old);
-        halfway += kinetic_energy(body, &(State){old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)});
+        halfway += kinetic_energy(
+            body, &(State){old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)});
         after += kinetic_energy(body, new);
     }
     if (after <= before * (1 + MOST_GAIN) || island->has_movers) return 1;
@@ -165,7 +174,8 @@ static void report_impulse(Island *island, int k, int first_event, double share)
     for (int i = 0; event && i < contact->manifold.count; i++) {
         if (contact->points[i].row == NONE) continue;
         const Row *row = &island->solver.rows.items[contact->points[i].row];
-        event->impulse = vmadd(event->impulse, vmadd(row->friction, row->jacobian.way, row->impulse), event->bodies[0] == link->bodies[0] ? share : -share);
+        event->impulse = vmadd(event->impulse, vmadd(row->friction, row->jacobian.way, row->impulse),
+                               event->bodies[0] == link->bodies[0] ? share : -share);
     }
     contact->manifold.count = 0; // an impulse is no guide to the forces that follow
     contact->touching = contact->landed;
@@ -185,23 +195,27 @@ void strike_island(Island *island)
         contact_update(model, link, &island_end(island, k, 0)->start, &island_end(island, k, 1)->start);
     }
     for (int k = 0; k < island->ties.count; k++)
-        if (island->ties.items[k].struck) closing = greater(closing, prepare_strike(model, &island->ties.items[k], first_event));
+        if (island->ties.items[k].struck)
+            closing = greater(closing, prepare_strike(model, &island->ties.items[k], first_event));
     if (!rows_build(island, FOR_IMPACT)) return;
 
     budget_gather(island);
     bool exact = all_struck && !island->budget.busy;
-    double tolerance = exact ? 1e-13 * (closing + island->speed) : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
+    double tolerance = exact ? 1e-13 * (closing + island->speed)
+                             : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
     Need need = exact ? NEED_EXACT : NEED_SHARP;
     tolerance = greater(tolerance, 1e-13 * island->speed);
     if (exact) island->budget.direct_spent = 0;
     if (!try_bounce(island, 1, tolerance, need)) {
         double low = 0, high = 1;
-        for (int i = 0; i < BOUNCE_HALVINGS; i++) *(try_bounce(island, (low + high) / 2, tolerance, need) ? &low : &high) = (low + high) / 2;
+        for (int i = 0; i < BOUNCE_HALVINGS; i++)
+            *(try_bounce(island, (low + high) / 2, tolerance, need) ? &low : &high) = (low + high) / 2;
         try_bounce(island, low, tolerance, need);
     }
     if (island->failed) return;
     double share = take_impulses(island);
     for (int k = 0; k < island->ties.count; k++)
         if (island->ties.items[k].struck) report_impulse(island, k, first_event, share);
-    for (int k = 0; k < island->bodies.count && !exact; k++) island_body(island, k)->budget.direct_spent = island->budget.direct_spent;
+    for (int k = 0; k < island->bodies.count && !exact; k++)
+        island_body(island, k)->budget.direct_spent = island->budget.direct_spent;
 }

@@ -36,7 +36,8 @@ static void kick_range(void *context, int64_t first, int64_t end)
         }
         state->vel = vmadd(state->vel, accel, seconds);
         step->accel = last ? vlerp(step->accel, accel, 0.5) : accel;
-        if (!(vdot(state->vel, state->vel) + vdot(state->spin, state->spin) + vdot(state->pos, state->pos) < 1e60)) kick->status = STATUS_DIVERGED;
+        if (!(vdot(state->vel, state->vel) + vdot(state->spin, state->spin) + vdot(state->pos, state->pos) < 1e60))
+            kick->status = STATUS_DIVERGED;
     }
 }
 
@@ -57,7 +58,8 @@ static void kick_spring(Solver *solver, const Joint *joint, const Side sides[2],
     for (int end = 0; end < 2; end++) {
         solver_gradient(solver, sides[end].slot, &line, end, g[end]);
         give += dot6(g[end], g[end]);
-        speed += sides[end].slot ? dot6(g[end], solver->bodies.items[sides[end].slot].free) : jacobian_speed(&line, end, &sides[end].state);
+        speed += sides[end].slot ? dot6(g[end], solver->bodies.items[sides[end].slot].free)
+                                 : jacobian_speed(&line, end, &sides[end].state);
     }
     if (!(give > 1e-30)) return;
     double stretch = vdistance(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1)) - joint->traits.length;
@@ -114,7 +116,9 @@ void drift_body(const Island *island, int64_t k)
     step->end = step->half;
     step->end.pos = vmadd(step->start.pos, step->half.vel, seconds);
     step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
-    if (tumbles) step->end.spin = apply_inverse_inertia(inertia, step->end.rot, apply_inertia(inertia, step->start.rot, step->half.spin));
+    if (tumbles)
+        step->end.spin =
+            apply_inverse_inertia(inertia, step->end.rot, apply_inertia(inertia, step->start.rot, step->half.spin));
 }
 
 static void drift_range(void *context, int64_t first, int64_t end)

@@ -8,14 +8,16 @@
 void island_add_body(Island *island, int body)
 {
     if (!is_dynamic(island->model, body) || model_body(island->model, body)->slot) return;
-    if (island_check(island, array_push(&island->bodies, body))) model_body(island->model, body)->slot = island->bodies.count;
+    if (island_check(island, array_push(&island->bodies, body)))
+        model_body(island->model, body)->slot = island->bodies.count;
 }
 
 static Tie *add_tie(Island *island, const Link *link)
 {
     if (!island_check(island, array_resize(&island->ties, island->ties.count + 1))) return NULL;
     Tie *tie = &island->ties.items[island->ties.count - 1];
-    *tie = (Tie){link_id(island->model, link), {link->bodies[0], link->bodies[1]}, JOINT_ROWS + 1, link->kind == LINK_JOINT};
+    *tie = (Tie){
+        link_id(island->model, link), {link->bodies[0], link->bodies[1]}, JOINT_ROWS + 1, link->kind == LINK_JOINT};
     if (tie->is_joint) return tie;
     tie->most_rows = link->contact.is_point ? 1 : MANIFOLD_POINTS;
     tie->stale = link->contact.stale;
@@ -69,7 +71,8 @@ static State outsider_state(const Model *model, int body, double time)
 {
     if (body == NONE) return (State){.rot = QUAT_IDENTITY};
     const Motion *motion = &model_body(model, body)->motion;
-    State state = {piece_position(&motion->piece, time - motion->piece.start), .vel = piece_slope(&motion->piece, time - motion->piece.start)};
+    State state = {piece_position(&motion->piece, time - motion->piece.start),
+                   .vel = piece_slope(&motion->piece, time - motion->piece.start)};
     state.rot = turn_pose(&motion->turn, time - motion->turn.start, &state.spin);
     return state;
 }
@@ -86,7 +89,8 @@ static int find_state(Island *island, int body)
     for (int k = count - 1; k >= island->bodies.count && k >= count - RECENT_OUTSIDERS; k--)
         if (island->states.items[k].body == body) return k;
     State state = outsider_state(island->model, body, island->model->clock.time);
-    StepState step = {state, state, state, .body = body, .moves = !vzero(state.vel) || !vzero(state.spin), .supported = true};
+    StepState step = {
+        state, state, state, .body = body, .moves = !vzero(state.vel) || !vzero(state.spin), .supported = true};
     if (step.moves) step.swing = swing_speed(model_body(island->model, body), state.spin);
     island->has_movers |= step.moves;
     return island_check(island, array_push(&island->states, step)) ? count : 0;
@@ -102,7 +106,12 @@ bool island_board(Island *island)
     for (int k = 0; k < island->bodies.count; k++) {
         const Body *body = island_body(island, k);
         State state = motion_state(&body->motion, island->model->clock.time);
-        island->states.items[k] = (StepState){state, state, state, .swing = swing_speed(body, state.spin), .body = island->bodies.items[k], .supported = body->supported};
+        island->states.items[k] = (StepState){state,
+                                              state,
+                                              state,
+                                              .swing = swing_speed(body, state.spin),
+                                              .body = island->bodies.items[k],
+                                              .supported = body->supported};
         island->disturbed |= body->disturbed;
         island->calls_lua |= body->traits.force_function || body->traits.thrust_function;
         island->mass += body->traits.projectile.mass;
@@ -124,7 +133,8 @@ bool island_board(Island *island)
 void island_set_end(Island *island, double end)
 {
     island->end = end;
-    for (StepState *step = island->states.items + island->bodies.count; step < island->states.items + island->states.count; step++)
+    for (StepState *step = island->states.items + island->bodies.count;
+         step < island->states.items + island->states.count; step++)
         if (step->moves) step->end = outsider_state(island->model, step->body, end);
 }
 
@@ -156,5 +166,7 @@ void island_for_each(const Island *island, int count, RangeFunction work, void *
 
 void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2])
 {
-    for (int end = 0; end < 2; end++) sides[end] = (Side){island_slot(island, k, end), *step_state_at(island_end(island, k, end), moment), island->model->settings.planar};
+    for (int end = 0; end < 2; end++)
+        sides[end] = (Side){island_slot(island, k, end), *step_state_at(island_end(island, k, end), moment),
+                            island->model->settings.planar};
 }

@@ -39,7 +39,7 @@ typedef struct Tie {
     bool is_joint, stale, rolls;
     bool lands;   ///< Its bodies met or bounced in the step.
     Vec3 impulse; ///< N·s on the second body, in the step
-    bool struck; ///< In an impact: its bodies are meeting now, as `impact` says.
+    bool struck;  ///< In an impact: its bodies are meeting now, as `impact` says.
     Impact impact;
 } Tie;
 
@@ -49,7 +49,7 @@ typedef struct Island {
     ARRAY(int) bodies;
     ARRAY(Tie) ties;
     ARRAY(StepState) states; ///< The bodies', and then the outsiders': those that it leans on and can't move.
-    ARRAY(int) loose; ///< Bodies that island_gather cut it loose from.
+    ARRAY(int) loose;        ///< Bodies that island_gather cut it loose from.
     Solver solver;
     PointSolver points;
     Profile *profile; ///< NULL unless it is being profiled on this thread.
@@ -58,11 +58,11 @@ typedef struct Island {
     bool marked; ///< Its links are marked as gathered.
 
     // What island_board finds.
-    bool disturbed;   ///< Some body's velocity may disagree with its links.
-    bool calls_lua;   ///< Some body has a force or thrust function.
+    bool disturbed;     ///< Some body's velocity may disagree with its links.
+    bool calls_lua;     ///< Some body has a force or thrust function.
     double last_impact; ///< s: the latest that any of its bodies had
-    bool has_movers;  ///< Some outsider moves.
-    bool has_stale;   ///< Some contact's points must be found again.
+    bool has_movers;    ///< Some outsider moves.
+    bool has_stale;     ///< Some contact's points must be found again.
     int joints;
     double mass;       ///< kg, in all
     double mass_ratio; ///< Of the heaviest body to the lightest.
@@ -81,8 +81,8 @@ void island_add_body(Island *island, int body);
 /// Adds the link but not its bodies, and marks it as gathered. NULL if memory runs out.
 Tie *island_add_link(Island *island, Link *link);
 
-/// Adds a dynamic body and all that it is tied to, breadth first. On the way it announces the contacts that landed in the
-/// step that has just ended, and ends those that parted.
+/// Adds a dynamic body and all that it is tied to, breadth first. On the way it announces the contacts that landed in
+/// the step that has just ended, and ends those that parted.
 void island_gather(Island *island, int body);
 
 /// Sets each body's start to its present state. False if memory runs out.
@@ -121,7 +121,8 @@ static inline double island_seconds(const Island *island)
 static inline void prefetch_contact(const Island *island, int64_t k)
 {
     const Contact *contact = &island_link(island, k)->contact;
-    for (size_t offset = 0; offset < offsetof(Contact, manifold.points[1]); offset += 64) __builtin_prefetch((const char *)contact + offset);
+    for (size_t offset = 0; offset < offsetof(Contact, manifold.points[1]); offset += 64)
+        __builtin_prefetch((const char *)contact + offset);
     __builtin_prefetch(contact->points);
     __builtin_prefetch(&contact->points[0].row);
 }

@@ -2,10 +2,10 @@
 
 // The angle that a joint may swing in one step, or a spring ring. The error in phase is about its square over 24. It
 // widens from fine to coarse as more than FINE_STEPS in each dt are needed.
-#define FINE_ANGLE 0.03  // rad
-#define COARSE_ANGLE 0.2 // rad
+#define FINE_ANGLE 0.03   // rad
+#define COARSE_ANGLE 0.2  // rad
 #define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
-#define MOST_FLUTTER 64 // steps in each dt
+#define MOST_FLUTTER 64   // steps in each dt
 #define FINE_STEPS 4
 #define MOST_REMEMBERED 6 // steps in each dt
 #define RATE_MEMORY 100.0 // s
@@ -17,7 +17,8 @@ void joint_sides(const Model *model, const Link *link, Side sides[2])
 {
     for (int end = 0; end < 2; end++)
         sides[end] =
-            (Side){0, link->bodies[end] == NONE ? (State){.rot = QUAT_IDENTITY} : body_state(model, link->bodies[end]), model->settings.planar};
+            (Side){0, link->bodies[end] == NONE ? (State){.rot = QUAT_IDENTITY} : body_state(model, link->bodies[end]),
+                   model->settings.planar};
 }
 
 double joint_angle(const Joint *joint, const Side sides[2])

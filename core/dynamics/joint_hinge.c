@@ -25,7 +25,8 @@ static Jacobian about(Vec3 axis, double size)
 
 static inline void set_row(ConstraintRow *row, Vec3 way, const Vec3 arms[2], Vec3 twist, double error, bool one_sided)
 {
-    row->jacobian.way = way, row->jacobian.arms[0] = arms[0], row->jacobian.arms[1] = arms[1], row->jacobian.twist = twist;
+    row->jacobian.way = way, row->jacobian.arms[0] = arms[0], row->jacobian.arms[1] = arms[1],
+    row->jacobian.twist = twist;
     row->error = error;
     row->one_sided = one_sided;
 }
@@ -38,7 +39,8 @@ static bool is_square_to_plane(const Side sides[2], Vec3 axis)
 
 static int hinge_rows(const Joint *joint, const Side sides[2], ConstraintRow *rows)
 {
-    const Vec3 arms[] = {rotate(sides[0].state.rot, joint->anchors[0]), rotate(sides[1].state.rot, joint->anchors[1])}, none[2] = {{0}};
+    const Vec3 arms[] = {rotate(sides[0].state.rot, joint->anchors[0]), rotate(sides[1].state.rot, joint->anchors[1])},
+               none[2] = {{0}};
     Vec3 apart = vsub(vadd(sides[1].state.pos, arms[1]), vadd(sides[0].state.pos, arms[0]));
     Vec3 axis = rotate(sides[0].state.rot, joint->axes[0]);
     int count = 0;
@@ -50,7 +52,8 @@ static int hinge_rows(const Joint *joint, const Side sides[2], ConstraintRow *ro
         Vec3 other = rotate(sides[1].state.rot, joint->axes[1]);
         Vec3 mark = rotate(sides[0].state.rot, joint->marks[0]), across[] = {mark, vcross(axis, mark)};
         UNROLLED (int k = 0; k < 2; k++)
-            set_row(&rows[count++], VEC_ZERO, none, vscale(vcross(other, across[k]), joint->size), joint->size * vdot(across[k], other), false);
+            set_row(&rows[count++], VEC_ZERO, none, vscale(vcross(other, across[k]), joint->size),
+                    joint->size * vdot(across[k], other), false);
     }
 
     if (isinf(joint->traits.min) && isinf(joint->traits.max)) return count;

@@ -9,7 +9,7 @@
 #include "dynamics/update_contacts.h"
 
 #define PUSH_OUT 0.3 // of an overlap, in one step
-#define EASING 3 // times as fast as a quiet island undoes an overlap
+#define EASING 3     // times as fast as a quiet island undoes an overlap
 
 static void put_floats(float out[3], Vec3 value)
 {
@@ -22,7 +22,8 @@ static Vec3 from_floats(const float in[3])
 }
 
 /// Fills in what a row needs for a turning or moving support, or for rolling resistance.
-static void add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointRow *row, PointExtra *extra)
+static void add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointRow *row,
+                      PointExtra *extra)
 {
     const Contact *contact = &island_link(island, k)->contact;
     const Constraint *constraint = &island->solver.constraints.items[k];
@@ -31,7 +32,8 @@ static void add_extra(const Island *island, int64_t k, int i, const Jacobian *ja
     *extra = (PointExtra){.high = INFINITY, .radius = (float)constraint->radius};
     if (constraint->mover) {
         int end = constraint->slots[0] != 0;
-        carried = vscale(vadd(constraint->mover->vel, vcross(constraint->mover->spin, jacobian->arms[end])), end ? 1 : -1);
+        carried =
+            vscale(vadd(constraint->mover->vel, vcross(constraint->mover->spin, jacobian->arms[end])), end ? 1 : -1);
         turning = vscale(constraint->mover->spin, end ? constraint->radius : -constraint->radius);
         float parting = (float)vdot(carried, jacobian->way);
         row->offset += parting, row->move_offset += parting;
@@ -54,7 +56,8 @@ static void add_contact(const Island *island, int64_t k)
     describe_constraint(island, k, AT_START, constraint);
     describe_friction(contact, constraint);
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
-    double range = contact->manifold.distance + surprise_margin(island->model, contact->size) + (a->swing + b->swing) * seconds;
+    double range =
+        contact->manifold.distance + surprise_margin(island->model, contact->size) + (a->swing + b->swing) * seconds;
     double easing = EASING * easing_speed(contact->size), allowed = contact->slop / 4;
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];
@@ -67,7 +70,8 @@ static void add_contact(const Island *island, int64_t k)
         double lead = vdot(gap->normal, contact->lead);
         double overlap = greater(PUSH_OUT * (gap->distance + allowed) * per_second, -easing);
         double room = greater(greater(gap->distance, 0) + lead, 0);
-        if (contact->bounce > 0 && point->load == 0) point->rebound = rebound_speed(a, b, contact, &jacobian, room, seconds);
+        if (contact->bounce > 0 && point->load == 0)
+            point->rebound = rebound_speed(a, b, contact, &jacobian, room, seconds);
         bool touches = room <= contact->slop && lead == 0;
         put_floats(row->normal, gap->normal);
         put_floats(row->arm_a, jacobian.arms[0]);
@@ -76,7 +80,8 @@ static void add_contact(const Island *island, int64_t k)
         row->offset = (float)(point->rebound > 0 || touches ? -point->rebound : room * per_second);
         row->move_offset = (float)(room * per_second + lesser(overlap, 0));
         row->impulse = (float)(point->load * guess);
-        if (island->points.extras.count > 0) add_extra(island, k, i, &jacobian, row, &island->points.extras.items[point->row]);
+        if (island->points.extras.count > 0)
+            add_extra(island, k, i, &jacobian, row, &island->points.extras.items[point->row]);
     }
 }
 
@@ -101,7 +106,8 @@ static bool build_rows(Island *island)
         extras |= island->ties.items[k].rolls;
     }
     points->mass = island->mass / island->bodies.count;
-    if (!island_check(island, array_resize(&points->rows, rows) && array_resize(&points->extras, extras ? rows : 0))) return false;
+    if (!island_check(island, array_resize(&points->rows, rows) && array_resize(&points->extras, extras ? rows : 0)))
+        return false;
     island_for_each(island, island->ties.count, add_contacts, island);
     return true;
 }
@@ -118,7 +124,10 @@ static void take_forces(const Island *island, int64_t k)
         const PointRow *row = point->row == NONE ? &unused : &points->rows.items[point->row];
         point->load = row->impulse * per_second;
         point->friction = vscale(from_floats(row->friction), per_second);
-        if (contact->rolling > 0) point->rolling = point->row == NONE ? VEC_ZERO : vscale(from_floats(points->extras.items[point->row].rolling), per_second);
+        if (contact->rolling > 0)
+            point->rolling = point->row == NONE
+                                 ? VEC_ZERO
+                                 : vscale(from_floats(points->extras.items[point->row].rolling), per_second);
         total = vadd(total, vmadd(from_floats(row->friction), from_floats(row->normal), row->impulse));
     }
     island->ties.items[k].impulse = contact->impulse = vscale(total, points->mass);
@@ -148,7 +157,8 @@ static void keep_momentum(Island *island)
     }
     for (int k = 0; k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
-        step->end.vel = vmadd(vmadd(step->start.vel, step->accel, seconds), step->impulse, 1 / island_body(island, k)->traits.projectile.mass);
+        step->end.vel = vmadd(vmadd(step->start.vel, step->accel, seconds), step->impulse,
+                              1 / island_body(island, k)->traits.projectile.mass);
         if (island->model->settings.planar) step->end.vel.z = 0;
     }
 }

@@ -5,9 +5,9 @@
 #include "dynamics/contact.h"
 #include "dynamics/rows.h"
 
-#define JOINT_EASING 3  // m/s
-#define MOST_TURN 0.05  // rad in a step
-#define CORE 0.5 // of the inner radius
+#define JOINT_EASING 3 // m/s
+#define MOST_TURN 0.05 // rad in a step
+#define CORE 0.5       // of the inner radius
 
 static double link_easing(const Link *link)
 {
@@ -42,7 +42,8 @@ static void ease_rows(void *context, int64_t first, int64_t end)
                 continue;
             }
             double target = link->kind == LINK_JOINT ? link->joint.targets[i] : link->contact.points[i].target;
-            row->offset = clamp(target / seconds + row->offset + row_speed(island, k, row), -speed, row->low == 0 ? INFINITY : speed);
+            row->offset = clamp(target / seconds + row->offset + row_speed(island, k, row), -speed,
+                                row->low == 0 ? INFINITY : speed);
         }
     }
 }
@@ -63,7 +64,8 @@ static void ease_bodies(void *context, int64_t first, int64_t end)
         State change;
         solver_get_body(&island->solver, (int)k + 1, &change);
         step->end.pos = vmadd(step->end.pos, change.vel, ease->seconds);
-        if (body->collider.shape.kind == SHAPE_SPHERE && (island->joints == 0 || vlength(step->rate) * seconds > 1)) continue;
+        if (body->collider.shape.kind == SHAPE_SPHERE && (island->joints == 0 || vlength(step->rate) * seconds > 1))
+            continue;
         if (vzero(change.spin)) continue;
         Quat turn = quat_unit((Quat){vscale(change.spin, ease->seconds / 2), 1});
         step->end.rot = quat_mul(turn, step->end.rot);
@@ -105,7 +107,8 @@ static void stop_at_wall(const Island *island, int k, int end)
     const Separation *gap = link->contact.manifold.points;
     double radius = CORE * link->contact.size;
     const StepState *other = island_end(island, k, !end);
-    Vec3 own = vsub(step->end.pos, step->start.pos), carried = other->moves ? vsub(other->end.pos, other->start.pos) : VEC_ZERO;
+    Vec3 own = vsub(step->end.pos, step->start.pos),
+         carried = other->moves ? vsub(other->end.pos, other->start.pos) : VEC_ZERO;
     Vec3 move = vsub(own, carried), toward = end ? vneg(gap->normal) : gap->normal;
     double travel = vdot(move, toward), depth = greater(-link->contact.manifold.distance, 0);
     if (vlength(move) + depth < radius || (other->moves && vdot(own, toward) < radius / 2)) return;
@@ -119,7 +122,14 @@ static void stop_at_wall(const Island *island, int k, int end)
     Motion fixed;
     motion_coast(&fixed, 0, &(State){other->start.pos, other->start.rot});
     bool by_parts = shape_is_compound(&wall->collider.shape, &core);
-    ImpactQuery query = {{&core, &line}, {&wall->collider.shape, &fixed}, 0, 1, link->contact.slop, 0, by_parts ? is_other_part : NULL, link};
+    ImpactQuery query = {{&core, &line},
+                         {&wall->collider.shape, &fixed},
+                         0,
+                         1,
+                         link->contact.slop,
+                         0,
+                         by_parts ? is_other_part : NULL,
+                         link};
     Touch touch = time_of_impact(&query);
     if (touch.time < 1) step->end.pos = vmadd(vadd(step->start.pos, carried), move, touch.time);
 }
@@ -129,5 +139,6 @@ void stop_at_walls(Island *island)
     for (int moving = island->has_movers; moving >= 0; moving--) // fixed walls have the last word
         for (int k = 0; k < island->ties.count; k++)
             for (int end = 0; end < 2 && !island->ties.items[k].is_joint; end++)
-                if (!island_slot(island, k, !end) && island_end(island, k, !end)->moves == moving) stop_at_wall(island, k, end);
+                if (!island_slot(island, k, !end) && island_end(island, k, !end)->moves == moving)
+                    stop_at_wall(island, k, end);
 }

@@ -8,7 +8,7 @@
 
 #define QUIET_ROUNDS 6 // of solving and bending
 #define BUSY_ROUNDS 3
-#define ROUND_COST 0.3 // of a step
+#define ROUND_COST 0.3   // of a step
 #define CONTACT_BEND 0.1 // of the slop: a curve that changes a gap by less is not worth another round
 #define JOINT_BEND 0.1
 
@@ -37,7 +37,8 @@ static bool bend_joint(const Island *island, int k)
     island_sides(island, k, AT_END, sides);
     bool matters = false;
     for (int i = 0, count = joint_rows(joint, sides, rows); i < count; i++)
-        matters |= bend_row(island, k, joint->rows[i], rows[i].error - joint->targets[i], JOINT_BEND * joint_slop(joint));
+        matters |=
+            bend_row(island, k, joint->rows[i], rows[i].error - joint->targets[i], JOINT_BEND * joint_slop(joint));
     return matters;
 }
 
@@ -50,15 +51,18 @@ static bool bend_contact(const Island *island, int k)
     double seconds = island_seconds(island), radius = contact->radii[0] + contact->radii[1];
     double turn = (vlength(a->half.spin) + vlength(b->half.spin)) * seconds;
     double travel = vdistance(a->half.vel, b->half.vel) * seconds + turn * vdistance(a->start.pos, b->start.pos);
-    double curve = turn * (travel + turn * vlength(contact->points[0].place)) + (radius > 0 ? square(travel) / radius : 0);
+    double curve =
+        turn * (travel + turn * vlength(contact->points[0].place)) + (radius > 0 ? square(travel) / radius : 0);
     if (curve < 1e-3 * contact->slop) return false;
 
     const Move moves[] = {{a->start.pos, a->end.pos, quat_mul(a->end.rot, quat_inverse(a->start.rot))},
                           {b->start.pos, b->end.pos, quat_mul(b->end.rot, quat_inverse(b->start.rot))}};
     bool matters = false;
     for (int i = 0; i < contact->manifold.count; i++) {
-        double gap = separation_after(&contact->manifold.points[i], contact->radii[0], contact->radii[1], &moves[0], &moves[1]);
-        matters |= bend_row(island, k, contact->points[i].row, gap - contact->points[i].target, CONTACT_BEND * contact->slop);
+        double gap =
+            separation_after(&contact->manifold.points[i], contact->radii[0], contact->radii[1], &moves[0], &moves[1]);
+        matters |=
+            bend_row(island, k, contact->points[i].row, gap - contact->points[i].target, CONTACT_BEND * contact->slop);
     }
     return matters;
 }
@@ -108,7 +112,8 @@ Status rattle_move(Island *island)
         budget_solve(island, budget_tolerance(island), NEED_USUAL);
         rows_take_velocities(island, AT_HALF);
         drift_bodies(island);
-    } while (bends && bend_rows(island) && --rounds > 0 && (island->joints > 0 || island->residual <= budget_tolerance(island)));
+    } while (bends && bend_rows(island) && --rounds > 0 &&
+             (island->joints > 0 || island->residual <= budget_tolerance(island)));
     profile_enter(island->profile, PHASE_ROWS);
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);

@@ -27,20 +27,24 @@ Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *j
     Vec3 core = vmadd(jacobian->arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
     Vec3 travel = vadd(states[rider]->vel, vcross(states[rider]->spin, core)), slip = VEC_ZERO;
     for (int end = 0; end < 2; end++) {
-        Vec3 turn = vscale(states[end]->spin, island_seconds(island)), bend = vcross(turn, vsub(travel, states[end]->vel));
+        Vec3 turn = vscale(states[end]->spin, island_seconds(island)),
+             bend = vcross(turn, vsub(travel, states[end]->vel));
         if (vdot(turn, turn) > square(STEADY_TURN)) return VEC_ZERO;
         slip = vmadd(slip, vmadd(bend, vcross(turn, bend), 1.0 / 3), end ? 0.5 : -0.5);
     }
     return slip;
 }
 
-
-double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap, double seconds)
+double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian,
+                     double gap, double seconds)
 {
     double closing = -(jacobian_speed(jacobian, 0, &a->start) + jacobian_speed(jacobian, 1, &b->start));
-    double pull = (a->supported ? 0 : vdot(jacobian->way, a->accel)) - (b->supported ? 0 : vdot(jacobian->way, b->accel));
+    double pull =
+        (a->supported ? 0 : vdot(jacobian->way, a->accel)) - (b->supported ? 0 : vdot(jacobian->way, b->accel));
     double squared = square(closing) + 2 * pull * greater(gap, 0);
-    return (closing + pull * seconds / 2) * seconds > gap && squared >= square(BOUNCE_SPEED) ? contact->bounce * sqrt(squared) : 0;
+    return (closing + pull * seconds / 2) * seconds > gap && squared >= square(BOUNCE_SPEED)
+               ? contact->bounce * sqrt(squared)
+               : 0;
 }
 
 static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, Row *row)
@@ -63,7 +67,8 @@ static bool is_in_play(const Build *build, const Tie *tie, const Contact *contac
     double gap = contact->manifold.points[i].distance;
     if (build->purpose == FOR_IMPACT) return tie->struck ? point->rebound >= 0 : gap <= contact->slop;
     if (build->purpose != FOR_LAND) return true;
-    return gap <= contact->slop || (build->island->budget.busy && point->load > 0 && (point->rebound > 0 || gap <= HELD_GAP * contact->slop));
+    return gap <= contact->slop ||
+           (build->island->budget.busy && point->load > 0 && (point->rebound > 0 || gap <= HELD_GAP * contact->slop));
 }
 
 static void add_contact(const Build *build, int64_t k, Constraint *constraint)
@@ -72,7 +77,8 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
     Contact *contact = &island_link(island, k)->contact;
     const Tie *tie = &island->ties.items[k];
     if (build->purpose == FOR_MOVE && island->budget.busy)
-        contact_lead(island->model, island_link(island, k), &island_end(island, k, 0)->start, &island_end(island, k, 1)->start, build->seconds);
+        contact_lead(island->model, island_link(island, k), &island_end(island, k, 0)->start,
+                     &island_end(island, k, 1)->start, build->seconds);
     Vec3 centres[] = {vadd(step_state_at(island_end(island, k, 0), build->moment)->pos, contact->lead),
                       step_state_at(island_end(island, k, 1), build->moment)->pos};
     if (build->purpose != FOR_DETOUR) describe_friction(contact, constraint);
@@ -92,7 +98,9 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
         row->rolling = vscale(point->rolling, build->acting);
         row->drift = VEC_ZERO;
         if (build->moment == AT_HALF) aim_at_gap(build, k, contact, i, row);
-        if (constraint->mover) row->high = mover_limit(island, jacobian_speed(&row->jacobian, constraint->slots[0] != 0, constraint->mover));
+        if (constraint->mover)
+            row->high =
+                mover_limit(island, jacobian_speed(&row->jacobian, constraint->slots[0] != 0, constraint->mover));
     }
 }
 
@@ -164,7 +172,8 @@ bool rows_begin(Island *island, Moment moment)
 
 bool rows_build(Island *island, Purpose purpose)
 {
-    static const Moment moments[] = {[FOR_IMPACT] = AT_START, [FOR_MOVE] = AT_HALF, [FOR_DETOUR] = AT_HALF, [FOR_LAND] = AT_END};
+    static const Moment moments[] = {
+        [FOR_IMPACT] = AT_START, [FOR_MOVE] = AT_HALF, [FOR_DETOUR] = AT_HALF, [FOR_LAND] = AT_END};
     Build build = {island, purpose, moments[purpose], island_seconds(island)};
     build.acting = purpose == FOR_MOVE || purpose == FOR_LAND ? build.seconds / 2 : 0;
     if (!rows_begin(island, build.moment)) return false;
@@ -182,7 +191,8 @@ bool rows_build(Island *island, Purpose purpose)
 
 void rows_take_velocities(Island *island, Moment moment)
 {
-    for (int k = 0; k < island->bodies.count; k++) solver_get_body(&island->solver, k + 1, step_state_at(&island->states.items[k], moment));
+    for (int k = 0; k < island->bodies.count; k++)
+        solver_get_body(&island->solver, k + 1, step_state_at(&island->states.items[k], moment));
 }
 
 static void take_contact_forces(const Row *rows, Contact *contact, double per_second)
@@ -205,9 +215,9 @@ static void take_forces(void *context, int64_t first, int64_t end)
     for (int64_t k = first; k < end; k++) {
         Link *link = island_link(build->island, k);
         if (link->kind == LINK_CONTACT) {
- take_contact_forces(rows, &link->contact, 1 / build->acting);
- build->island->ties.items[k].impulse = link->contact.impulse;
-}
+            take_contact_forces(rows, &link->contact, 1 / build->acting);
+            build->island->ties.items[k].impulse = link->contact.impulse;
+        }
         for (int i = 0; link->kind == LINK_JOINT && i <= JOINT_ROWS; i++)
             link->joint.loads[i] = link->joint.rows[i] == NONE ? 0 : rows[link->joint.rows[i]].impulse / build->acting;
     }

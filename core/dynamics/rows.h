@@ -22,7 +22,8 @@ void rows_take_forces(Island *island, double seconds);
 /// The speed along one of tie `k`'s rows at the half step, without its offset.
 static inline double row_speed(const Island *island, int64_t k, const Row *row)
 {
-    return jacobian_speed(&row->jacobian, 0, &island_end(island, k, 0)->half) + jacobian_speed(&row->jacobian, 1, &island_end(island, k, 1)->half);
+    return jacobian_speed(&row->jacobian, 0, &island_end(island, k, 0)->half) +
+           jacobian_speed(&row->jacobian, 1, &island_end(island, k, 1)->half);
 }
 
 // The parts of that which any kind of row needs.
@@ -34,7 +35,8 @@ static inline void describe_constraint(const Island *island, int64_t k, Moment m
 {
     for (int end = 0; end < 2; end++) {
         constraint->slots[end] = island_slot(island, k, end);
-        if (island->has_movers && island_end(island, k, end)->moves) constraint->mover = step_state_at(island_end(island, k, end), moment);
+        if (island->has_movers && island_end(island, k, end)->moves)
+            constraint->mover = step_state_at(island_end(island, k, end), moment);
     }
 }
 
@@ -42,7 +44,8 @@ static inline void describe_friction(const Contact *contact, Constraint *constra
 {
     constraint->friction = contact->friction;
     if (contact->rolling == 0) return;
-    constraint->radius = greater(constraint->slots[0] ? contact->radii[0] : 0, constraint->slots[1] ? contact->radii[1] : 0);
+    constraint->radius =
+        greater(constraint->slots[0] ? contact->radii[0] : 0, constraint->slots[1] ? contact->radii[1] : 0);
     constraint->rolling = constraint->radius > 0 ? contact->rolling : 0;
 }
 
@@ -50,7 +53,7 @@ static inline void describe_friction(const Contact *contact, Constraint *constra
 /// This is the mean slip that the curve adds at point `i` of tie `k`.
 Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian);
 
-/// The speed at which a point is to part, or 0 if it will not close that gap within `seconds`. It must have borne no load, or any
-/// closing speed would be the solver's own error.
-double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian, double gap, double seconds);
-
+/// The speed at which a point is to part, or 0 if it will not close that gap within `seconds`. It must have borne no
+/// load, or any closing speed would be the solver's own error.
+double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian,
+                     double gap, double seconds);

@@ -18,7 +18,9 @@ void sleep_track(const Island *island, int k)
     if (vmost(vabs(step->end.vel)) <= slow) {
         Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
         bool still = greater(top_speed(body, mean, step->rate), top_speed(body, step->end.vel, step->end.spin)) <= slow;
-        if (still && top_speed(body, vsub(step->end.vel, stillness->vel), vsub(step->end.spin, stillness->spin)) <= STILL_CHANGE + tremor) return;
+        if (still && top_speed(body, vsub(step->end.vel, stillness->vel), vsub(step->end.spin, stillness->spin)) <=
+                         STILL_CHANGE + tremor)
+            return;
         body->rested &= still;
     } else {
         body->rested = false;

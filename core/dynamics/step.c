@@ -14,9 +14,9 @@
 #define MOST_SKIPS 15
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
-#define JOLT 3 // times what a body's own forces give it
-#define SWING_TURN 0.25 // rad in a step: a velocity that changes by less than this share may be swinging on a joint
-#define RESTING 1e-6 // m/s
+#define JOLT 3              // times what a body's own forces give it
+#define SWING_TURN 0.25     // rad in a step: a velocity that changes by less than this share may be swinging on a joint
+#define RESTING 1e-6        // m/s
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
 static double limit_for(const Island *island, StepLimits limits)
@@ -71,7 +71,8 @@ static Status try_rattle(Island *island, bool may_retry)
     if (sank && may_retry && shorten(island, island_seconds(island) / 3)) return STATUS_NO_ANSWER;
     if ((status = rattle_land(island)) != STATUS_OK) return status;
     double gain = energy_gain(island);
-    if (gain > SERIOUS_GAIN && island->speed > BOUNCE_SPEED && may_retry && shorten(island, island_seconds(island) / 3)) return STATUS_NO_ANSWER;
+    if (gain > SERIOUS_GAIN && island->speed > BOUNCE_SPEED && may_retry && shorten(island, island_seconds(island) / 3))
+        return STATUS_NO_ANSWER;
     clamp_energy(island, gain);
     for (int k = 0; k < island->ties.count; k++)
         if (!island->ties.items[k].is_joint) finish_contact(island, k);
@@ -97,7 +98,8 @@ static Status take_step(Island *island)
 static void take_stock(Island *island)
 {
     int landings = 0;
-    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].supported = island->states.items[k].pressed = false;
+    for (int k = 0; k < island->bodies.count; k++)
+        island->states.items[k].supported = island->states.items[k].pressed = false;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         landings += tie->lands;
@@ -133,15 +135,19 @@ void step_work(Island *island)
     profile_enter(island->profile, before);
 }
 
-/// True for a lone body that rests on the ground, or rolls or slides over it at a steady speed. A step of any length is then exact.
+/// True for a lone body that rests on the ground, or rolls or slides over it at a steady speed. A step of any length is
+/// then exact.
 static bool is_gliding(const Island *island)
 {
     if (island->ties.count != 1 || island_link(island, 0)->kind != LINK_CONTACT || island->budget.busy) return false;
     const Body *body = island_body(island, 0);
     const StepState *step = island->states.items;
     double speed = vlength(step->start.vel);
-    return model_body(island->model, link_other(island_link(island, 0), step->body))->collider.shape.kind == SHAPE_GROUND &&
-           (speed > BOUNCE_SPEED || top_speed(body, step->end.vel, step->end.spin) < RESTING) && top_speed(body, vsub(step->start.vel, step->end.vel), vsub(step->start.spin, step->end.spin)) < 1e-7 * speed + RESTING &&
+    return model_body(island->model, link_other(island_link(island, 0), step->body))->collider.shape.kind ==
+               SHAPE_GROUND &&
+           (speed > BOUNCE_SPEED || top_speed(body, step->end.vel, step->end.spin) < RESTING) &&
+           top_speed(body, vsub(step->start.vel, step->end.vel), vsub(step->start.spin, step->end.spin)) <
+               1e-7 * speed + RESTING &&
            vzero(body->traits.thrust) && !island->calls_lua && !is_driven(island);
 }
 
@@ -157,7 +163,8 @@ static void bow_velocities(const Island *island, const StepState *step, Motion *
 
     Turn *turn = &motion->turn;
     Vec3 half = step->half.spin, first = step->start.spin;
-    if (turn->own_axes && !island->model->settings.planar) { // a tumbling body turns by 2·atan(spin·h/2), and tan x ≈ x + x³/3
+    if (turn->own_axes &&
+        !island->model->settings.planar) { // a tumbling body turns by 2·atan(spin·h/2), and tan x ≈ x + x³/3
         half = unrotate(step->start.rot, vscale(step->rate, 1 + vdot(step->rate, step->rate) * square(seconds) / 12));
         first = unrotate(step->start.rot, first);
     }
@@ -170,13 +177,15 @@ void step_set_motion(const Island *island, int k)
     const StepState *step = &island->states.items[k];
     Body *body = island_body(island, k);
     double now = island->model->clock.time, seconds = island_seconds(island);
-    Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), seconds), accel = vdiv(vsub(step->end.vel, step->start.vel), seconds);
+    Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), seconds),
+         accel = vdiv(vsub(step->end.vel, step->start.vel), seconds);
     // Through a jolt a parabola would bulge into whatever gave the jolt, so there the path is straight.
     double swing = body->joint_count > 0 && !island->budget.busy ? SWING_TURN * vlength(mean) / seconds : 0;
     bool smooth = vlength(accel) <= 1.5 * vlength(step->accel) + swing &&
                   vdistance(mean, vlerp(step->start.vel, step->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
     Piece *piece = &body->motion.piece;
-    piece_quadratic(piece, now, step->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean, smooth ? accel : VEC_ZERO);
+    piece_quadratic(piece, now, step->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean,
+                    smooth ? accel : VEC_ZERO);
     piece->span = seconds;
     piece->stepped = true;
     piece->c[3] = step->start.vel;
@@ -198,7 +207,8 @@ static void bring_jolt_forward(const Island *island, int k)
     double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
     if (!step->pressed || change <= JOLT * vlength(step->accel) * island_seconds(island)) return;
     step->start.vel = step->end.vel;
-    step->start.spin = is_isotropic(&body->inertia) ? step->end.spin : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
+    step->start.spin = is_isotropic(&body->inertia) ? step->end.spin
+                                                    : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
 }
 
 static void set_motions(void *context, int64_t first, int64_t end)

@@ -4,11 +4,11 @@
 
 #define WANTED_TURN 0.1 // rad in a step
 #define MOST_TURN 1.0   // rad in a step
-#define MOST_FALL 0.3 // of its inner radius: g·h² for a body in a busy step, which could sink by that much
+#define MOST_FALL 0.3   // of its inner radius: g·h² for a body in a busy step, which could sink by that much
 // Where joints are less than this share of a busy island's links, a step for their sake would be spent on contacts.
 #define HEAP_JOINTS 0.2
 #define HEAP_SWING 0.1 // rad in a step, there
-#define MOST_DRAG 0.1   // of its airspeed, that a body may lose in a step
+#define MOST_DRAG 0.1  // of its airspeed, that a body may lose in a step
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
 {
@@ -18,22 +18,29 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
     bool steered = traits->thrust_function || !vzero(traits->thrust);
     if (body->collider.shape.kind != SHAPE_SPHERE || steered) {
         double per_spin = 1 / vlength(state->spin);
-        if (island->joints < island->ties.count || island->joints == 0) limits->wanted = lesser(limits->wanted, WANTED_TURN * per_spin);
+        if (island->joints < island->ties.count || island->joints == 0)
+            limits->wanted = lesser(limits->wanted, WANTED_TURN * per_spin);
         limits->needed = lesser(limits->needed, (steered ? WANTED_TURN : MOST_TURN) * per_spin);
     }
-    double fall = vmost(vabs(island->model->settings.medium.gravity)), size = MOST_FALL * body->collider.shape.inner_radius;
-    if (island->budget.busy && fall * square(island->model->settings.dt) > size) limits->needed = lesser(limits->needed, sqrt(size / fall));
+    double fall = vmost(vabs(island->model->settings.medium.gravity)),
+           size = MOST_FALL * body->collider.shape.inner_radius;
+    if (island->budget.busy && fall * square(island->model->settings.dt) > size)
+        limits->needed = lesser(limits->needed, sqrt(size / fall));
     if (traits->projectile.drag == 0 && traits->projectile.damping == 0 && traits->projectile.lift == 0) return;
-    ForceModel forces = body_force_model(&(Pull){island->model, island->bodies.items[k], &body->motion.turn}, state->spin);
-    limits->needed = lesser(limits->needed, MOST_DRAG / (force_model_stiffness(&forces, state->vel) + sqrt(forces.drag * vlength(forces.accel))));
+    ForceModel forces =
+        body_force_model(&(Pull){island->model, island->bodies.items[k], &body->motion.turn}, state->spin);
+    limits->needed = lesser(limits->needed, MOST_DRAG / (force_model_stiffness(&forces, state->vel) +
+                                                         sqrt(forces.drag * vlength(forces.accel))));
 }
 
 /// No part of one body may swing through the other within a step, and the points must go on describing the pair.
 static double contact_limit(const Island *island, int k, Moment moment)
 {
     const Link *link = island_link(island, k);
-    const State *states[] = {step_state_at(island_end(island, k, 0), moment), step_state_at(island_end(island, k, 1), moment)};
-    const Shape *shapes[] = {&model_body(island->model, link->bodies[0])->collider.shape, &model_body(island->model, link->bodies[1])->collider.shape};
+    const State *states[] = {step_state_at(island_end(island, k, 0), moment),
+                             step_state_at(island_end(island, k, 1), moment)};
+    const Shape *shapes[] = {&model_body(island->model, link->bodies[0])->collider.shape,
+                             &model_body(island->model, link->bodies[1])->collider.shape};
     double swing = 0, turning = 0, apart = vdistance(states[0]->pos, states[1]->pos);
     for (int end = 0; end < 2; end++) {
         double spin = shapes[end]->kind == SHAPE_SPHERE ? 0 : vlength(states[end]->spin);
@@ -50,14 +57,16 @@ StepLimits step_limits(const Island *island, Moment moment)
     bool in_heap = island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
     for (int k = 0; k < island->bodies.count; k++) limit_body(island, k, moment, &limits);
     for (int k = island->bodies.count; k < island->states.count; k++) // a paddle turns through contacts as a body does
-        if (island->states.items[k].moves && island->budget.busy && model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
+        if (island->states.items[k].moves && island->budget.busy &&
+            model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
             limits.needed = lesser(limits.needed, MOST_TURN / 4 / vlength(island->states.items[k].start.spin));
     for (int k = 0; k < island->ties.count && (island->joints > 0 || !island->budget.busy); k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT) {
             Side sides[2];
             island_sides(island, k, moment, sides);
-            double limit = in_heap ? HEAP_SWING / joint_types[link->joint.kind]->swing_rate(island->model, link, sides) : joint_step_limit(island->model, link, sides);
+            double limit = in_heap ? HEAP_SWING / joint_types[link->joint.kind]->swing_rate(island->model, link, sides)
+                                   : joint_step_limit(island->model, link, sides);
             limits.needed = lesser(limits.needed, limit);
         } else if (!island->budget.busy) {
             limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));
@@ -75,7 +84,8 @@ double step_end(const Island *island, double limit)
 {
     const Body *first = island_body(island, 0);
     int skips = island->ties.count == 1 && !first->disturbed && !island->budget.busy ? first->skips : 0;
-    double now = island->model->clock.time, dt = island->model->settings.dt, end = (floor(now / dt + 1e-6) + 1 + skips) * dt;
+    double now = island->model->clock.time, dt = island->model->settings.dt,
+           end = (floor(now / dt + 1e-6) + 1 + skips) * dt;
     for (int k = 0; k < island->bodies.count; k++) {
         double until = island_body(island, k)->applied.until;
         if (until > now && until < end - 1e-6 * dt) end = until;

@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 
 #define PARTING_SPEED 1e-3 // m/s
-// Points are found again once their bodies have moved this share of the smaller inner radius, or of their gap. What they
-// have moved counts for more as it ages, so that bodies never come to rest on old points.
+// Points are found again once their bodies have moved this share of the smaller inner radius, or of their gap. What
+// they have moved counts for more as it ages, so that bodies never come to rest on old points.
 #define MOST_CARRIED 0.1
 #define GAP_CARRIED 0.5
 #define AGEING 1.25
@@ -31,7 +31,8 @@ static void refresh_range(void *context, int64_t first, int64_t end)
         Tie *tie = &island->ties.items[k];
         bool disturbed = island->disturbed && (is_disturbed(island, k, 0) || is_disturbed(island, k, 1));
         if (tie->is_joint || !(update->all || tie->stale || disturbed)) continue;
-        contact_update(island->model, island_link(island, k), &island_end(island, k, 0)->start, &island_end(island, k, 1)->start);
+        contact_update(island->model, island_link(island, k), &island_end(island, k, 0)->start,
+                       &island_end(island, k, 1)->start);
         tie->rolls = island_link(island, k)->contact.rolls;
     }
 }
@@ -51,7 +52,8 @@ static void hold_to_edge(Contact *contact, const Separation *old, Vec3 relative_
     contact->stale = old->nearest != NEAR_LINES && now->nearest == NEAR_LINES && !vzero(contact->impulse) &&
                      vdot(old->normal, now->normal) > 0.99 && vdot(relative_vel, vsub(now->normal, old->normal)) > 0;
     if (!contact->stale) return;
-    now->point = vmadd(now->point, vsub(now->normal, old->normal), old->nearest == NEAR_FACE_OF_A ? contact->radii[1] : -contact->radii[0]);
+    now->point = vmadd(now->point, vsub(now->normal, old->normal),
+                       old->nearest == NEAR_FACE_OF_A ? contact->radii[1] : -contact->radii[0]);
     now->normal = old->normal;
 }
 
@@ -77,8 +79,11 @@ bool carry_contact(const Island *island, int64_t k)
     Vec3 turn = contact->is_round[contact->smaller] ? VEC_ZERO : vscale(small->rate, seconds);
     Vec3 other = contact->is_round[!contact->smaller] ? VEC_ZERO : vscale(large->rate, seconds);
     shift = vsub(shift, vcross(other, vsub(small->start.pos, large->start.pos)));
-    contact->carried = AGEING * contact->carried + vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
-    if (contact->carried > greater(MOST_CARRIED * contact->size, GAP_CARRIED * contact->manifold.distance) || !vzero(contact->lead)) return false;
+    contact->carried =
+        AGEING * contact->carried + vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
+    if (contact->carried > greater(MOST_CARRIED * contact->size, GAP_CARRIED * contact->manifold.distance) ||
+        !vzero(contact->lead))
+        return false;
 
     Manifold *manifold = &contact->manifold;
     double nearest = INFINITY;
@@ -90,7 +95,8 @@ bool carry_contact(const Island *island, int64_t k)
         nearest = lesser(nearest, gap->distance);
     }
     contact->approach = (manifold->distance - nearest) / seconds;
-    contact->clearance = nearest - LOOK_AHEAD * island->model->settings.dt * greater(contact->approach, 0) - surprise_margin(island->model, contact->size);
+    contact->clearance = nearest - LOOK_AHEAD * island->model->settings.dt * greater(contact->approach, 0) -
+                         surprise_margin(island->model, contact->size);
     manifold->distance = nearest;
     return true;
 }
@@ -101,7 +107,8 @@ static void advance_range(void *context, int64_t first, int64_t end)
     double sunk = 0;
     for (int64_t k = first; k < end; k++)
         if (!update->island->ties.items[k].is_joint) sunk = greater(sunk, advance_contact(update->island, k));
-    for (double most = update->sunk; sunk > most && !atomic_compare_exchange_weak(&update->sunk, &most, sunk);) continue;
+    for (double most = update->sunk; sunk > most && !atomic_compare_exchange_weak(&update->sunk, &most, sunk);)
+        continue;
 }
 
 double advance_contacts(Island *island)
@@ -120,8 +127,10 @@ static bool has_parted(const Island *island, int64_t k, Moment moment)
     if (island->budget.busy) return contact->clearance > 0 && vzero(contact->impulse);
     if (distance > 2 * contact->slop) return true;
     if (distance < -contact->slop / 8) return false;
-    const State *a = step_state_at(island_end(island, k, 0), moment), *b = step_state_at(island_end(island, k, 1), moment);
-    for (const Separation *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count; gap++) {
+    const State *a = step_state_at(island_end(island, k, 0), moment),
+                *b = step_state_at(island_end(island, k, 1), moment);
+    for (const Separation *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count;
+         gap++) {
         if (gap->distance > distance + contact->slop) continue;
         Jacobian along = {gap->normal, {vsub(gap->point, a->pos), vsub(gap->point, b->pos)}};
         if (jacobian_speed(&along, 0, a) + jacobian_speed(&along, 1, b) <= PARTING_SPEED) return false;
@@ -139,10 +148,12 @@ static void note_landing(const Island *island, int64_t k)
     contact->landing_vels[0] = a->vel;
     contact->landing_vels[1] = b->vel;
     contact->landing_speed = 0;
-    for (const Separation *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count; gap++) {
+    for (const Separation *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count;
+         gap++) {
         if (gap->distance > contact->manifold.distance + contact->slop) continue;
         Jacobian along = {gap->normal, {vsub(gap->point, ends[0]), vsub(gap->point, ends[1])}};
-        contact->landing_speed = greater(contact->landing_speed, -jacobian_speed(&along, 0, a) - jacobian_speed(&along, 1, b));
+        contact->landing_speed =
+            greater(contact->landing_speed, -jacobian_speed(&along, 0, a) - jacobian_speed(&along, 1, b));
     }
     contact->landed = contact->landing_speed > PARTING_SPEED;
 }

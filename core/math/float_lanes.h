@@ -46,7 +46,8 @@ INLINE Lanes root(Lanes a)
 #elif LANES == 8
 #define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__)
 #else
-#define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__), FOUR_FROM(8, __VA_ARGS__), FOUR_FROM(12, __VA_ARGS__)
+#define BY_FOURS(...)                                                                                                  \
+    FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__), FOUR_FROM(8, __VA_ARGS__), FOUR_FROM(12, __VA_ARGS__)
 #endif
 
 /// Transposes each 4 by 4 square of four vectors.
@@ -84,7 +85,9 @@ INLINE void scatter_quads(void *const records[LANES], size_t offset, const Lanes
 {
     Lanes out[4];
     transpose(in, out);
-#define PUT(first) *(Quad *)((char *)records[i + (first)] + offset) = __builtin_shufflevector(out[i], out[i], FOUR_FROM(first, 0, 1, 2, 3))
+#define PUT(first)                                                                                                     \
+    *(Quad *)((char *)records[i + (first)] + offset) =                                                                 \
+        __builtin_shufflevector(out[i], out[i], FOUR_FROM(first, 0, 1, 2, 3))
     UNROLLED (int i = 0; i < 4; i++) {
         PUT(0);
 #if LANES > 4

@@ -50,6 +50,7 @@ INLINE void scatter_records(double *records, const int *indices, const Lanes fie
     UNROLLED (ptrdiff_t k = 0; k < 3; k++) transpose(fields[2 * k], fields[2 * k + 1], pairs[k]);
     UNROLLED (int lane = 0; lane < LANES; lane++) {
         Two *record = (Two *)(indices[lane] ? records + 6 * (ptrdiff_t)indices[lane] : unused);
-        UNROLLED (int k = 0; k < 3; k++) record[k] = (Two){pairs[k][lane % 2][lane / 2 * 2], pairs[k][lane % 2][lane / 2 * 2 + 1]};
+        UNROLLED (int k = 0; k < 3; k++)
+            record[k] = (Two){pairs[k][lane % 2][lane / 2 * 2], pairs[k][lane % 2][lane / 2 * 2 + 1]};
     }
 }

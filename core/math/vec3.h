@@ -173,4 +173,3 @@ static inline double vyaw(Vec3 a)
 {
     return a.x == 0 && a.z == 0 ? 0 : to_degrees(atan2(0.0 - a.z, a.x));
 }
-

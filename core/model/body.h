@@ -57,11 +57,11 @@ typedef struct Stillness {
 
 typedef struct Body {
     bool alive;
-    bool unpaired;  ///< It has yet to look for what its motion will meet, so others need not look at it.
-    bool listed;    ///< It is in the world's list of bodies to plan.
-    bool disturbed; ///< Its velocity may disagree with its contacts and joints.
-    bool supported; ///< Something bore on it in its last step.
-    bool rested;    ///< Its "rest" has been announced.
+    bool unpaired;       ///< It has yet to look for what its motion will meet, so others need not look at it.
+    bool listed;         ///< It is in the world's list of bodies to plan.
+    bool disturbed;      ///< Its velocity may disagree with its contacts and joints.
+    bool supported;      ///< Something bore on it in its last step.
+    bool rested;         ///< Its "rest" has been announced.
     unsigned char layer; ///< The LayerKind of its proxy. See world/broad_phase.h.
     unsigned char watch; ///< A bit for each WorldEventKind that someone wants.
     int proxy;
@@ -70,12 +70,12 @@ typedef struct Body {
     unsigned stamp;      ///< Moves on with each change of plan.
     unsigned apex_stamp; ///< The last plan whose apex was looked for.
 
-    int first_link;    ///< The next free body, if this one is not alive.
+    int first_link; ///< The next free body, if this one is not alive.
     int link_count, joint_count;
     int first_touching; ///< In the wave of impacts being worked on, plus one.
-    int slot;          ///< Its place in the island being worked on, or 0.
-    double window_end; ///< s: its plan and its bounds hold until then
-    double window;     ///< s: how far ahead it plans when free
+    int slot;           ///< Its place in the island being worked on, or 0.
+    double window_end;  ///< s: its plan and its bounds hold until then
+    double window;      ///< s: how far ahead it plans when free
     Bounds bounds;
     Motion motion;
     Collider collider;
@@ -83,14 +83,14 @@ typedef struct Body {
     Traits traits;
     AppliedForce applied;
     StepControl step_control;
-    double last_event;  ///< s: when it was last placed, launched or struck
-    double launched;    ///< s: when a script last placed it or set it moving
-    double fatigue;     ///< Recent impacts, draining with time.
+    double last_event; ///< s: when it was last placed, launched or struck
+    double launched;   ///< s: when a script last placed it or set it moving
+    double fatigue;    ///< Recent impacts, draining with time.
     Budget budget;
-    double surplus; ///< J: what detours have added to its energy, for its next step to take back
+    double surplus;   ///< J: what detours have added to its energy, for its next step to take back
     int last_partner; ///< The dynamic body that it last struck.
-    int skips;          ///< How many multiples of dt its next step may skip.
-    int parent;         ///< If attached; its motion then holds its place in the parent's axes.
+    int skips;        ///< How many multiples of dt its next step may skip.
+    int parent;       ///< If attached; its motion then holds its place in the parent's axes.
     Stillness stillness;
     Trail trail;
     Tumble *tumble; ///< Room for its turn, once it has needed any.

@@ -27,10 +27,10 @@ typedef struct Contact {
     bool is_round[2];     ///< That end is a ball.
     int smaller;          ///< The end whose part is smaller.
     double stepped_until; ///< s: the end of the last step that it was in
-    double slop; ///< m: a gap below this counts as touching
-    double size; ///< m: the smaller inner radius
-    double reach; ///< m: the smaller bounding radius
-    double carried; ///< m: how far its bodies have moved since its points were found
+    double slop;          ///< m: a gap below this counts as touching
+    double size;          ///< m: the smaller inner radius
+    double reach;         ///< m: the smaller bounding radius
+    double carried;       ///< m: how far its bodies have moved since its points were found
     double approach;      ///< m/s, at its nearest points
     double clearance;     ///< m: the gap to be expected after another step, less a margin for surprises
     double bounce, friction, rolling;

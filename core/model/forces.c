@@ -47,7 +47,8 @@ bool steady_accel(const Model *model, int index, Vec3 *accel)
     const Body *body = model_body(model, index);
     const Traits *traits = &body->traits;
     const Projectile *own = &traits->projectile;
-    if (own->drag != 0 || own->damping != 0 || own->lift != 0 || traits->force_function || traits->thrust_function || !vzero(traits->thrust) || !vzero(own->force) || body->applied.until > model->clock.time)
+    if (own->drag != 0 || own->damping != 0 || own->lift != 0 || traits->force_function || traits->thrust_function ||
+        !vzero(traits->thrust) || !vzero(own->force) || body->applied.until > model->clock.time)
         return false;
     *accel = vmadd(own->accel, model->settings.medium.gravity, traits->gravity_scale);
     if (model->settings.planar) accel->z = 0;

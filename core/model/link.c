@@ -17,7 +17,8 @@ Link *link_create(Model *model, LinkKind kind, int a, int b, int part)
     }
     Link *link = model_link(model, id);
     model->free_link = link->next[0];
-    memset(link, 0, kind == LINK_CONTACT ? offsetof(Link, contact.manifold.points) : offsetof(Link, joint) + sizeof(Joint));
+    memset(link, 0,
+           kind == LINK_CONTACT ? offsetof(Link, contact.manifold.points) : offsetof(Link, joint) + sizeof(Joint));
     link->kind = kind;
     link->generation = kind == LINK_JOINT ? ++model->generations : 0;
     link->bodies[0] = a;

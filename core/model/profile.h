@@ -5,7 +5,18 @@
 
 #include <stdint.h>
 
-typedef enum Phase { PHASE_FLIGHT, PHASE_PAIRS, PHASE_IMPACTS, PHASE_ISLANDS, PHASE_CONTACTS, PHASE_ROWS, PHASE_SOLVE, PHASE_MOVE, PHASE_OUTSIDE, PHASES } Phase;
+typedef enum Phase {
+    PHASE_FLIGHT,
+    PHASE_PAIRS,
+    PHASE_IMPACTS,
+    PHASE_ISLANDS,
+    PHASE_CONTACTS,
+    PHASE_ROWS,
+    PHASE_SOLVE,
+    PHASE_MOVE,
+    PHASE_OUTSIDE,
+    PHASES
+} Phase;
 
 typedef enum Tally {
     TALLY_JOBS,

@@ -22,7 +22,8 @@ static void add_column(Cholesky *matrix, int *marks, int line, int column)
 double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most)
 {
     int lines = matrix->lines = solver->bodies.count, count = solver->constraints.count;
-    if (!array_resize(&matrix->starts, lines + 1) || !array_resize(&matrix->scratch, 4 * lines + count)) return INFINITY;
+    if (!array_resize(&matrix->starts, lines + 1) || !array_resize(&matrix->scratch, 4 * lines + count))
+        return INFINITY;
     int *starts = matrix->starts.items, *marks = memset(matrix->scratch.items, 0, 4 * (size_t)lines * sizeof(int));
     int *children = marks + lines, *siblings = children + lines, *firsts = siblings + lines, *nexts = firsts + lines;
     const Constraint *constraints = solver->constraints.items;
@@ -42,10 +43,12 @@ double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most)
         for (int i = firsts[line]; i; i = nexts[i - 1])
             add_column(matrix, marks, line, constraints[i - 1].slots[0] + constraints[i - 1].slots[1] - line);
         for (int child = children[line]; child; child = siblings[child])
-            for (int entry = starts[child + 1] + 1; entry < starts[child]; entry++) add_column(matrix, marks, line, columns[entry]);
+            for (int entry = starts[child + 1] + 1; entry < starts[child]; entry++)
+                add_column(matrix, marks, line, columns[entry]);
         starts[line] = matrix->columns.count;
         int parent = 0, width = starts[line] - starts[line + 1];
-        for (int entry = starts[line + 1] + 1; entry < starts[line]; entry++) parent = columns[entry] > parent ? columns[entry] : parent;
+        for (int entry = starts[line + 1] + 1; entry < starts[line]; entry++)
+            parent = columns[entry] > parent ? columns[entry] : parent;
         siblings[line] = children[parent];
         children[parent] = line;
         products += (double)width * (width + 1) / 2 + 1;
@@ -110,7 +113,8 @@ void cholesky_factor(Cholesky *matrix)
             int other = columns[entry];
             for (int place = starts[other + 1]; place < starts[other]; place++) places[columns[place]] = place;
             for (int second = diagonal + 1; second < starts[line]; second++)
-                if (columns[second] <= other) subtract_product(blocks[places[columns[second]]], blocks[entry], blocks[second]);
+                if (columns[second] <= other)
+                    subtract_product(blocks[places[columns[second]]], blocks[entry], blocks[second]);
         }
     }
 }

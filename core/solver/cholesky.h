@@ -1,7 +1,7 @@
 // Cholesky's method for a sparse matrix of 6 by 6 blocks, a line of blocks for each body.
 //
-// Lines are eliminated from the last to the first. Bodies are numbered breadth first, so the leaves of a chain or a tree
-// go before what holds them, nothing fills in, and the time is linear.
+// Lines are eliminated from the last to the first. Bodies are numbered breadth first, so the leaves of a chain or a
+// tree go before what holds them, nothing fills in, and the time is linear.
 #pragma once
 
 #include "solver/solver.h"
@@ -9,9 +9,9 @@
 typedef double Block[6][6];
 
 typedef struct Cholesky {
-    int lines;           ///< Line 0 is unused.
-    ARRAY(int) starts;   ///< Line i has the entries from starts[i + 1] up to starts[i]: its diagonal, then lower columns.
-    ARRAY(int) columns;  ///< By entry.
+    int lines;         ///< Line 0 is unused.
+    ARRAY(int) starts; ///< Line i has the entries from starts[i + 1] up to starts[i]: its diagonal, then lower columns.
+    ARRAY(int) columns; ///< By entry.
     ARRAY(int) scratch;
     ARRAY(Block) blocks; ///< By entry.
 } Cholesky;

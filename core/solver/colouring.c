@@ -19,7 +19,8 @@ static bool is_overflow(int colour)
 int colouring_sort(Colouring *colouring, const Constraint *constraints, int count, int bodies)
 {
     if (!array_reserve(&colouring->scratch, 3 * count + 2 * bodies)) return -1;
-    int *order = colouring->scratch.items, *colours = order + count, *by_length = colours + count, *used = by_length + count;
+    int *order = colouring->scratch.items, *colours = order + count, *by_length = colours + count,
+        *used = by_length + count;
     int ends[ALL_COLOURS] = {0}, lengths[CONSTRAINT_ROWS + 2] = {0}, distinct = 0, sorted = 0;
     uint64_t present = 0;
     memset(used, 0, 2 * (size_t)bodies * sizeof *used);
@@ -81,13 +82,15 @@ static void run_span(void *context, int64_t first, int64_t end)
 
 static bool is_worth_threads(const Colouring *colouring, int first, int end)
 {
-    return colouring->threads > 1 && end > first && colouring->packs.items[end - 1].first - colouring->packs.items[first].first > THREAD_ROWS;
+    return colouring->threads > 1 && end > first &&
+           colouring->packs.items[end - 1].first - colouring->packs.items[first].first > THREAD_ROWS;
 }
 
 static void run_on_packs(const Colouring *colouring, RangeFunction kernel, void *context, int first, int end)
 {
     if (is_worth_threads(colouring, first, end))
-        run_in_parallel(end - first, (end - first - 1) / (4 * colouring->threads) + 1, colouring->threads, run_span, &(Span){kernel, context, first});
+        run_in_parallel(end - first, (end - first - 1) / (4 * colouring->threads) + 1, colouring->threads, run_span,
+                        &(Span){kernel, context, first});
     else if (end > first)
         kernel(context, first, end);
 }

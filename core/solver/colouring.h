@@ -21,13 +21,13 @@ typedef struct Pack {
 } Pack;
 
 typedef struct Colouring {
-    /// By colour: those between moving bodies, then those with an immovable end, which thus have the last word. The last
-    /// colour of each group is for the constraints that found none, one to a pack.
+    /// By colour: those between moving bodies, then those with an immovable end, which thus have the last word. The
+    /// last colour of each group is for the constraints that found none, one to a pack.
     ARRAY(Pack) packs;
-    int first_wall; ///< The first pack with an immovable end.
+    int first_wall;    ///< The first pack with an immovable end.
     int count, sorted; ///< Constraints: all, and those with rows.
-    int rows;    ///< Packed rows, in all.
-    int threads; ///< For the functions below.
+    int rows;          ///< Packed rows, in all.
+    int threads;       ///< For the functions below.
     ARRAY(int) scratch;
 } Colouring;
 

@@ -55,20 +55,22 @@ static void expand_row(Cones *cones, const Solver *solver, int index, int row, d
     add_cone(cones, solver, index, row, 1, normal)->mass = 1 / give;
     if (constraint->friction > 0) {
         Cone *cone = add_cone(cones, solver, index, row, 2, normal);
-        cone->tangents[0] = solver->planar && own->way.z == 0 ? vec(-own->way.y, own->way.x, 0) : vperpendicular(own->way);
+        cone->tangents[0] =
+            solver->planar && own->way.z == 0 ? vec(-own->way.y, own->way.x, 0) : vperpendicular(own->way);
         cone->tangents[1] = vcross(own->way, cone->tangents[0]);
         set_axes(cones, solver, cone, least);
     }
     if (constraint->rolling > 0) set_axes(cones, solver, add_cone(cones, solver, index, row, 3, normal), least);
 }
 
-/// Lists the constraints depth first, through the tree that joins each body to its first earlier neighbour. Those of one
-/// limb then lie together, which keeps the dual's envelope narrow.
+/// Lists the constraints depth first, through the tree that joins each body to its first earlier neighbour. Those of
+/// one limb then lie together, which keeps the dual's envelope narrow.
 static bool order_constraints(Cones *cones, const Solver *solver)
 {
     int bodies = solver->bodies.count, count = solver->constraints.count;
     if (!array_resize(&cones->order, 2 * count + 4 * bodies + 1)) return false;
-    int *order = cones->order.items, *keys = order + count, *parents = memset(keys + count, 0, (4 * (size_t)bodies + 1) * sizeof(int));
+    int *order = cones->order.items, *keys = order + count,
+        *parents = memset(keys + count, 0, (4 * (size_t)bodies + 1) * sizeof(int));
     int *sizes = parents + bodies, *places = sizes + bodies, *starts = places + bodies;
     const Constraint *constraints = solver->constraints.items;
     for (int i = count - 1; i >= 0; i--) {
@@ -100,8 +102,10 @@ bool cones_expand(Cones *cones, const Solver *solver)
         if (!array_reserve(&cones->cones, cones->cones.count + 3 * constraint->count) ||
             !array_reserve(&cones->axes, cones->axes.count + 6 * constraint->count))
             return false;
-        double heaviest = greater(solver->bodies.items[constraint->slots[0]].mass, solver->bodies.items[constraint->slots[1]].mass);
-        for (int k = 0; k < constraint->count; k++) expand_row(cones, solver, i, constraint->first + k, 1e-10 / heaviest);
+        double heaviest =
+            greater(solver->bodies.items[constraint->slots[0]].mass, solver->bodies.items[constraint->slots[1]].mass);
+        for (int k = 0; k < constraint->count; k++)
+            expand_row(cones, solver, i, constraint->first + k, 1e-10 / heaviest);
     }
     return true;
 }
@@ -130,7 +134,8 @@ void cones_load(Cones *cones, const Solver *solver)
                 Jacobian jacobian = jacobian_of(solver, cone, i);
                 axis->bias += jacobian_speed(&jacobian, cone->slots[0] != 0, constraint->mover);
             }
-            axis->is_idle = solver->planar && axis->bias == 0 && dot6(axis->g[0], axis->g[0]) + dot6(axis->g[1], axis->g[1]) == 0;
+            axis->is_idle =
+                solver->planar && axis->bias == 0 && dot6(axis->g[0], axis->g[0]) + dot6(axis->g[1], axis->g[1]) == 0;
             axis->applied = axis->impulse = cone->mass == 0 || axis->is_idle ? 0
                                             : cone->count == 2               ? vdot(cone->tangents[i], row->friction)
                                                                              : vaxis(row->rolling, i);
@@ -152,9 +157,11 @@ void cones_unload(const Cones *cones, Solver *solver)
         const Axis *axes = &cones->axes.items[cone->first];
         Row *row = &solver->rows.items[cone->row];
         if (cone->count == 1) row->impulse = axes->impulse;
-        if (cone->count == 2) row->friction = vmadd(vscale(cone->tangents[0], axes[0].impulse), cone->tangents[1], axes[1].impulse);
+        if (cone->count == 2)
+            row->friction = vmadd(vscale(cone->tangents[0], axes[0].impulse), cone->tangents[1], axes[1].impulse);
         if (cone->count == 3) row->rolling = vec(axes[0].impulse, axes[1].impulse, axes[2].impulse);
         for (int i = 0; i < cone->count; i++)
-            for (int end = 0; end < 2 && axes[i].impulse != 0; end++) add6(bodies[cone->slots[end]].y, axes[i].g[end], axes[i].impulse);
+            for (int end = 0; end < 2 && axes[i].impulse != 0; end++)
+                add6(bodies[cone->slots[end]].y, axes[i].g[end], axes[i].impulse);
     }
 }

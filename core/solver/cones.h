@@ -32,7 +32,7 @@ typedef struct Cones {
     ARRAY(Cone) cones;
     ARRAY(Axis) axes;
     ARRAY(int) order; ///< Of the constraints, and then scratch.
-    ARRAY(int) dead; ///< Rows along which no body can move. They have no cones, and take no impulse.
+    ARRAY(int) dead;  ///< Rows along which no body can move. They have no cones, and take no impulse.
 } Cones;
 
 /// Takes in the Jacobians. False if memory runs out.
@@ -50,4 +50,5 @@ static inline double axis_speed(const Axis *axis, double (*y)[6])
     return axis->bias + (dot6(axis->g[0], y[axis->slots[0]]) + dot6(axis->g[1], y[axis->slots[1]]));
 }
 
-#define FOR_EACH_CONE(cone, of) for (Cone *cone = (of)->cones.items, *cone##_end = cone + (of)->cones.count; cone < cone##_end; cone++)
+#define FOR_EACH_CONE(cone, of)                                                                                        \
+    for (Cone *cone = (of)->cones.items, *cone##_end = cone + (of)->cones.count; cone < cone##_end; cone++)

@@ -26,7 +26,8 @@ static inline void apply(DualStep *step, Axis *axis, double change)
 static bool is_sliding(const Cones *rows, const Cone *cone)
 {
     const Cone *friction = cone + 1;
-    return cone->count == 1 && friction < rows->cones.items + rows->cones.count && friction->count == 2 && !friction->held && friction->mass > 0;
+    return cone->count == 1 && friction < rows->cones.items + rows->cones.count && friction->count == 2 &&
+           !friction->held && friction->mass > 0;
 }
 
 /// The way that friction acts, or is about to, scaled by its coefficient.
@@ -58,7 +59,8 @@ static double list_unknowns(Dual *dual, const DualStep *step)
                 find_drag(cone + 1, axis + 1, drag);
                 for (int i = 0; i < 2; i++) axis[1 + i].impulse = drag[i] * axis->impulse;
             }
-            if (count < factored && (unknown->axis != axis || unknown->slides != slides || unknown->drag[0] != drag[0] || unknown->drag[1] != drag[1]))
+            if (count < factored && (unknown->axis != axis || unknown->slides != slides ||
+                                     unknown->drag[0] != drag[0] || unknown->drag[1] != drag[1]))
                 factored = count;
             unknown->axis = axis, unknown->slides = slides, unknown->drag[0] = drag[0], unknown->drag[1] = drag[1];
             int first = count;
@@ -100,12 +102,14 @@ static bool factor_line(Dual *dual, int i)
     for (int j = line->first; j < i; j++) entries[line->origin + j] = (Mirrored){0};
     for (int end = 0; end < 2; end++) {
         for (int k = 0; unknown->slides && k < 6; k++)
-            unknown->push[end][k] = axis->g[end][k] + unknown->drag[0] * axis[1].g[end][k] + unknown->drag[1] * axis[2].g[end][k];
+            unknown->push[end][k] =
+                axis->g[end][k] + unknown->drag[0] * axis[1].g[end][k] + unknown->drag[1] * axis[2].g[end][k];
         diagonal += dot6(axis->g[end], push_of(unknown, end));
         for (int at = unknown->earlier[end]; at >= 0;) {
             const Unknown *other = &dual->unknowns.items[at >> 1];
             double left = dot6(axis->g[end], push_of(other, at & 1));
-            double above = unknown->slides || other->slides ? dot6(other->axis->g[at & 1], push_of(unknown, end)) : left;
+            double above =
+                unknown->slides || other->slides ? dot6(other->axis->g[at & 1], push_of(unknown, end)) : left;
             entries[line->origin + (at >> 1)] += (Mirrored){left, above};
             at = other->earlier[at & 1];
         }
@@ -134,8 +138,8 @@ bool dual_step(Dual *dual, DualStep *step)
     int most = rows->axes.count + 1;
     if (dual->stiffness != step->stiffness) dual->factored = 0;
     dual->stiffness = step->stiffness;
-    if (!array_reserve(&dual->unknowns, most) || !array_reserve(&dual->matrix.lines, most) || !array_reserve(&dual->changes, most) ||
-        !array_reserve(&dual->ends, 2 * step->bodies) || !factor(dual, step))
+    if (!array_reserve(&dual->unknowns, most) || !array_reserve(&dual->matrix.lines, most) ||
+        !array_reserve(&dual->changes, most) || !array_reserve(&dual->ends, 2 * step->bodies) || !factor(dual, step))
         return false;
     for (Axis *axis = rows->axes.items, *last = axis + rows->axes.count; axis < last; axis++) {
         if (axis->impulse == axis->applied) continue;
@@ -159,7 +163,8 @@ bool dual_step(Dual *dual, DualStep *step)
         }
     }
     FOR_EACH_CONE (cone, rows)
-        for (Axis *axis = rows->axes.items + cone->first, *last = axis + cone->count; axis < last && !cone->held; axis++)
+        for (Axis *axis = rows->axes.items + cone->first, *last = axis + cone->count; axis < last && !cone->held;
+             axis++)
             axis->speed = axis_speed(axis, step->y);
     step->fresh = false;
     step->products += 2.0 * dual->matrix.entries.count + 24.0 * rows->axes.count;

@@ -30,7 +30,8 @@ static inline bool envelope_factor_line(Envelope *matrix, int i, double diagonal
     int first = lines[i].first, own = lines[i].origin;
     for (int j = first + 1; j < i; j++) {
         Mirrored rest = entries[own + j];
-        for (int k = first > lines[j].first ? first : lines[j].first; k < j; k++) rest -= entries[own + k] * entries[lines[j].origin + k];
+        for (int k = first > lines[j].first ? first : lines[j].first; k < j; k++)
+            rest -= entries[own + k] * entries[lines[j].origin + k];
         entries[own + j] = rest;
     }
     for (int j = first; j < i; j++) { // the factors are kept the other way round, as later lines need them

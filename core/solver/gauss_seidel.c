@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define WALL_ITERATIONS 3 // extra ones, against what is immovable, when the tolerance was not met
+#define WALL_ITERATIONS 3   // extra ones, against what is immovable, when the tolerance was not met
 #define THREAD_VECTORS 2000 // that are worth sharing between threads
 
 void gauss_seidel_free(Solver *solver)
@@ -60,7 +60,9 @@ static bool pack(Solver *solver)
     packed->impulses = 3;
     for (int i = 0; i < solver->constraints.count; i++)
         if (constraints[i].radius > 0) packed->impulses = 6;
-    if (per_colour < 0 || !colouring_pack(&packed->colouring, constraints, packed->kernels->lanes) || !make_room(packed)) return false;
+    if (per_colour < 0 || !colouring_pack(&packed->colouring, constraints, packed->kernels->lanes) ||
+        !make_room(packed))
+        return false;
     for_all_packs(&packed->colouring, packed->kernels->pack, packed);
     return solver->is_packed = true;
 }
@@ -93,7 +95,8 @@ void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *out
     }
     Packed *packed = solver->packed;
     SolverBody *bodies = solver->bodies.items;
-    for (ptrdiff_t i = 0; i < solver->bodies.count; i++) memcpy(packed->velocities + 6 * i, bodies[i].free, sizeof bodies->free);
+    for (ptrdiff_t i = 0; i < solver->bodies.count; i++)
+        memcpy(packed->velocities + 6 * i, bodies[i].free, sizeof bodies->free);
     for_each_colour(&packed->colouring, 0, packed->kernels->load, packed);
     for (double energy = 0, last = 0, done = 0;; last = energy) {
         outcome->residual = iterate(packed, &energy);

@@ -13,7 +13,13 @@ enum { AXIS_WAY = 0, AXIS_TURN = 3, AXIS_BIAS = 9, AXIS_SIZE };
 enum { ROW_MASS = 3 * AXIS_SIZE, ROW_GIVE, ROW_LOW, ROW_HIGH, ROW_SLIDE_MASS, ROW_SLIDE_GIVE, ROW_SIZE };
 /// And of those that a pack has once.
 enum { PACK_LINEAR, PACK_MASS = 2, PACK_FRICTION, PACK_SIZE };
-enum { PACK_ROLLING = PACK_SIZE, PACK_ROLL_MASS, PACK_ROLL_GIVE, PACK_ROLL_AXES, PACK_ROLLING_SIZE = PACK_ROLL_AXES + 3 * AXIS_SIZE };
+enum {
+    PACK_ROLLING = PACK_SIZE,
+    PACK_ROLL_MASS,
+    PACK_ROLL_GIVE,
+    PACK_ROLL_AXES,
+    PACK_ROLLING_SIZE = PACK_ROLL_AXES + 3 * AXIS_SIZE
+};
 
 /// The code for one width, from gauss_seidel_lanes.h. Each but the last works on a range of packs.
 typedef struct Kernels {
@@ -38,6 +44,6 @@ struct Packed {
     double *unknowns, *before, *trend;
     double *velocities;
     double *energies; ///< For each lane of each pack, a measure of all its changes in the last iteration.
-    int vectors;  ///< In the unknowns.
-    double share; ///< Of the trend, to add next; negative to start afresh.
+    int vectors;      ///< In the unknowns.
+    double share;     ///< Of the trend, to add next; negative to start afresh.
 };

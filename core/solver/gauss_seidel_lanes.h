@@ -7,12 +7,14 @@
 
 /// The `field` of what each lane's pointer points at.
 #define GATHER(pointers, field) gather((const void *const *)(pointers), offsetof(__typeof__(**(pointers)), field))
-#define GATHER_VEC(pointers, field) gather_vec((const void *const *)(pointers), offsetof(__typeof__(**(pointers)), field))
+#define GATHER_VEC(pointers, field)                                                                                    \
+    gather_vec((const void *const *)(pointers), offsetof(__typeof__(**(pointers)), field))
 
 INLINE Lanes gather(const void *const *pointers, size_t offset)
 {
     Lanes value;
-    UNROLLED (int lane = 0; lane < LANES; lane++) value[lane] = *(const double *)((const char *)pointers[lane] + offset);
+    UNROLLED (int lane = 0; lane < LANES; lane++)
+        value[lane] = *(const double *)((const char *)pointers[lane] + offset);
     return value;
 }
 INLINE Vecs gather_vec(const void *const *pointers, size_t offset)
@@ -50,7 +52,8 @@ INLINE void find_constraints(const Packed *packed, Cursor *at)
 INLINE void find_rows(const Packed *packed, const Cursor *at, int k, const Row *rows[LANES])
 {
     UNROLLED (int lane = 0; lane < LANES; lane++)
-        rows[lane] = k < at->constraints[lane]->count ? &packed->solver->rows.items[at->constraints[lane]->first + k] : &no_row;
+        rows[lane] =
+            k < at->constraints[lane]->count ? &packed->solver->rows.items[at->constraints[lane]->first + k] : &no_row;
 }
 
 /// The masses of a pack's two ends.
@@ -74,7 +77,8 @@ INLINE void pack_axis(const Ends *ends, Vecs way, Vecs lever_a, Vecs lever_b, La
 INLINE Lanes coupling(const Ends *ends, const Lanes *a, const Lanes *b)
 {
     return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) * ends->mobility +
-           dots(vecs_at(a + AXIS_TURN), vecs_at(b + AXIS_TURN)) + dots(vecs_at(a + AXIS_TURN + 3), vecs_at(b + AXIS_TURN + 3));
+           dots(vecs_at(a + AXIS_TURN), vecs_at(b + AXIS_TURN)) +
+           dots(vecs_at(a + AXIS_TURN + 3), vecs_at(b + AXIS_TURN + 3));
 }
 
 /// Sets a mass that is no more than the effective mass along any blend of the axes (Gershgorin's bound), and its
@@ -117,7 +121,8 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
         ends.mobility = ends.heaviest = all(0);
         UNROLLED (int side = 0; side < 2; side++) {
             const SolverBody *bodies[LANES];
-            UNROLLED (int lane = 0; lane < LANES; lane++) bodies[lane] = &packed->solver->bodies.items[at.pack->slots[side][lane]];
+            UNROLLED (int lane = 0; lane < LANES; lane++)
+                bodies[lane] = &packed->solver->bodies.items[at.pack->slots[side][lane]];
             ends.angular[side][0] = GATHER_VEC(bodies, angular.x);
             ends.angular[side][1] = GATHER_VEC(bodies, angular.y);
             ends.angular[side][2] = GATHER_VEC(bodies, angular.z);
@@ -188,7 +193,8 @@ INLINE void push(Speeds *speeds, const Lanes *axis, Lanes impulse)
 INLINE Lanes speed_along(const Speeds *speeds, const Lanes *axis)
 {
     return (dots(vecs_at(axis + AXIS_WAY), vecs_at(speeds->relative)) + axis[AXIS_BIAS]) +
-           (dots(vecs_at(axis + AXIS_TURN), vecs_at(speeds->turns)) + dots(vecs_at(axis + AXIS_TURN + 3), vecs_at(speeds->turns + 3)));
+           (dots(vecs_at(axis + AXIS_TURN), vecs_at(speeds->turns)) +
+            dots(vecs_at(axis + AXIS_TURN + 3), vecs_at(speeds->turns + 3)));
 }
 
 INLINE void set_impulse(Speeds *speeds, const Lanes *axis, Lanes give, Lanes *impulse, Lanes wanted)
@@ -209,7 +215,8 @@ INLINE void relax_within(Speeds *speeds, const Lanes *axes, int count, const Lan
         squares += wanted[i] * wanted[i];
     }
     Lanes scale = choose(squares > radius * radius, radius / root(squares), choose(radius > 0, all(1), all(0)));
-    UNROLLED (ptrdiff_t i = 0; i < count; i++) set_impulse(speeds, axes + i * AXIS_SIZE, mass[1], &impulses[i], wanted[i] * scale);
+    UNROLLED (ptrdiff_t i = 0; i < count; i++)
+        set_impulse(speeds, axes + i * AXIS_SIZE, mass[1], &impulses[i], wanted[i] * scale);
 }
 
 LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
@@ -221,12 +228,15 @@ LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
         Lanes y[2][6], *row = at.rows, *impulses = at.impulses;
         fetch(packed, &at, &speeds, y);
         for (int k = 0; k < at.pack->count; k++, row += ROW_SIZE, impulses += packed->impulses) {
-            Lanes normal = least(most(impulses[0] - row[ROW_MASS] * speed_along(&speeds, row), row[ROW_LOW]), row[ROW_HIGH]);
+            Lanes normal =
+                least(most(impulses[0] - row[ROW_MASS] * speed_along(&speeds, row), row[ROW_LOW]), row[ROW_HIGH]);
             set_impulse(&speeds, row, row[ROW_GIVE], impulses, normal);
             if (at.pack->slides)
-                relax_within(&speeds, row + AXIS_SIZE, 2, row + ROW_SLIDE_MASS, impulses + 1, at.own[PACK_FRICTION] * normal);
+                relax_within(&speeds, row + AXIS_SIZE, 2, row + ROW_SLIDE_MASS, impulses + 1,
+                             at.own[PACK_FRICTION] * normal);
             if (at.pack->rolls)
-                relax_within(&speeds, at.own + PACK_ROLL_AXES, 3, at.own + PACK_ROLL_MASS, impulses + 3, at.own[PACK_ROLLING] * normal);
+                relax_within(&speeds, at.own + PACK_ROLL_AXES, 3, at.own + PACK_ROLL_MASS, impulses + 3,
+                             at.own[PACK_ROLLING] * normal);
         }
         put_back(packed, &at, &speeds, y);
         store(packed->energies + index * LANES, speeds.energy);
@@ -259,13 +269,15 @@ INLINE Movers find_movers(const Cursor *at)
     return movers;
 }
 
-INLINE void load_row(const Cursor *at, const Row *rows[LANES], const Movers *movers, Speeds *speeds, Lanes *row, Lanes *impulses)
+INLINE void load_row(const Cursor *at, const Row *rows[LANES], const Movers *movers, Speeds *speeds, Lanes *row,
+                     Lanes *impulses)
 {
     Vecs carried = {0};
     row[AXIS_BIAS] = GATHER(rows, offset);
     if (movers->any) {
         Vecs a = GATHER_VEC(rows, jacobian.arms[0]), b = GATHER_VEC(rows, jacobian.arms[1]);
-        Vecs arm = {choose(movers->second, b.x, a.x), choose(movers->second, b.y, a.y), choose(movers->second, b.z, a.z)};
+        Vecs arm = {choose(movers->second, b.x, a.x), choose(movers->second, b.y, a.y),
+                    choose(movers->second, b.z, a.z)};
         carried = sums(movers->vel, crosses(movers->spin, arm));
         row[AXIS_BIAS] += dots(vecs_at(row + AXIS_WAY), carried) + dots(GATHER_VEC(rows, jacobian.twist), movers->spin);
     }
@@ -280,12 +292,14 @@ INLINE void load_row(const Cursor *at, const Row *rows[LANES], const Movers *mov
     UNROLLED (ptrdiff_t i = 1; i < 3; i++) {
         Lanes *axis = row + i * AXIS_SIZE;
         axis[AXIS_BIAS] = dots(vecs_at(axis + AXIS_WAY), drift);
-        impulses[i] = choose((at->own[PACK_FRICTION] > 0) & (row[ROW_SLIDE_MASS] > 0), dots(vecs_at(axis + AXIS_WAY), friction), all(0));
+        impulses[i] = choose((at->own[PACK_FRICTION] > 0) & (row[ROW_SLIDE_MASS] > 0),
+                             dots(vecs_at(axis + AXIS_WAY), friction), all(0));
         push(speeds, axis, impulses[i]);
     }
 }
 
-INLINE void load_rolling(const Cursor *at, const Row *rows[LANES], const Movers *movers, Speeds *speeds, Lanes *impulses)
+INLINE void load_rolling(const Cursor *at, const Row *rows[LANES], const Movers *movers, Speeds *speeds,
+                         Lanes *impulses)
 {
     Lanes rolling[3], carried[3];
     put_vecs(rolling, GATHER_VEC(rows, rolling));
@@ -330,8 +344,10 @@ LANES_TARGET static void unpack_range(void *context, int64_t first, int64_t end)
             const Lanes *row = at.rows + k * ROW_SIZE, *impulses = at.impulses + k * packed->impulses;
             Vecs friction = {0}, rolling = at.pack->rolls ? vecs_at(impulses + 3) : friction;
             if (at.pack->slides)
-                friction = sums(scaled(vecs_at(row + AXIS_SIZE), impulses[1]), scaled(vecs_at(row + (ptrdiff_t)2 * AXIS_SIZE), impulses[2]));
-            Lanes normal = impulses[0] + 0.0; // adding zero leaves no negative ones, whose presence depends on the width
+                friction = sums(scaled(vecs_at(row + AXIS_SIZE), impulses[1]),
+                                scaled(vecs_at(row + (ptrdiff_t)2 * AXIS_SIZE), impulses[2]));
+            Lanes normal =
+                impulses[0] + 0.0; // adding zero leaves no negative ones, whose presence depends on the width
             friction = sums(friction, (Vecs){0});
             rolling = sums(rolling, (Vecs){0});
             UNROLLED (int lane = 0; lane < LANES; lane++) {

@@ -3,9 +3,10 @@
 // convex function, which Newton's method with a line search finds whatever the masses are; λ(y) becomes the next λ₀.
 // Friction limits are held through each minimum, so every one of them takes energy out.
 //
-// That is sure but slow, so a guess is tried first: which rows are held at their targets, and which are at their limits.
-// Each guess is a linear problem whose answer corrects it (the primal-dual active set method). The last step's forces
-// usually guess right, and then one factoring serves the whole step. Where few axes are held, dual.h answers each guess.
+// That is sure but slow, so a guess is tried first: which rows are held at their targets, and which are at their
+// limits. Each guess is a linear problem whose answer corrects it (the primal-dual active set method). The last step's
+// forces usually guess right, and then one factoring serves the whole step. Where few axes are held, dual.h answers
+// each guess.
 #include "solver/newton.h"
 
 #include "solver/cholesky.h"
@@ -19,11 +20,11 @@
 #define WARY_STIFFNESS 0.02
 #define BOLD_STIFFNESS 1e4
 #define LAST_STIFFNESS 1e6
-#define USUAL_GUESSES 10 // after which CLOSE_ENOUGH will do
-#define MOST_GUESSES 40 // in the dual, where they are cheap
-#define PATIENCE 2 // guesses that get no fewer cones wrong, before rows are changed one at a time
+#define USUAL_GUESSES 10  // after which CLOSE_ENOUGH will do
+#define MOST_GUESSES 40   // in the dual, where they are cheap
+#define PATIENCE 2        // guesses that get no fewer cones wrong, before rows are changed one at a time
 #define NEARLY_STILL 0.05 // of the fastest free speed
-#define CLOSE_ENOUGH 20 // tolerances
+#define CLOSE_ENOUGH 20   // tolerances
 #define MOST_MINIMA 24
 #define SPARSE 1.5 // constraints for each body, up to which the rows are taken in before the fill is known
 
@@ -41,13 +42,13 @@ struct Newton {
     Dual dual;
     ARRAY(Six) vectors;
     Six *y, *gradient, *step;
-    double products;  ///< In a factoring; 0 until that is first needed, and infinity if they are too many.
+    double products;      ///< In a factoring; 0 until that is first needed, and infinity if they are too many.
     double most_products; ///< That a factoring may take.
-    double stiffness; ///< kg
-    double work;      ///< Left to spend, in the units above.
-    double violation; ///< m/s: the furthest that a row is from its target
-    bool factored;    ///< The matrix is right for each cone's `firmness`.
-    bool solved;      ///< These rows have been solved before, so their impulses tell which are held.
+    double stiffness;     ///< kg
+    double work;          ///< Left to spend, in the units above.
+    double violation;     ///< m/s: the furthest that a row is from its target
+    bool factored;        ///< The matrix is right for each cone's `firmness`.
+    bool solved;          ///< These rows have been solved before, so their impulses tell which are held.
     Outcome *outcome;
 };
 
@@ -105,7 +106,8 @@ static inline Response presume(const Newton *newton, const Cone *cone, double al
 {
     const Axis *axes = axes_of(newton, cone);
     Response response = {.firmness = cone->held ? newton->stiffness : 0};
-    for (int i = 0; i < cone->count; i++) response.impulse[i] = axes[i].impulse - response.firmness * (axes[i].speed + along * axes[i].slope);
+    for (int i = 0; i < cone->count; i++)
+        response.impulse[i] = axes[i].impulse - response.firmness * (axes[i].speed + along * axes[i].slope);
     return response;
 }
 
@@ -137,7 +139,8 @@ static inline bool measure(Newton *newton, Responder responder, double tolerance
         Response response = responder(newton, cone, 0);
         newton->factored &= response.firmness == cone->firmness;
         for (int i = 0; i < cone->count; i++) {
-            for (int end = 0; end < 2; end++) add6(newton->gradient[cone->slots[end]], axes[i].g[end], -response.impulse[i]);
+            for (int end = 0; end < 2; end++)
+                add6(newton->gradient[cone->slots[end]], axes[i].g[end], -response.impulse[i]);
             change = greater(change, fabs(response.impulse[i] - axes[i].impulse));
         }
     }
@@ -146,7 +149,8 @@ static inline bool measure(Newton *newton, Responder responder, double tolerance
     tolerance = greater(tolerance, newton->violation / 2); // no use balancing finely while the constraints are far off
     double rounding = 3e-14 * sqrt(fastest) * newton->stiffness;
     for (int s = 1; s < count; s++)
-        if (!(dot6(newton->gradient[s], newton->gradient[s]) * square(bodies[s].linear) <= square(tolerance + rounding * square(bodies[s].linear))))
+        if (!(dot6(newton->gradient[s], newton->gradient[s]) * square(bodies[s].linear) <=
+              square(tolerance + rounding * square(bodies[s].linear))))
             return false;
     return true;
 }
@@ -172,7 +176,8 @@ static void factor(Newton *newton, Responder responder)
         if (response.firmness == 0) continue;
         const int *slots = cone->slots, later = slots[1] > slots[0];
         if (cone->constraint != constraint) {
-            for (int end = 0; end < 2; end++) blocks[end] = slots[end] ? cholesky_entry(&newton->matrix, slots[end], slots[end]) : NULL;
+            for (int end = 0; end < 2; end++)
+                blocks[end] = slots[end] ? cholesky_entry(&newton->matrix, slots[end], slots[end]) : NULL;
             blocks[2] = slots[!later] ? cholesky_entry(&newton->matrix, slots[later], slots[!later]) : NULL;
             constraint = cone->constraint;
         }
@@ -259,7 +264,8 @@ static double accept(Newton *newton)
 static void start_over(Newton *newton)
 {
     cones_load(&newton->rows, newton->solver);
-    for (int s = 0; s < newton->solver->bodies.count; s++) memcpy(newton->y[s], newton->solver->bodies.items[s].free, sizeof(Six));
+    for (int s = 0; s < newton->solver->bodies.count; s++)
+        memcpy(newton->y[s], newton->solver->bodies.items[s].free, sizeof(Six));
     for (const Axis *axis = newton->rows.axes.items, *last = axis + newton->rows.axes.count; axis < last; axis++)
         UNROLLED (int end = 0; end < 2; end++) add6(newton->y[axis->slots[end]], axis->g[end], axis->impulse);
     find_speeds(newton);
@@ -274,9 +280,11 @@ static void guess(Newton *newton, double slow)
         double size = 0, speed = 0;
         for (int i = 0; i < cone->count; i++) size += square(axes[i].impulse), speed += square(axes[i].speed);
         if (cone->count == 1)
-            cone->held = axes->impulse > cone->low ? axes->impulse < cone->high : axes->speed < slow && cone->high > cone->low;
+            cone->held =
+                axes->impulse > cone->low ? axes->impulse < cone->high : axes->speed < slow && cone->high > cone->low;
         else
-            cone->held = row_held && cone->coefficient > 0 && (size < 0.998 * square(cone->high) || (size == 0 && speed < square(slow)));
+            cone->held = row_held && cone->coefficient > 0 &&
+                         (size < 0.998 * square(cone->high) || (size == 0 && speed < square(slow)));
         cone->held &= cone->mass > 0;
         if (cone->count == 1) row_held = cone->held;
     }
@@ -325,7 +333,8 @@ static double correct_friction(const Newton *newton, Cone *cone, double toleranc
 /// True if the matrix for the velocities is sparse enough to factor.
 static bool can_factor(Newton *newton)
 {
-    if (newton->products == 0) newton->products = cholesky_analyse(&newton->matrix, newton->solver, newton->most_products);
+    if (newton->products == 0)
+        newton->products = cholesky_analyse(&newton->matrix, newton->solver, newton->most_products);
     return isfinite(newton->products);
 }
 
@@ -343,7 +352,8 @@ static Verdict correct_guess(Newton *newton, double tolerance)
     FOR_EACH_CONE (cone, &newton->rows) {
         cone->was_held = cone->held;
         if (cone->mass == 0) continue;
-        double error = cone->count == 1 ? correct_row(newton, cone, tolerance) : correct_friction(newton, cone, tolerance);
+        double error =
+            cone->count == 1 ? correct_row(newton, cone, tolerance) : correct_friction(newton, cone, tolerance);
         verdict.error = greater(error, verdict.error);
         if (cone->held == cone->was_held) continue;
         verdict.wrong++;
@@ -355,7 +365,8 @@ static Verdict correct_guess(Newton *newton, double tolerance)
 /// Returns the error of the last guess. Changing every wrong cone at once is quickest, but can go round in circles.
 static double search_by_guessing(Newton *newton, double tolerance, double fastest)
 {
-    DualStep step = {&newton->rows, newton->y, newton->solver->bodies.count, newton->stiffness, .drags = true, .fresh = true};
+    DualStep step = {&newton->rows,     newton->y,     newton->solver->bodies.count,
+                     newton->stiffness, .drags = true, .fresh = true};
     Verdict verdict = {INFINITY};
     bool in_dual = true;
     int fewest = INT32_MAX, stalled = 0;
@@ -370,7 +381,9 @@ static double search_by_guessing(Newton *newton, double tolerance, double fastes
             take_step(newton, presume);
         }
         verdict = correct_guess(newton, tolerance);
-        if (!(verdict.error > (guesses < USUAL_GUESSES ? 1 : CLOSE_ENOUGH) * tolerance) || guesses >= (in_dual ? MOST_GUESSES : USUAL_GUESSES)) break;
+        if (!(verdict.error > (guesses < USUAL_GUESSES ? 1 : CLOSE_ENOUGH) * tolerance) ||
+            guesses >= (in_dual ? MOST_GUESSES : USUAL_GUESSES))
+            break;
         stalled = verdict.wrong < fewest || verdict.wrong == 0 ? 0 : stalled + 1;
         if (verdict.wrong > 0 && verdict.wrong < fewest) fewest = verdict.wrong;
         if (stalled < PATIENCE || !in_dual) continue;
@@ -401,7 +414,8 @@ static double search(Newton *newton, double tolerance)
 {
     const Solver *solver = newton->solver;
     double mass = 0, lightest = INFINITY, fastest = 1e-6;
-    for (const SolverBody *body = solver->bodies.items + 1; body < solver->bodies.items + solver->bodies.count; body++) {
+    for (const SolverBody *body = solver->bodies.items + 1; body < solver->bodies.items + solver->bodies.count;
+         body++) {
         mass += body->mass;
         lightest = lesser(lightest, body->mass);
         fastest = greater(fastest, dot6(body->free, body->free) / body->mass);
@@ -425,7 +439,9 @@ static bool expand(Newton *newton, double fill)
     newton->most_products = lesser(fill * count, newton->work / (8 * PRODUCT_COST));
     newton->products = newton->dual.factored = 0;
     bool may_be_dense = solver->constraints.count > SPARSE * count;
-    if ((may_be_dense && !can_factor(newton)) || !cones_expand(&newton->rows, solver) || !array_resize(&newton->vectors, 3 * count)) return false;
+    if ((may_be_dense && !can_factor(newton)) || !cones_expand(&newton->rows, solver) ||
+        !array_resize(&newton->vectors, 3 * count))
+        return false;
     newton->y = newton->vectors.items;
     newton->gradient = newton->y + count;
     newton->step = newton->gradient + count;

@@ -25,7 +25,8 @@ static const PointKernels *choose_kernels(Width width, int per_colour)
 static bool make_room(PointSolver *points, const Solver *solver)
 {
     Colouring *colouring = &points->colouring;
-    int per_colour = colouring_sort(colouring, solver->constraints.items, solver->constraints.count, solver->bodies.count);
+    int per_colour =
+        colouring_sort(colouring, solver->constraints.items, solver->constraints.count, solver->bodies.count);
     points->kernels = choose_kernels(solver->width, per_colour);
     if (per_colour < 0 || !colouring_pack(colouring, solver->constraints.items, points->kernels->lanes)) return false;
     colouring->threads = solver->threads;
@@ -36,7 +37,6 @@ static bool make_room(PointSolver *points, const Solver *solver)
     points->numbers = vector_aligned(points->room.items);
     return array_resize(&points->bodies, solver->bodies.count) && array_resize(&points->axes, solver->bodies.count);
 }
-
 
 static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort)
 {
@@ -95,7 +95,8 @@ Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
         points->bodies.items[i] = (PointBody){.mobility = (float)(points->mass * square(body->linear))};
         const Vec3 axes[] = {body->angular.x, body->angular.y, body->angular.z};
         UNROLLED (int k = 0; k < 3; k++)
-            UNROLLED (int j = 0; j < 4; j++) points->axes.items[i].angular[k][j] = j < 3 ? (float)(vaxis(axes[k], j) * root_mass) : 0;
+            UNROLLED (int j = 0; j < 4; j++)
+                points->axes.items[i].angular[k][j] = j < 3 ? (float)(vaxis(axes[k], j) * root_mass) : 0;
     }
     add_free_velocities(points, solver);
     for_each_colour(&points->colouring, 0, points->kernels->pack, points);

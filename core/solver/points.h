@@ -17,8 +17,8 @@ typedef struct PointRow {
 
 /// What few rows need.
 typedef struct PointExtra {
-    float drift[3]; ///< m/s: the offset for friction
-    float high;     ///< The greatest impulse.
+    float drift[3];           ///< m/s: the offset for friction
+    float high;               ///< The greatest impulse.
     float rolling[3], spare;  ///< As `friction`.
     float turning[3], radius; ///< m/s: the offset for rolling
 } PointExtra;
@@ -34,10 +34,10 @@ typedef struct PointAxes {
 
 typedef struct PointKernels {
     int lanes;
-    RangeFunction pack;   ///< Takes in the rows, and applies their impulses.
-    RangeFunction relax;  ///< Gives each row the best impulse with all others held.
-    RangeFunction press;  ///< As `relax`, but friction is held as it is.
-    RangeFunction halve;  ///< Hands the impulses back, and turns them into a guess for the second solve.
+    RangeFunction pack;  ///< Takes in the rows, and applies their impulses.
+    RangeFunction relax; ///< Gives each row the best impulse with all others held.
+    RangeFunction press; ///< As `relax`, but friction is held as it is.
+    RangeFunction halve; ///< Hands the impulses back, and turns them into a guess for the second solve.
 } PointKernels;
 
 /// The same code, from points_lanes.h, at each width.
@@ -48,7 +48,13 @@ extern const PointKernels points_portable, points_avx2, points_avx512;
 enum { POINT_WAY = 0, POINT_TURN = 3, POINT_BIAS = 9, POINT_IMPULSE, POINT_AXIS };
 enum { POINT_MASS = 3 * POINT_AXIS, POINT_SLIDE_MASS, POINT_FRICTION, POINT_GUESS, POINT_MOVE_BIAS, POINT_SIZE };
 /// And, after those, of the extra ones.
-enum { POINT_HIGH = POINT_SIZE, POINT_ROLL_MASS, POINT_ROLLING, POINT_ROLL_AXES, POINT_EXTRA_SIZE = POINT_ROLL_AXES + 3 * POINT_AXIS };
+enum {
+    POINT_HIGH = POINT_SIZE,
+    POINT_ROLL_MASS,
+    POINT_ROLLING,
+    POINT_ROLL_AXES,
+    POINT_EXTRA_SIZE = POINT_ROLL_AXES + 3 * POINT_AXIS
+};
 
 /// It takes its bodies and constraints from a Solver, and leaves the velocities there, but has rows of its own.
 typedef struct PointSolver {
@@ -69,8 +75,8 @@ typedef struct PointSolver {
 /// The first solve, from the solver's `free` velocities.
 Outcome points_solve(PointSolver *points, Solver *solver, Effort effort);
 
-/// The second, for the first half of the step, once `free` has only half of the forces in it. It changes no friction, and its impulses are not kept, so
-/// what it does to undo an overlap never becomes momentum.
+/// The second, for the first half of the step, once `free` has only half of the forces in it. It changes no friction,
+/// and its impulses are not kept, so what it does to undo an overlap never becomes momentum.
 Outcome points_solve_again(PointSolver *points, Solver *solver, Effort effort);
 
 void points_free(PointSolver *points);

@@ -65,7 +65,8 @@ INLINE void push(Speeds *speeds, const Lanes *axis, Lanes impulse)
 INLINE Lanes speed_along(const Speeds *speeds, const Lanes *axis)
 {
     return (dots(vecs_at(axis + POINT_WAY), speeds->relative) + axis[POINT_BIAS]) +
-           (dots(vecs_at(axis + POINT_TURN), vecs_at(speeds->ends[0] + 4)) + dots(vecs_at(axis + POINT_TURN + 3), vecs_at(speeds->ends[1] + 4)));
+           (dots(vecs_at(axis + POINT_TURN), vecs_at(speeds->ends[0] + 4)) +
+            dots(vecs_at(axis + POINT_TURN + 3), vecs_at(speeds->ends[1] + 4)));
 }
 
 INLINE void set_impulse(Speeds *speeds, Lanes *axis, Lanes wanted)
@@ -99,7 +100,8 @@ INLINE void relax_pack(const PointSolver *points, Pack *pack, bool extras, bool 
         set_impulse(&speeds, row, normal);
         if (!rubs) continue;
         relax_within(&speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS], row[POINT_FRICTION] * normal);
-        if (extras && pack->rolls) relax_within(&speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
+        if (extras && pack->rolls)
+            relax_within(&speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
     }
     put_back(points, pack, &speeds, per_mobility);
     Lanes changes[4] = {speeds.change * speeds.mobility};
@@ -124,7 +126,8 @@ LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
 LANES_TARGET static void press_range(void *context, int64_t first, int64_t end)
 {
     const PointSolver *points = context;
-    for (int64_t i = first; i < end; i++) relax_pack(points, &points->colouring.packs.items[i], points->extras.count > 0, false);
+    for (int64_t i = first; i < end; i++)
+        relax_pack(points, &points->colouring.packs.items[i], points->extras.count > 0, false);
 }
 
 /// Where each lane's rows are. Lanes with no more rows get `none`.
@@ -139,7 +142,8 @@ INLINE Sources find_sources(const PointSolver *points, const Pack *pack)
     Sources sources;
     float friction[LANES], rolling[LANES];
     UNROLLED (int lane = 0; lane < LANES; lane++) {
-        const Constraint *constraint = pack->constraints[lane] < 0 ? &none : &points->solver->constraints.items[pack->constraints[lane]];
+        const Constraint *constraint =
+            pack->constraints[lane] < 0 ? &none : &points->solver->constraints.items[pack->constraints[lane]];
         sources.firsts[lane] = constraint->first;
         sources.counts[lane] = constraint->count;
         friction[lane] = (float)constraint->friction;
@@ -150,8 +154,10 @@ INLINE Sources find_sources(const PointSolver *points, const Pack *pack)
     return sources;
 }
 
-#define FIND_RECORDS(records, array, sources, k, none) \
-    UNROLLED (int lane = 0; lane < LANES; lane++) (records)[lane] = (k) < (sources).counts[lane] ? (void *)&(array).items[(sources).firsts[lane] + (k)] : (void *)(none)
+#define FIND_RECORDS(records, array, sources, k, none)                                                                 \
+    UNROLLED (int lane = 0; lane < LANES; lane++)                                                                      \
+    (records)[lane] =                                                                                                  \
+        (k) < (sources).counts[lane] ? (void *)&(array).items[(sources).firsts[lane] + (k)] : (void *)(none)
 
 static const PointRow no_row;
 _Static_assert(sizeof(PointExtra) <= sizeof(PointRow), "a row stands in for an extra that is not there");
@@ -172,8 +178,9 @@ INLINE Lanes mass_of(const Lanes *axes, int count, Lanes mobility)
     UNROLLED (ptrdiff_t i = 0; i < count; i++) {
         UNROLLED (ptrdiff_t j = 0; j <= i; j++) {
             const Lanes *a = axes + i * POINT_AXIS, *b = axes + j * POINT_AXIS;
-            Lanes term = size(dots(vecs_at(a), vecs_at(b)) * mobility + dots(vecs_at(a + POINT_TURN), vecs_at(b + POINT_TURN)) +
-                              dots(vecs_at(a + POINT_TURN + 3), vecs_at(b + POINT_TURN + 3)));
+            Lanes term =
+                size(dots(vecs_at(a), vecs_at(b)) * mobility + dots(vecs_at(a + POINT_TURN), vecs_at(b + POINT_TURN)) +
+                     dots(vecs_at(a + POINT_TURN + 3), vecs_at(b + POINT_TURN + 3)));
             sums[i] += term;
             if (j < i) sums[j] += term;
         }
@@ -205,7 +212,8 @@ INLINE void pack_row(void *const records[LANES], const Vecs angular[2][3], Lanes
 INLINE void set_slip(void *const extras[LANES], size_t offset, Lanes *row, Lanes slip[4])
 {
     gather_quads(extras, offset, slip);
-    UNROLLED (ptrdiff_t i = 1; i < 3; i++) row[i * POINT_AXIS + POINT_BIAS] = dots(vecs_at(row + i * POINT_AXIS), vecs_at(slip));
+    UNROLLED (ptrdiff_t i = 1; i < 3; i++)
+        row[i * POINT_AXIS + POINT_BIAS] = dots(vecs_at(row + i * POINT_AXIS), vecs_at(slip));
 }
 
 INLINE void pack_rolling(void *const extras[LANES], const Vecs angular[2][3], Speeds *speeds, Lanes *row)
@@ -265,7 +273,9 @@ INLINE void unpack_row(const PointSolver *points, const Pack *pack, const Source
     PointRow unused;
     void *records[LANES];
     Lanes answer[4] = {[3] = row[POINT_IMPULSE] + 0.0F};
-    put_vecs(answer, sums(sums(scaled(vecs_at(along), along[POINT_IMPULSE]), scaled(vecs_at(across), across[POINT_IMPULSE])), (Vecs){0}));
+    put_vecs(answer,
+             sums(sums(scaled(vecs_at(along), along[POINT_IMPULSE]), scaled(vecs_at(across), across[POINT_IMPULSE])),
+                  (Vecs){0}));
     FIND_RECORDS(records, points->rows, *sources, k, &unused);
     scatter_quads(records, offsetof(PointRow, friction), answer);
     if (!pack->rolls) return;
@@ -274,8 +284,8 @@ INLINE void unpack_row(const PointSolver *points, const Pack *pack, const Source
     scatter_quads(records, offsetof(PointExtra, rolling), answer);
 }
 
-/// A steady force has given half its impulse by the half step. What came on top of the guess is taken for an impact, and
-/// has given all of it.
+/// A steady force has given half its impulse by the half step. What came on top of the guess is taken for an impact,
+/// and has given all of it.
 LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
 {
     const PointSolver *points = context;
@@ -287,7 +297,8 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
         for (int k = 0; k < pack->count; k++, row += points->row_size) {
             unpack_row(points, pack, &sources, k, row);
             Lanes share = 1 - least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1)) / 2;
-            UNROLLED (ptrdiff_t i = 0; i < 3; i++) set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);
+            UNROLLED (ptrdiff_t i = 0; i < 3; i++)
+                set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);
             row[POINT_BIAS] = row[POINT_MOVE_BIAS];
             for (Lanes *axis = row + POINT_ROLL_AXES; pack->rolls && axis < row + POINT_EXTRA_SIZE; axis += POINT_AXIS)
                 set_impulse(&speeds, axis, axis[POINT_IMPULSE] * share);

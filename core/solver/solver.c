@@ -48,7 +48,8 @@ void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double ma
     } else {
         Mat3 axes = quat_matrix(quat_mul(state->rot, inertia->axes));
         Vec3 moments = vscale(vec(sqrt(inertia->moments.x), sqrt(inertia->moments.y), sqrt(inertia->moments.z)), root);
-        body->angular = (Mat3){vscale(axes.x, 1 / moments.x), vscale(axes.y, 1 / moments.y), vscale(axes.z, 1 / moments.z)};
+        body->angular =
+            (Mat3){vscale(axes.x, 1 / moments.x), vscale(axes.y, 1 / moments.y), vscale(axes.z, 1 / moments.z)};
         turn = vmul(moments, mat_unapply(&axes, state->spin));
     }
     store6(body->free, vscale(vec(state->vel.x, state->vel.y, solver->planar ? 0 : state->vel.z), root), turn);
@@ -91,8 +92,7 @@ Outcome solver_solve(Solver *solver, Effort effort)
     Outcome outcome = {.residual = INFINITY};
     if (effort.direct > 0 && !solver->failed) {
         if (!effort.direct_first) gauss_seidel(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
-        if (outcome.residual > effort.tolerance && !solver->failed)
-            newton_solve(solver, effort, &outcome);
+        if (outcome.residual > effort.tolerance && !solver->failed) newton_solve(solver, effort, &outcome);
     }
     if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)
         gauss_seidel(solver, effort.iterations, effort.tolerance, &outcome);

@@ -46,9 +46,9 @@ typedef struct Constraint {
 
 /// How hard to try.
 typedef struct Effort {
-    double tolerance; ///< m/s
-    int iterations;   ///< Of Gauss-Seidel.
-    double direct;    ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
+    double tolerance;  ///< m/s
+    int iterations;    ///< Of Gauss-Seidel.
+    double direct;     ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
 } Effort;
@@ -57,7 +57,7 @@ typedef struct Effort {
 typedef struct Outcome {
     double residual; ///< m/s: about the largest error left in a speed
     int iterations, factorings;
-    double direct;    ///< The work that Newton's method took, as in Effort.
+    double direct;      ///< The work that Newton's method took, as in Effort.
     bool direct_solved; ///< That method met the tolerance.
 } Outcome;
 

@@ -14,9 +14,10 @@ typedef struct PairSearch {
     int a, b;
     LinkKind known; ///< Parts with a link of this kind are not searched for a touch.
     Impact impact;
-    /// Bodies that `a` has contacts with, and so need no search: each plus one, placed by its remainder. A few may be lost.
+    /// Bodies that `a` has contacts with, and so need no search: each plus one, placed by its remainder. A few may be
+    /// lost.
     int known_bodies[MOST_KNOWN];
-    bool overlaps; ///< `a` has a link of that kind.
+    bool overlaps;      ///< `a` has a link of that kind.
     const Layer *layer; ///< The one being searched.
     bool stepped, knows_end;
     State end; ///< Of `a`, at the end of its step.
@@ -104,7 +105,8 @@ static void test_solids(PairSearch *search)
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.
     if (a->regime == REGIME_HELD || b->regime == REGIME_HELD) query.closing = -1e-6;
     Touch touch = time_of_impact(&query);
-    search->outlook.lands |= b->collider.shape.kind == SHAPE_GROUND && touch.certain && touch.time <= a->window_end && isfinite(touch.time);
+    search->outlook.lands |=
+        b->collider.shape.kind == SHAPE_GROUND && touch.certain && touch.time <= a->window_end && isfinite(touch.time);
     schedule(search, JOB_TOUCH, touch);
 }
 
@@ -164,7 +166,8 @@ static void visit(PairSearch *search, int other)
     if (is_listed(search, other)) return;
     const Body *a = world_body(search->world, search->a), *b = world_body(search->world, search->b = other);
     // A body at the end of its step will make its own search in this instant.
-    bool due = b->regime == REGIME_STEPPED && a->regime == REGIME_STEPPED && b->window_end <= search->world->model.clock.time;
+    bool due =
+        b->regime == REGIME_STEPPED && a->regime == REGIME_STEPPED && b->window_end <= search->world->model.clock.time;
     if (other != search->a && !b->unpaired && !due && is_near(a, b)) test_either(search);
 }
 
@@ -172,12 +175,14 @@ static void visit_tracked(void *context, const int *others, int count)
 {
     PairSearch *search = context;
     const Body *body = world_body(search->world, search->a);
-    const Track *tracks = search->layer->tracks.items, *own = &search->world->broad.layers[body->layer].tracks.items[body->proxy];
+    const Track *tracks = search->layer->tracks.items,
+                *own = &search->world->broad.layers[body->layer].tracks.items[body->proxy];
     const int *bodies = search->layer->bodies.items;
     for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
     search->outlook.neighbours += count;
     for (int i = 0; i < count; i++)
-        if (&tracks[others[i]] != own && tracks[others[i]].span >= 0 && !(search->stepped && is_listed(search, bodies[others[i]])) &&
+        if (&tracks[others[i]] != own && tracks[others[i]].span >= 0 &&
+            !(search->stepped && is_listed(search, bodies[others[i]])) &&
             (search->island || tracks_may_meet(own, &tracks[others[i]]) ||
              (search->overlaps && link_find(&search->world->model, LINK_OVERLAP, search->a, bodies[others[i]], NONE))))
             visit(search, bodies[others[i]]);
@@ -195,12 +200,16 @@ static void publish(World *world, int index)
     if (body->regime == REGIME_STEPPED && body->budget.busy)
         layer->tracks.items[body->proxy] = look_ahead(&world->model, body);
     else
-        layer->tracks.items[body->proxy] = track_make(&body->motion.piece, now, body->window_end, shape->bounding_radius);
+        layer->tracks.items[body->proxy] =
+            track_make(&body->motion.piece, now, body->window_end, shape->bounding_radius);
     // A body in an island moves a little at a time, so a looser box saves moving it in the tree at every step.
-    double margin = body->regime == REGIME_FREE ? 0 : 0.1 * shape->inner_radius + 0.25 * vdistance(bounds_size(body->bounds), bounds_size(bounds));
+    double margin = body->regime == REGIME_FREE
+                        ? 0
+                        : 0.1 * shape->inner_radius + 0.25 * vdistance(bounds_size(body->bounds), bounds_size(bounds));
     if (tree_has(&layer->tree, body->proxy) && body->regime != REGIME_FREE) {
         Bounds kept = tree_bounds(&layer->tree, body->proxy);
-        if (bounds_contain(kept, body->bounds) && (body->regime == REGIME_HELD || bounds_contain(bounds_grow(body->bounds, 4 * margin), kept)))
+        if (bounds_contain(kept, body->bounds) &&
+            (body->regime == REGIME_HELD || bounds_contain(bounds_grow(body->bounds, 4 * margin), kept)))
             return;
     }
     world_check(world, tree_put(&layer->tree, body->proxy, bounds_grow(body->bounds, margin)));
@@ -244,7 +253,8 @@ static void visit_neighbours(PairSearch *search)
     } else {
         for (int i = body->layer == LAYER_STATIC ? LAYER_MOVING : LAYER_STATIC; i < LAYERS; i++) {
             search->layer = &world->broad.layers[i];
-            if (search->layer->tree.root) tree_query(&search->layer->tree, body->bounds, widest(), visit_tracked, search);
+            if (search->layer->tree.root)
+                tree_query(&search->layer->tree, body->bounds, widest(), visit_tracked, search);
         }
         for (int i = 0; i < world->grounds.count; i++) visit(search, world->grounds.items[i]);
     }

@@ -11,7 +11,8 @@ typedef struct Outlook {
 /// Enters the body's motion in the broad phase and scans it against its neighbours.
 Outlook find_pairs(World *world, int index);
 
-/// Makes a contact of everything that the body is striking at this very instant, and adds those to the island as struck.
+/// Makes a contact of everything that the body is striking at this very instant, and adds those to the island as
+/// struck.
 void find_strikes(World *world, Island *island, int index, Impact impact);
 
 void test_pair(World *world, int a, int b);

@@ -12,10 +12,10 @@
 #define IMPACT_BUDGET 4096
 #define IMPACT_RATE 1e5
 
-#define JUST_STRUCK 1e-6    // s
-#define JUST_LEFT 2e-3 // s: a body that touches down this soon after leaving a support only crossed a seam
-#define SAME_INSTANT 1e-13  // s, and as much again for each second on the clock: times this close differ by rounding
-#define BUSY_BRACES 12      // links: how far into a busy island a bounce looks for what holds its bodies
+#define JUST_STRUCK 1e-6   // s
+#define JUST_LEFT 2e-3     // s: a body that touches down this soon after leaving a support only crossed a seam
+#define SAME_INSTANT 1e-13 // s, and as much again for each second on the clock: times this close differ by rounding
+#define BUSY_BRACES 12     // links: how far into a busy island a bounce looks for what holds its bodies
 
 /// Counts an impact against a body's budget. True if that is spent.
 static bool tire(Body *body, double now)
@@ -30,7 +30,8 @@ static void add_to_wave(World *world, const Job *job)
 {
     Touching touching = {{job_body(job, 0), job_body(job, 1)}, job->part};
     Body *a = world_body(world, touching.bodies[0]), *b = world_body(world, touching.bodies[1]);
-    touching.impact.bound = body_is_bound(&world->model, touching.bodies[0]) || body_is_bound(&world->model, touching.bodies[1]);
+    touching.impact.bound =
+        body_is_bound(&world->model, touching.bodies[0]) || body_is_bound(&world->model, touching.bodies[1]);
     touching.impact.fresh = world->model.clock.time - greater(a->last_event, b->last_event) > JUST_STRUCK;
     if (!world_check(world, array_reserve(&world->wave, world->wave.count + 1))) return;
     for (int end = 0; end < 2; end++) {
@@ -70,7 +71,9 @@ static void gather_wave(World *world, const Job *first)
 static double busy_until(const World *world, int index)
 {
     const Body *body = world_body(world, index);
-    return body->regime == REGIME_STEPPED && body->budget.busy && body->window_end > world->model.clock.time ? body->window_end : INFINITY;
+    return body->regime == REGIME_STEPPED && body->budget.busy && body->window_end > world->model.clock.time
+               ? body->window_end
+               : INFINITY;
 }
 
 static bool is_alone(const World *world, const Touching *touching)
@@ -90,19 +93,23 @@ static bool resolve_simply(World *world, Touching *touching)
     Body *a = world_body(world, bodies[0]), *b = world_body(world, bodies[1]);
     profile_count(model->hooks.profile, TALLY_IMPACTS, 1);
     if (is_dynamic(model, bodies[0]) && is_dynamic(model, bodies[1]))
-        budget_count_impact(model, bodies, vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel));
+        budget_count_impact(model, bodies,
+                            vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel));
     else
         budget_count_impact(model, bodies, 0);
     touching->impact.spent = tire(a, model->clock.time);
     touching->impact.spent |= tire(b, model->clock.time);
     const Link *known = link_find(model, LINK_CONTACT, bodies[0], bodies[1], touching->part);
     if (known && touching->impact.spent) return true;
-    if (known && !known->contact.landed) link_remove(model, link_id(model, known));
-    else if (known) return true;
+    if (known && !known->contact.landed)
+        link_remove(model, link_id(model, known));
+    else if (known)
+        return true;
     if (isfinite(lesser(busy_until(world, bodies[0]), busy_until(world, bodies[1])))) return false;
 
     for (int end = 0; end < 2; end++) // a held body is quicker to read
-        if (is_dynamic(model, bodies[end]) && world_body(world, bodies[end])->regime == REGIME_FREE && is_alone(world, touching))
+        if (is_dynamic(model, bodies[end]) && world_body(world, bodies[end])->regime == REGIME_FREE &&
+            is_alone(world, touching))
             body_sync(world, bodies[end]);
     Manifold manifold;
     Strike strike;
@@ -124,7 +131,8 @@ static void add_strike(World *world, Island *island, Touching *touching)
     Model *model = &world->model;
     if (touching->done) return;
     touching->done = true;
-    if (link_find(model, LINK_CONTACT, touching->bodies[0], touching->bodies[1], touching->part)) return; // listed twice
+    if (link_find(model, LINK_CONTACT, touching->bodies[0], touching->bodies[1], touching->part))
+        return; // listed twice
     Link *link = contact_create(model, touching->bodies[0], touching->bodies[1], touching->part);
     Tie *tie = link ? island_add_link(island, link) : NULL;
     if (!tie) return;
@@ -144,7 +152,8 @@ static void add_strike(World *world, Island *island, Touching *touching)
 static bool is_brace(const Model *model, const Link *link)
 {
     if (link->kind == LINK_JOINT) return joint_is_rigid(&link->joint);
-    return link->kind == LINK_CONTACT && link->contact.touching && pair_bounce(model_body(model, link->bodies[0]), model_body(model, link->bodies[1])) == 0;
+    return link->kind == LINK_CONTACT && link->contact.touching &&
+           pair_bounce(model_body(model, link->bodies[0]), model_body(model, link->bodies[1])) == 0;
 }
 
 /// Gathers all the wave's pairs that share a body with `first`, or that braces tie to it. With no bounce, a busy
@@ -226,11 +235,13 @@ static void resolve_together(World *world, Touching *first)
         for (int k = 0; k < count; k++) end = lesser(end, busy_until(world, island->bodies.items[k]));
         for (int k = 0; k < island->ties.count; k++) {
             Link *link = island_link(island, k);
-            if (island->ties.items[k].struck && !link->contact.touching) link_remove(&world->model, link_id(&world->model, link));
+            if (island->ties.items[k].struck && !link->contact.touching)
+                link_remove(&world->model, link_id(&world->model, link));
         }
         island_release(island);
         if (isfinite(end)) take_detour(world, island->bodies.items, island->states.items, count, end);
-        for (int k = 0; k < count && isinf(end); k++) set_going(world, island->bodies.items[k], &island->states.items[k].start);
+        for (int k = 0; k < count && isinf(end); k++)
+            set_going(world, island->bodies.items[k], &island->states.items[k].start);
     }
     island_give_back(world, island);
 }

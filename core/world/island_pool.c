@@ -6,7 +6,8 @@
 
 Island *island_take(World *world)
 {
-    Island *island = world->islands.count > 0 ? world->islands.items[--world->islands.count] : calloc(1, sizeof *island);
+    Island *island =
+        world->islands.count > 0 ? world->islands.items[--world->islands.count] : calloc(1, sizeof *island);
     if (!world_check(world, island)) return NULL;
     island->model = &world->model;
     island->profile = world->model.hooks.profile;

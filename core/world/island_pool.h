@@ -12,4 +12,3 @@ bool island_hold(World *world, Island *island);
 void island_give_back(World *world, Island *island);
 
 void island_pool_free(World *world);
-

@@ -115,7 +115,8 @@ Status step_island(World *world, int index)
     Status status = step_part(world, index);
     for (int k = 0; k < world->group.count; k++) {
         const Body *body = world_body(world, index = world->group.items[k]);
-        bool waits = body->regime == REGIME_HELD || (body->regime == REGIME_STEPPED && body->window_end <= world->model.clock.time);
+        bool waits = body->regime == REGIME_HELD ||
+                     (body->regime == REGIME_STEPPED && body->window_end <= world->model.clock.time);
         if (!waits || body->slot) continue;
         if (status == STATUS_OK)
             status = step_part(world, index);

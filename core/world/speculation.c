@@ -20,18 +20,22 @@ static double turning_radius(const Body *body)
 Track look_ahead(const Model *model, Body *body)
 {
     const Piece *piece = &body->motion.piece;
-    double seconds = LOOK_AHEAD * model->settings.dt, margin = surprise_margin(model, body->collider.shape.inner_radius);
+    double seconds = LOOK_AHEAD * model->settings.dt,
+           margin = surprise_margin(model, body->collider.shape.inner_radius);
     Vec3 vel = piece_velocity(piece, piece->span), travel = vscale(vel, seconds);
     double turn = lesser(vlength(body->motion.turn.rate) * seconds, 0.3) * turning_radius(body);
-    body->bounds = bounds_grow(bounds_sum(body->bounds, (Bounds){vmin(travel, VEC_ZERO), vmax(travel, VEC_ZERO)}), margin / 2 + turn);
+    body->bounds = bounds_grow(bounds_sum(body->bounds, (Bounds){vmin(travel, VEC_ZERO), vmax(travel, VEC_ZERO)}),
+                               margin / 2 + turn);
     double doubt = vdistance(vel, piece_slope(piece, piece->span)) * seconds;
-    return track_make(piece, model->clock.time, body->window_end + seconds, body->collider.shape.bounding_radius + margin / 2 + doubt);
+    return track_make(piece, model->clock.time, body->window_end + seconds,
+                      body->collider.shape.bounding_radius + margin / 2 + doubt);
 }
 
 static bool is_within(const Prospect *prospect, int part, double distance)
 {
     Meeting meeting;
-    meeting_place(&meeting, &prospect->world->model, prospect->bodies, part, &prospect->states[0], &prospect->states[1]);
+    meeting_place(&meeting, &prospect->world->model, prospect->bodies, part, &prospect->states[0],
+                  &prospect->states[1]);
     return !separated_by(&meeting.solids[0], &meeting.solids[1], distance);
 }
 
@@ -55,7 +59,8 @@ static void add_contact(const Prospect *prospect, int part)
 static void try_part(void *context, int part)
 {
     const Prospect *prospect = context;
-    if (!link_find(&prospect->world->model, LINK_CONTACT, prospect->bodies[0], prospect->bodies[1], part) && is_within(prospect, part, prospect->reach))
+    if (!link_find(&prospect->world->model, LINK_CONTACT, prospect->bodies[0], prospect->bodies[1], part) &&
+        is_within(prospect, part, prospect->reach))
         add_contact(prospect, part);
 }
 
@@ -65,7 +70,8 @@ static void try_parts(Prospect *prospect)
     const Shape *shape = &world_body(prospect->world, prospect->bodies[1])->collider.shape;
     Shape swept = {.kind = SHAPE_BOX, .bounds = world_body(prospect->world, prospect->bodies[0])->bounds};
     swept.bounds = bounds_sum(swept.bounds, bounds_around(vneg(prospect->states[1].pos), VEC_ZERO));
-    shape_types[shape->kind]->visit_parts(shape, shape_bounds(&swept, quat_inverse(prospect->states[1].rot)), try_part, prospect);
+    shape_types[shape->kind]->visit_parts(shape, shape_bounds(&swept, quat_inverse(prospect->states[1].rot)), try_part,
+                                          prospect);
 }
 
 Touch speculate(World *world, int a, const State *end_state, int b, const ImpactQuery *query)
@@ -79,10 +85,16 @@ Touch speculate(World *world, int a, const State *end_state, int b, const Impact
     if (!compound && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
 
     Prospect prospect = {world, {a, b}, {*end_state, motion_state(&second->motion, end)}};
-    double turning = vlength(first->motion.turn.rate) * turning_radius(first) + vlength(second->motion.turn.rate) * turning_radius(second);
+    double turning = vlength(first->motion.turn.rate) * turning_radius(first) +
+                     vlength(second->motion.turn.rate) * turning_radius(second);
     double middle = end - seconds / 2;
-    double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start), piece_slope(pieces[1], middle - pieces[1]->start)) + turning) * seconds;
-    prospect.reach = (vdistance(prospect.states[0].vel, prospect.states[1].vel) + turning) * LOOK_AHEAD * model->settings.dt + surprise_margin(model, size);
+    double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start),
+                               piece_slope(pieces[1], middle - pieces[1]->start)) +
+                     turning) *
+                    seconds;
+    prospect.reach =
+        (vdistance(prospect.states[0].vel, prospect.states[1].vel) + turning) * LOOK_AHEAD * model->settings.dt +
+        surprise_margin(model, size);
     if (!compound && !is_within(&prospect, 0, greater(prospect.reach, travel))) return touch;
     if (travel > HARMLESS_TRAVEL * size) touch = time_of_impact(query);
     if (!touch.certain) return touch;

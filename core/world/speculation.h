@@ -16,6 +16,6 @@ static inline bool is_speculative(const Body *a, const Body *b)
 /// Widens the bounds of a busy body to where its next step may take it, and returns a track that does the same.
 Track look_ahead(const Model *model, Body *body);
 
-/// `end_state` is that of `a`. Makes the contacts that the pair may need in the next step. Returns when they touch in this one, if they come
-/// together unforeseen and fast enough to sink far.
+/// `end_state` is that of `a`. Makes the contacts that the pair may need in the next step. Returns when they touch in
+/// this one, if they come together unforeseen and fast enough to sink far.
 Touch speculate(World *world, int a, const State *end_state, int b, const ImpactQuery *query);

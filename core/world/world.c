@@ -117,7 +117,9 @@ bool world_is_still(const World *world)
     if (world->planned < world->unplanned.count) return false;
     for (int i = 0; i < world->model.bodies.count; i++) {
         const Body *body = world_body(world, i);
-        if (body->alive && body->regime == REGIME_ASLEEP && (body->traits.force_function || body->traits.thrust_function)) return false;
+        if (body->alive && body->regime == REGIME_ASLEEP &&
+            (body->traits.force_function || body->traits.thrust_function))
+            return false;
         if (body->alive && body->regime != REGIME_ATTACHED &&
             !(isinf(body->window_end) && vzero(body->motion.turn.rate)))
             return false;

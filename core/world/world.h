@@ -25,8 +25,8 @@ typedef struct World {
     Queue queue;
     int queue_limit; ///< At this length the queue is cleared of void jobs.
     int events_read;
-    int recording;           ///< In a prediction, the one body that keeps a trail, and keeps all of it; else NONE.
-    int64_t effort;          ///< Roughly how much work it has done, in simple jobs.
+    int recording;  ///< In a prediction, the one body that keeps a trail, and keeps all of it; else NONE.
+    int64_t effort; ///< Roughly how much work it has done, in simple jobs.
 
     // Room to work in, which holds nothing between jobs.
     ARRAY(Island *) islands; ///< Those that are not in use.

@@ -97,7 +97,8 @@ static void solve_points(PointSolver *points, Solver *solver, const Scene *scene
             put_floats(point->arm_a, row->jacobian.arms[0]);
             put_floats(point->arm_b, row->jacobian.arms[1]);
             if (!scene->extras) continue;
-            points->extras.items[k] = (PointExtra){.high = (float)(row->high / points->mass), .radius = (float)constraint->radius};
+            points->extras.items[k] =
+                (PointExtra){.high = (float)(row->high / points->mass), .radius = (float)constraint->radius};
             put_floats(points->extras.items[k].drift, row->drift);
         }
     }
@@ -146,7 +147,8 @@ static void assert_same(const Solver *a, const Solver *b)
     }
     for (int k = 0; k < a->rows.count; k++) {
         const Row *one = &a->rows.items[k], *other = &b->rows.items[k];
-        assert_true(one->impulse == other->impulse && vzero(vsub(one->friction, other->friction)) && vzero(vsub(one->rolling, other->rolling)));
+        assert_true(one->impulse == other->impulse && vzero(vsub(one->friction, other->friction)) &&
+                    vzero(vsub(one->rolling, other->rolling)));
     }
 }
 
@@ -193,8 +195,10 @@ static void assert_contact_laws(const Solver *solver, double tolerance)
             Vec3 parting = vsub(vadd(b.vel, vcross(b.spin, at->arms[1])), vadd(a.vel, vcross(a.spin, at->arms[0])));
             double speed = vdot(parting, at->way) + row->offset;
             assert_near(row->impulse, clamp(row->impulse - speed, 0, row->high), tolerance); // Signorini's condition
-            assert_coulomb(row->friction, constraint->friction * row->impulse, vreject(vadd(parting, row->drift), at->way), tolerance);
-            assert_coulomb(row->rolling, constraint->rolling * row->impulse, vscale(vsub(b.spin, a.spin), constraint->radius), tolerance);
+            assert_coulomb(row->friction, constraint->friction * row->impulse,
+                           vreject(vadd(parting, row->drift), at->way), tolerance);
+            assert_coulomb(row->rolling, constraint->rolling * row->impulse,
+                           vscale(vsub(b.spin, a.spin), constraint->radius), tolerance);
         }
     }
 }
@@ -227,7 +231,8 @@ TEST(the_point_solver_converges_to_the_laws_of_contact)
         for (long seed = 1; seed <= SEEDS; seed++) {
             Solver solver = pose(&scenes[i], seed, widest(), 1);
             run_points(&solver, &scenes[i], 5000);
-            for (int s = 1; s < solver.bodies.count; s++) memcpy(solver.bodies.items[s].y, solver.bodies.items[s].free, sizeof(double[6]));
+            for (int s = 1; s < solver.bodies.count; s++)
+                memcpy(solver.bodies.items[s].y, solver.bodies.items[s].free, sizeof(double[6]));
             assert_contact_laws(&solver, 1e-3); // floats, whose rounding adds up over so many iterations
             solver_free(&solver);
         }
@@ -246,7 +251,8 @@ static void run_newton(Solver *solver, double tolerance)
 TEST(newton_agrees_with_gauss_seidel_without_friction)
 {
     for (long seed = 1; seed <= 48; seed++) {
-        Scene scene = {40, seed % 3 ? 0 : 30, 1 + (int)(seed % CONSTRAINT_ROWS), .planar = seed > 24, .extras = seed % 5 == 0};
+        Scene scene = {40, seed % 3 ? 0 : 30, 1 + (int)(seed % CONSTRAINT_ROWS), .planar = seed > 24,
+                       .extras = seed % 5 == 0};
         Solver direct = pose(&scene, seed, widest(), 1), iterated = pose(&scene, seed, widest(), 1);
         run_newton(&direct, 1e-9);
         run_gauss_seidel(&iterated, &scene, 50000);
