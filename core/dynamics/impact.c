@@ -89,11 +89,12 @@ Vec3 strike_balls(Model *model, const int indices[2], const Separation *gap, con
 /// The hit event, from number `first` on, for this link's two bodies; or NULL.
 static WorldEvent *find_event(const Model *model, const Link *link, int first)
 {
-    for (WorldEvent *event = model->events.items + model->events.count - 1;
-         model->events.count > first && event >= model->events.items + first; event--)
+    for (int i = model->events.count - 1; i >= first; i--) {
+        WorldEvent *event = &model->events.items[i];
         if (link_other(link, event->bodies[0]) == event->bodies[1] &&
             link_other(link, event->bodies[1]) == event->bodies[0])
             return event;
+    }
     return NULL;
 }
 
