@@ -20,6 +20,12 @@
 #define GENTLE_ITERATIONS 20
 #define VIOLENT_SPEED 0.5 // m/s
 
+// The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
+#define RESTING_SQUASH 0.002
+#define SQUASH_PER_SPEED 0.02 // for each m/s
+#define MOST_SQUASH 0.04
+#define MOST_SHARE 16 // times the usual iterations
+
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
@@ -28,6 +34,7 @@
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
+#define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
 #define SLOW 0.1 // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 static double remembered(const Model *model, const Budget *budget)
@@ -71,6 +78,18 @@ void budget_count_step(Island *island, double needed)
 {
     double steps = island_seconds(island) / needed - island_seconds(island) / island->model->settings.dt;
     if (steps > 0) remember(island->model, &island->budget, remembered(island->model, &island->budget) - steps);
+}
+
+void budget_measure_squash(Island *island)
+{
+    double sum = 0, count = 1;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Contact *contact = &island_link(island, k)->contact;
+        if (island->ties.items[k].is_joint || contact->manifold.distance > 0) continue;
+        sum -= contact->manifold.distance / contact->size;
+        count++;
+    }
+    island->squash = sum / count;
 }
 
 void budget_judge(Island *island)
@@ -126,6 +145,7 @@ static int iterations_for(const Island *island, Need need)
     double share = rough ? 0.5 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     double fewest = island->joints > 0 ? JOINTED_ITERATIONS : VIOLENT_ITERATIONS;
+    share *= clamp(island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->speed, MOST_SQUASH), 1, MOST_SHARE);
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), fewest, GENTLE_ITERATIONS));
 }
 
@@ -156,8 +176,9 @@ void budget_solve(Island *island, double tolerance, Need need)
     double spent = greater(budget->direct_spent - direct_income(island), 0);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
-    effort.fill =
-        island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) ? STUBBORN_FILL : USUAL_FILL;
+    bool standing = !budget->busy && need == NEED_USUAL && island->speed < STANDING;
+    bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
+    effort.fill = worth_fill ? STUBBORN_FILL : USUAL_FILL;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);

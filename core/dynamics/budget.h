@@ -67,3 +67,6 @@ void budget_solve(Island *island, double tolerance, Need need);
 
 /// The same for one of the solves of points.h. False if memory runs out.
 bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need);
+
+/// A heap that has sunk into itself is given more iterations, until it no longer has.
+void budget_measure_squash(Island *island);

@@ -40,7 +40,9 @@ static bool carry_over(Island *island, Link *link)
     bool stepped = contact->stepped_until == island->model->clock.time;
     contact->aged |= stepped;
     if (contact->landed) contact_announce_landing(island->model, link);
-    if (!stepped || !contact->parted || contact->stale) return true;
+    // A speculative contact can go even if its step was cut short: the search for pairs will find it again.
+    bool idle = !contact->touching && contact->stepped_until >= island->model->clock.time;
+    if (!contact->parted || !(idle || (stepped && !contact->stale))) return true;
     link_remove(island->model, link_id(island->model, link));
     return false;
 }
@@ -103,6 +105,7 @@ bool island_board(Island *island)
     island->disturbed = island->calls_lua = island->has_movers = island->has_stale = false;
     island->mass = island->speed = island->joints = 0;
     island->last_impact = -INFINITY;
+    island->squash = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const Body *body = island_body(island, k);
         State state = motion_state(&body->motion, island->model->clock.time);

@@ -81,6 +81,7 @@ static Status try_rattle(Island *island, bool may_retry)
 
 static Status take_step(Island *island)
 {
+    budget_measure_squash(island);
     choose_end(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
         Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);
@@ -192,7 +193,6 @@ void step_set_motion(const Island *island, int k)
     piece->c[4] = accel;
     piece->c[5] = VEC_ZERO;
     turn_stepped(&body->motion.turn, &body->inertia, now, seconds, &step->start, &step->end, step->rate);
-    if (!island->budget.busy && island->joints > 0) bow_velocities(island, step, &body->motion);
     body->regime = REGIME_STEPPED;
     body->window_end = island->end;
     body->skips = 0;
@@ -217,6 +217,8 @@ static void set_motions(void *context, int64_t first, int64_t end)
     for (int k = (int)first; k < end; k++) {
         if (island->budget.busy) bring_jolt_forward(island, k);
         step_set_motion(island, k);
+        if (!island->budget.busy && island->joints > 0)
+            bow_velocities(island, &island->states.items[k], &island_body(island, k)->motion);
         sleep_track(island, k);
         island_body(island, k)->budget = island->budget;
         island_body(island, k)->surplus = 0;

@@ -72,12 +72,13 @@ double advance_contact(const Island *island, int64_t k)
 bool carry_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
+    if (contact->is_round[!contact->smaller]) return false; // its normal turns, and must go through the ball's centre
     const StepState *small = island_end(island, k, contact->smaller), *large = island_end(island, k, !contact->smaller);
     double seconds = island_seconds(island), sign = contact->smaller ? 1 : -1;
     // How the smaller body moved and turned, as the larger one saw it. A ball's turning changes nothing.
     Vec3 move = vsub(small->end.pos, small->start.pos), shift = vsub(move, vsub(large->end.pos, large->start.pos));
     Vec3 turn = contact->is_round[contact->smaller] ? VEC_ZERO : vscale(small->rate, seconds);
-    Vec3 other = contact->is_round[!contact->smaller] ? VEC_ZERO : vscale(large->rate, seconds);
+    Vec3 other = vscale(large->rate, seconds);
     shift = vsub(shift, vcross(other, vsub(small->start.pos, large->start.pos)));
     contact->carried =
         AGEING * contact->carried + vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
