@@ -35,7 +35,7 @@
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
-#define SLOW 0.1 // m/s: below this, what Gauss-Seidel leaves would be much of the motion
+#define SLOW 0.1      // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 static double remembered(const Model *model, const Budget *budget)
 {
@@ -145,7 +145,8 @@ static int iterations_for(const Island *island, Need need)
     double share = rough ? 0.5 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     double fewest = island->joints > 0 ? JOINTED_ITERATIONS : VIOLENT_ITERATIONS;
-    share *= clamp(island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->speed, MOST_SQUASH), 1, MOST_SHARE);
+    share *=
+        clamp(island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->speed, MOST_SQUASH), 1, MOST_SHARE);
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), fewest, GENTLE_ITERATIONS));
 }
 

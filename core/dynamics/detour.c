@@ -40,7 +40,11 @@ static void finish(Island *island, int k)
     body->surplus += kinetic_energy(body, &step->end) - kinetic_energy(body, &plan.end) -
                      (kinetic_energy(body, &step->start) - kinetic_energy(body, &plan.start)) -
                      body->traits.projectile.mass * vdot(step->accel, vsub(step->end.pos, plan.end.pos));
+    Piece *piece = &body->motion.piece;
+    Vec3 bow = body->regime == REGIME_STEPPED ? piece->c[5] : VEC_ZERO; // its partners' velocities keep theirs
     step_set_motion(island, k);
+    piece->c[4] = vmadd(piece->c[4], bow, -island_seconds(island));
+    piece->c[5] = bow;
     body->stillness.since = island->end;
     body->rested = false;
     budget_make_busy(island->model, body);

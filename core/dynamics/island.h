@@ -61,7 +61,7 @@ typedef struct Island {
     bool disturbed;     ///< Some body's velocity may disagree with its links.
     bool calls_lua;     ///< Some body has a force or thrust function.
     double last_impact; ///< s: the latest that any of its bodies had
-    double squash; ///< The mean overlap of the contacts that touch, in inner radii.
+    double squash;      ///< The mean overlap of the contacts that touch, in inner radii.
     bool has_movers;    ///< Some outsider moves.
     bool has_stale;     ///< Some contact's points must be found again.
     int joints;

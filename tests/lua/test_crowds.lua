@@ -404,6 +404,55 @@ claim("crates that fall fast onto a slow lift stay above it", function(n)
   end
 end)
 
+-- Heaps that calm down
+
+claim("a tower of blocks laid crosswise stands still and sleeps", function(n)
+  local world = lob.world()
+  world:ground()
+  local blocks = list(math.min(n, 60), function(i)
+    local layer, aside = math.floor((i - 1) / 3), ((i - 1) % 3 - 1) * 0.075
+    local pos = layer % 2 == 0 and vec(0, 0, aside) or vec(aside, 0, 0)
+    local size = layer % 2 == 0 and { 0.225, 0.045, 0.075 } or { 0.075, 0.045, 0.225 }
+    return world:box { pos = pos + vec(0, (layer + 0.5) * 0.045), size = size, mass = 0.3 }
+  end)
+  local from = blocks[#blocks].pos
+  world:run(1)
+  near(blocks[#blocks].pos - from, { 0, 0 }, 1e-4)
+  assert(all_asleep(blocks), "it is awake")
+end)
+
+--- Balls of radius 5 cm, about to fall in a planar bin 1 m wide.
+local function poured_balls(n, friction)
+  local world = lob.world { planar = true }
+  world:ground()
+  for side = -1, 1, 2 do
+    world:box { kind = "static", pos = { side * 0.55, 5 }, size = { 0.1, 10, 1 } }
+  end
+  return world,
+    list(n, function(i)
+      local pos = vec(i % 8 * 0.12 - 0.43 + 0.01 * math.sin(i), 0.06 + math.floor(i / 8) * 0.11)
+      return world:sphere { pos = pos, radius = 0.05, mass = 0.1, bounce = 0.3, friction = friction }
+    end)
+end
+
+claim("poured balls with no friction gain no spin", function(n)
+  local world, balls = poured_balls(n, 0)
+  world:run(2)
+  for _, ball in ipairs(balls) do
+    near(ball.spin * ball.radius, { 0, 0 }, 1e-4)
+  end
+end)
+
+claim("poured balls are round again when they have settled", function(n)
+  local world, balls = poured_balls(n, 0.5)
+  world:run(8)
+  for i, ball in ipairs(balls) do
+    for j = 1, i - 1 do
+      assert(ball.pos:distance(balls[j].pos) > 0.098, "two balls overlap by over 2%")
+    end
+  end
+end)
+
 -- Sleep
 
 claim("a pile that has stopped sleeps within a second", function(n)
