@@ -91,6 +91,11 @@ static Status step_part(World *world, int index)
     Island *island = island_take(world);
     if (!island) return STATUS_NO_MEMORY;
     island_gather(island, index);
+    for (int k = 0; k < island->loose.count; k++) { // a step that was cut short is void for all who shared it
+        const Body *body = world_body(world, island->loose.items[k]);
+        if (body->regime == REGIME_STEPPED && body->window_end > world->model.clock.time && !body->slot)
+            body_hold(world, island->loose.items[k]);
+    }
     bool ready = add_to_group(world, island->loose.items, island->loose.count) && island_hold(world, island);
     if (ready && body_needs_steps(world, index)) {
         budget_gather(island);
