@@ -3,7 +3,7 @@
 // In multiples of the impulse that would carry the whole island along with the mover.
 #define LEVERAGE 8 // it pushes no harder
 #define CRUSHING 3 // beyond this, something is pushing back
-#define SQUIRT 10  // times the mover's speed: the most that a crush gives a body
+#define SQUIRT 6   // times the mover's speed: the most that a crush gives a body
 
 static double carrying_speed(const Island *island, double speed)
 {

@@ -1,7 +1,9 @@
 #include "dynamics/energy_clamp.h"
 
 #include "dynamics/crush.h"
+#include "dynamics/rows.h"
 
+#define IMPULSE_DOUBT 1e-4 // of the kinetic energy
 #define WORK_DOUBT 2e-5   // m/s
 #define SWING_RIPPLE 1e-4 // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
@@ -138,4 +140,26 @@ void energy_clamp(Island *island, double gain)
         state->vel = vlerp(carried(&common, state->pos), state->vel, kept);
         state->spin = vlerp(common.spin, state->spin, kept);
     }
+}
+
+double take_impulses(Island *island)
+{
+    double before = 0, halfway = 0, after = 0;
+    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;
+    rows_take_velocities(island, AT_START);
+    for (int k = 0; k < island->bodies.count; k++) {
+        const State *old = &island->states.items[k].half, *new = &island->states.items[k].start;
+        const Body *body = island_body(island, k);
+        before += kinetic_energy(body, old);
+        halfway += kinetic_energy(
+            body, &(State){old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)});
+        after += kinetic_energy(body, new);
+    }
+    if (after <= before * (1 + IMPULSE_DOUBT) || island->has_movers) return 1;
+    double curve = 2 * (before - 2 * halfway + after), share = clamp(1 - (after - before) / curve, 0, 1);
+    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        step->start.vel = vlerp(step->half.vel, step->start.vel, share);
+        step->start.spin = vlerp(step->half.spin, step->start.spin, share);
+    }
+    return share;
 }

@@ -10,3 +10,7 @@ double energy_gain(const Island *island);
 
 /// Takes that share back from the bodies' end velocities. An island that leans on nothing keeps its momentum.
 void energy_clamp(Island *island, double gain);
+
+/// For an impact: gives the bodies the solver's answer, or as much of it as adds no energy, since a solve that fell
+/// short can. Returns that share.
+double take_impulses(Island *island);

@@ -2,11 +2,12 @@
 
 #include "collide/time_of_impact.h"
 #include "dynamics/budget.h"
+#include "dynamics/energy_clamp.h"
 #include "dynamics/rows.h"
 
 #define MOST_DOUBT 100 // tolerances
 #define DOUBTS 10      // an iteration's change understates the error by about this much
-#define MOST_GAIN 1e-4 // of the rebound, or of the energy: no doubt excuses more
+#define MOST_GAIN 1e-4 // of the rebound: no doubt excuses more
 #define BOUNCE_HALVINGS 6
 
 static bool is_busy_or_fixed(const Body *body)
@@ -141,30 +142,6 @@ static bool try_bounce(Island *island, double share, double tolerance, Need need
         for (int i = 0; i < constraint->count; i++) impulse += fabs(solver->rows.items[constraint->first + i].impulse);
     double doubt = clamp(island->residual, tolerance, MOST_DOUBT * tolerance); // m/s, in each row
     return solver_work(solver) <= impulse * (lesser(DOUBTS * doubt, MOST_GAIN * fastest) + 1e-11 * fastest);
-}
-
-/// Gives the bodies the solver's answer, or as much of it as adds no energy: a solve that fell short can. Returns
-/// that share.
-static double take_impulses(Island *island)
-{
-    double before = 0, halfway = 0, after = 0;
-    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;
-    rows_take_velocities(island, AT_START);
-    for (int k = 0; k < island->bodies.count; k++) {
-        const State *old = &island->states.items[k].half, *new = &island->states.items[k].start;
-        const Body *body = island_body(island, k);
-        before += kinetic_energy(body, old);
-        halfway += kinetic_energy(
-            body, &(State){old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)});
-        after += kinetic_energy(body, new);
-    }
-    if (after <= before * (1 + MOST_GAIN) || island->has_movers) return 1;
-    double curve = 2 * (before - 2 * halfway + after), share = clamp(1 - (after - before) / curve, 0, 1);
-    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
-        step->start.vel = vlerp(step->half.vel, step->start.vel, share);
-        step->start.spin = vlerp(step->half.spin, step->start.spin, share);
-    }
-    return share;
 }
 
 static void report_impulse(Island *island, int k, int first_event, double share)

@@ -2,6 +2,7 @@
 
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
+#include "dynamics/energy_clamp.h"
 #include "dynamics/integrate.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
@@ -16,7 +17,7 @@ void rattle_settle(Island *island)
 {
     if (!rows_build(island, FOR_IMPACT)) return;
     budget_solve(island, budget_tolerance(island), NEED_SHARP);
-    rows_take_velocities(island, AT_START);
+    take_impulses(island);
 }
 
 /// Sets a row's offset so that it accounts for `excess` metres beyond its target. True if that matters.
