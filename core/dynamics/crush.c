@@ -2,7 +2,7 @@
 
 // In multiples of the impulse that would carry the whole island along with the mover.
 #define LEVERAGE 8 // it pushes no harder
-#define CRUSHING 3 // beyond this, something is pushing back
+#define CRUSHING 2 // beyond this, something is pushing back
 #define SQUIRT 6   // times the mover's speed: the most that a crush gives a body
 
 static double carrying_speed(const Island *island, double speed)
@@ -10,15 +10,10 @@ static double carrying_speed(const Island *island, double speed)
     return fabs(speed) + vlength(island->model->settings.medium.gravity) * island->model->settings.dt;
 }
 
-/// The island's own motion may have to be turned round first.
-static double push(const Island *island, double speed, double leverage)
-{
-    return island->mass * (leverage * carrying_speed(island, speed) + 2 * island->speed);
-}
-
+// The island's own motion may have to be turned round first.
 double mover_limit(const Island *island, double speed)
 {
-    return speed == 0 ? INFINITY : push(island, speed, LEVERAGE);
+    return speed == 0 ? INFINITY : island->mass * (LEVERAGE * carrying_speed(island, speed) + 2 * island->speed);
 }
 
 /// The speed of the fastest kinematic surface in contact `k`.
@@ -45,12 +40,14 @@ double most_mover_work(const Island *island)
 /// The speed of the fastest surface that crushed the island, or 0.
 static double crushing_speed(const Island *island)
 {
-    double fastest = 0;
+    double fastest = 0, impulse = 0;
     for (int k = 0; k < island->ties.count; k++) {
-        double speed = island->ties.items[k].is_joint ? 0 : surface_speed(island, k);
-        if (vlength(island->ties.items[k].impulse) > push(island, speed, CRUSHING)) fastest = greater(fastest, speed);
+        const Tie *tie = &island->ties.items[k];
+        double speed = tie->is_joint || tie->lands || vzero(tie->impulse) ? 0 : surface_speed(island, k);
+        if (speed > 0) impulse += vlength(tie->impulse);
+        fastest = greater(fastest, speed);
     }
-    return fastest;
+    return impulse > CRUSHING * island->mass * carrying_speed(island, fastest) ? fastest : 0;
 }
 
 void limit_crushed_speeds(Island *island)
