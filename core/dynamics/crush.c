@@ -1,8 +1,6 @@
 #include "dynamics/crush.h"
 
-// In multiples of the impulse that would carry the whole island along with the mover.
-#define LEVERAGE 8 // it pushes no harder
-#define CRUSHING 2 // beyond this, something is pushing back
+#define LEVERAGE 8 // a mover pushes with no more than this times what would carry the whole island along
 #define SQUIRT 6   // times the mover's speed: the most that a crush gives a body
 
 static double carrying_speed(const Island *island, double speed)
@@ -37,17 +35,32 @@ double most_mover_work(const Island *island)
     return work;
 }
 
-/// The speed of the fastest surface that crushed the island, or 0.
+/// What a static or kinematic body gave the island through link `k`.
+static Vec3 outside_impulse(const Island *island, int k)
+{
+    const Tie *tie = &island->ties.items[k];
+    if (tie->is_joint || (island_slot(island, k, 0) && island_slot(island, k, 1))) return VEC_ZERO;
+    return island_slot(island, k, 1) ? tie->impulse : vneg(tie->impulse);
+}
+
+/// The speed of the fastest surface that crushed the island, or 0. In a crush, other outsiders push back.
 static double crushing_speed(const Island *island)
 {
-    double fastest = 0, impulse = 0;
+    double fastest = 0, pushing = 0;
+    Vec3 way = VEC_ZERO;
     for (int k = 0; k < island->ties.count; k++) {
-        const Tie *tie = &island->ties.items[k];
-        double speed = tie->is_joint || tie->lands || vzero(tie->impulse) ? 0 : surface_speed(island, k);
-        if (speed > 0) impulse += vlength(tie->impulse);
+        double speed = island->ties.items[k].is_joint ? 0 : surface_speed(island, k);
+        double impulse = vlength(island->ties.items[k].impulse);
+        if (speed == 0 || impulse == 0) continue;
         fastest = greater(fastest, speed);
+        if (impulse > pushing) pushing = impulse, way = vunit(outside_impulse(island, k));
     }
-    return impulse > CRUSHING * island->mass * carrying_speed(island, fastest) ? fastest : 0;
+    double along = 0, against = 0;
+    for (int k = 0; k < island->ties.count; k++) {
+        double impulse = vdot(outside_impulse(island, k), way);
+        *(impulse > 0 ? &along : &against) += fabs(impulse);
+    }
+    return lesser(along, against) > island->mass * carrying_speed(island, fastest) ? fastest : 0;
 }
 
 void limit_crushed_speeds(Island *island)

@@ -4,8 +4,8 @@
 #include "dynamics/rows.h"
 
 #define IMPULSE_DOUBT 1e-4 // of the kinetic energy
-#define WORK_DOUBT 2e-5   // m/s
-#define SWING_RIPPLE 1e-4 // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
+#define WORK_DOUBT 2e-5    // m/s
+#define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
 static bool is_powered(const Island *island)
 {
@@ -91,16 +91,18 @@ static State common_motion(const Island *island)
 static State unhindered_motion(const Island *island)
 {
     State common = common_motion(island);
-    Vec3 first = VEC_ZERO;
+    Vec3 first = VEC_ZERO, second = VEC_ZERO; // the ways that are hindered, at right angles
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || (!tie->is_joint && vzero(tie->impulse)))
             continue;
         if (tie->is_joint || island_link(island, k)->contact.friction > 0) return (State){0};
-        Vec3 way = vunit(tie->impulse), rest = vreject(way, first);
+        Vec3 rest = vreject(vreject(vunit(tie->impulse), first), second);
         common.spin = VEC_ZERO;
-        if (vzero(first)) first = way;
-        if (vlength(rest) > 1e-3) common.vel = vreject(common.vel, vunit(rest));
+        if (vlength(rest) <= 1e-3) continue;
+        if (!vzero(second)) return (State){0};
+        *(vzero(first) ? &first : &second) = vunit(rest);
+        common.vel = vreject(common.vel, vunit(rest));
     }
     return common;
 }
