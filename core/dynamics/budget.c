@@ -145,8 +145,9 @@ static int iterations_for(const Island *island, Need need)
     double share = rough ? 0.5 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     double fewest = island->joints > 0 ? JOINTED_ITERATIONS : VIOLENT_ITERATIONS;
-    share *=
-        clamp(island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->speed, MOST_SQUASH), 1, MOST_SHARE);
+    double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->speed, MOST_SQUASH);
+    double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
+    share *= greater(lesser(lesser(squashed, useful), MOST_SHARE), 1);
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), fewest, GENTLE_ITERATIONS));
 }
 

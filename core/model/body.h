@@ -85,12 +85,12 @@ typedef struct Body {
     StepControl step_control;
     double last_event; ///< s: when it was last placed, launched or struck
     double launched;   ///< s: when a script last placed it or set it moving
-    double fatigue;    ///< Recent impacts, draining with time.
     Budget budget;
     double surplus;   ///< J: what detours have added to its energy, for its next step to take back
     int last_partner; ///< The dynamic body that it last struck.
     int skips;        ///< How many multiples of dt its next step may skip.
     int parent;       ///< If attached; its motion then holds its place in the parent's axes.
+    float fatigue;    ///< Recent impacts, draining with time.
     Stillness stillness;
     Trail trail;
     Tumble *tumble; ///< Room for its turn, once it has needed any.

@@ -21,7 +21,8 @@
 static bool tire(Body *body, double now)
 {
     if (body->traits.kind != KIND_DYNAMIC) return false;
-    body->fatigue = lesser(greater(0, body->fatigue - (now - body->last_event) * IMPACT_RATE) + 1, 2 * IMPACT_BUDGET);
+    body->fatigue =
+        (float)lesser(greater(0, body->fatigue - (now - body->last_event) * IMPACT_RATE) + 1, 2 * IMPACT_BUDGET);
     body->last_event = now;
     return body->fatigue > IMPACT_BUDGET;
 }
