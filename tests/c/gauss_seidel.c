@@ -86,7 +86,8 @@ static void solve_points(PointSolver *points, Solver *solver, const Scene *scene
 {
     int count = solver->rows.count;
     points->mass = 2;
-    assert_true(array_resize(&points->rows, count) && array_resize(&points->extras, scene->extras ? count : 0));
+    bool room = array_resize(&points->rows, count) && array_resize(&points->extras, scene->extras ? count : 0);
+    if (!room || !points->rows.items || (scene->extras && !points->extras.items)) abort();
     for (int i = 0; i < solver->constraints.count; i++) {
         const Constraint *constraint = &solver->constraints.items[i];
         for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
