@@ -174,9 +174,9 @@ void budget_solve(Island *island, double tolerance, Need need)
     Budget *budget = &island->budget;
     Effort effort = {tolerance, iterations_for(island, need),
                      .direct_first =
-                         budget->direct_first || (need >= NEED_SHARP ? island->ties.count > 4 : island->disturbed)};
+                         budget->direct_first || (need == NEED_SHARP ? island->ties.count > 4 : island->disturbed)};
     double spent = greater(budget->direct_spent - direct_income(island), 0);
-    bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need >= NEED_SHARP));
+    bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need == NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
     bool standing = !budget->busy && need == NEED_USUAL && island->speed < STANDING;
     bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;

@@ -59,7 +59,6 @@ typedef enum Need {
     NEED_ROUGH, ///< An error costs little, and is mended in the next step.
     NEED_USUAL,
     NEED_SHARP, ///< An impact, for which the last forces are no guess.
-    NEED_EXACT, ///< An impact between free bodies.
 } Need;
 
 /// Solves the island's rows as well as its budget allows.

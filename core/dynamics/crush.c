@@ -19,7 +19,7 @@ static double surface_speed(const Island *island, int k)
 {
     const Contact *contact = &island_link(island, k)->contact;
     const StepState *mover = island_end(island, k, island_slot(island, k, 0) != 0);
-    if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || !mover->moves) return 0;
+    if (island_is_inner(island, k) || !mover->moves) return 0;
     double arm = 0;
     for (int i = 0; i < contact->manifold.count; i++)
         arm = greater(arm, vdistance(contact->manifold.points[i].point, mover->start.pos));
@@ -39,7 +39,7 @@ double most_mover_work(const Island *island)
 static Vec3 outside_impulse(const Island *island, int k)
 {
     const Tie *tie = &island->ties.items[k];
-    if (tie->is_joint || (island_slot(island, k, 0) && island_slot(island, k, 1))) return VEC_ZERO;
+    if (tie->is_joint || island_is_inner(island, k)) return VEC_ZERO;
     return island_slot(island, k, 1) ? tie->impulse : vneg(tie->impulse);
 }
 

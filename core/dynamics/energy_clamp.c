@@ -9,8 +9,7 @@
 
 static bool is_powered(const Island *island)
 {
-    for (int k = 0; k < island->bodies.count; k++)
-        if (island_body(island, k)->applied.until > island->model->clock.time) return true;
+    if (island_has_applied_force(island)) return true;
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT && (!joint_is_rigid(&link->joint) || link->joint.traits.motor != 0)) return true;
@@ -94,8 +93,7 @@ static State unhindered_motion(const Island *island)
     Vec3 first = VEC_ZERO, second = VEC_ZERO; // the ways that are hindered, at right angles
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
-        if ((island_slot(island, k, 0) && island_slot(island, k, 1)) || (!tie->is_joint && vzero(tie->impulse)))
-            continue;
+        if (island_is_inner(island, k) || (!tie->is_joint && vzero(tie->impulse))) continue;
         if (tie->is_joint || island_link(island, k)->contact.friction > 0) return (State){0};
         Vec3 rest = vreject(vreject(vunit(tie->impulse), first), second);
         common.spin = VEC_ZERO;
@@ -150,14 +148,15 @@ double take_impulses(Island *island)
     for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;
     rows_take_velocities(island, AT_START);
     for (int k = 0; k < island->bodies.count; k++) {
-        const State *old = &island->states.items[k].half, *new = &island->states.items[k].start;
-        const Body *body = island_body(island, k);
-        before += kinetic_energy(body, old);
-        halfway += kinetic_energy(
-            body, &(State){old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)});
-        after += kinetic_energy(body, new);
+        before += kinetic_energy(island_body(island, k), &island->states.items[k].half);
+        after += kinetic_energy(island_body(island, k), &island->states.items[k].start);
     }
     if (after <= before * (1 + IMPULSE_DOUBT) || island->has_movers) return 1;
+    for (int k = 0; k < island->bodies.count; k++) {
+        const State *old = &island->states.items[k].half, *new = &island->states.items[k].start;
+        State middle = {old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)};
+        halfway += kinetic_energy(island_body(island, k), &middle);
+    }
     double curve = 2 * (before - 2 * halfway + after), share = clamp(1 - (after - before) / curve, 0, 1);
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
         step->start.vel = vlerp(step->half.vel, step->start.vel, share);

@@ -122,7 +122,7 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
 }
 
 /// Solves for a share of each bounce. True unless that adds energy, as a bounce with friction away from the centre can.
-static bool try_bounce(Island *island, double share, double tolerance, Need need)
+static bool try_bounce(Island *island, double share, double tolerance)
 {
     const Solver *solver = &island->solver;
     double fastest = 0, impulse = 0;
@@ -135,7 +135,7 @@ static bool try_bounce(Island *island, double share, double tolerance, Need need
             fastest = greater(fastest, share * point->rebound);
         }
     }
-    budget_solve(island, tolerance, need);
+    budget_solve(island, tolerance, NEED_SHARP);
     if (fastest == 0 || island->failed) return true;
     for (const Constraint *constraint = solver->constraints.items;
          constraint < solver->constraints.items + solver->constraints.count; constraint++)
@@ -181,14 +181,13 @@ void strike_island(Island *island)
     bool exact = all_struck && !island->budget.busy;
     double tolerance = exact ? 1e-13 * (closing + island->speed)
                              : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
-    Need need = exact ? NEED_EXACT : NEED_SHARP;
     tolerance = greater(tolerance, 1e-13 * island->speed);
     if (exact) island->budget.direct_spent = 0;
-    if (!try_bounce(island, 1, tolerance, need)) {
+    if (!try_bounce(island, 1, tolerance)) {
         double low = 0, high = 1;
         for (int i = 0; i < BOUNCE_HALVINGS; i++)
-            *(try_bounce(island, (low + high) / 2, tolerance, need) ? &low : &high) = (low + high) / 2;
-        try_bounce(island, low, tolerance, need);
+            *(try_bounce(island, (low + high) / 2, tolerance) ? &low : &high) = (low + high) / 2;
+        try_bounce(island, low, tolerance);
     }
     if (island->failed) return;
     double share = take_impulses(island);

@@ -173,3 +173,10 @@ void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2])
         sides[end] = (Side){island_slot(island, k, end), *step_state_at(island_end(island, k, end), moment),
                             island->model->settings.planar};
 }
+
+bool island_has_applied_force(const Island *island)
+{
+    for (int k = 0; k < island->bodies.count; k++)
+        if (island_body(island, k)->applied.until > island->model->clock.time) return true;
+    return false;
+}

@@ -151,3 +151,12 @@ static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
 {
     return vlength(vel) + vlength(spin) * body->collider.shape.bounding_radius;
 }
+
+/// True if link `k` ties two of the island's own bodies, rather than one of them to an outsider.
+static inline bool island_is_inner(const Island *island, int64_t k)
+{
+    return island_slot(island, k, 0) && island_slot(island, k, 1);
+}
+
+/// True while a force from `apply_force` acts on any of its bodies.
+bool island_has_applied_force(const Island *island);

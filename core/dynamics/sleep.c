@@ -48,9 +48,7 @@ static bool has_running_motor(const Island *island)
 
 bool is_driven(const Island *island)
 {
-    for (int k = 0; k < island->bodies.count; k++)
-        if (island_body(island, k)->applied.until > island->model->clock.time) return true;
-    return island->has_movers;
+    return island->has_movers || island_has_applied_force(island);
 }
 
 bool comes_to_rest(Island *island)
