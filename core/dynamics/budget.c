@@ -12,6 +12,7 @@
 #define IMPACT_WEIGHT 1.5  // for an impact between two bodies that don't bounce at all
 #define SOLVED_WEIGHT 7    // the same, where it takes the solver
 #define ELBOW_ROOM 1       // bounding radii
+#define PINCHED 1e-4       // s: a body that meets a wall this soon after an impact is caught between the two
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
@@ -116,6 +117,8 @@ void budget_count_impact(const Model *model, const int bodies[2], double speed)
         if (ends[!end]->traits.kind == KIND_DYNAMIC && speed >= BOUNCE_SPEED) {
             bool jostled = is_jostled(model, body, bodies[!end], speed);
             remember(model, &body->budget, greater(before[end], before[!end] / 3) + (jostled ? loss : 0));
+            body->last_partner = bodies[!end];
+        } else if (model->clock.time - body->last_event < PINCHED) {
             body->last_partner = bodies[!end];
         }
         if (body->regime != REGIME_STEPPED || !body->budget.busy)

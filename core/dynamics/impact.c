@@ -99,6 +99,17 @@ static WorldEvent *find_event(const Model *model, const Link *link, int first)
     return NULL;
 }
 
+/// Points of one face that strike together are put level. Else friction could hold only one of them still while the
+/// body tips, and the rest would have to slip by a hair.
+static void level_points(Manifold *manifold, double margin)
+{
+    const Separation *nearest = manifold->points;
+    while (nearest->distance > manifold->distance) nearest++;
+    for (Separation *gap = manifold->points; gap < manifold->points + manifold->count; gap++)
+        if (gap->distance <= manifold->distance + margin && vzero(vsub(gap->normal, nearest->normal)))
+            gap->point = vmadd(gap->point, gap->normal, vdot(gap->normal, vsub(nearest->point, gap->point)));
+}
+
 /// Gives each point of a struck contact its rebound, or a negative one if it is left out. Returns how fast they close.
 static double prepare_strike(Model *model, const Tie *tie, int first_event)
 {
@@ -108,6 +119,7 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
     strike.impact = tie->impact;
     strike_survey(model, link->bodies, link->part, &contact->manifold, &strike);
     contact_describe(model, link, &strike.meeting);
+    level_points(&contact->manifold, strike.margin);
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];
         double closing = greater(closing_speed(&strike.meeting.solids[0], &strike.meeting.solids[1], gap), 0);
