@@ -167,6 +167,8 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
     }
     if (a->part->hull)
         manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));
+    // A capsule that points at the face has both ends over one spot, and only the first would be kept.
+    if (polygon.count == 2 && polygon.points[1].z < polygon.points[0].z - contact->slop) thin_out(&polygon, 2);
     if (polygon.count >= MANIFOLD_POINTS) thin_out(&polygon, MANIFOLD_POINTS - 1);
 
     Vec3 kept[MANIFOLD_POINTS], normal = contact->flip ? vneg(axes.z) : axes.z;

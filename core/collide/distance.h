@@ -89,9 +89,15 @@ static inline int part_support(const Part *part, Vec3 way, int hint)
 /// The index of the core's farthest point along `way`, which is in the world's axes.
 int solid_support(const Solid *solid, Vec3 way);
 
-/// True only if the parts are certainly more than `distance` >= 0 metres apart. It is far cheaper than their gap,
-/// and false for few pairs that are that far apart.
-bool separated_by(const Solid *a, const Solid *b, double distance);
+/// No more than the distance between parts that are apart, and not above 0 for others. It is far cheaper than their
+/// gap, and takes only as much trouble as is needed to exceed `enough` >= 0 metres.
+double least_distance(const Solid *a, const Solid *b, double enough);
+
+/// True only if the parts are certainly more than that far apart, and false for few that are.
+static inline bool separated_by(const Solid *a, const Solid *b, double distance)
+{
+    return least_distance(a, b, distance) > distance;
+}
 
 /// Exact when the parts touch or overlap, and whenever one is round. Two hulls that are apart get the
 /// widest gap along a face's normal or across two edges, which is never more than their distance.

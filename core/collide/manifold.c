@@ -298,10 +298,33 @@ static inline bool took_short_cut(const Solid *a, const Solid *b, double slop, M
     return second->part->form == FORM_POINT && part_is_box(first->part) && ball_over_box(first, second, flip, manifold);
 }
 
+/// The gap from the face of `large` that the centre of `small` is highest above.
+static Separation from_side_of_centre(const Solid *large, const Solid *small)
+{
+    const Hull *hull = large->part->hull;
+    Vec3 centre = solid_from_world(large, solid_to_world(small, small->part->centre));
+    int best = 0;
+    for (int f = 1; f < hull->face_count; f++)
+        if (height_above(&hull->faces[f], centre) > height_above(&hull->faces[best], centre)) best = f;
+    return separation_from_face(large, best, small);
+}
+
+/// For a long end that has swung through a thin wall, the shortest way out is onward. It must go back.
+static Separation keep_to_own_side(const Solid *a, const Solid *b, Separation gap)
+{
+    bool flip = a->part->bounding_radius < b->part->bounding_radius;
+    const Solid *large = flip ? b : a, *small = flip ? a : b;
+    Vec3 across = vsub(solid_to_world(b, b->part->centre), solid_to_world(a, a->part->centre));
+    if (!large->part->hull || small->part->form == FORM_RING || vdot(gap.normal, across) >= 0) return gap;
+    gap = from_side_of_centre(large, small);
+    return flip ? separation_flip(gap) : gap;
+}
+
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
     if (took_short_cut(a, b, slop, manifold)) return;
     Separation gap = separation_favouring_faces(a, b, slop / 8);
+    if (gap.distance < -slop && !(part_is_box(a->part) && part_is_box(b->part))) gap = keep_to_own_side(a, b, gap);
     manifold_from_separation(a, b, &gap, slop, manifold);
     bool has_faces = a->part->hull || b->part->hull;
     if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE) cross_seam(a, b, slop, manifold);

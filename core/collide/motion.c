@@ -2,6 +2,9 @@
 
 #include "math/rough.h"
 
+#include <string.h>
+
+#define STEP_TERMS 6    // that a stepped piece uses
 #define TOLERANCE 1e-14 // relative, for each piece of a tumble
 #define WIDEST_TURN 0.5 // rad in one piece; with |dω/dt| <= ω²/√3 the spin then grows by less than half
 
@@ -93,11 +96,25 @@ double turn_speed(const Turn *turn)
     return turn->kind == TURN_TUMBLE ? speed / (1 - lesser(speed * turn->span, WIDEST_TURN) / sqrt(3)) : speed;
 }
 
+void motion_keep_end(Motion *motion, const State *end)
+{
+    _Static_assert(sizeof *end <= sizeof(Vec3) * (PIECE_DEGREE + 1 - STEP_TERMS), "a step has room to spare");
+    memcpy(&motion->piece.c[STEP_TERMS], end, sizeof *end);
+}
+
 State motion_state(const Motion *motion, double time)
 {
     const Turn *turn = &motion->turn;
     double t = time - motion->piece.start, turned = time - turn->start;
-    State state = {.pos = piece_position(&motion->piece, t), .vel = piece_velocity(&motion->piece, t)};
+    State state;
+    if (turn->kind == TURN_STEPPED && t == turn->span) {
+        memcpy(&state, &motion->piece.c[STEP_TERMS], sizeof state);
+        return state;
+    }
+    if (t == 0 && turned == 0 && turn->kind == TURN_STEADY)
+        return (State){motion->piece.c[0], turn->rot, motion->piece.c[1], turn->spin};
+    state.pos = piece_position(&motion->piece, t);
+    state.vel = piece_velocity(&motion->piece, t);
     state.rot = turn_pose(turn, turned, &state.spin);
     if (turn->kind != TURN_STEPPED) return state;
     Vec3 change = vmadd(turn->spin_change, turn->spin_bow, turn->span - turned);

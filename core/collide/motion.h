@@ -49,6 +49,10 @@ void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, 
 void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, const State *from, const State *to,
                   Vec3 rate);
 
+/// For a step, whose piece and turn have been set: keeps the state at its end, which is asked for far more than any
+/// other.
+void motion_keep_end(Motion *motion, const State *end);
+
 /// The rotation `t` seconds after the turn's start, and how fast it is turning then.
 Quat turn_pose(const Turn *turn, double t, Vec3 *rate);
 

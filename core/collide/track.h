@@ -27,6 +27,19 @@ static inline Track track_make(const Piece *piece, double from, double to, doubl
                    (float)reach};
 }
 
+#define TRACK_LASTS 1e9F // s
+
+/// For a body that stays within `reach` of `pos`, until further notice.
+static inline Track track_within(Vec3 pos, double now, double reach)
+{
+    return (Track){pos, now, .span = TRACK_LASTS, .reach = (float)(1.001 * reach + 1e-12 * vmost(vabs(pos)))};
+}
+
+static inline bool track_lasts(const Track *track)
+{
+    return track->span == TRACK_LASTS;
+}
+
 /// False if the two stay apart from the start of `a`, the later. Their offset strays from its chord by bend·t²/4.
 static inline bool tracks_may_meet(const Track *a, const Track *b)
 {

@@ -12,7 +12,6 @@
 #define IMPACT_WEIGHT 1.5  // for an impact between two bodies that don't bounce at all
 #define SOLVED_WEIGHT 7    // the same, where it takes the solver
 #define ELBOW_ROOM 1       // bounding radii
-#define PINCHED 1e-4       // s: a body that meets a wall this soon after an impact is caught between the two
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
@@ -84,11 +83,13 @@ void budget_count_step(Island *island, double needed)
 void budget_measure_squash(Island *island)
 {
     double sum = 0, count = 1;
+    island->overlap = 0;
     for (int k = 0; k < island->ties.count; k++) {
         const Contact *contact = &island_link(island, k)->contact;
         if (island->ties.items[k].is_joint || contact->manifold.distance > 0) continue;
         sum -= contact->manifold.distance / contact->size;
         count++;
+        island->overlap = greater(-contact->manifold.distance, island->overlap);
     }
     island->squash = sum / count;
 }
@@ -98,10 +99,10 @@ void budget_judge(Island *island)
     judge(island->model, &island->budget);
 }
 
-/// True if the body has met someone else since it last met `other`, and has had no room to move.
+/// True if the body has had no room to move since its last impact, and that was with a third body or `other` is busy.
 static bool is_jostled(const Model *model, const Body *body, int other, double speed)
 {
-    return body->last_partner != other &&
+    return (body->last_partner != other || model_body(model, other)->budget.busy) &&
            (model->clock.time - body->last_event) * speed < ELBOW_ROOM * body->collider.shape.bounding_radius;
 }
 
@@ -117,8 +118,6 @@ void budget_count_impact(const Model *model, const int bodies[2], double speed)
         if (ends[!end]->traits.kind == KIND_DYNAMIC && speed >= BOUNCE_SPEED) {
             bool jostled = is_jostled(model, body, bodies[!end], speed);
             remember(model, &body->budget, greater(before[end], before[!end] / 3) + (jostled ? loss : 0));
-            body->last_partner = bodies[!end];
-        } else if (model->clock.time - body->last_event < PINCHED) {
             body->last_partner = bodies[!end];
         }
         if (body->regime != REGIME_STEPPED || !body->budget.busy)

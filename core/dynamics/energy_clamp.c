@@ -40,7 +40,8 @@ double energy_gain(const Island *island)
         pushes += mass * kick;
         kicks += mass * square(kick);
     }
-    if (island->budget.busy) work = greater(work, mean_work); // its move includes being lifted out of overlaps
+    if (island->budget.busy) // its move includes being lifted out of overlaps
+        work = clamp(mean_work, work, work + pushes / seconds * island->overlap);
     double gain = after - before - work - most_mover_work(island) + surplus;
     if (island->joints > 0) gain -= SWING_RIPPLE * after + 0.01 * (fabs(work) + kicks);
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt

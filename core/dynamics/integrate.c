@@ -89,20 +89,34 @@ void kick_solver(Island *island, Moment moment)
     }
 }
 
-/// The steady turn that stands for `seconds` of tumbling: the midpoint rule, which keeps both energy and momentum.
-static Vec3 midpoint_rate(const Inertia *inertia, const State *state, double seconds)
+/// atan(x)/x, from the square of x.
+static double atan_share(double squared)
 {
-    Quat principal = quat_mul(state->rot, inertia->axes);
-    Vec3 first = unrotate(principal, state->spin), middle = first, k = euler_coefficients(inertia);
-    for (int i = 0; i < 12; i++) {
-        Vec3 next =
-            vmadd(first, vmul(k, vec(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y)), seconds / 2);
+    if (squared > 1e-3) return atan(sqrt(squared)) / sqrt(squared);
+    return 1 + squared * (-1.0 / 3 + squared * (1.0 / 5 + squared * (-1.0 / 7 + squared / 9)));
+}
+
+/// Sets the steady turn that stands for `seconds` of tumbling, and the end. It is the midpoint rule, which keeps the
+/// momentum, and the energy as well as `tolerance` lets it.
+static void tumble(const Inertia *inertia, StepState *step, double seconds, double tolerance)
+{
+    Quat principal = principal_axes(inertia, step->start.rot);
+    Vec3 first = unrotate(principal, step->half.spin), middle = first, i = inertia->moments;
+    Vec3 k = vscale(euler_coefficients(inertia), seconds / 2);
+    tolerance *= vmost(vabs(first));
+    for (int tries = 0; tries < 12; tries++) {
+        Vec3 next = vadd(first, vmul(k, vec(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y)));
         double change = vmost(vabs(vsub(next, middle)));
         middle = next;
-        if (change <= 1e-12 * vmost(vabs(first))) break;
+        if (change <= tolerance) break;
     }
-    double half_angle = vlength(middle) * seconds / 2;
-    return vscale(rotate(principal, middle), half_angle > 0 ? atan(half_angle) / half_angle : 1);
+    Vec3 half = vscale(middle, seconds / 2);
+    Quat turn = quat_unit((Quat){half, 1});
+    Vec3 momentum = unrotate(turn, vmul(first, i));
+    step->rate = vscale(rotate(principal, middle), atan_share(vdot(half, half)));
+    principal = quat_unit(quat_mul(principal, turn));
+    step->end.rot = quat_mul(principal, quat_inverse(inertia->axes));
+    step->end.spin = rotate(principal, vec(momentum.x / i.x, momentum.y / i.y, momentum.z / i.z));
 }
 
 void drift_body(const Island *island, int64_t k)
@@ -110,15 +124,14 @@ void drift_body(const Island *island, int64_t k)
     StepState *step = &island->states.items[k];
     const Inertia *inertia = &island_body(island, k)->inertia;
     double seconds = island_seconds(island);
-    // A step in which a body turns too far to iterate is about to be taken again, shorter.
-    bool tumbles = !island->model->settings.planar && !is_isotropic(inertia) && vlength(step->half.spin) * seconds < 2;
-    step->rate = tumbles ? midpoint_rate(inertia, &step->half, seconds) : step->half.spin;
+    step->rate = step->half.spin;
     step->end = step->half;
     step->end.pos = vmadd(step->start.pos, step->half.vel, seconds);
-    step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
-    if (tumbles)
-        step->end.spin =
-            apply_inverse_inertia(inertia, step->end.rot, apply_inertia(inertia, step->start.rot, step->half.spin));
+    // A step in which a body turns too far to iterate is about to be taken again, shorter.
+    if (!island->model->settings.planar && !is_isotropic(inertia) && vdot(step->rate, step->rate) * square(seconds) < 4)
+        tumble(inertia, step, seconds, island->budget.busy ? 1e-5 : 1e-12);
+    else
+        step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
 }
 
 static void drift_range(void *context, int64_t first, int64_t end)

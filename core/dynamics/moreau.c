@@ -71,7 +71,7 @@ static void add_contact(const Island *island, int64_t k)
         double overlap = greater(PUSH_OUT * (gap->distance + allowed) * per_second, -easing);
         double room = greater(greater(gap->distance, 0) + lead, 0);
         if (contact->bounce > 0 && point->load == 0)
-            point->rebound = rebound_speed(a, b, contact, &jacobian, room, seconds);
+            point->rebound = rebound_speed(a, b, contact, &jacobian, room + lesser(gap->distance, 0), seconds);
         bool touches = room <= contact->slop && lead == 0;
         put_floats(row->normal, gap->normal);
         put_floats(row->arm_a, jacobian.arms[0]);

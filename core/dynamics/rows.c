@@ -41,7 +41,7 @@ double rebound_speed(const StepState *a, const StepState *b, const Contact *cont
     double closing = -(jacobian_speed(jacobian, 0, &a->start) + jacobian_speed(jacobian, 1, &b->start));
     double pull =
         (a->supported ? 0 : vdot(jacobian->way, a->accel)) - (b->supported ? 0 : vdot(jacobian->way, b->accel));
-    double squared = square(closing) + 2 * pull * greater(gap, 0);
+    double squared = square(closing) + 2 * pull * gap; // one that has sunk will be lifted out for nothing
     return (closing + pull * seconds / 2) * seconds > gap && squared >= square(BOUNCE_SPEED)
                ? contact->bounce * sqrt(squared)
                : 0;

@@ -16,6 +16,7 @@
 #define MOST_RETRIES 4      // for sinking or gaining energy
 #define JOLT 3              // times what a body's own forces give it
 #define SWING_TURN 0.25     // rad in a step: a velocity that changes by less than this share may be swinging on a joint
+#define WOBBLE 0.1          // rad in a step: in less, a wobble is nearly straight
 #define RESTING 1e-6        // m/s
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
@@ -193,9 +194,20 @@ void step_set_motion(const Island *island, int k)
     piece->c[4] = accel;
     piece->c[5] = VEC_ZERO;
     turn_stepped(&body->motion.turn, &body->inertia, now, seconds, &step->start, &step->end, step->rate);
+    motion_keep_end(&body->motion, &step->end);
     body->regime = REGIME_STEPPED;
     body->window_end = island->end;
     body->skips = 0;
+}
+
+/// The velocity at the end, but for the speed that the body's own forces gave it or took from it on the way.
+static Vec3 vel_before_falling(const StepState *step, double seconds)
+{
+    double pull = vlength(step->accel), fall = vdot(step->end.vel, step->accel) / pull;
+    if (!(fabs(fall) > 0)) return step->end.vel;
+    double before = sqrt(greater(square(fall) - 2 * vdot(step->accel, vsub(step->end.pos, step->start.pos)), 0));
+    double most = lesser(seconds, fabs(fall) / pull);
+    return vmadd(step->end.vel, step->accel, clamp((copysign(before, fall) - fall) / pull, -most, most));
 }
 
 /// In a busy step nobody knows when the impacts came, so their change of velocity is put at its start. Then an impact
@@ -206,9 +218,22 @@ static void bring_jolt_forward(const Island *island, int k)
     const Body *body = island_body(island, k);
     double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
     if (!step->pressed || change <= JOLT * vlength(step->accel) * island_seconds(island)) return;
-    step->start.vel = step->end.vel;
+    step->start.vel = vel_before_falling(step, island_seconds(island));
     step->start.spin = is_isotropic(&body->inertia) ? step->end.spin
                                                     : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
+}
+
+/// A straight blend of spins cuts the corner of a fast wobble, and its energy would dip. This bows it out.
+static void bow_wobble(Body *body, const StepState *step)
+{
+    Turn *turn = &body->motion.turn;
+    Vec3 change = vscale(turn->spin_change, turn->span);
+    if (!turn->own_axes || vdot(turn->rate, turn->rate) * square(turn->span) < square(WOBBLE)) return;
+    Vec3 first = unrotate(step->start.rot, step->start.spin), middle = vmadd(first, change, 0.5);
+    double own = spin_energy(&body->inertia, QUAT_IDENTITY, middle),
+           ends = lesser(spin_energy(&body->inertia, QUAT_IDENTITY, first),
+                         spin_energy(&body->inertia, QUAT_IDENTITY, vadd(first, change)));
+    if (ends > own && ends < 2 * own) turn->spin_bow = vscale(middle, (sqrt(ends / own) - 1) * 4 / square(turn->span));
 }
 
 static void set_motions(void *context, int64_t first, int64_t end)
@@ -217,7 +242,9 @@ static void set_motions(void *context, int64_t first, int64_t end)
     for (int k = (int)first; k < end; k++) {
         if (island->budget.busy) bring_jolt_forward(island, k);
         step_set_motion(island, k);
-        if (!island->budget.busy && island->joints > 0)
+        if (island->budget.busy)
+            bow_wobble(island_body(island, k), &island->states.items[k]);
+        else if (island->joints > 0)
             bow_velocities(island, &island->states.items[k], &island_body(island, k)->motion);
         sleep_track(island, k);
         island_body(island, k)->budget = island->budget;
@@ -230,5 +257,5 @@ void step_set_motions(Island *island)
 {
     int skips = is_gliding(island) ? (int)lesser(2 * island_body(island, 0)->skips + 1, MOST_SKIPS) : 0;
     island_for_each(island, island->bodies.count, set_motions, island);
-    island_body(island, 0)->skips = (int)lesser(skips, steps_until_rest(island));
+    island_body(island, 0)->skips = (unsigned char)lesser(skips, steps_until_rest(island));
 }

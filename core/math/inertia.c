@@ -3,14 +3,14 @@
 Vec3 apply_inertia(const Inertia *inertia, Quat rot, Vec3 spin)
 {
     if (is_isotropic(inertia)) return vscale(spin, inertia->moments.x);
-    Quat principal = quat_mul(rot, inertia->axes);
+    Quat principal = principal_axes(inertia, rot);
     return rotate(principal, vmul(inertia->moments, unrotate(principal, spin)));
 }
 
 Vec3 apply_inverse_inertia(const Inertia *inertia, Quat rot, Vec3 momentum)
 {
     if (is_isotropic(inertia)) return vdiv(momentum, inertia->moments.x);
-    Quat principal = quat_mul(rot, inertia->axes);
+    Quat principal = principal_axes(inertia, rot);
     Vec3 own = unrotate(principal, momentum), i = inertia->moments;
     return rotate(principal, vec(own.x / i.x, own.y / i.y, own.z / i.z));
 }

@@ -15,9 +15,23 @@ static inline bool is_isotropic(const Inertia *inertia)
     return vmost(inertia->moments) - vleast(inertia->moments) <= 1e-14 * inertia->moments.x;
 }
 
+/// From the principal axes to the world's, for a body that is turned by `rot`.
+static inline Quat principal_axes(const Inertia *inertia, Quat rot)
+{
+    return inertia->axes.w == 1 && vzero(inertia->axes.v) ? rot : quat_mul(rot, inertia->axes);
+}
+
 /// The inertia, or its inverse, applied to a vector in the world's axes.
 Vec3 apply_inertia(const Inertia *inertia, Quat rot, Vec3 spin);
 Vec3 apply_inverse_inertia(const Inertia *inertia, Quat rot, Vec3 momentum);
+
+/// J/kg, for a body that is turned by `rot`.
+static inline double spin_energy(const Inertia *inertia, Quat rot, Vec3 spin)
+{
+    if (is_isotropic(inertia)) return inertia->moments.x * vdot(spin, spin) / 2;
+    Vec3 own = unrotate(principal_axes(inertia, rot), spin);
+    return vdot(vmul(own, own), inertia->moments) / 2;
+}
 
 /// The coefficients k of Euler's equations in the principal axes: dωx/dt = k.x·ωy·ωz, and so on round.
 Vec3 euler_coefficients(const Inertia *inertia);

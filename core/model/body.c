@@ -23,8 +23,7 @@ bool body_own(Body *copy)
 double kinetic_energy(const Body *body, const State *state)
 {
     return body->traits.projectile.mass *
-           (vdot(state->vel, state->vel) + vdot(state->spin, apply_inertia(&body->inertia, state->rot, state->spin))) /
-           2;
+           (vdot(state->vel, state->vel) / 2 + spin_energy(&body->inertia, state->rot, state->spin));
 }
 
 int face_code(Quat rot, Vec3 normal)

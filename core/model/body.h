@@ -57,15 +57,17 @@ typedef struct Stillness {
 
 typedef struct Body {
     bool alive;
-    bool unpaired;       ///< It has yet to look for what its motion will meet, so others need not look at it.
-    bool listed;         ///< It is in the world's list of bodies to plan.
-    bool disturbed;      ///< Its velocity may disagree with its contacts and joints.
-    bool supported;      ///< Something bore on it in its last step.
-    bool rested;         ///< Its "rest" has been announced.
-    unsigned char layer; ///< The LayerKind of its proxy. See world/broad_phase.h.
-    unsigned char watch; ///< A bit for each WorldEventKind that someone wants.
+    bool unpaired;        ///< It has yet to look for what its motion will meet, so others need not look at it.
+    bool listed;          ///< It is in the world's list of bodies to plan.
+    bool disturbed;       ///< Its velocity may disagree with its contacts and joints.
+    bool supported;       ///< Something bore on it in its last step.
+    bool rested;          ///< Its "rest" has been announced.
+    unsigned char layer;  ///< The LayerKind of its proxy. See world/broad_phase.h.
+    unsigned char watch;  ///< A bit for each WorldEventKind that someone wants.
+    unsigned char regime; ///< Its Regime.
+    unsigned char skips;  ///< How many multiples of dt its next step may skip.
+    bool relinked;        ///< It has gained or lost a link since it last looked for pairs.
     int proxy;
-    Regime regime;
     unsigned generation; ///< Tells it from earlier bodies at the same index.
     unsigned stamp;      ///< Moves on with each change of plan.
     unsigned apex_stamp; ///< The last plan whose apex was looked for.
@@ -88,7 +90,7 @@ typedef struct Body {
     Budget budget;
     double surplus;   ///< J: what detours have added to its energy, for its next step to take back
     int last_partner; ///< The dynamic body that it last struck.
-    int skips;        ///< How many multiples of dt its next step may skip.
+    int neighbours;   ///< Its list, or 0. See world/neighbours.h.
     int parent;       ///< If attached; its motion then holds its place in the parent's axes.
     float fatigue;    ///< Recent impacts, draining with time.
     Stillness stillness;

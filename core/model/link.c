@@ -33,6 +33,7 @@ Link *link_create(Model *model, LinkKind kind, int a, int b, int part)
         link->next[end] = body->first_link;
         body->first_link = id;
         body->link_count++;
+        body->relinked = true;
         body->joint_count += kind == LINK_JOINT;
     }
     return link;
@@ -45,6 +46,7 @@ void link_remove(Model *model, int id)
         int body = link->bodies[end];
         if (body == NONE) continue;
         model_body(model, body)->link_count--;
+        model_body(model, body)->relinked = true;
         model_body(model, body)->joint_count -= link->kind == LINK_JOINT;
         Link *next = model_link(model, link->next[end]), *previous = model_link(model, link->previous[end]);
         if (next) next->previous[end_of(next, body)] = link->previous[end];

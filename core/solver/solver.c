@@ -46,7 +46,7 @@ void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double ma
         body->angular = (Mat3){{per, 0, 0}, {0, per, 0}, {0, 0, per}};
         turn = vscale(state->spin, moment);
     } else {
-        Mat3 axes = quat_matrix(quat_mul(state->rot, inertia->axes));
+        Mat3 axes = quat_matrix(principal_axes(inertia, state->rot));
         Vec3 moments = vscale(vec(sqrt(inertia->moments.x), sqrt(inertia->moments.y), sqrt(inertia->moments.z)), root);
         body->angular =
             (Mat3){vscale(axes.x, 1 / moments.x), vscale(axes.y, 1 / moments.y), vscale(axes.z, 1 / moments.z)};

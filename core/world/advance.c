@@ -3,6 +3,7 @@
 #include "world/impact.h"
 #include "world/island_batch.h"
 #include "world/island_step.h"
+#include "world/pair_test.h"
 #include "world/plan.h"
 
 #define EFFORT_PER_CALL 1000

@@ -43,6 +43,7 @@ void body_hold(World *world, int index)
     Body *body = world_body(world, index);
     if (body->regime == REGIME_ATTACHED) return;
     body_sync(world, index);
+    neighbour_list_end(&world->broad.neighbours, &body->neighbours);
     const Layer *moving = &world->broad.layers[LAYER_MOVING];
     for (int i = 0; body->collider.shape.kind == SHAPE_GROUND && i < moving->bodies.count; i++)
         plan_renewal(world, moving->bodies.items[i]);

@@ -60,5 +60,6 @@ void broad_phase_free(BroadPhase *broad)
 {
     for (int i = 0; i < LAYERS; i++)
         if (!broad->layers[i].shared) layer_free(&broad->layers[i]);
+    array_free(&broad->neighbours.lists);
     *broad = (BroadPhase){0};
 }

@@ -4,6 +4,7 @@
 #include "collide/track.h"
 #include "collide/tree.h"
 #include "model/model.h"
+#include "world/neighbour_list.h"
 
 /// Each body has a proxy in one layer: a number, from 0 with no gaps, that is its item in the tree.
 typedef struct Layer {
@@ -15,6 +16,7 @@ typedef struct Layer {
 
 typedef struct BroadPhase {
     Layer layers[LAYERS];
+    NeighbourLists neighbours;
 } BroadPhase;
 
 static inline LayerKind layer_for(Kind kind)

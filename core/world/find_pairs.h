@@ -15,10 +15,5 @@ Outlook find_pairs(World *world, int index);
 /// struck.
 void find_strikes(World *world, Island *island, int index, Impact impact);
 
-void test_pair(World *world, int a, int b);
-
-/// A body enters or leaves a sensor, now.
-void cross_sensor(World *world, int a, int b, int part);
-
 /// For a dynamic body that is about to find its pairs anew: spares others from testing it until then.
 void withdraw_pairs(World *world, Body *body);

@@ -12,9 +12,11 @@ typedef struct Prospect {
     double reach;    ///< m: bodies farther apart than this can't meet in the next step
 } Prospect;
 
-static double turning_radius(const Body *body)
+double reach_ahead(const Model *model, const Body *body)
 {
-    return body->collider.shape.kind == SHAPE_SPHERE ? 0 : body->collider.shape.bounding_radius;
+    const Piece *piece = &body->motion.piece;
+    return (vlength(piece_velocity(piece, piece->span)) + turning_speed(body)) * LOOK_AHEAD * model->settings.dt +
+           surprise_margin(model, body->collider.shape.inner_radius) / 2;
 }
 
 Track look_ahead(const Model *model, Body *body)
@@ -23,7 +25,7 @@ Track look_ahead(const Model *model, Body *body)
     double seconds = LOOK_AHEAD * model->settings.dt,
            margin = surprise_margin(model, body->collider.shape.inner_radius);
     Vec3 vel = piece_velocity(piece, piece->span), travel = vscale(vel, seconds);
-    double turn = lesser(vlength(body->motion.turn.rate) * seconds, 0.3) * turning_radius(body);
+    double turn = lesser(turning_speed(body) * seconds, 0.3 * body->collider.shape.bounding_radius);
     body->bounds = bounds_grow(bounds_sum(body->bounds, (Bounds){vmin(travel, VEC_ZERO), vmax(travel, VEC_ZERO)}),
                                margin / 2 + turn);
     double doubt = vdistance(vel, piece_slope(piece, piece->span)) * seconds;
@@ -85,8 +87,7 @@ Touch speculate(World *world, int a, const State *end_state, int b, const Impact
     if (!compound && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
 
     Prospect prospect = {world, {a, b}, {*end_state, motion_state(&second->motion, end)}};
-    double turning = vlength(first->motion.turn.rate) * turning_radius(first) +
-                     vlength(second->motion.turn.rate) * turning_radius(second);
+    double turning = turning_speed(first) + turning_speed(second);
     double middle = end - seconds / 2;
     double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start),
                                piece_slope(pieces[1], middle - pieces[1]->start)) +

@@ -13,6 +13,16 @@ static inline bool is_speculative(const Body *a, const Body *b)
     return b->regime == REGIME_STEPPED && b->window_end == a->window_end && (a->budget.busy || b->budget.busy);
 }
 
+/// The speed, in m/s, that a stepped body's turning gives its surface. A ball's turning changes nothing.
+static inline double turning_speed(const Body *body)
+{
+    const Shape *shape = &body->collider.shape;
+    return shape->kind == SHAPE_SPHERE ? 0 : vlength(body->motion.turn.rate) * shape->bounding_radius;
+}
+
+/// How far, in metres, a busy body looks beyond the end of its step.
+double reach_ahead(const Model *model, const Body *body);
+
 /// Widens the bounds of a busy body to where its next step may take it, and returns a track that does the same.
 Track look_ahead(const Model *model, Body *body);
 

@@ -1,0 +1,46 @@
+// The store of neighbour lists. See neighbours.h.
+#pragma once
+
+#include "math/array.h"
+
+#include <stdbool.h>
+
+#define MOST_NEIGHBOURS 24
+
+typedef struct Neighbour {
+    int body;
+    int list;  ///< Its own, or 0.
+    float due; ///< m: the two can't meet until their lists' `farthest` add up to this
+} Neighbour;
+
+/// Each distance, in metres, is the most that any point of the body can have travelled since the list was begun.
+typedef struct NeighbourList {
+    double start, end; ///< By the start of its step, and the end.
+    double farthest;   ///< By as far as it looks ahead.
+    float skin;        ///< The list holds until then. 0 if it has overflowed.
+    int count;         ///< The next free list, if this one is free.
+    Neighbour items[MOST_NEIGHBOURS];
+} NeighbourList;
+
+/// List 0 stands for a body that has none, and never travels. Zeroed, this is ready for use.
+typedef struct NeighbourLists {
+    ARRAY(NeighbourList) lists;
+    int free, used;
+} NeighbourLists;
+
+/// Empties list `*list`, or takes a new one if that is 0. False if memory runs out.
+bool neighbour_list_begin(NeighbourLists *all, int *list, double skin);
+
+/// Gives a list back, unless `*list` is 0, and sets it to that.
+void neighbour_list_end(NeighbourLists *all, int *list);
+
+/// Adds a body that is not in the list, as due.
+void neighbour_list_add(NeighbourList *list, int body, int its_list);
+
+/// The same for one that may be.
+void neighbour_list_renew(NeighbourList *list, int body, int its_list);
+
+static inline bool neighbour_is_due(const NeighbourLists *all, const NeighbourList *own, const Neighbour *other)
+{
+    return own->farthest + all->lists.items[other->list].farthest >= other->due;
+}
