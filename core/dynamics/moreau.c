@@ -56,8 +56,7 @@ static void add_contact(const Island *island, int64_t k)
     describe_constraint(island, k, AT_START, constraint);
     describe_friction(contact, constraint);
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
-    double range =
-        contact->manifold.distance + surprise_margin(island->model, contact->size) + (a->swing + b->swing) * seconds;
+    double range = landing_range(island, k, seconds);
     double easing = EASING * easing_speed(contact->size), allowed = contact->slop / 4;
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];

@@ -33,7 +33,7 @@ static void ease_rows(void *context, int64_t first, int64_t end)
         constraint->friction = constraint->rolling = 0;
         constraint->mover = NULL;
         double speed = link_easing(link);
-        for (int i = 0; i < constraint->count; i++) {
+        for (int i = 0, point = 0; i < constraint->count; i++, point++) {
             Row *row = &island->solver.rows.items[constraint->first + i];
             row->impulse = 0;
             row->friction = row->rolling = VEC_ZERO;
@@ -41,7 +41,8 @@ static void ease_rows(void *context, int64_t first, int64_t end)
                 row->low = row->high = 0;
                 continue;
             }
-            double target = link->kind == LINK_JOINT ? link->joint.targets[i] : link->contact.points[i].target;
+            while (link->kind == LINK_CONTACT && link->contact.points[point].row == NONE) point++;
+            double target = link->kind == LINK_JOINT ? link->joint.targets[i] : link->contact.points[point].target;
             row->offset = clamp(target / seconds + row->offset + row_speed(island, k, row), -speed,
                                 row->low == 0 ? INFINITY : speed);
         }

@@ -60,6 +60,7 @@ static bool bend_contact(const Island *island, int k)
                           {b->start.pos, b->end.pos, quat_mul(b->end.rot, quat_inverse(b->start.rot))}};
     bool matters = false;
     for (int i = 0; i < contact->manifold.count; i++) {
+        if (contact->points[i].row == NONE) continue;
         double gap =
             separation_after(&contact->manifold.points[i], contact->radii[0], contact->radii[1], &moves[0], &moves[1]);
         matters |=

@@ -61,11 +61,12 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     point->rebound = arrives ? rebound_speed(a, b, contact, &row->jacobian, room, build->seconds) : 0;
 }
 
-static bool is_in_play(const Build *build, const Tie *tie, const Contact *contact, int i)
+static bool is_in_play(const Build *build, const Tie *tie, const Contact *contact, int i, double range)
 {
     const ContactPoint *point = &contact->points[i];
     double gap = contact->manifold.points[i].distance;
     if (build->purpose == FOR_IMPACT) return tie->struck ? point->rebound >= 0 : gap <= contact->slop;
+    if (build->purpose == FOR_MOVE && !build->island->budget.busy) return gap <= range || point->load > 0;
     if (build->purpose != FOR_LAND) return true;
     return gap <= contact->slop ||
            (build->island->budget.busy && point->load > 0 && (point->rebound > 0 || gap <= HELD_GAP * contact->slop));
@@ -83,10 +84,11 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
                       step_state_at(island_end(island, k, 1), build->moment)->pos};
     if (build->purpose != FOR_DETOUR) describe_friction(contact, constraint);
     if (build->purpose == FOR_MOVE) contact->impulse = VEC_ZERO;
+    double range = landing_range(island, k, build->seconds);
     for (int i = 0; i < contact->manifold.count; i++) {
         const Separation *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];
-        point->row = is_in_play(build, tie, contact, i) ? constraint->first + constraint->count++ : NONE;
+        point->row = is_in_play(build, tie, contact, i, range) ? constraint->first + constraint->count++ : NONE;
         if (point->row == NONE) continue;
         Row *row = &island->solver.rows.items[point->row];
         row->jacobian = (Jacobian){gap->normal, {vsub(gap->point, centres[0]), vsub(gap->point, centres[1])}};

@@ -1,6 +1,7 @@
 // Sets an island's bodies and links before the solver, and takes back its answer. Tie k is constraint k.
 #pragma once
 
+#include "dynamics/contact.h"
 #include "dynamics/island.h"
 
 typedef enum Purpose {
@@ -47,6 +48,14 @@ static inline void describe_friction(const Contact *contact, Constraint *constra
     constraint->radius =
         greater(constraint->slots[0] ? contact->radii[0] : 0, constraint->slots[1] ? contact->radii[1] : 0);
     constraint->rolling = constraint->radius > 0 ? contact->rolling : 0;
+}
+
+/// The widest gap, in metres, at which a point of tie `k` may come to touch within `seconds`.
+static inline double landing_range(const Island *island, int64_t k, double seconds)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    return contact->manifold.distance + surprise_margin(island->model, contact->size) +
+           (island_end(island, k, 0)->swing + island_end(island, k, 1)->swing) * seconds;
 }
 
 /// A row measures slip at the start of the step, but on a turning body the material under the point is on a curve.

@@ -1,13 +1,15 @@
 #include "solver/cones.h"
 
+#include "solver/solver.h"
+
 #include <string.h>
 
 /// The Jacobian of one of a cone's axes.
-static inline Jacobian jacobian_of(const Solver *solver, const Cone *cone, int i)
+static inline Jacobian jacobian_of(const Solver *solver, const Cone *cone, int count, int i)
 {
     Jacobian jacobian = solver->rows.items[cone->row].jacobian;
-    if (cone->count == 2) jacobian.way = cone->tangents[i];
-    if (cone->count < 3) return jacobian;
+    if (count == 2) jacobian.way = cone->tangents[i];
+    if (count < 3) return jacobian;
     return (Jacobian){.twist = vscale(vec(i == 0, i == 1, i == 2), solver->constraints.items[cone->constraint].radius)};
 }
 
@@ -15,8 +17,16 @@ static inline Jacobian jacobian_of(const Solver *solver, const Cone *cone, int i
 static inline double set_axis(Axis *axis, const Solver *solver, const int slots[2], const Jacobian *jacobian)
 {
     memcpy(axis->slots, slots, sizeof axis->slots);
-    UNROLLED (int end = 0; end < 2; end++) solver_gradient(solver, slots[end], jacobian, end, axis->g[end]);
-    return dot6(axis->g[0], axis->g[0]) + dot6(axis->g[1], axis->g[1]);
+    double give = 0;
+    UNROLLED (int end = 0; end < 2; end++) {
+        if (slots[end]) {
+            solver_gradient(solver, slots[end], jacobian, end, axis->g[end]);
+            give += dot6(axis->g[end], axis->g[end]);
+        } else {
+            memset(axis->g[end], 0, sizeof axis->g[end]);
+        }
+    }
+    return give;
 }
 
 static inline Cone *add_cone(Cones *cones, const Solver *solver, int index, int row, int count, int normal)
@@ -30,15 +40,21 @@ static inline Cone *add_cone(Cones *cones, const Solver *solver, int index, int 
     return cone;
 }
 
-/// `least` is the square of the shortest g that is more than rounding.
-static void set_axes(Cones *cones, const Solver *solver, Cone *cone, double least)
+/// `least` is the square of the shortest g that is more than rounding. The mass is Gershgorin's bound.
+static inline void set_axes(Cones *cones, const Solver *solver, Cone *cone, int count, double least)
 {
-    double largest = 0;
-    for (int i = 0; i < cone->count; i++) {
-        Jacobian jacobian = jacobian_of(solver, cone, i);
-        largest = greater(largest, set_axis(&cones->axes.items[cone->first + i], solver, cone->slots, &jacobian));
+    Axis *axes = &cones->axes.items[cone->first];
+    double sums[3] = {0};
+    UNROLLED (int i = 0; i < count; i++) {
+        Jacobian jacobian = jacobian_of(solver, cone, count, i);
+        sums[i] = set_axis(&axes[i], solver, cone->slots, &jacobian);
+        UNROLLED (int j = 0; j < i; j++) {
+            double coupling = fabs(dot6(axes[i].g[0], axes[j].g[0]) + dot6(axes[i].g[1], axes[j].g[1]));
+            sums[i] += coupling, sums[j] += coupling;
+        }
     }
-    cone->mass = largest > least ? 1 / largest : 0;
+    cone->give = greater(sums[0], greater(sums[1], sums[2]));
+    cone->mass = cone->give > least ? 1 / cone->give : 0;
 }
 
 static void expand_row(Cones *cones, const Solver *solver, int index, int row, double least)
@@ -52,15 +68,17 @@ static void expand_row(Cones *cones, const Solver *solver, int index, int row, d
         cones->dead.items[cones->dead.count++] = row;
         return;
     }
-    add_cone(cones, solver, index, row, 1, normal)->mass = 1 / give;
+    Cone *cone = add_cone(cones, solver, index, row, 1, normal);
+    cone->give = give;
+    cone->mass = 1 / give;
     if (constraint->friction > 0) {
-        Cone *cone = add_cone(cones, solver, index, row, 2, normal);
+        cone = add_cone(cones, solver, index, row, 2, normal);
         cone->tangents[0] =
             solver->planar && own->way.z == 0 ? vec(-own->way.y, own->way.x, 0) : vperpendicular(own->way);
         cone->tangents[1] = vcross(own->way, cone->tangents[0]);
-        set_axes(cones, solver, cone, least);
+        set_axes(cones, solver, cone, 2, least);
     }
-    if (constraint->rolling > 0) set_axes(cones, solver, add_cone(cones, solver, index, row, 3, normal), least);
+    if (constraint->rolling > 0) set_axes(cones, solver, add_cone(cones, solver, index, row, 3, normal), 3, least);
 }
 
 /// Lists the constraints depth first, through the tree that joins each body to its first earlier neighbour. Those of
@@ -69,6 +87,8 @@ static bool order_constraints(Cones *cones, const Solver *solver)
 {
     int bodies = solver->bodies.count, count = solver->constraints.count;
     if (!array_resize(&cones->order, 2 * count + 4 * bodies + 1)) return false;
+    cones->order.items[0] = 0;
+    if (count == 1) return true;
     int *order = cones->order.items, *keys = order + count,
         *parents = memset(keys + count, 0, (4 * (size_t)bodies + 1) * sizeof(int));
     int *sizes = parents + bodies, *places = sizes + bodies, *starts = places + bodies;
@@ -92,7 +112,7 @@ static bool order_constraints(Cones *cones, const Solver *solver)
     return true;
 }
 
-bool cones_expand(Cones *cones, const Solver *solver)
+static bool expand(Cones *cones, const Solver *solver)
 {
     cones->cones.count = cones->axes.count = cones->dead.count = 0;
     if (!array_reserve(&cones->dead, solver->rows.count) || !order_constraints(cones, solver)) return false;
@@ -110,8 +130,16 @@ bool cones_expand(Cones *cones, const Solver *solver)
     return true;
 }
 
-void cones_load(Cones *cones, const Solver *solver)
+bool cones_expand(Solver *solver)
 {
+    if (!solver->is_expanded) solver->is_expanded = expand(&solver->cones, solver);
+    solver->failed |= !solver->is_expanded;
+    return solver->is_expanded;
+}
+
+void cones_load(Solver *solver)
+{
+    Cones *cones = &solver->cones;
     FOR_EACH_CONE (cone, cones) {
         const Constraint *constraint = &solver->constraints.items[cone->constraint];
         const Row *row = &solver->rows.items[cone->row];
@@ -131,7 +159,7 @@ void cones_load(Cones *cones, const Solver *solver)
             Axis *axis = &axes[i];
             axis->bias = cone->count == 2 ? vdot(cone->tangents[i], row->drift) : 0;
             if (constraint->mover) {
-                Jacobian jacobian = jacobian_of(solver, cone, i);
+                Jacobian jacobian = jacobian_of(solver, cone, cone->count, i);
                 axis->bias += jacobian_speed(&jacobian, cone->slots[0] != 0, constraint->mover);
             }
             axis->is_idle =
@@ -144,10 +172,9 @@ void cones_load(Cones *cones, const Solver *solver)
     }
 }
 
-void cones_unload(const Cones *cones, Solver *solver)
+void cones_unload(Solver *solver)
 {
-    SolverBody *bodies = solver->bodies.items;
-    for (int i = 0; i < solver->bodies.count; i++) memcpy(bodies[i].y, bodies[i].free, sizeof bodies->y);
+    const Cones *cones = &solver->cones;
     for (int i = 0; i < cones->dead.count; i++) {
         Row *row = &solver->rows.items[cones->dead.items[i]];
         row->impulse = 0;
@@ -160,8 +187,23 @@ void cones_unload(const Cones *cones, Solver *solver)
         if (cone->count == 2)
             row->friction = vmadd(vscale(cone->tangents[0], axes[0].impulse), cone->tangents[1], axes[1].impulse);
         if (cone->count == 3) row->rolling = vec(axes[0].impulse, axes[1].impulse, axes[2].impulse);
-        for (int i = 0; i < cone->count; i++)
-            for (int end = 0; end < 2 && axes[i].impulse != 0; end++)
-                add6(bodies[cone->slots[end]].y, axes[i].g[end], axes[i].impulse);
     }
+}
+
+void cones_apply(Solver *solver)
+{
+    SolverBody *bodies = solver->bodies.items;
+    const Cones *cones = &solver->cones;
+    for (int i = 0; i < solver->bodies.count; i++) memcpy(bodies[i].y, bodies[i].free, sizeof bodies->y);
+    for (const Axis *axis = cones->axes.items; axis < cones->axes.items + cones->axes.count; axis++)
+        for (int end = 0; end < 2 && axis->impulse != 0; end++)
+            add6(bodies[axis->slots[end]].y, axis->g[end], axis->impulse);
+}
+
+void cones_free(Cones *cones)
+{
+    array_free(&cones->cones);
+    array_free(&cones->axes);
+    array_free(&cones->dead);
+    array_free(&cones->order);
 }

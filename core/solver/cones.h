@@ -1,7 +1,10 @@
-// The rows in the form that Newton's method works on: each a vector g, in cones that are limited together.
+// The rows in the form that is worked on one at a time: each a vector g, in cones that are limited together.
 #pragma once
 
-#include "solver/solver.h"
+#include "math/array.h"
+#include "solver/six.h"
+
+typedef struct Solver Solver;
 
 typedef struct Axis {
     double g[2][6];
@@ -22,7 +25,8 @@ typedef struct Cone {
     Vec3 tangents[2]; ///< The ways of friction's axes.
     double low, high;
     double coefficient; ///< The radius, for each unit of the row's own impulse.
-    double mass;        ///< kg: about the effective mass; 0 if no body can move that way
+    double mass;        ///< kg: no more than the effective mass along any axis; 0 if no body can move that way
+    double give;        ///< Its inverse.
     bool held;          ///< It is supposed to be within its limits, and so at its target speed.
     bool was_held;      ///< In the last guess.
     double firmness;    ///< As it stands in the factored matrix.
@@ -35,14 +39,19 @@ typedef struct Cones {
     ARRAY(int) dead;  ///< Rows along which no body can move. They have no cones, and take no impulse.
 } Cones;
 
-/// Takes in the Jacobians. False if memory runs out.
-bool cones_expand(Cones *cones, const Solver *solver);
+/// Takes in the Jacobians, unless it has. False if memory runs out.
+bool cones_expand(Solver *solver);
 
 /// Takes in the rest of the rows.
-void cones_load(Cones *cones, const Solver *solver);
+void cones_load(Solver *solver);
 
-/// Hands the impulses back, and sets the velocities from them, so that momentum is kept however the search ended.
-void cones_unload(const Cones *cones, Solver *solver);
+/// Hands the impulses back.
+void cones_unload(Solver *solver);
+
+/// Sets the bodies' velocities from the impulses, so that momentum is kept however a search ended.
+void cones_apply(Solver *solver);
+
+void cones_free(Cones *cones);
 
 /// With the bias, at the velocities `y`.
 static inline double axis_speed(const Axis *axis, double (*y)[6])

@@ -4,8 +4,8 @@
 // held axes each, as on ropes or in a plane. It also lets sliding friction grow with the impulse that presses it.
 #pragma once
 
-#include "solver/cones.h"
 #include "solver/envelope.h"
+#include "solver/solver.h"
 
 /// A held axis.
 typedef struct Unknown {

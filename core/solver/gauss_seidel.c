@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#define WALL_ITERATIONS 3   // extra ones, against what is immovable, when the tolerance was not met
 #define THREAD_VECTORS 2000 // that are worth sharing between threads
 
 void gauss_seidel_free(Solver *solver)
@@ -102,7 +101,7 @@ void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *out
         outcome->residual = iterate(packed, &energy);
         outcome->iterations++;
         if (outcome->residual <= tolerance || ++done >= iterations) break;
-        extrapolate(packed, done == 1 ? -1 : energy < last ? energy / last : 0);
+        extrapolate(packed, trend_share(done, energy, last));
     }
     for (int i = 0; i < WALL_ITERATIONS && outcome->residual > tolerance; i++)
         for_each_colour(&packed->colouring, packed->colouring.first_wall, packed->kernels->relax, packed);

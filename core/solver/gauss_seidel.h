@@ -3,6 +3,15 @@
 
 #include "solver/colouring.h"
 
+#define WALL_ITERATIONS 3 // extra ones, against what is immovable, when the tolerance was not met
+
+/// How much of the trend to add after that many iterations, from the energies of the last two; negative to start
+/// afresh.
+static inline double trend_share(double done, double energy, double last)
+{
+    return done == 1 ? -1 : energy < last ? energy / last : 0;
+}
+
 /// Improves the impulses and velocities by at most that many iterations.
 void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *outcome);
 

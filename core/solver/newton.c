@@ -37,7 +37,7 @@ typedef double Six[6];
 
 struct Newton {
     Solver *solver;
-    Cones rows;
+    Cones *rows; ///< The solver's.
     Cholesky matrix;
     Dual dual;
     ARRAY(Six) vectors;
@@ -60,10 +60,6 @@ typedef struct Response {
 void newton_free(Solver *solver)
 {
     if (!solver->newton) return;
-    array_free(&solver->newton->rows.cones);
-    array_free(&solver->newton->rows.axes);
-    array_free(&solver->newton->rows.dead);
-    array_free(&solver->newton->rows.order);
     dual_free(&solver->newton->dual);
     array_free(&solver->newton->vectors);
     cholesky_free(&solver->newton->matrix);
@@ -73,7 +69,7 @@ void newton_free(Solver *solver)
 
 static Axis *axes_of(const Newton *newton, const Cone *cone)
 {
-    return &newton->rows.axes.items[cone->first];
+    return &newton->rows->axes.items[cone->first];
 }
 
 /// At `along` times the step from the present velocities.
@@ -120,8 +116,8 @@ static double along_axis(const Cone *cone, const Axis *axis, Six *vector)
 
 static void find_speeds(Newton *newton)
 {
-    Axis *axes = newton->rows.axes.items;
-    for (int i = 0; i < newton->rows.axes.count; i++) axes[i].speed = axis_speed(&axes[i], newton->y);
+    Axis *axes = newton->rows->axes.items;
+    for (int i = 0; i < newton->rows->axes.count; i++) axes[i].speed = axis_speed(&axes[i], newton->y);
 }
 
 /// Sets the gradient. True if every body is in balance, to the tolerance or to rounding.
@@ -134,7 +130,7 @@ static inline bool measure(Newton *newton, Responder responder, double tolerance
         for (int i = 0; i < 6; i++) newton->gradient[s][i] = newton->y[s][i] - bodies[s].free[i];
         fastest = greater(fastest, dot6(newton->y[s], newton->y[s]) * square(bodies[s].linear));
     }
-    FOR_EACH_CONE (cone, &newton->rows) {
+    FOR_EACH_CONE (cone, newton->rows) {
         const Axis *axes = axes_of(newton, cone);
         Response response = responder(newton, cone, 0);
         newton->factored &= response.firmness == cone->firmness;
@@ -144,7 +140,7 @@ static inline bool measure(Newton *newton, Responder responder, double tolerance
             change = greater(change, fabs(response.impulse[i] - axes[i].impulse));
         }
     }
-    newton->work -= AXIS_COST * newton->rows.axes.count;
+    newton->work -= AXIS_COST * newton->rows->axes.count;
     newton->violation = change / newton->stiffness;
     tolerance = greater(tolerance, newton->violation / 2); // no use balancing finely while the constraints are far off
     double rounding = 3e-14 * sqrt(fastest) * newton->stiffness;
@@ -170,7 +166,7 @@ static void factor(Newton *newton, Responder responder)
     Block *blocks[3] = {0};
     int constraint = -1;
     cholesky_reset(&newton->matrix);
-    FOR_EACH_CONE (cone, &newton->rows) {
+    FOR_EACH_CONE (cone, newton->rows) {
         Response response = responder(newton, cone, 0);
         cone->firmness = response.firmness;
         if (response.firmness == 0) continue;
@@ -191,7 +187,7 @@ static void factor(Newton *newton, Responder responder)
     }
     cholesky_factor(&newton->matrix);
     newton->factored = true;
-    newton->work -= PRODUCT_COST * newton->products + AXIS_COST * newton->rows.axes.count;
+    newton->work -= PRODUCT_COST * newton->products + AXIS_COST * newton->rows->axes.count;
     newton->outcome->factorings++;
 }
 
@@ -204,14 +200,14 @@ static double search_line(Newton *newton)
         start += dot6(newton->gradient[s], newton->step[s]);
         inertia += dot6(newton->y[s], newton->step[s]) - dot6(newton->solver->bodies.items[s].free, newton->step[s]);
     }
-    FOR_EACH_CONE (cone, &newton->rows)
+    FOR_EACH_CONE (cone, newton->rows)
         for (Axis *axis = axes_of(newton, cone); axis < axes_of(newton, cone) + cone->count; axis++)
             axis->slope = along_axis(cone, axis, newton->step);
 
     double low = 0, high = INFINITY, along = 1;
     for (int i = 0; i < 40; i++) {
         double slope = inertia + along * length, curve = length;
-        FOR_EACH_CONE (cone, &newton->rows) {
+        FOR_EACH_CONE (cone, newton->rows) {
             Response response = respond(newton, cone, along);
             double sliding = 0;
             for (int k = 0; k < cone->count; k++) {
@@ -222,7 +218,7 @@ static double search_line(Newton *newton)
             }
             curve -= response.firmness * square(sliding);
         }
-        newton->work -= AXIS_COST / 3 * newton->rows.axes.count;
+        newton->work -= AXIS_COST / 3 * newton->rows->axes.count;
         if (!(fabs(slope) > 0.01 * fabs(start))) break;
         *(slope < 0 ? &low : &high) = along;
         along -= slope / curve;
@@ -247,12 +243,12 @@ static void take_step(Newton *newton, Responder responder)
 static double accept(Newton *newton)
 {
     double error = 0;
-    FOR_EACH_CONE (cone, &newton->rows) {
+    FOR_EACH_CONE (cone, newton->rows) {
         Response response = respond(newton, cone, 0);
         double size = 0;
         for (int i = 0; i < cone->count; i++) size += square(axes_of(newton, cone)[i].impulse = response.impulse[i]);
         if (cone->count == 1 || cone->mass == 0) continue;
-        double radius = cone->coefficient * newton->rows.axes.items[cone->normal].impulse;
+        double radius = cone->coefficient * newton->rows->axes.items[cone->normal].impulse;
         if (response.firmness < newton->stiffness || size > square(radius))
             error = greater(error, (fabs(radius - cone->high) - 1e-9 * radius) / cone->mass);
         cone->high = radius;
@@ -263,10 +259,10 @@ static double accept(Newton *newton)
 /// The velocities that the first guess gives.
 static void start_over(Newton *newton)
 {
-    cones_load(&newton->rows, newton->solver);
+    cones_load(newton->solver);
     for (int s = 0; s < newton->solver->bodies.count; s++)
         memcpy(newton->y[s], newton->solver->bodies.items[s].free, sizeof(Six));
-    for (const Axis *axis = newton->rows.axes.items, *last = axis + newton->rows.axes.count; axis < last; axis++)
+    for (const Axis *axis = newton->rows->axes.items, *last = axis + newton->rows->axes.count; axis < last; axis++)
         UNROLLED (int end = 0; end < 2; end++) add6(newton->y[axis->slots[end]], axis->g[end], axis->impulse);
     find_speeds(newton);
 }
@@ -275,7 +271,7 @@ static void start_over(Newton *newton)
 static void guess(Newton *newton, double slow)
 {
     bool row_held = false;
-    FOR_EACH_CONE (cone, &newton->rows) {
+    FOR_EACH_CONE (cone, newton->rows) {
         const Axis *axes = axes_of(newton, cone);
         double size = 0, speed = 0;
         for (int i = 0; i < cone->count; i++) size += square(axes[i].impulse), speed += square(axes[i].speed);
@@ -312,7 +308,7 @@ static double correct_friction(const Newton *newton, Cone *cone, double toleranc
     Axis *axes = axes_of(newton, cone);
     Response response = presume(newton, cone, 0);
     double wanted[3], size = 0, speed = 0, power = 0, change = 0;
-    cone->high = cone->coefficient * newton->rows.axes.items[cone->normal].impulse;
+    cone->high = cone->coefficient * newton->rows->axes.items[cone->normal].impulse;
     for (int i = 0; i < cone->count; i++) {
         wanted[i] = response.impulse[i] - (cone->held ? 0 : cone->mass * axes[i].speed);
         size += square(wanted[i]);
@@ -349,7 +345,7 @@ static Verdict correct_guess(Newton *newton, double tolerance)
 {
     Verdict verdict = {0};
     double furthest = 0;
-    FOR_EACH_CONE (cone, &newton->rows) {
+    FOR_EACH_CONE (cone, newton->rows) {
         cone->was_held = cone->held;
         if (cone->mass == 0) continue;
         double error =
@@ -365,7 +361,7 @@ static Verdict correct_guess(Newton *newton, double tolerance)
 /// Returns the error of the last guess. Changing every wrong cone at once is quickest, but can go round in circles.
 static double search_by_guessing(Newton *newton, double tolerance, double fastest)
 {
-    DualStep step = {&newton->rows,     newton->y,     newton->solver->bodies.count,
+    DualStep step = {newton->rows,      newton->y,     newton->solver->bodies.count,
                      newton->stiffness, .drags = true, .fresh = true};
     Verdict verdict = {INFINITY};
     bool in_dual = true;
@@ -387,7 +383,7 @@ static double search_by_guessing(Newton *newton, double tolerance, double fastes
         stalled = verdict.wrong < fewest || verdict.wrong == 0 ? 0 : stalled + 1;
         if (verdict.wrong > 0 && verdict.wrong < fewest) fewest = verdict.wrong;
         if (stalled < PATIENCE || !in_dual) continue;
-        FOR_EACH_CONE (cone, &newton->rows)
+        FOR_EACH_CONE (cone, newton->rows)
             if (cone->row != verdict.wrong_row) cone->held = cone->was_held;
     }
     newton->outcome->factorings += step.factorings;
@@ -439,14 +435,13 @@ static bool expand(Newton *newton, double fill)
     newton->most_products = lesser(fill * count, newton->work / (8 * PRODUCT_COST));
     newton->products = newton->dual.factored = 0;
     bool may_be_dense = solver->constraints.count > SPARSE * count;
-    if ((may_be_dense && !can_factor(newton)) || !cones_expand(&newton->rows, solver) ||
-        !array_resize(&newton->vectors, 3 * count))
+    if ((may_be_dense && !can_factor(newton)) || !cones_expand(solver) || !array_resize(&newton->vectors, 3 * count))
         return false;
     newton->y = newton->vectors.items;
     newton->gradient = newton->y + count;
     newton->step = newton->gradient + count;
     newton->factored = newton->solved = false;
-    return solver->is_expanded = true;
+    return solver->is_analysed = true;
 }
 
 void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
@@ -459,14 +454,16 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     double rows = 1;
     for (int i = 0; i < solver->constraints.count; i++) rows += solver->constraints.items[i].count;
     newton->solver = solver;
+    newton->rows = &solver->cones;
     newton->outcome = outcome;
     newton->work = effort.direct * rows;
-    if (!solver->is_expanded && !expand(newton, effort.fill)) return;
+    if (!solver->is_analysed && !expand(newton, effort.fill)) return;
     double error = search(newton, effort.tolerance);
     outcome->direct += effort.direct - newton->work / rows;
     newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
     if (isinf(error)) return;
-    cones_unload(&newton->rows, solver);
+    cones_unload(solver);
+    cones_apply(solver);
     outcome->residual = error;
     outcome->direct_solved = error <= CLOSE_ENOUGH * effort.tolerance;
 }

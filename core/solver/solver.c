@@ -2,6 +2,7 @@
 
 #include "solver/gauss_seidel.h"
 #include "solver/newton.h"
+#include "solver/serial.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@
 
 bool solver_begin(Solver *solver, int bodies, int constraints)
 {
-    solver->is_packed = solver->is_expanded = false;
+    solver->is_packed = solver->is_expanded = solver->is_analysed = false;
     solver->failed = !array_resize(&solver->bodies, bodies + 1) || !array_resize(&solver->constraints, constraints);
     if (!solver->failed) solver->bodies.items[0] = (SolverBody){0};
     return !solver->failed;
@@ -20,6 +21,7 @@ void solver_free(Solver *solver)
     array_free(&solver->bodies);
     array_free(&solver->constraints);
     array_free(&solver->rows);
+    cones_free(&solver->cones);
     gauss_seidel_free(solver);
     newton_free(solver);
 }
@@ -90,11 +92,12 @@ double solver_work(const Solver *solver)
 Outcome solver_solve(Solver *solver, Effort effort)
 {
     Outcome outcome = {.residual = INFINITY};
+    void (*iterate)(Solver *, int, double, Outcome *) = suits_serial(solver) ? gauss_seidel_serial : gauss_seidel;
     if (effort.direct > 0 && !solver->failed) {
-        if (!effort.direct_first) gauss_seidel(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
+        if (!effort.direct_first) iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
         if (outcome.residual > effort.tolerance && !solver->failed) newton_solve(solver, effort, &outcome);
     }
     if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)
-        gauss_seidel(solver, effort.iterations, effort.tolerance, &outcome);
+        iterate(solver, effort.iterations, effort.tolerance, &outcome);
     return outcome;
 }

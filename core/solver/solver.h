@@ -8,6 +8,7 @@
 #include "math/inertia.h"
 #include "math/state.h"
 #include "math/width.h"
+#include "solver/cones.h"
 
 typedef struct SolverBody {
     double y[6];
@@ -64,7 +65,7 @@ typedef struct Outcome {
 typedef struct Packed Packed;
 typedef struct Newton Newton;
 
-typedef struct Solver {
+struct Solver {
     ARRAY(SolverBody) bodies;
     ARRAY(Constraint) constraints;
     ARRAY(Row) rows;
@@ -74,10 +75,11 @@ typedef struct Solver {
     Width width; ///< The widest lanes that it may use. Neither this nor `threads` changes a bit.
 
     // Each method prepares the Jacobians once, for all the solves until the next solver_begin.
+    Cones cones;
     Packed *packed;
     Newton *newton;
-    bool is_packed, is_expanded;
-} Solver;
+    bool is_packed, is_expanded, is_analysed;
+};
 
 /// Makes room for bodies in slots 1 to `bodies`, and for the constraints. The caller fills those in, and the rows.
 bool solver_begin(Solver *solver, int bodies, int constraints);
@@ -113,20 +115,4 @@ static inline double jacobian_speed(const Jacobian *jacobian, int end, const Sta
     double speed = vdot(jacobian->way, vadd(state->vel, vcross(state->spin, jacobian->arms[end]))) +
                    vdot(jacobian->twist, state->spin);
     return end ? speed : -speed;
-}
-
-/// Two numbers side by side, which every processor can work on at once.
-typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
-
-static inline double dot6(const double *a, const double *b)
-{
-    const Two *x = (const Two *)a, *y = (const Two *)b;
-    Two sum = x[0] * y[0] + x[1] * y[1] + x[2] * y[2];
-    return sum[0] + sum[1];
-}
-
-/// a += b·s
-static inline void add6(double *restrict a, const double *restrict b, double s)
-{
-    UNROLLED (int i = 0; i < 3; i++) ((Two *)a)[i] += ((const Two *)b)[i] * s;
 }

@@ -1,0 +1,20 @@
+// Vectors of six numbers: a body's velocity and spin, or what a row does to them.
+#pragma once
+
+#include "math/vec3.h"
+
+/// Two numbers side by side, which every processor can work on at once.
+typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
+
+static inline double dot6(const double *a, const double *b)
+{
+    const Two *x = (const Two *)a, *y = (const Two *)b;
+    Two sum = x[0] * y[0] + x[1] * y[1] + x[2] * y[2];
+    return sum[0] + sum[1];
+}
+
+/// a += b·s
+static inline void add6(double *restrict a, const double *restrict b, double s)
+{
+    UNROLLED (int i = 0; i < 3; i++) ((Two *)a)[i] += ((const Two *)b)[i] * s;
+}
