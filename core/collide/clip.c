@@ -32,11 +32,12 @@ static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *
         *axes = (Mat3){solid->rot.z, solid->rot.x, solid->rot.y};
         return 0;
     }
-    if (hull->is_box) {
+    if (solid->part->is_box) {
         static const int firsts[] = {1, 2, 2, 0, 0, 1}, seconds[] = {2, 1, 0, 2, 1, 0};
         int x = firsts[index], y = seconds[index];
+        const double halves[] = {box_half(solid->part).x, box_half(solid->part).y, box_half(solid->part).z};
         *axes = (Mat3){box_axis(&solid->rot, x), box_axis(&solid->rot, y), box_normal(&solid->rot, index)};
-        UNROLLED (int k = 0; k < 4; k++) sides[k] = rectangle_side(k, hull->faces[k & 1 ? x + x : y + y].offset);
+        UNROLLED (int k = 0; k < 4; k++) sides[k] = rectangle_side(k, halves[k & 1 ? x : y]);
         return 4;
     }
     const Face *face = &hull->faces[index];
@@ -66,7 +67,12 @@ static inline int incident_side(const Solid *solid, Vec3 origin, const Mat3 *axe
         return part->count;
     }
     Vec3 down = {-placement.turn.x.z, -placement.turn.y.z, -placement.turn.z.z};
-    const Face *face = &part->hull->faces[facing(part->hull, down)];
+    int index = facing(part, down);
+    if (part->is_box) {
+        UNROLLED (int k = 0; k < 4; k++) points[k] = placement_apply(&placement, part->points[box_faces[index][k]]);
+        return 4;
+    }
+    const Face *face = &part->hull->faces[index];
     const int *corners = part->hull->corners + face->first;
     for (int k = 0; k < face->count; k++) points[k] = placement_apply(&placement, part->points[corners[k]]);
     return face->count;
@@ -115,7 +121,7 @@ static inline double time_over_face(const Solid *a, const Solid *b, const Mat3 *
     double spare = overrun(a, b), lasts = INFINITY;
     for (int i = 0; i < polygon.count; i++) {
         Vec3 point = polygon.points[i], drift = vadd(slide, vcross(spin, point));
-        if (a->part->hull->is_box) {
+        if (a->part->is_box) {
             lasts = lesser(time_within(spare + sides[1].offset, point.x, drift.x), lasts);
             lasts = lesser(time_within(spare + sides[0].offset, point.y, drift.y), lasts);
             continue;
@@ -151,6 +157,12 @@ static void thin_out(Polygon *polygon, int keep)
     polygon->count = keep;
 }
 
+/// How far a face is from its solid's centre.
+static inline double face_level(const Part *part, int face)
+{
+    return part->is_box ? vaxis(box_half(part), face / 2) : part->hull ? part->hull->faces[face].offset : 0;
+}
+
 void clip_to_face(const FaceContact *contact, Manifold *manifold)
 {
     const Solid *a = contact->owner, *b = contact->other;
@@ -160,7 +172,7 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
     int side_count = face_outline(a, contact->face, &axes, sides);
     Polygon polygon = {incident_side(b, a->pos, &axes, rooms[0]), rooms[0]};
     double lift = b->part->radius, slack = contact->slop / 16;
-    if (part_is_box(a->part)) {
+    if (a->part->is_box) {
         UNROLLED (int k = 0; k < 4; k++) clip(&polygon, rectangle_side(k, sides[k].offset), true, slack, &spare);
     } else {
         for (int k = 0; k < side_count; k++) clip(&polygon, sides[k], false, slack, &spare);
@@ -174,7 +186,7 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
     Vec3 kept[MANIFOLD_POINTS], normal = contact->flip ? vneg(axes.z) : axes.z;
     int count = manifold->count;
     for (int i = 0; i < count; i++) kept[i] = mat_unapply(&axes, vsub(manifold->points[i].point, a->pos));
-    double level = a->part->hull ? a->part->hull->faces[contact->face].offset : 0, least = manifold->distance;
+    double level = face_level(a->part, contact->face), least = manifold->distance;
     Nearest nearest = contact->flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A;
     for (int k = 0; k < polygon.count && count < MANIFOLD_POINTS; k++) {
         Vec3 own = kept[count] = polygon.points[k];

@@ -30,7 +30,7 @@ static inline double time_within(double half, double at, double speed)
 }
 
 /// Of the faces at the hull's farthest corner along `way`, the one that faces most that way. `way` is in its axes.
-static inline int facing(const Hull *hull, Vec3 way)
+static inline int facing(const Part *part, Vec3 way)
 {
-    return hull->is_box ? box_best_face(vabs(way), way) : hull_facing(hull, way);
+    return part->is_box ? box_best_face(vabs(way), way) : hull_facing(part->hull, way);
 }

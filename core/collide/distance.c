@@ -179,7 +179,7 @@ static Separation from_hull_to_round(const Solid *a, const Solid *b)
 
 static Separation from_box_to_ball(const Solid *a, const Solid *b)
 {
-    Vec3 own = solid_from_world(a, b->pos), half = box_half(a->part->hull), gaps = vsub(vabs(own), half);
+    Vec3 own = solid_from_world(a, b->pos), half = box_half(a->part), gaps = vsub(vabs(own), half);
     if ((gaps.x > 0) + (gaps.y > 0) + (gaps.z > 0) < 2) return box_face_to_ball(a, b, own, gaps);
     Vec3 nearest = solid_to_world(a, vmin(vmax(own, vneg(half)), half));
     Separation gap = across_points(a, nearest, b, b->pos, box_normal(&a->rot, box_best_face(gaps, own)));
@@ -198,7 +198,7 @@ static inline Separation between_ordered(const Solid *a, const Solid *b, double 
     default: break;
     }
     if (b->part->form == FORM_HULL) return separation_of_hulls(a, b, margin);
-    return a->part->hull->is_box && b->part->form == FORM_POINT ? from_box_to_ball(a, b) : from_hull_to_round(a, b);
+    return a->part->is_box && b->part->form == FORM_POINT ? from_box_to_ball(a, b) : from_hull_to_round(a, b);
 }
 
 Separation separation_favouring_faces(const Solid *a, const Solid *b, double margin)

@@ -74,14 +74,15 @@ static inline Vec3 placement_apply(const Placement *placement, Vec3 own)
     return vadd(placement->shift, mat_apply(&placement->turn, own));
 }
 
-static inline bool part_is_box(const Part *part)
+static inline Vec3 box_half(const Part *box)
 {
-    return part->hull && part->hull->is_box;
+    return box->ends[7];
 }
 
 /// The index of the core's farthest point along `way`, in its own axes. `hint` is a point near that one, or -1.
 static inline int part_support(const Part *part, Vec3 way, int hint)
 {
+    if (part->is_box) return octant_of(way);
     if (part->hull) return hull_support(part->hull, way, hint);
     return part->count > 1 && vdot(part->points[1], way) > vdot(part->points[0], way);
 }

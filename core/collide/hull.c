@@ -145,11 +145,10 @@ bool hull_link(Hull *hull)
 
 bool hull_box(Hull *hull, Vec3 half)
 {
-    static const int corners[] = {1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1};
     if (!hull_allocate(hull, 8, 6, 24)) return false;
-    for (int i = 0; i < 8; i++) hull->points[i] = vmul(half, vec(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
+    for (int i = 0; i < 8; i++) hull->points[i] = box_corner(half, i);
     for (int f = 0; f < 6; f++) hull->faces[f] = (Face){.first = 4 * f, .count = 4};
-    memcpy(hull->corners, corners, sizeof corners);
+    memcpy(hull->corners, box_faces, sizeof box_faces);
     hull->is_box = true;
     return hull_link(hull);
 }

@@ -29,7 +29,7 @@ typedef struct Hull {
     Face *faces;
     Edge *edges;
     int *corners;
-    bool is_box;              ///< Its faces are +x, -x, +y and so on, and its last point is half its size.
+    bool is_box;              ///< Its faces are +x, -x, +y and so on, and its points are as box_corner gives them.
     bool climbs;              ///< Its farthest point is found by following spokes, and not by trying every point.
     Spoke *spokes;            ///< Point by point. A prism has none.
     int *first_spoke;         ///< For each point, and one more for the end.
@@ -65,10 +65,13 @@ static inline double height_above(const Face *face, Vec3 point)
     return vdot(face->normal, point) - face->offset;
 }
 
-static inline Vec3 box_half(const Hull *box)
+static inline Vec3 box_corner(Vec3 half, int index)
 {
-    return box->points[7];
+    return vec(index & 1 ? half.x : -half.x, index & 2 ? half.y : -half.y, index & 4 ? half.z : -half.z);
 }
+
+/// The corners of each face of a box, anticlockwise from outside.
+static const int box_faces[6][4] = {{1, 3, 7, 5}, {0, 4, 6, 2}, {2, 6, 7, 3}, {0, 1, 5, 4}, {4, 5, 7, 6}, {0, 2, 3, 1}};
 
 /// Which eighth of space `way` is in, numbered as a box's corners are.
 static inline int octant_of(Vec3 way)

@@ -23,23 +23,23 @@ static Separation from_edges(const Solid *a, const Solid *b, const EdgeGap *gap)
 }
 
 /// The ends of the edge along `axis` that is farthest along `way`.
-static Edge box_edge(const Hull *box, int axis, Vec3 way)
+static Edge box_edge(int axis, Vec3 way)
 {
-    int corner = hull_support(box, way, -1);
+    int corner = octant_of(way);
     return (Edge){corner & ~(1 << axis), corner | 1 << axis};
 }
 
 /// Widens `best` to the gap across axis `i` of a and axis `j` of b. Nearly parallel edges give an unreliable axis, so
 /// the gap along it is measured in full.
-static bool widen_across_boxes(const Hull *a, const Hull *b, const Placement *b_in_a, int i, int j, EdgeGap *best)
+static bool widen_across_boxes(const Part *a, const Part *b, const Placement *b_in_a, int i, int j, EdgeGap *best)
 {
-    Vec3 axis = vunit(vcross(a->faces[i + i].normal, box_axis(&b_in_a->turn, j)));
+    Vec3 axis = vunit(vcross(vec(i == 0, i == 1, i == 2), box_axis(&b_in_a->turn, j)));
     double centres = vdot(axis, b_in_a->shift);
     axis = vscale(axis, copysign(1, centres));
     Vec3 in_b = mat_unapply(&b_in_a->turn, axis);
     double sizes = vdot(vabs(axis), box_half(a)) + vdot(vabs(in_b), box_half(b)), apart = fabs(centres) - sizes;
     if (apart <= best->apart + 4e-16 * sizes) return false;
-    *best = (EdgeGap){box_edge(a, i, axis), box_edge(b, j, vneg(in_b)), axis, apart};
+    *best = (EdgeGap){box_edge(i, axis), box_edge(j, vneg(in_b)), axis, apart};
     return true;
 }
 
@@ -56,7 +56,7 @@ static inline Separation from_box_face(const Solid *a, const Solid *b, const Pla
 
 static Separation between_boxes(const Solid *a, const Solid *b, double tie)
 {
-    const Hull *first = a->part->hull, *second = b->part->hull;
+    const Part *first = a->part, *second = b->part;
     Placement b_in_a = placement_between(a, b), a_in_b = placement_inverse(&b_in_a);
     Vec3 half_a = box_half(first), half_b = box_half(second);
     Vec3 gaps_a = box_face_gaps(half_a, half_b, &b_in_a), gaps_b = box_face_gaps(half_b, half_a, &a_in_b);
@@ -225,5 +225,5 @@ __attribute__((noinline)) static Separation between_any_hulls(const Solid *a, co
 Separation separation_of_hulls(const Solid *a, const Solid *b, double tie)
 {
     tie = greater(tie, 1e-13 * lesser(a->part->bounding_radius, b->part->bounding_radius));
-    return a->part->hull->is_box && b->part->hull->is_box ? between_boxes(a, b, tie) : between_any_hulls(a, b, tie);
+    return a->part->is_box && b->part->is_box ? between_boxes(a, b, tie) : between_any_hulls(a, b, tie);
 }

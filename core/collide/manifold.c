@@ -45,8 +45,8 @@ static inline int aligned_face(const Solid *solid, Vec3 way, double *cosine)
     *cosine = -1;
     if (!hull) return 0;
     Vec3 own = mat_unapply(&solid->rot, way);
-    int face = facing(hull, own);
-    *cosine = vdot(hull->faces[face].normal, own);
+    int face = facing(solid->part, own);
+    *cosine = solid->part->is_box ? vmost(vabs(own)) : vdot(hull->faces[face].normal, own);
     return face;
 }
 
@@ -191,11 +191,12 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
     if (!hull) return;
     double floor = part->radius - seam->slop -
                    1e-12 * (owner->part->bounding_radius + part->bounding_radius + vmost(vabs(owner->pos)));
-    if (hull->is_box && (part->form == FORM_POINT || part_is_box(part))) {
-        Vec3 shift = solid_from_world(owner, other->pos), needed = vadd(box_half(hull), vec(floor, floor, floor));
+    if (owner->part->is_box && (part->form == FORM_POINT || part->is_box)) {
+        Vec3 shift = solid_from_world(owner, other->pos),
+             needed = vadd(box_half(owner->part), vec(floor, floor, floor));
         if (part->hull) {
             Placement placement = placement_between(owner, other);
-            needed = vadd(needed, box_extent(box_half(part->hull), &placement));
+            needed = vadd(needed, box_extent(box_half(part), &placement));
         }
         unsigned clear = 0;
         UNROLLED (int f = 0; f < 6; f++)
@@ -248,13 +249,12 @@ static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *ma
 
 static void box_on_plane(const Solid *plane, const Solid *box, bool flip, Manifold *manifold)
 {
-    const Hull *hull = box->part->hull;
     Vec3 up = plane->rot.y, own = mat_unapply(&box->rot, up), normal = flip ? vneg(up) : up;
-    const int *corners = hull->corners + hull->faces[facing(hull, vneg(own))].first;
+    const int *corners = box_faces[facing(box->part, vneg(own))];
     double height = vdot(up, vsub(box->pos, plane->pos)), least = INFINITY;
     Nearest nearest = flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A;
     UNROLLED (int k = 0; k < 4; k++) {
-        Vec3 corner = hull->points[corners[k]];
+        Vec3 corner = box->part->points[corners[k]];
         double distance = height + vdot(own, corner);
         Vec3 point = vmadd(solid_to_world(box, corner), up, -distance / 2);
         manifold->points[k] = (Separation){distance, normal, point, nearest, 0, VEC_ZERO, VEC_ZERO};
@@ -268,7 +268,7 @@ static void box_on_plane(const Solid *plane, const Solid *box, bool flip, Manifo
 /// False, with nothing done, if the ball's centre is not straight over a face: only then can there be a seam.
 static bool ball_over_box(const Solid *box, const Solid *ball, bool flip, Manifold *manifold)
 {
-    Vec3 own = solid_from_world(box, ball->pos), half = box_half(box->part->hull), gaps = vsub(vabs(own), half);
+    Vec3 own = solid_from_world(box, ball->pos), half = box_half(box->part), gaps = vsub(vabs(own), half);
     if ((gaps.x > 0) + (gaps.y > 0) + (gaps.z > 0) != 1) return false;
     Separation gap = box_face_to_ball(box, ball, own, gaps);
     Vec3 drift = mat_unapply(&box->rot, vsub(ball->vel, solid_velocity(box, ball->pos)));
@@ -291,11 +291,11 @@ static inline bool took_short_cut(const Solid *a, const Solid *b, double slop, M
         return true;
     }
     if (second->part->inner_radius <= slop) return false;
-    if (first->part->form == FORM_PLANE && part_is_box(second->part)) {
+    if (first->part->form == FORM_PLANE && second->part->is_box) {
         box_on_plane(first, second, flip, manifold);
         return true;
     }
-    return second->part->form == FORM_POINT && part_is_box(first->part) && ball_over_box(first, second, flip, manifold);
+    return second->part->form == FORM_POINT && first->part->is_box && ball_over_box(first, second, flip, manifold);
 }
 
 /// The gap from the face of `large` that the centre of `small` is highest above.
@@ -324,7 +324,7 @@ void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *man
 {
     if (took_short_cut(a, b, slop, manifold)) return;
     Separation gap = separation_favouring_faces(a, b, slop / 8);
-    if (gap.distance < -slop && !(part_is_box(a->part) && part_is_box(b->part))) gap = keep_to_own_side(a, b, gap);
+    if (gap.distance < -slop && !(a->part->is_box && b->part->is_box)) gap = keep_to_own_side(a, b, gap);
     manifold_from_separation(a, b, &gap, slop, manifold);
     bool has_faces = a->part->hull || b->part->hull;
     if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE) cross_seam(a, b, slop, manifold);

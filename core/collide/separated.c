@@ -31,7 +31,7 @@ static double above_plane(const Solid *plane, const Solid *b, double enough)
     const Part *part = b->part;
     Vec3 shift = vsub(b->pos, plane->pos), up = mat_unapply(&b->rot, plane->rot.y);
     double height = vdot(plane->rot.y, shift) - 1e-14 * (vmost(vabs(shift)) + part->bounding_radius);
-    if (part_is_box(part)) return height - vdot(vabs(up), box_half(part->hull));
+    if (part->is_box) return height - vdot(vabs(up), box_half(part));
     double rough = height + vdot(up, part->centre) - part->bounding_radius;
     return rough > enough ? rough : height + vdot(up, part->points[part_support(part, vneg(up), -1)]) - part->radius;
 }
@@ -57,10 +57,10 @@ double least_distance(const Solid *a, const Solid *b, double enough)
     if (!first->hull) return separation_between(a, b).distance - rounding;
 
     double spare = second->radius + rounding;
-    if (first->hull->is_box && second->form == FORM_POINT)
-        return sqrt(squared_distance(vsub(vabs(solid_from_world(a, b->pos)), box_half(first->hull)))) - spare;
+    if (first->is_box && second->form == FORM_POINT)
+        return sqrt(squared_distance(vsub(vabs(solid_from_world(a, b->pos)), box_half(first)))) - spare;
     Placement b_in_a = placement_between(a, b);
-    if (first->hull->is_box && part_is_box(second))
-        return between_boxes(box_half(first->hull), box_half(second->hull), &b_in_a, enough + spare, rounding) - spare;
+    if (first->is_box && second->is_box)
+        return between_boxes(box_half(first), box_half(second), &b_in_a, enough + spare, rounding) - spare;
     return gjk_separated(first, second, &b_in_a, enough + spare + rounding) ? enough + rounding : rough;
 }

@@ -78,6 +78,7 @@ void part_set_hull(Part *part, const Hull *hull)
 void shape_part(const Shape *shape, const Shape *other, int index, Part *part)
 {
     part->form = FORM_POINT;
+    part->is_box = false;
     part->count = 1;
     part->points = part->ends;
     part->hull = NULL;

@@ -53,6 +53,7 @@ typedef enum Form { FORM_POINT, FORM_SEGMENT, FORM_HULL, FORM_RING, FORM_PLANE }
 /// A core, swollen by `radius`, in its body's axes. It points into itself, so it is never copied.
 typedef struct Part {
     Form form;
+    bool is_box; ///< Then its hull, which may be far from the cache, is seldom needed.
     int count;
     const Vec3 *points;
     const Hull *hull;
@@ -61,7 +62,7 @@ typedef struct Part {
     Vec3 centre;
     double bounding_radius; ///< m, from `centre`
     double inner_radius;    ///< m
-    Vec3 ends[2];
+    Vec3 ends[8];           ///< Those of a segment, or the corners of a box.
     Prism prism;
 } Part;
 

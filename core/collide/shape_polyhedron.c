@@ -68,5 +68,15 @@ static void hull_part(const Shape *shape, UNUSED const Shape *other, UNUSED int 
     part_set_hull(part, &shape->mesh->hull);
 }
 
-const ShapeType box_type = {.finish = finish_box, .inertia = box_inertia, .part = hull_part};
+static void box_part(const Shape *shape, UNUSED const Shape *other, UNUSED int index, Part *part)
+{
+    part->form = FORM_HULL;
+    part->is_box = true;
+    part->hull = &shape->mesh->hull;
+    part->count = 8;
+    Vec3 half = vscale(shape->size, 0.5);
+    UNROLLED (int i = 0; i < 8; i++) part->ends[i] = box_corner(half, i);
+}
+
+const ShapeType box_type = {.finish = finish_box, .inertia = box_inertia, .part = box_part};
 const ShapeType hull_type = {.finish = finish_hull, .inertia = hull_inertia, .part = hull_part};

@@ -31,16 +31,41 @@ void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], in
     }
 }
 
+static void contact_begin(const Model *model, Link *link)
+{
+    const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
+    const Shape *first = &a->collider.shape, *second = &b->collider.shape;
+    link->contact.slop = pair_slop(a, b);
+    link->contact.is_whole = !shape_is_compound(first, second) && !shape_is_compound(second, first);
+    link->contact.stepped_until = -1;
+    link->contact.touching = link->contact.stale = true;
+}
+
 Link *contact_create(Model *model, int a, int b, int part)
 {
     Link *link = link_create(model, LINK_CONTACT, a, b, part);
-    if (!model_check(model, link)) return NULL;
-    link->contact.slop = pair_slop(model_body(model, a), model_body(model, b));
-    const Shape *shapes[] = {&model_body(model, a)->collider.shape, &model_body(model, b)->collider.shape};
-    link->contact.is_whole = !shape_is_compound(shapes[0], shapes[1]) && !shape_is_compound(shapes[1], shapes[0]);
-    link->contact.stepped_until = -1;
-    link->contact.touching = link->contact.stale = true;
+    if (model_check(model, link)) contact_begin(model, link);
     return link;
+}
+
+void contact_try(const Model *model, Link *trial, const int bodies[2], int part, const State states[2])
+{
+    memset(&trial->contact, 0, offsetof(Contact, manifold.points));
+    memcpy(trial->bodies, bodies, sizeof trial->bodies);
+    trial->part = part;
+    contact_begin(model, trial);
+    trial->contact.touching = false;
+    contact_update(model, trial, &states[0], &states[1]);
+}
+
+bool contact_keep(Model *model, const Link *trial)
+{
+    Link *link = link_create(model, LINK_CONTACT, trial->bodies[0], trial->bodies[1], trial->part);
+    if (!model_check(model, link)) return false;
+    size_t count = (size_t)trial->contact.manifold.count;
+    memcpy(&link->contact, &trial->contact, offsetof(Contact, manifold.points) + count * sizeof(Separation));
+    memcpy(link->contact.points, trial->contact.points, count * sizeof(ContactPoint));
+    return true;
 }
 
 void contact_describe(const Model *model, Link *link, const Meeting *meeting)

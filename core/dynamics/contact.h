@@ -47,6 +47,12 @@ static inline bool contact_is_strained(const Contact *contact)
 /// A contact with no points yet, or NULL if memory runs out.
 Link *contact_create(Model *model, int a, int b, int part);
 
+/// Works out a speculative contact for these states, in a link that is no part of the model.
+void contact_try(const Model *model, Link *trial, const int bodies[2], int part, const State states[2]);
+
+/// Adds a copy of that to the model. False if memory runs out.
+bool contact_keep(Model *model, const Link *trial);
+
 /// Takes the pair's materials and sizes.
 void contact_describe(const Model *model, Link *link, const Meeting *meeting);
 

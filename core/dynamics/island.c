@@ -16,10 +16,13 @@ static Tie *add_tie(Island *island, const Link *link)
 {
     if (!island_check(island, array_resize(&island->ties, island->ties.count + 1))) return NULL;
     Tie *tie = &island->ties.items[island->ties.count - 1];
-    *tie = (Tie){
-        link_id(island->model, link), {link->bodies[0], link->bodies[1]}, JOINT_ROWS + 1, link->kind == LINK_JOINT};
+    *tie = (Tie){link_id(island->model, link),
+                 {link->bodies[0], link->bodies[1]},
+                 JOINT_ROWS + 1,
+                 .is_joint = link->kind == LINK_JOINT};
     if (tie->is_joint) return tie;
     tie->most_rows = link->contact.is_point ? 1 : MANIFOLD_POINTS;
+    tie->points = (short)link->contact.manifold.count;
     tie->stale = link->contact.stale;
     tie->rolls = link->contact.rolls;
     return tie;

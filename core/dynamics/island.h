@@ -35,7 +35,7 @@ typedef struct Tie {
     int link;
     int ends[2]; ///< In `states`; but until island_board, the bodies.
     // What is often asked of the link, kept here so that it need not be fetched.
-    int most_rows;
+    short most_rows, points;
     bool is_joint, stale, rolls;
     bool lands;   ///< Its bodies met or bounced in the step.
     Vec3 impulse; ///< N·s on the second body, in the step
@@ -123,10 +123,11 @@ static inline double island_seconds(const Island *island)
 static inline void prefetch_contact(const Island *island, int64_t k)
 {
     const Contact *contact = &island_link(island, k)->contact;
-    for (size_t offset = 0; offset < offsetof(Contact, manifold.points[1]); offset += 64)
-        __builtin_prefetch((const char *)contact + offset);
-    __builtin_prefetch(contact->points);
-    __builtin_prefetch(&contact->points[0].row);
+    int count = island->ties.items[k].points;
+    for (const char *at = (const char *)contact; at < (const char *)&contact->manifold.points[count]; at += 64)
+        __builtin_prefetch(at);
+    for (const char *at = (const char *)contact->points; at < (const char *)&contact->points[count] + 56; at += 64)
+        __builtin_prefetch(at);
 }
 
 /// One end of tie `k`.

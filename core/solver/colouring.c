@@ -10,11 +10,6 @@ void colouring_free(Colouring *colouring)
     array_free(&colouring->scratch);
 }
 
-static bool is_overflow(int colour)
-{
-    return colour == COLOURS || colour == FIRST_WALL_COLOUR + COLOURS;
-}
-
 // Each takes the first colour that both its bodies have free. Within a colour the longest go first.
 int colouring_sort(Colouring *colouring, const Constraint *constraints, int count, int bodies)
 {

@@ -31,6 +31,12 @@ typedef struct Colouring {
     ARRAY(int) scratch;
 } Colouring;
 
+/// True for the last colour of a group, whose packs may share bodies.
+static inline bool is_overflow(int colour)
+{
+    return colour == COLOURS || colour == FIRST_WALL_COLOUR + COLOURS;
+}
+
 /// Leaves out constraints with no rows. Returns the mean number in a colour, or -1 if memory runs out.
 int colouring_sort(Colouring *colouring, const Constraint *constraints, int count, int bodies);
 

@@ -89,45 +89,66 @@ INLINE void relax_within(Speeds *speeds, Lanes *axes, int count, Lanes mass, Lan
     UNROLLED (ptrdiff_t i = 0; i < count; i++) set_impulse(speeds, axes + i * POINT_AXIS, wanted[i] * scale);
 }
 
-INLINE void relax_pack(const PointSolver *points, Pack *pack, bool extras, bool rubs)
+INLINE void relax_row(const Pack *pack, Speeds *speeds, Lanes *row, bool extras, bool rubs)
 {
-    Speeds speeds;
-    fetch(points, pack, &speeds);
-    Lanes per_mobility = inverse(speeds.mobility), *row = rows_of(points, pack);
-    for (int k = 0; k < pack->count; k++, row += points->row_size) {
-        Lanes normal = most(row[POINT_IMPULSE] - row[POINT_MASS] * speed_along(&speeds, row), all(0));
-        if (extras) normal = least(normal, row[POINT_HIGH]);
-        set_impulse(&speeds, row, normal);
-        if (!rubs) continue;
-        relax_within(&speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS], row[POINT_FRICTION] * normal);
-        if (extras && pack->rolls)
-            relax_within(&speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
+    Lanes normal = most(row[POINT_IMPULSE] - row[POINT_MASS] * speed_along(speeds, row), all(0));
+    if (extras) normal = least(normal, row[POINT_HIGH]);
+    set_impulse(speeds, row, normal);
+    if (!rubs) return;
+    relax_within(speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS], row[POINT_FRICTION] * normal);
+    if (extras && pack->rolls)
+        relax_within(speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
+}
+
+INLINE float largest(Lanes a)
+{
+    a = most(a, __builtin_shufflevector(a, a, BY_FOURS(2, 3, 0, 1)));
+    a = most(a, __builtin_shufflevector(a, a, BY_FOURS(1, 0, 3, 2)));
+    float found = a[0];
+    UNROLLED (int lane = 4; lane < LANES; lane += 4) found = a[lane] > found ? a[lane] : found;
+    return found;
+}
+
+/// Each row waits for the one before, so two packs of a colour take turns.
+INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, bool extras, bool rubs)
+{
+    Speeds speeds[2];
+    Lanes per_mobility[2];
+    UNROLLED (int p = 0; p < count; p++) {
+        fetch(points, &packs[p], &speeds[p]);
+        per_mobility[p] = inverse(speeds[p].mobility);
     }
-    put_back(points, pack, &speeds, per_mobility);
-    Lanes changes[4] = {speeds.change * speeds.mobility};
-    changes[0] = most(changes[0], __builtin_shufflevector(changes[0], changes[0], BY_FOURS(2, 3, 0, 1)));
-    changes[0] = most(changes[0], __builtin_shufflevector(changes[0], changes[0], BY_FOURS(1, 0, 3, 2)));
-    float change = changes[0][0];
-    UNROLLED (int lane = 4; lane < LANES; lane += 4) change = changes[0][lane] > change ? changes[0][lane] : change;
-    pack->change = change;
+    for (ptrdiff_t k = 0; k < packs->count; k++)
+        UNROLLED (int p = 0; p < count; p++)
+            if (p == 0 || k < packs[p].count)
+                relax_row(&packs[p], &speeds[p], rows_of(points, &packs[p]) + k * points->row_size, extras, rubs);
+    UNROLLED (int p = 0; p < count; p++) {
+        put_back(points, &packs[p], &speeds[p], per_mobility[p]);
+        packs[p].change = largest(speeds[p].change * speeds[p].mobility);
+    }
+}
+
+INLINE void relax_all(const PointSolver *points, int64_t first, int64_t end, bool rubs)
+{
+    for (Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        if (points->extras.count > 0)
+            relax_packs(points, pack, 1, true, rubs);
+        else if (pack + 1 < points->colouring.packs.items + end && pack[1].colour == pack->colour &&
+                 !is_overflow(pack->colour))
+            relax_packs(points, pack++, 2, false, rubs);
+        else
+            relax_packs(points, pack, 1, false, rubs);
+    }
 }
 
 LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
 {
-    const PointSolver *points = context;
-    for (Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
-        if (points->extras.count > 0)
-            relax_pack(points, pack, true, true);
-        else
-            relax_pack(points, pack, false, true);
-    }
+    relax_all(context, first, end, true);
 }
 
 LANES_TARGET static void press_range(void *context, int64_t first, int64_t end)
 {
-    const PointSolver *points = context;
-    for (int64_t i = first; i < end; i++)
-        relax_pack(points, &points->colouring.packs.items[i], points->extras.count > 0, false);
+    relax_all(context, first, end, false);
 }
 
 /// Where each lane's rows are. Lanes with no more rows get `none`.

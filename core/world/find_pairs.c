@@ -11,8 +11,7 @@
 
 typedef struct PairSearch {
     PairTest test;
-    /// Bodies that `a` has contacts with, and so need no search: each plus one, placed by its remainder. A few may be
-    /// lost.
+    /// Bodies that `a` has contacts with, and so need no search: each plus one, placed by its remainder or just after.
     int known_bodies[MOST_KNOWN];
     bool overlaps;      ///< `a` has a link of that kind.
     const Layer *layer; ///< The one being searched.
@@ -20,9 +19,17 @@ typedef struct PairSearch {
     int neighbours;
 } PairSearch;
 
+/// Where a body is in `known_bodies`, or would go.
+static unsigned known_place(const PairSearch *search, int other)
+{
+    unsigned place = (unsigned)other % MOST_KNOWN;
+    while (search->known_bodies[place] && search->known_bodies[place] != other + 1) place = (place + 1) % MOST_KNOWN;
+    return place;
+}
+
 static bool is_listed(const PairSearch *search, int other)
 {
-    return search->known_bodies[other % MOST_KNOWN] == other + 1;
+    return search->known_bodies[known_place(search, other)];
 }
 
 static void visit(PairSearch *search, int other)
@@ -42,16 +49,18 @@ static void visit_tracked(void *context, const int *others, int count)
     const int *bodies = search->layer->bodies.items;
     for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
     search->neighbours += count;
-    for (int i = 0; i < count && search->test.world->broad.neighbours.used > 0 && !search->test.island; i++)
-        if (track_lasts(&tracks[others[i]]) && tracks_may_meet(own, &tracks[others[i]]))
-            neighbours_join(search->test.world, bodies[others[i]], search->test.a);
-    for (int i = 0; i < count; i++)
-        if (&tracks[others[i]] != own && tracks[others[i]].span >= 0 &&
-            !(search->stepped && is_listed(search, bodies[others[i]])) &&
-            (search->test.island || tracks_may_meet(own, &tracks[others[i]]) ||
-             (search->overlaps &&
-              link_find(&search->test.world->model, LINK_OVERLAP, search->test.a, bodies[others[i]], NONE))))
-            visit(search, bodies[others[i]]);
+    for (int i = 0; i < count; i++) {
+        const Track *track = &tracks[others[i]];
+        if (track == own || track->span < 0) continue;
+        int other = bodies[others[i]];
+        if (search->stepped && !track_lasts(track) && is_listed(search, other)) continue;
+        bool nears = search->test.island || tracks_may_meet(own, track);
+        if (nears && track_lasts(track) && !search->test.island)
+            neighbours_join(search->test.world, other, search->test.a);
+        if (nears ||
+            (search->overlaps && link_find(&search->test.world->model, LINK_OVERLAP, search->test.a, other, NONE)))
+            visit(search, other);
+    }
 }
 
 /// Enters the body's bounds in its layer's tree. `margin` is room to spare, for a box that may then be kept.
@@ -161,10 +170,12 @@ static bool note_links(PairSearch *search)
 {
     const Model *model = &search->test.world->model;
     bool overlaps = false;
+    search->test.knows_contacts = model_body(model, search->test.a)->link_count < (int)MOST_KNOWN * 3 / 4;
     FOR_EACH_LINK (link, model, search->test.a) {
         overlaps |= link->kind == LINK_OVERLAP;
         int other = link_other(link, search->test.a);
-        if (link->kind == LINK_CONTACT && link->contact.is_whole) search->known_bodies[other % MOST_KNOWN] = other + 1;
+        if (link->kind == LINK_CONTACT && link->contact.is_whole && search->test.knows_contacts)
+            search->known_bodies[known_place(search, other)] = other + 1;
     }
     return overlaps;
 }

@@ -1,7 +1,5 @@
 #include "world/neighbour_list.h"
 
-#include <math.h>
-
 bool neighbour_list_begin(NeighbourLists *all, int *list, double skin)
 {
     if (!*list) {
@@ -35,12 +33,12 @@ void neighbour_list_add(NeighbourList *list, int body, int its_list)
         list->skin = 0;
 }
 
-void neighbour_list_renew(NeighbourList *list, int body, int its_list)
+bool neighbour_list_renew(NeighbourList *list, int body, int its_list)
 {
     for (Neighbour *other = list->items; other < list->items + list->count; other++) {
         if (other->body != body) continue;
-        *other = (Neighbour){body, its_list, -INFINITY};
-        return;
+        *other = (Neighbour){body, its_list, other->due == LINKED ? LINKED : -INFINITY};
+        return true;
     }
-    neighbour_list_add(list, body, its_list);
+    return false;
 }

@@ -3,9 +3,11 @@
 
 #include "math/array.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 #define MOST_NEIGHBOURS 24
+#define LINKED INFINITY // when a pair with a contact is due
 
 typedef struct Neighbour {
     int body;
@@ -37,8 +39,8 @@ void neighbour_list_end(NeighbourLists *all, int *list);
 /// Adds a body that is not in the list, as due.
 void neighbour_list_add(NeighbourList *list, int body, int its_list);
 
-/// The same for one that may be.
-void neighbour_list_renew(NeighbourList *list, int body, int its_list);
+/// Forgets the gap to a body. False if that is not in the list.
+bool neighbour_list_renew(NeighbourList *list, int body, int its_list);
 
 static inline bool neighbour_is_due(const NeighbourLists *all, const NeighbourList *own, const Neighbour *other)
 {

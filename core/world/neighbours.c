@@ -18,9 +18,11 @@ static Track *track_of(const World *world, const Body *body)
 
 void neighbours_join(World *world, int owner, int other)
 {
-    const Body *body = world_body(world, owner);
-    if (body->neighbours && owner != other)
-        neighbour_list_renew(list_of(world, body), other, world_body(world, other)->neighbours);
+    Body *body = world_body(world, owner);
+    int its_list = world_body(world, other)->neighbours;
+    if (!body->neighbours || owner == other || neighbour_list_renew(list_of(world, body), other, its_list)) return;
+    neighbour_list_add(list_of(world, body), other, its_list);
+    body->relinked = true; // they may have a contact already
 }
 
 /// The most that any point of the body travels in its step, in metres.
@@ -79,7 +81,7 @@ static void claim_skin(World *world, int index, double skin)
             neighbour_list_add(list_of(world, body), world->grounds.items[i], 0);
 }
 
-/// A pair with a contact is never due. False if the body is inside a sensor, or is one, which needs the full search.
+/// Marks the pairs that have a contact. False if the body is inside a sensor, or is one, which needs the full search.
 static bool note_links(const World *world, int index)
 {
     Body *body = world_body(world, index);
@@ -92,7 +94,7 @@ static bool note_links(const World *world, int index)
     }
     for (int i = 0; i < list->count; i++) {
         float *due = &list->items[i].due;
-        *due = linked >> i & 1 ? INFINITY : *due == INFINITY ? -INFINITY : *due;
+        *due = linked >> i & 1 ? LINKED : *due == LINKED ? -INFINITY : *due;
     }
     body->relinked = false;
     return true;
@@ -118,11 +120,8 @@ static void measure(const World *world, int index, Neighbour *other)
     const Body *a = world_body(world, index), *b = world_body(world, other->body);
     const NeighbourList *own = list_of(world, a), *its = list_of(world, b);
     other->list = b->neighbours;
-    if (!may_meet(world, index, other->body)) {
-        other->due = INFINITY;
-        return;
-    }
-    if (b->collider.filter.sensor || shape_is_compound(&b->collider.shape, &a->collider.shape) ||
+    if (b->collider.filter.sensor || !may_meet(world, index, other->body) ||
+        shape_is_compound(&b->collider.shape, &a->collider.shape) ||
         shape_is_compound(&a->collider.shape, &b->collider.shape))
         return;
     Meeting meeting;
@@ -152,6 +151,7 @@ static void search_list(World *world, int index)
     test.a = index;
     test.island = NULL;
     test.lands = test.knows_end = false;
+    test.knows_contacts = true;
     for (int i = list->count - 1; i >= 0; i--) {
         Neighbour *other = &list->items[i];
         if (!neighbour_is_due(all, list, other)) continue;

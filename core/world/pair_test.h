@@ -9,8 +9,9 @@ typedef struct PairTest {
     int a, b;
     Island *island; ///< If set, the test is for what is striking now, as `impact` says.
     Impact impact;
-    bool lands;     ///< `a` has been found to strike the ground within its window.
-    LinkKind known; ///< Parts with a link of this kind are not searched for a touch.
+    bool lands;          ///< `a` has been found to strike the ground within its window.
+    LinkKind known;      ///< Parts with a link of this kind are not searched for a touch.
+    bool knows_contacts; ///< It is given no pair whose one part has a contact.
     bool knows_end;
     State end; ///< Of `a`, at the end of its step.
 } PairTest;

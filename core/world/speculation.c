@@ -44,16 +44,12 @@ static bool is_within(const Prospect *prospect, int part, double distance)
 static void add_contact(const Prospect *prospect, int part)
 {
     Model *model = &prospect->world->model;
-    Link *link = contact_create(model, prospect->bodies[0], prospect->bodies[1], part);
-    if (!link) return;
-    link->contact.touching = false;
-    contact_update(model, link, &prospect->states[0], &prospect->states[1]);
+    Link trial;
+    contact_try(model, &trial, prospect->bodies, part, prospect->states);
     Body *a = model_body(model, prospect->bodies[0]), *b = model_body(model, prospect->bodies[1]);
     // A sleeper is not woken for a mere chance.
-    if (link->contact.clearance > (b->regime == REGIME_ASLEEP ? -surprise_margin(model, pair_size(a, b)) : 0)) {
-        link_remove(model, link_id(model, link));
-        return;
-    }
+    double wanted = b->regime == REGIME_ASLEEP ? -surprise_margin(model, pair_size(a, b)) : 0;
+    if (trial.contact.clearance > wanted || !contact_keep(model, &trial)) return;
     if (!a->budget.busy) budget_make_busy(model, a);
     if (b->regime == REGIME_STEPPED && !b->budget.busy) budget_make_busy(model, b);
 }
@@ -84,7 +80,7 @@ Touch speculate(World *world, int a, const State *end_state, int b, const Impact
     double end = first->window_end, seconds = end - model->clock.time, size = pair_size(first, second);
     Touch touch = {INFINITY, 0, true};
     bool compound = shape_is_compound(&second->collider.shape, &first->collider.shape);
-    if (!compound && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
+    if (!compound && query->skip && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
 
     Prospect prospect = {world, {a, b}, {*end_state, motion_state(&second->motion, end)}};
     double turning = turning_speed(first) + turning_speed(second);

@@ -214,7 +214,7 @@ TEST(the_short_cuts_for_boxes_change_nothing)
             shape_part(&scene.shapes[i], &scene.shapes[!i], 0, &parts[i]);
             if (!parts[i].hull) continue;
             hulls[i] = *parts[i].hull;
-            hulls[i].is_box = false;
+            hulls[i].is_box = parts[i].is_box = false;
             parts[i].hull = &hulls[i];
         }
         for (int trial = 0; trial < 200; trial++) {
