@@ -32,6 +32,7 @@
 #define SLOW_INCOME 80   // for each solve
 #define FAST_INCOME 20
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
+#define FAILURE_COST 6   // times the work, when guesses come to nothing
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
@@ -171,24 +172,35 @@ static double direct_income(const Island *island)
     return (island->speed < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
+/// True for a short pile that rocks on its contacts. They change too often to be worth a long search.
+static bool is_rattling(const Island *island)
+{
+    return island->joints == 0 && island->mass_ratio <= STUBBORN_RATIO && island->ties.count <= QUIET_ITERATIONS &&
+           island->speed > STANDING;
+}
+
 void budget_solve(Island *island, double tolerance, Need need)
 {
     Budget *budget = &island->budget;
     Effort effort = {tolerance, iterations_for(island, need),
                      .direct_first =
-                         budget->direct_first || (need == NEED_SHARP ? island->ties.count > 4 : island->disturbed)};
+                         budget->direct_first ||
+                         (need == NEED_SHARP ? island->ties.count > 4 : island->disturbed && !island->solved)};
     double spent = greater(budget->direct_spent - direct_income(island), 0);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need == NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
     bool standing = !budget->busy && need == NEED_USUAL && island->speed < STANDING;
     bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
+    effort.guesses_only = need != NEED_SHARP && is_rattling(island);
     effort.fill = worth_fill ? STUBBORN_FILL : USUAL_FILL;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);
     profile_enter(island->profile, before);
     take_outcome(island, outcome);
-    budget->direct_spent = (float)(spent + outcome.direct);
+    budget->direct_spent =
+        (float)(spent + outcome.direct * (effort.guesses_only && !outcome.direct_solved ? FAILURE_COST : 1));
+    island->solved |= need == NEED_USUAL && outcome.direct_solved;
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
         budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);

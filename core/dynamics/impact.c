@@ -8,6 +8,7 @@
 #define MOST_DOUBT 100 // tolerances
 #define DOUBTS 10      // an iteration's change understates the error by about this much
 #define MOST_GAIN 1e-4 // of the rebound: no doubt excuses more
+#define UNSETTLED 1e-3 // of the closing speed
 #define BOUNCE_HALVINGS 6
 
 static bool is_busy_or_fixed(const Body *body)
@@ -202,9 +203,15 @@ void strike_island(Island *island)
         try_bounce(island, low, tolerance);
     }
     if (island->failed) return;
-    double share = take_impulses(island);
+    // A heap that the solver could not settle now will not be settled in the steps that follow.
+    bool unsettled = !exact && !island->budget.busy && island->residual > UNSETTLED * closing;
+    if (unsettled) budget_interrupt(island, 1);
+    double share = take_impulses(island), interrupted = unsettled ? island->budget.interrupted : 0;
     for (int k = 0; k < island->ties.count; k++)
         if (island->ties.items[k].struck) report_impulse(island, k, first_event, share);
-    for (int k = 0; k < island->bodies.count && !exact; k++)
-        island_body(island, k)->budget.direct_spent = island->budget.direct_spent;
+    for (int k = 0; k < island->bodies.count && !exact; k++) {
+        Budget *own = &island_body(island, k)->budget;
+        own->direct_spent = island->budget.direct_spent;
+        own->interrupted = greater(own->interrupted, interrupted);
+    }
 }

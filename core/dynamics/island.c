@@ -105,7 +105,7 @@ bool island_board(Island *island)
 {
     if (!island_check(island, array_resize(&island->states, island->bodies.count))) return false;
     double lightest = INFINITY, heaviest = 0;
-    island->disturbed = island->calls_lua = island->has_movers = island->has_stale = false;
+    island->solved = island->disturbed = island->calls_lua = island->has_movers = island->has_stale = false;
     island->mass = island->speed = island->joints = 0;
     island->last_impact = -INFINITY;
     island->squash = 0;

@@ -73,6 +73,7 @@ typedef struct Island {
     // The step.
     double end;      ///< s; infinite if it is falling asleep
     double residual; ///< m/s: what the last solve left
+    bool solved;     ///< Its forces have been found exactly since it was disturbed.
     Budget budget;
     Status status;
 } Island;

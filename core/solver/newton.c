@@ -406,7 +406,7 @@ static double search_by_minima(Newton *newton, double tolerance, double stiffest
     return error;
 }
 
-static double search(Newton *newton, double tolerance)
+static double search(Newton *newton, double tolerance, bool guesses_only)
 {
     const Solver *solver = newton->solver;
     double mass = 0, lightest = INFINITY, fastest = 1e-6;
@@ -422,7 +422,7 @@ static double search(Newton *newton, double tolerance)
     start_over(newton);
     double error = search_by_guessing(newton, tolerance, sqrt(fastest));
     if (error <= CLOSE_ENOUGH * tolerance) return error;
-    if (!can_factor(newton)) return INFINITY;
+    if (guesses_only || !can_factor(newton)) return INFINITY;
     newton->stiffness = WARY_STIFFNESS * mass;
     start_over(newton);
     return search_by_minima(newton, tolerance, stiffest);
@@ -458,7 +458,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->outcome = outcome;
     newton->work = effort.direct * rows;
     if (!solver->is_analysed && !expand(newton, effort.fill)) return;
-    double error = search(newton, effort.tolerance);
+    double error = search(newton, effort.tolerance, effort.guesses_only);
     outcome->direct += effort.direct - newton->work / rows;
     newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
     if (isinf(error)) return;

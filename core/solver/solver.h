@@ -51,6 +51,7 @@ typedef struct Effort {
     int iterations;    ///< Of Gauss-Seidel.
     double direct;     ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
+    bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
 } Effort;
 
