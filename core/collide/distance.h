@@ -30,7 +30,8 @@ typedef struct Separation {
 /// A rigid move, as from the start of a step to its end.
 typedef struct Move {
     Vec3 from, to;
-    Quat turn;
+    bool turns;
+    Mat3 turn; ///< If it does.
 } Move;
 
 /// Where one solid is, and how it is turned, in the axes of another.

@@ -7,11 +7,6 @@
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
 #define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
 
-double closing_speed(const Solid *a, const Solid *b, const Separation *point)
-{
-    return vdot(point->normal, vsub(solid_velocity(a, point->point), solid_velocity(b, point->point)));
-}
-
 double manifold_closing(const Solid *a, const Solid *b, const Manifold *manifold, double margin)
 {
     double fastest = -INFINITY;

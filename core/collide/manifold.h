@@ -20,7 +20,10 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold);
 
 /// How fast the parts approach at one point, in m/s.
-double closing_speed(const Solid *a, const Solid *b, const Separation *point);
+static inline double closing_speed(const Solid *a, const Solid *b, const Separation *point)
+{
+    return vdot(point->normal, vsub(solid_velocity(a, point->point), solid_velocity(b, point->point)));
+}
 
 /// The fastest approach among the points no more than `margin` wider than the nearest.
 double manifold_closing(const Solid *a, const Solid *b, const Manifold *manifold, double margin);

@@ -21,7 +21,7 @@ void rattle_settle(Island *island)
 }
 
 /// Sets a row's offset so that it accounts for `excess` metres beyond its target. True if that matters.
-static bool bend_row(const Island *island, int k, int index, double excess, double tolerance)
+static inline bool bend_row(const Island *island, int k, int index, double excess, double tolerance)
 {
     Row *row = &island->solver.rows.items[index];
     double seconds = island_seconds(island), offset = excess / seconds - row_speed(island, k, row);
@@ -43,6 +43,14 @@ static bool bend_joint(const Island *island, int k)
     return matters;
 }
 
+static void describe_move(const StepState *step, Move *move)
+{
+    move->from = step->start.pos;
+    move->to = step->end.pos;
+    move->turns = !vzero(step->half.spin);
+    if (move->turns) move->turn = quat_matrix(quat_mul(step->end.rot, quat_inverse(step->start.rot)));
+}
+
 static bool bend_contact(const Island *island, int k)
 {
     const Link *link = island_link(island, k);
@@ -56,8 +64,9 @@ static bool bend_contact(const Island *island, int k)
         turn * (travel + turn * vlength(contact->points[0].place)) + (radius > 0 ? square(travel) / radius : 0);
     if (curve < 1e-3 * contact->slop) return false;
 
-    const Move moves[] = {{a->start.pos, a->end.pos, quat_mul(a->end.rot, quat_inverse(a->start.rot))},
-                          {b->start.pos, b->end.pos, quat_mul(b->end.rot, quat_inverse(b->start.rot))}};
+    Move moves[2];
+    describe_move(a, &moves[0]);
+    describe_move(b, &moves[1]);
     bool matters = false;
     for (int i = 0; i < contact->manifold.count; i++) {
         if (contact->points[i].row == NONE) continue;
@@ -71,7 +80,7 @@ static bool bend_contact(const Island *island, int k)
 
 /// Rows are straight lines, and motion curves. This sets each row's offset by where the bodies really end up, and
 /// returns true if that matters to any row that is pushing or should be. A busy island leaves its contacts straight.
-static bool bend_rows(Island *island)
+static inline bool bend_rows(Island *island)
 {
     bool joints = false, contacts = false;
     for (int k = 0; k < island->ties.count; k++) {

@@ -27,6 +27,7 @@ Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *j
     Vec3 core = vmadd(jacobian->arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
     Vec3 travel = vadd(states[rider]->vel, vcross(states[rider]->spin, core)), slip = VEC_ZERO;
     for (int end = 0; end < 2; end++) {
+        if (vzero(states[end]->spin)) continue;
         Vec3 turn = vscale(states[end]->spin, island_seconds(island)),
              bend = vcross(turn, vsub(travel, states[end]->vel));
         if (vdot(turn, turn) > square(STEADY_TURN)) return VEC_ZERO;

@@ -23,8 +23,11 @@ void rows_take_forces(Island *island, double seconds);
 /// The speed along one of tie `k`'s rows at the half step, without its offset.
 static inline double row_speed(const Island *island, int64_t k, const Row *row)
 {
-    return jacobian_speed(&row->jacobian, 0, &island_end(island, k, 0)->half) +
-           jacobian_speed(&row->jacobian, 1, &island_end(island, k, 1)->half);
+    double speed = 0;
+    UNROLLED (int end = 0; end < 2; end++)
+        if (island_slot(island, k, end) || island_end(island, k, end)->moves)
+            speed += jacobian_speed(&row->jacobian, end, &island_end(island, k, end)->half);
+    return speed;
 }
 
 // The parts of that which any kind of row needs.

@@ -14,9 +14,3 @@ Vec3 apply_inverse_inertia(const Inertia *inertia, Quat rot, Vec3 momentum)
     Vec3 own = unrotate(principal, momentum), i = inertia->moments;
     return rotate(principal, vec(own.x / i.x, own.y / i.y, own.z / i.z));
 }
-
-Vec3 euler_coefficients(const Inertia *inertia)
-{
-    Vec3 i = inertia->moments;
-    return vec((i.y - i.z) / i.x, (i.z - i.x) / i.y, (i.x - i.y) / i.z);
-}

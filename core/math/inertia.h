@@ -34,4 +34,8 @@ static inline double spin_energy(const Inertia *inertia, Quat rot, Vec3 spin)
 }
 
 /// The coefficients k of Euler's equations in the principal axes: dωx/dt = k.x·ωy·ωz, and so on round.
-Vec3 euler_coefficients(const Inertia *inertia);
+static inline Vec3 euler_coefficients(const Inertia *inertia)
+{
+    Vec3 i = inertia->moments;
+    return vec((i.y - i.z) / i.x, (i.z - i.x) / i.y, (i.x - i.y) / i.z);
+}

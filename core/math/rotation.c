@@ -49,14 +49,6 @@ Vec3 quat_to_turn(Quat q)
     return vscale(q.v, copysign(2 * atan2(sine, fabs(q.w)) / sine, q.w));
 }
 
-Mat3 quat_matrix(Quat q)
-{
-    double x = q.v.x, y = q.v.y, z = q.v.z, w = q.w;
-    return (Mat3){{1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)},
-                  {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)},
-                  {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)}};
-}
-
 bool mat_solve(const Mat3 *m, Vec3 b, Vec3 *x)
 {
     Mat3 cofactors = {vcross(m->y, m->z), vcross(m->z, m->x), vcross(m->x, m->y)};

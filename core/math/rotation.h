@@ -71,7 +71,13 @@ Quat quat_from_turn(Vec3 turn);
 /// The inverse of quat_from_turn, the short way round.
 Vec3 quat_to_turn(Quat q);
 
-Mat3 quat_matrix(Quat q);
+static inline Mat3 quat_matrix(Quat q)
+{
+    double x = q.v.x, y = q.v.y, z = q.v.z, w = q.w;
+    return (Mat3){{1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)},
+                  {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)},
+                  {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)}};
+}
 
 /// Solves m·x = b. False if `m` is singular.
 bool mat_solve(const Mat3 *m, Vec3 b, Vec3 *x);

@@ -20,12 +20,6 @@ bool body_own(Body *copy)
     return copy->tumble;
 }
 
-double kinetic_energy(const Body *body, const State *state)
-{
-    return body->traits.projectile.mass *
-           (vdot(state->vel, state->vel) / 2 + spin_energy(&body->inertia, state->rot, state->spin));
-}
-
 int face_code(Quat rot, Vec3 normal)
 {
     Vec3 own = unrotate(rot, normal);

@@ -105,7 +105,11 @@ void body_free(Body *body);
 bool body_own(Body *copy);
 
 /// In joules, if it were in this state.
-double kinetic_energy(const Body *body, const State *state);
+static inline double kinetic_energy(const Body *body, const State *state)
+{
+    return body->traits.projectile.mass *
+           (vdot(state->vel, state->vel) / 2 + spin_energy(&body->inertia, state->rot, state->spin));
+}
 
 /// The largest component of `normal` in a body's axes: ±1, ±2 or ±3 for x, y and z.
 int face_code(Quat rot, Vec3 normal);

@@ -58,13 +58,6 @@ void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double ma
     memcpy(body->y, body->free, sizeof body->y);
 }
 
-void solver_get_body(const Solver *solver, int slot, State *state)
-{
-    const SolverBody *body = &solver->bodies.items[slot];
-    state->vel = vscale(vec(body->y[0], body->y[1], body->y[2]), body->linear);
-    state->spin = mat_apply(&body->angular, vec(body->y[3], body->y[4], body->y[5]));
-}
-
 // Σ λ·speed is the work at the final velocities, and that is too much by the impulses' own energy.
 double solver_work(const Solver *solver)
 {

@@ -89,7 +89,12 @@ void solver_free(Solver *solver);
 void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, const State *state);
 
 /// The velocity and spin in a slot, written into `state`.
-void solver_get_body(const Solver *solver, int slot, State *state);
+static inline void solver_get_body(const Solver *solver, int slot, State *state)
+{
+    const SolverBody *body = &solver->bodies.items[slot];
+    state->vel = vscale(vec(body->y[0], body->y[1], body->y[2]), body->linear);
+    state->spin = mat_apply(&body->angular, vec(body->y[3], body->y[4], body->y[5]));
+}
 
 /// Starts from the rows' impulses. Between solves anything may be changed but the Jacobians, masses and counts.
 /// Even if the tolerance is not met, bodies are left moving into each other rather than into what is immovable.
