@@ -43,11 +43,8 @@ INLINE Lanes root(Lanes a)
 #define FOUR_FROM(n, a, b, c, d) (n) + (a), (n) + (b), (n) + (c), (n) + (d)
 #if LANES == 4
 #define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__)
-#elif LANES == 8
-#define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__)
 #else
-#define BY_FOURS(...)                                                                                                  \
-    FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__), FOUR_FROM(8, __VA_ARGS__), FOUR_FROM(12, __VA_ARGS__)
+#define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__)
 #endif
 
 /// Transposes each 4 by 4 square of four vectors.
@@ -71,8 +68,6 @@ INLINE void gather_quads(void *const records[LANES], size_t offset, Lanes out[4]
     UNROLLED (int i = 0; i < 4; i++) {
 #if LANES == 4
         in[i] = QUAD(0);
-#elif !defined(LANES_JOIN)
-        UNROLLED (int lane = 0; lane < LANES; lane++) in[i][lane] = QUAD(lane / 4 * 4)[lane % 4];
 #else
         in[i] = LANES_JOIN(QUAD);
 #endif
@@ -92,10 +87,6 @@ INLINE void scatter_quads(void *const records[LANES], size_t offset, const Lanes
         PUT(0);
 #if LANES > 4
         PUT(4);
-#endif
-#if LANES > 8
-        PUT(8);
-        PUT(12);
 #endif
     }
 #undef PUT

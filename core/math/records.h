@@ -9,16 +9,12 @@ typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
 INLINE Lanes gather_pairs(const double *records, const int *indices, int first, ptrdiff_t k)
 {
 #define PAIR(lane) (*(const Two *)(records + 6 * (ptrdiff_t)indices[first + (lane)] + 2 * k))
-#define FOUR(lane) __builtin_shufflevector(PAIR(lane), PAIR((lane) + 2), 0, 1, 2, 3)
 #if LANES == 2
     return PAIR(0);
-#elif LANES == 4
-    return FOUR(0);
 #else
-    return __builtin_shufflevector(FOUR(0), FOUR(4), 0, 1, 2, 3, 4, 5, 6, 7);
+    return __builtin_shufflevector(PAIR(0), PAIR(2), 0, 1, 2, 3);
 #endif
 #undef PAIR
-#undef FOUR
 }
 
 /// Exchanges the odd lanes of `a` with the even lanes of `b`.
@@ -27,12 +23,9 @@ INLINE void transpose(Lanes a, Lanes b, Lanes *out)
 #if LANES == 2
     out[0] = __builtin_shufflevector(a, b, 0, 2);
     out[1] = __builtin_shufflevector(a, b, 1, 3);
-#elif LANES == 4
+#else
     out[0] = __builtin_shufflevector(a, b, 0, 4, 2, 6);
     out[1] = __builtin_shufflevector(a, b, 1, 5, 3, 7);
-#else
-    out[0] = __builtin_shufflevector(a, b, 0, 8, 2, 10, 4, 12, 6, 14);
-    out[1] = __builtin_shufflevector(a, b, 1, 9, 3, 11, 5, 13, 7, 15);
 #endif
 }
 

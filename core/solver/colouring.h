@@ -8,7 +8,7 @@
 #define COLOURS 24 // in each of the two groups below
 #define ALL_COLOURS (2 * (COLOURS + 1))
 #define FIRST_WALL_COLOUR (COLOURS + 1)
-#define MOST_LANES 16
+#define MOST_LANES 8
 
 /// A constraint in each lane.
 typedef struct Pack {

@@ -15,14 +15,13 @@ void gauss_seidel_free(Solver *solver)
     solver->packed = NULL;
 }
 
-/// Lanes that would stay empty only cost time.
-static const Kernels *choose_kernels(Width width, int per_colour)
+/// AVX-512 is no quicker here, and slows the processor for the rest of the step.
+static const Kernels *choose_kernels(Width width)
 {
 #ifdef __x86_64__
-    if (width >= WIDTH_AVX512 && per_colour > 5) return &gauss_seidel_avx512;
     if (width >= WIDTH_AVX2) return &gauss_seidel_avx2;
 #else
-    (void)width, (void)per_colour;
+    (void)width;
 #endif
     return &gauss_seidel_portable;
 }
@@ -55,7 +54,7 @@ static bool pack(Solver *solver)
     int per_colour = colouring_sort(&packed->colouring, constraints, solver->constraints.count, solver->bodies.count);
     packed->solver = solver;
     packed->colouring.threads = solver->threads;
-    packed->kernels = choose_kernels(solver->width, per_colour);
+    packed->kernels = choose_kernels(solver->width);
     packed->impulses = 3;
     for (int i = 0; i < solver->constraints.count; i++)
         if (constraints[i].radius > 0) packed->impulses = 6;

@@ -40,7 +40,7 @@ typedef struct Kernels {
     RangeFunction extrapolate; ///< Works on a range of the unknowns' vectors.
 } Kernels;
 
-extern const Kernels gauss_seidel_portable, gauss_seidel_avx2, gauss_seidel_avx512;
+extern const Kernels gauss_seidel_portable, gauss_seidel_avx2;
 
 struct Packed {
     Solver *solver;

@@ -14,7 +14,6 @@ void points_free(PointSolver *points)
 static const PointKernels *choose_kernels(Width width, int per_colour)
 {
 #ifdef __x86_64__
-    if (width >= WIDTH_AVX512 && per_colour > 10) return &points_avx512;
     if (width >= WIDTH_AVX2 && per_colour > 2) return &points_avx2;
 #else
     (void)width, (void)per_colour;

@@ -41,7 +41,7 @@ typedef struct PointKernels {
 } PointKernels;
 
 /// The same code, from points_lanes.h, at each width.
-extern const PointKernels points_portable, points_avx2, points_avx512;
+extern const PointKernels points_portable, points_avx2;
 
 /// The places of a packed row's numbers, in vectors. Each of its three axes has a way, a turn for each end, a bias and
 /// an impulse.
