@@ -194,7 +194,7 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
         for (int i = 0; i < count; i++) room = lesser(room, square(own.x - kept[i].x) + square(own.y - kept[i].y));
         if (room <= square(contact->spacing)) continue;
         Vec3 point = vadd(a->pos, mat_apply(&axes, vec(own.x, own.y, level + distance / 2)));
-        manifold->points[count++] = (Separation){distance, normal, point, nearest, contact->face, VEC_ZERO, VEC_ZERO};
+        manifold->points[count++] = (ManifoldPoint){distance, normal, point, nearest, contact->face};
         least = lesser(least, distance);
     }
     manifold->count = count;

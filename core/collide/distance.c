@@ -211,29 +211,3 @@ Separation separation_between(const Solid *a, const Solid *b)
 {
     return separation_favouring_faces(a, b, 0);
 }
-
-static inline Vec3 turned(const Move *move, Vec3 way)
-{
-    return move->turns ? mat_apply(&move->turn, way) : way;
-}
-
-static inline Vec3 moved(const Move *move, Vec3 point)
-{
-    return vadd(move->to, turned(move, vsub(point, move->from)));
-}
-
-double separation_after(const Separation *gap, double radius_a, double radius_b, const Move *a, const Move *b)
-{
-    Vec3 on_a = moved(a, vmadd(gap->point, gap->normal, -(radius_a + gap->distance / 2)));
-    Vec3 on_b = moved(b, vmadd(gap->point, gap->normal, radius_b + gap->distance / 2));
-    Vec3 across = vsub(on_b, on_a), normal;
-    if (gap->nearest != NEAR_LINES) {
-        normal = turned(gap->nearest == NEAR_FACE_OF_A ? a : b, gap->normal);
-    } else {
-        Vec3 line_a = turned(a, gap->line_a), line_b = turned(b, gap->line_b), square_to_both = vcross(line_a, line_b);
-        normal = vlength(square_to_both) > 0.1 ? square_to_both : vreject(across, vzero(line_a) ? line_b : line_a);
-        normal = vunit(vdot(normal, gap->normal) < 0 ? vneg(normal) : normal);
-        if (vdot(normal, gap->normal) < 0.9) normal = gap->normal;
-    }
-    return vdot(normal, across) - radius_a - radius_b;
-}

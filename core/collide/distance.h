@@ -27,13 +27,6 @@ typedef struct Separation {
     Vec3 line_a, line_b; ///< NEAR_LINES: the edges' unit directions, or zero for a point.
 } Separation;
 
-/// A rigid move, as from the start of a step to its end.
-typedef struct Move {
-    Vec3 from, to;
-    bool turns;
-    Mat3 turn; ///< If it does.
-} Move;
-
 /// Where one solid is, and how it is turned, in the axes of another.
 typedef struct Placement {
     Mat3 turn;
@@ -126,9 +119,6 @@ static inline Separation separation_flip(Separation gap)
                                                       : NEAR_FACE_OF_A;
     return (Separation){gap.distance, vneg(gap.normal), gap.point, nearest, gap.face, gap.line_b, gap.line_a};
 }
-
-/// What the gap between the same two features becomes after the parts move.
-double separation_after(const Separation *gap, double radius_a, double radius_b, const Move *a, const Move *b);
 
 /// The points of segments p and q that are closest together, as fractions along each.
 void closest_fractions(const Vec3 p[2], const Vec3 q[2], double *along_p, double *along_q);

@@ -19,7 +19,7 @@ double manifold_closing(const Solid *a, const Solid *b, const Manifold *manifold
 static void add_point(Manifold *manifold, Separation gap)
 {
     if (manifold->count == MANIFOLD_POINTS) return;
-    manifold->points[manifold->count++] = gap;
+    manifold_set(manifold, manifold->count++, &gap);
     manifold->distance = lesser(manifold->distance, gap.distance);
 }
 
@@ -110,7 +110,7 @@ static inline bool is_lone_point(const Solid *a, const Solid *b, const Separatio
 static inline void set_lone_point(Manifold *manifold, Separation gap, double lasts)
 {
     manifold->count = 1;
-    manifold->points[0] = gap;
+    manifold_set(manifold, 0, &gap);
     manifold->distance = gap.distance;
     manifold->lasts = lesser(lasts, INFINITY); // never NaN
 }
@@ -223,7 +223,7 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
 /// Makes the manifold again, from a face that lets the parts carry on, if there is one.
 static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
-    const Separation *nearest = manifold->points;
+    const ManifoldPoint *nearest = manifold->points;
     while (nearest->distance > manifold->distance) nearest++;
     Vec3 approach = vsub(solid_velocity(a, nearest->point), solid_velocity(b, nearest->point));
     double closing = vdot(approach, nearest->normal);
@@ -252,7 +252,7 @@ static void box_on_plane(const Solid *plane, const Solid *box, bool flip, Manifo
         Vec3 corner = box->part->points[corners[k]];
         double distance = height + vdot(own, corner);
         Vec3 point = vmadd(solid_to_world(box, corner), up, -distance / 2);
-        manifold->points[k] = (Separation){distance, normal, point, nearest, 0, VEC_ZERO, VEC_ZERO};
+        manifold->points[k] = (ManifoldPoint){distance, normal, point, nearest, 0};
         least = lesser(least, distance);
     }
     manifold->count = 4;
@@ -323,4 +323,33 @@ void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *man
     manifold_from_separation(a, b, &gap, slop, manifold);
     bool has_faces = a->part->hull || b->part->hull;
     if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE) cross_seam(a, b, slop, manifold);
+}
+
+static inline Vec3 turned(const Move *move, Vec3 way)
+{
+    return move->turns ? mat_apply(&move->turn, way) : way;
+}
+
+static inline Vec3 moved(const Move *move, Vec3 point)
+{
+    return vadd(move->to, turned(move, vsub(point, move->from)));
+}
+
+double manifold_gap_after(const Manifold *manifold, int i, const double radii[2], const Move moves[2])
+{
+    const ManifoldPoint *gap = &manifold->points[i];
+    const Move *a = &moves[0], *b = &moves[1];
+    Vec3 on_a = moved(a, vmadd(gap->point, gap->normal, -(radii[0] + gap->distance / 2)));
+    Vec3 on_b = moved(b, vmadd(gap->point, gap->normal, radii[1] + gap->distance / 2));
+    Vec3 across = vsub(on_b, on_a), normal;
+    if (gap->nearest != NEAR_LINES) {
+        normal = turned(gap->nearest == NEAR_FACE_OF_A ? a : b, gap->normal);
+    } else {
+        Vec3 line_a = turned(a, manifold->lines[i][0]), line_b = turned(b, manifold->lines[i][1]),
+             square_to_both = vcross(line_a, line_b);
+        normal = vlength(square_to_both) > 0.1 ? square_to_both : vreject(across, vzero(line_a) ? line_b : line_a);
+        normal = vunit(vdot(normal, gap->normal) < 0 ? vneg(normal) : normal);
+        if (vdot(normal, gap->normal) < 0.9) normal = gap->normal;
+    }
+    return vdot(normal, across) - radii[0] - radii[1];
 }

@@ -5,12 +5,37 @@
 
 #define MANIFOLD_POINTS 8
 
+/// A rigid move, as from the start of a step to its end.
+typedef struct Move {
+    Vec3 from, to;
+    bool turns;
+    Mat3 turn; ///< If it does.
+} Move;
+
+/// A Separation less its lines, which few points have. A heap's step reads every point, so they are kept small.
+typedef struct ManifoldPoint {
+    double distance;
+    Vec3 normal, point;
+    Nearest nearest;
+    int face;
+} ManifoldPoint;
+
 typedef struct Manifold {
     int count;       ///< At least one.
     double distance; ///< m: the least of the points'
     double lasts;    ///< s: at the present velocities, how long these points describe the pair
-    Separation points[MANIFOLD_POINTS];
+    ManifoldPoint points[MANIFOLD_POINTS];
+    Vec3 lines[MANIFOLD_POINTS][2]; ///< Set only for the points that are NEAR_LINES.
 } Manifold;
+
+static inline void manifold_set(Manifold *manifold, int i, const Separation *gap)
+{
+    manifold->points[i] = (ManifoldPoint){gap->distance, gap->normal, gap->point, gap->nearest, gap->face};
+    if (gap->nearest == NEAR_LINES) manifold->lines[i][0] = gap->line_a, manifold->lines[i][1] = gap->line_b;
+}
+
+/// What the gap at point `i` becomes, between the same two features, after the parts move.
+double manifold_gap_after(const Manifold *manifold, int i, const double radii[2], const Move moves[2]);
 
 /// `gap` is separation_between(a, b), and `slop` is the distance below which two gaps count as equal.
 void manifold_from_separation(const Solid *a, const Solid *b, const Separation *gap, double slop, Manifold *manifold);
@@ -20,7 +45,7 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold);
 
 /// How fast the parts approach at one point, in m/s.
-static inline double closing_speed(const Solid *a, const Solid *b, const Separation *point)
+static inline double closing_speed(const Solid *a, const Solid *b, const ManifoldPoint *point)
 {
     return vdot(point->normal, vsub(solid_velocity(a, point->point), solid_velocity(b, point->point)));
 }

@@ -292,7 +292,8 @@ static Advance safe_advance(const Pair *pair, const Separation *gap, double left
         n = vneg(n);
     }
     // Each bound is safe alone, so the first to close most of the gap will do.
-    double closing = closing_speed(&pair->a.solid, &pair->b.solid, gap);
+    double closing =
+        vdot(gap->normal, vsub(solid_velocity(&pair->a.solid, gap->point), solid_velocity(&pair->b.solid, gap->point)));
     double enough = gap->distance > 0 && closing > 0 ? lesser(left, MOST_OF_GAP * gap->distance / closing) : left;
     Advance advance = {0, 0};
     if (b->solid.part->hull && gap->nearest == NEAR_LINES && gap->distance > 0)

@@ -111,7 +111,7 @@ void draw_contacts(const Scene *scene, const World *world, Color color)
         const Contact *contact = &link->contact;
         Vec3 centre = body_state(&world->model, link->bodies[contact->smaller]).pos;
         for (int i = 0; i < contact->manifold.count; i++) {
-            Vec3 place = vadd(centre, contact->points[i].place);
+            Vec3 place = vadd(centre, from_floats(contact->points[i].place));
             if (contact->points[i].load > 0 &&
                 is_in_sight(scene, world, link, place, contact->manifold.points[i].normal))
                 list_disc(scene->list, project(&scene->camera, place), DOT_RADIUS, color);

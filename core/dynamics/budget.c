@@ -85,12 +85,11 @@ void budget_measure_squash(Island *island)
 {
     double sum = 0, count = 1;
     island->overlap = 0;
-    for (int k = 0; k < island->ties.count; k++) {
-        const Contact *contact = &island_link(island, k)->contact;
-        if (island->ties.items[k].is_joint || contact->manifold.distance > 0) continue;
-        sum -= contact->manifold.distance / contact->size;
+    for (const Tie *tie = island->ties.items; tie < island->ties.items + island->ties.count; tie++) {
+        if (tie->is_joint || tie->gap > 0) continue;
+        sum -= tie->gap / tie->size;
         count++;
-        island->overlap = greater(-contact->manifold.distance, island->overlap);
+        island->overlap = greater(-tie->gap, island->overlap);
     }
     island->squash = sum / count;
 }

@@ -63,7 +63,9 @@ bool contact_keep(Model *model, const Link *trial)
     Link *link = link_create(model, LINK_CONTACT, trial->bodies[0], trial->bodies[1], trial->part);
     if (!model_check(model, link)) return false;
     size_t count = (size_t)trial->contact.manifold.count;
-    memcpy(&link->contact, &trial->contact, offsetof(Contact, manifold.points) + count * sizeof(Separation));
+    memcpy(&link->contact, &trial->contact, offsetof(Contact, manifold.points) + count * sizeof(ManifoldPoint));
+    memcpy(link->contact.manifold.lines, trial->contact.manifold.lines, count * sizeof *trial->contact.manifold.lines);
+    if (trial->contact.rolls) memset(link->contact.torques, 0, sizeof link->contact.torques);
     memcpy(link->contact.points, trial->contact.points, count * sizeof(ContactPoint));
     return true;
 }
@@ -79,6 +81,7 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
     contact->radii[1] = meeting->parts[1].radius;
     contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;
     contact->size = pair_size(a, b);
+    if (contact->rolling > 0 && !contact->rolls) memset(contact->torques, 0, sizeof contact->torques);
     contact->rolls = contact->rolling > 0;
     Form first = meeting->parts[0].form, second = meeting->parts[1].form;
     contact->reach = meeting->parts[contact->smaller].bounding_radius;
@@ -90,29 +93,38 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
 }
 
 /// Each new point takes over from the nearest old one, if any is within `range`.
+static void take_over_points(Contact *contact, int old_count, const Vec3 *places, double range)
+{
+    ContactPoint old[MANIFOLD_POINTS];
+    Vec3 torques[MANIFOLD_POINTS];
+    unsigned taken = 0;
+    for (int k = 0; k < old_count; k++) old[k] = contact->points[k];
+    if (contact->rolls) memcpy(torques, contact->torques, (size_t)old_count * sizeof *torques);
+    for (int i = 0; i < contact->manifold.count; i++) {
+        int match = NONE;
+        double nearest = square(range);
+        for (int k = 0; k < old_count; k++) {
+            Vec3 moved = vsub(places[i], from_floats(old[k].place));
+            if (taken >> k & 1 || vdot(moved, moved) >= nearest) continue;
+            nearest = vdot(moved, moved);
+            match = k;
+        }
+        contact->points[i] = match == NONE ? (ContactPoint){0} : old[match];
+        if (contact->rolls) contact->torques[i] = match == NONE ? VEC_ZERO : torques[match];
+        if (match != NONE) taken |= 1U << match;
+    }
+}
+
 static void match_points(Contact *contact, int old_count, Vec3 centre, double range)
 {
     Vec3 places[MANIFOLD_POINTS];
     bool unmoved = old_count == contact->manifold.count;
     for (int i = 0; i < contact->manifold.count; i++) {
         places[i] = vsub(contact->manifold.points[i].point, centre);
-        unmoved = unmoved && vmost(vabs(vsub(places[i], contact->points[i].place))) < range / 8;
+        unmoved = unmoved && vmost(vabs(vsub(places[i], from_floats(contact->points[i].place)))) < range / 8;
     }
-    ContactPoint old[MANIFOLD_POINTS];
-    if (!unmoved) memcpy(old, contact->points, (size_t)old_count * sizeof *old);
-    for (int i = 0; i < contact->manifold.count && !unmoved; i++) {
-        int match = NONE;
-        double nearest = square(range);
-        for (int k = 0; k < old_count; k++) {
-            Vec3 moved = vsub(places[i], old[k].place);
-            if (vdot(moved, moved) >= nearest) continue;
-            nearest = vdot(moved, moved);
-            match = k;
-        }
-        contact->points[i] = match == NONE ? (ContactPoint){0} : old[match];
-        if (match != NONE) old[match] = old[--old_count];
-    }
-    for (int i = 0; i < contact->manifold.count; i++) contact->points[i].place = places[i];
+    if (!unmoved) take_over_points(contact, old_count, places, range);
+    for (int i = 0; i < contact->manifold.count; i++) put_floats(contact->points[i].place, places[i]);
 }
 
 void contact_update(const Model *model, Link *link, const State *a, const State *b)
@@ -129,7 +141,7 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
     match_points(contact, old_count, meeting.solids[contact->smaller].pos, 0.3 * contact->reach);
 
     double approach = -INFINITY, clearance = INFINITY;
-    for (const Separation *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
+    for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
         double closing = closing_speed(&meeting.solids[0], &meeting.solids[1], gap);
         if (gap->distance <= manifold->distance + contact->slop) approach = greater(approach, closing);
         clearance = lesser(clearance, gap->distance - LOOK_AHEAD * model->settings.dt * greater(closing, 0));
@@ -185,7 +197,7 @@ WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *
     WorldEvent *event = model_notify(model, EVENT_HIT, bodies[0], bodies[1]);
     if (!event) return NULL;
     int count = 0;
-    for (const Separation *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
+    for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
         if (gap->distance > manifold->distance + margin) continue;
         if (count++ == 0) event->normal = gap->normal;
         event->point = vadd(event->point, gap->point);

@@ -60,7 +60,7 @@ bool strike_is_simple(const Model *model, const int bodies[2], const Manifold *m
 }
 
 // For free balls the normal and the tangent don't mix, so the impulse has a closed form.
-Vec3 strike_balls(Model *model, const int indices[2], const Separation *gap, const Strike *strike)
+Vec3 strike_balls(Model *model, const int indices[2], const ManifoldPoint *gap, const Strike *strike)
 {
     const Solid *solids = strike->meeting.solids;
     Body *bodies[] = {model_body(model, indices[0]), model_body(model, indices[1])};
@@ -104,9 +104,9 @@ static WorldEvent *find_event(const Model *model, const Link *link, int first)
 /// body tips, and the rest would have to slip by a hair.
 static void level_points(Manifold *manifold, double margin)
 {
-    const Separation *nearest = manifold->points;
+    const ManifoldPoint *nearest = manifold->points;
     while (nearest->distance > manifold->distance) nearest++;
-    for (Separation *gap = manifold->points; gap < manifold->points + manifold->count; gap++)
+    for (ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++)
         if (gap->distance <= manifold->distance + margin && vzero(vsub(gap->normal, nearest->normal)))
             gap->point = vmadd(gap->point, gap->normal, vdot(gap->normal, vsub(nearest->point, gap->point)));
 }
@@ -122,10 +122,11 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
     contact_describe(model, link, &strike.meeting);
     level_points(&contact->manifold, strike.margin);
     for (int i = 0; i < contact->manifold.count; i++) {
-        const Separation *gap = &contact->manifold.points[i];
+        const ManifoldPoint *gap = &contact->manifold.points[i];
         double closing = greater(closing_speed(&strike.meeting.solids[0], &strike.meeting.solids[1], gap), 0);
-        contact->points[i] = (ContactPoint){
-            .rebound = gap->distance > contact->manifold.distance + strike.margin ? -1 : strike.bounce * closing};
+        contact_unload(contact, i);
+        contact->points[i].rebound =
+            gap->distance > contact->manifold.distance + strike.margin ? -1 : strike.bounce * closing;
     }
     contact->touching = false;
     if (!find_event(model, link, first_event)) // a body that strikes several parts of another is one hit

@@ -26,7 +26,7 @@ WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *m
 bool strike_is_simple(const Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike);
 
 /// Changes the motions of the dynamic bodies, which must be held. Returns the impulse on the second.
-Vec3 strike_balls(Model *model, const int bodies[2], const Separation *gap, const Strike *strike);
+Vec3 strike_balls(Model *model, const int bodies[2], const ManifoldPoint *gap, const Strike *strike);
 
 /// Solves an island's struck ties together, along with the rest as rigid, and announces them. The new velocities are
 /// left in `start`. A struck contact that is to end is left not touching.

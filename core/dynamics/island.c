@@ -20,11 +20,7 @@ static Tie *add_tie(Island *island, const Link *link)
                  {link->bodies[0], link->bodies[1]},
                  JOINT_ROWS + 1,
                  .is_joint = link->kind == LINK_JOINT};
-    if (tie->is_joint) return tie;
-    tie->most_rows = link->contact.is_point ? 1 : MANIFOLD_POINTS;
-    tie->points = (short)link->contact.manifold.count;
-    tie->stale = link->contact.stale;
-    tie->rolls = link->contact.rolls;
+    if (!tie->is_joint) tie_describe(tie, &link->contact);
     return tie;
 }
 

@@ -36,12 +36,24 @@ typedef struct Tie {
     int ends[2]; ///< In `states`; but until island_board, the bodies.
     // What is often asked of the link, kept here so that it need not be fetched.
     short most_rows, points;
+    float gap, size; ///< m: a contact's least distance, and its smaller inner radius
     bool is_joint, stale, rolls;
     bool lands;   ///< Its bodies met or bounced in the step.
     Vec3 impulse; ///< N·s on the second body, in the step
     bool struck;  ///< In an impact: its bodies are meeting now, as `impact` says.
     Impact impact;
 } Tie;
+
+static inline void tie_describe(Tie *tie, const Contact *contact)
+{
+    bool may_lead = contact->manifold.distance > contact->slop && !contact->is_point; // see contact_lead
+    tie->points = (short)contact->manifold.count;
+    tie->most_rows = (short)(may_lead ? MANIFOLD_POINTS : tie->points);
+    tie->gap = (float)contact->manifold.distance;
+    tie->size = (float)contact->size;
+    tie->stale = contact->stale;
+    tie->rolls = contact->rolls;
+}
 
 /// Body k has slot k + 1 in the solver.
 typedef struct Island {

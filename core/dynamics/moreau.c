@@ -11,16 +11,6 @@
 #define PUSH_OUT 0.3 // of an overlap, in one step
 #define EASING 3     // times as fast as a quiet island undoes an overlap
 
-static void put_floats(float out[3], Vec3 value)
-{
-    out[0] = (float)value.x, out[1] = (float)value.y, out[2] = (float)value.z;
-}
-
-static Vec3 from_floats(const float in[3])
-{
-    return vec(in[0], in[1], in[2]);
-}
-
 /// Fills in what a row needs for a turning or moving support, or for rolling resistance.
 static void add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointRow *row,
                       PointExtra *extra)
@@ -42,7 +32,7 @@ static void add_extra(const Island *island, int64_t k, int i, const Jacobian *ja
     Vec3 slip = slip_from_turning(island, k, i, jacobian);
     put_floats(extra->drift, vmadd(carried, slip, 2));
     put_floats(extra->turning, turning);
-    put_floats(extra->rolling, vscale(contact->points[i].rolling, constraint->rolling > 0 ? seconds * per_mass : 0));
+    put_floats(extra->rolling, constraint->rolling > 0 ? vscale(contact->torques[i], seconds * per_mass) : VEC_ZERO);
 }
 
 static void add_contact(const Island *island, int64_t k)
@@ -59,7 +49,7 @@ static void add_contact(const Island *island, int64_t k)
     double range = landing_range(island, k, seconds);
     double easing = EASING * easing_speed(contact->size), allowed = contact->slop / 4;
     for (int i = 0; i < contact->manifold.count; i++) {
-        const Separation *gap = &contact->manifold.points[i];
+        const ManifoldPoint *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];
         point->rebound = 0;
         point->row = gap->distance <= range || point->load > 0 ? constraint->first + constraint->count++ : NONE;
@@ -124,9 +114,9 @@ static void take_forces(const Island *island, int64_t k)
         point->load = row->impulse * per_second;
         point->friction = vscale(from_floats(row->friction), per_second);
         if (contact->rolling > 0)
-            point->rolling = point->row == NONE
-                                 ? VEC_ZERO
-                                 : vscale(from_floats(points->extras.items[point->row].rolling), per_second);
+            contact->torques[i] = point->row == NONE
+                                      ? VEC_ZERO
+                                      : vscale(from_floats(points->extras.items[point->row].rolling), per_second);
         total = vadd(total, vmadd(from_floats(row->friction), from_floats(row->normal), row->impulse));
     }
     island->ties.items[k].impulse = contact->impulse = vscale(total, points->mass);

@@ -105,7 +105,7 @@ static void stop_at_wall(const Island *island, int k, int end)
     Link *link = island_link(island, k);
     StepState *step = island_end(island, k, end);
     const Body *wall = model_body(island->model, link->bodies[!end]);
-    const Separation *gap = link->contact.manifold.points;
+    const ManifoldPoint *gap = link->contact.manifold.points;
     double radius = CORE * link->contact.size;
     const StepState *other = island_end(island, k, !end);
     Vec3 own = vsub(step->end.pos, step->start.pos),

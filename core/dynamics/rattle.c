@@ -60,8 +60,8 @@ static bool bend_contact(const Island *island, int k)
     double seconds = island_seconds(island), radius = contact->radii[0] + contact->radii[1];
     double turn = (vlength(a->half.spin) + vlength(b->half.spin)) * seconds;
     double travel = vdistance(a->half.vel, b->half.vel) * seconds + turn * vdistance(a->start.pos, b->start.pos);
-    double curve =
-        turn * (travel + turn * vlength(contact->points[0].place)) + (radius > 0 ? square(travel) / radius : 0);
+    double curve = turn * (travel + turn * vlength(from_floats(contact->points[0].place))) +
+                   (radius > 0 ? square(travel) / radius : 0);
     if (curve < 1e-3 * contact->slop) return false;
 
     Move moves[2];
@@ -70,8 +70,7 @@ static bool bend_contact(const Island *island, int k)
     bool matters = false;
     for (int i = 0; i < contact->manifold.count; i++) {
         if (contact->points[i].row == NONE) continue;
-        double gap =
-            separation_after(&contact->manifold.points[i], contact->radii[0], contact->radii[1], &moves[0], &moves[1]);
+        double gap = manifold_gap_after(&contact->manifold, i, contact->radii, moves);
         matters |=
             bend_row(island, k, contact->points[i].row, gap - contact->points[i].target, CONTACT_BEND * contact->slop);
     }

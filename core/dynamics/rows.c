@@ -20,7 +20,7 @@ typedef struct Build {
 Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian)
 {
     const Contact *contact = &island_link(island, k)->contact;
-    const Separation *gap = &contact->manifold.points[i];
+    const ManifoldPoint *gap = &contact->manifold.points[i];
     if (contact->points[i].load == 0 || gap->nearest == NEAR_LINES) return VEC_ZERO;
     const State *states[] = {&island_end(island, k, 0)->start, &island_end(island, k, 1)->start};
     int rider = gap->nearest == NEAR_FACE_OF_A;
@@ -51,7 +51,7 @@ double rebound_speed(const StepState *a, const StepState *b, const Contact *cont
 static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, Row *row)
 {
     const StepState *a = island_end(build->island, k, 0), *b = island_end(build->island, k, 1);
-    const Separation *gap = &contact->manifold.points[i];
+    const ManifoldPoint *gap = &contact->manifold.points[i];
     ContactPoint *point = &contact->points[i];
     double room = gap->distance + greater(vdot(gap->normal, contact->lead), -greater(gap->distance, 0));
     point->target = gap->distance < DEAD_BAND * contact->slop ? gap->distance : 0; // overlaps are pushed out afterwards
@@ -87,7 +87,7 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
     if (build->purpose == FOR_MOVE) contact->impulse = VEC_ZERO;
     double range = landing_range(island, k, build->seconds);
     for (int i = 0; i < contact->manifold.count; i++) {
-        const Separation *gap = &contact->manifold.points[i];
+        const ManifoldPoint *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];
         point->row = is_in_play(build, tie, contact, i, range) ? constraint->first + constraint->count++ : NONE;
         if (point->row == NONE) continue;
@@ -98,7 +98,7 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
         row->high = INFINITY;
         row->impulse = point->load * build->acting;
         row->friction = vscale(point->friction, build->acting);
-        row->rolling = vscale(point->rolling, build->acting);
+        row->rolling = contact->rolls ? vscale(contact->torques[i], build->acting) : VEC_ZERO;
         row->drift = VEC_ZERO;
         if (build->moment == AT_HALF) aim_at_gap(build, k, contact, i, row);
         if (constraint->mover)
@@ -206,7 +206,7 @@ static void take_contact_forces(const Row *rows, Contact *contact, double per_se
         const Row *row = point->row == NONE ? &unused : &rows[point->row];
         point->load = row->impulse * per_second;
         point->friction = vscale(row->friction, per_second);
-        point->rolling = vscale(row->rolling, per_second);
+        if (contact->rolls) contact->torques[i] = vscale(row->rolling, per_second);
         contact->impulse = vadd(contact->impulse, vmadd(row->friction, row->jacobian.way, row->impulse));
     }
 }

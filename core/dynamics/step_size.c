@@ -102,7 +102,7 @@ double step_end_at_landing(const Island *island, double end)
         if (link->kind != LINK_CONTACT) continue;
         const Manifold *manifold = &link->contact.manifold;
         const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
-        for (const Separation *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
+        for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
             if (gap->distance <= link->contact.slop) continue;
             Jacobian along = {gap->normal, {vsub(gap->point, a->pos), vsub(gap->point, b->pos)}};
             double closing = -(jacobian_speed(&along, 0, a) + jacobian_speed(&along, 1, b));

@@ -33,7 +33,7 @@ static void refresh_range(void *context, int64_t first, int64_t end)
         if (tie->is_joint || !(update->all || tie->stale || disturbed)) continue;
         contact_update(island->model, island_link(island, k), &island_end(island, k, 0)->start,
                        &island_end(island, k, 1)->start);
-        tie->rolls = island_link(island, k)->contact.rolls;
+        tie_describe(tie, &island_link(island, k)->contact);
     }
 }
 
@@ -46,9 +46,9 @@ void refresh_contacts(Island *island, bool all)
 }
 
 /// A face that held a body up to its very edge holds it to the end of the step, or it would leave already falling.
-static void hold_to_edge(Contact *contact, const Separation *old, Vec3 relative_vel)
+static void hold_to_edge(Contact *contact, const ManifoldPoint *old, Vec3 relative_vel)
 {
-    Separation *now = contact->manifold.points;
+    ManifoldPoint *now = contact->manifold.points;
     contact->stale = old->nearest != NEAR_LINES && now->nearest == NEAR_LINES && !vzero(contact->impulse) &&
                      vdot(old->normal, now->normal) > 0.99 && vdot(relative_vel, vsub(now->normal, old->normal)) > 0;
     if (!contact->stale) return;
@@ -63,7 +63,7 @@ double advance_contact(const Island *island, int64_t k)
     Contact *contact = &link->contact;
     const State *a = &island_end(island, k, 0)->end, *b = &island_end(island, k, 1)->end;
     double before = lesser(contact->manifold.distance, 0);
-    Separation old = contact->manifold.points[0];
+    ManifoldPoint old = contact->manifold.points[0];
     contact_update(island->model, link, a, b);
     hold_to_edge(contact, &old, vsub(b->vel, a->vel));
     return (before - contact->manifold.distance) / contact->slop;
@@ -90,8 +90,8 @@ bool carry_contact(const Island *island, int64_t k)
     double nearest = INFINITY;
     turn = vsub(turn, other);
     for (int i = 0; i < manifold->count; i++) {
-        Separation *gap = &manifold->points[i];
-        gap->distance += sign * vdot(gap->normal, vadd(shift, vcross(turn, contact->points[i].place)));
+        ManifoldPoint *gap = &manifold->points[i];
+        gap->distance += sign * vdot(gap->normal, vadd(shift, vcross(turn, from_floats(contact->points[i].place))));
         gap->point = vadd(gap->point, move);
         nearest = lesser(nearest, gap->distance);
     }
@@ -130,7 +130,7 @@ static bool has_parted(const Island *island, int64_t k, Moment moment)
     if (distance < -contact->slop / 8) return false;
     const State *a = step_state_at(island_end(island, k, 0), moment),
                 *b = step_state_at(island_end(island, k, 1), moment);
-    for (const Separation *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count;
+    for (const ManifoldPoint *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count;
          gap++) {
         if (gap->distance > distance + contact->slop) continue;
         Jacobian along = {gap->normal, {vsub(gap->point, a->pos), vsub(gap->point, b->pos)}};
@@ -149,7 +149,7 @@ static void note_landing(const Island *island, int64_t k)
     contact->landing_vels[0] = a->vel;
     contact->landing_vels[1] = b->vel;
     contact->landing_speed = 0;
-    for (const Separation *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count;
+    for (const ManifoldPoint *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count;
          gap++) {
         if (gap->distance > contact->manifold.distance + contact->slop) continue;
         Jacobian along = {gap->normal, {vsub(gap->point, ends[0]), vsub(gap->point, ends[1])}};
@@ -172,7 +172,7 @@ void finish_contact(const Island *island, int64_t k)
     for (int i = 0; contact->bounce > 0 && i < contact->manifold.count; i++) {
         if (contact->points[i].rebound == 0) continue;
         tie->lands |= contact->points[i].load > 0;
-        contact->points[i] = (ContactPoint){contact->points[i].place}; // a bounce is no guide to the forces that follow
+        contact_unload(contact, i); // a bounce is no guide to the forces that follow
     }
     contact->stepped_until = island->end;
     contact->parted = has_parted(island, k, AT_END);

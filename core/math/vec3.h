@@ -173,3 +173,13 @@ static inline double vyaw(Vec3 a)
 {
     return a.x == 0 && a.z == 0 ? 0 : to_degrees(atan2(0.0 - a.z, a.x));
 }
+
+static inline void put_floats(float out[3], Vec3 value)
+{
+    out[0] = (float)value.x, out[1] = (float)value.y, out[2] = (float)value.z;
+}
+
+static inline Vec3 from_floats(const float in[3])
+{
+    return vec(in[0], in[1], in[2]);
+}

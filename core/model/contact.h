@@ -5,13 +5,12 @@
 
 /// Goes with the manifold's point of the same number.
 typedef struct ContactPoint {
-    Vec3 place;     ///< From the smaller body's centre, to know the point again a step later.
+    float place[3]; ///< m: from the smaller body's centre, to know the point again a step later
+    int row;        ///< NONE if left out of the present solve.
     double load;    ///< N, along the normal
     Vec3 friction;  ///< N
-    Vec3 rolling;   ///< N: the torque against rolling, over the radius
     double target;  ///< m: the gap that this step aims for
     double rebound; ///< m/s: the speed at which it is to part
-    int row;        ///< NONE if left out of the present solve.
 } ContactPoint;
 
 typedef struct Contact {
@@ -39,6 +38,15 @@ typedef struct Contact {
     Vec3 lead;       ///< m: the points are those of the first body moved on by this
     Manifold manifold;
     ContactPoint points[MANIFOLD_POINTS];
-    double landing_speed; ///< m/s
-    Vec3 landing_vels[2]; ///< Just before they met.
+    Vec3 torques[MANIFOLD_POINTS]; ///< N: at each point, that against rolling over the radius. Set only if it rolls.
+    double landing_speed;          ///< m/s
+    Vec3 landing_vels[2];          ///< Just before they met.
 } Contact;
+
+/// Forgets the forces at point `i`.
+static inline void contact_unload(Contact *contact, int i)
+{
+    ContactPoint *point = &contact->points[i];
+    *point = (ContactPoint){{point->place[0], point->place[1], point->place[2]}};
+    if (contact->rolls) contact->torques[i] = VEC_ZERO;
+}

@@ -71,12 +71,7 @@ static Solver pose(const Scene *scene, long seed, Width width, int threads)
     return solver;
 }
 
-static void put_floats(float out[3], Vec3 value)
-{
-    out[0] = (float)value.x, out[1] = (float)value.y, out[2] = (float)value.z;
-}
-
-static Vec3 from_floats(const float in[3], double scale)
+static Vec3 from_scaled(const float in[3], double scale)
 {
     return vscale(vec(in[0], in[1], in[2]), scale);
 }
@@ -113,8 +108,8 @@ static void take_point_impulses(PointSolver *points, Solver *solver)
     for (int k = 0; k < solver->rows.count; k++) {
         Row *row = &solver->rows.items[k];
         row->impulse = points->rows.items[k].impulse * points->mass;
-        row->friction = from_floats(points->rows.items[k].friction, points->mass);
-        if (points->extras.count > 0) row->rolling = from_floats(points->extras.items[k].rolling, points->mass);
+        row->friction = from_scaled(points->rows.items[k].friction, points->mass);
+        if (points->extras.count > 0) row->rolling = from_scaled(points->extras.items[k].rolling, points->mass);
     }
 }
 
