@@ -58,16 +58,23 @@ void contact_try(const Model *model, Link *trial, const int bodies[2], int part,
     contact_update(model, trial, &states[0], &states[1]);
 }
 
+void contact_copy(Contact *copy, const Contact *trial)
+{
+    memcpy(copy, trial, offsetof(Contact, manifold.points));
+    for (int i = 0; i < trial->manifold.count; i++) {
+        copy->manifold.points[i] = trial->manifold.points[i];
+        if (trial->manifold.points[i].nearest == NEAR_LINES)
+            memcpy(copy->manifold.lines[i], trial->manifold.lines[i], sizeof *copy->manifold.lines);
+        copy->points[i] = trial->points[i];
+        if (trial->rolls) copy->torques[i] = trial->torques[i];
+    }
+}
+
 bool contact_keep(Model *model, const Link *trial)
 {
     Link *link = link_create(model, LINK_CONTACT, trial->bodies[0], trial->bodies[1], trial->part);
-    if (!model_check(model, link)) return false;
-    size_t count = (size_t)trial->contact.manifold.count;
-    memcpy(&link->contact, &trial->contact, offsetof(Contact, manifold.points) + count * sizeof(ManifoldPoint));
-    memcpy(link->contact.manifold.lines, trial->contact.manifold.lines, count * sizeof *trial->contact.manifold.lines);
-    if (trial->contact.rolls) memset(link->contact.torques, 0, sizeof link->contact.torques);
-    memcpy(link->contact.points, trial->contact.points, count * sizeof(ContactPoint));
-    return true;
+    if (model_check(model, link)) contact_copy(&link->contact, &trial->contact);
+    return link;
 }
 
 void contact_describe(const Model *model, Link *link, const Meeting *meeting)

@@ -50,7 +50,10 @@ Link *contact_create(Model *model, int a, int b, int part);
 /// Works out a speculative contact for these states, in a link that is no part of the model.
 void contact_try(const Model *model, Link *trial, const int bodies[2], int part, const State states[2]);
 
-/// Adds a copy of that to the model. False if memory runs out.
+/// Copies as much of that as is in use.
+void contact_copy(Contact *copy, const Contact *trial);
+
+/// Adds a copy of it to the model. False if memory runs out.
 bool contact_keep(Model *model, const Link *trial);
 
 /// Takes the pair's materials and sizes.

@@ -3,11 +3,13 @@
 #include "collide/time_of_impact.h"
 #include "dynamics/contact.h"
 #include "world/neighbours.h"
-#include "world/speculation.h"
+#include "world/publish.h"
 
 #include <string.h>
 
 #define MOST_KNOWN 32U
+#define BLOCK 32        // bodies that search one after another
+#define FEWEST_SHARED 4 // blocks that are worth sharing between threads
 
 typedef struct PairSearch {
     PairTest test;
@@ -15,7 +17,6 @@ typedef struct PairSearch {
     int known_bodies[MOST_KNOWN];
     bool overlaps;      ///< `a` has a link of that kind.
     const Layer *layer; ///< The one being searched.
-    bool stepped;
     int neighbours;
 } PairSearch;
 
@@ -37,12 +38,13 @@ static void visit(PairSearch *search, int other)
     if (is_listed(search, other)) return;
     PairTest *test = &search->test;
     const Body *a = world_body(test->world, test->a), *b = world_body(test->world, test->b = other);
-    if (other != test->a && !will_search(test->world, a, b) && is_near(a, b)) pair_test(test);
+    if (other != test->a && !is_left_to_other(test) && is_near(a, b)) pair_test(test);
 }
 
 static void visit_tracked(void *context, const int *others, int count)
 {
     PairSearch *search = context;
+    PairTest *test = &search->test;
     const Body *body = world_body(search->test.world, search->test.a);
     const Track *tracks = search->layer->tracks.items,
                 *own = &search->test.world->broad.layers[body->layer].tracks.items[body->proxy];
@@ -53,48 +55,16 @@ static void visit_tracked(void *context, const int *others, int count)
         const Track *track = &tracks[others[i]];
         if (track == own || track->span < 0) continue;
         int other = bodies[others[i]];
-        if (search->stepped && !track_lasts(track) && is_listed(search, other)) continue;
-        bool nears = search->test.island || tracks_may_meet(own, track);
-        if (nears && track_lasts(track) && !search->test.island)
-            neighbours_join(search->test.world, other, search->test.a);
+        // A mate needs no telling, since it will search again no sooner than this body does.
+        bool is_mate_of_a = test->mates && is_mate(test, test->b = other);
+        if (is_mate_of_a && (is_left_to_other(test) || is_listed(search, other))) continue;
+        bool nears = test->island || tracks_may_meet(own, track);
+        if (nears && track_lasts(track) && !test->island && !is_mate_of_a)
+            findings_add(test->world, test->findings, (Finding){FOUND_NEIGHBOUR, test->a, other}, NULL);
         if (nears ||
             (search->overlaps && link_find(&search->test.world->model, LINK_OVERLAP, search->test.a, other, NONE)))
             visit(search, other);
     }
-}
-
-/// Enters the body's bounds in its layer's tree. `margin` is room to spare, for a box that may then be kept.
-static void put_in_tree(World *world, const Body *body, double margin)
-{
-    Tree *tree = &world->broad.layers[body->layer].tree;
-    if (tree_has(tree, body->proxy) && body->regime != REGIME_FREE) {
-        Bounds kept = tree_bounds(tree, body->proxy);
-        if (bounds_contain(kept, body->bounds) &&
-            (body->regime == REGIME_HELD || bounds_contain(bounds_grow(body->bounds, 4 * margin), kept)))
-            return;
-    }
-    world_check(world, tree_put(tree, body->proxy, bounds_grow(body->bounds, margin)));
-}
-
-static void publish(World *world, int index)
-{
-    Body *body = world_body(world, index);
-    const Shape *shape = &body->collider.shape;
-    double now = world->model.clock.time;
-    Bounds bounds = motion_bounds(&body->motion, shape, now, body->window_end);
-    body->bounds = bounds_grow(bounds, 1e-6 * shape->bounding_radius + 1e-14 * vmost(vabs(bounds.low)));
-    Layer *layer = &world->broad.layers[body->layer];
-    if (shape->kind == SHAPE_GROUND || (layer->shared && !world_check(world, layer_own(layer)))) return;
-    if (body->regime == REGIME_STEPPED && body->budget.busy)
-        layer->tracks.items[body->proxy] = look_ahead(&world->model, body);
-    else
-        layer->tracks.items[body->proxy] =
-            track_make(&body->motion.piece, now, body->window_end, shape->bounding_radius);
-    // A body in an island moves a little at a time, so a looser box saves moving it in the tree at every step.
-    put_in_tree(world, body,
-                body->regime == REGIME_FREE
-                    ? 0
-                    : 0.1 * shape->inner_radius + 0.25 * vdistance(bounds_size(body->bounds), bounds_size(bounds)));
 }
 
 /// A blow passes through contacts that bounce one pair at a time, as in Newton's cradle.
@@ -120,7 +90,7 @@ static void test_overlaps(PairSearch *search)
         search->test.b = link_other(link, search->test.a);
         if (link->kind != LINK_OVERLAP) continue;
         const Body *other = world_body(search->test.world, search->test.b);
-        if (!other->unpaired && !is_near(world_body(search->test.world, search->test.a), other))
+        if (!is_left_to_other(&search->test) && !is_near(world_body(search->test.world, search->test.a), other))
             pair_test(&search->test);
     }
 }
@@ -152,17 +122,16 @@ void find_strikes(World *world, Island *island, int index, Impact impact)
 }
 
 /// Nothing need be known of a flight beyond its landing.
-static void end_window_at_ground(PairSearch *search)
+static void end_window_at_ground(const World *world, Body *body)
 {
-    Body *body = world_body(search->test.world, search->test.a);
     double landing = INFINITY;
-    for (int i = 0; i < search->test.world->grounds.count; i++) {
-        const Body *ground = world_body(search->test.world, search->test.world->grounds.items[i]);
+    for (int i = 0; i < world->grounds.count; i++) {
+        const Body *ground = world_body(world, world->grounds.items[i]);
         MovingShape ball = {&body->collider.shape, &body->motion}, plane = {&ground->collider.shape, &ground->motion};
-        ImpactQuery query = {ball, plane, search->test.world->model.clock.time, INFINITY, pair_slop(body, ground)};
+        ImpactQuery query = {ball, plane, world->model.clock.time, INFINITY, pair_slop(body, ground)};
         landing = lesser(time_ball_to_plane(&query, ball, plane), landing);
     }
-    if (landing > search->test.world->model.clock.time + 1e-3) body->window_end = lesser(body->window_end, landing);
+    if (landing > world->model.clock.time + 1e-3) body->window_end = lesser(body->window_end, landing);
 }
 
 /// Returns true if the body is inside any sensor, or is a sensor with something inside.
@@ -180,40 +149,56 @@ static bool note_links(PairSearch *search)
     return overlaps;
 }
 
-/// Searches the trees.
-static Outlook search_afresh(World *world, int index)
+static void search_trees(PairSearch *search)
 {
-    PairSearch search;
-    search.test.world = world;
-    search.test.a = index;
-    search.test.island = NULL;
-    search.test.lands = search.test.knows_end = false;
-    memset(search.known_bodies, 0, sizeof search.known_bodies);
-    search.neighbours = 0;
-    Body *body = world_body(world, index);
-    if (body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC) end_window_at_ground(&search);
-    publish(world, index);
-    body->unpaired = false;
-    search.stepped = body->regime == REGIME_STEPPED;
-    search.overlaps = note_links(&search);
-    visit_neighbours(&search);
-    if (search.overlaps) test_overlaps(&search);
-    if (body->regime == REGIME_HELD && !body->budget.busy) test_contacts(world, index);
-    return (Outlook){search.neighbours, search.test.lands};
+    memset(search->known_bodies, 0, sizeof search->known_bodies);
+    search->neighbours = 0;
+    search->overlaps = note_links(search);
+    visit_neighbours(search);
+    if (search->overlaps) test_overlaps(search);
 }
 
 Outlook find_pairs(World *world, int index)
 {
     Phase before = profile_enter(world->model.hooks.profile, PHASE_PAIRS);
-    Outlook outlook = {0};
-    if (!neighbours_search(world, index)) outlook = search_afresh(world, index);
+    Body *body = world_body(world, index);
+    if (body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC) end_window_at_ground(world, body);
+    publish(world, body);
+    PairSearch search;
+    pair_test_begin(&search.test, world, index, NULL, NULL);
+    search_trees(&search);
+    if (body->regime == REGIME_HELD && !body->budget.busy) test_contacts(world, index);
     profile_enter(world->model.hooks.profile, before);
-    return outlook;
+    return (Outlook){search.neighbours, search.test.lands};
 }
 
-void withdraw_pairs(World *world, Body *body)
+typedef struct IslandSearch {
+    World *world;
+    const Island *island;
+} IslandSearch;
+
+static void search_block(void *context, int64_t first, int64_t end)
 {
-    body->unpaired = true;
-    Track *track = &world->broad.layers[body->layer].tracks.items[body->proxy];
-    if (!track_lasts(track)) track->span = -1;
+    const IslandSearch *all = context;
+    Findings *findings = &all->world->findings.items[first / BLOCK];
+    for (int64_t k = first; k < end; k++) {
+        PairSearch search;
+        pair_test_begin(&search.test, all->world, all->island->bodies.items[k], all->island, findings);
+        if (!neighbours_search(&search.test)) search_trees(&search);
+    }
+}
+
+void find_island_pairs(World *world, const Island *island)
+{
+    Phase before = profile_enter(world->model.hooks.profile, PHASE_PAIRS);
+    int blocks = (island->bodies.count + BLOCK - 1) / BLOCK;
+    while (world->findings.count < blocks && world_check(world, array_push(&world->findings, (Findings){0}))) continue;
+    publish_island(world, island);
+    if (!world->model.out_of_memory) {
+        // A prediction copies its bodies as it meets them, which only one thread may do.
+        int threads = world->model.loan || blocks < FEWEST_SHARED ? 1 : island->threads;
+        run_in_parallel(island->bodies.count, BLOCK, threads, search_block, &(IslandSearch){world, island});
+        for (int i = 0; i < blocks; i++) findings_apply(world, &world->findings.items[i]);
+    }
+    profile_enter(world->model.hooks.profile, before);
 }

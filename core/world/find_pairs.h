@@ -11,9 +11,9 @@ typedef struct Outlook {
 /// Enters the body's motion in the broad phase and scans it against its neighbours.
 Outlook find_pairs(World *world, int index);
 
+/// The same for all the bodies of an island that has just been given its step.
+void find_island_pairs(World *world, const Island *island);
+
 /// Makes a contact of everything that the body is striking at this very instant, and adds those to the island as
 /// struck.
 void find_strikes(World *world, Island *island, int index, Impact impact);
-
-/// For a dynamic body that is about to find its pairs anew: spares others from testing it until then.
-void withdraw_pairs(World *world, Body *body);

@@ -7,6 +7,7 @@
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
 #include "world/plan.h"
+#include "world/publish.h"
 
 // An island with a number of links in this range waits to share the threads with others. A smaller one is not worth
 // the wait, and a larger one can use them all itself.
@@ -23,7 +24,7 @@ void step_commit(World *world, Island *island)
             continue;
         }
         body->stamp++;
-        withdraw_pairs(world, body);
+        withdraw(world, body);
         body->disturbed = false;
         plan_record(world, island->bodies.items[k]);
     }
@@ -34,15 +35,24 @@ static double next_poll(const Model *model)
     return (floor(model->clock.time / model->settings.dt + 1e-6) + 1) * model->settings.dt;
 }
 
-void step_look_ahead(World *world, Island *island)
+static void leave_asleep(World *world, const Island *island)
 {
-    for (int k = 0; k < island->bodies.count && island->status == STATUS_OK; k++) {
+    for (int k = 0; k < island->bodies.count; k++) {
         int index = island->bodies.items[k];
         const Traits *traits = &island_body(island, k)->traits;
         find_pairs(world, index);
-        if (k == 0 && isfinite(island->end)) world_schedule(world, JOB_STEP, island->end, index, index, 0);
-        if (isinf(island->end) && (traits->force_function || traits->thrust_function))
+        if (traits->force_function || traits->thrust_function)
             world_schedule(world, JOB_POLL, world->model.clock.time, index, index, 0);
+    }
+}
+
+void step_look_ahead(World *world, Island *island)
+{
+    if (island->status == STATUS_OK && isinf(island->end)) {
+        leave_asleep(world, island);
+    } else if (island->status == STATUS_OK) {
+        find_island_pairs(world, island);
+        world_schedule(world, JOB_STEP, island->end, island->bodies.items[0], island->bodies.items[0], 0);
     }
     island_give_back(world, island);
 }

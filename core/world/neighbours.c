@@ -4,6 +4,7 @@
 #include "world/speculation.h"
 
 #define SKIN 0.4 // of the inner radius
+#define MOST_LINKS (2 * MOST_NEIGHBOURS / 3)
 #define SLOW 0.5 // of the skin: a body that needs more for one step would soon need a new list
 
 static NeighbourList *list_of(const World *world, const Body *body)
@@ -34,11 +35,30 @@ static double step_travel(const Body *body)
     return (speed + turning_speed(body)) * piece->span;
 }
 
-static void add_travel(NeighbourList *list, double travel, double ahead)
+static double travel_ahead(const World *world, const Body *body)
 {
+    return body->budget.busy ? reach_ahead(&world->model, body) : 0;
+}
+
+bool neighbours_carry(const World *world, const Body *body)
+{
+    if (!body->neighbours) return false;
+    NeighbourList *list = list_of(world, body);
     list->start = list->end;
-    list->end += travel;
-    list->farthest = list->end + ahead;
+    list->end += step_travel(body);
+    list->farthest = list->end + travel_ahead(world, body);
+    return list->farthest < list->skin;
+}
+
+static double skin_for(const World *world, const Body *body)
+{
+    return SKIN * body->collider.shape.inner_radius + surprise_margin(&world->model, 0);
+}
+
+bool neighbours_suit(const World *world, const Body *body)
+{
+    return !body->collider.filter.sensor && body->link_count <= MOST_LINKS &&
+           step_travel(body) + travel_ahead(world, body) < SLOW * skin_for(world, body);
 }
 
 typedef struct Listing {
@@ -63,9 +83,12 @@ static void list_tracked(void *context, const int *others, int count)
     }
 }
 
-static void claim_skin(World *world, int index, double skin)
+void neighbours_claim(World *world, int index)
 {
     Body *body = world_body(world, index);
+    double skin = skin_for(world, body);
+    if (!world_check(world, neighbour_list_begin(&world->broad.neighbours, &body->neighbours, skin))) return;
+    neighbours_carry(world, body);
     const Shape *shape = &body->collider.shape;
     Vec3 pos = body->motion.piece.c[0];
     Bounds own = shape->kind == SHAPE_SPHERE ? shape->bounds : shape_bounds(shape, body->motion.turn.rot);
@@ -141,57 +164,26 @@ static bool may_pass_by(const World *world, const Body *body, const Body *other)
     return tracks_may_meet(&own, track_of(world, other));
 }
 
-static void search_list(World *world, int index)
+bool neighbours_search(PairTest *test)
 {
+    const World *world = test->world;
     const NeighbourLists *all = &world->broad.neighbours;
-    const Body *body = world_body(world, index);
+    const Body *body = world_body(world, test->a);
+    if (!body->neighbours) return false;
     NeighbourList *list = list_of(world, body);
-    PairTest test;
-    test.world = world;
-    test.a = index;
-    test.island = NULL;
-    test.lands = test.knows_end = false;
-    test.knows_contacts = true;
+    if (list->skin == 0 || (body->relinked && !note_links(world, test->a))) return false;
+    test->knows_contacts = true;
     for (int i = list->count - 1; i >= 0; i--) {
         Neighbour *other = &list->items[i];
         if (!neighbour_is_due(all, list, other)) continue;
-        const Body *b = world_body(world, test.b = other->body);
-        if (will_search(world, body, b)) continue;
+        const Body *b = world_body(world, test->b = other->body);
+        if (is_left_to_other(test)) continue;
         if (!b->alive || b->regime == REGIME_ATTACHED || !is_near(body, b)) {
             *other = list->items[--list->count];
             continue;
         }
-        if (is_paced(b)) measure(world, index, other);
-        if (is_paced(b) ? neighbour_is_due(all, list, other) : may_pass_by(world, body, b)) pair_test(&test);
+        if (is_paced(b)) measure(world, test->a, other);
+        if (is_paced(b) ? neighbour_is_due(all, list, other) : may_pass_by(world, body, b)) pair_test(test);
     }
-}
-
-/// Carries the body's list through its new step, or makes it one. False if it can have none.
-static bool keep_list(World *world, int index)
-{
-    Body *body = world_body(world, index);
-    if (body->regime != REGIME_STEPPED || body->collider.filter.sensor) return false;
-    double travel = step_travel(body), ahead = body->budget.busy ? reach_ahead(&world->model, body) : 0;
-    if (body->neighbours) add_travel(list_of(world, body), travel, ahead);
-    if (!body->neighbours || !(list_of(world, body)->farthest < list_of(world, body)->skin)) {
-        double size = body->collider.shape.inner_radius, skin = SKIN * size + surprise_margin(&world->model, 0);
-        if (!(travel + ahead < SLOW * skin) || body->link_count > MOST_NEIGHBOURS / 2 + 4 ||
-            !world_check(world, neighbour_list_begin(&world->broad.neighbours, &body->neighbours, skin)))
-            return false;
-        add_travel(list_of(world, body), travel, ahead);
-        claim_skin(world, index, skin);
-    }
-    return list_of(world, body)->skin > 0 && (!body->relinked || note_links(world, index));
-}
-
-bool neighbours_search(World *world, int index)
-{
-    Body *body = world_body(world, index);
-    if (!keep_list(world, index)) {
-        neighbour_list_end(&world->broad.neighbours, &body->neighbours);
-        return false;
-    }
-    body->unpaired = false;
-    search_list(world, index);
     return true;
 }

@@ -5,8 +5,17 @@
 
 #include "world/pair_test.h"
 
-/// Finds the pairs of a body that has just been given a motion, by its list. False if it is not one to keep a list.
-bool neighbours_search(World *world, int index);
+/// Carries the list of a body, if it has one, through its new step. False if the list no longer holds.
+bool neighbours_carry(const World *world, const Body *body);
+
+/// True if a body, in its new step, is one to keep a list.
+bool neighbours_suit(const World *world, const Body *body);
+
+/// Gives such a body a new list, and bounds that hold its skin.
+void neighbours_claim(World *world, int index);
 
 /// Tells the body `owner`, if it has a list, that `other` has a new motion nearby.
 void neighbours_join(World *world, int owner, int other);
+
+/// Tests `a` against the bodies in its list that are due. False, with nothing done, if it must search the trees.
+bool neighbours_search(PairTest *test);

@@ -51,8 +51,9 @@ static ImpactQuery query_for(PairTest *test)
 
 static void schedule(const PairTest *test, JobKind kind, Touch touch)
 {
-    if (isfinite(touch.time))
-        world_schedule(test->world, touch.certain ? kind : JOB_RECHECK, touch.time, test->a, test->b, touch.part);
+    if (!isfinite(touch.time)) return;
+    Finding job = {FOUND_JOB, test->a, test->b, touch.certain ? kind : JOB_RECHECK, touch.part, touch.time};
+    findings_add(test->world, test->findings, job, NULL);
 }
 
 /// Only the pair's first crossing is queued; handling it scans the pair again.
@@ -82,7 +83,7 @@ static void test_solids(PairTest *test)
     if (is_speculative(a, b)) {
         if (!test->knows_end) test->end = motion_state(&a->motion, a->window_end);
         test->knows_end = true;
-        schedule(test, JOB_TOUCH, speculate(world, test->a, &test->end, test->b, &query));
+        schedule(test, JOB_TOUCH, speculate(test, &query));
         return;
     }
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.

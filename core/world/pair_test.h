@@ -7,7 +7,9 @@
 typedef struct PairTest {
     World *world;
     int a, b;
-    Island *island; ///< If set, the test is for what is striking now, as `impact` says.
+    const Island *mates; ///< If set, the island of `a`, whose bodies all search at once.
+    Findings *findings;  ///< Set with `mates`.
+    Island *island;      ///< If set, the test is for what is striking now, as `impact` says.
     Impact impact;
     bool lands;          ///< `a` has been found to strike the ground within its window.
     LinkKind known;      ///< Parts with a link of this kind are not searched for a touch.
@@ -18,6 +20,16 @@ typedef struct PairTest {
 
 /// False if their kinds, their filters or a joint let them pass through each other unnoticed.
 bool may_meet(const World *world, int a, int b);
+
+static inline void pair_test_begin(PairTest *test, World *world, int a, const Island *mates, Findings *findings)
+{
+    test->world = world;
+    test->a = a;
+    test->mates = mates;
+    test->findings = findings;
+    test->island = NULL;
+    test->lands = test->knows_contacts = test->knows_end = false;
+}
 
 void pair_test(PairTest *test);
 
@@ -41,9 +53,18 @@ static inline bool is_near(const Body *a, const Body *b)
     return b->collider.shape.kind == SHAPE_GROUND ? reaches_ground(b, a->bounds) : bounds_overlap(a->bounds, b->bounds);
 }
 
-/// True if `b` is about to make its own search, and so need not be tested by `a`.
-static inline bool will_search(const World *world, const Body *a, const Body *b)
+static inline bool is_mate(const PairTest *test, int index)
 {
-    return b->unpaired ||
-           (b->regime == REGIME_STEPPED && a->regime == REGIME_STEPPED && b->window_end <= world->model.clock.time);
+    int slot = world_body(test->world, index)->slot;
+    return test->mates && slot > 0 && slot <= test->mates->bodies.count && test->mates->bodies.items[slot - 1] == index;
+}
+
+/// True if the pair is left to `b`, which is about to make its own search. Of two mates, one with no list of neighbours
+/// takes the pair, and else the later.
+static inline bool is_left_to_other(const PairTest *test)
+{
+    const Body *a = world_body(test->world, test->a), *b = world_body(test->world, test->b);
+    if (is_mate(test, test->b)) return !a->neighbours == !b->neighbours ? b->slot > a->slot : !b->neighbours;
+    return b->unpaired || (b->regime == REGIME_STEPPED && a->regime == REGIME_STEPPED &&
+                           b->window_end <= test->world->model.clock.time);
 }

@@ -1,12 +1,12 @@
 #include "world/speculation.h"
 
-#include "dynamics/budget.h"
 #include "dynamics/contact.h"
 
 #define HARMLESS_TRAVEL 0.25 // of the smaller inner radius
 
 typedef struct Prospect {
     World *world;
+    Findings *findings;
     int bodies[2];
     State states[2]; ///< At the end of the step.
     double reach;    ///< m: bodies farther apart than this can't meet in the next step
@@ -43,15 +43,14 @@ static bool is_within(const Prospect *prospect, int part, double distance)
 
 static void add_contact(const Prospect *prospect, int part)
 {
-    Model *model = &prospect->world->model;
+    const Model *model = &prospect->world->model;
     Link trial;
     contact_try(model, &trial, prospect->bodies, part, prospect->states);
-    Body *a = model_body(model, prospect->bodies[0]), *b = model_body(model, prospect->bodies[1]);
+    const Body *a = model_body(model, prospect->bodies[0]), *b = model_body(model, prospect->bodies[1]);
     // A sleeper is not woken for a mere chance.
     double wanted = b->regime == REGIME_ASLEEP ? -surprise_margin(model, pair_size(a, b)) : 0;
-    if (trial.contact.clearance > wanted || !contact_keep(model, &trial)) return;
-    if (!a->budget.busy) budget_make_busy(model, a);
-    if (b->regime == REGIME_STEPPED && !b->budget.busy) budget_make_busy(model, b);
+    if (trial.contact.clearance <= wanted)
+        findings_add(prospect->world, prospect->findings, (Finding){FOUND_CONTACT}, &trial);
 }
 
 static void try_part(void *context, int part)
@@ -72,8 +71,10 @@ static void try_parts(Prospect *prospect)
                                           prospect);
 }
 
-Touch speculate(World *world, int a, const State *end_state, int b, const ImpactQuery *query)
+Touch speculate(const PairTest *test, const ImpactQuery *query)
 {
+    World *world = test->world;
+    int a = test->a, b = test->b;
     const Model *model = &world->model;
     const Body *first = world_body(world, a), *second = world_body(world, b);
     const Piece *pieces[] = {&first->motion.piece, &second->motion.piece};
@@ -82,7 +83,7 @@ Touch speculate(World *world, int a, const State *end_state, int b, const Impact
     bool compound = shape_is_compound(&second->collider.shape, &first->collider.shape);
     if (!compound && query->skip && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
 
-    Prospect prospect = {world, {a, b}, {*end_state, motion_state(&second->motion, end)}};
+    Prospect prospect = {world, test->findings, {a, b}, {test->end, motion_state(&second->motion, end)}};
     double turning = turning_speed(first) + turning_speed(second);
     double middle = end - seconds / 2;
     double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start),

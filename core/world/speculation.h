@@ -3,7 +3,7 @@
 #pragma once
 
 #include "collide/time_of_impact.h"
-#include "world/world.h"
+#include "world/pair_test.h"
 
 /// True if `a`, which has just been given its step, is to meet `b` that way.
 static inline bool is_speculative(const Body *a, const Body *b)
@@ -26,6 +26,6 @@ double reach_ahead(const Model *model, const Body *body);
 /// Widens the bounds of a busy body to where its next step may take it, and returns a track that does the same.
 Track look_ahead(const Model *model, Body *body);
 
-/// `end_state` is that of `a`. Makes the contacts that the pair may need in the next step. Returns when they touch in
+/// The test must know its `end`. Finds the contacts that the pair may need in the next step. Returns when they touch in
 /// this one, if they come together unforeseen and fast enough to sink far.
-Touch speculate(World *world, int a, const State *end_state, int b, const ImpactQuery *query);
+Touch speculate(const PairTest *test, const ImpactQuery *query);

@@ -35,6 +35,9 @@ void world_free(World *world)
     array_free(&world->group);
     array_free(&world->wave);
     array_free(&world->batch);
+    array_free(&world->errands);
+    for (int i = 0; i < world->findings.count; i++) findings_free(&world->findings.items[i]);
+    array_free(&world->findings);
 }
 
 /// Copies all but the model, and shares the static layer. Free the copy even if this fails.

@@ -3,7 +3,7 @@
 
 #include "dynamics/island.h"
 #include "world/broad_phase.h"
-#include "world/queue.h"
+#include "world/findings.h"
 
 /// A pair that meets in this instant.
 typedef struct Touching {
@@ -14,7 +14,14 @@ typedef struct Touching {
     bool done;
 } Touching;
 
-typedef struct World {
+/// What publishing a body of an island leaves to be done on one thread.
+typedef struct Errand {
+    bool claims;   ///< It needs a new list of neighbours.
+    bool moves;    ///< It needs a new box in the tree,
+    double margin; ///< with this many metres to spare.
+} Errand;
+
+struct World {
     Model model;
     int free_body;
     int attached;         ///< How many bodies are attached.
@@ -29,12 +36,14 @@ typedef struct World {
     int64_t effort; ///< Roughly how much work it has done, in simple jobs.
 
     // Room to work in, which holds nothing between jobs.
-    ARRAY(Island *) islands; ///< Those that are not in use.
-    ARRAY(Island *) batch;   ///< Those that are waiting for a thread.
-    ARRAY(int) group;        ///< The bodies of an island that may have fallen into several.
-    ARRAY(Touching) wave;    ///< The pairs that meet in this instant.
-    Loan loan;               ///< For its predictions.
-} World;
+    ARRAY(Island *) islands;  ///< Those that are not in use.
+    ARRAY(Island *) batch;    ///< Those that are waiting for a thread.
+    ARRAY(int) group;         ///< The bodies of an island that may have fallen into several.
+    ARRAY(Touching) wave;     ///< The pairs that meet in this instant.
+    ARRAY(Errand) errands;    ///< For each of an island's bodies.
+    ARRAY(Findings) findings; ///< For each block of an island's bodies.
+    Loan loan;                ///< For its predictions.
+};
 
 static inline Body *world_body(const World *world, int index)
 {
