@@ -53,20 +53,6 @@ static void judge(const Model *model, Budget *budget)
     budget->busy = remembered(model, budget) > (budget->busy ? QUIET_BELOW : BUSY_ABOVE);
 }
 
-void budget_gather(Island *island)
-{
-    Budget *budget = &island->budget;
-    *budget = (Budget){0};
-    for (int k = 0; k < island->bodies.count; k++) {
-        const Budget *own = &island_body(island, k)->budget;
-        budget->interrupted = greater(budget->interrupted, own->interrupted);
-        budget->direct_spent = (float)greater(budget->direct_spent, own->direct_spent);
-        budget->busy |= own->busy;
-        budget->direct_first |= own->direct_first;
-    }
-    judge(island->model, budget);
-}
-
 void budget_interrupt(Island *island, double times)
 {
     double cost = square(island->bodies.count + island->ties.count),

@@ -32,9 +32,6 @@ static inline bool is_stubborn(const Island *island)
     return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO || is_tower(island);
 }
 
-/// Takes the island's budget from its bodies'.
-void budget_gather(Island *island);
-
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.
 void budget_interrupt(Island *island, double times);
 

@@ -24,30 +24,51 @@ static bool is_pressed(const Island *island)
     return false;
 }
 
-double energy_gain(const Island *island)
+/// A step's accounts, in joules but for `pushes`.
+typedef struct Accounts {
+    double before, after; ///< Kinetic.
+    double surplus;
+    double work, mean_work; ///< Of the bodies' own forces: along their moves, and at their mean velocities.
+    double kicks;           ///< Twice what those forces would give bodies at rest.
+    double pushes;          ///< N·s, from those forces
+} Accounts;
+
+static void join_accounts(void *total, const void *part)
 {
-    double seconds = island_seconds(island), before = 0, after = 0, work = 0, kicks = 0, pushes = 0, surplus = 0,
-           mean_work = 0;
-    for (int k = 0; k < island->bodies.count; k++) {
+    Accounts *all = total;
+    const Accounts *some = part;
+    *all = (Accounts){all->before + some->before, all->after + some->after,         all->surplus + some->surplus,
+                      all->work + some->work,     all->mean_work + some->mean_work, all->kicks + some->kicks,
+                      all->pushes + some->pushes};
+}
+
+static void add_accounts(const void *context, int first, int end, void *total)
+{
+    const Island *island = context;
+    for (int k = first; k < end; k++) {
         const StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);
-        double mass = body->traits.projectile.mass, kick = vlength(step->accel) * seconds;
-        before += kinetic_energy(body, &step->start);
-        after += kinetic_energy(body, &step->end);
-        surplus += body->surplus;
-        work += mass * vdot(step->accel, step->half.vel) * seconds;
-        mean_work += mass * vdot(step->accel, vlerp(step->start.vel, step->end.vel, 0.5)) * seconds;
-        pushes += mass * kick;
-        kicks += mass * square(kick);
+        Vec3 impulse = vscale(step->accel, step->mass * island_seconds(island));
+        join_accounts(total, &(Accounts){kinetic_energy(body, &step->start), kinetic_energy(body, &step->end),
+                                         body->surplus, vdot(impulse, step->half.vel),
+                                         vdot(impulse, vlerp(step->start.vel, step->end.vel, 0.5)),
+                                         vdot(impulse, impulse) / step->mass, vlength(impulse)});
     }
+}
+
+double energy_gain(const Island *island)
+{
+    Accounts sum = {0};
+    island_sum(island, &(Sum){add_accounts, join_accounts, island, sizeof sum}, &sum);
+    double after = sum.after, work = sum.work;
     if (island->budget.busy) // its move includes being lifted out of overlaps
-        work = clamp(mean_work, work, work + pushes / seconds * island->overlap);
-    double gain = after - before - work - most_mover_work(island) + surplus;
-    if (island->joints > 0) gain -= SWING_RIPPLE * after + 0.01 * (fabs(work) + kicks);
+        work = clamp(sum.mean_work, work, work + sum.pushes / island_seconds(island) * island->overlap);
+    double gain = after - sum.before - work - most_mover_work(island) + sum.surplus;
+    if (island->joints > 0) gain -= SWING_RIPPLE * after + 0.01 * (fabs(work) + sum.kicks);
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
     // would hold back a slow slide, or a tower that has begun to lean.
-    gain -= pushes * lesser(island->residual * island->bodies.count, WORK_DOUBT);
-    return gain > 1e-12 * after && after > 0 && (surplus > 0 || is_pressed(island)) && !is_powered(island)
+    gain -= sum.pushes * lesser(island->residual * island->bodies.count, WORK_DOUBT);
+    return gain > 1e-12 * after && after > 0 && (sum.surplus > 0 || is_pressed(island)) && !is_powered(island)
                ? lesser(gain / after, 1)
                : 0;
 }

@@ -191,7 +191,7 @@ void strike_island(Island *island)
             closing = greater(closing, prepare_strike(model, &island->ties.items[k], first_event));
     if (!rows_build(island, FOR_IMPACT)) return;
 
-    budget_gather(island);
+    budget_judge(island);
     bool exact = all_struck && !island->budget.busy;
     double tolerance = exact ? 1e-13 * (closing + island->speed)
                              : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));

@@ -2,8 +2,12 @@
 
 #include "dynamics/contact.h"
 
+#include <string.h>
+
 #define RECENT_OUTSIDERS 8 // a heap leans on a floor and a few walls; others may be listed twice
-#define THREAD_BLOCK 64    // bodies or ties
+#define MOST_PARTS 32      // of a sum
+#define SCOUTS 8
+#define THREAD_BLOCK 64 // bodies or ties
 
 void island_add_body(Island *island, int body)
 {
@@ -37,7 +41,7 @@ static bool carry_over(Island *island, Link *link)
 {
     Contact *contact = &link->contact;
     bool stepped = contact->stepped_until == island->model->clock.time;
-    contact->aged |= stepped;
+    if (stepped && !contact->aged) contact->aged = true; // a write would take it from another thread's cache
     if (contact->landed) contact_announce_landing(island->model, link);
     // A speculative contact can go even if its step was cut short: the search for pairs will find it again.
     bool idle = !contact->touching && contact->stepped_until >= island->model->clock.time;
@@ -46,13 +50,39 @@ static bool carry_over(Island *island, Link *link)
     return false;
 }
 
+/// Each link of a large heap is a wait for memory, and only then is the next one known. So the lists of the next few
+/// bodies are walked ahead of time, a link of each in turn. A link that goes meanwhile only misleads its scout.
+static void scout(const Island *island, int k, int scouts[SCOUTS])
+{
+    const Model *model = island->model;
+    for (int ahead = k + 1; ahead <= k + SCOUTS; ahead++) {
+        int body = island->bodies.items[ahead], *id = &scouts[ahead % SCOUTS];
+        if (ahead == k + SCOUTS)
+            *id = model->bodies.items[body].first_link;
+        else if (*id != NONE) {
+            const Link *link = &model->links.items[*id];
+            int other = link_other(link, body);
+            if (other != NONE) __builtin_prefetch(&model->bodies.items[other]);
+            *id = link_next(link, body);
+        }
+        if (*id == NONE) continue;
+        const char *at = (const char *)&model->links.items[*id];
+        __builtin_prefetch(at);
+        __builtin_prefetch(at + 64);
+        __builtin_prefetch(at + offsetof(Link, contact.manifold.distance));
+    }
+}
+
 void island_gather(Island *island, int body)
 {
     Model *model = island->model;
     island->loose.count = 0;
     island_add_body(island, body);
+    int scouts[SCOUTS];
+    for (int i = 0; i < SCOUTS; i++) scouts[i] = NONE;
     for (int k = 0; k < island->bodies.count; k++) {
         int index = island->bodies.items[k];
+        if (k + SCOUTS < island->bodies.count && !model->loan) scout(island, k, scouts);
         for (Link *link = model_link(model, model_body(model, index)->first_link), *next; link; link = next) {
             next = model_link(model, link_next(link, index));
             int other = link_other(link, index), slot = other == NONE ? 0 : model_body(model, other)->slot;
@@ -97,32 +127,64 @@ static int find_state(Island *island, int body)
     return island_check(island, array_push(&island->states, step)) ? count : 0;
 }
 
+/// What island_board finds out about some of the bodies.
+typedef struct Census {
+    bool disturbed, calls_lua;
+    double mass, lightest, heaviest, speed, last_impact;
+    Budget budget;
+} Census;
+
+static void join_census(void *total, const void *part)
+{
+    Census *all = total;
+    const Census *some = part;
+    all->disturbed |= some->disturbed;
+    all->calls_lua |= some->calls_lua;
+    all->mass += some->mass;
+    all->lightest = lesser(all->lightest, some->lightest);
+    all->heaviest = greater(all->heaviest, some->heaviest);
+    all->speed = greater(all->speed, some->speed);
+    all->last_impact = greater(all->last_impact, some->last_impact);
+    all->budget.interrupted = greater(all->budget.interrupted, some->budget.interrupted);
+    all->budget.direct_spent = (float)greater(all->budget.direct_spent, some->budget.direct_spent);
+    all->budget.busy |= some->budget.busy;
+    all->budget.direct_first |= some->budget.direct_first;
+}
+
+static void board_range(const void *context, int first, int end, void *total)
+{
+    const Island *island = context;
+    for (int k = first; k < end; k++) {
+        const Body *body = island_body(island, k);
+        State state = motion_state(&body->motion, island->model->clock.time);
+        StepState *step = &island->states.items[k];
+        step->start = step->half = step->end = state;
+        step->rate = step->accel = step->impulse = VEC_ZERO;
+        step->swing = swing_speed(body, state.spin);
+        step->mass = body->traits.projectile.mass;
+        step->body = island->bodies.items[k];
+        step->moves = step->pressed = false;
+        step->supported = body->supported;
+        join_census(total, &(Census){body->disturbed, body->traits.force_function || body->traits.thrust_function,
+                                     step->mass, step->mass, step->mass, top_speed(body, state.vel, state.spin),
+                                     body->last_event, body->budget});
+    }
+}
+
 bool island_board(Island *island)
 {
     if (!island_check(island, array_resize(&island->states, island->bodies.count))) return false;
-    double lightest = INFINITY, heaviest = 0;
-    island->solved = island->disturbed = island->calls_lua = island->has_movers = island->has_stale = false;
-    island->mass = island->speed = island->joints = 0;
-    island->last_impact = -INFINITY;
-    island->squash = 0;
-    for (int k = 0; k < island->bodies.count; k++) {
-        const Body *body = island_body(island, k);
-        State state = motion_state(&body->motion, island->model->clock.time);
-        island->states.items[k] = (StepState){state,
-                                              state,
-                                              state,
-                                              .swing = swing_speed(body, state.spin),
-                                              .body = island->bodies.items[k],
-                                              .supported = body->supported};
-        island->disturbed |= body->disturbed;
-        island->calls_lua |= body->traits.force_function || body->traits.thrust_function;
-        island->mass += body->traits.projectile.mass;
-        island->last_impact = greater(island->last_impact, body->last_event);
-        island->speed = greater(island->speed, top_speed(body, state.vel, state.spin));
-        lightest = lesser(lightest, body->traits.projectile.mass);
-        heaviest = greater(heaviest, body->traits.projectile.mass);
-    }
-    island->mass_ratio = heaviest / lightest;
+    Census census = {.lightest = INFINITY, .last_impact = -INFINITY};
+    island_sum(island, &(Sum){board_range, join_census, island, sizeof census}, &census);
+    island->disturbed = census.disturbed;
+    island->calls_lua = census.calls_lua;
+    island->mass = census.mass;
+    island->mass_ratio = census.heaviest / census.lightest;
+    island->speed = census.speed;
+    island->last_impact = census.last_impact;
+    island->budget = census.budget;
+    island->solved = island->has_movers = island->has_stale = false;
+    island->squash = island->joints = 0;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
         island->joints += tie->is_joint;
@@ -164,6 +226,34 @@ void island_for_each(const Island *island, int count, RangeFunction work, void *
         run_in_parallel(count, THREAD_BLOCK + count / (4 * island->threads), island->threads, work, context);
     else
         work(context, 0, count);
+}
+
+typedef struct Summing {
+    const Sum *sum;
+    int block;
+    _Alignas(64) char parts[MOST_PARTS][128];
+} Summing;
+
+static void sum_part(void *context, int64_t first, int64_t end)
+{
+    Summing *summing = context;
+    summing->sum->add(summing->sum->context, (int)first, (int)end, summing->parts[first / summing->block]);
+}
+
+void island_sum(const Island *island, const Sum *sum, void *total)
+{
+    int count = island->bodies.count;
+    if (count <= 2 * THREAD_BLOCK) {
+        sum->add(sum->context, 0, count, total);
+        return;
+    }
+    Summing summing;
+    summing.sum = sum;
+    summing.block = THREAD_BLOCK + count / MOST_PARTS;
+    int parts = (count - 1) / summing.block + 1;
+    for (int i = 0; i < parts; i++) memcpy(summing.parts[i], total, sum->size);
+    run_in_parallel(count, summing.block, island->threads, sum_part, &summing);
+    for (int i = 0; i < parts; i++) sum->join(total, summing.parts[i]);
 }
 
 void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2])

@@ -15,6 +15,7 @@ typedef struct StepState {
     Vec3 accel;     ///< m/s²: the mean of what its own forces give it
     Vec3 impulse;   ///< N·s: what its links give it in the step
     double swing;   ///< m/s: the speed that its turning gives its surface, at the start; 0 for a ball
+    double mass;    ///< kg
     int body;       ///< NONE for the fixed world.
     bool moves;     ///< For an outsider: it is not at rest.
     bool pressed;   ///< Something bore on it in this step.
@@ -112,6 +113,17 @@ void island_free(Island *island);
 
 /// Calls `work`, with `context`, on blocks of that many bodies or ties, on threads if there are enough.
 void island_for_each(const Island *island, int count, RangeFunction work, void *context);
+
+/// A total over the bodies. It is taken in parts that don't depend on the threads, so neither do its bits.
+typedef struct Sum {
+    void (*add)(const void *context, int first, int end, void *total);
+    void (*join)(void *total, const void *part);
+    const void *context;
+    size_t size; ///< Of the total: no more than 128 bytes.
+} Sum;
+
+/// `total` starts as that of no bodies.
+void island_sum(const Island *island, const Sum *sum, void *total);
 
 /// Passes on whether an allocation worked, and remembers if it did not.
 static inline bool island_check(Island *island, bool allocated)

@@ -146,8 +146,7 @@ static void keep_momentum(Island *island)
     }
     for (int k = 0; k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
-        step->end.vel = vmadd(vmadd(step->start.vel, step->accel, seconds), step->impulse,
-                              1 / island_body(island, k)->traits.projectile.mass);
+        step->end.vel = vmadd(vmadd(step->start.vel, step->accel, seconds), step->impulse, 1 / step->mass);
         if (island->model->settings.planar) step->end.vel.z = 0;
     }
 }

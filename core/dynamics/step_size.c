@@ -33,6 +33,25 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
                                                          sqrt(forces.drag * vlength(forces.accel))));
 }
 
+typedef struct Instant {
+    const Island *island;
+    Moment moment;
+} Instant;
+
+static void limit_bodies(const void *context, int first, int end, void *total)
+{
+    const Instant *at = context;
+    for (int k = first; k < end; k++) limit_body(at->island, k, at->moment, total);
+}
+
+static void join_limits(void *total, const void *part)
+{
+    StepLimits *all = total;
+    const StepLimits *some = part;
+    all->needed = lesser(all->needed, some->needed);
+    all->wanted = lesser(all->wanted, some->wanted);
+}
+
 /// No part of one body may swing through the other within a step, and the points must go on describing the pair.
 static double contact_limit(const Island *island, int k, Moment moment)
 {
@@ -55,7 +74,7 @@ StepLimits step_limits(const Island *island, Moment moment)
 {
     StepLimits limits = {INFINITY, INFINITY};
     bool in_heap = island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
-    for (int k = 0; k < island->bodies.count; k++) limit_body(island, k, moment, &limits);
+    island_sum(island, &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
     for (int k = island->bodies.count; k < island->states.count; k++) // a paddle turns through contacts as a body does
         if (island->states.items[k].moves && island->budget.busy &&
             model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)

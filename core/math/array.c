@@ -1,15 +1,18 @@
 #include "math/array.h"
 
+#include "platform/memory.h"
+
 #include <limits.h>
 #include <string.h>
 
-bool array_grow(void *items, int *capacity, int needed, size_t item_size)
+bool array_grow(void *items, int *capacity, int needed, size_t item_size, bool huge)
 {
     if (needed > INT_MAX / 2) return false;
     int wanted = needed + needed / 2 + 2;
     void *old;
     memcpy(&old, items, sizeof old);
-    void *grown = realloc(old, (size_t)wanted * item_size);
+    size_t bytes = (size_t)wanted * item_size;
+    void *grown = huge ? grow_in_huge_pages(old, (size_t)*capacity * item_size, bytes) : realloc(old, bytes);
     if (!grown) return false;
     memcpy(items, &grown, sizeof grown);
     *capacity = wanted;

@@ -14,13 +14,16 @@
 #define COUNT_OF(fixed) ((int)(sizeof(fixed) / sizeof *(fixed)))
 
 /// `items` is the address of the array's pointer. On failure the array is unchanged.
-bool array_grow(void *items, int *capacity, int needed, size_t item_size);
+bool array_grow(void *items, int *capacity, int needed, size_t item_size, bool huge);
 
 /// Points `items` at a fresh copy of what it points at, or at nothing if that fails.
 bool array_unshare(void *items, int *count, int *capacity, size_t item_size);
 
 #define array_reserve(a, needed)                                                                                       \
-    ((needed) <= (a)->capacity || array_grow(&(a)->items, &(a)->capacity, (needed), sizeof *(a)->items))
+    ((needed) <= (a)->capacity || array_grow(&(a)->items, &(a)->capacity, (needed), sizeof *(a)->items, false))
+/// The same, for an array that every step reads all over. See grow_in_huge_pages.
+#define array_reserve_huge(a, needed)                                                                                  \
+    ((needed) <= (a)->capacity || array_grow(&(a)->items, &(a)->capacity, (needed), sizeof *(a)->items, true))
 #define array_push(a, value) (array_reserve(a, (a)->count + 1) && ((a)->items[(a)->count++] = (value), true))
 #define array_resize(a, size) (array_reserve(a, size) && ((a)->count = (size), true))
 /// After a struct holding the array was copied: gives the copy its own items.

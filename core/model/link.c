@@ -11,8 +11,8 @@ Link *link_create(Model *model, LinkKind kind, int a, int b, int part)
 {
     int id = model->free_link;
     if (id == NONE) {
-        if (!array_resize(&model->links, model->links.count + 1)) return NULL;
-        id = model->links.count - 1;
+        if (!array_reserve_huge(&model->links, model->links.count + 1)) return NULL;
+        id = model->links.count++;
         model->links.items[id].next[0] = NONE;
     }
     Link *link = model_link(model, id);

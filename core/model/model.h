@@ -29,10 +29,10 @@ typedef struct Model {
     ARRAY(Link) links;  ///< In a prediction, only those that model_link has given out are filled in.
     Loan *loan;         ///< NULL unless this is a prediction.
     int free_link;
-    unsigned generations; ///< The last one given to a body or a joint. A restore does not turn it back.
-    WorldEvents events;   ///< Waiting to be handed to the script.
-    unsigned watch;       ///< A bit for each WorldEventKind wanted from every body.
-    bool out_of_memory;   ///< It can be read and freed, but not advanced.
+    unsigned generations;       ///< The last one given to a body or a joint. A restore does not turn it back.
+    WorldEvents events;         ///< Waiting to be handed to the script.
+    unsigned watch;             ///< A bit for each WorldEventKind wanted from every body.
+    _Atomic bool out_of_memory; ///< It can be read and freed, but not advanced.
     Hooks hooks;
 } Model;
 

@@ -1,12 +1,32 @@
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): for madvise
 #include "platform/memory.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+
+#define HUGE_PAGE ((size_t)2 << 20)
+
+void *grow_in_huge_pages(void *block, size_t kept, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    if (bytes >= HUGE_PAGE / 2) {
+        bytes = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+        void *grown = aligned_alloc(HUGE_PAGE, bytes);
+        if (!grown) return NULL;
+        madvise(grown, bytes, MADV_HUGEPAGE);
+        if (block) memcpy(grown, block, kept);
+        free(block);
+        return grown;
+    }
+#endif
+    return realloc(block, bytes);
+}
 
 size_t resident_bytes(void)
 {

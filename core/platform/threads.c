@@ -15,15 +15,18 @@ static struct {
     pthread_cond_t wake;
     pthread_t workers[MOST_THREADS];
     int started;
-    atomic_int sleepers;
+    atomic_int numbered, sleepers;
     atomic_bool stopping;
 
     _Alignas(64) atomic_int seats; ///< How many more workers may join the present work.
     atomic_int left;               ///< How many have joined it and finished.
-    _Atomic int64_t next;
-    int64_t count, block;
+    int64_t count, block, blocks;
+    int threads;
     RangeFunction work;
     void *context;
+    struct {
+        _Alignas(64) _Atomic int64_t next;
+    } shares[MOST_THREADS]; ///< The next block of each thread's share.
 } pool = {ATOMIC_FLAG_INIT, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
 int core_count(void)
@@ -41,10 +44,18 @@ static void spin(int times)
 #endif
 }
 
-static void take_blocks(void)
+/// A thread starts on its own share, which is likely to be in its cache from the last time, and then helps the others.
+static void take_blocks(int thread)
 {
-    for (int64_t first; (first = atomic_fetch_add(&pool.next, pool.block)) < pool.count;)
-        pool.work(pool.context, first, first + pool.block < pool.count ? first + pool.block : pool.count);
+    for (int turn = 0; turn < pool.threads; turn++) {
+        int share = (thread + turn) % pool.threads;
+        int64_t end = pool.blocks * (share + 1) / pool.threads;
+        while (pool.shares[share].next < end) {
+            int64_t block = pool.shares[share].next++, first = block * pool.block;
+            if (block < end)
+                pool.work(pool.context, first, first + pool.block < pool.count ? first + pool.block : pool.count);
+        }
+    }
 }
 
 static void sleep_until_work(void)
@@ -58,10 +69,11 @@ static void sleep_until_work(void)
 
 static void *serve(void *unused)
 {
+    int thread = ++pool.numbered;
     for (int idle = 0; !pool.stopping; idle++) {
         int seats = pool.seats;
         if (seats > 0 && atomic_compare_exchange_strong(&pool.seats, &seats, seats - 1)) {
-            take_blocks();
+            take_blocks(thread);
             pool.left++;
             idle = 0;
         } else if (idle < SPINS) {
@@ -113,11 +125,13 @@ void run_in_parallel(int64_t count, int64_t block, int threads, RangeFunction wo
     pool.block = block;
     pool.work = work;
     pool.context = context;
-    pool.next = 0;
+    pool.blocks = (count - 1) / block + 1;
+    pool.threads = helpers + 1;
+    for (int i = 0; i <= helpers; i++) pool.shares[i].next = pool.blocks * i / pool.threads;
     pool.left = 0;
     pool.seats = helpers;
     if (pool.sleepers > 0) wake_workers();
-    take_blocks();
+    take_blocks(0);
     int joined = helpers - atomic_exchange(&pool.seats, 0);
     for (int waits = 0; pool.left < joined; waits++) spin(waits);
     atomic_flag_clear(&pool.taken);

@@ -33,7 +33,7 @@ static bool make_room(Packed *packed)
     int64_t own = packs * packed->pack_size, impulses = rows * packed->impulses;
     int64_t vectors = impulses + (6 * (int64_t)packed->solver->bodies.count + lanes - 1) / lanes;
     int64_t total = (packs + own + rows * ROW_SIZE + 3 * vectors) * lanes + VECTOR_BYTES;
-    if (total > INT32_MAX || !array_reserve(&packed->room, (int)total)) return false;
+    if (total > INT32_MAX || !array_reserve_huge(&packed->room, (int)total)) return false;
     packed->energies = vector_aligned(packed->room.items);
     packed->pack_numbers = packed->energies + packs * lanes;
     packed->row_numbers = packed->pack_numbers + own * lanes;

@@ -1,5 +1,7 @@
 #include "solver/points.h"
 
+#define THREAD_BODIES 256
+
 void points_free(PointSolver *points)
 {
     array_free(&points->rows);
@@ -32,7 +34,7 @@ static bool make_room(PointSolver *points, const Solver *solver)
     points->solver = solver;
     points->row_size = points->extras.count > 0 ? POINT_EXTRA_SIZE : POINT_SIZE;
     int64_t count = (int64_t)colouring->rows * points->row_size * points->kernels->lanes + VECTOR_BYTES;
-    if (count > INT32_MAX || !array_reserve(&points->room, (int)count)) return false;
+    if (count > INT32_MAX || !array_reserve_huge(&points->room, (int)count)) return false;
     points->numbers = vector_aligned(points->room.items);
     return array_resize(&points->bodies, solver->bodies.count) && array_resize(&points->axes, solver->bodies.count);
 }
@@ -54,11 +56,12 @@ static void free_velocities(const SolverBody *body, double per_root_mass, float 
 }
 
 /// Sets each body's y. Only the change passes through a float, and it is left in place of the velocities.
-static void take_changes(PointSolver *points, Solver *solver)
+static void take_changes(void *context, int64_t first, int64_t end)
 {
+    const PointSolver *points = context;
     double root_mass = sqrt(points->mass);
-    for (int i = 1; i < solver->bodies.count; i++) {
-        SolverBody *body = &solver->bodies.items[i];
+    for (int64_t i = first + 1; i <= end; i++) {
+        SolverBody *body = &points->solver->bodies.items[i];
         PointBody *own = &points->bodies.items[i];
         float free[6];
         free_velocities(body, 1 / root_mass, free);
@@ -69,17 +72,39 @@ static void take_changes(PointSolver *points, Solver *solver)
     }
 }
 
-static void add_free_velocities(PointSolver *points, const Solver *solver)
+static void add_free_velocities(void *context, int64_t first, int64_t end)
 {
+    const PointSolver *points = context;
     double per_root_mass = 1 / sqrt(points->mass);
-    for (int i = 1; i < solver->bodies.count; i++) {
+    for (int64_t i = first + 1; i <= end; i++) {
         float free[6];
-        free_velocities(&solver->bodies.items[i], per_root_mass, free);
+        free_velocities(&points->solver->bodies.items[i], per_root_mass, free);
         UNROLLED (int k = 0; k < 3; k++) {
             points->bodies.items[i].vel[k] += free[k];
             points->bodies.items[i].turn[k] += free[3 + k];
         }
     }
+}
+
+static void take_bodies(void *context, int64_t first, int64_t end)
+{
+    const PointSolver *points = context;
+    double root_mass = sqrt(points->mass);
+    for (int64_t i = first + 1; i <= end; i++) {
+        const SolverBody *body = &points->solver->bodies.items[i];
+        points->bodies.items[i] = (PointBody){.mobility = (float)(points->mass * square(body->linear))};
+        const Vec3 axes[] = {body->angular.x, body->angular.y, body->angular.z};
+        UNROLLED (int k = 0; k < 3; k++)
+            UNROLLED (int j = 0; j < 4; j++)
+                points->axes.items[i].angular[k][j] = j < 3 ? (float)(vaxis(axes[k], j) * root_mass) : 0;
+    }
+    add_free_velocities(context, first, end);
+}
+
+/// Item k of each range is slot k + 1.
+static void for_each_body(PointSolver *points, RangeFunction work)
+{
+    run_in_parallel(points->bodies.count - 1, THREAD_BODIES, points->solver->threads, work, points);
 }
 
 Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
@@ -88,27 +113,20 @@ Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
         solver->failed = true;
         return (Outcome){0};
     }
-    double root_mass = sqrt(points->mass);
-    for (int i = 0; i < solver->bodies.count; i++) {
-        const SolverBody *body = &solver->bodies.items[i];
-        points->bodies.items[i] = (PointBody){.mobility = (float)(points->mass * square(body->linear))};
-        const Vec3 axes[] = {body->angular.x, body->angular.y, body->angular.z};
-        UNROLLED (int k = 0; k < 3; k++)
-            UNROLLED (int j = 0; j < 4; j++)
-                points->axes.items[i].angular[k][j] = j < 3 ? (float)(vaxis(axes[k], j) * root_mass) : 0;
-    }
-    add_free_velocities(points, solver);
+    points->bodies.items[0] = (PointBody){0};
+    points->axes.items[0] = (PointAxes){0};
+    for_each_body(points, take_bodies);
     for_each_colour(&points->colouring, 0, points->kernels->pack, points);
     Outcome outcome = iterate(points, points->kernels->relax, effort);
-    take_changes(points, solver);
+    for_each_body(points, take_changes);
     return outcome;
 }
 
-Outcome points_solve_again(PointSolver *points, Solver *solver, Effort effort)
+Outcome points_solve_again(PointSolver *points, __attribute__((unused)) Solver *solver, Effort effort)
 {
-    add_free_velocities(points, solver);
+    for_each_body(points, add_free_velocities);
     for_each_colour(&points->colouring, 0, points->kernels->halve, points);
     Outcome outcome = iterate(points, points->kernels->press, effort);
-    take_changes(points, solver);
+    for_each_body(points, take_changes);
     return outcome;
 }

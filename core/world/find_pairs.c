@@ -172,14 +172,9 @@ Outlook find_pairs(World *world, int index)
     return (Outlook){search.neighbours, search.test.lands};
 }
 
-typedef struct IslandSearch {
-    World *world;
-    const Island *island;
-} IslandSearch;
-
 static void search_block(void *context, int64_t first, int64_t end)
 {
-    const IslandSearch *all = context;
+    const WorldIsland *all = context;
     Findings *findings = &all->world->findings.items[first / BLOCK];
     for (int64_t k = first; k < end; k++) {
         PairSearch search;
@@ -197,7 +192,7 @@ void find_island_pairs(World *world, const Island *island)
     if (!world->model.out_of_memory) {
         // A prediction copies its bodies as it meets them, which only one thread may do.
         int threads = world->model.loan || blocks < FEWEST_SHARED ? 1 : island->threads;
-        run_in_parallel(island->bodies.count, BLOCK, threads, search_block, &(IslandSearch){world, island});
+        run_in_parallel(island->bodies.count, BLOCK, threads, search_block, &(WorldIsland){world, island});
         for (int i = 0; i < blocks; i++) findings_apply(world, &world->findings.items[i]);
     }
     profile_enter(world->model.hooks.profile, before);

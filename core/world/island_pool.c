@@ -16,11 +16,20 @@ Island *island_take(World *world)
     return island;
 }
 
+static void hold_range(void *context, int64_t first, int64_t end)
+{
+    const WorldIsland *at = context;
+    for (int64_t k = first; k < end; k++) {
+        Body *body = island_body(at->island, k);
+        if (body->regime != REGIME_HELD) body_sync(at->world, at->island->bodies.items[k]);
+        body->unpaired = true;
+    }
+}
+
 bool island_hold(World *world, Island *island)
 {
     world->effort += (int64_t)BODY_EFFORT * island->bodies.count;
-    for (int k = 0; k < island->bodies.count; k++)
-        if (island_body(island, k)->regime != REGIME_HELD) body_sync(world, island->bodies.items[k]);
+    island_for_each(island, island->bodies.count, hold_range, &(WorldIsland){world, island});
     return world_check(world, island_board(island));
 }
 

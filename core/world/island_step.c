@@ -14,20 +14,26 @@
 #define FEWEST_BATCHED 8
 #define MOST_BATCHED 400
 
+static void commit_range(void *context, int64_t first, int64_t end)
+{
+    const WorldIsland *at = context;
+    for (int64_t k = first; k < end; k++) {
+        Body *body = island_body(at->island, k);
+        body->stamp++;
+        withdraw(at->world, body);
+        body->disturbed = false;
+        plan_record(at->world, at->island->bodies.items[k]);
+    }
+}
+
 void step_commit(World *world, Island *island)
 {
-    if (island->status == STATUS_OK && isfinite(island->end)) step_set_motions(island);
-    for (int k = 0; k < island->bodies.count; k++) {
-        Body *body = island_body(island, k);
-        if (island->status != STATUS_OK) {
-            body_hold(world, island->bodies.items[k]);
-            continue;
-        }
-        body->stamp++;
-        withdraw(world, body);
-        body->disturbed = false;
-        plan_record(world, island->bodies.items[k]);
+    if (island->status != STATUS_OK) {
+        for (int k = 0; k < island->bodies.count; k++) body_hold(world, island->bodies.items[k]);
+        return;
     }
+    if (isfinite(island->end)) step_set_motions(island);
+    island_for_each(island, island->bodies.count, commit_range, &(WorldIsland){world, island});
 }
 
 static double next_poll(const Model *model)
@@ -95,6 +101,12 @@ static bool add_to_group(World *world, const int *bodies, int count)
     return true;
 }
 
+static void share_budget(void *context, int64_t first, int64_t end)
+{
+    const Island *island = context;
+    for (int64_t k = first; k < end; k++) island_body(island, k)->budget = island->budget;
+}
+
 /// Moves on the island of body `index`. Whatever comes loose from it joins the group.
 static Status step_part(World *world, int index)
 {
@@ -108,11 +120,8 @@ static Status step_part(World *world, int index)
     }
     bool ready = add_to_group(world, island->loose.items, island->loose.count) && island_hold(world, island);
     if (ready && body_needs_steps(world, index)) {
-        budget_gather(island);
-        for (int k = 0; k < island->bodies.count; k++) {
-            island_body(island, k)->unpaired = true;
-            island_body(island, k)->budget = island->budget;
-        }
+        budget_judge(island);
+        island_for_each(island, island->bodies.count, share_budget, island);
         refresh_contacts(island, false);
         bool may_part = !island->budget.busy && (island->disturbed || island->has_stale);
         if (!may_part || !end_parted_contacts(island)) return step_held(world, island);

@@ -60,14 +60,9 @@ void publish(World *world, Body *body)
     if (!box_serves(world, body, margin)) put_in_tree(world, body, margin);
 }
 
-typedef struct Publishing {
-    const World *world;
-    const Island *island;
-} Publishing;
-
 static void describe_range(void *context, int64_t first, int64_t end)
 {
-    const Publishing *all = context;
+    const WorldIsland *all = context;
     for (int64_t k = first; k < end; k++) {
         Body *body = island_body(all->island, k);
         Errand *errand = &all->world->errands.items[k];
@@ -85,7 +80,7 @@ void publish_island(World *world, const Island *island)
 {
     int count = island->bodies.count;
     if (!world_check(world, array_resize(&world->errands, count))) return;
-    island_for_each(island, count, describe_range, &(Publishing){world, island});
+    island_for_each(island, count, describe_range, &(WorldIsland){world, island});
     for (int k = 0; k < count; k++) {
         if (!world->errands.items[k].moves) continue;
         neighbour_list_end(&world->broad.neighbours, &island_body(island, k)->neighbours);

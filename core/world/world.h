@@ -45,6 +45,12 @@ struct World {
     Loan loan;                ///< For its predictions.
 };
 
+/// The context of work on a range of an island's bodies.
+typedef struct WorldIsland {
+    World *world;
+    const Island *island;
+} WorldIsland;
+
 static inline Body *world_body(const World *world, int index)
 {
     return model_body(&world->model, index);
