@@ -1,6 +1,7 @@
 #include "solver/points.h"
 
-#define THREAD_BODIES 256
+#define THREAD_BODIES 256 // in a block
+#define TAPER 0.3         // of the iterations
 
 void points_free(PointSolver *points)
 {
@@ -39,10 +40,17 @@ static bool make_room(PointSolver *points, const Solver *solver)
     return array_resize(&points->bodies, solver->bodies.count) && array_resize(&points->axes, solver->bodies.count);
 }
 
-static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort)
+/// Successive over-relaxation. Overdoing each correction carries a load through a deep heap several times as fast, but
+/// leaves a ripple. So the fewer the iterations or the bodies the less it is overdone, and it tapers off at the end.
+/// `caution` is about the number of iterations that are too few for any.
+static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort, double caution)
 {
     Outcome outcome = {0};
+    double doubt = greater(caution / effort.iterations, 2 / sqrt(points->bodies.count));
+    double excess = greater((1 - doubt) / (1 + doubt), 0);
     do {
+        double left = effort.iterations - 1 - outcome.iterations;
+        points->excess = (float)(excess * lesser(left / (TAPER * effort.iterations), 1));
         for_each_colour(&points->colouring, 0, kernel, points);
         outcome.residual = largest_change(&points->colouring);
     } while (++outcome.iterations < effort.iterations && outcome.residual > effort.tolerance);
@@ -117,7 +125,7 @@ Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
     points->axes.items[0] = (PointAxes){0};
     for_each_body(points, take_bodies);
     for_each_colour(&points->colouring, 0, points->kernels->pack, points);
-    Outcome outcome = iterate(points, points->kernels->relax, effort);
+    Outcome outcome = iterate(points, points->kernels->relax, effort, 1);
     for_each_body(points, take_changes);
     return outcome;
 }
@@ -126,7 +134,7 @@ Outcome points_solve_again(PointSolver *points, __attribute__((unused)) Solver *
 {
     for_each_body(points, add_free_velocities);
     for_each_colour(&points->colouring, 0, points->kernels->halve, points);
-    Outcome outcome = iterate(points, points->kernels->press, effort);
+    Outcome outcome = iterate(points, points->kernels->press, effort, 3);
     for_each_body(points, take_changes);
     return outcome;
 }

@@ -70,6 +70,7 @@ typedef struct PointSolver {
     ARRAY(float) room;
     float *numbers;
     int row_size;
+    float excess; ///< The share by which this iteration overdoes each correction.
 } PointSolver;
 
 /// The first solve, from the solver's `free` velocities.

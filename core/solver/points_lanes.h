@@ -89,13 +89,13 @@ INLINE void relax_within(Speeds *speeds, Lanes *axes, int count, Lanes mass, Lan
     UNROLLED (ptrdiff_t i = 0; i < count; i++) set_impulse(speeds, axes + i * POINT_AXIS, wanted[i] * scale);
 }
 
-INLINE void relax_row(const Pack *pack, Speeds *speeds, Lanes *row, bool extras, bool rubs)
+INLINE void relax_row(const Pack *pack, Speeds *speeds, Lanes *row, float excess, bool extras, bool rubs)
 {
-    Lanes normal = most(row[POINT_IMPULSE] - row[POINT_MASS] * speed_along(speeds, row), all(0));
+    Lanes normal = most(row[POINT_IMPULSE] - row[POINT_MASS] * (1 + excess) * speed_along(speeds, row), all(0));
     if (extras) normal = least(normal, row[POINT_HIGH]);
     set_impulse(speeds, row, normal);
     if (!rubs) return;
-    relax_within(speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS], row[POINT_FRICTION] * normal);
+    relax_within(speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS] * (1 + excess / 2), row[POINT_FRICTION] * normal);
     if (extras && pack->rolls)
         relax_within(speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
 }
@@ -121,7 +121,8 @@ INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, bool 
     for (ptrdiff_t k = 0; k < packs->count; k++)
         UNROLLED (int p = 0; p < count; p++)
             if (p == 0 || k < packs[p].count)
-                relax_row(&packs[p], &speeds[p], rows_of(points, &packs[p]) + k * points->row_size, extras, rubs);
+                relax_row(&packs[p], &speeds[p], rows_of(points, &packs[p]) + k * points->row_size, points->excess,
+                          extras, rubs);
     UNROLLED (int p = 0; p < count; p++) {
         put_back(points, &packs[p], &speeds[p], per_mobility[p]);
         packs[p].change = largest(speeds[p].change * speeds[p].mobility);
