@@ -35,8 +35,7 @@
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
-#define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
-#define SLOW 0.1      // m/s: below this, what Gauss-Seidel leaves would be much of the motion
+#define SLOW 0.1 // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 static double remembered(const Model *model, const Budget *budget)
 {
@@ -70,11 +69,12 @@ void budget_count_step(Island *island, double needed)
 void budget_measure_squash(Island *island)
 {
     double sum = 0, count = 1;
-    island->overlap = 0;
+    island->overlap = island->most_squash = 0;
     for (const Tie *tie = island->ties.items; tie < island->ties.items + island->ties.count; tie++) {
         if (tie->is_joint || tie->gap > 0) continue;
         sum -= tie->gap / tie->size;
         count++;
+        island->most_squash = greater(-tie->gap / tie->size, island->most_squash);
         island->overlap = greater(-tie->gap, island->overlap);
     }
     island->squash = sum / count;

@@ -8,6 +8,8 @@
 
 #define STUBBORN_RATIO 100 // of masses
 
+#define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
+
 #define DENSE 2.2           // links for each body
 #define SLENDER 1.1         // the same, for a tower, which Gauss-Seidel would let bend
 #define LEANING 1.0         // m/s: any faster, and a tower is coming apart

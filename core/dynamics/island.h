@@ -75,6 +75,7 @@ typedef struct Island {
     bool calls_lua;     ///< Some body has a force or thrust function.
     double last_impact; ///< s: the latest that any of its bodies had
     double squash;      ///< The mean overlap of the contacts that touch, in inner radii.
+    double most_squash; ///< The greatest.
     double overlap;     ///< m: the deepest
     bool has_movers;    ///< Some outsider moves.
     bool has_stale;     ///< Some contact's points must be found again.

@@ -9,6 +9,7 @@
 #include "dynamics/update_contacts.h"
 
 #define PUSH_OUT 0.3 // of an overlap, in one step
+#define SETTLED 4    // slops: a heap that has stopped is not stirred to undo less
 #define EASING 3     // times as fast as a quiet island undoes an overlap
 
 /// Fills in what a row needs for a turning or moving support, or for rolling resistance.
@@ -47,7 +48,8 @@ static void add_contact(const Island *island, int64_t k)
     describe_friction(contact, constraint);
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
     double range = landing_range(island, k, seconds);
-    double easing = EASING * easing_speed(contact->size), allowed = contact->slop / 4;
+    double easing = EASING * easing_speed(contact->size),
+           allowed = contact->slop * (island->speed < STANDING ? SETTLED : 0.25);
     for (int i = 0; i < contact->manifold.count; i++) {
         const ManifoldPoint *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];

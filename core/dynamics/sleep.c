@@ -2,9 +2,10 @@
 
 #include "dynamics/integrate.h"
 
-#define STILL_TIME 0.3    // s
-#define STILL_SPEED 5e-4  // m/s
-#define STILL_CHANGE 3e-5 // m/s, in that time
+#define STILL_TIME 0.3      // s
+#define STILL_SPEED 5e-4    // m/s
+#define STILL_CHANGE 3e-5   // m/s, in that time
+#define SLIGHT_SQUASH 0.008 // inner radii: a heap need not stay awake to creep out of less
 // What the solver leaves unsolved shows as a tremor, which is no sign of motion.
 #define TREMOR 50        // times the residual
 #define MOST_TREMOR 5e-3 // m/s
@@ -17,7 +18,9 @@ void sleep_track(const Island *island, int k)
     double tremor = lesser(TREMOR * island->residual, MOST_TREMOR), slow = STILL_SPEED + tremor;
     if (vmost(vabs(step->end.vel)) <= slow) {
         Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
-        bool still = greater(top_speed(body, mean, step->rate), top_speed(body, step->end.vel, step->end.spin)) <= slow;
+        bool may_creep = island->budget.busy && island->joints == 0 && island->most_squash < SLIGHT_SQUASH;
+        bool still = top_speed(body, step->end.vel, step->end.spin) <= slow &&
+                     (may_creep || top_speed(body, mean, step->rate) <= slow);
         if (still && top_speed(body, vsub(step->end.vel, stillness->vel), vsub(step->end.spin, stillness->spin)) <=
                          STILL_CHANGE + tremor)
             return;
