@@ -8,6 +8,7 @@
 #define SLIGHT_SQUASH 0.008 // inner radii: a heap need not stay awake to creep out of less
 // What the solver leaves unsolved shows as a tremor, which is no sign of motion.
 #define TREMOR 50        // times the residual
+#define BUSY_TREMOR 3e-4 // m/s: a few iterations leave slow ripples that the residual does not show
 #define MOST_TREMOR 5e-3 // m/s
 
 void sleep_track(const Island *island, int k)
@@ -15,10 +16,11 @@ void sleep_track(const Island *island, int k)
     const StepState *step = &island->states.items[k];
     Body *body = island_body(island, k);
     Stillness *stillness = &body->stillness;
-    double tremor = lesser(TREMOR * island->residual, MOST_TREMOR), slow = STILL_SPEED + tremor;
+    double tremor = clamp(TREMOR * island->residual, island->budget.busy ? BUSY_TREMOR : 0, MOST_TREMOR),
+           slow = STILL_SPEED + tremor;
     if (vmost(vabs(step->end.vel)) <= slow) {
         Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
-        bool may_creep = island->budget.busy && island->joints == 0 && island->most_squash < SLIGHT_SQUASH;
+        bool may_creep = island->joints == 0 && island->most_squash < SLIGHT_SQUASH;
         bool still = top_speed(body, step->end.vel, step->end.spin) <= slow &&
                      (may_creep || top_speed(body, mean, step->rate) <= slow);
         if (still && top_speed(body, vsub(step->end.vel, stillness->vel), vsub(step->end.spin, stillness->spin)) <=
