@@ -80,6 +80,13 @@ void budget_measure_squash(Island *island)
     island->squash = sum / count;
 }
 
+void budget_count_squash(Island *island)
+{
+    if (!is_dense(island) || island->squash < MOST_SQUASH) return;
+    budget_interrupt(island, MOST_REMEMBERED);
+    budget_judge(island);
+}
+
 void budget_judge(Island *island)
 {
     judge(island->model, &island->budget);
@@ -194,8 +201,9 @@ void budget_solve(Island *island, double tolerance, Need need)
 bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need)
 {
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
-    take_outcome(island, solve(&island->points, &island->solver,
-                               (Effort){budget_tolerance(island), iterations_for(island, need)}));
+    take_outcome(island,
+                 solve(&island->points, &island->solver,
+                       (Effort){budget_tolerance(island), iterations_for(island, need), .plain = island->has_movers}));
     profile_enter(island->profile, before);
     // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
     if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island))

@@ -68,3 +68,6 @@ bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
 
 /// A heap that has sunk into itself is given more iterations, until it no longer has.
 void budget_measure_squash(Island *island);
+
+/// A quiet heap that is deep in itself would take every step again, to no purpose.
+void budget_count_squash(Island *island);

@@ -6,6 +6,7 @@
 #define COARSE_ANGLE 0.2  // rad
 #define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
 #define MOST_FLUTTER 64   // steps in each dt
+#define MOST_PULLS 4      // joints of one body that are taken to pull alike
 #define FINE_STEPS 4
 #define MOST_REMEMBERED 6 // steps in each dt
 #define RATE_MEMORY 100.0 // s
@@ -27,21 +28,45 @@ double joint_angle(const Joint *joint, const Side sides[2])
     return atan2(vdot(vcross(from, to), rotate(sides[0].state.rot, joint->axes[0])), vdot(from, to));
 }
 
-/// A taut chain rings like a string, and a step too long for its highest note shakes it apart. This is about that note,
-/// in rad/s: a link that turns about its centre against the pull at its ends.
-static double flutter_rate(const Model *model, const Link *link, const Side sides[2])
+/// For one end, in 1/m: how the pull along `way` resists its moving and turning aside, with its neighbour doing the
+/// opposite. `way` is in the body's axes.
+static double sideways_stiffness(const Joint *joint, int end, const Body *body, Vec3 way)
+{
+    Vec3 arm = unrotate(body->inertia.axes, joint->anchors[end]);
+    way = unrotate(body->inertia.axes, way);
+    double per_length = joint->traits.length > 0 ? 2 / joint->traits.length : 0, turning = 0;
+    Vec3 along = vcross(arm, way);
+    UNROLLED (int i = 0; i < 3; i++) {
+        double aside = vdot(arm, arm) - square(vaxis(arm, i)) - square(vaxis(along, i));
+        double lever = fabs(vdot(arm, way) - vaxis(arm, i) * vaxis(way, i));
+        turning = greater((lever + per_length * aside) / vaxis(body->inertia.moments, i), turning);
+    }
+    return per_length + turning;
+}
+
+double joint_flutter(const Model *model, const Link *link, const Side sides[2])
 {
     const Joint *joint = &link->joint;
-    double pull = vlength(vec(joint->loads[0], joint->loads[1], sides->planar ? 0 : joint->loads[2])), fastest = 0;
+    Vec3 line = VEC_ZERO;
+    double most = 0;
     for (int end = 0; end < 2; end++) {
         const Body *body = sides[end].slot ? model_body(model, link->bodies[end]) : NULL;
         if (!body || body->joint_count < 2) continue;
-        Vec3 arm = unrotate(body->inertia.axes, joint->anchors[end]), way = vunit(arm), moments = body->inertia.moments;
-        double across = (moments.x + moments.y + moments.z - vdot(vmul(way, way), moments)) / 2;
-        double stiffness = vlength(arm) / across + (joint->traits.length > 0 ? 2 / joint->traits.length : 0); // 1/m
-        fastest = greater(fastest, 2 * pull * stiffness / body->traits.projectile.mass);
+        if (joint->traits.length > 0 && vzero(line))
+            line = vunit(vsub(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1)));
+        Vec3 way = vzero(line) ? vunit(joint->anchors[end]) : unrotate(sides[end].state.rot, line);
+        most = greater(lesser(body->joint_count, MOST_PULLS) * sideways_stiffness(joint, end, body, way) /
+                           body->traits.projectile.mass,
+                       most);
     }
-    return sqrt(fastest);
+    return most;
+}
+
+static double flutter_rate(const Model *model, const Link *link, const Side sides[2])
+{
+    const double *loads = link->joint.loads;
+    double pull = vlength(vec(loads[0], loads[1], sides->planar ? 0 : loads[2]));
+    return pull > 0 ? sqrt(pull * joint_flutter(model, link, sides)) : 0;
 }
 
 // Steps that change length with each swing would slowly drain it, so the step rate of the fastest part is kept up.

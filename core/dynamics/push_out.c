@@ -49,6 +49,18 @@ static void ease_rows(void *context, int64_t first, int64_t end)
     }
 }
 
+/// The greatest speed, in m/s, that any row asks for.
+static double fastest_wanted(const Solver *solver)
+{
+    double fastest = 0;
+    for (const Constraint *constraint = solver->constraints.items;
+         constraint < solver->constraints.items + solver->constraints.count; constraint++)
+        for (const Row *row = solver->rows.items + constraint->first;
+             row < solver->rows.items + constraint->first + constraint->count; row++)
+            if (row->high > row->low) fastest = greater(row->low == 0 ? -row->offset : fabs(row->offset), fastest);
+    return fastest;
+}
+
 typedef struct Ease {
     Island *island;
     double seconds;
@@ -75,18 +87,42 @@ static void ease_bodies(void *context, int64_t first, int64_t end)
     }
 }
 
+/// The share of the solver's answer that joints can take. A chain that is pulled straight any harder snaps through to
+/// the other side, and ends up more stretched than it was.
+static double taut_share(const Island *island)
+{
+    double most = 1;
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
+        if (!island->ties.items[k].is_joint) continue;
+        const Constraint *constraint = &island->solver.constraints.items[k];
+        double squares = 0;
+        for (int i = 0; i < constraint->count && i < 3; i++)
+            squares += square(island->solver.rows.items[constraint->first + i].impulse);
+        Side sides[2];
+        island_sides(island, k, AT_HALF, sides);
+        if (squares > 0)
+            most = greater(sqrt(squares) * island_seconds(island) *
+                               joint_flutter(island->model, island_link(island, k), sides),
+                           most);
+    }
+    return 1 / most;
+}
+
 void push_out(Island *island)
 {
     Solver *solver = &island->solver;
-    double seconds = island_seconds(island), fastest = 0, share = 1, residual = island->residual;
+    double seconds = island_seconds(island), fastest = 0, residual = island->residual;
     for (int k = 0; k < island->ties.count; k++)
         if (is_strained(island_link(island, k))) fastest = greater(fastest, link_easing(island_link(island, k)));
     if (fastest == 0) return;
     for (int k = 1; k <= island->bodies.count; k++)
         for (int i = 0; i < 6; i++) solver->bodies.items[k].free[i] = 0;
     island_for_each(island, island->ties.count, ease_rows, island);
-    budget_solve(island, (island->budget.busy ? 1e-2 : 1e-4) * fastest, NEED_ROUGH);
+    double tolerance = (island->budget.busy ? 1e-2 : 1e-4) * fastest;
+    if (fastest_wanted(solver) <= tolerance) return;
+    budget_solve(island, tolerance, NEED_ROUGH);
     island->residual = residual;
+    double share = taut_share(island);
     for (int k = 0; k < island->bodies.count; k++) { // a wedged body would otherwise squirt out
         State change;
         solver_get_body(solver, k + 1, &change);

@@ -83,6 +83,7 @@ static Status try_rattle(Island *island, bool may_retry)
 static Status take_step(Island *island)
 {
     budget_measure_squash(island);
+    if (!island->budget.busy) budget_count_squash(island);
     choose_end(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
         Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);

@@ -47,7 +47,7 @@ static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort,
 {
     Outcome outcome = {0};
     double doubt = greater(caution / effort.iterations, 2 / sqrt(points->bodies.count));
-    double excess = greater((1 - doubt) / (1 + doubt), 0);
+    double excess = effort.plain ? 0 : greater((1 - doubt) / (1 + doubt), 0);
     do {
         double left = effort.iterations - 1 - outcome.iterations;
         points->excess = (float)(excess * lesser(left / (TAPER * effort.iterations), 1));

@@ -52,6 +52,7 @@ typedef struct Effort {
     double direct;     ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
+    bool plain;        ///< The rows may contradict each other, so no correction is overdone.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
 } Effort;
 

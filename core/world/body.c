@@ -42,14 +42,16 @@ void body_hold(World *world, int index)
 {
     Body *body = world_body(world, index);
     if (body->regime == REGIME_ATTACHED) return;
+    bool was_held = body->regime == REGIME_HELD && body->listed && body->unpaired && body->traits.kind == KIND_DYNAMIC;
     body_sync(world, index);
     neighbour_list_end(&world->broad.neighbours, &body->neighbours);
     const Layer *moving = &world->broad.layers[LAYER_MOVING];
     for (int i = 0; body->collider.shape.kind == SHAPE_GROUND && i < moving->bodies.count; i++)
         plan_renewal(world, moving->bodies.items[i]);
     body->disturbed = body->unpaired = true;
-    FOR_EACH_LINK (link, &world->model, index)
-        if (link->kind == LINK_CONTACT) link->contact.stale = true;
+    if (!was_held) // else a deck would go through its links for each crate that lands on it
+        FOR_EACH_LINK (link, &world->model, index)
+            if (link->kind == LINK_CONTACT) link->contact.stale = true;
     body->stillness = (Stillness){world->model.clock.time};
     body->skips = 0;
     body->window = lesser(body->window, FIRST_WINDOW);
