@@ -4,7 +4,7 @@
 // widens from fine to coarse as more than FINE_STEPS in each dt are needed.
 #define FINE_ANGLE 0.03   // rad
 #define COARSE_ANGLE 0.2  // rad
-#define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
+#define FLUTTER_ANGLE 1.8 // rad: a step is stable up to 2
 #define MOST_FLUTTER 64   // steps in each dt
 #define MOST_PULLS 4      // joints of one body that are taken to pull alike
 #define FINE_STEPS 4
@@ -44,7 +44,8 @@ static double sideways_stiffness(const Joint *joint, int end, const Body *body, 
     return per_length + turning;
 }
 
-double joint_flutter(const Model *model, const Link *link, const Side sides[2])
+/// See Joint.
+static double find_flutter(const Model *model, const Link *link, const Side sides[2])
 {
     const Joint *joint = &link->joint;
     Vec3 line = VEC_ZERO;
@@ -62,13 +63,6 @@ double joint_flutter(const Model *model, const Link *link, const Side sides[2])
     return most;
 }
 
-static double flutter_rate(const Model *model, const Link *link, const Side sides[2])
-{
-    const double *loads = link->joint.loads;
-    double pull = vlength(vec(loads[0], loads[1], sides->planar ? 0 : loads[2]));
-    return pull > 0 ? sqrt(pull * joint_flutter(model, link, sides)) : 0;
-}
-
 // Steps that change length with each swing would slowly drain it, so the step rate of the fastest part is kept up.
 double joint_step_limit(const Model *model, Link *link, const Side sides[2])
 {
@@ -76,7 +70,10 @@ double joint_step_limit(const Model *model, Link *link, const Side sides[2])
     double dt = model->settings.dt, now = model->clock.time;
     double swing = joint_types[joint->kind]->swing_rate(model, link, sides), needed = swing / FINE_ANGLE;
     if (needed > FINE_STEPS / dt) needed = greater(sqrt(needed * FINE_STEPS / dt), swing / COARSE_ANGLE);
-    needed = greater(needed, lesser(flutter_rate(model, link, sides) / FLUTTER_ANGLE, MOST_FLUTTER / dt));
+    if (joint->flutter == 0 || floor(now / dt) != floor(joint->step_rate_time / dt)) // it changes slowly
+        joint->flutter = find_flutter(model, link, sides);
+    double pull = vlength(vec(joint->loads[0], joint->loads[1], sides->planar ? 0 : joint->loads[2]));
+    needed = greater(needed, lesser(sqrt(pull * joint->flutter) / FLUTTER_ANGLE, MOST_FLUTTER / dt));
     double remembered = joint->step_rate / (1 + (now - joint->step_rate_time) / RATE_MEMORY);
     joint->step_rate = greater(remembered, lesser(needed, MOST_REMEMBERED / dt));
     joint->step_rate_time = now;

@@ -83,7 +83,3 @@ double joint_slop(const Joint *joint);
 
 /// The faster of its bodies' spins, in rad/s. That of a body held at its centre counts by `centred_share`.
 double joint_turn_rate(const Model *model, const Link *link, const Side sides[2], double centred_share);
-
-/// A taut chain rings like a string, and a step too long for its highest note shakes it apart. This is about the square
-/// of that note, in rad/s, for each newton of the joint's pull.
-double joint_flutter(const Model *model, const Link *link, const Side sides[2]);

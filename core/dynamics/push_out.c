@@ -98,12 +98,7 @@ static double taut_share(const Island *island)
         double squares = 0;
         for (int i = 0; i < constraint->count && i < 3; i++)
             squares += square(island->solver.rows.items[constraint->first + i].impulse);
-        Side sides[2];
-        island_sides(island, k, AT_HALF, sides);
-        if (squares > 0)
-            most = greater(sqrt(squares) * island_seconds(island) *
-                               joint_flutter(island->model, island_link(island, k), sides),
-                           most);
+        most = greater(sqrt(squares) * island_seconds(island) * island_link(island, k)->joint.flutter, most);
     }
     return 1 / most;
 }

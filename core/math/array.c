@@ -12,10 +12,10 @@ bool array_grow(void *items, int *capacity, int needed, size_t item_size, bool h
     void *old;
     memcpy(&old, items, sizeof old);
     size_t bytes = (size_t)wanted * item_size;
-    void *grown = huge ? grow_in_huge_pages(old, (size_t)*capacity * item_size, bytes) : realloc(old, bytes);
+    void *grown = huge ? grow_in_huge_pages(old, (size_t)*capacity * item_size, &bytes) : realloc(old, bytes);
     if (!grown) return false;
     memcpy(items, &grown, sizeof grown);
-    *capacity = wanted;
+    *capacity = (int)(bytes / item_size);
     return true;
 }
 

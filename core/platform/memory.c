@@ -12,20 +12,20 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 
-void *grow_in_huge_pages(void *block, size_t kept, size_t bytes)
+void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
 {
 #ifdef MADV_HUGEPAGE
-    if (bytes >= HUGE_PAGE / 2) {
-        bytes = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-        void *grown = aligned_alloc(HUGE_PAGE, bytes);
+    if (*bytes >= HUGE_PAGE / 2) {
+        *bytes = (*bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+        void *grown = aligned_alloc(HUGE_PAGE, *bytes);
         if (!grown) return NULL;
-        madvise(grown, bytes, MADV_HUGEPAGE);
+        madvise(grown, *bytes, MADV_HUGEPAGE);
         if (block) memcpy(grown, block, kept);
         free(block);
         return grown;
     }
 #endif
-    return realloc(block, bytes);
+    return realloc(block, *bytes);
 }
 
 size_t resident_bytes(void)

@@ -10,5 +10,5 @@ size_t resident_bytes(void);
 void release_memory(void);
 
 /// As realloc, for a block of `kept` bytes. From a megabyte up it gets huge pages, where there are any. They save
-/// looking up pages, and waste up to 2 MB.
-void *grow_in_huge_pages(void *block, size_t kept, size_t bytes);
+/// looking up pages, and `bytes` is rounded up to fill them.
+void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes);

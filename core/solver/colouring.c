@@ -8,32 +8,35 @@ void colouring_free(Colouring *colouring)
 {
     array_free(&colouring->packs);
     array_free(&colouring->scratch);
+    array_free(&colouring->used);
 }
 
 // Each takes the first colour that both its bodies have free. Within a colour the longest go first.
 int colouring_sort(Colouring *colouring, const Constraint *constraints, int count, int bodies)
 {
-    if (!array_reserve(&colouring->scratch, 3 * count + 2 * bodies)) return -1;
-    int *order = colouring->scratch.items, *colours = order + count, *by_length = colours + count,
-        *used = by_length + count;
+    if (!array_reserve(&colouring->scratch, 3 * count) || !array_reserve(&colouring->used, 2 * bodies)) return -1;
+    int *order = colouring->scratch.items, *colours = order + count, *by_length = colours + count;
     int ends[ALL_COLOURS] = {0}, lengths[CONSTRAINT_ROWS + 2] = {0}, distinct = 0, sorted = 0;
-    uint64_t present = 0;
-    memset(used, 0, 2 * (size_t)bodies * sizeof *used);
+    uint64_t present[2] = {0}, *used = memset(colouring->used.items, 0, 2 * (size_t)bodies * sizeof *used);
     for (int i = 0; i < count; i++) {
         const int *slots = constraints[i].slots;
         lengths[CONSTRAINT_ROWS + 1 - constraints[i].count]++;
         if (constraints[i].count == 0) continue;
-        int wall = !slots[0] || !slots[1], *a = &used[2 * slots[0] + wall], *b = &used[2 * slots[1] + wall];
-        int colour = __builtin_ctz((unsigned)~(*a | *b)), bit = colour < COLOURS ? 1 << colour : 0;
+        int wall = !slots[0] || !slots[1];
+        uint64_t *a = &used[2 * slots[0] + wall], *b = &used[2 * slots[1] + wall];
+        int colour = __builtin_ctzll(~(*a | *b));
+        uint64_t bit = colour < COLOURS ? UINT64_C(1) << colour : 0;
         *a |= slots[0] ? bit : 0;
         *b |= slots[1] ? bit : 0;
         colours[i] = colour + wall * FIRST_WALL_COLOUR;
-        present |= UINT64_C(1) << colours[i];
+        present[wall] |= UINT64_C(1) << colour;
         distinct += ends[colours[i]]++ == 0 || !bit;
     }
     for (int k = 1; k < COUNT_OF(lengths); k++) lengths[k] += lengths[k - 1];
     for (int i = 0; i < count; i++) by_length[lengths[CONSTRAINT_ROWS - constraints[i].count]++] = i;
-    for (; present; present &= present - 1) sorted = ends[__builtin_ctzll(present)] += sorted;
+    for (int wall = 0; wall < 2; wall++)
+        for (uint64_t left = present[wall]; left; left &= left - 1)
+            sorted = ends[__builtin_ctzll(left) + wall * FIRST_WALL_COLOUR] += sorted;
     for (int i = sorted - 1; i >= 0; i--) order[--ends[colours[by_length[i]]]] = by_length[i];
     colouring->count = count;
     colouring->sorted = sorted;

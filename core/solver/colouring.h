@@ -5,7 +5,7 @@
 #include "platform/threads.h"
 #include "solver/solver.h"
 
-#define COLOURS 24 // in each of the two groups below
+#define COLOURS 63 // in each of the two groups below
 #define ALL_COLOURS (2 * (COLOURS + 1))
 #define FIRST_WALL_COLOUR (COLOURS + 1)
 #define MOST_LANES 8
@@ -29,6 +29,7 @@ typedef struct Colouring {
     int rows;          ///< Packed rows, in all.
     int threads;       ///< For the functions below.
     ARRAY(int) scratch;
+    ARRAY(uint64_t) used; ///< For each body and group, a bit for each colour.
 } Colouring;
 
 /// True for the last colour of a group, whose packs may share bodies.

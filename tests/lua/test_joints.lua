@@ -114,6 +114,34 @@ return {
       near(energy() / before, 1, CONTACT)
     end
   end,
+  ["the ropes of a bridge do not stretch when a heavy crate lands on it"] = function()
+    for _, place in ipairs { vec(4.013, 5.6, 0.003), vec(3.3, 5.7), vec(4.6, 5.5, 0.1) } do
+      local world, planks = lob.world(), {}
+      for i = 1, 17 do
+        local x, last = (i - 1) / 2, planks[i - 1]
+        planks[i] = i < 17 and world:box { pos = { x + 0.25, 5 }, size = { 0.4, 0.05, 1 }, mass = 2 } or nil
+        for z = -0.45, 0.45, 0.9 do
+          local left, right, plank = vec(x - 0.05, 5, z), vec(x + 0.05, 5, z), planks[i]
+          world:rope {
+            a = last or left,
+            b = plank or right,
+            a_pos = last and left,
+            b_pos = plank and right,
+            length = 0.12,
+          }
+        end
+      end
+      world:box { pos = place, size = { 0.8, 0.8, 0.8 }, mass = 100 }
+      for _ = 1, 120 do
+        world:step()
+        for i = 2, #planks do
+          local a, b = planks[i - 1], planks[i]
+          local span = (a.pos + a.rot * vec(0.2, 0, 0.45)):distance(b.pos + b.rot * vec(-0.2, 0, 0.45))
+          assert(span < 0.12 * (1 + CONTACT), ("a rope of 0.12 m spans %.4f m"):format(span))
+        end
+      end
+    end
+  end,
   ["a removed joint lets go, and goes with its body"] = function()
     local world = lob.world()
     local bob, other = world:sphere { pos = { 0, -1 } }, world:sphere { pos = { 5, -1 } }
