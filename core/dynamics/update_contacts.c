@@ -153,8 +153,11 @@ static void note_landing(const Island *island, int64_t k)
          gap++) {
         if (gap->distance > contact->manifold.distance + contact->slop) continue;
         Jacobian along = {gap->normal, {vsub(gap->point, ends[0]), vsub(gap->point, ends[1])}};
-        contact->landing_speed =
-            greater(contact->landing_speed, -jacobian_speed(&along, 0, a) - jacobian_speed(&along, 1, b));
+        for (Moment moment = AT_START; moment <= AT_HALF; moment++) { // one may have been set moving in the step
+            double parting = jacobian_speed(&along, 0, step_state_at(island_end(island, k, 0), moment)) +
+                             jacobian_speed(&along, 1, step_state_at(island_end(island, k, 1), moment));
+            contact->landing_speed = greater(contact->landing_speed, -parting);
+        }
     }
     contact->landed = contact->landing_speed > PARTING_SPEED;
 }
