@@ -4,6 +4,7 @@
 #include "solver/gauss_seidel.h"
 #include "solver/newton.h"
 #include "solver/points.h"
+#include "solver/serial.h"
 
 #include <string.h>
 
@@ -221,6 +222,18 @@ TEST(gauss_seidel_converges_to_the_laws_of_contact)
     }
 }
 
+TEST(gauss_seidel_one_row_at_a_time_converges_to_the_laws_of_contact)
+{
+    for (long seed = 1; seed <= 8 * SEEDS; seed++) {
+        Scene scene = {2, 0, 3, .planar = seed & 1, .slides = seed & 2, .rolls = seed & 4, .extras = true};
+        Solver solver = pose(&scene, seed, widest(), 1);
+        assert_true(suits_serial(&solver));
+        gauss_seidel_serial(&solver, 20000, 1e-12, &(Outcome){0});
+        assert_contact_laws(&solver, 1e-7);
+        solver_free(&solver);
+    }
+}
+
 TEST(the_point_solver_converges_to_the_laws_of_contact)
 {
     for (int i = 0; i < COUNT_OF(scenes); i++) {
@@ -276,6 +289,7 @@ int main(void)
         cmocka_unit_test(gauss_seidel_gives_the_same_bits_at_any_width_and_on_any_threads),
         cmocka_unit_test(the_point_solver_gives_the_same_bits_at_any_width_and_on_any_threads),
         cmocka_unit_test(gauss_seidel_converges_to_the_laws_of_contact),
+        cmocka_unit_test(gauss_seidel_one_row_at_a_time_converges_to_the_laws_of_contact),
         cmocka_unit_test(the_point_solver_converges_to_the_laws_of_contact),
         cmocka_unit_test(newton_agrees_with_gauss_seidel_without_friction),
         cmocka_unit_test(newton_converges_to_the_laws_of_contact),

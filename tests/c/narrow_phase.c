@@ -238,6 +238,44 @@ TEST(the_short_cuts_for_boxes_change_nothing)
     }
 }
 
+/// Places a shape. The scene is ready once both are placed.
+static void scene_place(Scene *scene, int i, Shape shape, Vec3 pos, Quat rot)
+{
+    scene->shapes[i] = shape;
+    assert_true(shape_finish(&scene->shapes[i]));
+    shape_part(&scene->shapes[i], &scene->shapes[i], 0, &scene->parts[i]);
+    scene->solids[i] = solid_make(&scene->parts[i], &(State){pos, rot});
+}
+
+TEST(a_capsule_that_points_at_a_face_is_as_near_as_its_nearer_end)
+{
+    for (int way = -1; way <= 1; way += 2) {
+        Scene scene;
+        Manifold manifold;
+        scene_place(&scene, 0, (Shape){SHAPE_BOX, .size = {4, 1, 4}}, VEC_ZERO, QUAT_IDENTITY);
+        scene_place(&scene, 1, (Shape){SHAPE_CAPSULE, .radius = 0.1, .length = 1}, vec(0, 1.3, 0),
+                    quat_about(vec(0, 0, 1), 90 * way));
+        manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, &manifold);
+        assert_near(manifold.distance, 1.3 - 0.5 - 0.5 - 0.1, 1e-12);
+        scene_end(&scene);
+    }
+}
+
+TEST(a_spike_that_has_swung_through_a_thin_wall_is_sent_back)
+{
+    Scene scene;
+    Manifold manifold;
+    Vec3 centre, corners[] = {{0, -3, 0}, {0.2, 1, 0}, {-0.2, 1, 0.2}, {-0.2, 1, -0.2}};
+    Shape spike = {SHAPE_HULL};
+    assert_int_equal(shape_convex_hull(&spike, corners, 4, &centre), HULL_OK);
+    scene_place(&scene, 0, (Shape){SHAPE_BOX, .size = {40, 0.01, 40}}, VEC_ZERO, QUAT_IDENTITY);
+    scene_place(&scene, 1, spike, vec(0, 0.5, 0), QUAT_IDENTITY); // 2.5 m is through, and 1.5 m is not
+    manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, &manifold);
+    assert_near(manifold.points[0].normal.y, 1, 1e-12);
+    assert_near(manifold.distance, -2.505, 1e-12);
+    scene_end(&scene);
+}
+
 static double gap_at(const Scene *scene, const Motion motions[2], double time)
 {
     State states[] = {motion_state(&motions[0], time), motion_state(&motions[1], time)};
@@ -286,6 +324,8 @@ int main(void)
         cmocka_unit_test(two_hulls_get_the_widest_gap_of_all_their_faces_and_edges),
         cmocka_unit_test(a_ball_or_capsule_gets_its_gap_from_the_nearest_edge_or_face),
         cmocka_unit_test(the_short_cuts_for_boxes_change_nothing),
+        cmocka_unit_test(a_capsule_that_points_at_a_face_is_as_near_as_its_nearer_end),
+        cmocka_unit_test(a_spike_that_has_swung_through_a_thin_wall_is_sent_back),
         cmocka_unit_test(a_short_sweep_of_near_neighbours_misses_no_touch_that_dense_sampling_sees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

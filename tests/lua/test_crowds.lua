@@ -445,10 +445,10 @@ end)
 
 claim("poured balls are round again when they have settled", function(n)
   local world, balls = poured_balls(n, 0.5)
-  world:run(8)
+  world:run(4)
   for i, ball in ipairs(balls) do
     for j = 1, i - 1 do
-      assert(ball.pos:distance(balls[j].pos) > 0.098, "two balls overlap by over 2%")
+      assert(ball.pos:distance(balls[j].pos) > 0.099, "two balls overlap by over 1%")
     end
   end
 end)

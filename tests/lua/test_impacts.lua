@@ -171,6 +171,18 @@ return {
     near(top.rot * vec(1, 0), lob.rot(momentum, math.deg(momentum:length() / 10 * 20)) * vec(1, 0))
     near(top.angular_momentum, momentum)
   end,
+  ["a box that lands flat, a hair off level, leaves as the closed form says"] = function()
+    check.for_seeds(100, function()
+      local world, speed, slip, bounce = lob.world { gravity = 0 }, check.uniform(1, 9), check.uniform(0, 0.1), 0.3
+      world:ground()
+      local size = vec(check.uniform(0.4, 1), 0.3, check.uniform(0.4, 1))
+      local tilt = lob.rot(check.way(), 1e-9)
+      local box = world:box { pos = { 0, 1 }, size = size, rot = tilt, vel = { slip, -speed }, bounce = bounce }
+      world:run(1 / speed)
+      near(box.vel, { 0, bounce * speed }) -- all four corners stick and rebound alike, so it does not turn
+      near(box.spin, { 0, 0 })
+    end)
+  end,
   ["a planar world keeps bodies in their plane"] = function()
     local world = lob.world { planar = true, wind = { 0, 0, 9 } }
     world:ground { rot = lob.rot { roll = 20 } }
