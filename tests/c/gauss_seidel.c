@@ -21,10 +21,10 @@ typedef struct Scene {
 } Scene;
 
 static const Scene scenes[] = {
-    {60, COLOURS + 15, 2, .slides = true},
+    {COLOURS + 36, COLOURS + 15, 2, .slides = true},
     {60, 0, 2, .planar = true, .slides = true},
     {60, 0, 2, .slides = true, .rolls = true, .extras = true},
-    {61, COLOURS + 15, 1, .planar = true, .slides = true, .rolls = true, .extras = true},
+    {COLOURS + 37, COLOURS + 15, 1, .planar = true, .slides = true, .rolls = true, .extras = true},
     {200, 0, 3},
     {3, 0, 2, .slides = true, .extras = true},
 };
