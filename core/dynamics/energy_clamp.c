@@ -4,6 +4,7 @@
 #include "dynamics/rows.h"
 
 #define IMPULSE_DOUBT 1e-4 // of the kinetic energy
+#define JOINTS_DOUBT 1e-3  // of the kinetic energy: where only joints act, a smaller gain is taken for ripple
 #define WORK_DOUBT 2e-5    // m/s
 #define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
@@ -68,7 +69,8 @@ double energy_gain(const Island *island)
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
     // would hold back a slow slide, or a tower that has begun to lean.
     gain -= sum.pushes * lesser(island->residual * island->bodies.count, WORK_DOUBT);
-    return gain > 1e-12 * after && after > 0 && (sum.surplus > 0 || is_pressed(island)) && !is_powered(island)
+    return gain > 1e-12 * after && after > 0 &&
+                   (sum.surplus > 0 || is_pressed(island) || gain > JOINTS_DOUBT * after) && !is_powered(island)
                ? lesser(gain / after, 1)
                : 0;
 }

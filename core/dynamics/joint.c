@@ -4,7 +4,7 @@
 // widens from fine to coarse as more than FINE_STEPS in each dt are needed.
 #define FINE_ANGLE 0.03   // rad
 #define COARSE_ANGLE 0.2  // rad
-#define FLUTTER_ANGLE 1.8 // rad: a step is stable up to 2
+#define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
 #define MOST_FLUTTER 64   // steps in each dt
 #define MOST_PULLS 4      // joints of one body that are taken to pull alike
 #define FINE_STEPS 4

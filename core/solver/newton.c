@@ -26,7 +26,8 @@
 #define NEARLY_STILL 0.05 // of the fastest free speed
 #define CLOSE_ENOUGH 20   // tolerances
 #define MOST_MINIMA 24
-#define SPARSE 1.5 // constraints for each body, up to which the rows are taken in before the fill is known
+#define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
+#define SPARSE 1.5       // constraints for each body, up to which the rows are taken in before the fill is known
 
 // Costs, in units of one row's Gauss-Seidel iteration.
 #define PRODUCT_COST 5.0
@@ -45,6 +46,7 @@ struct Newton {
     double products;      ///< In a factoring; 0 until that is first needed, and infinity if they are too many.
     double most_products; ///< That a factoring may take.
     double stiffness;     ///< kg
+    double bold;          ///< kg: the stiffness for guesses
     double work;          ///< Left to spend, in the units above.
     double violation;     ///< m/s: the furthest that a row is from its target
     bool factored;        ///< The matrix is right for each cone's `firmness`.
@@ -358,6 +360,20 @@ static Verdict correct_guess(Newton *newton, double tolerance)
     return verdict;
 }
 
+/// Sets the velocities and speeds for the cones that are held, in the dual while that is less work. False if neither
+/// way is open.
+static bool answer_guess(Newton *newton, DualStep *step, bool *in_dual)
+{
+    step->products = 0;
+    *in_dual = *in_dual && dual_step(&newton->dual, step);
+    newton->work -= MULTIPLY_COST * step->products;
+    if (*in_dual) return true;
+    if (!can_factor(newton)) return false;
+    measure(newton, presume, 0);
+    take_step(newton, presume);
+    return true;
+}
+
 /// Returns the error of the last guess. Changing every wrong cone at once is quickest, but can go round in circles.
 static double search_by_guessing(Newton *newton, double tolerance, double fastest)
 {
@@ -368,14 +384,7 @@ static double search_by_guessing(Newton *newton, double tolerance, double fastes
     int fewest = INT32_MAX, stalled = 0;
     guess(newton, (newton->solved ? 0 : NEARLY_STILL) * fastest);
     for (int guesses = 1; newton->work > 0; guesses++) {
-        step.products = 0;
-        in_dual = in_dual && dual_step(&newton->dual, &step);
-        newton->work -= MULTIPLY_COST * step.products;
-        if (!in_dual) {
-            if (!can_factor(newton)) break;
-            measure(newton, presume, 0);
-            take_step(newton, presume);
-        }
+        if (!answer_guess(newton, &step, &in_dual)) break;
         verdict = correct_guess(newton, tolerance);
         if (!(verdict.error > (guesses < USUAL_GUESSES ? 1 : CLOSE_ENOUGH) * tolerance) ||
             guesses >= (in_dual ? MOST_GUESSES : USUAL_GUESSES))
@@ -418,7 +427,7 @@ static double search(Newton *newton, double tolerance, bool guesses_only)
     }
     double noisy = lesser(1e10, 1e17 * tolerance / sqrt(fastest)) * lightest; // beyond this, rounding wins
     double stiffest = greater(WARY_STIFFNESS * mass, lesser(LAST_STIFFNESS * mass, noisy));
-    newton->stiffness = lesser(BOLD_STIFFNESS * mass, stiffest);
+    newton->stiffness = newton->bold = lesser(BOLD_STIFFNESS * mass, stiffest);
     start_over(newton);
     double error = search_by_guessing(newton, tolerance, sqrt(fastest));
     if (error <= CLOSE_ENOUGH * tolerance) return error;
@@ -426,6 +435,54 @@ static double search(Newton *newton, double tolerance, bool guesses_only)
     newton->stiffness = WARY_STIFFNESS * mass;
     start_over(newton);
     return search_by_minima(newton, tolerance, stiffest);
+}
+
+static bool is_two_sided(const Cone *cone)
+{
+    return cone->count == 1 && isinf(cone->low) && isinf(cone->high);
+}
+
+/// True if joints bear far more than the bodies feel.
+static bool is_self_stressed(const Newton *newton)
+{
+    double largest = 0, felt = 0;
+    FOR_EACH_CONE (cone, newton->rows)
+        if (is_two_sided(cone)) largest = greater(fabs(axes_of(newton, cone)->impulse), largest);
+    for (int s = 1; largest > 0 && s < newton->solver->bodies.count; s++) {
+        const SolverBody *body = &newton->solver->bodies.items[s];
+        Six change;
+        for (int i = 0; i < 6; i++) change[i] = newton->y[s][i] - body->free[i];
+        felt += sqrt(body->mass * dot6(change, change));
+    }
+    return largest > MOST_LEVERAGE * felt;
+}
+
+/// A closed loop of joints has more rows than it needs, and they can pull against each other to no effect. Where they
+/// disagree by a hair that grows without bound, and in a later step it would throw the loop apart. This finds the least
+/// impulses that give the same velocities.
+static void relieve(Newton *newton, double stiffness)
+{
+    cones_unload(newton->solver);
+    start_over(newton);
+    newton->stiffness = stiffness;
+    newton->factored = false;
+    FOR_EACH_CONE (cone, newton->rows) {
+        Axis *axis = axes_of(newton, cone);
+        cone->held = is_two_sided(cone);
+        if (!cone->held) continue;
+        axis->bias -= axis->speed;
+        axis->impulse = axis->speed = 0;
+    }
+    DualStep step = {newton->rows, newton->y, newton->solver->bodies.count, stiffness};
+    bool in_dual = true;
+    for (int rounds = 0; rounds < 2; rounds++) {
+        if (!answer_guess(newton, &step, &in_dual)) {
+            start_over(newton);
+            return;
+        }
+        FOR_EACH_CONE (cone, newton->rows)
+            if (cone->held) axes_of(newton, cone)->impulse -= stiffness * axes_of(newton, cone)->speed;
+    }
 }
 
 static bool expand(Newton *newton, double fill)
@@ -462,6 +519,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     outcome->direct += effort.direct - newton->work / rows;
     newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
     if (isinf(error)) return;
+    if (is_self_stressed(newton)) relieve(newton, newton->bold);
     cones_unload(solver);
     cones_apply(solver);
     outcome->residual = error;
