@@ -23,6 +23,7 @@
 #define USUAL_GUESSES 10  // after which CLOSE_ENOUGH will do
 #define MOST_GUESSES 40   // in the dual, where they are cheap
 #define PATIENCE 2        // guesses that get no fewer cones wrong, before rows are changed one at a time
+#define ASTRAY 8          // cones: a costly guess that gets more wrong than this, and than the last, is not followed up
 #define NEARLY_STILL 0.05 // of the fastest free speed
 #define CLOSE_ENOUGH 20   // tolerances
 #define MOST_MINIMA 24
@@ -389,6 +390,7 @@ static double search_by_guessing(Newton *newton, double tolerance, double fastes
         if (!(verdict.error > (guesses < USUAL_GUESSES ? 1 : CLOSE_ENOUGH) * tolerance) ||
             guesses >= (in_dual ? MOST_GUESSES : USUAL_GUESSES))
             break;
+        if (!in_dual && verdict.wrong >= fewest && verdict.wrong > ASTRAY) break;
         stalled = verdict.wrong < fewest || verdict.wrong == 0 ? 0 : stalled + 1;
         if (verdict.wrong > 0 && verdict.wrong < fewest) fewest = verdict.wrong;
         if (stalled < PATIENCE || !in_dual) continue;
