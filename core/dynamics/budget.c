@@ -24,6 +24,8 @@
 #define RESTING_SQUASH 0.002
 #define SQUASH_PER_SPEED 0.02 // for each m/s
 #define MOST_SQUASH 0.04
+#define DEEP_SQUASH 0.25 // the same, for the deepest alone
+#define DEEP_SHARE 6
 #define MOST_SHARE 16 // times the usual iterations
 
 // Work on Newton's method, in iterations' worth.
@@ -141,6 +143,7 @@ static int iterations_for(const Island *island, Need need)
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     double fewest = island->joints > 0 ? JOINTED_ITERATIONS : VIOLENT_ITERATIONS;
     double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->speed, MOST_SQUASH);
+    squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
     share *= greater(lesser(lesser(squashed, useful), MOST_SHARE), 1);
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), fewest, GENTLE_ITERATIONS));

@@ -8,6 +8,8 @@
 // Where joints are less than this share of a busy island's links, a step for their sake would be spent on contacts.
 #define HEAP_JOINTS 0.2
 #define HEAP_SWING 0.1 // rad in a step, there
+#define MOST_RUSH 1.5  // inner radii that two bodies of a busy island may close in a step
+#define RUSH_STEPS 8   // the most in each dt, for that
 #define MOST_DRAG 0.1  // of its airspeed, that a body may lose in a step
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
@@ -70,6 +72,20 @@ static double contact_limit(const Island *island, int k, Moment moment)
     return lesser(limit, link->contact.manifold.lasts);
 }
 
+/// A body that is shot into a heap would cross several others in a step, while each knows only of those beside it.
+static double rush_limit(const Island *island)
+{
+    double dt = island->model->settings.dt, rate = 0; // inner radii a second
+    for (const Tie *tie = island->ties.items; tie < island->ties.items + island->ties.count; tie++) {
+        if (tie->is_joint || island->speed * dt < MOST_RUSH * tie->size) continue;
+        const StepState *a = &island->states.items[tie->ends[0]], *b = &island->states.items[tie->ends[1]];
+        const Manifold *manifold = &island->model->links.items[tie->link].contact.manifold;
+        if (tie->ends[0] < island->bodies.count && tie->ends[1] < island->bodies.count)
+            rate = greater(vdot(vsub(a->start.vel, b->start.vel), manifold->points[0].normal) / tie->size, rate);
+    }
+    return rate * dt > MOST_RUSH ? greater(MOST_RUSH / rate, dt / RUSH_STEPS) : INFINITY;
+}
+
 StepLimits step_limits(const Island *island, Moment moment)
 {
     StepLimits limits = {INFINITY, INFINITY};
@@ -79,6 +95,7 @@ StepLimits step_limits(const Island *island, Moment moment)
         if (island->states.items[k].moves && island->budget.busy &&
             model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
             limits.needed = lesser(limits.needed, MOST_TURN / 4 / vlength(island->states.items[k].start.spin));
+    if (island->budget.busy) limits.needed = lesser(limits.needed, rush_limit(island));
     for (int k = 0; k < island->ties.count && (island->joints > 0 || !island->budget.busy); k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT) {

@@ -453,6 +453,20 @@ claim("poured balls are round again when they have settled", function(n)
   end
 end)
 
+claim("a heavy shot into poured balls drives none halfway into another", function(n)
+  local world, balls = poured_balls(n, 0.3)
+  world:run(1.5)
+  world:sphere { pos = { 0.1, 4 }, radius = 0.1, mass = 2, vel = { 0, -25 } }
+  for _ = 1, 20 do
+    world:step()
+    for i, ball in ipairs(balls) do
+      for j = 1, i - 1 do
+        assert(ball.pos:distance(balls[j].pos) > 0.075, "two balls overlap by over half a radius")
+      end
+    end
+  end
+end)
+
 -- Sleep
 
 claim("a pile that has stopped sleeps within a second", function(n)

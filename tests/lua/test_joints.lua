@@ -1,5 +1,6 @@
 local check = require "check"
 local lob = require "lob"
+local scenes = require "scenes"
 
 local vec, near, sqrt, pi, G = lob.vec, check.near, math.sqrt, math.pi, check.G
 local CONTACT = 5e-3 -- the promised accuracy
@@ -141,6 +142,38 @@ return {
         end
       end
     end
+  end,
+  ["crates that land on a bridge of hinged planks, or a tonne on a light chain, add no energy"] = function()
+    local function assert_no_gain(world, seconds)
+      local bodies = world:bodies()
+      local first = scenes.energy(world, bodies, 0)
+      while world.time < seconds do
+        world:step()
+        assert(scenes.energy(world, bodies, 0) < first * (1 + 1e-4), "the energy rose")
+      end
+    end
+    for _, mass in ipairs { 5, 20, 100 } do
+      local world, pin, last = lob.world(), vec(0, 5), nil
+      for i = 0, 19 do
+        local angle = -20 + 40 * i / 19
+        local run = lob.direction(angle, 0) * 0.4
+        local plank = world:box { pos = pin + run / 2, size = { 0.38, 0.05, 1 }, rot = angle, mass = 2 }
+        world:hinge { a = last, b = plank, pos = pin }
+        pin, last = pin + run, plank
+      end
+      world:hinge { a = last, pos = pin }
+      for i = 0, 3 do
+        world:box { pos = { 2.7 + 0.7 * i, 6 }, size = { 0.5, 0.5, 0.5 }, mass = mass }
+      end
+      assert_no_gain(world, 1.2)
+    end
+    local world, last = lob.world(), vec(0, 5)
+    for i = 1, 20 do
+      local bead = world:sphere { pos = { i / 5, 5 }, radius = 0.04, mass = i == 20 and 1000 or 0.1 }
+      world:rod { a = last, b = bead }
+      last = bead
+    end
+    assert_no_gain(world, 1.5)
   end,
   ["a removed joint lets go, and goes with its body"] = function()
     local world = lob.world()
