@@ -18,6 +18,7 @@
 #define VIOLENT_ITERATIONS 6
 #define JOINTED_ITERATIONS 12 // an overlap is soon forgotten, but a stretched joint shows
 #define GENTLE_ITERATIONS 20
+#define USELESS 0.1       // of the fastest speed: a residual that calls for more, however violent things are
 #define VIOLENT_SPEED 0.5 // m/s
 
 // The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
@@ -206,7 +207,8 @@ bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     take_outcome(island,
                  solve(&island->points, &island->solver,
-                       (Effort){budget_tolerance(island), iterations_for(island, need), .plain = island->has_movers}));
+                       (Effort){budget_tolerance(island), iterations_for(island, need), .plain = island->has_movers,
+                                .useless = USELESS * island->speed + VIOLENT_SPEED}));
     profile_enter(island->profile, before);
     // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
     if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island))

@@ -1,6 +1,7 @@
 #include "solver/points.h"
 
 #define THREAD_BODIES 256 // in a block
+#define MOST_OVERTIME 8   // times the iterations, for an answer that would be useless
 #define TAPER 0.3         // of the iterations
 
 void points_free(PointSolver *points)
@@ -50,10 +51,11 @@ static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort,
     double excess = effort.plain ? 0 : greater((1 - doubt) / (1 + doubt), 0);
     do {
         double left = effort.iterations - 1 - outcome.iterations;
-        points->excess = (float)(excess * lesser(left / (TAPER * effort.iterations), 1));
+        points->excess = (float)(excess * clamp(left / (TAPER * effort.iterations), 0, 1));
         for_each_colour(&points->colouring, 0, kernel, points);
         outcome.residual = largest_change(&points->colouring);
-    } while (++outcome.iterations < effort.iterations && outcome.residual > effort.tolerance);
+    } while (++outcome.iterations < effort.iterations * (outcome.residual > effort.useless ? MOST_OVERTIME : 1) &&
+             outcome.residual > effort.tolerance);
     return outcome;
 }
 

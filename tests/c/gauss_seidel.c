@@ -99,13 +99,13 @@ static void solve_points(PointSolver *points, Solver *solver, const Scene *scene
             put_floats(points->extras.items[k].drift, row->drift);
         }
     }
-    points_solve(points, solver, (Effort){.iterations = iterations});
+    points_solve(points, solver, (Effort){.iterations = iterations, .useless = INFINITY});
 }
 
 /// The second solve is what hands the first one's impulses back.
 static void take_point_impulses(PointSolver *points, Solver *solver)
 {
-    points_solve_again(points, solver, (Effort){.iterations = 8});
+    points_solve_again(points, solver, (Effort){.iterations = 8, .useless = INFINITY});
     for (int k = 0; k < solver->rows.count; k++) {
         Row *row = &solver->rows.items[k];
         row->impulse = points->rows.items[k].impulse * points->mass;
