@@ -112,16 +112,25 @@ static bool order_constraints(Cones *cones, const Solver *solver)
     return true;
 }
 
+static bool make_room(Cones *cones, const Solver *solver)
+{
+    int count = 0, axes = 0;
+    for (int i = 0; i < solver->constraints.count; i++) {
+        const Constraint *constraint = &solver->constraints.items[i];
+        count += constraint->count * (1 + (constraint->friction > 0) + (constraint->rolling > 0));
+        axes += constraint->count * (1 + 2 * (constraint->friction > 0) + 3 * (constraint->rolling > 0));
+    }
+    return array_reserve(&cones->cones, count) && array_reserve(&cones->axes, axes) &&
+           array_reserve(&cones->dead, solver->rows.count);
+}
+
 static bool expand(Cones *cones, const Solver *solver)
 {
     cones->cones.count = cones->axes.count = cones->dead.count = 0;
-    if (!array_reserve(&cones->dead, solver->rows.count) || !order_constraints(cones, solver)) return false;
+    if (!make_room(cones, solver) || !order_constraints(cones, solver)) return false;
     for (int n = 0; n < solver->constraints.count; n++) {
         int i = cones->order.items[n];
         const Constraint *constraint = &solver->constraints.items[i];
-        if (!array_reserve(&cones->cones, cones->cones.count + 3 * constraint->count) ||
-            !array_reserve(&cones->axes, cones->axes.count + 6 * constraint->count))
-            return false;
         double heaviest =
             greater(solver->bodies.items[constraint->slots[0]].mass, solver->bodies.items[constraint->slots[1]].mass);
         for (int k = 0; k < constraint->count; k++)
