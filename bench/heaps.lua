@@ -62,10 +62,14 @@ end
 
 ---@return Result[]
 function heaps.threads()
-  local scene = heap_scenes.make("pile", 4)
-  local one, two = timing.in_turns(3, in_lob(scene, 1), in_lob(scene, 2))
-  local detail = ("ms for %d bodies: %.3g on one thread, %.3g on two"):format(#scene, 1e3 * one.mean, 1e3 * two.mean)
-  return { { name = "pile, 2 threads", ratio = one.mean / two.mean, least = 1.5, detail = detail } }
+  local results = {}
+  for i, name in ipairs { "pit", "pile" } do
+    local scene = heap_scenes.make(name, 4)
+    local one, two = timing.in_turns(3, in_lob(scene, 1), in_lob(scene, 2))
+    local detail = ("ms for %d bodies: %.3g on one thread, %.3g on two"):format(#scene, 1e3 * one.mean, 1e3 * two.mean)
+    results[i] = { name = name .. ", 2 threads", ratio = one.mean / two.mean, least = 1.5, detail = detail }
+  end
+  return results
 end
 
 --- A larger scene can also be a busier one, so Jolt's growth is given beside lob's.

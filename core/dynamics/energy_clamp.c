@@ -48,10 +48,9 @@ static void add_accounts(const void *context, int first, int end, void *total)
     const Island *island = context;
     for (int k = first; k < end; k++) {
         const StepState *step = &island->states.items[k];
-        const Body *body = island_body(island, k);
         Vec3 impulse = vscale(step->accel, step->mass * island_seconds(island));
-        join_accounts(total, &(Accounts){kinetic_energy(body, &step->start), kinetic_energy(body, &step->end),
-                                         body->surplus, vdot(impulse, step->half.vel),
+        join_accounts(total, &(Accounts){step_energy(step, &step->start), step_energy(step, &step->end), step->surplus,
+                                         vdot(impulse, step->half.vel),
                                          vdot(impulse, vlerp(step->start.vel, step->end.vel, 0.5)),
                                          vdot(impulse, impulse) / step->mass, vlength(impulse)});
     }
@@ -138,7 +137,7 @@ static Vec3 carried(const State *common, Vec3 pos)
 static void mark_pressed(Island *island)
 {
     for (int k = 0; k < island->bodies.count; k++)
-        island->states.items[k].pressed = island_body(island, k)->surplus != 0;
+        island->states.items[k].pressed = island->states.items[k].surplus != 0;
     for (int k = 0; k < island->ties.count; k++)
         if (island->ties.items[k].is_joint || !vzero(island->ties.items[k].impulse))
             island_end(island, k, 0)->pressed = island_end(island, k, 1)->pressed = true;
@@ -151,11 +150,11 @@ void energy_clamp(Island *island, double gain)
     double whole = 0, spare = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].end;
-        whole += kinetic_energy(island_body(island, k), state);
+        whole += step_energy(&island->states.items[k], state);
         if (!island->states.items[k].pressed) continue;
-        spare += kinetic_energy(island_body(island, k),
-                                &(State){state->pos, state->rot, vsub(state->vel, carried(&common, state->pos)),
-                                         vsub(state->spin, common.spin)});
+        spare += step_energy(&island->states.items[k],
+                             &(State){state->pos, state->rot, vsub(state->vel, carried(&common, state->pos)),
+                                      vsub(state->spin, common.spin)});
     }
     double kept = spare > gain * whole ? sqrt(1 - gain * whole / spare) : 0;
     for (int k = 0; k < island->bodies.count; k++) {
@@ -172,14 +171,14 @@ double take_impulses(Island *island)
     for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;
     rows_take_velocities(island, AT_START);
     for (int k = 0; k < island->bodies.count; k++) {
-        before += kinetic_energy(island_body(island, k), &island->states.items[k].half);
-        after += kinetic_energy(island_body(island, k), &island->states.items[k].start);
+        before += step_energy(&island->states.items[k], &island->states.items[k].half);
+        after += step_energy(&island->states.items[k], &island->states.items[k].start);
     }
     if (after <= before * (1 + IMPULSE_DOUBT) || island->has_movers) return 1;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *old = &island->states.items[k].half, *new = &island->states.items[k].start;
         State middle = {old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)};
-        halfway += kinetic_energy(island_body(island, k), &middle);
+        halfway += step_energy(&island->states.items[k], &middle);
     }
     double curve = 2 * (before - 2 * halfway + after), share = clamp(1 - (after - before) / curve, 0, 1);
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {

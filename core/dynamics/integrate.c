@@ -29,8 +29,9 @@ static void kick_range(void *context, int64_t first, int64_t end)
         if (!last) step->half = step->start;
         State *state = last ? &step->end : &step->half, sample = *state;
         if (last) sample.vel = vadd(state->vel, vsub(step->half.vel, step->start.vel));
-        Vec3 accel;
-        if (!own_accel(island->model, step->body, last ? island->end : island->model->clock.time, &sample, &accel)) {
+        Vec3 accel = step->pull;
+        if (!step->is_steady &&
+            !own_accel(island->model, step->body, last ? island->end : island->model->clock.time, &sample, &accel)) {
             kick->status = STATUS_CALLBACK_FAILED;
             return;
         }
@@ -73,7 +74,7 @@ void kick_solver(Island *island, Moment moment)
 {
     Solver *solver = &island->solver;
     double seconds = island_seconds(island) / 2;
-    for (int k = 0; k < island->bodies.count; k++) {
+    for (int k = 0; k < island->bodies.count && !island->all_steady; k++) {
         const AppliedForce *applied = &island_body(island, k)->applied;
         if (applied->until <= island->model->clock.time) continue;
         double g[6];
@@ -122,7 +123,7 @@ static void tumble(const Inertia *inertia, StepState *step, double seconds, doub
 void drift_body(const Island *island, int64_t k)
 {
     StepState *step = &island->states.items[k];
-    const Inertia *inertia = &island_body(island, k)->inertia;
+    const Inertia *inertia = &step->inertia;
     double seconds = island_seconds(island);
     step->rate = step->half.spin;
     step->end = step->half;

@@ -1,6 +1,7 @@
 #include "dynamics/island.h"
 
 #include "dynamics/contact.h"
+#include "model/forces.h"
 
 #include <string.h>
 
@@ -129,7 +130,7 @@ static int find_state(Island *island, int body)
 
 /// What island_board finds out about some of the bodies.
 typedef struct Census {
-    bool disturbed, calls_lua;
+    bool disturbed, calls_lua, unsteady;
     double mass, lightest, heaviest, speed, last_impact;
     Budget budget;
 } Census;
@@ -140,6 +141,7 @@ static void join_census(void *total, const void *part)
     const Census *some = part;
     all->disturbed |= some->disturbed;
     all->calls_lua |= some->calls_lua;
+    all->unsteady |= some->unsteady;
     all->mass += some->mass;
     all->lightest = lesser(all->lightest, some->lightest);
     all->heaviest = greater(all->heaviest, some->heaviest);
@@ -156,6 +158,7 @@ static void board_range(const void *context, int first, int end, void *total)
     const Island *island = context;
     for (int k = first; k < end; k++) {
         const Body *body = island_body(island, k);
+        prefetch_body(island, k, offsetof(Body, motion.turn), offsetof(Body, trail));
         State state = motion_state(&body->motion, island->model->clock.time);
         StepState *step = &island->states.items[k];
         step->start = step->half = step->end = state;
@@ -163,11 +166,16 @@ static void board_range(const void *context, int first, int end, void *total)
         step->swing = swing_speed(body, state.spin);
         step->mass = body->traits.projectile.mass;
         step->body = island->bodies.items[k];
+        step->is_steady = steady_accel(island->model, step->body, &step->pull);
+        step->is_ball = body->collider.shape.kind == SHAPE_SPHERE;
+        step->surplus = body->surplus;
+        step->inner_radius = body->collider.shape.inner_radius;
+        step->inertia = body->inertia;
         step->moves = step->pressed = false;
         step->supported = body->supported;
         join_census(total, &(Census){body->disturbed, body->traits.force_function || body->traits.thrust_function,
-                                     step->mass, step->mass, step->mass, top_speed(body, state.vel, state.spin),
-                                     body->last_event, body->budget});
+                                     !step->is_steady, step->mass, step->mass, step->mass,
+                                     top_speed(body, state.vel, state.spin), body->last_event, body->budget});
     }
 }
 
@@ -178,6 +186,7 @@ bool island_board(Island *island)
     island_sum(island, &(Sum){board_range, join_census, island, sizeof census}, &census);
     island->disturbed = census.disturbed;
     island->calls_lua = census.calls_lua;
+    island->all_steady = !census.unsteady;
     island->mass = census.mass;
     island->mass_ratio = census.heaviest / census.lightest;
     island->speed = census.speed;
@@ -265,7 +274,7 @@ void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2])
 
 bool island_has_applied_force(const Island *island)
 {
-    for (int k = 0; k < island->bodies.count; k++)
+    for (int k = 0; k < island->bodies.count && !island->all_steady; k++)
         if (island_body(island, k)->applied.until > island->model->clock.time) return true;
     return false;
 }

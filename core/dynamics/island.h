@@ -4,7 +4,7 @@
 #include "dynamics/joint.h"
 #include "solver/points.h"
 
-#define PREFETCH_AHEAD 4 // ties
+#define PREFETCH_AHEAD 4 // ties or bodies
 
 /// One body's progress through a step.
 typedef struct StepState {
@@ -15,11 +15,18 @@ typedef struct StepState {
     Vec3 accel;     ///< m/s²: the mean of what its own forces give it
     Vec3 impulse;   ///< N·s: what its links give it in the step
     double swing;   ///< m/s: the speed that its turning gives its surface, at the start; 0 for a ball
-    double mass;    ///< kg
     int body;       ///< NONE for the fixed world.
     bool moves;     ///< For an outsider: it is not at rest.
     bool pressed;   ///< Something bore on it in this step.
     bool supported; ///< Some contact or joint was bearing on it as the step began.
+
+    // What every stage asks of one of the island's own bodies, kept here so that it need not be fetched.
+    bool is_steady; ///< Its own forces give it `pull`, whatever it does.
+    bool is_ball;
+    double mass, surplus; ///< kg and J
+    double inner_radius;  ///< m
+    Vec3 pull;            ///< m/s²
+    Inertia inertia;
 } StepState;
 
 typedef enum Moment { AT_START, AT_HALF, AT_END } Moment;
@@ -72,6 +79,7 @@ typedef struct Island {
 
     // What island_board finds.
     bool disturbed;     ///< Some body's velocity may disagree with its links.
+    bool all_steady;    ///< Every body `is_steady`.
     bool calls_lua;     ///< Some body has a force or thrust function.
     double last_impact; ///< s: the latest that any of its bodies had
     double squash;      ///< The mean overlap of the contacts that touch, in inner radii.
@@ -146,6 +154,14 @@ static inline double island_seconds(const Island *island)
     return island->end - island->model->clock.time;
 }
 
+/// For a loop at body `k`: asks the cache for the bytes from `from` up to `to` of one that it will come to.
+static inline void prefetch_body(const Island *island, int64_t k, size_t from, size_t to)
+{
+    if (k + PREFETCH_AHEAD >= island->bodies.count) return;
+    const char *body = (const char *)island_body(island, k + PREFETCH_AHEAD);
+    for (size_t offset = from; offset < to + 56; offset += 64) __builtin_prefetch(body + offset);
+}
+
 static inline void prefetch_contact(const Island *island, int64_t k)
 {
     const Contact *contact = &island_link(island, k)->contact;
@@ -173,6 +189,12 @@ static inline State *step_state_at(StepState *step, Moment moment)
 }
 
 void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2]);
+
+/// In joules, if one of the island's own bodies were in this state.
+static inline double step_energy(const StepState *step, const State *state)
+{
+    return step->mass * (vdot(state->vel, state->vel) / 2 + spin_energy(&step->inertia, state->rot, state->spin));
+}
 
 /// The speed of the body's fastest point, in m/s.
 static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)

@@ -124,11 +124,25 @@ static void take_forces(const Island *island, int64_t k)
     island->ties.items[k].impulse = contact->impulse = vscale(total, points->mass);
 }
 
+static void prefetch_colliders(const Island *island, int64_t k)
+{
+    for (int end = 0; end < 2; end++) {
+        int index = island->ties.items[k].ends[end];
+        if (index >= island->bodies.count) continue;
+        const Body *body = island_body(island, index);
+        for (size_t offset = 0; offset < offsetof(Collider, filter) + 56; offset += 64)
+            __builtin_prefetch((const char *)&body->collider + offset);
+        __builtin_prefetch(&body->traits);
+        __builtin_prefetch(&body->budget);
+    }
+}
+
 static void finish_contacts(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
     for (int64_t k = first; k < end; k++) {
         if (k + PREFETCH_AHEAD < end) prefetch_contact(island, k + PREFETCH_AHEAD);
+        if (k + PREFETCH_AHEAD < end) prefetch_colliders(island, k + PREFETCH_AHEAD);
         take_forces(island, k);
         if (!carry_contact(island, k)) advance_contact(island, k);
         finish_contact(island, k);

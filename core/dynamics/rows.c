@@ -156,9 +156,9 @@ static void add_bodies(void *context, int64_t first, int64_t end)
 {
     const Build *build = context;
     for (int64_t k = first; k < end; k++) {
-        const Body *body = island_body(build->island, k);
-        solver_set_body(&build->island->solver, (int)k + 1, &body->inertia, body->traits.projectile.mass,
-                        step_state_at(&build->island->states.items[k], build->moment));
+        StepState *step = &build->island->states.items[k];
+        solver_set_body(&build->island->solver, (int)k + 1, &step->inertia, step->mass,
+                        step_state_at(step, build->moment));
     }
 }
 

@@ -241,6 +241,8 @@ static void set_motions(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
     for (int k = (int)first; k < end; k++) {
+        prefetch_body(island, k, 0, offsetof(Body, collider.material));
+        prefetch_body(island, k, offsetof(Body, budget), offsetof(Body, trail));
         if (island->budget.busy) bring_jolt_forward(island, k);
         step_set_motion(island, k);
         if (island->budget.busy)

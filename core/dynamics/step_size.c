@@ -15,20 +15,22 @@
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
 {
     const Body *body = island_body(island, k);
-    const State *state = step_state_at(&island->states.items[k], moment);
+    StepState *step = &island->states.items[k];
+    const State *state = step_state_at(step, moment);
     const Traits *traits = &body->traits;
-    bool steered = traits->thrust_function || !vzero(traits->thrust);
-    if (body->collider.shape.kind != SHAPE_SPHERE || steered) {
+    bool steered = !step->is_steady && (traits->thrust_function || !vzero(traits->thrust));
+    if (!step->is_ball || steered) {
         double per_spin = 1 / vlength(state->spin);
         if (island->joints < island->ties.count || island->joints == 0)
             limits->wanted = lesser(limits->wanted, WANTED_TURN * per_spin);
         limits->needed = lesser(limits->needed, (steered ? WANTED_TURN : MOST_TURN) * per_spin);
     }
-    double fall = vmost(vabs(island->model->settings.medium.gravity)),
-           size = MOST_FALL * body->collider.shape.inner_radius;
+    double fall = vmost(vabs(island->model->settings.medium.gravity)), size = MOST_FALL * step->inner_radius;
     if (island->budget.busy && fall * square(island->model->settings.dt) > size)
         limits->needed = lesser(limits->needed, sqrt(size / fall));
-    if (traits->projectile.drag == 0 && traits->projectile.damping == 0 && traits->projectile.lift == 0) return;
+    if (step->is_steady ||
+        (traits->projectile.drag == 0 && traits->projectile.damping == 0 && traits->projectile.lift == 0))
+        return;
     ForceModel forces =
         body_force_model(&(Pull){island->model, island->bodies.items[k], &body->motion.turn}, state->spin);
     limits->needed = lesser(limits->needed, MOST_DRAG / (force_model_stiffness(&forces, state->vel) +
