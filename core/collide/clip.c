@@ -28,10 +28,6 @@ static inline Side rectangle_side(int k, double offset)
 static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *sides)
 {
     const Hull *hull = solid->part->hull;
-    if (!hull) {
-        *axes = (Mat3){solid->rot.z, solid->rot.x, solid->rot.y};
-        return 0;
-    }
     if (solid->part->is_box) {
         static const int firsts[] = {1, 2, 2, 0, 0, 1}, seconds[] = {2, 1, 0, 2, 1, 0};
         int x = firsts[index], y = seconds[index];
@@ -39,6 +35,10 @@ static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *
         *axes = (Mat3){box_axis(&solid->rot, x), box_axis(&solid->rot, y), box_normal(&solid->rot, index)};
         UNROLLED (int k = 0; k < 4; k++) sides[k] = rectangle_side(k, halves[k & 1 ? x : y]);
         return 4;
+    }
+    if (!hull) {
+        *axes = (Mat3){solid->rot.z, solid->rot.x, solid->rot.y};
+        return 0;
     }
     const Face *face = &hull->faces[index];
     Vec3 x = vperpendicular(face->normal), y = vcross(face->normal, x);

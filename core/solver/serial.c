@@ -104,7 +104,7 @@ void gauss_seidel_serial(Solver *solver, int iterations, double tolerance, Outco
     Cones *rows = &solver->cones;
     Axis *first = rows->axes.items, *last = first + rows->axes.count;
     int bodies = solver->bodies.count;
-    Velocities y, before, trend;
+    Velocities y, before = {{0}}, trend = {{0}};
     cones_load(solver);
     for (int s = 1; s < bodies; s++) memcpy(y[s], solver->bodies.items[s].free, sizeof y[s]);
     for (Axis *axis = first; axis < last; axis++)

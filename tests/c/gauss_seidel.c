@@ -224,7 +224,7 @@ TEST(gauss_seidel_converges_to_the_laws_of_contact)
 
 TEST(gauss_seidel_one_row_at_a_time_converges_to_the_laws_of_contact)
 {
-    for (long seed = 1; seed <= 8 * SEEDS; seed++) {
+    for (long seed = 1; seed <= 8L * SEEDS; seed++) {
         Scene scene = {2, 0, 3, .planar = seed & 1, .slides = seed & 2, .rolls = seed & 4, .extras = true};
         Solver solver = pose(&scene, seed, widest(), 1);
         assert_true(suits_serial(&solver));

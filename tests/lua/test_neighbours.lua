@@ -61,7 +61,7 @@ return {
     check.for_seeds(40, function()
       local world, speed, wait, gap = lob.world(), uniform(0.01, 0.2), uniform(0.1, 1), uniform(0.001, 0.1)
       world:ground { friction = 0 }
-      local ball = world:sphere { pos = { 0, 0.5 }, radius = 0.5, vel = { speed, 0 } }
+      world:sphere { pos = { 0, 0.5 }, radius = 0.5, vel = { speed, 0 } }
       local wall = world:box { pos = { 5, 0.5 }, kind = pick("static", "kinematic") }
       world:run(wait)
       wall.pos = { speed * wait + 1 + gap, 0.5 }
