@@ -15,7 +15,7 @@
 void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
 {
 #ifdef MADV_HUGEPAGE
-    if (*bytes >= HUGE_PAGE / 2) {
+    if (*bytes >= HUGE_PAGE) {
         *bytes = (*bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
         void *grown = aligned_alloc(HUGE_PAGE, *bytes);
         if (!grown) return NULL;

@@ -9,6 +9,6 @@ size_t resident_bytes(void);
 /// Hands freed memory back to the system.
 void release_memory(void);
 
-/// As realloc, for a block of `kept` bytes. From a megabyte up it gets huge pages, where there are any. They save
+/// As realloc, for a block of `kept` bytes. From 2 MB up it gets huge pages, where there are any. They save
 /// looking up pages, and `bytes` is rounded up to fill them.
 void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes);

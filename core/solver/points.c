@@ -1,7 +1,7 @@
 #include "solver/points.h"
 
 #define THREAD_BODIES 256 // in a block
-#define MOST_OVERTIME 8   // times the iterations, for an answer that would be useless
+#define OVERTIME 48       // iterations, up to which it goes on while its answer is useless
 #define TAPER 0.3         // of the iterations
 
 void points_free(PointSolver *points)
@@ -54,8 +54,8 @@ static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort,
         points->excess = (float)(excess * clamp(left / (TAPER * effort.iterations), 0, 1));
         for_each_colour(&points->colouring, 0, kernel, points);
         outcome.residual = largest_change(&points->colouring);
-    } while (++outcome.iterations < effort.iterations * (outcome.residual > effort.useless ? MOST_OVERTIME : 1) &&
-             outcome.residual > effort.tolerance);
+    } while (outcome.residual > (++outcome.iterations < effort.iterations ? effort.tolerance : effort.useless) &&
+             outcome.iterations < (effort.iterations > OVERTIME ? effort.iterations : OVERTIME));
     return outcome;
 }
 
