@@ -23,16 +23,16 @@ void sleep_track(const Island *island, int k)
         bool may_creep = island->joints == 0 && island->most_squash < SLIGHT_SQUASH;
         bool still = top_speed(body, step->end.vel, step->end.spin) <= slow &&
                      (may_creep || top_speed(body, mean, step->rate) <= slow);
-        if (still && top_speed(body, vsub(step->end.vel, stillness->vel), vsub(step->end.spin, stillness->spin)) <=
-                         STILL_CHANGE + tremor)
+        if (still && top_speed(body, vsub(step->end.vel, from_floats(stillness->vel)),
+                               vsub(step->end.spin, from_floats(stillness->spin))) <= STILL_CHANGE + tremor)
             return;
         body->rested &= still;
     } else {
         body->rested = false;
     }
     stillness->since = island->end;
-    stillness->vel = step->end.vel;
-    stillness->spin = step->end.spin;
+    put_floats(stillness->vel, step->end.vel);
+    put_floats(stillness->spin, step->end.spin);
 }
 
 /// A motor that is not stalled is getting somewhere, however slowly.

@@ -49,7 +49,7 @@ typedef struct Stillness {
     double since; ///< s
     union {
         struct {
-            Vec3 vel, spin; ///< As they were then.
+            float vel[3], spin[3]; ///< As they were then.
         };
         Vec3 accel; ///< m/s², if it is asleep: what its own forces gave it as it fell asleep
     };
