@@ -5,6 +5,8 @@
 
 #define IMPULSE_DOUBT 1e-4 // of the kinetic energy
 #define JOINTS_DOUBT 1e-3  // of the kinetic energy: where only joints act, a smaller gain is taken for ripple
+#define MOST_MOVE 4        // times the kinetic energy
+#define MOVE_DOUBT 0.05    // m/s
 #define WORK_DOUBT 2e-5    // m/s
 #define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
@@ -64,7 +66,7 @@ double energy_gain(const Island *island)
     if (island->budget.busy) // its move includes being lifted out of overlaps
         work = clamp(sum.mean_work, work, work + sum.pushes / island_seconds(island) * island->overlap);
     double gain = after - sum.before - work - most_mover_work(island) + sum.surplus;
-    if (island->joints > 0) gain -= SWING_RIPPLE * after + 0.01 * (fabs(work) + sum.kicks);
+    if (island->joints > 0) gain -= SWING_RIPPLE * lesser(after, 2 * sum.before) + 0.01 * (fabs(work) + sum.kicks);
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
     // would hold back a slow slide, or a tower that has begun to lean.
     gain -= sum.pushes * lesser(island->residual * island->bodies.count, WORK_DOUBT);
@@ -186,4 +188,20 @@ double take_impulses(Island *island)
         step->start.spin = vlerp(step->half.spin, step->start.spin, share);
     }
     return share;
+}
+
+void clamp_move(Island *island)
+{
+    double before = island->mass * square(MOVE_DOUBT), during = 0;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        before += step_energy(step, &step->start) +
+                  step->mass * vdot(step->accel, step->accel) * square(island_seconds(island));
+        during += step_energy(step, &step->half);
+    }
+    if (during <= MOST_MOVE * before || island->has_movers || is_powered(island)) return;
+    double kept = sqrt(MOST_MOVE * before / during);
+    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        step->half.vel = vscale(step->half.vel, kept);
+        step->half.spin = vscale(step->half.spin, kept);
+    }
 }

@@ -14,3 +14,7 @@ void energy_clamp(Island *island, double gain);
 /// For an impact: gives the bodies the solver's answer, or as much of it as adds no energy, since a solve that fell
 /// short can. Returns that share.
 double take_impulses(Island *island);
+
+/// Joints that can only just be met, as when a rod lies square to the way that its end can move, ask for speeds without
+/// limit. This bounds the half-step velocities, and leaves the joints to be mended by degrees.
+void clamp_move(Island *island);

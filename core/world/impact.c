@@ -186,6 +186,18 @@ static void set_going(World *world, int index, const State *state)
     motion_coast(&world_body(world, index)->motion, world->model.clock.time, state);
 }
 
+/// A detour voids its bodies' jobs, and one of those may have been the next step of what they are tied to.
+static void rebook_outsiders(World *world, const Island *island)
+{
+    for (int k = island->bodies.count; k < island->states.count; k++) {
+        int index = island->states.items[k].body;
+        if (index == NONE) continue;
+        const Body *body = world_body(world, index);
+        if (body->regime == REGIME_STEPPED && body->window_end < island->end)
+            world_schedule(world, JOB_STEP, body->window_end, index, index, 0);
+    }
+}
+
 /// Sends the struck bodies that are still bound on a detour, to the end of their busy island's step.
 static void take_detour(World *world, const int *bodies, const StepState *states, int count, double end)
 {
@@ -205,10 +217,13 @@ static void take_detour(World *world, const int *bodies, const StepState *states
         for (int k = 0; k < count; k++) {
             const Body *body = world_body(world, bodies[k]);
             if (body->slot) island->states.items[body->slot - 1].start = states[k].start;
-            if (body->slot && body->regime == REGIME_STEPPED) due = lesser(due, body->window_end);
+            if (!body->slot || body->regime != REGIME_STEPPED) continue;
+            due = lesser(due, body->window_end);
+            if (body->window_end > world->model.clock.time) end = lesser(end, body->window_end);
         }
         island_set_end(island, end);
         detour(island);
+        rebook_outsiders(world, island);
         for (int k = 0; k < island->bodies.count; k++) {
             island_body(island, k)->stamp++;
             island_body(island, k)->unpaired = true;

@@ -1,0 +1,111 @@
+-- Random bridges and nets, whose joints form closed loops, under falling loads.
+local check = require "check"
+local lob = require "lob"
+local scenes = require "scenes"
+
+local vec, uniform, pick = lob.vec, check.uniform, check.pick
+
+--- Joins two ends, each `{body, pos}` with no body for a fixed point. Returns a function for how far it is off, in metres.
+local function join(world, kind, a, b)
+  local length = a.pos:distance(b.pos)
+  if kind == "hinge" then
+    world:hinge { a = a.body or b.body, b = a.body and b.body, pos = a.pos }
+  else
+    local a_pos, b_pos = a.body and a.pos, b.body and b.pos
+    world[kind](world, { a = a.body or a.pos, b = b.body or b.pos, a_pos = a_pos, b_pos = b_pos, length = length })
+  end
+  local function follow(side)
+    if not side.body then
+      return function() return side.pos end
+    end
+    local own = side.body.rot:inverse() * (side.pos - side.body.pos)
+    return function() return side.body.pos + side.body.rot * own end
+  end
+  local first, second = follow(a), follow(b)
+  return function()
+    local stretch = first():distance(second()) - length
+    return kind == "rope" and stretch or math.abs(stretch)
+  end
+end
+
+--- Each of these returns its joints, and how far it reaches along x.
+local function bridge(world, size, mass)
+  local kind, count, sag = pick("hinge", "hinge", "rope", "rod"), math.random(4, 24), uniform(8, 40)
+  local gap, sides = kind == "hinge" and 0 or 0.2, kind == "hinge" and { 0 } or { -0.4, 0.4 }
+  local joints, pin, last = {}, vec(0, 5), nil
+  for i = 0, count do
+    local angle = sag * (2 * i / (count - 1) - 1)
+    local run, plank = lob.direction(angle, 0) * size, nil
+    if i < count then
+      local pos = pin + run * (0.5 + gap / 2)
+      plank = world:box { pos = pos, size = { size * (0.95 - gap), 0.05, 1 }, rot = angle, mass = mass }
+    end
+    for _, z in ipairs(sides) do
+      local from = pin + vec(0, 0, z)
+      table.insert(joints, join(world, kind, { body = last, pos = from }, { body = plank, pos = from + run * gap }))
+    end
+    pin, last = pin + run, plank
+  end
+  return joints, count * size
+end
+
+local function net(world, size, mass)
+  local kind, edge, knots, joints = pick("rope", "rod"), math.random(4, 7), {}, {}
+  for i = 0, edge do
+    knots[i] = {}
+    for k = 0, edge do
+      local depth = math.min(i, edge - i, k, edge - k)
+      local knot = { pos = vec(i, -0.3 * depth, k - edge / 2) * size + vec(0, 5) }
+      knot.body = depth > 0 and world:sphere { pos = knot.pos, radius = 0.3 * size, mass = mass } or nil
+      knots[i][k] = knot
+      for _, other in ipairs { knots[i][k - 1] or false, i > 0 and knots[i - 1][k] } do
+        if other and (knot.body or other.body) then table.insert(joints, join(world, kind, other, knot)) end
+      end
+    end
+  end
+  return joints, edge * size
+end
+
+--- Runs a random structure for 2 s, calling `inspect(energy, stretch)` at each step. Both are shares: of the first
+--- energy, and of a plank or a mesh.
+local function drop_on(world, make, inspect)
+  local size, mass = uniform(0.2, 0.6), check.spread(0.5, 5)
+  local joints, span = make(world, size, mass)
+  local weight = mass * check.spread(1, 100)
+  for i = 1, math.random(1, 4) do
+    local pos = vec(span * uniform(0.25, 0.75), 5.3 + 0.8 * i, uniform(-0.1, 0.1))
+    local options = { pos = pos, mass = weight, bounce = pick(0, 0, 0.4) }
+    if math.random(2) == 1 then
+      options.size, options.rot = vec(0.5, 0.5, 0.5), pick(0, uniform(0, 90))
+    else
+      options.radius = 0.3
+    end
+    world[options.size and "box" or "sphere"](world, options)
+  end
+  local bodies = world:bodies()
+  local first = scenes.energy(world, bodies, 0)
+  for _ = 1, 120 do
+    world:step()
+    local stretch = 0
+    for _, error_of in ipairs(joints) do
+      stretch = math.max(stretch, error_of() / size)
+    end
+    inspect(scenes.energy(world, bodies, 0) / first, stretch)
+  end
+end
+
+return {
+  ["a loaded bridge or net gains no energy, and its joints hold"] = function()
+    check.for_seeds(40, function()
+      drop_on(lob.world(), pick(bridge, bridge, net), function(energy, stretch)
+        assert(energy < 1 + 1e-4, "the energy rose")
+        assert(stretch < 0.01, ("a joint is off by %.2g of a link"):format(stretch))
+      end)
+    end)
+  end,
+  ["a net in a planar world, whose cross ties lie square to the plane, gains no energy"] = function()
+    check.for_seeds(8, function()
+      drop_on(lob.world { planar = true }, net, function(energy) assert(energy < 1 + 1e-4, "the energy rose") end)
+    end)
+  end,
+}
