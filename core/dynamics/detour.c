@@ -7,6 +7,7 @@
 #include "dynamics/update_contacts.h"
 
 #define MOST_TURN 1.0 // rad
+#define SQUIRT 3      // times the fastest move: a body that is wedged goes no faster
 #define ITERATIONS 12
 
 /// What body `k` would have done but for the impact: its mean velocities as `half`, and its `end`.
@@ -50,6 +51,17 @@ static void finish(Island *island, int k)
     budget_make_busy(island->model, body);
 }
 
+/// In m/s: of any point of the bodies or of what they lean on, were nothing in the way.
+static double fastest_move(const Island *island)
+{
+    double fastest = 0;
+    for (const StepState *step = island->states.items; step < island->states.items + island->states.count; step++)
+        if (step->body != NONE)
+            fastest =
+                greater(top_speed(model_body(island->model, step->body), step->half.vel, step->half.spin), fastest);
+    return fastest;
+}
+
 void detour(Island *island)
 {
     double seconds = island_seconds(island);
@@ -59,6 +71,7 @@ void detour(Island *island)
         step->half.vel = vadd(plan.half.vel, vsub(step->start.vel, plan.start.vel));
         step->half.spin = vadd(plan.half.spin, vsub(step->start.spin, plan.start.spin));
     }
+    double fastest = SQUIRT * fastest_move(island);
     if (!rows_build(island, FOR_DETOUR)) return;
     solver_solve(&island->solver, (Effort){1e-3 * island->speed, ITERATIONS});
     if (!island_check(island, !island->solver.failed)) return;
@@ -68,6 +81,7 @@ void detour(Island *island)
         double turn =
             island_body(island, k)->collider.shape.kind == SHAPE_SPHERE ? 0 : vlength(step->half.spin) * seconds;
         double share = turn > MOST_TURN ? MOST_TURN / turn : 1; // straight rows say nothing of a longer turn
+        share = lesser(fastest / vlength(step->half.vel), share);
         step->rate = vscale(step->half.spin, share);
         step->end.pos = vmadd(step->start.pos, step->half.vel, share * seconds);
         step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
