@@ -15,6 +15,6 @@ void energy_clamp(Island *island, double gain);
 /// short can. Returns that share.
 double take_impulses(Island *island);
 
-/// Joints that can only just be met, as when a rod lies square to the way that its end can move, ask for speeds without
-/// limit. This bounds the half-step velocities, and leaves the joints to be mended by degrees.
+/// Rows that can only just be met, as in a wedge or where a rod lies square to its end's freedom, ask for speeds
+/// without limit. This bounds the half-step velocities, and leaves the error to be mended by degrees.
 void clamp_move(Island *island);

@@ -121,7 +121,7 @@ Status rattle_move(Island *island)
     do {
         budget_solve(island, budget_tolerance(island), NEED_USUAL);
         rows_take_velocities(island, AT_HALF);
-        if (island->joints > 0) clamp_move(island);
+        if (island->joints > 0 || island->budget.busy) clamp_move(island);
         drift_bodies(island);
     } while (bends && bend_rows(island) && --rounds > 0 &&
              (island->joints > 0 || island->residual <= budget_tolerance(island)));
