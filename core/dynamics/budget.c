@@ -16,7 +16,7 @@
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
 #define VIOLENT_ITERATIONS 6
-#define JOINTED_ITERATIONS 12 // an overlap is soon forgotten, but a stretched joint shows
+#define JOINTED_ITERATIONS 20 // an overlap is soon forgotten, but a stretched joint shows
 #define GENTLE_ITERATIONS 20
 #define USELESS 0.1       // of the fastest speed: a residual that calls for more, however violent things are
 #define VIOLENT_SPEED 0.5 // m/s

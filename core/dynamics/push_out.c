@@ -49,18 +49,6 @@ static void ease_rows(void *context, int64_t first, int64_t end)
     }
 }
 
-/// The greatest speed, in m/s, that any row asks for.
-static double fastest_wanted(const Solver *solver)
-{
-    double fastest = 0;
-    for (const Constraint *constraint = solver->constraints.items;
-         constraint < solver->constraints.items + solver->constraints.count; constraint++)
-        for (const Row *row = solver->rows.items + constraint->first;
-             row < solver->rows.items + constraint->first + constraint->count; row++)
-            if (row->high > row->low) fastest = greater(row->low == 0 ? -row->offset : fabs(row->offset), fastest);
-    return fastest;
-}
-
 typedef struct Ease {
     Island *island;
     double seconds;
@@ -114,7 +102,6 @@ void push_out(Island *island)
         for (int i = 0; i < 6; i++) solver->bodies.items[k].free[i] = 0;
     island_for_each(island, island->ties.count, ease_rows, island);
     double tolerance = (island->budget.busy ? 1e-2 : 1e-4) * fastest;
-    if (fastest_wanted(solver) <= tolerance) return;
     budget_solve(island, tolerance, NEED_ROUGH);
     island->residual = residual;
     double share = taut_share(island);
