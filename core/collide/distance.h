@@ -42,6 +42,10 @@ static inline Vec3 solid_to_world(const Solid *solid, Vec3 own)
 {
     return vadd(solid->pos, mat_apply(&solid->rot, own));
 }
+static inline Vec3 solid_centre(const Solid *solid)
+{
+    return vzero(solid->part->centre) ? solid->pos : solid_to_world(solid, solid->part->centre);
+}
 static inline Vec3 solid_from_world(const Solid *solid, Vec3 point)
 {
     return mat_unapply(&solid->rot, vsub(point, solid->pos));

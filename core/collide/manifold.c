@@ -297,7 +297,7 @@ static inline bool took_short_cut(const Solid *a, const Solid *b, double slop, M
 static Separation from_side_of_centre(const Solid *large, const Solid *small)
 {
     const Hull *hull = large->part->hull;
-    Vec3 centre = solid_from_world(large, solid_to_world(small, small->part->centre));
+    Vec3 centre = solid_from_world(large, solid_centre(small));
     int best = 0;
     for (int f = 1; f < hull->face_count; f++)
         if (height_above(&hull->faces[f], centre) > height_above(&hull->faces[best], centre)) best = f;
@@ -309,7 +309,7 @@ static Separation keep_to_own_side(const Solid *a, const Solid *b, Separation ga
 {
     bool flip = a->part->bounding_radius < b->part->bounding_radius;
     const Solid *large = flip ? b : a, *small = flip ? a : b;
-    Vec3 across = vsub(solid_to_world(b, b->part->centre), solid_to_world(a, a->part->centre));
+    Vec3 across = vsub(solid_centre(b), solid_centre(a));
     if (!large->part->hull || small->part->form == FORM_RING || vdot(gap.normal, across) >= 0) return gap;
     gap = from_side_of_centre(large, small);
     return flip ? separation_flip(gap) : gap;

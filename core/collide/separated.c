@@ -36,11 +36,6 @@ static double above_plane(const Solid *plane, const Solid *b, double enough)
     return rough > enough ? rough : height + vdot(up, part->points[part_support(part, vneg(up), -1)]) - part->radius;
 }
 
-static inline Vec3 solid_centre(const Solid *solid)
-{
-    return vzero(solid->part->centre) ? solid->pos : solid_to_world(solid, solid->part->centre);
-}
-
 double least_distance(const Solid *a, const Solid *b, double enough)
 {
     if (a->part->form < b->part->form) {

@@ -92,6 +92,12 @@ static inline bool shape_is_compound(const Shape *shape, const Shape *other)
     return shape_types[shape->kind]->is_compound && shape_types[shape->kind]->is_compound(other);
 }
 
+/// True if neither meets the other as many parts, so that the two have one contact at most.
+static inline bool shapes_meet_whole(const Shape *a, const Shape *b)
+{
+    return !shape_is_compound(a, b) && !shape_is_compound(b, a);
+}
+
 Inertia shape_inertia(const Shape *shape);
 
 /// Fills in the derived fields, and rebuilds a box's mesh. False, with nothing changed, if memory runs out.

@@ -335,9 +335,7 @@ static double clear_until(Pair *pair)
     if (!a->solid.part->hull && !b->solid.part->hull) return 0;
     if (a->solid.part->form == FORM_PLANE || b->solid.part->form == FORM_PLANE) return 0;
     pair_move(pair, 0);
-    Vec3 across =
-             vsub(solid_to_world(&b->solid, b->solid.part->centre), solid_to_world(&a->solid, a->solid.part->centre)),
-         n = vunit(across);
+    Vec3 across = vsub(solid_centre(&b->solid), solid_centre(&a->solid)), n = vunit(across);
     double gap = vlength(across) - 1.001 * (a->solid.part->bounding_radius + b->solid.part->bounding_radius);
     if (gap <= 0) return 0;
     double drift = pair->jerk > 0 ? pair->jerk * pair->length : 0;

@@ -16,7 +16,6 @@
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
 #define VIOLENT_ITERATIONS 6
-#define JOINTED_ITERATIONS 20 // an overlap is soon forgotten, but a stretched joint shows
 #define GENTLE_ITERATIONS 20
 #define USELESS 0.1       // of the fastest speed: a residual that calls for more, however violent things are
 #define VIOLENT_SPEED 0.5 // m/s
@@ -142,7 +141,8 @@ static int iterations_for(const Island *island, Need need)
     bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
     double share = rough ? 0.5 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
-    double fewest = island->joints > 0 ? JOINTED_ITERATIONS : VIOLENT_ITERATIONS;
+    // An overlap is soon forgotten, but a stretched joint shows.
+    double fewest = island->joints > 0 ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
     double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->speed, MOST_SQUASH);
     squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration

@@ -34,9 +34,8 @@ void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], in
 static void contact_begin(const Model *model, Link *link)
 {
     const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
-    const Shape *first = &a->collider.shape, *second = &b->collider.shape;
     link->contact.slop = pair_slop(a, b);
-    link->contact.is_whole = !shape_is_compound(first, second) && !shape_is_compound(second, first);
+    link->contact.is_whole = shapes_meet_whole(&a->collider.shape, &b->collider.shape);
     link->contact.stepped_until = -1;
     link->contact.touching = link->contact.stale = true;
 }

@@ -141,8 +141,10 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
     for (int64_t k = first; k < end; k++) {
-        if (k + PREFETCH_AHEAD < end) prefetch_contact(island, k + PREFETCH_AHEAD);
-        if (k + PREFETCH_AHEAD < end) prefetch_colliders(island, k + PREFETCH_AHEAD);
+        if (k + PREFETCH_AHEAD < end) {
+            prefetch_contact(island, k + PREFETCH_AHEAD);
+            prefetch_colliders(island, k + PREFETCH_AHEAD);
+        }
         take_forces(island, k);
         if (!carry_contact(island, k)) advance_contact(island, k);
         finish_contact(island, k);

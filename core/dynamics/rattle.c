@@ -79,7 +79,7 @@ static bool bend_contact(const Island *island, int k)
 
 /// Rows are straight lines, and motion curves. This sets each row's offset by where the bodies really end up, and
 /// returns true if that matters to any row that is pushing or should be. A busy island leaves its contacts straight.
-static inline bool bend_rows(Island *island)
+static bool bend_rows(Island *island)
 {
     bool joints = false, contacts = false;
     for (int k = 0; k < island->ties.count; k++) {

@@ -78,12 +78,11 @@ static double contact_limit(const Island *island, int k, Moment moment)
 static double rush_limit(const Island *island)
 {
     double dt = island->model->settings.dt, rate = 0; // inner radii a second
-    for (const Tie *tie = island->ties.items; tie < island->ties.items + island->ties.count; tie++) {
-        if (tie->is_joint || island->speed * dt < MOST_RUSH * tie->size) continue;
-        const StepState *a = &island->states.items[tie->ends[0]], *b = &island->states.items[tie->ends[1]];
-        const Manifold *manifold = &island->model->links.items[tie->link].contact.manifold;
-        if (tie->ends[0] < island->bodies.count && tie->ends[1] < island->bodies.count)
-            rate = greater(vdot(vsub(a->start.vel, b->start.vel), manifold->points[0].normal) / tie->size, rate);
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if (tie->is_joint || island->speed * dt < MOST_RUSH * tie->size || !island_is_inner(island, k)) continue;
+        Vec3 approach = vsub(island_end(island, k, 0)->start.vel, island_end(island, k, 1)->start.vel);
+        rate = greater(vdot(approach, island_link(island, k)->contact.manifold.points[0].normal) / tie->size, rate);
     }
     return rate * dt > MOST_RUSH ? greater(MOST_RUSH / rate, dt / RUSH_STEPS) : INFINITY;
 }

@@ -3,8 +3,6 @@
 
 #include "math/lanes.h"
 
-typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
-
 /// Pair `k` of the records of every second lane, from `first`.
 INLINE Lanes gather_pairs(const double *records, const int *indices, int first, ptrdiff_t k)
 {

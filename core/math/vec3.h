@@ -9,6 +9,9 @@
 #define UNUSED __attribute__((unused))
 #define UNROLLED _Pragma("GCC unroll 32") for
 
+/// Two numbers side by side, which every processor can work on at once.
+typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
+
 typedef struct Vec3 {
     double x, y, z;
 } Vec3;

@@ -462,11 +462,11 @@ static bool is_self_stressed(const Newton *newton)
 /// A closed loop of joints has more rows than it needs, and they can pull against each other to no effect. Where they
 /// disagree by a hair that grows without bound, and in a later step it would throw the loop apart. This finds the least
 /// impulses that give the same velocities.
-static void relieve(Newton *newton, double stiffness)
+static void relieve(Newton *newton)
 {
     cones_unload(newton->solver);
     start_over(newton);
-    newton->stiffness = stiffness;
+    double stiffness = newton->stiffness = newton->bold;
     newton->factored = false;
     FOR_EACH_CONE (cone, newton->rows) {
         Axis *axis = axes_of(newton, cone);
@@ -521,7 +521,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     outcome->direct += effort.direct - newton->work / rows;
     newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
     if (isinf(error)) return;
-    if (is_self_stressed(newton)) relieve(newton, newton->bold);
+    if (is_self_stressed(newton)) relieve(newton);
     cones_unload(solver);
     cones_apply(solver);
     outcome->residual = error;

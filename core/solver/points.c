@@ -132,7 +132,7 @@ Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
     return outcome;
 }
 
-Outcome points_solve_again(PointSolver *points, __attribute__((unused)) Solver *solver, Effort effort)
+Outcome points_solve_again(PointSolver *points, UNUSED Solver *solver, Effort effort)
 {
     for_each_body(points, add_free_velocities);
     for_each_colour(&points->colouring, 0, points->kernels->halve, points);

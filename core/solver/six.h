@@ -3,9 +3,6 @@
 
 #include "math/vec3.h"
 
-/// Two numbers side by side, which every processor can work on at once.
-typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
-
 static inline double dot6(const double *a, const double *b)
 {
     const Two *x = (const Two *)a, *y = (const Two *)b;

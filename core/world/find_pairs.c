@@ -45,9 +45,7 @@ static void visit_tracked(void *context, const int *others, int count)
 {
     PairSearch *search = context;
     PairTest *test = &search->test;
-    const Body *body = world_body(search->test.world, search->test.a);
-    const Track *tracks = search->layer->tracks.items,
-                *own = &search->test.world->broad.layers[body->layer].tracks.items[body->proxy];
+    const Track *tracks = search->layer->tracks.items, *own = track_of(test->world, world_body(test->world, test->a));
     const int *bodies = search->layer->bodies.items;
     for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
     search->neighbours += count;
@@ -61,8 +59,7 @@ static void visit_tracked(void *context, const int *others, int count)
         bool nears = test->island || tracks_may_meet(own, track);
         if (nears && track_lasts(track) && !test->island && !is_mate_of_a)
             findings_add(test->world, test->findings, (Finding){FOUND_NEIGHBOUR, test->a, other}, NULL);
-        if (nears ||
-            (search->overlaps && link_find(&search->test.world->model, LINK_OVERLAP, search->test.a, other, NONE)))
+        if (nears || (search->overlaps && link_find(&test->world->model, LINK_OVERLAP, test->a, other, NONE)))
             visit(search, other);
     }
 }

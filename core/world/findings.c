@@ -28,9 +28,10 @@ void findings_add(World *world, Findings *findings, Finding finding, const Link 
 {
     if (!findings) {
         act(world, &finding, trial);
-    } else if (!array_reserve(&findings->trials, findings->trials.count + 1) || !array_push(&findings->all, finding)) {
-        findings->failed = true;
-    } else if (trial) {
+        return;
+    }
+    if (trial && !world_check(world, array_reserve(&findings->trials, findings->trials.count + 1))) return;
+    if (world_check(world, array_push(&findings->all, finding)) && trial) {
         Link *copy = &findings->trials.items[findings->trials.count++];
         memcpy(copy, trial, offsetof(Link, contact));
         contact_copy(&copy->contact, &trial->contact);
@@ -43,7 +44,6 @@ void findings_apply(World *world, Findings *findings)
         const Finding *finding = &findings->all.items[i];
         act(world, finding, finding->kind == FOUND_CONTACT ? &findings->trials.items[trials++] : NULL);
     }
-    world_check(world, !findings->failed);
     findings->all.count = findings->trials.count = 0;
 }
 

@@ -23,7 +23,6 @@ typedef struct Finding {
 typedef struct Findings {
     ARRAY(Finding) all;
     ARRAY(Link) trials; ///< For each FOUND_CONTACT.
-    bool failed;        ///< Memory ran out.
 } Findings;
 
 /// Notes a finding, or acts on it at once if `findings` is NULL. `trial` is from contact_try, for a FOUND_CONTACT.

@@ -12,11 +12,6 @@ static NeighbourList *list_of(const World *world, const Body *body)
     return &world->broad.neighbours.lists.items[body->neighbours];
 }
 
-static Track *track_of(const World *world, const Body *body)
-{
-    return &world->broad.layers[body->layer].tracks.items[body->proxy];
-}
-
 void neighbours_join(World *world, int owner, int other)
 {
     Body *body = world_body(world, owner);
@@ -144,8 +139,7 @@ static void measure(const World *world, int index, Neighbour *other)
     const NeighbourList *own = list_of(world, a), *its = list_of(world, b);
     other->list = b->neighbours;
     if (b->collider.filter.sensor || !may_meet(world, index, other->body) ||
-        shape_is_compound(&b->collider.shape, &a->collider.shape) ||
-        shape_is_compound(&a->collider.shape, &b->collider.shape))
+        !shapes_meet_whole(&a->collider.shape, &b->collider.shape))
         return;
     Meeting meeting;
     State first = state_now(world, a), second = state_now(world, b);

@@ -77,12 +77,8 @@ static void test_solids(PairTest *test)
     const Body *a = world_body(world, test->a), *b = world_body(world, test->b);
     test->known = LINK_CONTACT;
     ImpactQuery query = query_for(test);
-    if (test->knows_contacts && !shape_is_compound(&a->collider.shape, &b->collider.shape) &&
-        !shape_is_compound(&b->collider.shape, &a->collider.shape))
-        query.skip = NULL;
+    if (test->knows_contacts && shapes_meet_whole(&a->collider.shape, &b->collider.shape)) query.skip = NULL;
     if (is_speculative(a, b)) {
-        if (!test->knows_end) test->end = motion_state(&a->motion, a->window_end);
-        test->knows_end = true;
         schedule(test, JOB_TOUCH, speculate(test, &query));
         return;
     }

@@ -14,8 +14,6 @@ typedef struct PairTest {
     bool lands;          ///< `a` has been found to strike the ground within its window.
     LinkKind known;      ///< Parts with a link of this kind are not searched for a touch.
     bool knows_contacts; ///< It is given no pair whose one part has a contact.
-    bool knows_end;
-    State end; ///< Of `a`, at the end of its step.
 } PairTest;
 
 /// False if their kinds, their filters or a joint let them pass through each other unnoticed.
@@ -28,7 +26,7 @@ static inline void pair_test_begin(PairTest *test, World *world, int a, const Is
     test->mates = mates;
     test->findings = findings;
     test->island = NULL;
-    test->lands = test->knows_contacts = test->knows_end = false;
+    test->lands = test->knows_contacts = false;
 }
 
 void pair_test(PairTest *test);

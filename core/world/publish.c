@@ -6,7 +6,7 @@
 void withdraw(const World *world, Body *body)
 {
     body->unpaired = true;
-    Track *track = &world->broad.layers[body->layer].tracks.items[body->proxy];
+    Track *track = track_of(world, body);
     if (!track_lasts(track)) track->span = -1;
 }
 
@@ -22,7 +22,7 @@ static double describe(const World *world, Body *body)
 {
     const Shape *shape = &body->collider.shape;
     Bounds bounds = body->bounds = swept_bounds(world, body);
-    Track *track = &world->broad.layers[body->layer].tracks.items[body->proxy];
+    Track *track = track_of(world, body);
     if (body->regime == REGIME_STEPPED && body->budget.busy)
         *track = look_ahead(&world->model, body);
     else

@@ -83,7 +83,8 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
     bool compound = shape_is_compound(&second->collider.shape, &first->collider.shape);
     if (!compound && query->skip && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
 
-    Prospect prospect = {world, test->findings, {a, b}, {test->end, motion_state(&second->motion, end)}};
+    Prospect prospect = {
+        world, test->findings, {a, b}, {motion_state(&first->motion, end), motion_state(&second->motion, end)}};
     double turning = turning_speed(first) + turning_speed(second);
     double middle = end - seconds / 2;
     double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start),

@@ -56,6 +56,11 @@ static inline Body *world_body(const World *world, int index)
     return model_body(&world->model, index);
 }
 
+static inline Track *track_of(const World *world, const Body *body)
+{
+    return &world->broad.layers[body->layer].tracks.items[body->proxy];
+}
+
 static inline bool world_check(World *world, bool allocated)
 {
     return model_check(&world->model, allocated);
