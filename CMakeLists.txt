@@ -32,13 +32,6 @@ if(LOB_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-find_package(PkgConfig REQUIRED)
-if(LOB_PROGRAM OR NOT LUA_INCLUDE_DIRS) # LuaRocks gives its own
-  pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua>=5.4)
-endif()
-find_package(Threads REQUIRED)
-pkg_check_modules(NUMERICS REQUIRED IMPORTED_TARGET qhull_r cminpack)
-
 function(sources_in variable)
   list(TRANSFORM ARGN REPLACE "(.+)" "core/\\1/*.c")
   file(GLOB found CONFIGURE_DEPENDS ${ARGN})
@@ -59,17 +52,36 @@ function(embed name folder pattern modules)
 endfunction()
 
 embed(built_in_scripts scripts lob/*.lua ON)
-
+embed(built_in_examples examples *.lua OFF)
+embed(built_in_types scripts/types lob.lua OFF)
 sources_in(physics_sources platform math flight aim collide solver model dynamics world)
+sources_in(binding_sources bind)
+sources_in(program_sources draw app)
+list(APPEND binding_sources built_in_scripts.c)
+list(APPEND program_sources built_in_examples.c built_in_types.c)
+
+if(EMSCRIPTEN)
+  include(cmake/web.cmake)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+if(LOB_PROGRAM OR NOT LUA_INCLUDE_DIRS) # LuaRocks gives its own
+  pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua>=5.4)
+endif()
+find_package(Threads REQUIRED)
+pkg_check_modules(NUMERICS REQUIRED IMPORTED_TARGET qhull_r cminpack)
+include(cmake/elementary.cmake)
+
+sources_in(platform_sources platform/desktop)
 # The module for stock Lua does without these, and the libraries that they need.
-set(program_platform_sources ${PROJECT_SOURCE_DIR}/core/platform/font_lookup.c
-                             ${PROJECT_SOURCE_DIR}/core/platform/line_editor.c)
-list(REMOVE_ITEM physics_sources ${program_platform_sources})
-add_library(physics STATIC ${physics_sources})
+set(program_platform_sources ${PROJECT_SOURCE_DIR}/core/platform/desktop/font_lookup.c
+                             ${PROJECT_SOURCE_DIR}/core/platform/desktop/line_editor.c)
+list(REMOVE_ITEM platform_sources ${program_platform_sources})
+add_library(physics STATIC ${physics_sources} ${platform_sources} ${elementary_object})
 target_link_libraries(physics PUBLIC PkgConfig::NUMERICS Threads::Threads m)
 
-sources_in(binding_sources bind)
-add_library(bindings OBJECT ${binding_sources} built_in_scripts.c)
+add_library(bindings OBJECT ${binding_sources})
 target_include_directories(bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
 target_link_libraries(bindings PUBLIC physics Threads::Threads)
 
@@ -77,6 +89,7 @@ target_link_libraries(bindings PUBLIC physics Threads::Threads)
 add_library(module MODULE)
 set_target_properties(module PROPERTIES OUTPUT_NAME lob PREFIX "")
 target_link_libraries(module PRIVATE bindings)
+target_link_options(module PRIVATE -Wl,--exclude-libs,ALL) # it keeps its elementary functions to itself
 install(TARGETS module DESTINATION ${LOB_MODULE_DIR})
 if(NOT LOB_PROGRAM)
   return()
@@ -85,10 +98,8 @@ endif()
 pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.20 fontconfig stb)
 find_library(GIF_LIBRARY gif REQUIRED)
-embed(built_in_examples examples *.lua OFF)
-embed(built_in_types scripts/types lob.lua OFF)
-sources_in(program_sources draw app)
-add_executable(lob ${program_sources} ${program_platform_sources} built_in_examples.c built_in_types.c)
+sources_in(desktop_sources draw/desktop app/desktop)
+add_executable(lob ${program_sources} ${desktop_sources} ${program_platform_sources})
 target_link_libraries(lob PRIVATE bindings PkgConfig::LUA PkgConfig::PICTURES PkgConfig::EDIT ${GIF_LIBRARY})
 include(cmake/install.cmake)
 

@@ -1,5 +1,6 @@
 -- ./dev bench [--set only=pile] [--set seed=N] [--set runs=N] [--set tiny=true]
 local accuracy = require "accuracy"
+local browser = require "browser"
 local everyday = require "everyday"
 local heaps = require "heaps"
 local limits = require "limits"
@@ -46,6 +47,7 @@ add("overlap", HEAPS, heaps.overlap, { suffix = "_overlap", untimed = true })
 add("everyday", "chain bridge bowling ragdolls pachinko press huddle", everyday)
 add("queries", "ray preview_static preview_away preview_into deck", queries)
 add("flight", "rain sweep aim preview", speed)
+add("browser", HEAPS .. " rain sweep spin_sweep", browser, { suffix = "_browser" })
 add("limits", "hour", print_limit, { untimed = true })
 add("limits", "rain_growth sleep drawing", limits)
 

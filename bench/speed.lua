@@ -30,7 +30,7 @@ end
 
 ---@param extra table
 ---@return table
-local function baseball(extra)
+function speed.baseball(extra)
   for key, value in pairs(BASEBALL) do
     extra[key] = value
   end
@@ -68,7 +68,7 @@ function speed.sweep()
   ---@param threads integer
   ---@return number, lob.Sweep
   local function sweep(side, threads)
-    local options = baseball { speed = lob.span(20, 50, side), angle = lob.span(15, 75, side), threads = threads }
+    local options = speed.baseball { speed = lob.span(20, 50, side), angle = lob.span(15, 75, side), threads = threads }
     local seconds, result = timing.best(function()
       return timing.once(function() return lob.sweep(options) end)
     end)
@@ -78,7 +78,7 @@ function speed.sweep()
   local cases, exact, ours = {}, {}, 0
   for i = 1, #sample.range do
     cases[i] = { sample.speed[i], sample.angle[i] }
-    exact[i] = assert(lob.fly(baseball { speed = sample.speed[i], angle = sample.angle[i] })).range
+    exact[i] = assert(lob.fly(speed.baseball { speed = sample.speed[i], angle = sample.angle[i] })).range
     ours = math.max(ours, math.abs(sample.range[i] - exact[i]))
   end
   local gsl, theirs = in_gsl("sweep", cases, function(results)
@@ -103,7 +103,7 @@ end
 
 ---@return Result[]
 function speed.aim()
-  local count, cases, options = tiny and 10 or 5000, {}, baseball { speed = 40, to = { 0, 0 } }
+  local count, cases, options = tiny and 10 or 5000, {}, speed.baseball { speed = 40, to = { 0, 0 } }
   for i = 1, count do
     cases[i] = { 40, 5 + 83 * i / count } -- it reaches 88.9 m
   end
@@ -112,7 +112,7 @@ function speed.aim()
   ---@param time number
   ---@return number
   local function miss(i, vel, time)
-    return assert(lob.fly(baseball { vel = vel, duration = time })):at(time):distance { cases[i][2], 0 }
+    return assert(lob.fly(speed.baseball { vel = vel, duration = time })):at(time):distance { cases[i][2], 0 }
   end
   local ours = timing.best(function()
     return timing.once(function()
@@ -124,7 +124,7 @@ function speed.aim()
   end)
   local our_miss = 0
   for i = 1, count do
-    local shot = assert(lob.solve(baseball { speed = 40, to = { cases[i][2], 0 } }))
+    local shot = assert(lob.solve(speed.baseball { speed = 40, to = { cases[i][2], 0 } }))
     our_miss = math.max(our_miss, miss(i, shot.vel, shot.time))
   end
   local gsl, their_miss = in_gsl("aim", cases, function(results)

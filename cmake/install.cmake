@@ -24,6 +24,8 @@ install(FILES packaging/lob.desktop DESTINATION ${share}/applications)
 install(FILES packaging/lob.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(DIRECTORY examples DESTINATION ${share}/lob)
 install(FILES scripts/types/lob.lua DESTINATION ${share}/lob/types)
+install(FILES ${PROJECT_BINARY_DIR}/web/player.html ${PROJECT_BINARY_DIR}/web/engine.js DESTINATION ${share}/lob/web
+        OPTIONAL) # for lob pack, once ./dev web has built them
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

@@ -173,7 +173,11 @@ int open_gfx(lua_State *L)
     lua_newtable(L);
     open_canvases(L);
     open_pictures(L);
+    open_tones(L);
     open_windows(L);
     open_sounds(L);
+#ifndef __EMSCRIPTEN__
+    open_movies(L);
+#endif
     return 1;
 }

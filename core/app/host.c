@@ -158,6 +158,9 @@ int open_host(lua_State *L)
     lua_setfield(L, -2, "cores");
     lua_pushinteger(L, process_id());
     lua_setfield(L, -2, "process_id");
+    char path[PATH_SIZE];
+    lua_pushstring(L, process_path(path) ? path : program_name);
+    lua_setfield(L, -2, "program");
     lua_newtable(L);
     for (const BuiltInFile *file = built_in_examples; file->name; file++) {
         lua_pushlstring(L, (const char *)file->text, file->size);

@@ -2,13 +2,10 @@
 #include "app/gfx.h"
 
 #include "bind/path.h"
-#include "draw/gif.h"
-#include "draw/painter.h"
 #include "draw/svg.h"
 #include "platform/atomic_file.h"
 
 #define IMAGE "lob.image"
-#define MOVIE "lob.movie"
 
 Image *to_image(lua_State *L, int index)
 {
@@ -80,8 +77,8 @@ static int image_collect(lua_State *L)
     return 0;
 }
 
-/// Paints the canvas at `index`, with the scale after it. Large pictures are supersampled less.
-static Image *paint(lua_State *L, int index, int finest)
+// Large pictures are supersampled less.
+Image *paint_canvas(lua_State *L, int index, int finest)
 {
     const Canvas *canvas = check_canvas(L, index);
     double side = greater(canvas->list.width, canvas->list.height),
@@ -97,7 +94,7 @@ static Image *paint(lua_State *L, int index, int finest)
 static int canvas_snapshot(lua_State *L)
 {
     Image **slot = push_image(L);
-    *slot = paint(L, 1, 2);
+    *slot = paint_canvas(L, 1, 2);
     return 1;
 }
 
@@ -105,7 +102,7 @@ static int canvas_snapshot(lua_State *L)
 static int canvas_save_png(lua_State *L)
 {
     const char *path = luaL_checkstring(L, 3);
-    Image *image = paint(L, 1, 3);
+    Image *image = paint_canvas(L, 1, 3);
     AtomicFile output;
     bool saved = atomic_file_open(&output, path) && atomic_file_close(&output, image_write_png(image, output.file));
     image_release(image);
@@ -126,66 +123,11 @@ static int canvas_save_svg(lua_State *L)
 const luaL_Reg file_methods[] = {
     {"snapshot", canvas_snapshot}, {"save_png", canvas_save_png}, {"save_svg", canvas_save_svg}, {NULL, NULL}};
 
-typedef struct Movie {
-    AtomicFile output;
-    Gif *gif;
-    int width, height;
-    bool failed;
-} Movie;
-
-/// gfx.movie(file): a GIF to add frames to, or nil and a message.
-static int gfx_movie(lua_State *L)
-{
-    const char *path = luaL_checkstring(L, 1);
-    Movie *movie = lua_newuserdatauv(L, sizeof *movie, 0);
-    *movie = (Movie){0};
-    luaL_setmetatable(L, MOVIE);
-    return atomic_file_open(&movie->output, path) ? 1 : luaL_fileresult(L, false, path);
-}
-
-/// movie:add(canvas, scale, hundredths)
-static int movie_add(lua_State *L)
-{
-    Movie *movie = luaL_checkudata(L, 1, MOVIE);
-    int hundredths = (int)clamp(luaL_checknumber(L, 4), 2, 6000);
-    Image *frame = paint(L, 2, 2);
-    if (movie->output.file && !movie->gif && !movie->failed) {
-        movie->gif = gif_begin(movie->output.file, movie->width = frame->width, movie->height = frame->height);
-    }
-    movie->failed |= !movie->gif || frame->width != movie->width || frame->height != movie->height;
-    if (movie->failed)
-        image_release(frame);
-    else
-        movie->failed = !gif_add(movie->gif, frame, hundredths);
-    return 0;
-}
-
-static bool end_movie(Movie *movie, bool keep)
-{
-    keep &= movie->gif && gif_end(movie->gif);
-    movie->gif = NULL;
-    return movie->output.file && atomic_file_close(&movie->output, keep && !movie->failed);
-}
-
-static int movie_finish(lua_State *L)
-{
-    Movie *movie = luaL_checkudata(L, 1, MOVIE);
-    return luaL_fileresult(L, end_movie(movie, true), movie->output.path);
-}
-
-static int movie_collect(lua_State *L)
-{
-    end_movie(luaL_checkudata(L, 1, MOVIE), false);
-    return 0;
-}
-
 void open_pictures(lua_State *L)
 {
     define_type(L, IMAGE,
                 (const luaL_Reg[]){
                     {"__index", image_index}, {"__newindex", refuse_assignment}, {"__gc", image_collect}, {NULL, NULL}},
                 (const luaL_Reg[]){{"heights", image_heights}, {NULL, NULL}});
-    define_type(L, MOVIE, (const luaL_Reg[]){{"__index", index_methods}, {"__gc", movie_collect}, {NULL, NULL}},
-                (const luaL_Reg[]){{"add", movie_add}, {"finish", movie_finish}, {NULL, NULL}});
-    luaL_setfuncs(L, (const luaL_Reg[]){{"load_image", gfx_load_image}, {"movie", gfx_movie}, {NULL, NULL}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"load_image", gfx_load_image}, {NULL, NULL}}, 0);
 }

@@ -139,6 +139,7 @@ static int run_thread(lua_State *L)
     lua_rotate(L, 1, bound ? 1 : 2); // the thread stays below the call, so that it can't be collected meanwhile
     switch_to(thread);
     int status = lua_pcall(L, lua_gettop(L) - (bound ? 1 : 2), LUA_MULTRET, 0);
+    if (dog.depth > 0 && dog.refused && !dog.stopping) stop(thread, dog.too_big); // while its line can be told
     switch_to(L);
     if (status == LUA_OK) return lua_gettop(L) - !bound;
     if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) { // the caller's line, which the wrapper hid

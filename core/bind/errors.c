@@ -1,6 +1,7 @@
 #include "bind/errors.h"
 
 #include "math/array.h"
+#include "platform/timer.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -28,6 +29,7 @@ void script_place(lua_State *L, char *place, size_t size)
 bool let_hook_run(lua_State *L)
 {
     static const char nothing[] = "return";
+    timer_poll();
     if (!lua_gethook(L)) return true;
     return luaL_loadbufferx(L, nothing, sizeof nothing - 1, LIBRARY_MARK "pause", "t") == LUA_OK &&
            lua_pcall(L, 0, 0, 0) == LUA_OK;

@@ -13,8 +13,9 @@ static size_t byte_count(int width, int height)
 
 Image *image_create(int width, int height)
 {
+    static unsigned made;
     Image *image = calloc(1, sizeof *image + byte_count(width, height));
-    if (image) *image = (Image){1, width, height};
+    if (image) *image = (Image){1, width, height, ++made};
     return image;
 }
 

@@ -10,6 +10,7 @@
 typedef struct Image {
     int references;
     int width, height;
+    unsigned serial;  ///< Tells it from any earlier image at the same address.
     uint8_t pixels[]; ///< Red, green, blue and alpha, row by row from the top.
 } Image;
 

@@ -1,6 +1,7 @@
 #include "draw/svg.h"
 
-#include "draw/font.h"
+#include "draw/back_end.h"
+#include "draw/utf8.h"
 
 static void write_paint(FILE *out, const char *role, Color color)
 {

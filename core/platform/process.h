@@ -1,6 +1,8 @@
 // Starting this program again, and ending it. A process's id is above 0.
 #pragma once
 
+#include "platform/files.h"
+
 #include <stdint.h>
 #include <stdio.h>
 
@@ -21,3 +23,6 @@ void process_on_end(void (*clean_up)(void));
 
 /// Cleans up, writes a line to standard error, and ends at once with status 1. For use from the timer's tick.
 _Noreturn void process_abort(const char *prefix, const char *message);
+
+/// The absolute path of this program. False if that can't be known.
+bool process_path(char real[PATH_SIZE]);

@@ -14,3 +14,10 @@ typedef void (*RangeFunction)(void *context, int64_t first, int64_t end);
 /// Calls `work` on blocks of the range from 0 to `count`, on at most that many threads, and returns when all are done.
 /// A call made while the pool is busy, such as one from inside `work`, runs on its own thread alone.
 void run_in_parallel(int64_t count, int64_t block, int threads, RangeFunction work, void *context);
+
+/// The same blocks, one after another.
+static inline void run_in_turn(int64_t count, int64_t block, RangeFunction work, void *context)
+{
+    for (int64_t first = 0; first < count; first += block)
+        work(context, first, first + block < count ? first + block : count);
+}

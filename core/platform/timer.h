@@ -10,3 +10,6 @@ void timer_on_tick(void (*tick)(void));
 
 /// Ticks every so many microseconds, fewer than a million, from now on. 0 stops it.
 void timer_set_period(int microseconds);
+
+/// A browser has no signals, so there a tick that is due comes in this call. Long work should make it often.
+void timer_poll(void);

@@ -7,6 +7,10 @@ local files = {}
 ---@type fun(what: string, file: string)
 files.permit = function() end
 
+--- Hears of each file that `find` gives.
+---@type fun(file: string)?
+files.found = nil
+
 --- True if it can be opened; else false and a message that begins with its name.
 ---@param file string
 ---@return boolean, string?
@@ -24,6 +28,7 @@ function files.find(what, file)
   local beside = session.current.folder .. file
   local chosen = file:sub(1, 1) ~= "/" and files.exists(beside) and beside or file
   files.permit(what, chosen)
+  if files.found then files.found(chosen) end
   return chosen
 end
 

@@ -20,4 +20,15 @@ function tables.copy(source, changes, without)
   return copy
 end
 
+---@param source table<string, any>
+---@return string[]
+function tables.sorted_keys(source)
+  local keys = {}
+  for key in pairs(source) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  return keys
+end
+
 return tables

@@ -46,7 +46,9 @@
 ---@field decode_sound fun(bytes: string): userdata?
 ---@field tone fun(hertz: number, seconds: number): userdata
 ---@field play fun(samples: userdata, volume: number): boolean
----@field window fun(title: string, width: integer, height: integer): Window?, string?
+---@field window fun(title: string, width: integer, height: integer): Window?, string? Not in a browser, nor is `movie`.
+---@field show fun(canvas: Canvas) In a browser: paints it for the page.
+---@field post fun(json: string) In a browser: tells the page something.
 local gfx = {}
 
 return gfx

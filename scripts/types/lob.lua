@@ -12,14 +12,14 @@
 ---@field x number
 ---@field y number
 ---@field z number
----@field length fun(self: lob.Vec): number
+---@field length fun(self: lob.Vec): number Its length.
 ---@field unit fun(self: lob.Vec): lob.Vec The zero vector's is itself.
----@field dot fun(self: lob.Vec, other: lob.Vector): number
----@field cross fun(self: lob.Vec, other: lob.Vector): lob.Vec
----@field distance fun(self: lob.Vec, other: lob.Vector): number
----@field lerp fun(self: lob.Vec, other: lob.Vector, t: number): lob.Vec
----@field with fun(self: lob.Vec, changes: { x: number?, y: number?, z: number? }): lob.Vec
----@field unpack fun(self: lob.Vec): number, number, number
+---@field dot fun(self: lob.Vec, other: lob.Vector): number The dot product.
+---@field cross fun(self: lob.Vec, other: lob.Vector): lob.Vec The cross product.
+---@field distance fun(self: lob.Vec, other: lob.Vector): number To another point.
+---@field lerp fun(self: lob.Vec, other: lob.Vector, t: number): lob.Vec The point a share `t` of the way to `other`.
+---@field with fun(self: lob.Vec, changes: { x: number?, y: number?, z: number? }): lob.Vec A copy with some components changed.
+---@field unpack fun(self: lob.Vec): number, number, number x, y and z.
 ---@field angle fun(self: lob.Vec): number Degrees above the horizontal.
 ---@field yaw fun(self: lob.Vec): number Degrees from +x toward -z.
 ---@operator add(any): lob.Vec
@@ -29,85 +29,85 @@
 ---@operator unm: lob.Vec
 
 ---@class lob.Rot
----@field angle number
----@field yaw number
----@field roll number
----@field inverse fun(self: lob.Rot): lob.Rot
+---@field angle number Degrees, anticlockwise in the side view.
+---@field yaw number Degrees from +x toward -z.
+---@field roll number Degrees about its own x axis.
+---@field inverse fun(self: lob.Rot): lob.Rot The rotation that undoes it.
 ---@operator mul(lob.Rot): lob.Rot
 ---@operator mul(lob.Vec): lob.Vec
 ---@operator mul(table): lob.Vec
 
 ---@class lob.Handle
----@field cancel fun(self?: lob.Handle)
+---@field cancel fun(self?: lob.Handle) Stops the handler, timer or task.
 
 ---@class lob.MediumKeys
 ---@field gravity? number|lob.Vector A number points down. Default 9.81.
----@field air? number Density. Default 1.225.
----@field wind? lob.Vector
+---@field air? number Density, in kg/m³. Default 1.225.
+---@field wind? lob.Vector The air's velocity, in m/s.
 
 ---@class lob.ProjectileKeys
----@field mass? number Default 1.
----@field radius? number Default 0.1.
----@field area? number
+---@field mass? number In kg. Default 1.
+---@field radius? number In metres. Default 0.1.
+---@field area? number What it shows the air, in m². By default that of its radius.
 ---@field drag? number The drag coefficient.
 ---@field lift? number The Magnus coefficient.
----@field spin? number|lob.Vector A number is about +z.
+---@field spin? number|lob.Vector In rad/s. A number is about +z: backspin toward +x.
 ---@field damping? number Linear drag, in 1/s.
----@field accel? lob.Vector
----@field force? lob.Vector|fun(t: number, pos: lob.Vec, vel: lob.Vec): lob.Vector
+---@field accel? lob.Vector A constant extra acceleration.
+---@field force? lob.Vector|fun(t: number, pos: lob.Vec, vel: lob.Vec): lob.Vector Newtons: a vector, or a pure function.
 ---@field preset? string One of lob.presets.
 
 ---@class lob.FlightKeys: lob.MediumKeys, lob.ProjectileKeys
----@field from? lob.Vector
+---@field from? lob.Vector Where it starts.
 ---@field engine? string "unity", "godot", "box2d", "bullet" or "chipmunk": follow that engine's stepping.
 ---@field dt? number The engine's time step.
 
 ---@class lob.FlyOptions: lob.FlightKeys
----@field vel? lob.Vector
----@field speed? number
----@field angle? number
----@field yaw? number
+---@field vel? lob.Vector The launch velocity. Or give `speed` and `angle`.
+---@field speed? number At launch, in m/s.
+---@field angle? number Degrees above the horizontal.
+---@field yaw? number Degrees from +x toward -z.
 ---@field floor? number The height that it comes down through. Default 0.
 ---@field duration? number Fly for this long instead.
 
 ---@class lob.EnvelopeOptions: lob.FlightKeys
----@field speed number
----@field yaw? number
----@field floor? number
+---@field speed number At launch, in m/s.
+---@field yaw? number Degrees from +x toward -z.
+---@field floor? number The height that it ends at. Default 0.
 ---@field count? integer Default 48.
 
 ---@class lob.ArcKeys
----@field speed? number
+---@field speed? number Launch at this speed, in m/s.
 ---@field arc? "low"|"high" With speed: the soonest or the latest arrival.
----@field angle? number
----@field time? number
----@field apex? number
----@field above? number
----@field ground_speed? number
----@field entry? number
+---@field angle? number Launch at this many degrees above the horizontal.
+---@field time? number Arrive after this many seconds.
+---@field apex? number Top out at this height.
+---@field above? number Top out this far above the target.
+---@field ground_speed? number Launch with this horizontal speed.
+---@field entry? number Arrive this many degrees below the horizontal.
 ---@field forgiving? number The shot with the most room for error in landing this close.
----@field overshoot? number
----@field target_vel? lob.Vector
----@field target_accel? lob.Vector
+---@field overshoot? number Aim this many metres beyond the target.
+---@field target_vel? lob.Vector The target's velocity.
+---@field target_accel? lob.Vector The target's acceleration.
 
 ---@class lob.SolveOptions: lob.FlightKeys, lob.ArcKeys
----@field to lob.Vector
+---@field to lob.Vector The target.
 
 ---@class lob.AimOptions: lob.MediumKeys, lob.ProjectileKeys, lob.ArcKeys
----@field to lob.Vector|lob.Body
----@field from? lob.Vector
+---@field to lob.Vector|lob.Body A place, or a body to lead.
+---@field from? lob.Vector Throw from here instead.
 ---@field avoid? boolean Only a shot that nothing blocks.
 ---@field bounces? integer A bank shot with this many bounces first.
 ---@field face? lob.Face|string The face of `to` to strike.
 
 ---@class lob.Path
----@field duration number
+---@field duration number In seconds.
 ---@field range number Horizontal distance from start to end.
 ---@field apex lob.Vec Its highest point.
----@field apex_time number
----@field hits lob.Hit[]
+---@field apex_time number When it is highest.
+---@field hits lob.Hit[] What a predicted path strikes.
 ---@field at fun(self: lob.Path, t: number): lob.Vec, lob.Vec Position and velocity.
----@field points fun(self: lob.Path, n: integer, duration?: number): lob.Vec[]
+---@field points fun(self: lob.Path, n: integer, duration?: number): lob.Vec[] n + 1 positions, evenly spaced in time.
 
 ---@class lob.Margin
 ---@field speed number The lesser of faster and slower, in m/s.
@@ -118,68 +118,68 @@
 ---@field lower number
 
 ---@class lob.Shot
----@field from lob.Vec
----@field vel lob.Vec
----@field speed number
----@field angle number
----@field yaw number
----@field time number
----@field path lob.Path
----@field margin fun(self: lob.Shot, distance: number, by?: "landing"|"passing"): lob.Margin
+---@field from lob.Vec Where it starts.
+---@field vel lob.Vec The launch velocity.
+---@field speed number At launch, in m/s.
+---@field angle number Degrees above the horizontal.
+---@field yaw number Degrees from +x toward -z.
+---@field time number Seconds to the target.
+---@field path lob.Path Its flight.
+---@field margin fun(self: lob.Shot, distance: number, by?: "landing"|"passing"): lob.Margin How far the launch may err, and still come this close.
 
 ---@class lob.Event
----@field time number
----@field body lob.Body
+---@field time number The world's time.
+---@field body lob.Body The one that it happened to.
 ---@field pos lob.Vec The body's, just before.
 ---@field vel lob.Vec The body's, just before.
 ---@field other lob.Body In a hit or a sensor's event.
 
 ---@class lob.Hit: lob.Event
----@field point lob.Vec
+---@field point lob.Vec Where they touch.
 ---@field normal lob.Vec Out of `other`.
 ---@field speed number Closing.
 ---@field impulse lob.Vec On `body`.
 ---@field face lob.Face Of `body`.
----@field other_face lob.Face
+---@field other_face lob.Face Of `other`.
 
 ---@class lob.BodyOptions: lob.ProjectileKeys
----@field pos? lob.Vector
----@field rot? lob.Rotation
----@field vel? lob.Vector
----@field kind? "dynamic"|"static"|"kinematic"
+---@field pos? lob.Vector Its centre.
+---@field rot? lob.Rotation A number is degrees, anticlockwise in the side view.
+---@field vel? lob.Vector In m/s.
+---@field kind? "dynamic"|"static"|"kinematic" A static body never moves, and a kinematic one moves as told.
 ---@field bounce? number From 0 to 1.
----@field friction? number
+---@field friction? number The coefficient. A pair uses the smaller; with neither set, 0.5.
 ---@field rolling? number Rolling resistance.
----@field gravity_scale? number
+---@field gravity_scale? number Multiplies its gravity.
 ---@field thrust? lob.Vector|fun(t: number): lob.Vector A force in the body's own axes.
----@field sensor? boolean
----@field name? string
----@field tag? string
+---@field sensor? boolean It reports what enters and leaves, and touches nothing.
+---@field name? string For messages and labels.
+---@field tag? string For `ignore` and `world:bodies`.
 ---@field ignore? string|string[] Tags that it passes through.
----@field color? lob.Color
----@field image? string|lob.Image
----@field visible? boolean
+---@field color? lob.Color A name, "#rrggbb", or { r, g, b }.
+---@field image? string|lob.Image A picture to draw it with.
+---@field visible? boolean False hides it.
 ---@field trail? number Seconds of its past that are kept and drawn. Default 20.
----@field data? any
----@field hollow? boolean Spheres.
----@field size? lob.Vector Boxes and terrains.
----@field length? number Capsules.
----@field points? lob.Vector[] Hulls.
----@field tube? number Rings.
----@field heights? number[]|number[][] Terrains.
+---@field data? any Anything you like.
+---@field hollow? boolean A sphere is a thin shell.
+---@field size? lob.Vector A box's or a terrain's full lengths.
+---@field length? number A capsule's, between the centres of its ends.
+---@field points? lob.Vector[] What a hull is wrapped round.
+---@field tube? number The radius of a ring's tube.
+---@field heights? number[]|number[][] A terrain's: a row along x, or rows along z.
 
 ---@class lob.PredictOptions
----@field vel? lob.Vector
----@field spin? number|lob.Vector
+---@field vel? lob.Vector Throw it at this velocity.
+---@field spin? number|lob.Vector And with this spin.
 ---@field duration? number Default 10.
 ---@field hits? integer End at this hit.
 
 --- Vector fields read as lob.Vec, and take any lob.Vector.
 ---@class lob.Body
----@field pos lob.Vec
+---@field pos lob.Vec Its centre.
 ---@field rot lob.Rot
----@field vel lob.Vec
----@field spin lob.Vec
+---@field vel lob.Vec In m/s.
+---@field spin lob.Vec In rad/s.
 ---@field kind "dynamic"|"static"|"kinematic"
 ---@field bounce? number
 ---@field friction? number
@@ -196,7 +196,7 @@
 ---@field visible boolean
 ---@field trail number
 ---@field data any
----@field mass number
+---@field mass number In kg.
 ---@field radius number
 ---@field area number
 ---@field drag number
@@ -217,28 +217,28 @@
 ---@field parent? lob.Body Read-only: what it is attached to.
 ---@field shape "ground"|"sphere"|"box"|"capsule"|"hull"|"ring"|"terrain" Read-only.
 ---@field removed boolean Read-only.
----@field launch fun(self: lob.Body, shot: lob.Shot|lob.Vector)
----@field apply_impulse fun(self: lob.Body, impulse: lob.Vector, at?: lob.Vector)
+---@field launch fun(self: lob.Body, shot: lob.Shot|lob.Vector) Detaches it and sets its velocity.
+---@field apply_impulse fun(self: lob.Body, impulse: lob.Vector, at?: lob.Vector) At once. `at` is a place in the world.
 ---@field apply_force fun(self: lob.Body, force: lob.Vector, at?: lob.Vector) For the next dt.
----@field aim fun(self: lob.Body, options: lob.AimOptions): lob.Shot?, string?
----@field predict fun(self: lob.Body, options?: lob.PredictOptions): lob.Path
----@field attach fun(self: lob.Body, parent: lob.Body)
----@field detach fun(self: lob.Body)
----@field remove fun(self: lob.Body)
----@field on fun(self: lob.Body, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle
+---@field aim fun(self: lob.Body, options: lob.AimOptions): lob.Shot?, string? A shot at a target, or nil and the reason.
+---@field predict fun(self: lob.Body, options?: lob.PredictOptions): lob.Path The path that it would take, bounces included.
+---@field attach fun(self: lob.Body, parent: lob.Body) It rides on the parent, and collides with nothing.
+---@field detach fun(self: lob.Body) Lets go of its parent.
+---@field remove fun(self: lob.Body) Takes it out of the world.
+---@field on fun(self: lob.Body, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle Calls `fn` at the instant of each such event.
 
 ---@class lob.JointOptions
----@field a? lob.Body|lob.Vector
----@field b? lob.Body|lob.Vector
+---@field a? lob.Body|lob.Vector One end: a body, or a fixed point.
+---@field b? lob.Body|lob.Vector The other end.
 ---@field a_pos? lob.Vector Where it is tied to `a`; the centre by default.
----@field b_pos? lob.Vector
----@field length? number
----@field stiffness? number Springs.
----@field damping? number Springs.
----@field pos? lob.Vector Hinges.
----@field axis? lob.Vector Hinges.
----@field min? number Hinges.
----@field max? number Hinges.
+---@field b_pos? lob.Vector Where it is tied to `b`.
+---@field length? number By default the present distance.
+---@field stiffness? number A spring's, in N/m. Default 100.
+---@field damping? number A spring's, in N·s/m.
+---@field pos? lob.Vector Where a hinge is.
+---@field axis? lob.Vector A hinge's. Default z.
+---@field min? number A hinge's lower limit, in degrees.
+---@field max? number And its upper.
 ---@field motor? number Hinges, in rad/s.
 ---@field torque? number The most that the motor gives.
 
@@ -265,9 +265,9 @@
 
 ---@class lob.WorldOptions: lob.MediumKeys
 ---@field dt? number Paces contacts and joints. Default 1/60.
----@field planar? boolean
+---@field planar? boolean Keeps each body in its x-y plane.
 ---@field threads? integer The most that it uses; by default one for each core. No result depends on it.
----@field sleep? boolean
+---@field sleep? boolean False keeps resting bodies awake.
 
 ---@class lob.World
 ---@field time number Read-only.
@@ -278,38 +278,38 @@
 ---@field planar boolean
 ---@field threads integer
 ---@field sleep boolean
----@field ground fun(self: lob.World, options?: lob.BodyOptions): lob.Body
----@field sphere fun(self: lob.World, options?: lob.BodyOptions): lob.Body
----@field box fun(self: lob.World, options?: lob.BodyOptions): lob.Body
----@field capsule fun(self: lob.World, options?: lob.BodyOptions): lob.Body
----@field hull fun(self: lob.World, options: lob.BodyOptions): lob.Body
----@field ring fun(self: lob.World, options?: lob.BodyOptions): lob.Body
----@field terrain fun(self: lob.World, options: lob.BodyOptions): lob.Body
----@field rod fun(self: lob.World, options: lob.JointOptions): lob.Joint
----@field rope fun(self: lob.World, options: lob.JointOptions): lob.Joint
----@field spring fun(self: lob.World, options: lob.JointOptions): lob.Joint
----@field hinge fun(self: lob.World, options: lob.JointOptions): lob.Joint
----@field run fun(self: lob.World, seconds: number)
----@field step fun(self: lob.World)
----@field run_until fun(self: lob.World, body: lob.Body|lob.World, event: lob.EventName, timeout?: number): lob.Hit?, string?
----@field after fun(self: lob.World, seconds: number, fn: function): lob.Handle
----@field every fun(self: lob.World, seconds: number, fn: function): lob.Handle
----@field spawn fun(self: lob.World, fn: function, ...: any): lob.Handle
----@field wait fun(self: lob.World, seconds: number)
----@field bodies fun(self: lob.World, tag?: string): lob.Body[]
----@field raycast fun(self: lob.World, from: lob.Vector, direction: lob.Vector, reach?: number): lob.RayHit?
+---@field ground fun(self: lob.World, options?: lob.BodyOptions): lob.Body An endless static plane.
+---@field sphere fun(self: lob.World, options?: lob.BodyOptions): lob.Body A ball.
+---@field box fun(self: lob.World, options?: lob.BodyOptions): lob.Body A box of that `size`.
+---@field capsule fun(self: lob.World, options?: lob.BodyOptions): lob.Body A rod with round ends, along x.
+---@field hull fun(self: lob.World, options: lob.BodyOptions): lob.Body The convex hull of `points`.
+---@field ring fun(self: lob.World, options?: lob.BodyOptions): lob.Body A static, level hoop.
+---@field terrain fun(self: lob.World, options: lob.BodyOptions): lob.Body Static hills, from `heights` or a grey `image`.
+---@field rod fun(self: lob.World, options: lob.JointOptions): lob.Joint Keeps two ends a fixed distance apart.
+---@field rope fun(self: lob.World, options: lob.JointOptions): lob.Joint Keeps two ends within a distance.
+---@field spring fun(self: lob.World, options: lob.JointOptions): lob.Joint Pulls two ends toward a distance.
+---@field hinge fun(self: lob.World, options: lob.JointOptions): lob.Joint A pivot, with limits and a motor if wanted.
+---@field run fun(self: lob.World, seconds: number) Advances the time by exactly this much.
+---@field step fun(self: lob.World) Advances the time by `dt`.
+---@field run_until fun(self: lob.World, body: lob.Body|lob.World, event: lob.EventName, timeout?: number): lob.Hit?, string? Advances to that event, and gives it.
+---@field after fun(self: lob.World, seconds: number, fn: function): lob.Handle Calls `fn` once, so many seconds from now.
+---@field every fun(self: lob.World, seconds: number, fn: function): lob.Handle Calls `fn` at this interval.
+---@field spawn fun(self: lob.World, fn: function, ...: any): lob.Handle Starts a task that can `wait`.
+---@field wait fun(self: lob.World, seconds: number) Suspends a task, in the world's time.
+---@field bodies fun(self: lob.World, tag?: string): lob.Body[] All of them or those with a tag, oldest first.
+---@field raycast fun(self: lob.World, from: lob.Vector, direction: lob.Vector, reach?: number): lob.RayHit? The first thing along a ray.
 ---@field pick fun(self: lob.World, pointer?: lob.Pointer): lob.Body?, lob.RayHit? What is under the pointer.
----@field snapshot fun(self: lob.World): lob.Snapshot
----@field restore fun(self: lob.World, snapshot: lob.Snapshot)
----@field explode fun(self: lob.World, options: { pos: lob.Vector?, radius: number?, impulse: number? }): lob.Body[]
----@field on fun(self: lob.World, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle
+---@field snapshot fun(self: lob.World): lob.Snapshot Its whole state, for `restore`.
+---@field restore fun(self: lob.World, snapshot: lob.Snapshot) Goes back to a snapshot.
+---@field explode fun(self: lob.World, options: { pos: lob.Vector?, radius: number?, impulse: number? }): lob.Body[] Pushes the bodies near a place, and gives them.
+---@field on fun(self: lob.World, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle Calls `fn` at each such event of any body.
 
 ---@class lob.ParamOptions
----@field min? number
----@field max? number
----@field step? number
----@field unit? string
----@field choices? any[]
+---@field min? number The slider's low end.
+---@field max? number And its high end.
+---@field step? number The slider moves by this much.
+---@field unit? string Shown after the value.
+---@field choices? any[] The values allowed.
 
 ---@class lob.Image
 ---@field width integer
@@ -343,12 +343,12 @@
 ---@field remove fun(self?: lob.Drawing)
 
 ---@class lob.CameraOptions
----@field center? lob.Vector
+---@field center? lob.Vector The place in the middle.
 ---@field width? number Metres across.
----@field yaw? number
----@field pitch? number
+---@field yaw? number Degrees; positive moves the viewer toward +x.
+---@field pitch? number Degrees; positive looks down.
 ---@field shake? number Metres.
----@field follow? lob.Body|false
+---@field follow? lob.Body|false Keeps this body in the middle.
 
 ---@class lob.Pointer
 ---@field x number Points from the left.
@@ -517,37 +517,37 @@
 ---@field axis fun(name: string): number "leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger" or "wheel".
 ---@field sound fun(source: string|{ pitch: number?, duration: number? }): lob.Sound A WAV file, or a plain note.
 ---@field burst fun(options: lob.BurstOptions) Particles.
----@field record fun(row: table<string, any>)
+---@field record fun(row: table<string, any>) Adds a row to the run's table.
 ---@field sweep fun(options?: table): lob.Sweep The keys of lob.fly, and count, seed and threads.
----@field span fun(first: number, last: number, count: integer): lob.Spread
----@field normal fun(mean: number, sd: number): lob.Spread
----@field uniform fun(low: number, high: number): lob.Spread
----@field read fun(file: string): lob.Data
----@field fit fun(options: lob.FitOptions): lob.Fit?, string?
----@field plot fun(options: lob.PlotOptions)
----@field optimize fun(options: lob.OptimizeOptions): table<string, number>?, any
----@field faces table<lob.Face, integer>
+---@field span fun(first: number, last: number, count: integer): lob.Spread For a sweep: evenly spaced values.
+---@field normal fun(mean: number, sd: number): lob.Spread For a sweep: a normal spread.
+---@field uniform fun(low: number, high: number): lob.Spread For a sweep: an even spread.
+---@field read fun(file: string): lob.Data Measurements from a data file.
+---@field fit fun(options: lob.FitOptions): lob.Fit?, string? The flight that best matches measurements.
+---@field plot fun(options: lob.PlotOptions) Draws a chart.
+---@field optimize fun(options: lob.OptimizeOptions): table<string, number>?, any The best values of some parameters.
+---@field faces table<lob.Face, integer> Each face's code.
 ---@field presets table Lists the presets' names, and maps each to its flight keys.
 ---@field planets table Lists the planets' names, and maps each to its gravity.
----@field vec fun(x?: number|lob.Vector, y?: number, z?: number): lob.Vec
----@field direction fun(angle: number, yaw?: number): lob.Vec
----@field rot fun(turn?: number|lob.Vector|{ angle: number?, yaw: number?, roll: number? }, degrees?: number): lob.Rot
----@field fly fun(options?: lob.FlyOptions): lob.Path?, string?
----@field solve fun(options: lob.SolveOptions): lob.Shot?, string?
----@field envelope fun(options: lob.EnvelopeOptions): lob.Vec[]?, string?
----@field world fun(options?: lob.WorldOptions): lob.World
----@field air fun(altitude: number): number
----@field param fun(name: string, default: number|boolean|string, options?: lob.ParamOptions): any
----@field draw fun(thing: lob.Path|lob.Shot|lob.Vector[]|lob.Shape, looks?: lob.Looks): lob.Drawing
----@field image fun(file: string): lob.Image
----@field camera fun(options?: lob.CameraOptions)
----@field on fun(name: lob.InputName, fn: fun(event: lob.Input): any): lob.Handle
----@field pointer fun(): lob.Pointer?
----@field down fun(key: string): boolean
----@field show fun(options: lob.ShowOptions)
----@field ask fun(question: string, choices: string[]): string?
----@field launcher fun(options?: lob.LauncherOptions): lob.Launcher
----@field target fun(options?: lob.TargetOptions): lob.Target
+---@field vec fun(x?: number|lob.Vector, y?: number, z?: number): lob.Vec A vector.
+---@field direction fun(angle: number, yaw?: number): lob.Vec The unit vector at these degrees.
+---@field rot fun(turn?: number|lob.Vector|{ angle: number?, yaw: number?, roll: number? }, degrees?: number): lob.Rot A rotation.
+---@field fly fun(options?: lob.FlyOptions): lob.Path?, string? Flies a point until it lands.
+---@field solve fun(options: lob.SolveOptions): lob.Shot?, string? The launch that reaches a target, or nil and the reason.
+---@field envelope fun(options: lob.EnvelopeOptions): lob.Vec[]?, string? The outline of all that one speed can reach.
+---@field world fun(options?: lob.WorldOptions): lob.World A new world, in which bodies collide.
+---@field air fun(altitude: number): number The density of the air at an altitude.
+---@field param fun(name: string, default: number|boolean|string, options?: lob.ParamOptions): any A value with a control in the window.
+---@field draw fun(thing: lob.Path|lob.Shot|lob.Vector[]|lob.Shape, looks?: lob.Looks): lob.Drawing Draws a path, a shot, points or a shape.
+---@field image fun(file: string): lob.Image Reads a picture.
+---@field camera fun(options?: lob.CameraOptions) Fixes the view.
+---@field on fun(name: lob.InputName, fn: fun(event: lob.Input): any): lob.Handle Calls `fn` on input, or at each frame.
+---@field pointer fun(): lob.Pointer? The latest pointer.
+---@field down fun(key: string): boolean Whether a key, or "mouse left", is held.
+---@field show fun(options: lob.ShowOptions) Switches tools on.
+---@field ask fun(question: string, choices: string[]): string? Waits for a choice, and gives it.
+---@field launcher fun(options?: lob.LauncherOptions): lob.Launcher A launcher to drag.
+---@field target fun(options?: lob.TargetOptions): lob.Target A target to drag.
 local lob = {}
 
 return lob

@@ -5,6 +5,7 @@ return {
   require("lob.cli.play").command,
   require "lob.cli.run",
   require "lob.cli.render",
+  require "lob.cli.pack",
   require "lob.cli.solve",
   require "lob.cli.sweep",
   require "lob.cli.fit",

@@ -1,6 +1,6 @@
 -- `lob fit`: lob.fit's keys as flags.
 local flags = require "lob.cli.flags"
-local json = require "lob.cli.json"
+local json = require "lob.json"
 local lob = require "lob"
 
 ---@type Flag[]

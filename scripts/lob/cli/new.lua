@@ -3,7 +3,7 @@ local core = require "lob.core"
 local system = require "lob.system"
 
 local starter = [[
--- Click anywhere, and the ball is lobbed there. Save this file, and the window runs it again.
+-- Click anywhere, and the ball is lobbed there. Change this script, and it runs again.
 local lob = require "lob"
 
 local bounce = lob.param("bounce", 0.6, { min = 0, max = 1 })
@@ -39,6 +39,7 @@ return {
   summary = "Makes a folder with a starter script and editor settings.",
   operand = "NAME",
   flags = {},
+  starter = starter, -- the playground begins a new script with it too
   run = function(_, name)
     for _, folder in ipairs { name, name .. "/.lob" } do
       local made, problem = system.make_folder(folder)

@@ -172,12 +172,7 @@ end
 --- Starts a log of everything that reaches the script.
 function Player:record()
   self.log = { { name = "seed", fields = { value = self.script.seed } } }
-  local names = {}
-  for name in pairs(self.script.settings) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  for _, name in ipairs(names) do
+  for _, name in ipairs(tables.sorted_keys(self.script.settings)) do
     replay.log(self.log, "set", { name = name, value = self.script.settings[name] })
   end
 end

@@ -15,6 +15,7 @@ local tables = require "lob.tables"
 ---@field source? string The text of a built-in example.
 ---@field missing? string Why the file can't be opened.
 ---@field settings table<string, any>
+---@field edited? boolean It may have changed since its settings were made, even before its first run.
 ---@field seed integer
 ---@field csv? string
 ---@field replay? ReplayEntry[] From --replay.
@@ -141,11 +142,7 @@ function Script:stray_setting()
   for i, param in ipairs(self.session.params) do
     names[i], strays[param.name] = param.name, nil
   end
-  local list = {}
-  for name in pairs(strays) do
-    list[#list + 1] = name
-  end
-  table.sort(list)
+  local list = tables.sorted_keys(strays)
   if not list[1] then return nil end
   return ("--set %s: the script has no such lob.param; it has %s"):format(
     list[1],

@@ -1,7 +1,7 @@
 -- `lob solve`: the solver's keys as flags.
 local code = require "lob.cli.code"
 local flags = require "lob.cli.flags"
-local json = require "lob.cli.json"
+local json = require "lob.json"
 local lob = require "lob"
 
 ---@type Flag[]

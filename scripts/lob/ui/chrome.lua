@@ -3,6 +3,13 @@ local commands = require "lob.ui.commands"
 local controls = require "lob.ui.controls"
 local transport = require "lob.ui.transport"
 
+--- What surrounds the scene. This one is painted with it; in a browser, page.lua stands in.
+---@class Chrome
+---@field plan fun(screen: ScriptScreen, width: number, height: number): Plan
+---@field paint fun(screen: ScriptScreen, width: number, height: number)
+---@field saved fun(screen: ScriptScreen, file: string) The user has exported that file.
+---@field restarting? fun()
+
 local chrome = {}
 
 ---@param screen ScriptScreen
@@ -175,5 +182,9 @@ function chrome.paint(screen, width, height)
   if screen.overlay == "tools" then paint_tools(screen, bar) end
   if screen.overlay == "help" then paint_help(view, bar) end
 end
+
+---@param screen ScriptScreen
+---@param file string
+function chrome.saved(screen, file) screen:tell("Saved " .. file) end
 
 return chrome

@@ -60,7 +60,7 @@ commands.other = {
   },
   { key = "l", label = "Large type", run = function(screen) screen.view.large = not screen.view.large end },
   { key = "h", label = "Hide or show the controls", run = function(screen) screen.hidden = not screen.hidden end },
-  { key = "p", label = "Save a picture", run = function(screen) screen:export "picture" end },
+  { key = "p", label = "Save a picture", run = function(screen) screen:export "png" end },
   { key = "w", label = "Save the arcs as CSV", run = function(screen) screen:export "arcs" end },
 }
 

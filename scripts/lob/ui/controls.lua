@@ -9,7 +9,7 @@ local controls = {}
 --- A slider's ends: the parameter's own, or twice its default either way.
 ---@param param Param
 ---@return number low, number high
-local function range(param)
+function controls.range(param)
   local default = param.default --[[@as number]]
   local reach = default == 0 and 10 or 2 * math.abs(default)
   local low = param.min or (default > 0 and 0 or math.min(-reach, (param.max or 0) - reach))
@@ -19,7 +19,7 @@ end
 ---@param param Param
 ---@return number
 function controls.step(param)
-  local low, high = range(param)
+  local low, high = controls.range(param)
   return param.step or format.round_step(math.max(high - low, 1e-9) / 200)
 end
 
@@ -28,7 +28,7 @@ end
 ---@param value number
 ---@return number
 function controls.snap(param, value)
-  local step, low, high = controls.step(param), range(param)
+  local step, low, high = controls.step(param), controls.range(param)
   local base = param.step and param.min or 0
   value = tonumber(("%.12g"):format(base + math.floor((value - base) / step + 0.5) * step)) or value
   return math.max(low, math.min(high, value))
@@ -68,10 +68,11 @@ local function paint_value(screen, param, box)
   ui:text(ui:shorten(text, 13, 92, true), box.x + box.w, box.y + 16, 13, theme.text, true, 1)
 end
 
+--- Gives the function that takes what is typed as the parameter's value.
 ---@param screen ScriptScreen
 ---@param param Param
 ---@return fun(text: string)
-local function typist(screen, param)
+function controls.typist(screen, param)
   return function(text)
     local value, problem = params.parse(param, type(param.default) == "number" and text:gsub(",", ".") or text)
     if problem then return screen:tell(problem) end
@@ -84,7 +85,7 @@ end
 ---@param box Box
 local function paint_slider(screen, param, box)
   local canvas, theme = screen.view.canvas, screen.view.theme
-  local low, high = range(param)
+  local low, high = controls.range(param)
   local hover = screen.view.ui:zone("param " .. param.name, { x = box.x - 6, y = box.y + 22, w = box.w + 12, h = 20 }, {
     drag = function(x, _, done)
       screen:set({ [param.name] = controls.snap(param, low + (x - box.x) / box.w * (high - low)) }, not done)
@@ -92,7 +93,7 @@ local function paint_slider(screen, param, box)
     nudge = function(right, down)
       screen:set { [param.name] = controls.snap(param, param.value + (right - down) * controls.step(param)) }
     end,
-    enter = typist(screen, param),
+    enter = controls.typist(screen, param),
   })
   local x, y = box.x + box.w * math.max(0, math.min(1, (param.value - low) / math.max(high - low, 1e-300))), box.y + 32
   canvas:panel(box.x, y - 2, box.w, 4, 2, theme.edge)
@@ -153,7 +154,7 @@ local function paint_field(screen, param, box)
   screen.view.ui:zone(
     "param " .. param.name,
     { x = box.x - 6, y = box.y - 2, w = box.w + 12, h = 26 },
-    { enter = typist(screen, param) }
+    { enter = controls.typist(screen, param) }
   )
   paint_value(screen, param, box)
 end

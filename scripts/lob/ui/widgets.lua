@@ -42,8 +42,11 @@ function UI:begin() self.zones = {} end
 ---@param box Box
 ---@param x number
 ---@param y number
+---@param reach? number How far outside still counts.
 ---@return boolean
-local function inside(box, x, y) return x >= box.x and x <= box.x + box.w and y >= box.y and y <= box.y + box.h end
+local function inside(box, x, y, reach)
+  return math.max(box.x - x, x - box.x - box.w, box.y - y, y - box.y - box.h) <= (reach or 0)
+end
 
 --- Declares a zone, and rings it if it has the keyboard's focus. True if the pointer is over it.
 ---@param id string
@@ -87,7 +90,7 @@ function UI:commit()
   if zone and zone.enter and text and text ~= "" then zone.enter(text) end
 end
 
---- True if the event was for a zone.
+--- True if the event was for a zone. A finger has a `reach`, within which it takes a handle that it missed.
 ---@param event table
 ---@return boolean
 function UI:point(event)
@@ -95,6 +98,7 @@ function UI:point(event)
   if event.type == "press" and not self.active then
     self:commit()
     self.active = self:topmost(function(zone) return inside(zone.box, event.x, event.y) end)
+      or self:topmost(function(zone) return zone.in_scene and inside(zone.box, event.x, event.y, event.reach) end)
     if self.active and self.active.in_scene and event.button ~= "left" then self.active = nil end
     self.focus, self.by_keys = self.active and not self.active.unfocused and self.active.id or nil, false
   end

@@ -36,6 +36,7 @@ local MOST_ARCS = 8
 ---@field gear table<string, any> Where the measuring tools are.
 ---@field time? number A past time to show.
 ---@field attend fun(script: Script): string? In a window: see Player.attend.
+---@field chrome Chrome In a window.
 ---@field large? boolean
 ---@field bare? boolean No text: for thumbnails.
 ---@field width number

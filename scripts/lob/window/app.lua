@@ -1,5 +1,5 @@
 -- The window's program, as three calls with no loop of its own: `start` once, then `event` for each piece of input and
--- `frame` whenever one is due. A driver, such as desktop.lua, makes the calls and does the waiting.
+-- `frame` whenever one is due. A driver, desktop.lua or browser.lua, makes the calls and does the waiting.
 local View = require "lob.view.view"
 local chrome = require "lob.ui.chrome"
 local gfx = require "lob.gfx"
@@ -15,6 +15,7 @@ local system = require "lob.system"
 
 local FRAME = 1 / 60 -- s between frames
 local POLL = 0.3 -- s between looks at the script's files
+local SMALLEST_SCALE = 0.75 -- on a phone, so that the cards leave the scene some room
 local LONGEST_FRAME = 0.1 -- s: after a stall the scene slows down rather than jumps
 
 ---@class App
@@ -42,19 +43,20 @@ function App.start(window, open, theme)
     { window = window, view = view, finished = false, dirty = true, polled = 0, scale = 1, busy = false, backlog = {} },
     App
   )
+  view.chrome = chrome
   function view.attend(script) return self:attend(script) end
   self.screen = open(view)
   self.painted = system.now()
   return self
 end
 
---- Units of the window in a point: more on a large or dense screen, and more again for large type.
+--- Units of the window in a point: fewer on a tiny screen, more on a large or dense one, and more again for large type.
 ---@private
 ---@return number scale, number width, number height
 function App:measure()
   local width, height, dpi = self.window:size()
   local scale = math.max(1, math.min(width / 1536, height / 864), dpi > 170 and math.min(2, width / 1000) or 1)
-  scale = scale * (self.view.large and 1.35 or 1)
+  scale = scale * math.max(SMALLEST_SCALE, math.min(1, width / 480, height / 400)) * (self.view.large and 1.35 or 1)
   return scale, width / scale, height / scale
 end
 
@@ -96,6 +98,9 @@ function App:dispatch(event)
   self:wake()
   if event.x then
     event.x, event.y = event.x / self.scale, event.y / self.scale
+  end
+  if event.dx then
+    event.dx, event.dy = event.dx / self.scale, event.dy / self.scale
   end
   if event.type == "key" and event.key == "f11" then self.window:toggle_fullscreen() end
   local outcome = event.type == "quit" and "quit" or self.screen:handle(event)

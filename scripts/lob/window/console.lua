@@ -22,15 +22,24 @@ function Console.new()
   }, Console)
 end
 
+--- Runs a line, and gives its values or its error as text.
+---@param line string
+---@param player Player
+---@return string
+function Console:evaluate(line, player)
+  self.scope.world = player.stage.world
+  local chunk, problem = prompt.compile(line, self.scope)
+  local answer = chunk and select(2, prompt.evaluate(chunk, player.attend)) or problem or ""
+  player.stage.alert = true
+  return answer
+end
+
 ---@param player Player
 function Console:run(player)
-  local stage = player.stage
-  self.scope.world = stage.world
-  stage:say("> " .. self.text)
-  local chunk, problem = prompt.compile(self.text, self.scope)
-  stage:say(chunk and select(2, prompt.evaluate(chunk, player.attend)) or problem or "")
+  player.stage:say("> " .. self.text)
+  player.stage:say(self:evaluate(self.text, player))
   table.insert(self.history, self.text)
-  self.text, self.recalled, stage.alert = "", #self.history + 1, true
+  self.text, self.recalled = "", #self.history + 1
 end
 
 --- True if the event was the console's.

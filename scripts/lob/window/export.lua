@@ -1,4 +1,4 @@
--- Files saved from the window, into the working directory. Each function returns what to tell the user.
+-- Files saved from the window, into the working directory. Each function returns the file, or nil and the reason.
 local csv = require "lob.lab.csv"
 local files = require "lob.files"
 
@@ -21,26 +21,39 @@ end
 ---@param file string
 ---@param saved any
 ---@param problem? string
----@return string
-local function outcome(file, saved, problem) return saved and "Saved " .. file or "Can't write " .. problem end
+---@return string?, string?
+local function outcome(file, saved, problem)
+  if saved then return file end
+  return nil, "Can't write " .. problem
+end
 
----@param view View
----@param stage Stage
----@param name string
----@return string
-function export.picture(view, stage, name)
-  local file, area = fresh_name(name, "png"), view.camera.area
-  view:paint(stage, view.width, view.height, 0, { area = area, covered = {} })
-  return outcome(file, view.canvas:save_png(2, file))
+---@param ending "png"|"svg"
+---@param scale number
+---@return fun(view: View, player: Player): string?, string?
+local function picture(ending, scale)
+  return function(view, player)
+    local file, area = fresh_name(player.script.name, ending), view.camera.area
+    view:paint(player.stage, view.width, view.height, 0, { area = area, covered = {} })
+    return outcome(file, view.canvas["save_" .. ending](view.canvas, scale, file))
+  end
+end
+
+export.png, export.svg = picture("png", 2), picture("svg", 1)
+
+---@param _ View
+---@param player Player
+---@return string?, string?
+function export.records(_, player)
+  local list, file = player.session.records, fresh_name(player.script.name, "csv")
+  return outcome(file, csv.write(file, list.names, #list, function(row, name) return list[row][name] end))
 end
 
 ---@param view View
----@param stage Stage
----@param name string
----@return string
-function export.arcs(view, stage, name)
+---@param player Player
+---@return string?, string?
+function export.arcs(view, player)
   local names, rows = { "arc", "t (s)", "x (m)", "y (m)", "z (m)", "vx (m/s)", "vy (m/s)", "vz (m/s)" }, {}
-  local arcs = stage:arcs(math.huge)
+  local arcs = player.stage:arcs(math.huge)
   for _, arc in ipairs(table.move(view.ghosts, 1, #view.ghosts, #arcs + 1, arcs)) do
     local count = math.max(1, math.min(MOST_ROWS, math.ceil(arc.path.duration * ROWS_A_SECOND)))
     local spacing = count < MOST_ROWS and 1 / ROWS_A_SECOND or arc.path.duration / count
@@ -54,8 +67,8 @@ function export.arcs(view, stage, name)
       rows[#rows + 1] = row
     end
   end
-  if not rows[1] then return "There are no arcs to save" end
-  local file = fresh_name(name, "csv")
+  if not rows[1] then return nil, "There are no arcs to save" end
+  local file = fresh_name(player.script.name, "csv")
   return outcome(file, csv.write(file, names, #rows, function(row, column) return rows[row][column] end))
 end
 

@@ -57,8 +57,10 @@ local function script_of(card)
   return script
 end
 
+--- Runs the example, and paints its thumbnail.
 ---@param card Card
-function Gallery:photograph(card)
+---@return Canvas
+function Gallery:pose(card)
   local player = Player.new(script_of(card))
   player.quiet = true
   player:fast_forward(1)
@@ -66,7 +68,7 @@ function Gallery:photograph(card)
   self.studio:reset()
   self.studio.theme, self.studio.time = self.view.theme, player.stage.shown.time
   self.studio:paint(player.stage, 400, 225, math.huge)
-  card.picture = self.studio.canvas:snapshot(1.25)
+  return self.studio.canvas
 end
 
 ---@param card Card
@@ -128,7 +130,7 @@ function Gallery:update(_, width, height)
     local thumb = height * height / (height + overflow)
     view.canvas:panel(width - 9, self.scroll / overflow * (height - thumb) + 3, 5, thumb - 6, 2.5, view.theme.edge)
   end
-  if waiting then self:photograph(waiting) end
+  if waiting then waiting.picture = self:pose(waiting):snapshot(1.25) end
   return waiting and true or false
 end
 

@@ -57,6 +57,8 @@ local function press_key(screen, event)
   player.stage.alert = player.session.handlers.key ~= nil
   if feed(screen, "key", { key = event.key, repeated = event.repeated, shift = event.shift }) then
     view.ui.claimed = true
+  elseif event.unbound then -- a button on a touch screen, which is only the script's
+    return nil
   elseif arrows[event.key] then
     local x, y = table.unpack(arrows[event.key])
     view.camera[event.shift and "orbit" or "pan"](view.camera, x * -40, y * -40)
@@ -79,7 +81,10 @@ end
 function gestures.handle(screen, event)
   local player, view = screen.player, screen.view
   if screen.console:handle(event, player) then return nil end
-  if event.x then
+  if event.type == "pinch" then
+    view.camera:pan(event.dx, event.dy)
+    view.camera:zoom(event.factor, event.x, event.y)
+  elseif event.x then
     point(screen, event)
   elseif event.type == "wheel" then
     if not view.ui:scroll(event.amount) and not feed(screen, "wheel", { amount = event.amount }) then

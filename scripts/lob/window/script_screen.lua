@@ -1,7 +1,6 @@
 -- One script in the window: its clock, its reruns, and the chrome round its scene.
 local Console = require "lob.window.console"
 local Player = require "lob.cli.player"
-local chrome = require "lob.ui.chrome"
 local export = require "lob.window.export"
 local gestures = require "lob.window.gestures"
 local ghosts = require "lob.view.ghosts"
@@ -55,7 +54,8 @@ end
 function ScriptScreen:restart(at_once)
   self.last_good = self.player and not self.player.problem and self.player.stage or self.last_good
   self.script:changed()
-  local rerun = self.player ~= nil
+  if self.view.chrome.restarting then self.view.chrome.restarting() end
+  local rerun = self.player ~= nil or self.script.edited
   self.player = Player.new(self.script, self.recording and {} or self.answers)
   self.player.session.rerun = rerun
   function self.player.attend() return self.view.attend(self.script) end
@@ -138,8 +138,12 @@ end
 ---@param text string
 function ScriptScreen:tell(text) self.toast = { text = text, expires = system.now() + 4 } end
 
----@param what "picture"|"arcs"
-function ScriptScreen:export(what) self:tell(export[what](self.view, self.player.stage, self.script.name)) end
+---@param what "png"|"svg"|"arcs"|"records"
+function ScriptScreen:export(what)
+  local file, problem = export[what](self.view, self.player)
+  if file then return self.view.chrome.saved(self, file) end
+  self:tell(problem)
+end
 
 ---@param seconds number
 function ScriptScreen:pass_time(seconds)
@@ -170,7 +174,7 @@ function ScriptScreen:update(seconds, width, height)
 
   local view, player = self.view, self.player
   local stage = player.problem and player.stage:now() == 0 and self.last_good or player.stage
-  local function paint() view:paint(stage, width, height, seconds, chrome.plan(self, width, height)) end
+  local function paint() view:paint(stage, width, height, seconds, view.chrome.plan(self, width, height)) end
   local painted, problem = system.watch(player.attend, paint) -- looking ahead calls the script's forces
   player.problem = player.problem
     or (not painted and tostring(problem))
@@ -179,7 +183,7 @@ function ScriptScreen:update(seconds, width, height)
   if player.problem and player.problem ~= self.reported then io.stderr:write(player.problem, "\n") end
   self.reported = player.problem
   if self.toast and self.toast.expires < system.now() then self.toast = nil end
-  chrome.paint(self, width, height)
+  view.chrome.paint(self, width, height)
   local running = not self:is_paused()
     and not self.adjusting
     and (view.time ~= nil or self.replaying or not player:is_idle())

@@ -1,0 +1,173 @@
+#include "draw/desktop/painter.h"
+
+#include <math.h>
+#include <string.h>
+
+#define BUSY 8000 // points in a list
+
+static void flush(Painter *painter)
+{
+    Triangles *mesh = &painter->mesh;
+    if (mesh->indices.count > 0)
+        SDL_RenderGeometry(painter->renderer, NULL, mesh->vertices.items, mesh->vertices.count, mesh->indices.items,
+                           mesh->indices.count);
+    mesh->vertices.count = mesh->indices.count = 0;
+}
+
+static void sprite_free(Sprite *sprite)
+{
+    if (sprite->texture) SDL_DestroyTexture(sprite->texture);
+    image_release(sprite->image);
+    free(sprite->text);
+}
+
+/// Takes over `surface`, which may be NULL.
+static const Sprite *keep_sprite(Painter *painter, Sprite sprite, SDL_Surface *surface)
+{
+    if (surface) {
+        sprite.texture = SDL_CreateTextureFromSurface(painter->renderer, surface);
+        sprite.width = surface->w;
+        sprite.height = surface->h;
+        SDL_FreeSurface(surface);
+    }
+    sprite.used = true;
+    if (sprite.texture && (sprite.text || sprite.image) && array_push(&painter->sprites, sprite))
+        return &painter->sprites.items[painter->sprites.count - 1];
+    sprite_free(&sprite);
+    return NULL;
+}
+
+static const Sprite *find_sprite(Painter *painter, const char *text, Image *image, int pixels, bool bold)
+{
+    for (Sprite *sprite = painter->sprites.items; sprite < painter->sprites.items + painter->sprites.count; sprite++) {
+        if (sprite->image != image || sprite->pixels != pixels || sprite->bold != bold ||
+            (!image && strcmp(sprite->text, text) != 0))
+            continue;
+        sprite->used = true;
+        return sprite;
+    }
+    Sprite sprite = {.text = image ? NULL : strdup(text), .image = image, .pixels = pixels, .bold = bold};
+    if (!image) {
+        SDL_Surface *surface = fonts_render(painter->fonts, text, pixels, bold, &sprite.baseline);
+        return keep_sprite(painter, sprite, surface);
+    }
+    image->references++;
+    return keep_sprite(painter, sprite,
+                       SDL_CreateRGBSurfaceWithFormatFrom(image->pixels, image->width, image->height, 32,
+                                                          4 * image->width, SDL_PIXELFORMAT_RGBA32));
+}
+
+static void paint_text(Painter *painter, const Mark *mark, Point at, const char *text, double scale)
+{
+    const Sprite *sprite = find_sprite(painter, text, NULL, (int)(mark->pen.width * scale + 0.05), mark->bold);
+    if (!sprite) return;
+    SDL_Color color = sdl_color(mark->pen.color);
+    SDL_SetTextureColorMod(sprite->texture, color.r, color.g, color.b);
+    SDL_SetTextureAlphaMod(sprite->texture, color.a);
+    SDL_Rect place = {(int)lround(at.x * scale), (int)lround(at.y * scale) - sprite->baseline, sprite->width,
+                      sprite->height};
+    SDL_RenderCopy(painter->renderer, sprite->texture, NULL, &place);
+}
+
+static void paint_picture(Painter *painter, const Mark *mark, const Point *corners, double scale)
+{
+    const Sprite *sprite = find_sprite(painter, "", mark->image, 0, false);
+    if (!sprite) return;
+    SDL_SetTextureScaleMode(sprite->texture, SDL_ScaleModeLinear);
+    SDL_Vertex vertices[4];
+    for (int i = 0; i < 4; i++) {
+        int across = i % 2, down = i / 2;
+        double x = corners[0].x + across * (corners[1].x - corners[0].x) + down * (corners[2].x - corners[0].x);
+        double y = corners[0].y + across * (corners[1].y - corners[0].y) + down * (corners[2].y - corners[0].y);
+        vertices[i] = (SDL_Vertex){
+            {(float)(x * scale), (float)(y * scale)}, sdl_color(mark->pen.color), {(float)across, (float)down}};
+    }
+    SDL_RenderGeometry(painter->renderer, sprite->texture, vertices, 4, (const int[]){0, 1, 2, 1, 3, 2}, 6);
+}
+
+static void paint_hairline(Painter *painter, const Mark *mark, const Point *points, double scale)
+{
+    SDL_Color color = sdl_color(mark->pen.color);
+    SDL_SetRenderDrawColor(painter->renderer, color.r, color.g, color.b, color.a);
+    SDL_FPoint places[256];
+    for (int first = 0; first + 1 < mark->count; first += COUNT_OF(places) - 1) {
+        int count = 0;
+        for (; count < COUNT_OF(places) && first + count < mark->count; count++)
+            places[count] =
+                (SDL_FPoint){(float)(points[first + count].x * scale), (float)(points[first + count].y * scale)};
+        SDL_RenderDrawLinesF(painter->renderer, places, count);
+    }
+}
+
+static void drop_unused_sprites(Painter *painter)
+{
+    int kept = 0;
+    for (int i = 0; i < painter->sprites.count; i++) {
+        Sprite *sprite = &painter->sprites.items[i];
+        if (!sprite->used)
+            sprite_free(sprite);
+        else
+            painter->sprites.items[kept++] = *sprite;
+    }
+    painter->sprites.count = kept;
+    for (int i = 0; i < kept; i++) painter->sprites.items[i].used = false;
+}
+
+void painter_paint(Painter *painter, const DrawList *list, double scale, double feather)
+{
+    SDL_Color background = sdl_color(list->background);
+    SDL_SetRenderDrawColor(painter->renderer, background.r, background.g, background.b, 255);
+    SDL_RenderClear(painter->renderer);
+    SDL_SetRenderDrawBlendMode(painter->renderer, SDL_BLENDMODE_BLEND);
+    painter->mesh.scale = scale;
+    painter->mesh.feather = feather / scale;
+    painter->mesh.hasty = painter->live && list->points.count > BUSY;
+    for (int i = 0; i < list->marks.count; i++) {
+        const Mark *mark = &list->marks.items[i];
+        const Point *points = list->points.items + mark->first;
+        bool hairline =
+            painter->mesh.hasty && mark->kind == MARK_LINE && mark->pen.width <= 1 && mark->pen.dash == DASH_SOLID;
+        if (hairline || mark->kind >= MARK_IMAGE || painter->mesh.vertices.count > 30000) flush(painter);
+        if (hairline)
+            paint_hairline(painter, mark, points, scale);
+        else if (mark->kind == MARK_TEXT)
+            paint_text(painter, mark, points[0], list->text.items + mark->text, scale);
+        else if (mark->kind == MARK_IMAGE)
+            paint_picture(painter, mark, points, scale);
+        else
+            triangles_add(&painter->mesh, mark, points);
+    }
+    flush(painter);
+    SDL_RenderFlush(painter->renderer);
+    drop_unused_sprites(painter);
+}
+
+void painter_free(Painter *painter)
+{
+    drop_unused_sprites(painter);
+    array_free(&painter->sprites);
+    array_free(&painter->mesh.vertices);
+    array_free(&painter->mesh.indices);
+}
+
+// SDL's software renderer snaps corners to whole pixels, so it paints large and the result is shrunk.
+Image *paint_image(const DrawList *list, Fonts *fonts, double scale, int supersampling)
+{
+    Image *large = image_create((int)lround(list->width * scale) * supersampling,
+                                (int)lround(list->height * scale) * supersampling),
+          *image = NULL;
+    SDL_Surface *surface = large ? SDL_CreateRGBSurfaceWithFormatFrom(large->pixels, large->width, large->height, 32,
+                                                                      4 * large->width, SDL_PIXELFORMAT_RGBA32)
+                                 : NULL;
+    Painter painter = {surface ? SDL_CreateSoftwareRenderer(surface) : NULL, fonts};
+    if (painter.renderer) {
+        painter_paint(&painter, list, scale * supersampling, 1);
+        painter_free(&painter);
+        SDL_DestroyRenderer(painter.renderer);
+        image = image_shrink(large, supersampling);
+    }
+    for (size_t i = 0; image && i < (size_t)image->width * (size_t)image->height; i++) image->pixels[4 * i + 3] = 255;
+    SDL_FreeSurface(surface);
+    image_release(large);
+    return image;
+}

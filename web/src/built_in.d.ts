@@ -1,0 +1,9 @@
+// What tools/build.ts gathers from the rest of the project.
+declare module "built-in" {
+  export const examples: import("./content").Example[];
+  export const manual: import("./content").Page[];
+  export const api: import("./content").Api;
+  export const starter: string;
+}
+
+declare module "*.css";
