@@ -18,7 +18,11 @@ end
 ---@param name string
 ---@return Result[]
 return function(name)
-  local desktop, browser = seconds_in(DESKTOP, name), seconds_in(options.tiny and DESKTOP or CHROMIUM, name)
+  local desktop, browser = math.huge, math.huge
+  for _ = 1, options.tiny and 1 or 3 do -- in turns, so that a busy spell of the machine slows both alike
+    desktop = math.min(desktop, seconds_in(DESKTOP, name))
+    browser = math.min(browser, seconds_in(CHROMIUM, name))
+  end
   local detail = ("s: desktop %.3g, Chromium %.3g"):format(desktop, browser)
   local most = name:find "sweep" and 3 or 2
   return { { name = name:gsub("_", " ") .. ", in a browser", ratio = browser / desktop, most = most, detail = detail } }

@@ -30,7 +30,7 @@ foreach(notice Qhull=${qhull}/COPYING.txt cminpack=${cminpack}/CopyrightMINPACK.
   file(APPEND ${PROJECT_BINARY_DIR}/licences.txt "======== ${CMAKE_MATCH_1}\n\n${text}\n\n")
 endforeach()
 
-add_compile_options(-msimd128 -sSUPPORT_LONGJMP=wasm -Wno-pass-failed)
+add_compile_options(-msimd128 -mnontrapping-fptoint -msign-ext -sSUPPORT_LONGJMP=wasm -Wno-pass-failed)
 add_compile_definitions(LUA_COMPAT_5_3) # as in Debian's Lua
 include_directories(SYSTEM ${lua}/src ${qhull}/src ${cminpack} ${STB_FOLDER})
 

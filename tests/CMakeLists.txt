@@ -42,5 +42,12 @@ set_tests_properties(window PROPERTIES RUN_SERIAL ON ENVIRONMENT ASAN_OPTIONS=de
 if(NOT LOB_SANITIZE) # stock Lua can't load a sanitized module
   add_test(NAME install COMMAND bash ${here}/shell/install.sh $<TARGET_FILE:lob>)
 endif()
+if(NOT LOB_SANITIZE) # these use build/lob and build/web, which ./dev test builds
+  file(GLOB web_tests CONFIGURE_DEPENDS ../web/tests/*.test.ts)
+  foreach(source IN LISTS web_tests)
+    get_filename_component(name ${source} NAME_WE)
+    add_test(NAME web.${name} COMMAND npm --silent --prefix ${PROJECT_SOURCE_DIR}/web test -- ${source})
+  endforeach()
+endif()
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES TIMEOUT 900)

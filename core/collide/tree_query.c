@@ -5,6 +5,9 @@
 #include <immintrin.h>
 #endif
 
+typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int FourFlags __attribute__((vector_size(16)));
+
 typedef struct Query Query;
 struct Query {
     const TreeNode *nodes;
@@ -20,11 +23,13 @@ static int sift_portable(const Query *query, const int *list, int count, int *fo
     int kept = 0;
     for (int i = 0; i < count; i++) {
         const TreeNode *node = &query->nodes[list[i]];
-        for (int slot = 0; slot < TREE_WIDTH; slot++) {
-            int within = 1;
-            for (int k = 0; k < 6; k++) within &= node->edges[k][slot] <= query->limits[k];
-            found[kept] = node->children[slot];
-            kept += within;
+        UNROLLED (int first = 0; first < TREE_WIDTH; first += 4) {
+            FourFlags within = {-1, -1, -1, -1};
+            UNROLLED (int k = 0; k < 6; k++) within &= *(const Four *)(node->edges[k] + first) <= query->limits[k];
+            UNROLLED (int slot = 0; slot < 4; slot++) {
+                found[kept] = node->children[first + slot];
+                kept -= within[slot];
+            }
         }
     }
     return kept;

@@ -19,6 +19,10 @@ INLINE Lanes choose(Mask mask, Lanes yes, Lanes no)
 {
     return (Lanes)((mask & (Mask)yes) | (~mask & (Mask)no));
 }
+#ifdef __wasm_simd128__
+#define least(a, b) __builtin_wasm_pmin_f32x4(b, a)
+#define most(a, b) __builtin_wasm_pmax_f32x4(b, a)
+#else
 INLINE Lanes least(Lanes a, Lanes b)
 {
     for (int i = 0; i < LANES; i++) a[i] = a[i] < b[i] ? a[i] : b[i];
@@ -29,6 +33,7 @@ INLINE Lanes most(Lanes a, Lanes b)
     for (int i = 0; i < LANES; i++) a[i] = a[i] > b[i] ? a[i] : b[i];
     return a;
 }
+#endif
 INLINE Lanes size(Lanes a)
 {
     return (Lanes)((Mask)a & INT32_MAX);

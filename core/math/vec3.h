@@ -7,7 +7,11 @@
 
 #define PI 3.14159265358979323846
 #define UNUSED __attribute__((unused))
+#ifdef __clang__ // which would take a count as leave to unroll before it knows the loop's length
+#define UNROLLED _Pragma("clang loop unroll(full)") for
+#else
 #define UNROLLED _Pragma("GCC unroll 32") for
+#endif
 
 /// Two numbers side by side, which every processor can work on at once.
 typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));

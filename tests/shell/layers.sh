@@ -25,7 +25,7 @@ done
 [[ $(printf '%s/\n' "${layers[@]}" | sort) == "$(printf '%s\n' */)" ]] || fail "a folder is in no layer"
 
 standard='(assert|ctype|errno|float|inttypes|limits|math|setjmp|std[a-z]+|string)\.h'
-libraries='(immintrin|cminpack|libqhull_r/[a-z_]+|lua|lauxlib|lualib|SDL[a-z_]*|stb_[a-z_]+|gif_lib)\.h'
+libraries='(immintrin|cminpack|libqhull_r/[a-z_]+|lua|lauxlib|lualib|lopcodes|SDL[a-z_]*|stb_[a-z_]+|gif_lib)\.h|lvm\.c'
 if grep -rn '#include <' "${layers[@]:1}" | grep -vE "#include <($standard|$libraries)>"; then
   fail "system headers are only for platform"
 fi
@@ -35,6 +35,8 @@ fi
 forbid "POSIX calls are only for platform" '\b(realpath|fileno|fdopen|popen|mkstemp|fork)\(' "${layers[@]:1}"
 forbid "Lua is only for bind and app" '#include <(lua|lauxlib)' platform "${engine[@]}" draw
 forbid "SDL is only for draw and app" '#include <SDL' platform "${engine[@]}" bind
+if grep -rnE '#include (<SDL|"[a-z]+/desktop/)' --exclude-dir=desktop .; then fail "SDL is only for the desktop"; fi
+if grep -rnE '#include (<emscripten|"[a-z]+/web/)' --exclude-dir=web .; then fail "the page is only for the web"; fi
 forbid "the module must not draw" '#include "draw/' bind
 forbid "the module has no fonts and no prompt" '#include "platform/(font_lookup|line_editor)' "${engine[@]}" bind
 forbid "the core never prints or exits" '\b(printf|puts|exit|abort)\(|\bstd(out|err)\b' "${engine[@]}" draw

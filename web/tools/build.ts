@@ -19,7 +19,7 @@ async function bundle(entry: string, options: BuildOptions = {}): Promise<{ js: 
     entryPoints: [source(entry)],
     bundle: true,
     minify: true,
-    target: ["chrome105", "firefox113", "safari16.4"],
+    target: ["chrome105", "firefox121", "safari16.4"],
     outdir: SITE,
     ...options,
     write: false,

@@ -12,7 +12,7 @@ export interface Runtime {
   spawn(): Worker;
 }
 
-const TOO_OLD = "This browser is too old for lob, which needs Chrome or Edge 105, Firefox 113 or Safari 16.4.";
+const TOO_OLD = "This browser is too old for lob, which needs Chrome or Edge 105, Firefox 121 or Safari 16.4.";
 
 async function compile(): Promise<Runtime> {
   if (!("OffscreenCanvas" in globalThis && "DecompressionStream" in globalThis)) throw new Error(TOO_OLD);
