@@ -1,5 +1,4 @@
 // What the browser tests share. The site is served from a sub-path by a plain static server, with no special headers.
-import { context as esbuild } from "esbuild";
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -9,20 +8,15 @@ import { after, afterEach } from "node:test";
 import { gzipSync } from "node:zlib";
 import { launch } from "../tools/browser";
 import { BUILD, LOB } from "../tools/places";
+import { serve } from "../tools/server";
 
 export const DESKTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
 export const TABLET = { viewport: { width: 820, height: 1100 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 export const LUA = 'local lob = require "lob"\n';
 
-export async function serve() {
-  const server = await esbuild({});
-  const { port } = await server.serve({ servedir: BUILD, host: "127.0.0.1", port: 0 });
-  return { site: `http://localhost:${port}/web/`, stop: () => server.dispose() };
-}
-
-const server = await serve();
-export const site = server.site;
+const server = await serve(BUILD, 0);
+export const site = `${server.address}web/`;
 export const folder = mkdtempSync(join(tmpdir(), "lob-"));
 const browser = await launch();
 const faults = [];

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT } from "../tools/places";
+import { ROOT, SITE } from "../tools/places";
+import { serve } from "../tools/server";
 import {
   complains,
   DESKTOP,
@@ -14,7 +15,6 @@ import {
   LUA,
   prints,
   replaceText,
-  serve,
   shows,
   site,
   visit,
@@ -129,6 +129,7 @@ test("a script that version 1 stored opens", async () => {
 test("two tabs on one script keep each other's edits", async () => {
   const page = await visit("#new");
   await replaceText(page, "print(1)");
+  await page.waitForURL(/#script/);
   const other = await page.context().newPage();
   await other.goto(page.url());
   await replaceText(other, "print(2)");
@@ -212,12 +213,12 @@ test("a link that is cut off, damaged or too new says so", async () => {
 });
 
 test("after one visit it works with the server gone", async () => {
-  const server = await serve();
-  const page = await visit(server.site, { ...DESKTOP, serviceWorkers: "allow" });
+  const server = await serve(SITE, 0);
+  const page = await visit(server.address, { ...DESKTOP, serviceWorkers: "allow" });
   await eventually(async () => assert(await page.evaluate("navigator.serviceWorker.controller !== null")));
   await server.stop();
   await page.goto("about:blank");
-  await page.goto(`${server.site}index.html#example/first_throw`);
+  await page.goto(`${server.address}index.html#example/first_throw`);
   await prints(page, /up face/);
   assert((await downloaded(page, () => fromFileMenu(page, "Save as one page"))).bytes.length > 5e5);
 });

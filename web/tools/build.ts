@@ -2,13 +2,13 @@
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { readApi } from "./api";
 import { readManual } from "./manual";
 import { readNotices } from "./notices";
-import { BUILD, LOB, ROOT, SITE } from "./places";
+import { BUILD, LOB, ROOT, SITE, siteFiles } from "./places";
 
 const source = (name: string): string => join(ROOT, "web/src", name);
 const read = (path: string): string => readFileSync(path, "utf8");
@@ -69,10 +69,8 @@ async function makePlayground(): Promise<void> {
 }
 
 async function makeServiceWorker(): Promise<void> {
-  const files = (readdirSync(SITE, { recursive: true }) as string[]).filter((name) =>
-    statSync(join(SITE, name)).isFile(),
-  );
-  const hash = files.sort().reduce((sum, name) => sum.update(readFileSync(join(SITE, name))), createHash("sha256"));
+  const files = siteFiles();
+  const hash = files.reduce((sum, name) => sum.update(readFileSync(join(SITE, name))), createHash("sha256"));
   const define = {
     SITE_FILES: JSON.stringify(files.map((name) => (name === "index.html" ? "./" : name))),
     SITE_HASH: JSON.stringify(hash.digest("hex").slice(0, 16)),

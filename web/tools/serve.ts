@@ -1,9 +1,6 @@
-// Serves the site on localhost, at the port given or the first free one from 8000.
-import { context } from "esbuild";
+// `./dev web --serve [PORT]`
 import { SITE } from "./places";
+import { serve } from "./server";
 
-const wanted = process.argv[2];
-const { port } = await (
-  await context({})
-).serve({ servedir: SITE, host: "127.0.0.1", ...(wanted && { port: Number(wanted) }) });
-console.log(`lob is at http://localhost:${port}/ until you press Ctrl-C.`);
+const { address } = await serve(SITE, Number(process.argv[2]) || undefined);
+console.log(`lob is at ${address} until you press Ctrl-C.`);

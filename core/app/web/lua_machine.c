@@ -21,4 +21,4 @@ static inline int polled(int distance)
 #define GETARG_sJ(i) polled(getarg(i, POS_sJ, SIZE_sJ) - OFFSET_sJ)
 #define GETARG_Bx(i) polled(getarg(i, POS_Bx, SIZE_Bx))
 
-#include <lvm.c>
+#include <lvm.c> // NOLINT(bugprone-suspicious-include)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
 
 int core_count(void)
 {
@@ -67,3 +68,5 @@ char *line_editor_read(const char *prompt, const char *history, Completer comple
 {
     return NULL;
 }
+
+// NOLINTEND(misc-unused-parameters)
