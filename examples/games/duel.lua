@@ -118,7 +118,7 @@ lob.on("frame", function()
   for _, tank in ipairs(tanks) do
     lob.draw {
       text = ("♥"):rep(tank.lives) .. ("♡"):rep(3 - tank.lives),
-      pos = tank.muzzle - { 0, 5.5 },
+      pos = tank.muzzle + { 0, 4 },
       color = tank.color,
       font_size = 20,
     }

@@ -5,6 +5,7 @@
 ---@field params Param[]
 ---@field handlers table<string, Listener[]> From lob.on.
 ---@field held table<string, boolean> Keys and buttons that are down.
+---@field polled table<string, boolean> Those that the script has asked about.
 ---@field axes table<string, number> Of the game controller, and how far the wheel has turned in all.
 ---@field audible? boolean
 ---@field rerun? boolean The script may have been edited since its settings were made, so those that no longer fit are dropped.
@@ -28,6 +29,7 @@ function session.begin(settings, folder)
     params = {},
     handlers = {},
     held = {},
+    polled = {},
     axes = {},
     records = { names = {} },
     seed = 0,

@@ -391,11 +391,11 @@
 ---@field time? number Pause, showing this past time.
 
 ---@class lob.LauncherOptions
----@field height? number
----@field angle? number
----@field speed? number
----@field max_height? number
----@field max_speed? number
+---@field height? number In metres. Default 0.
+---@field angle? number Degrees above the horizontal. Default 45.
+---@field speed? number In m/s. Default 15.
+---@field max_height? number The top of that slider.
+---@field max_speed? number The top of that slider.
 ---@field cliff? boolean Stand it on a cliff rather than a post.
 
 ---@class lob.Launcher
@@ -407,8 +407,8 @@
 ---@field cliff? boolean
 
 ---@class lob.TargetOptions
----@field x? number
----@field width? number
+---@field x? number In metres. Default 15.
+---@field width? number In metres. Default 3.
 ---@field max_x? number The farthest that it can be dragged.
 
 ---@class lob.Target

@@ -50,6 +50,10 @@ export interface State {
   tools: string[];
   /** What the keyboard can take hold of in the scene. */
   handles: string[];
+  /** The keys that the script has asked `lob.down` about. */
+  polled: string[];
+  /** Their titles. */
+  charts: string[];
   recorded: boolean;
   theme: "light" | "dark";
   large: boolean;

@@ -129,6 +129,17 @@ test("each kind of control has a name, and works by keyboard", async () => {
   await exact.press("Enter");
   await page.getByRole("status").getByText("speed must be a number from 0 to 20, got 25").waitFor();
   assert.equal(await exact.inputValue(), "11");
+  await page.getByRole("button", { name: "Reset speed" }).click();
+  await prints(page, /^10\t/);
+});
+
+test("a plot leaves a launcher and its arc in the scene", async () => {
+  const page = await play(
+    `${LUA}local gun = lob.launcher {} lob.fly { vel = gun.vel } lob.plot { title = "Range", x = { 1, 2 }, y = { 1, 4 } }`,
+  );
+  await page.getByRole("application", { name: /^launcher/ }).waitFor({ state: "attached" });
+  assert.match(await page.locator("canvas").getAttribute("aria-description"), /Range/);
+  assert.match((await downloaded(page, () => page.keyboard.press("w"))).bytes.toString(), /path 1/);
 });
 
 test("a question takes the focus, and a number or Tab and Enter answers it", async () => {

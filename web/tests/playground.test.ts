@@ -68,6 +68,33 @@ test("completion offers a body's methods, and hovering explains a key", async ()
   await page.locator(".cm-tooltip-hover").getByText("Rolling resistance").waitFor();
 });
 
+test("Enter after a whole word begins a new line, and after part of one completes it", async () => {
+  const page = await visit(link(""));
+  await page.locator(".cm-content").focus();
+  for (const word of ["do", "end", "lob.wor"]) {
+    await page.keyboard.type(word);
+    await page.getByRole("listbox").waitFor();
+    await page.waitForTimeout(200); // a list that has only just opened takes no keys
+    await page.keyboard.press("Enter");
+  }
+  assert.equal(await editorText(page), "do\nend\nlob.world");
+});
+
+test("common slips get advice", async () => {
+  const page = await visit("#new");
+  for (const [slip, advice] of [
+    ["if 1 != 2 then end", /~=/],
+    ["print(“hi”)", /straight quotes/],
+    ["local x = 1 x += 1", /x = x \+ 1/],
+    [`${LUA}lob.lancher {}`, /launcher/],
+    ["lob.world()", /require "lob"/],
+    [`${LUA}lob.read "no.csv"`, /Drop it/],
+  ]) {
+    await replaceText(page, slip);
+    await complains(page, advice, 10);
+  }
+});
+
 test("the console reads the live world", async () => {
   const page = await visit(link(`${LUA}lob.world { gravity = 3 } print "ready"`));
   await prints(page, /ready/);

@@ -1,6 +1,7 @@
 -- A user's script: finding it, and giving each run of it a clean start.
 local files = require "lob.files"
 local flags = require "lob.cli.flags"
+local hint = require "lob.cli.hints"
 local records = require "lob.lab.records"
 local replay = require "lob.game.replay"
 local sandbox = require "lob.cli.sandbox"
@@ -120,7 +121,7 @@ function Script:changed()
   return changed
 end
 
---- The line of source that an error points at, on a line of its own; or nothing.
+--- The line of source that an error points at, on a line of its own and with any advice; or nothing.
 ---@param problem string
 ---@return string
 function Script:line_of(problem)
@@ -129,7 +130,10 @@ function Script:line_of(problem)
     local count, ending = 0, file:gsub("^%.%.%.", "")
     for line in (path:sub(-#ending) == ending and text or ""):gmatch "([^\n]*)\n?" do
       count = count + 1
-      if count == tonumber(number) then return ("\n%d │ %s"):format(count, line:match "^%s*(.-)%s*$") end
+      if count == tonumber(number) then
+        local advice = hint(problem, line)
+        return ("\n%d │ %s%s"):format(count, line:match "^%s*(.-)%s*$", advice and "\n" .. advice or "")
+      end
     end
   end
   return ""

@@ -42,7 +42,10 @@ function input.pointer() return session.current.pointer end
 
 ---@param name string
 ---@return boolean
-function input.down(name) return session.current.held[core.check("down", "the key", name, "string")] == true end
+function input.down(name)
+  session.current.polled[core.check("down", "the key", name, "string")] = true
+  return session.current.held[name] == true
+end
 
 local axes = { "choice", choices = { "leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger", "wheel" } }
 

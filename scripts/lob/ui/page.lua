@@ -6,6 +6,7 @@ local csv = require "lob.lab.csv"
 local format = require "lob.ui.format"
 local gfx = require "lob.gfx"
 local json = require "lob.json"
+local tables = require "lob.tables"
 
 local MOST_ITEMS, LONGEST_TEXT = 200, 2000
 local GROUPS = { "time", "camera", "tools", "other" }
@@ -70,6 +71,8 @@ local function describe(screen)
     toast = screen.toast and screen.toast.text,
     tools = each(commands.tools, function(action) return view:shows(action.tool or "") and action.label or nil end),
     handles = each(view.ui.zones, function(zone) return not zone.unfocused and zone.id or nil end),
+    polled = each(tables.sorted_keys(player.session.polled), tostring),
+    charts = each(stage.charts, function(chart) return chart.title or chart.y_label or "untitled" end),
     recorded = player.session.records[1] ~= nil,
     theme = view.theme.name,
     large = view.large == true,
@@ -136,6 +139,9 @@ page.requests = {
       event.name,
       function(param) screen:set({ [param.name] = controls.snap(param, event.value) }, event.dragging) end
     )
+  end,
+  reset = function(screen, event)
+    with_param(screen, event.name, function(param) screen:set { [param.name] = param.default } end)
   end,
   command = function(screen, event)
     for _, group in ipairs(GROUPS) do

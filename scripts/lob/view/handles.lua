@@ -102,7 +102,7 @@ local function paint_target(view, target)
     rank = 2,
   }
   if not view.screen then return end
-  view.ui:handle("target", x, y + 31, theme.series[2], {
+  view.ui:handle("target", x, math.min(y + 31, math.max(y, view.height - 10)), theme.series[2], {
     drag = function(to_x, to_y, done) set(view, { target = view.camera:ray(to_x, to_y).x }, not done) end,
     nudge = function(right) set(view, { target = stepped("target", right) }) end,
   })

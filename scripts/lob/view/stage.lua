@@ -151,7 +151,7 @@ function Stage:lasting()
     draws_paths = draws_paths or item.path ~= nil
   end
   self.drawings = kept
-  if self.world or draws_paths or self.charts[1] then return kept end
+  if self.world or draws_paths or (self.charts[1] and not self.handles[1]) then return kept end
   return table.move(kept, 1, #kept, #self.paths + 1, { table.unpack(self.paths) })
 end
 

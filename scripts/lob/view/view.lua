@@ -118,7 +118,8 @@ end
 ---@param area Box
 ---@return Box
 function View:plan_charts(area)
-  local kept, top = (self.stage.world or self.stage:lasting()[1]) and area.w / 2 or 0, self.camera.headroom
+  local kept, top =
+    (self.stage.world or self.stage.handles[1] or self.stage:lasting()[1]) and area.w / 2 or 0, self.camera.headroom
   local box = { x = area.x + kept, y = area.y + top, w = area.w - kept, h = area.h - top }
   area.w = kept
   self.labels:cover(box)

@@ -1,5 +1,5 @@
 // A slider, a switch, a list or a field for each lob.param.
-import { h, whenChanged } from "../dom";
+import { h, icon, whenChanged } from "../dom";
 import type { Control, Event } from "../protocol";
 
 type Send = (event: Event) => void;
@@ -48,11 +48,20 @@ function slider(control: Control, send: Send): Row {
     onchange: slide(false),
   });
   const exact = field(control, send);
+  const onclick = (): void => {
+    range.focus();
+    send({ type: "reset", name: control.name });
+  };
+  const name = h("button.name", { type: "button", onclick }, h("span", {}, labelOf(control)), icon("restart"));
   const unit = control.unit && h("span.unit", {}, control.unit);
   return {
-    element: h("div.control.number", {}, h("span.name", {}, labelOf(control)), exact.element, unit, range),
+    element: h("div.control.number", {}, name, exact.element, unit, range),
     show(now) {
       exact.show(now);
+      name.disabled = !now.changed;
+      name.title = now.changed ? `Reset ${labelOf(control)} to the script's value` : labelOf(control);
+      name.setAttribute("aria-label", name.title);
+      name.setAttribute("aria-hidden", String(!now.changed));
       range.value = now.text;
       range.setAttribute("aria-valuetext", now.shown);
     },

@@ -4,11 +4,12 @@ import type { Event, Files } from "../protocol";
 
 const MOST_KEYS = 8;
 /** As in `event.key == "left"` and `lob.down "left"`. */
-const MENTION = /(?:\bkey\s*[=~]=|\.down\s*\(?)\s*["'](?!mouse |pad )([\w ]{1,12})["']/g;
+const MENTION = /(?:\bkey\s*[=~]=|\.down\s*\(?)\s*["']([\w ]{1,12})["']/g;
 const CAPS = new Map(Object.entries({ left: "←", up: "↑", down: "↓", right: "→", return: "Enter" }));
 
 export class KeyPad {
   readonly element = h("div.key-pad");
+  private named: string[] = [];
 
   constructor(private readonly send: (event: Event) => void) {}
 
@@ -26,10 +27,14 @@ export class KeyPad {
     this.element.replaceChildren(...keys.map((key) => this.button(key))),
   );
 
-  show(files: Files): void {
+  /** Notes the keys that the script's text names. */
+  read(files: Files): void {
     const texts = [...files].flatMap(([name, bytes]) => (name.endsWith(".lua") ? new TextDecoder().decode(bytes) : []));
-    const keys = new Set(texts.flatMap((text) => [...text.matchAll(MENTION)].map(([, key = ""]) => key)));
-    const order = [...CAPS.keys()];
-    this.arrange([...order.filter((key) => keys.delete(key)), ...keys].slice(0, MOST_KEYS));
+    this.named = texts.flatMap((text) => [...text.matchAll(MENTION)].map(([, key = ""]) => key));
+  }
+
+  show(polled: string[]): void {
+    const keys = new Set([...this.named, ...polled].filter((key) => !/^(mouse|pad) /.test(key)));
+    this.arrange([...[...CAPS.keys()].filter((key) => keys.delete(key)), ...keys].slice(0, MOST_KEYS));
   }
 }

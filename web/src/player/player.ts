@@ -18,9 +18,11 @@ import { Transport } from "./transport";
 const TIME_LIMIT = 10; // s without a frame
 const MEMORY_LIMIT = 256; // MB of Lua's own
 
-/** A browser has no command line, so the program's advice on flags is dropped. */
-const withoutFlags = (text: string): string =>
-  text.replace(/ \(--[a-z]+-limit\)|; run it with --trust to allow \w+/g, "");
+/** A browser has no command line and no folders, so the program's advice on those is changed. */
+const reworded = (text: string): string =>
+  text
+    .replace(/ \(--[a-z]+-limit\)|; run it with --trust to allow \w+/g, "")
+    .replace("No such file or directory", "the script has no such file. Drop it on the editor's page to add it");
 
 /** The whole page has the scene's theme. */
 const page = document.documentElement.dataset;
@@ -63,7 +65,10 @@ export class Player implements Listener {
   );
   private readonly keyPad = new KeyPad(this.send);
   private readonly controls = new Controls(this.send);
-  private readonly tools = new Tools(this.send, (orbits) => (this.pointers.orbits = orbits));
+  private readonly tools = new Tools(this.send, {
+    orbit: (on) => (this.pointers.orbits = on),
+    log: (on) => this.logHome.classList.toggle("unseen", !on),
+  });
   private readonly transport = new Transport(this.send, () => this.restart(), this.tools.menu.element);
   private readonly speaker = new Speaker((message) => this.notices.say(message));
   readonly notices = new Notices(
@@ -72,13 +77,13 @@ export class Player implements Listener {
     (file) => this.send({ type: "download", file }),
   );
   /** Where the log is when nothing else shows it. */
-  readonly logHome = h("div.unseen", {}, this.log.element);
+  readonly logHome = h("div.output.unseen", {}, this.log.element);
   readonly element = h(
     "div.player",
     {},
     h("div.stage", {}, this.scene.element, this.notices.element, this.controls.element),
-    this.transport.element,
     this.logHome,
+    this.transport.element,
   );
 
   constructor() {
@@ -120,6 +125,7 @@ export class Player implements Listener {
 
   stop(): void {
     this.halt();
+    this.log.stopEcho();
     this.fail(STOPPED);
   }
 
@@ -130,6 +136,7 @@ export class Player implements Listener {
     this.controls.show([], true);
     this.fail();
     this.log.clear();
+    this.log.stopEcho();
   }
 
   private halt(): void {
@@ -162,7 +169,7 @@ export class Player implements Listener {
 
   private gather(project: Project): Files {
     const files = allFiles(project);
-    this.keyPad.show(files);
+    this.keyPad.read(files);
     return files;
   }
 
@@ -188,8 +195,7 @@ export class Player implements Listener {
 
   private print(lines: Line[]): void {
     for (const line of lines) {
-      if (line.error) this.lastError = line.text = withoutFlags(line.text);
-      console[line.error ? "error" : "log"](line.text);
+      if (line.error) this.lastError = line.text = reworded(line.text);
     }
     this.log.add(lines);
   }
@@ -210,9 +216,11 @@ export class Player implements Listener {
     if (state.theme !== page.theme) page.theme = state.theme === "dark" ? "dark" : "light";
     this.element.classList.toggle("large", state.large);
     this.scene.setHandles(state.handles);
+    this.scene.setCharts(state.charts);
+    this.keyPad.show(state.polled);
     this.notices.ask(state.question);
     this.showToast(state.toast);
-    this.fail(state.problem && withoutFlags(state.problem));
+    this.fail(state.problem && reworded(state.problem));
     // A script that broke may not have reached its controls, and theirs are the values to try again with.
     const controls = state.problem && !state.controls.length ? (this.state?.controls ?? []) : state.controls;
     this.state = { ...state, controls };

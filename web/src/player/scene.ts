@@ -43,6 +43,10 @@ export class Scene {
     this.context?.transferFromImageBitmap(picture);
   }
 
+  readonly setCharts = whenChanged((titles: string[]) =>
+    this.canvas.setAttribute("aria-description", titles.map((title) => `A chart: ${title}.`).join(" ")),
+  );
+
   /** Keeps the buttons that are still wanted, so that the focus stays on one. */
   readonly setHandles = whenChanged((names: string[]) => {
     const buttons = [...this.handles.children] as HTMLElement[];

@@ -12,6 +12,11 @@ const keyCap = (key?: string): HTMLElement | undefined =>
 const section = (title: string, ...items: (HTMLElement | false)[]): HTMLElement =>
   h("section", {}, h("h2", {}, title), ...items);
 
+function ownSwitch(label: string, set: (on: boolean) => void): HTMLElement {
+  const box = h("input", { type: "checkbox", onchange: () => set(box.checked) });
+  return h("label", {}, box, h("span", {}, label));
+}
+
 export class Tools {
   readonly menu = new Menu("Tools", "tools");
   private readonly boxes = new Map<string, HTMLInputElement>();
@@ -19,7 +24,8 @@ export class Tools {
 
   constructor(
     private readonly send: (event: Event) => void,
-    private readonly setOrbiting: (orbits: boolean) => void,
+    /** What the switches that are the page's own do. */
+    private readonly switches: Record<"orbit" | "log", (on: boolean) => void>,
   ) {
     this.menu.element.classList.add("tools");
   }
@@ -53,13 +59,16 @@ export class Tools {
   readonly setCommands = whenChanged((commands: Commands) => {
     const actions = (list: Command[]): HTMLElement[] =>
       list.filter(({ key }) => !(key in EXPORT_KEYS)).map((command) => this.action(command));
-    const orbit = h("input", { type: "checkbox", onchange: () => this.setOrbiting(orbit.checked) });
     this.menu.panel.replaceChildren(
-      section("Show", ...commands.tools.map((command) => this.tool(command))),
+      section(
+        "Show",
+        ...commands.tools.map((command) => this.tool(command)),
+        ownSwitch("All printed lines", this.switches.log),
+      ),
       section(
         "Camera",
         ...actions(commands.camera),
-        h("label", {}, orbit, h("span", {}, "Dragging orbits")),
+        ownSwitch("Dragging orbits", this.switches.orbit),
         h("p", {}, "Drag to pan, and right drag to orbit. Pinch or use the wheel to zoom."),
       ),
       section("Download", ...this.downloads()),

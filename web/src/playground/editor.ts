@@ -1,11 +1,18 @@
 // The code editor.
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  closeCompletion,
+  currentCompletions,
+  selectedCompletionIndex,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
 import { setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, Transaction, type Extension } from "@codemirror/state";
+import { EditorState, Prec, Transaction, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, tooltips } from "@codemirror/view";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { h } from "../dom";
@@ -26,6 +33,15 @@ export function highlight(code: string): Node[] {
   return nodes;
 }
 
+/** After a word that is whole already, such as `end`, Enter begins a new line rather than completes. */
+function closeIfWhole(view: EditorView): boolean {
+  const word = view.state.wordAt(view.state.selection.main.head);
+  const typed = word && view.state.sliceDoc(word.from, word.to);
+  const whole = currentCompletions(view.state).findIndex(({ label }) => label === typed);
+  if (whole >= 0 && !selectedCompletionIndex(view.state)) closeCompletion(view);
+  return false;
+}
+
 export class Editor {
   readonly view = new EditorView();
   private readonly extensions: Extension;
@@ -40,6 +56,7 @@ export class Editor {
       closeBrackets(),
       language,
       syntaxHighlighting(classHighlighter),
+      Prec.highest(keymap.of([{ key: "Enter", run: closeIfWhole }])),
       help,
       tooltips({ parent: document.body }),
       EditorView.lineWrapping,

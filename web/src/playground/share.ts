@@ -50,7 +50,7 @@ export async function share(project: Project, savePage: () => void): Promise<voi
   const linked = fits ? project : { ...project, files: new Map() as Files };
   const site = location.href.replace(/#.*/, "");
   const [edit, play] = [site + (await toFragment(linked, "edit")), site + (await toFragment(linked, "play"))];
-  const frame = `<iframe src="${play}" width="800" height="500" title="lob" allow="fullscreen" style="border: 0"></iframe>`;
+  const frame = `<iframe src="${play}" width="800" height="500" title="lob" allow="fullscreen" style="border: 0; max-width: 100%"></iframe>`;
   const warn = (text: string): HTMLElement => h("p.warning", {}, text);
   const dialog: HTMLDialogElement = h(
     "dialog.share",
