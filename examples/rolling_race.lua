@@ -1,4 +1,4 @@
--- Which is first down a slope: a solid ball, a hollow one, a log, or a block of ice?
+-- Which is first down a slope: a ball, a can, a hoop, or a block of ice?
 local lob = require "lob"
 
 local slope = lob.param("slope", 15, { min = 5, max = 40, step = 1, unit = "°" })
@@ -17,9 +17,16 @@ world:box { pos = tilt * { LENGTH + 1.4, 0.25 }, rot = tilt, size = { 0.2, 0.5, 
 local finish =
   world:box { pos = tilt * { LENGTH + 0.3, 0.3 }, rot = tilt, size = { 0.1, 0.6, 4.4 }, kind = "static", sensor = true }
 
-world:sphere { name = "solid ball", pos = tilt * { 0, 0.25, 1.6 }, radius = 0.25 }
-world:sphere { name = "hollow ball", pos = tilt * { 0, 0.25, 0.7 }, radius = 0.25, hollow = true }
-world:capsule { name = "log", pos = tilt * { 0, 0.25, -0.4 }, rot = lob.rot { yaw = 90 }, radius = 0.25, length = 0.7 }
+world:sphere { name = "ball", pos = tilt * { 0, 0.25, 1.6 }, radius = 0.25 }
+world:cylinder { name = "can", pos = tilt * { 0, 0.25, 0.55 }, radius = 0.25, length = 0.6, color = "green" }
+world:cylinder {
+  name = "hoop",
+  pos = tilt * { 0, 0.25, -0.55 },
+  radius = 0.25,
+  length = 0.12,
+  hollow = true,
+  color = "red",
+}
 world:box {
   name = "ice",
   pos = tilt * { 0, 0.25, -1.6 },

@@ -202,7 +202,8 @@ static double loop_time(const Flight *flight)
 static double longest_flight(const Flight *flight)
 {
     if (flight->stepping.dt > 0) return 2e4 * flight->stepping.dt;
-    return lesser(flight->forces.extra ? 600 : LONGEST_FLIGHT, greater(MOST_LOOPS * loop_time(flight), 60));
+    return lesser(flight->forces.extra && !flight->forces.longest ? 600 : LONGEST_FLIGHT,
+                  greater(MOST_LOOPS * loop_time(flight), 60));
 }
 
 static bool far_enough(const Search *search, const Member *member, int way)

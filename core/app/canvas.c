@@ -133,6 +133,17 @@ static int canvas_image(lua_State *L)
     return 0;
 }
 
+/// canvas:backdrop(other, left, top, right, bottom)
+static int canvas_backdrop(lua_State *L)
+{
+    DrawList *list = &check_canvas(L, 1)->list;
+    if (list->backdrop) return 0;
+    list_backdrop(list, &check_canvas(L, 2)->list, read_point(L, 3), read_point(L, 5));
+    lua_settop(L, 2);
+    lua_setiuservalue(L, 1, 1);
+    return 0;
+}
+
 static int canvas_collect(lua_State *L)
 {
     Canvas *self = luaL_checkudata(L, 1, CANVAS);
@@ -144,7 +155,7 @@ static int canvas_collect(lua_State *L)
 
 static int gfx_canvas(lua_State *L)
 {
-    Canvas *self = lua_newuserdatauv(L, sizeof *self, 0);
+    Canvas *self = lua_newuserdatauv(L, sizeof *self, 1); // that keeps its backdrop alive
     *self = (Canvas){.camera = {.right = {1, 0, 0}, .up = VEC_UP, .scale = 1}, .fonts = fonts_open()};
     luaL_setmetatable(L, CANVAS);
     if (self->fonts) return 1;
@@ -154,11 +165,17 @@ static int gfx_canvas(lua_State *L)
 
 void open_canvases(lua_State *L)
 {
-    static const luaL_Reg methods[] = {{"clear", canvas_clear},     {"line", canvas_line},
-                                       {"polygon", canvas_polygon}, {"panel", canvas_panel},
-                                       {"disc", canvas_disc},       {"circle", canvas_circle},
-                                       {"text", canvas_text},       {"measure", canvas_measure},
-                                       {"image", canvas_image},     {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"clear", canvas_clear},
+                                       {"line", canvas_line},
+                                       {"polygon", canvas_polygon},
+                                       {"panel", canvas_panel},
+                                       {"disc", canvas_disc},
+                                       {"circle", canvas_circle},
+                                       {"text", canvas_text},
+                                       {"measure", canvas_measure},
+                                       {"image", canvas_image},
+                                       {"backdrop", canvas_backdrop},
+                                       {NULL, NULL}};
     define_type(L, CANVAS, (const luaL_Reg[]){{"__index", index_methods}, {"__gc", canvas_collect}, {NULL, NULL}},
                 methods);
     lua_getfield(L, -1, "canvas_methods");

@@ -54,7 +54,8 @@ static int canvas_body(lua_State *L)
     const Body *body = read_body(L, &state);
     if (body)
         draw_body(&scene, &body->collider.shape, &state,
-                  &(Look){read_color(L, 4), read_color(L, 5), to_image(L, 7), greater(luaL_checknumber(L, 6), 1e-15)});
+                  &(Look){read_color(L, 4), read_color(L, 5), to_image(L, 7), greater(luaL_checknumber(L, 6), 1e-15),
+                          body->traits.kind == KIND_STATIC});
     return 0;
 }
 
@@ -73,12 +74,7 @@ static int canvas_face(lua_State *L)
 static int canvas_state(lua_State *L)
 {
     State state;
-    if (!read_body(L, &state)) return 0;
-    push_vector(L, state.pos);
-    push_vector(L, state.vel);
-    push_rotation(L, state.rot);
-    push_vector(L, state.spin);
-    return 4;
+    return read_body(L, &state) ? push_state(L, &state) : 0;
 }
 
 /// canvas:depth(body, way): how far along that way it is now.
@@ -111,25 +107,46 @@ static int canvas_bounds(lua_State *L)
                                      bounds_around(state.pos, VEC_ZERO)));
 }
 
-/// canvas:trail(body, time, detail, color, width [, style])
+/// Reads {world = , the static bodies that hide nothing...}. NULL for nil.
+static const Cover *read_cover(lua_State *L, int index, Cover *cover)
+{
+    if (lua_isnoneornil(L, index)) return NULL;
+    luaL_checktype(L, index, LUA_TTABLE);
+    int count = (int)lua_rawlen(L, index), *bodies = lua_newuserdatauv(L, (size_t)count * sizeof *bodies, 0);
+    for (int i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, index, i + 1);
+        bodies[i] = ((const LuaBody *)luaL_checkudata(L, -1, BODY))->index;
+    }
+    option_fetch(L, index, "world");
+    *cover = (Cover){&check_world(L, -1, "draw")->world, {.bodies = bodies, .body_count = count, .moving = true}};
+    return cover;
+}
+
+/// canvas:trail(body, time, detail, color, width [, style, cover])
 static int canvas_trail(lua_State *L)
 {
+    lua_settop(L, 8);
+    Cover room;
+    const Cover *cover = read_cover(L, 8, &room);
     Scene scene = scene_of(L);
     BodyRef ref = check_body(L, 2, "draw");
     const Body *body = world_body(&ref.owner->world, ref.index);
     double time = lesser(luaL_checknumber(L, 3), ref.owner->world.model.clock.time);
     draw_path(&scene, &body->trail.path, time - body->traits.trail, time, (int)clamp(luaL_checknumber(L, 4), 1, 1e6),
-              read_pen(L, 5));
+              read_pen(L, 5), cover);
     return 0;
 }
 
-/// canvas:path(path, seconds, color, width [, style]): its first so many seconds.
+/// canvas:path(path, seconds, color, width [, style, cover]): its first so many seconds.
 static int canvas_path(lua_State *L)
 {
+    lua_settop(L, 7);
+    Cover room;
+    const Cover *cover = read_cover(L, 7, &room);
     Scene scene = scene_of(L);
     const Path *path = &check_path(L, 2, "draw")->path;
     draw_path(&scene, path, path->start.time, lesser(path->start.time + luaL_checknumber(L, 3), path->end), 20000,
-              read_pen(L, 4));
+              read_pen(L, 4), cover);
     return 0;
 }
 

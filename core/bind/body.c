@@ -2,7 +2,10 @@
 
 #include "bind/path.h"
 #include "bind/vector.h"
+#include "collide/mesh.h"
 #include "model/link.h"
+#include "world/joint.h"
+#include "world/predict.h"
 #include "world/query.h"
 
 /// Pushes what a message calls the body at `index`.
@@ -89,7 +92,8 @@ static int method_attach(lua_State *L)
     if (body_rides_on(&world->model, parent.index, ref.index))
         fail(L, "attach", "the parent must not be the body itself, or ride on it");
     FOR_EACH_LINK (link, &world->model, ref.index)
-        if (link->kind == LINK_JOINT) fail(L, "attach", "a body with joints can't ride on another: remove them first");
+        if (link->kind == LINK_JOINT && !link->joint.stuck)
+            fail(L, "attach", "a body with joints can't ride on another: remove them first");
     body_attach(world, ref.index, parent.index);
     return 0;
 }
@@ -97,13 +101,15 @@ static int method_attach(lua_State *L)
 static int method_detach(lua_State *L)
 {
     BodyRef ref = check_changeable(L, "detach");
+    joints_unstick(&ref.owner->world, ref.index);
     body_detach(&ref.owner->world, ref.index);
     return 0;
 }
 
-static int core_remove(lua_State *L)
+int core_remove(lua_State *L)
 {
     BodyRef ref = check_changeable(L, "remove");
+    ref.owner->scenery += world_body(&ref.owner->world, ref.index)->traits.kind == KIND_STATIC;
     body_remove(&ref.owner->world, ref.index);
     push_bodies_of(L, 1);
     lua_pushnil(L);
@@ -141,13 +147,14 @@ static int push_hits(lua_State *L)
     return 1;
 }
 
-static int method_predict(lua_State *L)
+int body_predict(lua_State *L)
 {
     static const Option options[] = {
         {"vel", OPTION_VECTOR, .offset = AT(Throw, vel)},
         {"spin", OPTION_SPIN, .offset = AT(Throw, spin)},
         {"duration", OPTION_NUMBER, AT(Throw, duration), .min = 0, .max = 1e9},
         {"hits", OPTION_INTEGER, AT(Throw, hits), .min = 1, .max = 1e9},
+        {"frozen", OPTION_BOOLEAN, .offset = AT(Throw, frozen)},
         {0},
     };
     Throw throw = {.body = check_body(L, 1, "predict").index, .duration = 10};
@@ -179,6 +186,52 @@ static int method_predict(lua_State *L)
     return 1;
 }
 
+/// core.foresee(body, seconds): its position, velocity, rotation and spin then.
+static int core_foresee(lua_State *L)
+{
+    double seconds = check_number(L, 2, "aim", "the time", 0, 1e9);
+    BodyRef ref = check_body(L, 1, "aim");
+    Caller caller = {L, push_bodies_of(L, 1)};
+    State state;
+    enter_world(ref.owner, &caller, "aim");
+    Status status = world_foresee(&ref.owner->world, ref.index, seconds, &state);
+    leave_world(ref.owner);
+    check_status(L, "aim", status);
+    return push_state(L, &state);
+}
+
+typedef struct Hole {
+    Vec3 pos;
+    double radius;
+} Hole;
+
+static int method_carve(lua_State *L)
+{
+    static const Option options[] = {{"pos", OPTION_VECTOR, .offset = AT(Hole, pos)},
+                                     {"radius", OPTION_NUMBER, AT(Hole, radius), .min = 1e-6, .max = 1e8},
+                                     {0}};
+    BodyRef ref = check_changeable(L, "carve");
+    Hole hole = {0};
+    options_read(L, 2, "carve", (OptionGroup[]){{options, &hole}, {0}});
+    if (!option_given(L, 2, "pos") || !option_given(L, 2, "radius")) fail(L, "carve", "give the hole's pos and radius");
+    World *world = &ref.owner->world;
+    const Body *body = world_body(world, ref.index);
+    if (body->collider.shape.kind != SHAPE_POLYGON || body->traits.kind == KIND_DYNAMIC)
+        fail(L, "carve", "the body must be a static or kinematic polygon, but %s is a %s%s", push_label(L, 1),
+             body->traits.kind == KIND_DYNAMIC ? "dynamic " : "", shape_names[body->collider.shape.kind]);
+    State state = body_state(&world->model, ref.index);
+    Vec3 own = unrotate(state.rot, vsub(hole.pos, state.pos));
+    Shape shape = body->collider.shape;
+    MeshResult result = shape_carve(&shape, &body->collider.shape, (Flat){own.x, own.y}, hole.radius);
+    if (result == MESH_TOO_MANY) fail(L, "carve", "a polygon may be cut into at most %d pieces", MOST_TILES);
+    if (result != MESH_OK) check_status(L, "carve", STATUS_NO_MEMORY);
+    shape_finish(&shape);
+    body_set_shape(world, ref.index, &shape);
+    ref.owner->scenery++;
+    ((LuaBody *)lua_touserdata(L, 1))->edition++;
+    return 0;
+}
+
 static int body_tostring(lua_State *L)
 {
     check_self(L, 1, BODY, "tostring");
@@ -195,13 +248,18 @@ void open_bodies(lua_State *L)
                                        {"apply_force", method_apply_force},
                                        {"attach", method_attach},
                                        {"detach", method_detach},
-                                       {"predict", method_predict},
+                                       {"predict", body_predict},
+                                       {"carve", method_carve},
+                                       {"contacts", method_contacts},
                                        {NULL, NULL}};
     define_type(L, BODY, metamethods, methods);
     luaL_getmetatable(L, BODY);
     lua_setfield(L, -2, "body_metatable");
-    luaL_setfuncs(
-        L,
-        (const luaL_Reg[]){{"remove", core_remove}, {"extent", core_extent}, {"launched", core_launched}, {NULL, NULL}},
-        0);
+    luaL_setfuncs(L,
+                  (const luaL_Reg[]){{"remove", core_remove},
+                                     {"extent", core_extent},
+                                     {"launched", core_launched},
+                                     {"foresee", core_foresee},
+                                     {NULL, NULL}},
+                  0);
 }

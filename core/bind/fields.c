@@ -3,13 +3,25 @@
 
 #include "bind/flight.h"
 #include "bind/path.h"
+#include "bind/shapes.h"
 #include "bind/vector.h"
+#include "collide/mesh.h"
 
 #include <string.h>
 
-const char *const shape_names[] = {"ground", "sphere", "box", "capsule", "hull", "ring", "terrain", NULL};
+const char *const shape_names[] = {"ground",   "sphere",  "box",   "capsule", "hull",     "ring", "terrain",
+                                   "cylinder", "polygon", "chain", "mesh",    "compound", NULL};
 
 static const char *const kinds[] = {"dynamic", "static", "kinematic", NULL};
+
+static const char *const combines[] = {"min", "average", "multiply", "max", NULL};
+
+const Option material_options[] = {
+    {"bounce", OPTION_UNSET, AT(Material, bounce), .min = 0, .max = 1},
+    {"friction", OPTION_UNSET, AT(Material, friction), .min = 0, .max = 1000},
+    {"rolling", OPTION_NUMBER, AT(Material, rolling), .min = 0, .max = 1000},
+    {0},
+};
 
 static const Option common_options[] = {
     {"pos", OPTION_VECTOR, .offset = AT(BodyDef, state.pos)},
@@ -17,11 +29,15 @@ static const Option common_options[] = {
     {"vel", OPTION_VECTOR, .offset = AT(BodyDef, state.vel)},
     {"spin", OPTION_SPIN, .offset = AT(BodyDef, state.spin)},
     {"kind", OPTION_CHOICE, AT(BodyDef, traits.kind), .choices = kinds},
-    {"bounce", OPTION_UNSET, AT(BodyDef, collider.material.bounce), .min = 0, .max = 1},
-    {"friction", OPTION_UNSET, AT(BodyDef, collider.material.friction), .min = 0, .max = 1000},
-    {"rolling", OPTION_NUMBER, AT(BodyDef, collider.material.rolling), .min = 0, .max = 1000},
     {"gravity_scale", OPTION_NUMBER, AT(BodyDef, traits.gravity_scale), .min = -1e6, .max = 1e6},
     {"thrust", OPTION_FORCE, .offset = AT(BodyDef, traits.thrust)},
+    {"combine", OPTION_CHOICE, AT(BodyDef, surface.combine), .choices = combines},
+    {"kick", OPTION_NUMBER, AT(BodyDef, surface.kick), .min = 0, .max = 1e6},
+    {"one_way", OPTION_SIDE, .offset = AT(BodyDef, surface.one_way)},
+    {"surface_vel", OPTION_VECTOR, .offset = AT(BodyDef, surface.vel)},
+    {"sticky", OPTION_BOOLEAN, .offset = AT(BodyDef, surface.sticky)},
+    {"fixed_rotation", OPTION_BOOLEAN, .offset = AT(BodyDef, traits.fixed_rotation)},
+    {"align", OPTION_BOOLEAN, .offset = AT(BodyDef, traits.align)},
     {"sensor", OPTION_BOOLEAN, .offset = AT(BodyDef, collider.filter.sensor)},
     {"trail", OPTION_NUMBER, AT(BodyDef, traits.trail), FROM_ZERO},
     {"name", OPTION_STRING, .offset = IN_LUA},
@@ -34,26 +50,22 @@ static const Option common_options[] = {
     {0},
 };
 
-#define SIZE_OPTION                                                                                                    \
-    {                                                                                                                  \
-        "size", OPTION_SIZE, .offset = AT(BodyDef, collider.shape.size)                                                \
-    }
-
-static const Option shape_options[][3] = {
-    [SHAPE_SPHERE] = {{"hollow", OPTION_BOOLEAN, .offset = AT(BodyDef, collider.shape.hollow)}},
-    [SHAPE_BOX] = {SIZE_OPTION},
-    [SHAPE_CAPSULE] = {{"length", OPTION_NUMBER, AT(BodyDef, collider.shape.length), .min = 0, .max = 1e8}},
-    [SHAPE_HULL] = {{"points", OPTION_TABLE, .offset = IN_LUA}},
-    [SHAPE_RING] = {{"tube", OPTION_NUMBER, AT(BodyDef, collider.shape.tube), .min = SMALLEST, .max = 1e8}},
-    [SHAPE_TERRAIN] = {SIZE_OPTION, {"heights", OPTION_TABLE, .offset = IN_LUA}},
-};
-
-void body_option_groups(BodyDef *def, OptionGroup groups[4])
+void body_option_groups(BodyDef *def, OptionGroup groups[BODY_GROUPS])
 {
     groups[0] = (OptionGroup){common_options, def};
     groups[1] = (OptionGroup){shape_options[def->collider.shape.kind], def};
     groups[2] = (OptionGroup){projectile_options, &def->traits.projectile};
-    groups[3] = (OptionGroup){0};
+    groups[3] = (OptionGroup){material_options, &def->collider.material};
+    groups[4] = (OptionGroup){0};
+}
+
+void push_part_name(lua_State *L, int body, int member)
+{
+    lua_getiuservalue(L, body, BODY_FIELDS);
+    option_fetch(L, -1, PART_NAMES);
+    lua_rawgeti(L, -1, member);
+    lua_replace(L, -3);
+    lua_pop(L, 1);
 }
 
 /// The number of the tag on top of the stack, which is popped.
@@ -90,10 +102,15 @@ void body_apply_fields(lua_State *L, const char *what, int world, int fields, Bo
     ShapeKind shape = def->collider.shape.kind;
     if (def->traits.kind != KIND_STATIC && shape_types[shape]->always_static)
         fail(L, what, "kind must be \"static\" for a %s, got \"%s\"", shape_names[shape], kinds[def->traits.kind]);
-    def->collider.shape.radius = def->traits.projectile.radius;
-    if (shape == SHAPE_RING && def->collider.shape.tube >= def->collider.shape.radius)
-        fail(L, what, "tube must be below the radius, %g, got %g", def->collider.shape.radius,
-             def->collider.shape.tube);
+    if (def->traits.kind == KIND_DYNAMIC && !shape_types[shape]->inertia)
+        fail(L, what,
+             "kind must be \"static\" or \"kinematic\" for a %s, which has no inside: a hull or a compound can be "
+             "dynamic",
+             shape_names[shape]);
+    if (def->traits.kind == KIND_DYNAMIC && shape == SHAPE_POLYGON && def->collider.shape.mesh &&
+        def->collider.shape.mesh->part_count == 0)
+        fail(L, what, "kind can't be \"dynamic\", since all of it was carved away");
+    take_radius(L, what, def);
     read_tags(L, what, world, fields, &def->collider.filter);
     def->traits.force_function = option_fetch(L, fields, "force") == LUA_TFUNCTION;
     def->traits.thrust_function = option_fetch(L, fields, "thrust") == LUA_TFUNCTION;
@@ -143,17 +160,15 @@ static int push_read_only(lua_State *L, int field)
 
 static const Option *find_field(lua_State *L, BodyDef *def, void **base)
 {
-    OptionGroup groups[4];
+    OptionGroup groups[BODY_GROUPS];
     body_option_groups(def, groups);
-    const Option *option = option_find(groups, lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : NULL, base);
-    if (!option) fail_field(L, shape_names[def->collider.shape.kind], read_only, groups);
-    return option;
+    return check_field(L, shape_names[def->collider.shape.kind], read_only, groups, base);
 }
 
 static void describe_body(BodyRef ref, BodyDef *def)
 {
     const Body *body = world_body(&ref.owner->world, ref.index);
-    *def = (BodyDef){body->collider, body->traits, body_state(&ref.owner->world.model, ref.index)};
+    *def = (BodyDef){body->collider, surface_of(body), body->traits, body_state(&ref.owner->world.model, ref.index)};
 }
 
 int body_index(lua_State *L)
@@ -176,7 +191,7 @@ int body_index(lua_State *L)
     if (option->offset == IN_LUA || option->type == OPTION_FORCE) {
         lua_getiuservalue(L, 1, BODY_FIELDS);
         int type = option_fetch(L, -1, option->key);
-        if (type == LUA_TNIL && option->type == OPTION_BOOLEAN) lua_pushboolean(L, true);
+        if (type == LUA_TNIL && option->type == OPTION_BOOLEAN) lua_pushboolean(L, strcmp(option->key, "visible") == 0);
         if (option->offset == IN_LUA || type == LUA_TFUNCTION) return 1;
     }
     if (def.traits.projectile.area < 0) def.traits.projectile.area = def.collider.shape.area;
@@ -207,9 +222,14 @@ static void assign_trait(lua_State *L, const char *what, BodyRef ref, BodyDef *d
     if (is_one_of(L, (const char *const[]){"preset", NULL})) read_preset(L, 4, what, &def->traits.projectile, NULL);
     body_apply_fields(L, what, 5, 4, def);
     check_body(L, 1, what);
-    if (is_one_of(L, (const char *const[]){"radius", "hollow", "size", "length", "tube", "preset", NULL})) {
-        def->collider.shape.mesh = world_body(&ref.owner->world, ref.index)->collider.shape.mesh;
-        shape_retain(&def->collider.shape);
+    if (is_one_of(L, (const char *const[]){"radius", "hollow", "size", "length", "depth", "tube", "preset", "heights",
+                                           NULL})) {
+        if (is_one_of(L, (const char *const[]){"heights", NULL})) {
+            read_heights(L, 3, &def->collider.shape, true);
+        } else {
+            def->collider.shape.mesh = world_body(&ref.owner->world, ref.index)->collider.shape.mesh;
+            shape_retain(&def->collider.shape);
+        }
         bool finished = shape_finish(&def->collider.shape);
         if (finished)
             body_set_shape(&ref.owner->world, ref.index, &def->collider.shape);
@@ -231,16 +251,21 @@ int body_assign(lua_State *L)
     describe_body(ref, &def);
     const char *what = shape_names[def.collider.shape.kind];
     check_idle(L, ref.owner, what);
-    if (is_one_of(L, read_only) || is_one_of(L, (const char *const[]){"points", "heights", NULL}))
-        fail(L, what, "%s can't be assigned", lua_tostring(L, 2));
+    if (is_one_of(L, read_only)) fail(L, what, "%s can't be assigned", lua_tostring(L, 2));
     void *base;
     const Option *option = find_field(L, &def, &base);
-    bool cleared = lua_isnil(L, 3) && (option->offset == IN_LUA || option->type == OPTION_FORCE);
+    if (is_one_of(L, (const char *const[]){"points", "faces", "file", "scale", "closed", "parts", NULL}))
+        fail(L, what, "%s can't be assigned: make a new body", option->key);
+    bool cleared =
+        lua_isnil(L, 3) && option->type != OPTION_TABLE && (option->offset == IN_LUA || option->type == OPTION_FORCE);
     if (!cleared)
         option_store(L, 3, what, option, base);
     else if (option->type == OPTION_FORCE)
         *(Vec3 *)((char *)base + option->offset) = VEC_ZERO;
 
+    bool is_scenery =
+        def.traits.kind == KIND_STATIC || world_body(&ref.owner->world, ref.index)->traits.kind == KIND_STATIC;
+    ref.owner->scenery += is_scenery && !is_one_of(L, (const char *const[]){"data", NULL});
     if (is_one_of(L, (const char *const[]){"pos", "rot", NULL})) {
         body_set_pose(&ref.owner->world, ref.index, &def.state);
     } else if (is_one_of(L, (const char *const[]){"vel", "spin", NULL})) {

@@ -13,35 +13,51 @@ typedef struct LuaJoint {
     JointKind kind;
 } LuaJoint;
 
-static const char *const joint_names[] = {"rod", "rope", "spring", "hinge"};
+static const char *const joint_names[JOINT_KINDS] = {"rod",  "rope",       "spring", "hinge",
+                                                     "weld", "ball_joint", "slider", "wheel"};
 
-#define LENGTH_OPTION(least)                                                                                           \
-    {                                                                                                                  \
-        "length", OPTION_NUMBER, AT(JointTraits, length), .min = (least), .max = LARGEST                               \
-    }
+// clang-format off
+#define TRAIT(key, field, ...) {key, OPTION_NUMBER, AT(JointTraits, field), __VA_ARGS__}
+#define PLACE(key, field) {key, OPTION_VECTOR, .offset = AT(JointDef, field)}
+// clang-format on
+#define MILLION .min = -1e6, .max = 1e6
+#define WINCH TRAIT("length", length, ABOVE_ZERO), TRAIT("reel", reel, MILLION)
+#define SPRING TRAIT("stiffness", stiffness, FROM_ZERO), TRAIT("damping", damping, FROM_ZERO)
+#define DRIVE(most)                                                                                                    \
+    TRAIT("min", min, MILLION), TRAIT("max", max, MILLION), TRAIT("motor", motor, MILLION),                            \
+        TRAIT(most, torque, FROM_ZERO)
+#define LINE_ENDS PLACE("a_pos", anchors[0]), PLACE("b_pos", anchors[1])
 
-static const Option trait_options[][5] = {
-    [JOINT_ROD] = {LENGTH_OPTION(SMALLEST)},
-    [JOINT_ROPE] = {LENGTH_OPTION(SMALLEST)},
-    [JOINT_SPRING] = {LENGTH_OPTION(0),
-                      {"stiffness", OPTION_NUMBER, AT(JointTraits, stiffness), FROM_ZERO},
-                      {"damping", OPTION_NUMBER, AT(JointTraits, damping), FROM_ZERO}},
-    [JOINT_HINGE] = {{"min", OPTION_NUMBER, AT(JointTraits, min), .min = -180, .max = 180},
-                     {"max", OPTION_NUMBER, AT(JointTraits, max), .min = -180, .max = 180},
-                     {"motor", OPTION_NUMBER, AT(JointTraits, motor), .min = -1e6, .max = 1e6},
-                     {"torque", OPTION_NUMBER, AT(JointTraits, torque), FROM_ZERO}},
+static const Option trait_options[JOINT_KINDS][7] = {
+    [JOINT_ROD] = {WINCH},
+    [JOINT_ROPE] = {WINCH},
+    [JOINT_SPRING] = {TRAIT("length", length, FROM_ZERO), SPRING},
+    [JOINT_HINGE] = {DRIVE("torque")},
+    [JOINT_BALL] = {TRAIT("cone", max, .min = SMALLEST, .max = 180)},
+    [JOINT_SLIDER] = {DRIVE("max_force")},
+    [JOINT_WHEEL] = {DRIVE("torque"), SPRING},
 };
 
-static const Option line_options[] = {{"a", OPTION_ANY, .offset = IN_LUA},
-                                      {"b", OPTION_ANY, .offset = IN_LUA},
-                                      {"a_pos", OPTION_VECTOR, .offset = AT(JointDef, anchors[0])},
-                                      {"b_pos", OPTION_VECTOR, .offset = AT(JointDef, anchors[1])},
-                                      {0}};
-static const Option hinge_options[] = {{"a", OPTION_ANY, .offset = IN_LUA},
-                                       {"b", OPTION_ANY, .offset = IN_LUA},
-                                       {"pos", OPTION_VECTOR, .offset = AT(JointDef, anchors[0])},
-                                       {"axis", OPTION_VECTOR, .offset = AT(JointDef, axis)},
-                                       {0}};
+static const Option place_options[JOINT_KINDS][4] = {
+    [JOINT_ROD] = {LINE_ENDS},
+    [JOINT_ROPE] = {LINE_ENDS},
+    [JOINT_SPRING] = {LINE_ENDS},
+    [JOINT_HINGE] = {PLACE("pos", anchors[0]), PLACE("axis", axis)},
+    [JOINT_WELD] = {PLACE("pos", anchors[0])},
+    [JOINT_BALL] = {PLACE("pos", anchors[0]), PLACE("axis", axis)},
+    [JOINT_SLIDER] = {PLACE("pos", anchors[0]), PLACE("axis", along)},
+    [JOINT_WHEEL] = {PLACE("pos", anchors[0]), PLACE("axis", axis), PLACE("up", along)},
+};
+
+static const Option end_options[] = {{"a", OPTION_ANY, .offset = IN_LUA}, {"b", OPTION_ANY, .offset = IN_LUA}, {0}};
+static const Option strength_options[] = {
+    {"strength", OPTION_UNSET, AT(JointTraits, strength), .min = SMALLEST, .max = INFINITY}, {0}};
+
+/// A joint's user values.
+enum {
+    JOINT_WORLD = 1,
+    JOINT_BEFORE, ///< The last joint with its id, if an event about that may still be waiting.
+};
 
 /// Returns where that end is, or NaN for the world itself.
 static Vec3 read_end(lua_State *L, const char *what, const LuaWorld *owner, int end, JointDef *def)
@@ -57,7 +73,7 @@ static Vec3 read_end(lua_State *L, const char *what, const LuaWorld *owner, int 
             fail(L, what, "%s rides on another body: detach it first", key);
         def->bodies[end] = ref.index;
         place = body_state(&owner->world.model, ref.index).pos;
-    } else if (missing && def->kind == JOINT_HINGE) {
+    } else if (missing && !joint_types[def->kind]->ends_collide) {
         place.x = NAN;
     } else if (!to_vector(L, -1, &place) || !(vlength(place) <= LARGEST)) {
         fail(L, what, "%s must be a body or a fixed point such as {0, 2}, got %s", key, describe(L, -1));
@@ -65,46 +81,72 @@ static Vec3 read_end(lua_State *L, const char *what, const LuaWorld *owner, int 
     return place;
 }
 
-static void check_limits(lua_State *L, const JointTraits *traits)
+static void check_limits(lua_State *L, const char *what, const JointTraits *traits)
 {
-    if (traits->min > traits->max)
-        fail(L, "hinge", "min must be no more than max, %g, got %g", traits->max, traits->min);
+    if (traits->min > traits->max) fail(L, what, "min must be no more than max, %g, got %g", traits->max, traits->min);
 }
 
-static int make_joint(lua_State *L, JointKind kind)
+static void read_joint(lua_State *L, const char *what, const LuaWorld *owner, JointDef *def)
 {
-    const char *what = joint_names[kind];
+    options_read(L, 2, what,
+                 (OptionGroup[]){{end_options, def},
+                                 {place_options[def->kind], def},
+                                 {trait_options[def->kind], &def->traits},
+                                 {strength_options, &def->traits},
+                                 {0}});
+    Vec3 places[2];
+    for (int end = 0; end < 2; end++) places[end] = read_end(L, what, owner, end, def);
+    if (def->bodies[0] == def->bodies[1])
+        fail(L, what,
+             def->bodies[0] == NONE ? "a or b must be a body"
+                                    : "a and b must be different: a joint can't tie a body to itself");
+    check_limits(L, what, &def->traits);
+    joint_types[def->kind]->place(&owner->world.model, def, places);
+    def->axis = vunit(def->axis);
+    def->along = vunit(def->along);
+    if (vzero(def->axis) || vzero(def->along))
+        fail(L, what, "%s must have a length above 0", vzero(def->along) && def->kind == JOINT_WHEEL ? "up" : "axis");
+    if (option_given(L, 2, "motor") && !option_given(L, 2, "torque") && !option_given(L, 2, "max_force"))
+        def->traits.torque = LARGEST;
+    if (def->kind <= JOINT_ROPE && def->traits.length < SMALLEST)
+        fail(L, what, "length must be above 0, but a and b are in the same place");
+}
+
+static int make_joint(lua_State *L)
+{
+    JointDef def = default_joint((JointKind)lua_tointeger(L, lua_upvalueindex(1)));
+    const char *what = joint_names[def.kind];
     LuaWorld *owner = check_world(L, 1, what);
     check_idle(L, owner, what);
     lua_settop(L, 2);
-    LuaJoint *self = lua_newuserdatauv(L, sizeof *self, 1);
-    JointDef def = {kind, .anchors = {{NAN, 0, 0}, {NAN, 0, 0}}, .axis = {0, 0, 1},
-                    .traits = {.length = NAN, .stiffness = 100, .min = -INFINITY, .max = INFINITY}};
-    options_read(L, 2, what,
-                 (OptionGroup[]){{kind == JOINT_HINGE ? hinge_options : line_options, &def},
-                                 {trait_options[kind], &def.traits},
-                                 {0}});
-    Vec3 places[2];
-    for (int end = 0; end < 2; end++) places[end] = read_end(L, what, owner, end, &def);
-    if (def.bodies[0] == def.bodies[1])
-        fail(L, what,
-             def.bodies[0] == NONE ? "a or b must be a body"
-                                   : "a and b must be different: a joint can't tie a body to itself");
-    check_limits(L, &def.traits);
-    joint_types[kind]->place(&def, places);
-    if (vzero(def.axis)) fail(L, what, "axis must have a length above 0");
-    if (option_given(L, 2, "motor") && !option_given(L, 2, "torque")) def.traits.torque = LARGEST;
-    if (kind <= JOINT_ROPE && def.traits.length < SMALLEST)
-        fail(L, what, "length must be above 0, but a and b are in the same place");
-
+    LuaJoint *self = lua_newuserdatauv(L, sizeof *self, JOINT_BEFORE);
+    read_joint(L, what, owner, &def);
     int id = joint_create(&owner->world, &def);
     if (id == NONE) check_status(L, what, STATUS_NO_MEMORY);
-    *self = (LuaJoint){owner, id, model_link(&owner->world.model, id)->generation, kind};
+    *self = (LuaJoint){owner, id, model_link(&owner->world.model, id)->generation, def.kind};
     lua_settop(L, 3);
     luaL_setmetatable(L, JOINT);
     lua_pushvalue(L, 1);
-    lua_setiuservalue(L, 3, 1);
+    lua_setiuservalue(L, 3, JOINT_WORLD);
+    lua_getiuservalue(L, 1, WORLD_JOINTS);
+    if (owner->world.events_read < owner->world.model.events.count) {
+        lua_rawgeti(L, 4, id + 1);
+        lua_setiuservalue(L, 3, JOINT_BEFORE);
+    }
+    lua_pushvalue(L, 3);
+    lua_rawseti(L, 4, id + 1);
+    lua_settop(L, 3);
     return 1;
+}
+
+void push_broken_joint(lua_State *L, int world, const WorldEvent *event)
+{
+    lua_getiuservalue(L, world, WORLD_JOINTS);
+    lua_rawgeti(L, -1, event->joint + 1);
+    lua_remove(L, -2);
+    for (const LuaJoint *joint; (joint = lua_touserdata(L, -1)) && joint->generation != event->joint_generation;
+         lua_remove(L, -2))
+        lua_getiuservalue(L, -1, JOINT_BEFORE);
 }
 
 static bool is_removed(const LuaJoint *self)
@@ -120,36 +162,48 @@ static const LuaJoint *check_joint(lua_State *L, const char *what)
     return self;
 }
 
-enum { REMOVED, ANGLE, A_POS, B_POS };
-static const char *const read_only[] = {"removed", "angle", "a_pos", "b_pos", NULL};
+enum { REMOVED, WORLD, ANGLE, TURNED, OFFSET, FORCE, A_POS, B_POS };
+static const char *const read_only[] = {"removed", "world", "angle", "turned", "offset",
+                                        "force",   "a_pos", "b_pos", NULL};
 
 static const Option *find_trait(lua_State *L, JointKind kind, JointTraits *traits)
 {
-    const OptionGroup groups[] = {{trait_options[kind], traits}, {0}};
-    void *base;
-    const Option *option = option_find(groups, lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : NULL, &base);
-    if (!option) fail_field(L, joint_names[kind], read_only, groups);
-    return option;
+    return check_field(L, joint_names[kind], read_only,
+                       (OptionGroup[]){{trait_options[kind], traits}, {strength_options, traits}, {0}}, NULL);
+}
+
+static JointTraits present_traits(const LuaJoint *self)
+{
+    const Model *model = &self->owner->world.model;
+    const Joint *joint = &model_link(model, self->id)->joint;
+    JointTraits traits = joint->traits;
+    traits.length = joint_length(joint, model->clock.time);
+    return traits;
 }
 
 static int joint_index(lua_State *L)
 {
     if (push_method(L)) return 1;
     int field = find_name(L, 2, read_only);
-    if (field == REMOVED) {
-        lua_pushboolean(L, is_removed(check_self(L, 1, JOINT, "joint")));
-        return 1;
-    }
+    bool removed = is_removed(check_self(L, 1, JOINT, "joint"));
+    if (field == REMOVED) lua_pushboolean(L, removed);
+    if (field == WORLD) lua_getiuservalue(L, 1, JOINT_WORLD);
+    if (field == REMOVED || field == WORLD) return 1;
     const LuaJoint *self = check_joint(L, "joint");
-    Link *link = model_link(&self->owner->world.model, self->id);
+    const Link *link = model_link(&self->owner->world.model, self->id);
+    const Joint *joint = &link->joint;
+    JointTraits traits = present_traits(self);
     Side sides[2];
     joint_sides(&self->owner->world.model, link, sides);
-    if (field == ANGLE)
-        lua_pushnumber(L, to_degrees(joint_angle(&link->joint, sides)));
-    else if (field > ANGLE)
-        push_vector(L, joint_anchor(&link->joint, sides, field - A_POS));
-    else
-        option_push(L, find_trait(L, self->kind, &link->joint.traits), &link->joint.traits);
+    switch (field) {
+    case ANGLE: lua_pushnumber(L, to_degrees(joint_angle(joint, sides))); break;
+    case TURNED: lua_pushnumber(L, to_degrees(joint_turned(joint, sides))); break;
+    case OFFSET: lua_pushnumber(L, joint_offset(joint, sides)); break;
+    case FORCE: push_vector(L, vadd(joint->forces[1], joint_spring_force(joint, sides))); break;
+    case A_POS:
+    case B_POS: push_vector(L, joint_anchor(joint, sides, field - A_POS)); break;
+    default: option_push(L, find_trait(L, self->kind, &traits), &traits); break;
+    }
     return 1;
 }
 
@@ -159,11 +213,11 @@ static int joint_assign(lua_State *L)
     const char *what = joint_names[self->kind];
     check_idle(L, self->owner, what);
     if (find_name(L, 2, read_only) >= 0) fail(L, what, "%s can't be assigned", lua_tostring(L, 2));
-    JointTraits traits = model_link(&self->owner->world.model, self->id)->joint.traits;
+    JointTraits traits = present_traits(self);
     const Option *option = find_trait(L, self->kind, &traits);
     option_store(L, 3, what, option, &traits);
     if (option->offset == AT(JointTraits, motor) && traits.torque == 0) traits.torque = LARGEST;
-    check_limits(L, &traits);
+    check_limits(L, what, &traits);
     joint_set_traits(&self->owner->world, self->id, &traits);
     return 0;
 }
@@ -182,25 +236,14 @@ static int joint_tostring(lua_State *L)
     return 1;
 }
 
-static int make_rod(lua_State *L)
+void add_joint_makers(lua_State *L)
 {
-    return make_joint(L, JOINT_ROD);
+    for (int kind = 0; kind < JOINT_KINDS; kind++) {
+        lua_pushinteger(L, kind);
+        lua_pushcclosure(L, make_joint, 1);
+        lua_setfield(L, -2, joint_names[kind]);
+    }
 }
-static int make_rope(lua_State *L)
-{
-    return make_joint(L, JOINT_ROPE);
-}
-static int make_spring(lua_State *L)
-{
-    return make_joint(L, JOINT_SPRING);
-}
-static int make_hinge(lua_State *L)
-{
-    return make_joint(L, JOINT_HINGE);
-}
-
-const luaL_Reg joint_makers[] = {
-    {"rod", make_rod}, {"rope", make_rope}, {"spring", make_spring}, {"hinge", make_hinge}, {NULL, NULL}};
 
 void open_joints(lua_State *L)
 {

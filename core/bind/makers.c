@@ -3,93 +3,11 @@
 
 #include "bind/flight.h"
 #include "bind/path.h"
+#include "bind/shapes.h"
 #include "bind/vector.h"
 
-#define MOST_HULL_INPUT 100000
-#define MOST_TERRAIN_SIDE 4097
-
-// On the stack. IMAGE_HEIGHTS is what world/bodies.lua has read from a terrain's image.
-enum { WORLD = 1, OPTIONS, IMAGE_HEIGHTS, FIELDS };
-
-static void read_hull(lua_State *L, BodyDef *def)
-{
-    if (option_fetch(L, FIELDS, "points") != LUA_TTABLE)
-        fail(L, "hull", "points is missing: it must be a list of at least 4 vectors");
-    int list = lua_gettop(L);
-    size_t count = lua_rawlen(L, list);
-    if (count < 3 || count > MOST_HULL_INPUT)
-        fail(L, "hull", "points must list from 4 to %d vectors, got %zu", MOST_HULL_INPUT, count);
-    Vec3 *points = lua_newuserdatauv(L, count * sizeof *points, 0), centre;
-    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
-        char name[32];
-        snprintf(name, sizeof name, "points[%zu]", i + 1);
-        lua_rawgeti(L, list, (lua_Integer)i + 1);
-        points[i] = check_vector(L, lua_gettop(L), "hull", name);
-    }
-    switch (shape_convex_hull(&def->collider.shape, points, (int)count, &centre)) {
-    case HULL_OK: def->state.pos = vadd(def->state.pos, rotate(def->state.rot, centre)); break;
-    case HULL_FLAT:
-        fail(L, "hull",
-             "points must enclose a volume, but these lie in one plane: give at least 4, with some depth in z");
-    case HULL_TOO_MANY: fail(L, "hull", "points must make a hull of at most %d corners", HULL_MAX_POINTS);
-    case HULL_NO_MEMORY: check_status(L, "hull", STATUS_NO_MEMORY);
-    }
-}
-
-/// Copies the row on top of the stack, popping it. `row` is 0 if it is the only one.
-static void read_row(lua_State *L, int row, int columns, double *heights)
-{
-    if (!lua_istable(L, -1) || lua_rawlen(L, -1) != (size_t)columns)
-        fail(L, "terrain", "heights must have rows of equal length, but row 1 has %d numbers and row %d has %d",
-             columns, row, lua_istable(L, -1) ? (int)lua_rawlen(L, -1) : 0);
-    for (int i = 0; i < columns; i++, lua_pop(L, 1)) {
-        heights[i] = lua_rawgeti(L, -1, i + 1) == LUA_TNUMBER ? lua_tonumber(L, -1) : NAN;
-        if (fabs(heights[i]) <= 1e8) continue;
-        int value = lua_gettop(L);
-        check_number(L, value, "terrain",
-                     row ? lua_pushfstring(L, "heights[%d][%d]", row, i + 1) : lua_pushfstring(L, "heights[%d]", i + 1),
-                     -1e8, 1e8);
-    }
-    lua_pop(L, 1);
-}
-
-static void push_heights(lua_State *L)
-{
-    bool pictured = option_given(L, FIELDS, "image");
-    if (option_given(L, FIELDS, "heights") == pictured)
-        fail(L, "terrain", "give either heights (a row, or rows, of numbers) or a grey image");
-    if (pictured)
-        lua_pushvalue(L, IMAGE_HEIGHTS);
-    else
-        option_fetch(L, FIELDS, "heights");
-    luaL_checktype(L, -1, LUA_TTABLE);
-}
-
-static void read_terrain(lua_State *L, BodyDef *def)
-{
-    push_heights(L);
-    int list = lua_gettop(L);
-    bool nested = lua_rawgeti(L, list, 1) == LUA_TTABLE;
-    size_t rows = nested ? lua_rawlen(L, list) : 1, columns = lua_rawlen(L, nested ? -1 : list);
-    if (columns < 2 || columns > MOST_TERRAIN_SIDE || rows > MOST_TERRAIN_SIDE)
-        fail(L, "terrain",
-             "heights must have from 2 to %d numbers in a row, and no more rows than that, got %zu by %zu",
-             MOST_TERRAIN_SIDE, columns, rows);
-    double *heights = lua_newuserdatauv(L, rows * columns * sizeof *heights, 0);
-    for (size_t row = 0; row < rows; row++) {
-        if (nested)
-            lua_rawgeti(L, list, (lua_Integer)row + 1);
-        else
-            lua_pushvalue(L, list);
-        read_row(L, nested ? (int)row + 1 : 0, (int)columns, heights + row * columns);
-    }
-    size_t kept = rows > 1 ? rows : 2; // one row runs the whole depth
-    if (!option_given(L, OPTIONS, "size")) def->collider.shape.size = vec((double)columns - 1, 1, (double)kept - 1);
-    if (!shape_allocate_terrain(&def->collider.shape, (int)columns, (int)kept))
-        check_status(L, "terrain", STATUS_NO_MEMORY);
-    for (size_t i = 0; i < kept * columns; i++)
-        def->collider.shape.mesh->terrain.heights[i] = heights[rows > 1 || i < columns ? i : i - columns];
-}
+// On the stack. EXTRA is what world/bodies.lua has read from a terrain's image or a mesh's file.
+enum { WORLD = 1, OPTIONS, EXTRA, FIELDS };
 
 /// Pushes a table of those options that only Lua keeps.
 static void push_fields(lua_State *L, const OptionGroup *groups)
@@ -104,17 +22,18 @@ static void push_fields(lua_State *L, const OptionGroup *groups)
     }
 }
 
-static int make(lua_State *L, ShapeKind shape)
+/// `more` are options besides those of a body, or NULL.
+static int make(lua_State *L, const char *what, ShapeKind shape, const Option *more)
 {
-    const char *what = shape_names[shape];
     LuaWorld *owner = check_world(L, WORLD, what);
     check_idle(L, owner, what);
     if (owner->world.free_body == NONE && owner->world.model.bodies.count >= MOST_BODIES)
         fail(L, what, "a world may have at most %d bodies: remove some first", MOST_BODIES);
     BodyDef def = default_body(shape);
-    OptionGroup groups[4];
+    OptionGroup groups[BODY_GROUPS + 1] = {0};
     body_option_groups(&def, groups);
-    lua_settop(L, IMAGE_HEIGHTS);
+    groups[BODY_GROUPS - 1] = (OptionGroup){more, &def};
+    lua_settop(L, EXTRA);
     read_preset(L, OPTIONS, what, &def.traits.projectile, shape == SHAPE_SPHERE ? &def.collider.shape.hollow : NULL);
     options_read(L, OPTIONS, what, groups);
     if (def.traits.kind == KIND_STATIC && !(vzero(def.state.vel) && vzero(def.state.spin)))
@@ -128,13 +47,16 @@ static int make(lua_State *L, ShapeKind shape)
     lua_pushvalue(L, WORLD);
     lua_setiuservalue(L, made, BODY_WORLD);
     body_keep_fields(L, made, FIELDS);
-    if (shape == SHAPE_HULL) read_hull(L, &def);
-    if (shape == SHAPE_TERRAIN) read_terrain(L, &def);
-    int index = shape_finish(&def.collider.shape) ? body_create(&owner->world, &def) : NONE;
+    lua_pushboolean(L, false);
+    if (shape == SHAPE_COMPOUND) lua_setfield(L, FIELDS, PART_NAMES); // so that setting it below can't fail
+    read_shape(L, what, OPTIONS, EXTRA, &def);
+    if (shape == SHAPE_COMPOUND) lua_setfield(L, FIELDS, PART_NAMES);
+    int index = body_create(&owner->world, &def);
     if (index == NONE) {
         shape_release(&def.collider.shape);
         check_status(L, what, STATUS_NO_MEMORY);
     }
+    owner->scenery += def.traits.kind == KIND_STATIC;
     *self = (LuaBody){owner, index, world_body(&owner->world, index)->generation, ++owner->made, shape};
     lua_settop(L, made);
     luaL_setmetatable(L, BODY);
@@ -145,35 +67,48 @@ static int make(lua_State *L, ShapeKind shape)
     return 1;
 }
 
-static int make_ground(lua_State *L)
+static int make_body(lua_State *L)
 {
-    return make(L, SHAPE_GROUND);
-}
-static int make_sphere(lua_State *L)
-{
-    return make(L, SHAPE_SPHERE);
-}
-static int make_box(lua_State *L)
-{
-    return make(L, SHAPE_BOX);
-}
-static int make_capsule(lua_State *L)
-{
-    return make(L, SHAPE_CAPSULE);
-}
-static int make_hull(lua_State *L)
-{
-    return make(L, SHAPE_HULL);
-}
-static int make_ring(lua_State *L)
-{
-    return make(L, SHAPE_RING);
-}
-static int make_terrain(lua_State *L)
-{
-    return make(L, SHAPE_TERRAIN);
+    ShapeKind shape = (ShapeKind)lua_tointeger(L, lua_upvalueindex(1));
+    return make(L, shape_names[shape], shape, NULL);
 }
 
-const luaL_Reg maker_methods[] = {
-    {"ground", make_ground}, {"sphere", make_sphere}, {"box", make_box},         {"capsule", make_capsule},
-    {"hull", make_hull},     {"ring", make_ring},     {"terrain", make_terrain}, {NULL, NULL}};
+/// world:predict. The ball is really made, and then taken away with no trace.
+static int predict_ball(lua_State *L)
+{
+    static const Option options[] = {{"from", OPTION_VECTOR, .offset = AT(BodyDef, state.pos)},
+                                     {"duration", OPTION_ANY, .offset = IN_LUA},
+                                     {"hits", OPTION_ANY, .offset = IN_LUA},
+                                     {"frozen", OPTION_ANY, .offset = IN_LUA},
+                                     {0}};
+    LuaWorld *owner = check_world(L, WORLD, "predict");
+    World *world = &owner->world;
+    int listed = world->unplanned.count;
+    make(L, "predict", SHAPE_SPHERE, options);
+    int ball = lua_gettop(L);
+    lua_pushcfunction(L, body_predict);
+    lua_pushvalue(L, ball);
+    lua_createtable(L, 0, 3);
+    for (const Option *option = options + 1; option->key; option++) {
+        option_fetch(L, OPTIONS, option->key);
+        lua_setfield(L, -2, option->key);
+    }
+    int status = lua_pcall(L, 2, 1, 0);
+    lua_pushcfunction(L, core_remove);
+    lua_pushvalue(L, ball);
+    lua_call(L, 1, 0);
+    while (world->unplanned.count > listed)
+        world_body(world, world->unplanned.items[--world->unplanned.count])->listed = false;
+    owner->made--;
+    return status == LUA_OK ? 1 : lua_error(L);
+}
+
+void add_makers(lua_State *L)
+{
+    for (int shape = 0; shape < SHAPE_KINDS; shape++) {
+        lua_pushinteger(L, shape);
+        lua_pushcclosure(L, make_body, 1);
+        lua_setfield(L, -2, shape_names[shape]);
+    }
+    luaL_setfuncs(L, (const luaL_Reg[]){{"predict", predict_ball}, {NULL, NULL}}, 0);
+}

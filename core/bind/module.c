@@ -23,6 +23,7 @@ static int open_core(lua_State *L)
     open_profile(L);
     open_bodies(L);
     open_joints(L);
+    open_attractors(L);
     open_snapshots(L);
     open_columns(L);
     luaL_setfuncs(L,

@@ -103,6 +103,11 @@ void option_store(lua_State *L, int index, const char *what, const Option *optio
     case OPTION_TABLE: expect(L, index, what, option, LUA_TTABLE, "a table"); break;
     case OPTION_FUNCTION: expect(L, index, what, option, LUA_TFUNCTION, "a function"); break;
     case OPTION_ANY: break;
+    case OPTION_SIDE:
+        *(Vec3 *)field = lua_toboolean(L, index) ? read_vector(L, index, what, option) : VEC_ZERO;
+        if (lua_toboolean(L, index) && vzero(vunit(*(Vec3 *)field)))
+            refuse(L, index, what, option, "a direction such as {0, 1}, or nil");
+        break;
     default: *(Vec3 *)field = read_vector(L, index, what, option); break;
     }
 }
@@ -122,7 +127,12 @@ void option_push(lua_State *L, const Option *option, const void *base)
     case OPTION_BOOLEAN: lua_pushboolean(L, *(const bool *)field); break;
     case OPTION_CHOICE: lua_pushstring(L, option->choices[*(const int *)field]); break;
     case OPTION_ROTATION: push_rotation(L, *(const Quat *)field); break;
-    default: push_vector(L, *(const Vec3 *)field); break;
+    default:
+        if (option->type == OPTION_SIDE && vzero(*(const Vec3 *)field))
+            lua_pushnil(L);
+        else
+            push_vector(L, *(const Vec3 *)field);
+        break;
     }
 }
 

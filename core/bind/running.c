@@ -2,9 +2,9 @@
 #include "bind/body.h"
 
 #include "bind/vector.h"
-#include "world/query.h"
+#include "world/predict.h"
 
-static const char *const event_names[] = {"hit", "enter", "leave", "apex", "rest", NULL};
+static const char *const event_names[] = {"hit", "enter", "leave", "apex", "rest", "break", NULL};
 
 static const char *face_name(int code)
 {
@@ -40,6 +40,13 @@ void push_event(lua_State *L, int bodies, const WorldEvent *event, int end)
     set_number(L, "speed", event->speed);
     set_face(L, "face", event->faces[end]);
     set_face(L, "other_face", event->faces[!end]);
+    for (int side = 0; side < 2; side++) {
+        if (!event->members[side]) continue;
+        lua_rawgeti(L, bodies, event->bodies[side] + 1);
+        push_part_name(L, lua_gettop(L), event->members[side]);
+        lua_setfield(L, -3, side == end ? "part" : "other_part");
+        lua_pop(L, 1);
+    }
 }
 
 /// core.clock(world, what, seconds [, time, residue]): the clock that many seconds after now, or after the one given.
@@ -54,8 +61,38 @@ static int core_clock(lua_State *L)
     return 2;
 }
 
-/// core.advance(world, time, residue): true on arrival, false at a pause, or an event's name and its events.
-/// The first event is a dynamic body's, and never a sensor's, where there is that choice.
+/// Pushes an event's name, and what it is to each of its bodies. The first is a dynamic body's, and never a sensor's,
+/// where there is that choice. The world is at 1.
+static int push_sides(lua_State *L, const World *world, const WorldEvent *event)
+{
+    lua_getiuservalue(L, 1, WORLD_BODIES);
+    int bodies = lua_gettop(L);
+    const Body *body = world_body(world, event->bodies[0]);
+    int first = event->kind == EVENT_HIT ? body->traits.kind != KIND_DYNAMIC : body->collider.filter.sensor;
+    lua_pushstring(L, event_names[event->kind]);
+    push_event(L, bodies, event, first);
+    if (event->kind == EVENT_BREAK) {
+        push_broken_joint(L, 1, event);
+        lua_setfield(L, -2, "joint");
+        set_vector(L, "point", event->point);
+        set_vector(L, "force", event->force);
+    }
+    if (event->bodies[0] == event->bodies[1]) return 2;
+    push_event(L, bodies, event, !first);
+    return 3;
+}
+
+/// core.part(world, body): ends the body's overlaps, and gives the first "enter" or "leave" that it has yet to hear of.
+static int core_part(lua_State *L)
+{
+    BodyRef ref = check_body(L, 2, "remove");
+    check_idle(L, check_world(L, 1, "remove"), "remove");
+    body_end_overlaps(&ref.owner->world, ref.index);
+    WorldEvent event;
+    return world_take_crossing(&ref.owner->world, ref.index, &event) ? push_sides(L, &ref.owner->world, &event) : 0;
+}
+
+/// core.advance(world, time, residue): true on arrival, false at a pause, or as push_sides.
 static int core_advance(lua_State *L)
 {
     LuaWorld *self = check_world(L, 1, "run");
@@ -69,14 +106,7 @@ static int core_advance(lua_State *L)
     leave_world(self);
     check_status(L, "run", status);
     lua_pushboolean(L, stop == STOP_ARRIVED);
-    if (stop != STOP_EVENT) return 1;
-    const Body *body = world_body(&self->world, event.bodies[0]);
-    int first = event.kind == EVENT_HIT ? body->traits.kind != KIND_DYNAMIC : body->collider.filter.sensor;
-    lua_pushstring(L, event_names[event.kind]);
-    push_event(L, caller.bodies, &event, first);
-    if (event.bodies[0] == event.bodies[1]) return 2;
-    push_event(L, caller.bodies, &event, !first);
-    return 3;
+    return stop == STOP_EVENT ? push_sides(L, &self->world, &event) : 1;
 }
 
 /// core.watch(world or body, name, wanted)
@@ -113,9 +143,9 @@ static int core_is_still(lua_State *L)
 
 void open_running(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"clock", core_clock},       {"advance", core_advance},
-                                         {"watch", core_watch},       {"is_still", core_is_still},
-                                         {"forecast", core_forecast}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"clock", core_clock},       {"advance", core_advance}, {"watch", core_watch}, {"is_still", core_is_still},
+        {"forecast", core_forecast}, {"part", core_part},       {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     luaL_newmetatable(L, "lob.event");
     lua_setfield(L, -2, "event_metatable");

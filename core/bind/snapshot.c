@@ -6,7 +6,7 @@
 #define SNAPSHOT "lob.snapshot"
 
 /// A snapshot's user values.
-enum { SNAPSHOT_WORLD = 1, SNAPSHOT_BODIES, SNAPSHOT_FIELDS };
+enum { SNAPSHOT_WORLD = 1, SNAPSHOT_BODIES, SNAPSHOT_JOINTS, SNAPSHOT_FIELDS };
 
 typedef struct Snapshot {
     World world;
@@ -33,6 +33,9 @@ static int core_snapshot(lua_State *L)
     }
     lua_setiuservalue(L, 2, SNAPSHOT_FIELDS);
     lua_setiuservalue(L, 2, SNAPSHOT_BODIES);
+    lua_getiuservalue(L, 1, WORLD_JOINTS);
+    push_copy(L, -1);
+    lua_setiuservalue(L, 2, SNAPSHOT_JOINTS);
     self->held = world_copy(&self->world, &owner->world);
     if (!self->held) check_status(L, "snapshot", STATUS_NO_MEMORY);
     lua_settop(L, 2);
@@ -49,7 +52,12 @@ static int core_restore(lua_State *L)
         fail(L, "restore", "needs a snapshot of this world, got %s", self ? "another world's" : describe(L, 2));
     lua_getiuservalue(L, 2, SNAPSHOT_BODIES);
     push_copy(L, 4);
+    lua_getiuservalue(L, 2, SNAPSHOT_JOINTS);
+    push_copy(L, 6);
     if (!world_restore(&owner->world, &self->world)) check_status(L, "restore", STATUS_NO_MEMORY);
+    owner->scenery++;
+    lua_setiuservalue(L, 1, WORLD_JOINTS);
+    lua_pop(L, 1);
     lua_setiuservalue(L, 1, WORLD_BODIES);
     lua_getiuservalue(L, 2, SNAPSHOT_FIELDS);
     for (lua_pushnil(L); lua_next(L, 5); lua_pop(L, 1)) body_keep_fields(L, 6, 7);

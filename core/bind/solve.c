@@ -133,11 +133,12 @@ static void read_body_flight(lua_State *L, const char *what, OptionGroup own, Bo
     options_read(
         L, 2, what,
         (OptionGroup[]){own, {options, &state}, {medium_options, &medium}, {projectile_options, &projectile}, {0}});
+    if (body_aligns(world_body(world, ref.index))) state.spin = VEC_ZERO;
     if (option_fetch(L, 2, "force") == LUA_TFUNCTION)
         fail(L, what, "force must be a vector here: a function goes on the body itself");
     out->owner = ref.owner;
     turn_steady(&out->turn, world->model.clock.time, state.rot, state.spin);
-    out->pull = (Pull){&world->model, ref.index, &out->turn};
+    out->pull = (Pull){&world->model, ref.index, &out->turn, body_aligns(world_body(world, ref.index))};
     out->flight = (Flight){.forces = body_force_model_with(&out->pull, state.spin, medium, projectile),
                            .from = state.pos,
                            .start = world->model.clock.time};

@@ -67,6 +67,16 @@ void fail_field(lua_State *L, const char *what, const char *const *fields, const
     fail_unknown(L, what, "field", 2, -1);
 }
 
+const Option *check_field(lua_State *L, const char *what, const char *const *fields, const OptionGroup *groups,
+                          void **base)
+{
+    void *unused;
+    const Option *option =
+        option_find(groups, lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : NULL, base ? base : &unused);
+    if (!option) fail_field(L, what, fields, groups);
+    return option;
+}
+
 static int index_with_no_key(lua_State *L)
 {
     lua_pushlightuserdata(L, NULL);
@@ -80,6 +90,22 @@ int core_members(lua_State *L)
     lua_pushvalue(L, 1);
     if (lua_pcall(L, 1, 0, 0) == LUA_OK || !lua_istable(L, -1)) lua_newtable(L);
     return 1;
+}
+
+void *push_holder(lua_State *L, size_t size, const char *type, lua_CFunction collect)
+{
+    if (luaL_getmetatable(L, type) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_createtable(L, 0, 1);
+        lua_pushcfunction(L, collect);
+        lua_setfield(L, -2, "__gc");
+        lua_pushvalue(L, -1);
+        lua_setfield(L, LUA_REGISTRYINDEX, type);
+    }
+    void *room = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    lua_insert(L, -2);
+    lua_setmetatable(L, -2);
+    return room;
 }
 
 void push_copy(lua_State *L, int index)

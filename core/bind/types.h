@@ -16,8 +16,15 @@ bool push_method(lua_State *L);
 /// Raises the error for an unknown field at 2, offering `fields`, the groups' keys and the methods.
 _Noreturn void fail_field(lua_State *L, const char *what, const char *const *fields, const OptionGroup *groups);
 
+/// The option that the key at 2 names, and its `base` unless that is NULL; or else fail_field.
+const Option *check_field(lua_State *L, const char *what, const char *const *fields, const OptionGroup *groups,
+                          void **base);
+
 /// core.members(value): the names of a userdata's fields and methods.
 int core_members(lua_State *L);
+
+/// Pushes zeroed room for things that an error must not leak. `collect` frees them.
+void *push_holder(lua_State *L, size_t size, const char *type, lua_CFunction collect);
 
 /// Pushes a shallow copy of the table at `index`.
 void push_copy(lua_State *L, int index);

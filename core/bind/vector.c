@@ -10,6 +10,15 @@ void push_vector(lua_State *L, Vec3 value)
     luaL_setmetatable(L, VECTOR);
 }
 
+int push_state(lua_State *L, const State *state)
+{
+    push_vector(L, state->pos);
+    push_vector(L, state->vel);
+    push_rotation(L, state->rot);
+    push_vector(L, state->spin);
+    return 4;
+}
+
 int push_bounds(lua_State *L, Bounds bounds)
 {
     if (!vfinite(bounds_size(bounds))) return 0;

@@ -3,9 +3,13 @@
 
 #include "bind/types.h"
 #include "math/bounds.h"
+#include "math/state.h"
 
 void push_vector(lua_State *L, Vec3 value);
 void push_rotation(lua_State *L, Quat value);
+
+/// Pushes its position, velocity, rotation and spin, and returns 4.
+int push_state(lua_State *L, const State *state);
 
 /// Pushes the low and the high corner, or nothing if the bounds are empty. Returns how many values that is.
 int push_bounds(lua_State *L, Bounds bounds);

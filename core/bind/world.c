@@ -74,11 +74,11 @@ static int core_world(lua_State *L)
     Settings settings = default_settings();
     settings.threads = core_count();
     options_read(L, 1, "world", SETTING_GROUPS(settings));
-    LuaWorld *self = lua_newuserdatauv(L, sizeof *self, 2);
+    LuaWorld *self = lua_newuserdatauv(L, sizeof *self, WORLD_JOINTS);
     *self = (LuaWorld){0};
     world_init(&self->world, &settings);
     luaL_setmetatable(L, WORLD_TYPE);
-    for (int value = WORLD_BODIES; value <= WORLD_TAGS; value++) {
+    for (int value = WORLD_BODIES; value <= WORLD_JOINTS; value++) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, value);
     }
@@ -89,10 +89,7 @@ static const char *const world_fields[] = {"time", NULL};
 
 static const Option *find_setting(lua_State *L, Settings *settings, void **base)
 {
-    const Option *option =
-        option_find(SETTING_GROUPS(*settings), lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : NULL, base);
-    if (!option) fail_field(L, "world", world_fields, SETTING_GROUPS(*settings));
-    return option;
+    return check_field(L, "world", world_fields, SETTING_GROUPS(*settings), base);
 }
 
 static int world_index(lua_State *L)
@@ -151,9 +148,10 @@ void open_worlds(lua_State *L)
                                            {"__gc", world_collect},
                                            {NULL, NULL}};
     define_type(L, WORLD_TYPE, metamethods, query_methods);
-    luaL_setfuncs(L, (const luaL_Reg[]){{"world", core_world}, {NULL, NULL}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"world", core_world}, {"moving", core_moving}, {NULL, NULL}}, 0);
     lua_getfield(L, -1, "world_methods");
-    luaL_setfuncs(L, maker_methods, 0);
-    luaL_setfuncs(L, joint_makers, 0);
+    add_makers(L);
+    add_joint_makers(L);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"attractor", make_attractor}, {NULL, NULL}}, 0);
     lua_pop(L, 1);
 }

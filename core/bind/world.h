@@ -10,6 +10,7 @@
 enum {
     WORLD_BODIES = 1, ///< Each body's userdata, by its index plus one.
     WORLD_TAGS,       ///< Each tag's number, by its name.
+    WORLD_JOINTS,     ///< Each joint's userdata, by its link's id plus one.
 };
 
 typedef struct LuaWorld {
@@ -17,7 +18,8 @@ typedef struct LuaWorld {
     bool collected;
     bool busy; ///< The core is running, so a force function must not change anything.
     int tag_count;
-    lua_Integer made; ///< How many bodies there have been.
+    lua_Integer made;    ///< How many bodies there have been.
+    lua_Integer scenery; ///< Moves on when a static body comes, goes or changes.
 } LuaWorld;
 
 /// Who is running the core, for its hooks to call back to.
@@ -47,10 +49,17 @@ void open_running(lua_State *L);
 
 extern const luaL_Reg query_methods[];
 
-/// world:sphere and the other makers.
-extern const luaL_Reg maker_methods[];
+/// core.moving(world): the bodies that are not static, and a number that changes when the others do.
+int core_moving(lua_State *L);
 
-/// world:rod and the other joints.
-extern const luaL_Reg joint_makers[];
+// These add to the world's methods, which are on top of the stack.
+void add_makers(lua_State *L);
+void add_joint_makers(lua_State *L);
+int make_attractor(lua_State *L);
+
+/// Pushes the joint that broke, in the world at `world`.
+void push_broken_joint(lua_State *L, int world, const WorldEvent *event);
+
+void open_attractors(lua_State *L);
 void open_joints(lua_State *L);
 void open_snapshots(lua_State *L);

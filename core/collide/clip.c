@@ -1,6 +1,10 @@
 // Sutherland-Hodgman clipping. It works in the face's own axes: x and y lie in the face, and z is its normal.
 #include "collide/clip.h"
 
+#include "collide/cylinder.h"
+
+#define END_SIDES 24 // of the polygon that stands for a cylinder's end, as a face
+#define END_POINTS 6 // and as what meets a face, beside its deepest point
 #define MOST_CORNERS (2 * HULL_MAX_POINTS)
 
 /// A side of a face, whose inside has x·p.x + y·p.y <= offset.
@@ -24,6 +28,39 @@ static inline Side rectangle_side(int k, double offset)
     return (Side){(k == 1) - (k == 3), (k == 2) - (k == 0), offset};
 }
 
+static int end_outline(const Solid *solid, int index, Mat3 *axes, Side *sides)
+{
+    const Part *part = solid->part;
+    Vec3 normal = part_face(part, index).normal, x = vperpendicular(normal), y = vcross(normal, x);
+    *axes = (Mat3){mat_apply(&solid->rot, x), mat_apply(&solid->rot, y), mat_apply(&solid->rot, normal)};
+    for (int k = 0; k < END_SIDES; k++) {
+        Vec3 way = direction(360.0 * k / END_SIDES, 0);
+        double middle = way.x * vdot(part->centre, x) + way.y * vdot(part->centre, y);
+        sides[k] = (Side){way.x, way.y, middle + part->ring * cos(PI / END_SIDES)};
+    }
+    return END_SIDES;
+}
+
+/// A cylinder that lies meets a face along a line. One that stands does so at points that are fixed on its rim, and at
+/// the deepest. `down` is in its axes.
+static int incident_cylinder(const Part *part, Vec3 down, Vec3 *points)
+{
+    Vec3 axis = part_axis(part), end = part->ends[vdot(axis, down) > 0], out = vsub(part_farthest(part, down), end);
+    if (fabs(vdot(axis, down)) < SIDEWAYS) {
+        for (int k = 0; k < 2; k++) points[k] = vadd(part->ends[k], out);
+        return 2;
+    }
+    Vec3 x = vperpendicular(axis), y = vcross(axis, x);
+    double place = END_POINTS * (1 + atan2(vdot(out, y), vdot(out, x)) / (2 * PI));
+    int count = 0;
+    for (int k = 0; k < END_POINTS; k++) {
+        Vec3 way = direction(360.0 * k / END_POINTS, 0);
+        points[count++] = vmadd(vmadd(end, x, part->ring * way.x), y, part->ring * way.y);
+        if (k == (int)place % END_POINTS && vlength(vcross(axis, down)) > 1e-6) points[count++] = vadd(end, out);
+    }
+    return count;
+}
+
 /// Sets the face's axes, in the world, and its sides in the order of its corners. Returns how many sides it has.
 static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *sides)
 {
@@ -36,6 +73,7 @@ static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *
         UNROLLED (int k = 0; k < 4; k++) sides[k] = rectangle_side(k, halves[k & 1 ? x : y]);
         return 4;
     }
+    if (solid->part->form == FORM_CYLINDER) return end_outline(solid, index, axes, sides);
     if (!hull) {
         *axes = (Mat3){solid->rot.z, solid->rot.x, solid->rot.y};
         return 0;
@@ -62,11 +100,16 @@ static inline int incident_side(const Solid *solid, Vec3 origin, const Mat3 *axe
     }
     Placement placement = {
         {mat_unapply(axes, solid->rot.x), mat_unapply(axes, solid->rot.y), mat_unapply(axes, solid->rot.z)}, shift};
+    Vec3 down = {-placement.turn.x.z, -placement.turn.y.z, -placement.turn.z.z};
+    if (part->form == FORM_CYLINDER) {
+        int count = incident_cylinder(part, down, points);
+        for (int k = 0; k < count; k++) points[k] = placement_apply(&placement, points[k]);
+        return count;
+    }
     if (!part->hull) {
         for (int k = 0; k < part->count; k++) points[k] = placement_apply(&placement, part->points[k]);
         return part->count;
     }
-    Vec3 down = {-placement.turn.x.z, -placement.turn.y.z, -placement.turn.z.z};
     int index = facing(part, down);
     if (part->is_box) {
         UNROLLED (int k = 0; k < 4; k++) points[k] = placement_apply(&placement, part->points[box_faces[index][k]]);
@@ -116,8 +159,10 @@ __attribute__((always_inline)) static inline void clip(Polygon *polygon, Side si
 static inline double time_over_face(const Solid *a, const Solid *b, const Mat3 *axes, const Side *sides, int side_count,
                                     Polygon polygon)
 {
-    Vec3 slide = mat_unapply(axes, vsub(solid_velocity(b, a->pos), a->vel)),
-         spin = mat_unapply(axes, vsub(b->spin, a->spin));
+    bool rolls = b->part->form == FORM_CYLINDER; // its points go with its centre, whatever its surface does
+    Vec3 slide =
+             mat_unapply(axes, vsub(rolls ? solid_velocity(b, solid_centre(b)) : solid_velocity(b, a->pos), a->vel)),
+         spin = mat_unapply(axes, vsub(rolls ? VEC_ZERO : b->spin, a->spin));
     double spare = overrun(a, b), lasts = INFINITY;
     for (int i = 0; i < polygon.count; i++) {
         Vec3 point = polygon.points[i], drift = vadd(slide, vcross(spin, point));
@@ -160,7 +205,7 @@ static void thin_out(Polygon *polygon, int keep)
 /// How far a face is from its solid's centre.
 static inline double face_level(const Part *part, int face)
 {
-    return part->is_box ? vaxis(box_half(part), face / 2) : part->hull ? part->hull->faces[face].offset : 0;
+    return part->is_box ? vaxis(box_half(part), face / 2) : part_face(part, face).offset;
 }
 
 void clip_to_face(const FaceContact *contact, Manifold *manifold)
@@ -177,7 +222,7 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
     } else {
         for (int k = 0; k < side_count; k++) clip(&polygon, sides[k], false, slack, &spare);
     }
-    if (a->part->hull)
+    if (side_count > 0)
         manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));
     // A capsule that points at the face has both ends over one spot, and only the first would be kept.
     if (polygon.count == 2 && polygon.points[1].z < polygon.points[0].z - contact->slop) thin_out(&polygon, 2);

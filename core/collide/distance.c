@@ -1,5 +1,6 @@
 #include "collide/distance.h"
 
+#include "collide/cylinder.h"
 #include "collide/features.h"
 
 int solid_support(const Solid *solid, Vec3 way)
@@ -14,10 +15,11 @@ Separation separation_across(const Solid *a, Vec3 on_a, const Solid *b, Vec3 on_
 
 Separation separation_from_face(const Solid *a, int face, const Solid *b)
 {
-    const Hull *hull = a->part->hull;
-    Vec3 normal = hull ? mat_apply(&a->rot, hull->faces[face].normal) : a->rot.y, deepest = b->pos;
-    if (b->part->form != FORM_POINT) deepest = solid_to_world(b, b->part->points[solid_support(b, vneg(normal))]);
-    double apart = vdot(normal, vsub(deepest, a->pos)) - (hull ? hull->faces[face].offset : 0);
+    Face plane = part_face(a->part, face);
+    Vec3 normal = a->part->form == FORM_PLANE ? a->rot.y : mat_apply(&a->rot, plane.normal), deepest = b->pos;
+    if (b->part->form != FORM_POINT)
+        deepest = solid_to_world(b, part_farthest(b->part, mat_unapply(&b->rot, vneg(normal))));
+    double apart = vdot(normal, vsub(deepest, a->pos)) - plane.offset;
     Separation gap = separation_along(a, b, normal, apart, deepest, NEAR_FACE_OF_A);
     gap.face = face;
     return gap;
@@ -194,6 +196,7 @@ static inline Separation between_ordered(const Solid *a, const Solid *b, double 
     case FORM_POINT: return across_points(a, a->pos, b, b->pos, VEC_UP);
     case FORM_SEGMENT: return from_segment(a, b);
     case FORM_PLANE: return separation_from_face(a, 0, b);
+    case FORM_CYLINDER: return separation_of_cylinder(a, b, margin);
     case FORM_RING: return from_ring(a, b);
     default: break;
     }

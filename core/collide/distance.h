@@ -85,6 +85,29 @@ static inline int part_support(const Part *part, Vec3 way, int hint)
     return part->count > 1 && vdot(part->points[1], way) > vdot(part->points[0], way);
 }
 
+static inline Vec3 part_axis(const Part *cylinder)
+{
+    return vunit(vsub(cylinder->ends[1], cylinder->ends[0]));
+}
+
+/// The core's farthest point along `way`, in its own axes. A cylinder's is on its rim, and not among its points.
+static inline Vec3 part_farthest(const Part *part, Vec3 way)
+{
+    Vec3 point = part->points[part_support(part, way, -1)];
+    if (part->form != FORM_CYLINDER) return point;
+    Vec3 axis = part_axis(part), out = vcross(axis, vcross(way, axis));
+    return vdot(out, out) > 1e-28 * vdot(way, way) ? vmadd(point, vunit(vreject(out, axis)), part->ring) : point;
+}
+
+/// The plane of a face of a hull, of an end of a cylinder, or of the ground.
+static inline Face part_face(const Part *part, int face)
+{
+    if (part->hull) return part->hull->faces[face];
+    if (part->form != FORM_CYLINDER) return (Face){VEC_UP};
+    Vec3 normal = vscale(part_axis(part), face ? -1 : 1);
+    return (Face){normal, vdot(normal, part->ends[!face])};
+}
+
 /// The index of the core's farthest point along `way`, which is in the world's axes.
 int solid_support(const Solid *solid, Vec3 way);
 

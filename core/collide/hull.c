@@ -153,32 +153,61 @@ bool hull_box(Hull *hull, Vec3 half)
     return hull_link(hull);
 }
 
+/// Its points are the top's, anticlockwise from outside, and then those under them. Its faces are the top, the bottom
+/// and the walls.
+static void link_prism(Prism *prism, int n)
+{
+    prism->hull = (Hull){2 * n, 2 + n, 3 * n, prism->points, prism->faces, prism->edges, prism->corners};
+    prism->faces[0] = (Face){.first = 0, .count = n};
+    prism->faces[1] = (Face){.first = n, .count = n};
+    for (int i = 0; i < n; i++) {
+        int next = (i + 1) % n, first = 2 * n + 4 * i;
+        prism->faces[2 + i] = (Face){.first = first, .count = 4};
+        prism->corners[i] = i;
+        prism->corners[n + i] = 2 * n - 1 - i;
+        memcpy(prism->corners + first, (int[]){i, i + n, next + n, next}, 4 * sizeof(int));
+        prism->edges[i] = (Edge){i, next, 0, 2 + i};
+        prism->edges[i + n] = (Edge){i + n, next + n, 2 + i, 1};
+        prism->edges[i + 2 * n] = (Edge){next + n, next, 2 + i, 2 + next};
+    }
+}
+
 void hull_prism(Prism *prism, const Vec3 top[3], double bottom)
 {
-    *prism = (Prism){
-        .hull = {6, 5, 9, prism->points, prism->faces, prism->edges, prism->corners},
-        .faces = {{.first = 0, .count = 3},
-                  {.first = 3, .count = 3},
-                  {.first = 6, .count = 4},
-                  {.first = 10, .count = 4},
-                  {.first = 14, .count = 4}},
-        .corners = {0, 1, 2, 5, 4, 3, 0, 3, 4, 1, 1, 4, 5, 2, 2, 5, 3, 0},
-    };
+    link_prism(prism, 3);
     for (int i = 0; i < 3; i++) {
-        int next = (i + 1) % 3;
         prism->points[i] = top[i];
         prism->points[i + 3] = vec(top[i].x, bottom, top[i].z);
-        prism->edges[i] = (Edge){i, next, 0, 2 + i};
-        prism->edges[i + 3] = (Edge){i + 3, next + 3, 2 + i, 1};
-        prism->edges[i + 6] = (Edge){next + 3, next, 2 + i, 2 + next};
     }
     find_planes(&prism->hull);
 }
 
-/// sum += weight · a·aᵀ
-static void add_outer(Mat3 *sum, Vec3 a, double weight)
+// The walls may be too thin to give their own planes.
+void hull_slab(Prism *prism, const Vec3 *outline, int count, double half)
 {
-    *sum = (Mat3){vmadd(sum->x, a, weight * a.x), vmadd(sum->y, a, weight * a.y), vmadd(sum->z, a, weight * a.z)};
+    link_prism(prism, count);
+    Vec3 normal = vunit(vcross(vsub(outline[1], outline[0]), vsub(outline[2], outline[1])));
+    for (int i = 0; i < count; i++) {
+        prism->points[i] = vmadd(outline[i], normal, half);
+        prism->points[i + count] = vmadd(outline[i], normal, -half);
+        Face *wall = &prism->faces[2 + i];
+        wall->normal = vunit(vcross(vsub(outline[(i + 1) % count], outline[i]), normal));
+        wall->offset = vdot(wall->normal, outline[i]);
+    }
+    for (int side = 0; side < 2; side++) {
+        prism->faces[side].normal = side ? vneg(normal) : normal;
+        prism->faces[side].offset = vdot(prism->faces[side].normal, outline[0]) + half;
+    }
+}
+
+bool hull_copy(Hull *copy, const Hull *hull, Vec3 pos, Quat rot)
+{
+    if (!hull_allocate(copy, hull->point_count, hull->face_count, 2 * hull->edge_count)) return false;
+    for (int i = 0; i < hull->point_count; i++) copy->points[i] = vadd(pos, rotate(rot, hull->points[i]));
+    memcpy(copy->faces, hull->faces, (size_t)hull->face_count * sizeof(Face));
+    memcpy(copy->corners, hull->corners, 2 * (size_t)hull->edge_count * sizeof(int));
+    hull_link(copy);
+    return true;
 }
 
 // A fan of tetrahedra from one corner. For one with corners 0, a, b, c and s = a + b + c,
@@ -197,15 +226,13 @@ HullMass hull_mass(const Hull *hull)
             volume += part;
             area += vlength(vcross(vsub(b, a), vsub(c, a))) / 2;
             moment = vmadd(moment, terms[3], part / 4);
-            for (int i = 0; i < 4; i++) add_outer(&spread, terms[i], part / 20);
+            for (int i = 0; i < 4; i++) mat_add_outer(&spread, terms[i], part / 20);
         }
     }
     Vec3 centre = vdiv(moment, volume);
-    add_outer(&spread, centre, -volume);
-    double trace = spread.x.x + spread.y.y + spread.z.z;
-    Mat3 inertia = {vdiv(vsub(vec(trace, 0, 0), spread.x), volume), vdiv(vsub(vec(0, trace, 0), spread.y), volume),
-                    vdiv(vsub(vec(0, 0, trace), spread.z), volume)};
-    return (HullMass){vadd(origin, centre), inertia, area};
+    mat_add_outer(&spread, centre, -volume);
+    spread = (Mat3){vdiv(spread.x, volume), vdiv(spread.y, volume), vdiv(spread.z, volume)};
+    return (HullMass){vadd(origin, centre), spread, area, volume};
 }
 
 void hull_shift(Hull *hull, Vec3 offset)

@@ -1,7 +1,7 @@
 // Convex polyhedra.
 #pragma once
 
-#include "math/rotation.h"
+#include "math/inertia.h"
 
 #define HULL_MAX_POINTS 256
 #define HULL_MAX_FACES (2 * HULL_MAX_POINTS) // by Euler's formula
@@ -36,13 +36,15 @@ typedef struct Hull {
     unsigned char summits[8]; ///< Where to start a climb: the farthest point along each diagonal.
 } Hull;
 
-/// A triangle with a skirt hanging from it, built without the heap.
+#define PRISM_SIDES 8
+
+/// Two like faces with walls between, built without the heap.
 typedef struct Prism {
     Hull hull;
-    Vec3 points[6];
-    Face faces[5];
-    Edge edges[9];
-    int corners[18];
+    Vec3 points[2 * PRISM_SIDES];
+    Face faces[2 + PRISM_SIDES];
+    Edge edges[3 * PRISM_SIDES];
+    int corners[6 * PRISM_SIDES];
 } Prism;
 
 typedef enum HullResult { HULL_OK, HULL_NO_MEMORY, HULL_FLAT, HULL_TOO_MANY } HullResult;
@@ -50,8 +52,8 @@ typedef enum HullResult { HULL_OK, HULL_NO_MEMORY, HULL_FLAT, HULL_TOO_MANY } Hu
 /// How a hull of uniform density is weighted.
 typedef struct HullMass {
     Vec3 centre;
-    Mat3 inertia; ///< m², about the centre, for each kg
-    double area;  ///< m²
+    Mat3 spread;         ///< m²: the mean of x·xᵀ about the centre
+    double area, volume; ///< m², m³
 } HullMass;
 
 static inline Vec3 hull_corner(const Hull *hull, const Face *face, int k)
@@ -105,6 +107,12 @@ HullResult convex_hull(Hull *hull, const Vec3 *points, int count);
 
 /// `top` is anticlockwise from above, and the skirt reaches down to the height `bottom`.
 void hull_prism(Prism *prism, const Vec3 top[3], double bottom);
+
+/// A flat convex outline, made `half` thick on each side of its plane.
+void hull_slab(Prism *prism, const Vec3 *outline, int count, double half);
+
+/// A copy, turned by `rot` and then moved by `pos`. False if memory runs out.
+bool hull_copy(Hull *copy, const Hull *hull, Vec3 pos, Quat rot);
 
 HullMass hull_mass(const Hull *hull);
 

@@ -1,6 +1,7 @@
 #include "collide/manifold.h"
 
 #include "collide/clip.h"
+#include "collide/cylinder.h"
 #include "collide/features.h"
 
 #define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
@@ -38,6 +39,11 @@ static inline int aligned_face(const Solid *solid, Vec3 way, double *cosine)
 {
     const Hull *hull = solid->part->hull;
     *cosine = -1;
+    if (solid->part->form == FORM_CYLINDER) {
+        double along = vdot(cylinder_of(solid).axis, way);
+        *cosine = fabs(along);
+        return along < 0;
+    }
     if (!hull) return 0;
     Vec3 own = mat_unapply(&solid->rot, way);
     int face = facing(solid->part, own);
@@ -77,6 +83,16 @@ static void back_up_with_ends(const Solid *a, const Solid *b, Vec3 normal, Manif
     }
 }
 
+/// So does a cylinder that lies along an edge, or along another.
+static void back_up_along_side(const Solid *a, const Solid *b, Vec3 normal, Manifold *manifold)
+{
+    bool flip = a->part->form != FORM_CYLINDER;
+    Separation gaps[2];
+    int count = flip ? gaps_along_cylinder(b, a, vneg(normal), gaps) : gaps_along_cylinder(a, b, normal, gaps);
+    double spacing = 0.1 * lesser(a->part->inner_radius, b->part->inner_radius);
+    for (int i = 0; i < count; i++) add_distinct(manifold, flip ? separation_flip(gaps[i]) : gaps[i], spacing);
+}
+
 /// A ball too big for a ring settles on all of it; three points stand for that.
 static void back_up_round_ring(const Solid *ring, const Solid *ball, bool flip, Manifold *manifold)
 {
@@ -91,10 +107,9 @@ static void back_up_round_ring(const Solid *ring, const Solid *ball, bool flip, 
 /// How long a contact at a point or an edge keeps its direction.
 static inline double rounding_time(const Solid *a, const Solid *b, const Separation *gap)
 {
-    double radii = a->part->radius + b->part->radius,
-           size = radii > 0 ? radii : lesser(a->part->bounding_radius, b->part->bounding_radius);
-    Vec3 on_a = vmadd(gap->point, gap->normal, -a->part->radius),
-         on_b = vmadd(gap->point, gap->normal, b->part->radius);
+    double own = rolling_radius(a, gap->normal), its = rolling_radius(b, gap->normal);
+    double size = own + its > 0 ? own + its : lesser(a->part->bounding_radius, b->part->bounding_radius);
+    Vec3 on_a = vmadd(gap->point, gap->normal, -own), on_b = vmadd(gap->point, gap->normal, its);
     Vec3 drift = vsub(solid_velocity(b, on_b), solid_velocity(a, on_a));
     return 0.05 * (size + greater(0, gap->distance)) / vlength(vreject(drift, gap->normal));
 }
@@ -124,22 +139,24 @@ static void find_points(const Solid *a, const Solid *b, const Separation *gap, d
     if (gap->nearest == NEAR_FACE_OF_B) clip_to_face(&(FaceContact){b, a, gap->face, true, slop, slop / 16}, manifold);
     if (manifold->count == 0 || (manifold->distance > gap->distance + slop && gap->distance < slop)) {
         Separation witness = *gap;
-        if (gap->nearest != NEAR_LINES && least == FORM_HULL) { // the deepest corner of a big hull may be far away
+        if (gap->nearest != NEAR_LINES && least >= FORM_HULL) { // the deepest corner of a big hull may be far away
             const Solid *small = a->part->bounding_radius < b->part->bounding_radius ? a : b;
             Vec3 way = small == a ? gap->normal : vneg(gap->normal);
             Vec3 own = vsub(mat_unapply(&small->rot, way), TIE_BREAK);
-            Vec3 corner = solid_to_world(small, small->part->points[part_support(small->part, own, -1)]);
+            Vec3 corner = solid_to_world(small, part_farthest(small->part, own));
             witness.point = vmadd(corner, way, gap->distance / 2);
         }
         add_point(manifold, witness);
         manifold->lasts = lesser(manifold->lasts, rounding_time(a, b, &witness));
     }
     if (gap->nearest != NEAR_LINES) return;
+    bool has_cylinder = a->part->form == FORM_CYLINDER || b->part->form == FORM_CYLINDER;
+    if (has_cylinder) back_up_along_side(a, b, gap->normal, manifold);
     if (a->part->form == FORM_RING)
         back_up_round_ring(a, b, false, manifold);
     else if (b->part->form == FORM_RING)
         back_up_round_ring(b, a, true, manifold);
-    else if (a->part->hull || b->part->hull)
+    else if (a->part->hull || b->part->hull || has_cylinder)
         back_up_with_face(a, b, gap, slop, manifold);
     else
         back_up_with_ends(a, b, gap->normal, manifold);

@@ -6,6 +6,7 @@
 
 #define STEP_TERMS 6    // that a stepped piece uses
 #define TOLERANCE 1e-14 // relative, for each piece of a tumble
+#define SLOWEST 1e-3    // m/s: a slower body has no direction to align with
 #define WIDEST_TURN 0.5 // rad in one piece; with |dω/dt| <= ω²/√3 the spin then grows by less than half
 
 void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin)
@@ -26,6 +27,15 @@ void motion_coast(Motion *motion, double time, const State *state)
 static Vec3 other_two(Vec3 a, Vec3 b)
 {
     return vec(a.y * b.z, a.z * b.x, a.x * b.y);
+}
+
+static double series_span(const Tumble *series, double speed, double span)
+{
+    for (int n = TUMBLE_ORDER - 1; n <= TUMBLE_ORDER; n++) {
+        double size = vlength(series->spins[n]) / speed + vlength(series->rots[n].v) + fabs(series->rots[n].w);
+        span = lesser(span, rough_exp((rough_log(TOLERANCE) - rough_log(size)) / n));
+    }
+    return span;
 }
 
 void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, Quat rot, Vec3 spin)
@@ -49,15 +59,52 @@ void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, 
         w[n + 1] = vdiv(vmul(k, product), n + 1);
         q[n + 1] = (Quat){vdiv(sum.v, 2 * (n + 1)), sum.w / (2 * (n + 1))};
     }
-    double span = WIDEST_TURN / speed;
-    for (int n = TUMBLE_ORDER - 1; n <= TUMBLE_ORDER; n++)
-        span = lesser(
-            span,
-            rough_exp((rough_log(TOLERANCE) - rough_log(vlength(w[n]) / speed + vlength(q[n].v) + fabs(q[n].w))) / n));
+    double span = series_span(room, speed, WIDEST_TURN / speed);
     turn->kind = TURN_TUMBLE;
     turn->tumble = room;
     room->axes = inertia->axes;
     turn->span = after(time, time + span) - time;
+}
+
+Quat aligned_with(Quat rot, Vec3 vel)
+{
+    return vlength(vel) < SLOWEST ? rot : quat_unit(quat_mul(quat_between(rotate(rot, vec(1, 0, 0)), vunit(vel)), rot));
+}
+
+// ω = v × v' / (v·v), and dq/dt = ω·q/2.
+void turn_along(Turn *turn, Tumble *room, const Piece *piece, Quat rot)
+{
+    turn_steady(turn, piece->start, rot, VEC_ZERO);
+    double speed = vlength(piece->c[1]), pull = 2 * vlength(piece->c[2]), squares[TUMBLE_ORDER + 1];
+    if (piece->degree == 2 && pull == 0) return;
+    double span = lesser(lesser(piece->span, 1), greater(speed, SLOWEST) / (2 * pull));
+    Vec3 v[TUMBLE_ORDER + 2], *w = room->spins;
+    Quat *q = room->rots;
+    for (int n = 0; n <= TUMBLE_ORDER + 1; n++) v[n] = n < piece->degree ? vscale(piece->c[n + 1], n + 1) : VEC_ZERO;
+    q[0] = rot;
+    for (int n = 0; n <= TUMBLE_ORDER && speed >= SLOWEST; n++) {
+        Vec3 top = VEC_ZERO;
+        squares[n] = 0;
+        for (int j = 0; j <= n; j++) {
+            squares[n] += vdot(v[j], v[n - j]);
+            top = vmadd(top, vcross(v[j], v[n - j + 1]), n - j + 1);
+        }
+        for (int j = 1; j <= n; j++) top = vmadd(top, w[n - j], -squares[j]);
+        w[n] = vdiv(top, squares[0]);
+        Quat sum = {0};
+        for (int j = 0; j <= n; j++) {
+            Quat term = quat_mul((Quat){w[n - j], 0}, q[j]);
+            sum = (Quat){vadd(sum.v, term.v), sum.w + term.w};
+        }
+        if (n < TUMBLE_ORDER) q[n + 1] = (Quat){vdiv(sum.v, 2 * (n + 1)), sum.w / (2 * (n + 1))};
+    }
+    if (speed >= SLOWEST) {
+        span = series_span(room, 1 / span, span);
+        turn->kind = TURN_ALIGNED;
+        turn->tumble = room;
+        turn->spin = turn->rate = w[0];
+    }
+    turn->span = after(piece->start, piece->start + span) - piece->start;
 }
 
 void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, const State *from, const State *to,
@@ -77,8 +124,8 @@ void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, 
 Quat turn_pose(const Turn *turn, double t, Vec3 *rate)
 {
     *rate = turn->rate;
-    if (t == 0 || vzero(turn->rate)) return turn->rot;
-    if (turn->kind != TURN_TUMBLE) return quat_unit(quat_mul(quat_from_turn(vscale(turn->rate, t)), turn->rot));
+    if (t == 0 || (vzero(turn->rate) && turn->kind != TURN_ALIGNED)) return turn->rot;
+    if (!turn_is_series(turn)) return quat_unit(quat_mul(quat_from_turn(vscale(turn->rate, t)), turn->rot));
     Quat q = turn->tumble->rots[TUMBLE_ORDER];
     Vec3 w = turn->tumble->spins[TUMBLE_ORDER];
     for (int n = TUMBLE_ORDER - 1; n >= 0; n--) {
@@ -86,12 +133,24 @@ Quat turn_pose(const Turn *turn, double t, Vec3 *rate)
         w = vmadd(turn->tumble->spins[n], w, t);
     }
     q = quat_unit(q);
-    *rate = rotate(q, w);
-    return quat_mul(q, quat_inverse(turn->tumble->axes));
+    *rate = turn->kind == TURN_ALIGNED ? w : rotate(q, w);
+    return turn->kind == TURN_ALIGNED ? q : quat_mul(q, quat_inverse(turn->tumble->axes));
+}
+
+/// No less than the rate of turning, nor than the root of how fast that changes.
+static double aligned_speed(const Turn *turn)
+{
+    double speed = 0, change = 0;
+    for (int n = TUMBLE_ORDER; n >= 0; n--) {
+        change = change * turn->span + speed;
+        speed = speed * turn->span + vlength(turn->tumble->spins[n]);
+    }
+    return greater(speed, sqrt(change));
 }
 
 double turn_speed(const Turn *turn)
 {
+    if (turn->kind == TURN_ALIGNED) return aligned_speed(turn);
     double speed = vlength(turn->rate);
     return turn->kind == TURN_TUMBLE ? speed / (1 - lesser(speed * turn->span, WIDEST_TURN) / sqrt(3)) : speed;
 }

@@ -10,10 +10,12 @@
 typedef enum TurnKind {
     TURN_STEADY,  ///< At a constant spin.
     TURN_TUMBLE,  ///< Free of torque, about no principal axis.
+    TURN_ALIGNED, ///< With its x axis along its velocity.
     TURN_STEPPED, ///< Through one step of the contact solver.
 } TurnKind;
 
-/// The principal axes, and the series of their rotation and of the spin in them.
+/// The principal axes, and the series of their rotation and of the spin in them. An aligned turn has its spins in
+/// the world's axes.
 typedef struct Tumble {
     Quat axes;
     Quat rots[TUMBLE_ORDER + 1];
@@ -29,8 +31,13 @@ typedef struct Turn {
     Vec3 rate;            ///< rad/s: how it really turns, unless tumbling
     Vec3 spin_change;     ///< rad/s², if stepped
     Vec3 spin_bow;        ///< rad/s³, if stepped: the spin is off a straight blend by this times t·(span - t)
-    const Tumble *tumble; ///< If tumbling.
+    const Tumble *tumble; ///< If tumbling or aligned.
 } Turn;
+
+static inline bool turn_is_series(const Turn *turn)
+{
+    return turn->kind == TURN_TUMBLE || turn->kind == TURN_ALIGNED;
+}
 
 typedef struct Motion {
     Piece piece;
@@ -44,6 +51,12 @@ void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin);
 
 /// Torque-free rotation by Euler's equations, for as long as the tolerance allows. `room` must outlive the turn.
 void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, Quat rot, Vec3 spin);
+
+/// `rot`, turned the shortest way to put its x axis along `vel`; or as it is, if that is too slow to point along.
+Quat aligned_with(Quat rot, Vec3 vel);
+
+/// Keeps the x axis along the piece's velocity, with no roll. `rot` has it so at the piece's start.
+void turn_along(Turn *turn, Tumble *room, const Piece *piece, Quat rot);
 
 /// From `from` to `to` in `span` seconds, turning at `rate`.
 void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, const State *from, const State *to,

@@ -33,7 +33,7 @@ static double above_plane(const Solid *plane, const Solid *b, double enough)
     double height = vdot(plane->rot.y, shift) - 1e-14 * (vmost(vabs(shift)) + part->bounding_radius);
     if (part->is_box) return height - vdot(vabs(up), box_half(part));
     double rough = height + vdot(up, part->centre) - part->bounding_radius;
-    return rough > enough ? rough : height + vdot(up, part->points[part_support(part, vneg(up), -1)]) - part->radius;
+    return rough > enough ? rough : height + vdot(up, part_farthest(part, vneg(up))) - part->radius;
 }
 
 double least_distance(const Solid *a, const Solid *b, double enough)

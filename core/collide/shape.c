@@ -1,34 +1,11 @@
 #include "collide/shape_types.h"
 
-#include <stdlib.h>
-
 const ShapeType *const shape_types[SHAPE_KINDS] = {
-    [SHAPE_GROUND] = &ground_type,   [SHAPE_SPHERE] = &sphere_type, [SHAPE_BOX] = &box_type,
-    [SHAPE_CAPSULE] = &capsule_type, [SHAPE_HULL] = &hull_type,     [SHAPE_RING] = &ring_type,
-    [SHAPE_TERRAIN] = &terrain_type,
+    [SHAPE_GROUND] = &ground_type,   [SHAPE_SPHERE] = &sphere_type,     [SHAPE_BOX] = &box_type,
+    [SHAPE_CAPSULE] = &capsule_type, [SHAPE_HULL] = &hull_type,         [SHAPE_RING] = &ring_type,
+    [SHAPE_TERRAIN] = &terrain_type, [SHAPE_CYLINDER] = &cylinder_type, [SHAPE_POLYGON] = &polygon_type,
+    [SHAPE_CHAIN] = &chain_type,     [SHAPE_MESH] = &mesh_type,         [SHAPE_COMPOUND] = &compound_type,
 };
-
-Mesh *mesh_create(void)
-{
-    Mesh *mesh = calloc(1, sizeof *mesh);
-    if (mesh) mesh->references = 1;
-    return mesh;
-}
-
-void shape_retain(const Shape *shape)
-{
-    if (shape->mesh) shape->mesh->references++;
-}
-
-void shape_release(Shape *shape)
-{
-    if (shape->mesh && --shape->mesh->references == 0) {
-        hull_free(&shape->mesh->hull);
-        free(shape->mesh->terrain.heights);
-        free(shape->mesh);
-    }
-    shape->mesh = NULL;
-}
 
 void finish_fixed(Shape *shape, Bounds bounds, double inner_radius)
 {
@@ -46,6 +23,11 @@ Inertia shape_inertia(const Shape *shape)
 {
     const ShapeType *type = shape_types[shape->kind];
     return type->inertia ? type->inertia(shape) : (Inertia){{1, 1, 1}, QUAT_IDENTITY};
+}
+
+double shape_volume(const Shape *shape)
+{
+    return shape_types[shape->kind]->volume ? shape_types[shape->kind]->volume(shape) : 0;
 }
 
 Bounds shape_bounds(const Shape *shape, Quat rot)
@@ -75,7 +57,35 @@ void part_set_hull(Part *part, const Hull *hull)
     part->points = hull->points;
 }
 
-void shape_part(const Shape *shape, const Shape *other, int index, Part *part)
+void part_set_slab(Part *part, const Vec3 *outline, int count, double half)
+{
+    hull_slab(&part->prism, outline, count, half);
+    part_set_hull(part, &part->prism.hull);
+    double farthest = 0;
+    for (int i = 0; i < count; i++) part->centre = vmadd(part->centre, outline[i], 1.0 / count);
+    for (int i = 0; i < count; i++) farthest = greater(farthest, vdistance(part->points[i], part->centre));
+    part->bounding_radius = (1 + 1e-12) * farthest;
+}
+
+static int rank_of(const Shape *shape)
+{
+    return shape->kind == SHAPE_TERRAIN ? 3 : shape->kind == SHAPE_RING ? 2 : shape->kind != SHAPE_COMPOUND;
+}
+
+bool shape_leads(const Shape *shape, const Shape *other)
+{
+    if (rank_of(shape) != rank_of(other)) return rank_of(shape) > rank_of(other);
+    return shape->mesh && shape->mesh->serial < other->mesh->serial;
+}
+
+int shape_part_index(const Shape *shape, const Shape *other, PartId id)
+{
+    if (id == 0 || !shape_is_compound(shape, other)) return 0;
+    if (!shape_is_compound(other, shape)) return (int)id;
+    return (int)(shape_leads(shape, other) ? id >> FOLLOWER_BITS : id & ((1 << FOLLOWER_BITS) - 1));
+}
+
+void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part)
 {
     part->form = FORM_POINT;
     part->is_box = false;
@@ -86,5 +96,24 @@ void shape_part(const Shape *shape, const Shape *other, int index, Part *part)
     part->centre = part->ends[0] = part->ends[1] = VEC_ZERO;
     part->bounding_radius = shape->bounding_radius;
     part->inner_radius = shape->inner_radius;
-    shape_types[shape->kind]->part(shape, other, index, part);
+    shape_types[shape->kind]->part(shape, other, shape_part_index(shape, other, id), part);
+}
+
+double part_core_radius(const Part *part)
+{
+    if (!part->hull || part->is_box) return part->inner_radius;
+    double least = INFINITY;
+    for (int f = 0; f < part->hull->face_count; f++)
+        least = lesser(least, -height_above(&part->hull->faces[f], part->centre));
+    return least;
+}
+
+Vec3 shape_centre(Shape *shape)
+{
+    Vec3 centre = VEC_ZERO;
+    Shape old = *shape;
+    if (!shape_types[shape->kind]->centre) return centre;
+    if (shape_types[shape->kind]->centre(shape, &old, &centre) == MESH_OK) shape_finish(shape);
+    shape_release(&old);
+    return centre;
 }

@@ -5,6 +5,8 @@
 #include "math/bounds.h"
 #include "math/inertia.h"
 
+#include <stdint.h>
+
 #define PLANE_SIZE 1e9 // m: stands in for endless wherever a size is needed
 
 typedef enum ShapeKind {
@@ -15,40 +17,36 @@ typedef enum ShapeKind {
     SHAPE_HULL,
     SHAPE_RING,
     SHAPE_TERRAIN,
+    SHAPE_CYLINDER,
+    SHAPE_POLYGON,
+    SHAPE_CHAIN,
+    SHAPE_MESH,
+    SHAPE_COMPOUND,
     SHAPE_KINDS
 } ShapeKind;
 
-/// Heights on a grid, centred on the body: columns run along x and rows along z.
-typedef struct Terrain {
-    int columns, rows;
-    double *heights; ///< Row by row, in units of the shape's size.y.
-} Terrain;
-
-/// The bulky, unchanging part of a shape, shared between copies of a world.
-typedef struct Mesh {
-    int references;
-    Hull hull;
-    Terrain terrain;
-} Mesh;
+typedef struct Mesh Mesh; // see mesh.h
 
 typedef struct Shape {
     ShapeKind kind;
-    bool hollow;   ///< sphere
-    double radius; ///< m: sphere, capsule, ring
-    double length; ///< m: capsule
-    double tube;   ///< m: ring
-    Vec3 size;     ///< m: box, terrain
+    bool hollow;   ///< sphere, cylinder
+    double radius; ///< m: sphere, capsule, ring, cylinder
+    union {
+        double length; ///< m: capsule, cylinder; the depth of a polygon or a chain
+        double tube;   ///< m: ring
+    };
+    Vec3 size; ///< m: box, terrain
     Mesh *mesh;
 
     // Worked out by shape_finish.
     double bounding_radius; ///< m: no point is farther from the centre
-    double inner_radius;    ///< m: a ball this big fits round the centre
+    double inner_radius;    ///< m: a ball this big fits round the centre or, with many parts, in the thinner of them
     double area;            ///< m²: a quarter of the surface
     Bounds bounds;          ///< In the body's axes.
 } Shape;
 
 /// In rising order of precedence: of two parts, the later form leads the narrow phase.
-typedef enum Form { FORM_POINT, FORM_SEGMENT, FORM_HULL, FORM_RING, FORM_PLANE } Form;
+typedef enum Form { FORM_POINT, FORM_SEGMENT, FORM_HULL, FORM_CYLINDER, FORM_RING, FORM_PLANE } Form;
 
 /// A core, swollen by `radius`, in its body's axes. It points into itself, so it is never copied.
 typedef struct Part {
@@ -58,13 +56,32 @@ typedef struct Part {
     const Vec3 *points;
     const Hull *hull;
     double radius; ///< m
-    double ring;   ///< m: the radius of a ring's core
+    double ring;   ///< m: the radius of a ring's core, or of a cylinder
     Vec3 centre;
     double bounding_radius; ///< m, from `centre`
     double inner_radius;    ///< m
-    Vec3 ends[8];           ///< Those of a segment, or the corners of a box.
+    Vec3 ends[8];           ///< Those of a segment or of a cylinder's axis, or the corners of a box.
     Prism prism;
 } Part;
+
+/// Names a part of each of two shapes, whichever of them is given first. It is 0 if both are whole.
+typedef int64_t PartId;
+
+#define FOLLOWER_BITS 24
+
+/// For two shapes of many parts; see shape_leads.
+static inline PartId part_pair(int leader, int follower)
+{
+    return (PartId)leader << FOLLOWER_BITS | follower;
+}
+
+/// In metres: no point of the part is farther from its body's centre.
+static inline double part_arm(const Part *part)
+{
+    return vzero(part->centre) ? part->bounding_radius : part->bounding_radius + vlength(part->centre);
+}
+
+typedef enum MeshResult { MESH_OK, MESH_NO_MEMORY, MESH_EMPTY, MESH_TOO_MANY } MeshResult;
 
 typedef void (*PartVisitor)(void *context, int index);
 
@@ -73,12 +90,16 @@ typedef struct ShapeType {
     bool always_static;
     double default_radius; ///< m; 0 for that of any projectile
     bool (*finish)(Shape *shape);
-    Inertia (*inertia)(const Shape *shape); ///< Of a uniform solid. NULL if it is always static.
+    Inertia (*inertia)(const Shape *shape); ///< Of a uniform solid. NULL if it can't be dynamic.
+    double (*volume)(const Shape *shape);   ///< m³. The same.
+    /// Gives `shape` the mesh of `old`, moved so that its centre of mass, returned in `centre`, is the origin. NULL if
+    /// that always is.
+    MeshResult (*centre)(Shape *shape, const Shape *old, Vec3 *centre);
     /// Changes `part` from a point at the centre to the shape's part number `index`, as it meets `other`.
     void (*part)(const Shape *shape, const Shape *other, int index, Part *part);
 
     // The rest are NULL for a shape that is always one part.
-    bool (*is_compound)(const Shape *other); ///< True if it meets `other` as many parts.
+    int (*part_count)(const Shape *shape, const Shape *other); ///< As it meets `other`.
     /// Visits each part that may reach into `region`, which is in the shape's axes.
     void (*visit_parts)(const Shape *shape, Bounds region, PartVisitor visit, void *context);
     double (*grain)(const Shape *shape); ///< m: the size of one part
@@ -87,10 +108,21 @@ typedef struct ShapeType {
 /// By ShapeKind.
 extern const ShapeType *const shape_types[SHAPE_KINDS];
 
+static inline int shape_part_count(const Shape *shape, const Shape *other)
+{
+    return shape_types[shape->kind]->part_count ? shape_types[shape->kind]->part_count(shape, other) : 1;
+}
+
 static inline bool shape_is_compound(const Shape *shape, const Shape *other)
 {
-    return shape_types[shape->kind]->is_compound && shape_types[shape->kind]->is_compound(other);
+    return shape_part_count(shape, other) != 1;
 }
+
+/// Puts two shapes of many parts in an order, the one that may have more first.
+bool shape_leads(const Shape *shape, const Shape *other);
+
+/// The number of the shape's own part in a pair.
+int shape_part_index(const Shape *shape, const Shape *other, PartId id);
 
 /// True if neither meets the other as many parts, so that the two have one contact at most.
 static inline bool shapes_meet_whole(const Shape *a, const Shape *b)
@@ -100,14 +132,21 @@ static inline bool shapes_meet_whole(const Shape *a, const Shape *b)
 
 Inertia shape_inertia(const Shape *shape);
 
+/// m³; 0 for a shape that can't be dynamic.
+double shape_volume(const Shape *shape);
+
+/// As much of a spin, in rad/s, as moves the shape's surface: none of a ball's, nor of a cylinder's about its axis.
+static inline double shape_swing(const Shape *shape, Quat rot, Vec3 spin)
+{
+    if (shape->kind == SHAPE_SPHERE) return 0;
+    return vlength(shape->kind == SHAPE_CYLINDER ? vcross(spin, rotate(rot, vec(0, 0, 1))) : spin);
+}
+
 /// Fills in the derived fields, and rebuilds a box's mesh. False, with nothing changed, if memory runs out.
 bool shape_finish(Shape *shape);
 
 /// Gives `shape` the hull of the points, moved so that its centre of mass, returned in `centre`, is the origin.
 HullResult shape_convex_hull(Shape *shape, const Vec3 *points, int count, Vec3 *centre);
-
-/// Gives `shape` a terrain whose heights are yet to be filled in.
-bool shape_allocate_terrain(Shape *shape, int columns, int rows);
 
 void shape_retain(const Shape *shape);
 void shape_release(Shape *shape);
@@ -115,7 +154,12 @@ void shape_release(Shape *shape);
 /// Holds the shape, turned by `rot`, about its centre.
 Bounds shape_bounds(const Shape *shape, Quat rot);
 
-Vec3 terrain_point(const Shape *shape, int column, int row);
+/// The part of `shape` that is in a pair with one of `other`.
+void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part);
 
-/// Part number `index` of `shape`, as it meets `other`.
-void shape_part(const Shape *shape, const Shape *other, int index, Part *part);
+/// The radius of the largest ball in a part, about its `centre`.
+double part_core_radius(const Part *part);
+
+/// Moves the centre of a polygon or a compound to its centre of mass, and finishes the shape. Returns where that was in
+/// its axes. If memory runs out the shape is left with no mesh.
+Vec3 shape_centre(Shape *shape);

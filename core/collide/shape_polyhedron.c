@@ -58,9 +58,12 @@ static Inertia box_inertia(const Shape *shape)
 static Inertia hull_inertia(const Shape *shape)
 {
     HullMass mass = hull_mass(&shape->mesh->hull);
-    Inertia inertia;
-    inertia.moments = mat_principal(&mass.inertia, &inertia.axes);
-    return inertia;
+    return inertia_from_spread(&mass.spread);
+}
+
+static double hull_volume(const Shape *shape)
+{
+    return hull_mass(&shape->mesh->hull).volume;
 }
 
 static void hull_part(const Shape *shape, UNUSED const Shape *other, UNUSED int index, Part *part)
@@ -78,5 +81,5 @@ static void box_part(const Shape *shape, UNUSED const Shape *other, UNUSED int i
     UNROLLED (int i = 0; i < 8; i++) part->ends[i] = box_corner(half, i);
 }
 
-const ShapeType box_type = {.finish = finish_box, .inertia = box_inertia, .part = box_part};
-const ShapeType hull_type = {.finish = finish_hull, .inertia = hull_inertia, .part = hull_part};
+const ShapeType box_type = {.finish = finish_box, .inertia = box_inertia, .volume = hull_volume, .part = box_part};
+const ShapeType hull_type = {.finish = finish_hull, .inertia = hull_inertia, .volume = hull_volume, .part = hull_part};

@@ -8,12 +8,29 @@ static bool finish_ring(Shape *shape)
 {
     double outer = shape->radius + shape->tube;
     finish_fixed(shape, bounds_around(VEC_ZERO, vec(outer, shape->tube, outer)), shape->tube);
+    shape->area = PI * PI * shape->radius * shape->tube;
     return true;
+}
+
+static Inertia ring_inertia(const Shape *shape)
+{
+    double along = square(shape->radius) + 0.75 * square(shape->tube), across = along / 2 + square(shape->tube) / 4;
+    return (Inertia){{across, along, across}, QUAT_IDENTITY};
+}
+
+static double ring_volume(const Shape *shape)
+{
+    return 2 * PI * PI * shape->radius * square(shape->tube);
 }
 
 static bool is_polygon_to(const Shape *other)
 {
     return other->kind != SHAPE_SPHERE;
+}
+
+static int count_sides(UNUSED const Shape *shape, const Shape *other)
+{
+    return is_polygon_to(other) ? RING_PARTS : 1;
 }
 
 static Vec3 ring_point(const Shape *shape, int index)
@@ -48,7 +65,9 @@ static void visit_sides(const Shape *shape, Bounds region, PartVisitor visit, vo
 const ShapeType ring_type = {.always_static = true,
                              .default_radius = HOOP_RADIUS,
                              .finish = finish_ring,
+                             .inertia = ring_inertia,
+                             .volume = ring_volume,
                              .part = ring_part,
-                             .is_compound = is_polygon_to,
+                             .part_count = count_sides,
                              .visit_parts = visit_sides,
                              .grain = side_length};

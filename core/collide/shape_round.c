@@ -51,5 +51,12 @@ static void capsule_part(const Shape *shape, UNUSED const Shape *other, UNUSED i
     part_set_segment(part, vec(-shape->length / 2, 0, 0), vec(shape->length / 2, 0, 0), shape->radius);
 }
 
-const ShapeType sphere_type = {.finish = finish_sphere, .inertia = sphere_inertia, .part = sphere_part};
-const ShapeType capsule_type = {.finish = finish_capsule, .inertia = capsule_inertia, .part = capsule_part};
+static double round_volume(const Shape *shape)
+{
+    return PI * square(shape->radius) * (4 * shape->radius / 3 + (shape->kind == SHAPE_CAPSULE ? shape->length : 0));
+}
+
+const ShapeType sphere_type = {
+    .finish = finish_sphere, .inertia = sphere_inertia, .volume = round_volume, .part = sphere_part};
+const ShapeType capsule_type = {
+    .finish = finish_capsule, .inertia = capsule_inertia, .volume = round_volume, .part = capsule_part};

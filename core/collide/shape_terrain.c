@@ -76,9 +76,9 @@ static void visit_terrain(const Shape *shape, Bounds region, PartVisitor visit, 
     }
 }
 
-static bool always(UNUSED const Shape *other)
+static int count_triangles(const Shape *shape, UNUSED const Shape *other)
 {
-    return true;
+    return 2 * (shape->mesh->terrain.columns - 1) * (shape->mesh->terrain.rows - 1);
 }
 
 static double cell_size(const Shape *shape)
@@ -89,6 +89,6 @@ static double cell_size(const Shape *shape)
 const ShapeType terrain_type = {.always_static = true,
                                 .finish = finish_terrain,
                                 .part = terrain_part,
-                                .is_compound = always,
+                                .part_count = count_triangles,
                                 .visit_parts = visit_terrain,
                                 .grain = cell_size};

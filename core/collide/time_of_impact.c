@@ -3,6 +3,7 @@
 // With no rotation and no air the parabola is exact, so a face is reached in one advance and a graze is never missed.
 #include "collide/time_of_impact.h"
 
+#include "collide/cylinder.h"
 #include "math/roots.h"
 
 #include <float.h>
@@ -41,15 +42,25 @@ static void mover_place(Mover *mover, double from, double t)
             quat_matrix(turn_pose(&mover->motion->turn, from - mover->motion->turn.start + t, &mover->solid.spin));
 }
 
+/// True for a cylinder that turns about its own axis, which changes nothing.
+static bool only_rolls(const Part *part, const Turn *turn)
+{
+    if (part->form != FORM_CYLINDER || turn_is_series(turn)) return false;
+    Vec3 way = vunit(unrotate(turn->rot, turn->rate));
+    return vlength(vcross(way, part->ends[0])) + vlength(vcross(way, part->ends[1])) <= 1e-14 * part->inner_radius;
+}
+
 static void mover_start(Mover *mover, const Part *part, const Motion *motion)
 {
     bool ball = part->form == FORM_POINT;
     mover->motion = motion;
-    mover->omega = ball ? 0 : turn_speed(&motion->turn);
+    mover->omega = ball || only_rolls(part, &motion->turn) ? 0 : turn_speed(&motion->turn);
     mover->solid.part = part;
     mover->solid.spin = VEC_ZERO;
     mover->solid.rot = ball || mover->omega > 0 ? MAT_IDENTITY : quat_matrix(motion->turn.rot);
-    mover->wobble = square(mover->omega) * (motion->turn.kind == TURN_TUMBLE ? 1.6 : 1);
+    mover->wobble = square(mover->omega) * (motion->turn.kind == TURN_TUMBLE    ? 1.6
+                                            : motion->turn.kind == TURN_ALIGNED ? 2
+                                                                                : 1);
 }
 
 static void pair_start(Pair *pair, const ImpactQuery *query, const Part *a, const Part *b, double from, double to)
@@ -86,7 +97,7 @@ static double gap_at(void *context, double t)
 
 static double turning_reach(const Mover *mover)
 {
-    return mover->omega > 0 ? mover->solid.part->bounding_radius : 0;
+    return mover->omega > 0 ? part_arm(mover->solid.part) : 0;
 }
 
 /// No less than the speed of any point of one part relative to the other.
@@ -100,8 +111,8 @@ static double relative_speed(const Pair *pair)
 static double noise(const Pair *pair, double t)
 {
     const Solid *a = &pair->a.solid, *b = &pair->b.solid;
-    double sizes = (a->part->form == FORM_PLANE ? 0 : a->part->bounding_radius) +
-                   (b->part->form == FORM_PLANE ? 0 : b->part->bounding_radius);
+    double sizes =
+        (a->part->form == FORM_PLANE ? 0 : part_arm(a->part)) + (b->part->form == FORM_PLANE ? 0 : part_arm(b->part));
     return 1e-12 * lesser(a->part->bounding_radius, b->part->bounding_radius) +
            4 * DBL_EPSILON *
                (vmost(vabs(a->pos)) + vmost(vabs(b->pos)) + sizes + relative_speed(pair) * (pair->from + t));
@@ -146,9 +157,14 @@ static inline double barrier_swerve(const Barrier *barrier, double reach, double
     return barrier->owner->wobble * (reach + fastest * barrier->horizon) + 2 * barrier->owner->omega * fastest;
 }
 
+/// gap + rate·t + bend·t²/2
+typedef struct Parabola {
+    double gap, rate, bend;
+} Parabola;
+
 // For a point at d from the owner's centre, s = n·d and s'' = n''·d + 2·n'·d' + n·d''.
-/// Limits `advance` by a ball at `arm` from the other's centre.
-static inline void limit_by_ball(Advance *advance, const Barrier *barrier, Vec3 arm, double radius, double allowance)
+/// A lower bound on the gap to a point at `arm` from the other's centre.
+static inline Parabola gap_to_point(const Barrier *barrier, Vec3 arm)
 {
     const Solid *a = &barrier->owner->solid, *b = &barrier->other->solid;
     Vec3 n = barrier->normal, d = vsub(vadd(b->pos, arm), a->pos), v = vsub(vadd(b->vel, vcross(b->spin, arm)), a->vel);
@@ -158,7 +174,35 @@ static inline void limit_by_ball(Advance *advance, const Barrier *barrier, Vec3 
         rate += vdot(vcross(a->spin, n), d);
         bend -= barrier_swerve(barrier, vlength(d), vlength(v), swing);
     }
-    limit(advance, vdot(n, d) - barrier->offset - radius, rate, bend - swing, allowance);
+    return (Parabola){vdot(n, d) - barrier->offset, rate, bend - swing};
+}
+
+static inline void limit_by_ball(Advance *advance, const Barrier *barrier, Vec3 arm, double radius, double allowance)
+{
+    Parabola bound = gap_to_point(barrier, arm);
+    limit(advance, bound.gap - radius, bound.rate, bound.bend, allowance);
+}
+
+// A rim reaches r·|u| toward the barrier, with u = n × axis. To second order, |u + u'·t| is no more than |u| + |u'|·t,
+// nor than (|u + u'·t|² + |u|²) / 2|u|; the first suits a cylinder that stands, and the second one that lies.
+static Advance limit_by_rims(const Barrier *barrier, double allowance)
+{
+    const Mover *owner = barrier->owner, *other = barrier->other;
+    const Solid *b = &other->solid;
+    Cylinder cylinder = cylinder_of(b);
+    Vec3 n = barrier->normal, u = vcross(n, cylinder.axis);
+    Vec3 change = vadd(vcross(vcross(owner->solid.spin, n), cylinder.axis), vcross(n, vcross(b->spin, cylinder.axis)));
+    double r = cylinder.radius, sine = vlength(u),
+           wobble = owner->wobble + other->wobble + 2 * owner->omega * other->omega;
+    Advance standing = {barrier->horizon, barrier->horizon}, lying = sine > 1e-9 ? standing : (Advance){0, 0};
+    for (int end = 0; end < 2; end++) {
+        Parabola bound = gap_to_point(barrier, mat_apply(&b->rot, b->part->ends[end]));
+        limit(&standing, bound.gap - r * sine, bound.rate - r * vlength(change), bound.bend - r * wobble, allowance);
+        if (sine > 1e-9)
+            limit(&lying, bound.gap - r * sine, bound.rate - r * vdot(u, change) / sine,
+                  bound.bend - r * (wobble + vdot(change, change) / sine), allowance);
+    }
+    return better(standing, lying);
 }
 
 /// Limits `advance` by each corner of the other's hull. Most are passed over, by a cruder bound that needs no roots.
@@ -168,7 +212,7 @@ static void limit_by_corners(Advance *advance, const Barrier *barrier, double al
     const Solid *a = &barrier->owner->solid, *b = &other->solid;
     Vec3 n = barrier->normal, d = vsub(b->pos, a->pos), v = vsub(b->vel, a->vel), turning = vcross(a->spin, n);
     Vec3 gap_slope = mat_unapply(&b->rot, n), rate_slope = mat_unapply(&b->rot, vadd(turning, vcross(n, b->spin)));
-    double arm = b->part->bounding_radius + (vzero(b->part->centre) ? 0 : vlength(b->part->centre));
+    double arm = part_arm(b->part);
     double gap = vdot(n, d) - barrier->offset, rate = vdot(n, v) + vdot(turning, d), swing = other->wobble * arm;
     double bend = lesser(barrier->curve - swing, 0);
     if (barrier->owner->omega > 0)
@@ -190,20 +234,23 @@ static Advance behind_plane(const Pair *pair, const Mover *owner, const Mover *o
     const Solid *a = &owner->solid, *b = &other->solid;
     double horizon = owner->omega > 0 ? lesser(left, 0.5 / owner->omega) : left;
     Vec3 accel = vsub(other->accel, owner->accel);
-    double extent = a->part->count > 1 ? vdot(n, mat_apply(&a->rot, a->part->points[solid_support(a, n)])) : 0;
+    double extent =
+        a->part->count > 1 ? vdot(n, mat_apply(&a->rot, part_farthest(a->part, mat_unapply(&a->rot, n)))) : 0;
     double drift = pair->jerk > 0 ? pair->jerk * horizon : 0, pull = owner->omega > 0 ? vlength(accel) + drift : 0;
     double curve = vdot(n, accel) - drift - (owner->omega > 0 ? pull * owner->omega * horizon : 0);
     Barrier barrier = {owner, other, n, extent + a->part->radius + floor, horizon, pull, curve};
 
     // From afar, a turning part is better treated as the ball round it.
     Advance by_centre = {0, 0}, by_points = {horizon, horizon};
-    if (other->omega > 0 && vdot(n, vsub(b->pos, a->pos)) - barrier.offset > b->part->bounding_radius) {
+    if (other->omega > 0 && vdot(n, vsub(b->pos, a->pos)) - barrier.offset > part_arm(b->part)) {
         by_centre = by_points;
-        limit_by_ball(&by_centre, &barrier, VEC_ZERO, b->part->bounding_radius, 0);
+        limit_by_ball(&by_centre, &barrier, VEC_ZERO, part_arm(b->part), 0);
         if (by_centre.strict >= horizon) return by_centre;
     }
     if (b->part->hull)
         limit_by_corners(&by_points, &barrier, allowance);
+    else if (b->part->form == FORM_CYLINDER)
+        by_points = limit_by_rims(&barrier, allowance);
     else
         for (int i = 0; i < b->part->count; i++)
             limit_by_ball(&by_points, &barrier, mat_apply(&b->rot, b->part->points[i]), b->part->radius, allowance);
@@ -296,7 +343,7 @@ static Advance safe_advance(const Pair *pair, const Separation *gap, double left
         vdot(gap->normal, vsub(solid_velocity(&pair->a.solid, gap->point), solid_velocity(&pair->b.solid, gap->point)));
     double enough = gap->distance > 0 && closing > 0 ? lesser(left, MOST_OF_GAP * gap->distance / closing) : left;
     Advance advance = {0, 0};
-    if (b->solid.part->hull && gap->nearest == NEAR_LINES && gap->distance > 0)
+    if (a->solid.part->hull && b->solid.part->hull && gap->nearest == NEAR_LINES && gap->distance > 0)
         advance = between_edges(pair, gap, left, allowance);
     if (advance.strict < enough) advance = better(advance, behind_plane(pair, a, b, n, floor, left, allowance));
     if (advance.strict < enough) advance = better(advance, behind_plane(pair, b, a, vneg(n), floor, left, allowance));
@@ -334,6 +381,7 @@ static double clear_until(Pair *pair)
     const Mover *a = &pair->a, *b = &pair->b;
     if (!a->solid.part->hull && !b->solid.part->hull) return 0;
     if (a->solid.part->form == FORM_PLANE || b->solid.part->form == FORM_PLANE) return 0;
+    if ((a->omega > 0 && !vzero(a->solid.part->centre)) || (b->omega > 0 && !vzero(b->solid.part->centre))) return 0;
     pair_move(pair, 0);
     Vec3 across = vsub(solid_centre(&b->solid), solid_centre(&a->solid)), n = vunit(across);
     double gap = vlength(across) - 1.001 * (a->solid.part->bounding_radius + b->solid.part->bounding_radius);
@@ -393,46 +441,21 @@ static Touch touch_parts(Pair *pair, const ImpactQuery *query)
 
 typedef struct Search {
     const ImpactQuery *query;
-    MovingShape compound, other;
-    double from, to;
     Touch first;
 } Search;
 
-static void try_part(void *context, int index)
+static void try_part(void *context, PartId index, double from, double to)
 {
     Search *search = context;
     const ImpactQuery *query = search->query;
-    if (query->skip && query->skip(query->context, index)) return;
+    if (search->first.time < from || (query->skip && query->skip(query->context, index))) return;
     Part a, b;
     shape_part(query->a.shape, query->b.shape, index, &a);
     shape_part(query->b.shape, query->a.shape, index, &b);
     Pair pair;
-    pair_start(&pair, query, &a, &b, search->from, lesser(search->to, search->first.time));
+    pair_start(&pair, query, &a, &b, from, lesser(to, search->first.time));
     Touch touch = touch_parts(&pair, query);
     if (touch.time < search->first.time) search->first = (Touch){touch.time, index, touch.certain};
-}
-
-/// Halves the time until the other shape passes over only a few parts, earliest half first.
-static void search_parts(Search *search, double from, double to)
-{
-    if (search->first.time < from) return;
-    const ShapeType *type = shape_types[search->compound.shape->kind];
-    const Motion *fixed = search->compound.motion;
-    Shape swept = {.kind = SHAPE_BOX, .bounds = motion_bounds(search->other.motion, search->other.shape, from, to)};
-    swept.bounds = bounds_sum(swept.bounds, bounds_around(vneg(fixed->piece.c[0]), VEC_ZERO));
-    Bounds region = bounds_grow(shape_bounds(&swept, quat_inverse(fixed->turn.rot)), search->query->slop);
-    if (!bounds_overlap(region, search->compound.shape->bounds)) return;
-    double middle = from + (to - from) / 2;
-    if (vmost(bounds_size(swept.bounds)) >
-            4 * (type->grain(search->compound.shape) + search->other.shape->bounding_radius) &&
-        middle > from && middle < to) {
-        search_parts(search, from, middle);
-        search_parts(search, middle, to);
-        return;
-    }
-    search->from = from;
-    search->to = to;
-    type->visit_parts(search->compound.shape, region, try_part, search);
 }
 
 double time_ball_to_plane(const ImpactQuery *query, MovingShape ball, MovingShape plane)
@@ -453,16 +476,16 @@ Touch time_of_impact(const ImpactQuery *query)
     bool swap = query->a.shape->kind == SHAPE_GROUND;
     double time = time_ball_to_plane(query, swap ? query->b : query->a, swap ? query->a : query->b);
     if (!isnan(time)) return time <= query->to ? (Touch){time, 0, true} : never;
-    bool first = shape_is_compound(query->a.shape, query->b.shape);
-    Search search = {query, first ? query->a : query->b, first ? query->b : query->a, query->from, query->to, never};
-    if (shape_is_compound(search.compound.shape, search.other.shape))
-        search_parts(&search, query->from, query->to);
+    Search search = {query, never};
+    if (shapes_meet_whole(query->a.shape, query->b.shape))
+        try_part(&search, 0, query->from, query->to);
     else
-        try_part(&search, 0);
+        search_parts(&(PartSearch){query->a, query->b, query->slop, try_part, &search, &search.first.time}, query->from,
+                     query->to);
     return search.first;
 }
 
-Touch time_of_parting(const ImpactQuery *query, int part)
+Touch time_of_parting(const ImpactQuery *query, PartId part)
 {
     Part a, b;
     shape_part(query->a.shape, query->b.shape, part, &a);

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "collide/manifold.h"
-
-typedef struct MovingShape {
-    const Shape *shape;
-    const Motion *motion;
-} MovingShape;
+#include "collide/parts.h"
 
 typedef struct ImpactQuery {
     MovingShape a, b;
@@ -14,13 +10,13 @@ typedef struct ImpactQuery {
     double slop;     ///< m: an overlap of a quarter of this counts as a touch whichever way the shapes are moving
     double closing;  ///< m/s: shapes that touch at `from` must be closing faster than this
     /// Parts for which this returns true are left out. May be NULL.
-    bool (*skip)(void *context, int part);
+    bool (*skip)(void *context, PartId part);
     void *context;
 } ImpactQuery;
 
 typedef struct Touch {
-    double time;  ///< s; infinite if there is none
-    int part;     ///< Of whichever shape is compound.
+    double time; ///< s; infinite if there is none
+    PartId part;
     bool certain; ///< If not, the search ran out of work at `time` and must be taken up from there.
 } Touch;
 
@@ -30,8 +26,8 @@ Touch time_of_impact(const ImpactQuery *query);
 /// A ball on a parabola, clear of a plane or leaving it, meets it at the root of a quadratic. NaN for any other pair.
 double time_ball_to_plane(const ImpactQuery *query, MovingShape ball, MovingShape plane);
 
-/// The first instant at which shapes that overlap, at the given part of a compound one, are apart.
-Touch time_of_parting(const ImpactQuery *query, int part);
+/// The first instant at which shapes that overlap, at the given parts, are apart.
+Touch time_of_parting(const ImpactQuery *query, PartId part);
 
 /// The depth, in metres, of the deepest graze that a search may miss when a shape turns.
 double graze_allowance(const Part *a, const Part *b);

@@ -56,6 +56,9 @@ Bounds tree_bounds(const Tree *tree, int item);
 void tree_query(const Tree *tree, Bounds bounds, Width width, void (*visit)(void *context, const int *items, int count),
                 void *context);
 
+/// True if any item's box overlaps `bounds`. It stops at the first.
+bool tree_reaches(const Tree *tree, Bounds bounds);
+
 typedef struct TreeRay {
     Vec3 from, way; ///< `way` has unit length.
     double reach;   ///< m

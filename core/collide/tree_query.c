@@ -73,6 +73,14 @@ static void search_level(const Query *query, const int *list, int count)
     }
 }
 
+static void set_limits(Query *query, Bounds bounds)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        query->limits[axis] = -tree_edge(-vaxis(bounds.high, axis));
+        query->limits[axis + 3] = -tree_edge(vaxis(bounds.low, axis));
+    }
+}
+
 void tree_query(const Tree *tree, Bounds bounds, Width width, void (*visit)(void *context, const int *items, int count),
                 void *context)
 {
@@ -82,9 +90,21 @@ void tree_query(const Tree *tree, Bounds bounds, Width width, void (*visit)(void
 #else
     (void)width;
 #endif
-    for (int axis = 0; axis < 3; axis++) {
-        query.limits[axis] = -tree_edge(-vaxis(bounds.high, axis));
-        query.limits[axis + 3] = -tree_edge(vaxis(bounds.low, axis));
-    }
+    set_limits(&query, bounds);
     search_level(&query, &tree->root, tree->root != 0);
+}
+
+static bool node_reaches(const Query *query, int index)
+{
+    int found[TREE_WIDTH], count = sift_portable(query, &index, 1, found);
+    for (int i = 0; i < count; i++)
+        if (query->nodes[index].height == 0 || node_reaches(query, found[i])) return true;
+    return false;
+}
+
+bool tree_reaches(const Tree *tree, Bounds bounds)
+{
+    Query query = {tree->nodes.items};
+    set_limits(&query, bounds);
+    return tree->root && node_reaches(&query, tree->root);
 }

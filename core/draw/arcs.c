@@ -1,18 +1,36 @@
-// Paths, joints and contacts.
+// Paths and contacts.
 #include "draw/scene.h"
 
-#include "dynamics/joint.h"
-#include "world/query.h"
+#include "model/link.h"
 
 #define SAG 0.2 // points that a chord may stray from its arc
 
+#define COVERED_CHORD 5 // points: about the longest, where something may hide it
 #define DOT_RADIUS 2.25 // points
 #define ROOMY 14        // points of inner radius: several dots would clutter a smaller body
 #define EDGE_ON 0.05    // rad: a contact seen this nearly from the side lies on both bodies' outlines
 #define VIEWER 1e4      // m: how far off a line of sight starts
 
-void draw_path(const Scene *scene, const Path *path, double from, double to, int detail, Pen pen)
+static bool is_hidden(const Scene *scene, const Cover *cover, Vec3 place)
 {
+    Vec3 back = toward(&scene->camera);
+    return world_raycast(cover->world, vmadd(place, back, 1 / scene->camera.scale), back, VIEWER, cover->ignored)
+               .body != NONE;
+}
+
+/// The pen for a stretch that ends at `place`. If that is not the pen of the last, the line is begun again.
+static Pen pen_at(const Scene *scene, const Cover *cover, Vec3 place, Pen pen, bool *was_hidden)
+{
+    bool hidden = cover && is_hidden(scene, cover, place);
+    if (hidden != *was_hidden) list_move_to(scene->list, scene->list->last);
+    *was_hidden = hidden;
+    if (hidden) pen.color = (pen.color & ~0xFFU) | (pen.color & 0xFF) / 4;
+    return pen;
+}
+
+void draw_path(const Scene *scene, const Path *path, double from, double to, int detail, Pen pen, const Cover *cover)
+{
+    bool hidden = false;
     if (path->entries.count == 0) return;
     from = greater(from, path->entries.items[0].start);
     if (!(from < to)) return;
@@ -29,53 +47,17 @@ void draw_path(const Scene *scene, const Path *path, double from, double to, int
                span = end - start;
         double bend = vlength(piece_acceleration(&piece, start)) + piece_jerk_bound(&piece, end) * span;
         int chords = (int)clamp(ceil(span * sqrt(bend * scene->camera.scale / (8 * sag))), 1, 4000);
+        if (cover)
+            chords = (int)clamp(vlength(piece_slope(&piece, start)) * span * scene->camera.scale / COVERED_CHORD,
+                                chords, greater(chords, 400));
         for (int k = stride > 1 ? 0 : 1; k <= chords; k++) {
-            Point point = project(&scene->camera, piece_position(&piece, start + span * k / chords));
+            Vec3 place = piece_position(&piece, start + span * k / chords);
+            Point point = project(&scene->camera, place);
             bool is_end = i == last && k == chords;
             if (fabs(point.x - drawn.x) + fabs(point.y - drawn.y) < (is_end ? 0.01 : 1)) continue;
-            list_line_to(scene->list, point, pen);
+            list_line_to(scene->list, point, pen_at(scene, cover, place, pen, &hidden));
             drawn = point;
         }
-    }
-}
-
-/// A slack rope hangs in a parabola, and a spring zigzags between straight ends.
-static void draw_line_joint(const Scene *scene, const Joint *joint, const Vec3 ends[2], Color color)
-{
-    enum { STEPS = 24 };
-    double apart = vdistance(ends[0], ends[1]),
-           slack = joint->kind == JOINT_ROPE ? greater(joint->traits.length - apart, 0) : 0;
-    double sag = lesser(sqrt(3 * apart * slack / 8) + slack / 4, joint->traits.length / 2),
-           coil = clamp(0.04 * joint->traits.length * scene->camera.scale, 4, 9);
-    Vec3 side = vunit(vcross(toward(&scene->camera), vsub(ends[1], ends[0])));
-    Point points[STEPS + 1];
-    for (int i = 0; i <= STEPS; i++) {
-        double share = (double)i / STEPS,
-               zig = joint->kind == JOINT_SPRING && i > 2 && i < STEPS - 2 ? (i % 2 ? coil : -coil) : 0;
-        Vec3 place = vmadd(vlerp(ends[0], ends[1], share), VEC_UP, -4 * sag * share * (1 - share));
-        points[i] = project(&scene->camera, vmadd(place, side, zig / scene->camera.scale));
-    }
-    list_line(scene->list, points, STEPS + 1, false, (Pen){color, joint->kind == JOINT_ROD ? 2.5 : 1.5, DASH_SOLID});
-}
-
-void draw_joints(const Scene *scene, const World *world, double time, Color color)
-{
-    for (const Link *link = world->model.links.items; link < world->model.links.items + world->model.links.count;
-         link++) {
-        if (link->kind != LINK_JOINT) continue;
-        Side sides[2];
-        joint_sides(&world->model, link, sides);
-        for (int end = 0; end < 2; end++)
-            if (link->bodies[end] != NONE) state_at(world, link->bodies[end], time, &sides[end].state);
-        const Vec3 ends[] = {joint_anchor(&link->joint, sides, 0), joint_anchor(&link->joint, sides, 1)};
-        if (link->joint.kind == JOINT_HINGE) {
-            list_disc(scene->list, project(&scene->camera, ends[0]), 5, color);
-            list_disc(scene->list, project(&scene->camera, ends[0]), 2.5, scene->list->background);
-            continue;
-        }
-        draw_line_joint(scene, &link->joint, ends, color);
-        for (int end = 0; end < 2; end++)
-            list_disc(scene->list, project(&scene->camera, ends[end]), link->bodies[end] == NONE ? 4 : 2.5, color);
     }
 }
 
@@ -97,7 +79,7 @@ static bool is_in_sight(const Scene *scene, const World *world, const Link *link
 {
     Vec3 back = toward(&scene->camera);
     double reach = VIEWER - 2 * DOT_RADIUS / scene->camera.scale;
-    int cover = world_raycast(world, vmadd(place, back, VIEWER), vneg(back), greater(reach, 0)).body;
+    int cover = world_raycast(world, vmadd(place, back, VIEWER), vneg(back), greater(reach, 0), (Ignored){0}).body;
     bool own = cover == link->bodies[0] || cover == link->bodies[1];
     return cover == NONE || (own && fabs(vdot(normal, back)) < EDGE_ON);
 }

@@ -1,7 +1,7 @@
+#include "collide/mesh.h"
 #include "draw/scene.h"
 
 #define SMALLEST_BALL 3.5 // points: a bullet in a wide view must still show
-#define OUTLINE 1.25
 
 Color shaded(const Camera *camera, Color fill, Vec3 normal)
 {
@@ -9,16 +9,22 @@ Color shaded(const Camera *camera, Color fill, Vec3 normal)
     return color_mix(fill, light > 0 ? 0xFFFFFFFF : 0x000000FF, fabs(light));
 }
 
+static int by_depth(const void *a, const void *b)
+{
+    const Depth *first = a, *second = b;
+    return first->toward != second->toward ? (first->toward > second->toward ? 1 : -1) : first->index - second->index;
+}
+
+void sort_by_depth(Depth *items, int count)
+{
+    qsort(items, (size_t)count, sizeof *items, by_depth);
+}
+
 bool state_at(const World *world, int body, double time, State *state)
 {
     *state = body_state(&world->model, body);
     const Trail *trail = &world_body(world, body)->trail;
     return time >= world->model.clock.time || trail->poses.count == 0 || trail_state(trail, time, state);
-}
-
-static Vec3 placed(const State *state, Vec3 own)
-{
-    return vadd(state->pos, rotate(state->rot, own));
 }
 
 static void draw_ball(const Scene *scene, const Shape *shape, const State *state, const Look *look)
@@ -29,7 +35,7 @@ static void draw_ball(const Scene *scene, const Shape *shape, const State *state
     if (!clear) list_disc(scene->list, centre, radius, look->line);
     list_disc(scene->list, centre, clear ? radius : radius - OUTLINE, look->fill);
     if (clear) list_circle(scene->list, centre, radius, (Pen){look->line, OUTLINE, DASH_SOLID});
-    for (int i = 0; i < 2 && radius > 7 && !clear; i++) { // a spot shows the spin
+    for (int i = 0; i < 2 && radius > 7 && !clear && !look->still; i++) { // a spot shows the spin
         Vec3 way = rotate(state->rot, vec(0.62, 0, i ? -0.785 : 0.785));
         if (vdot(way, toward(&scene->camera)) > 0.35)
             list_disc(scene->list, project(&scene->camera, vmadd(state->pos, way, shape->radius)),
@@ -42,7 +48,7 @@ static void draw_capsule(const Scene *scene, const Shape *shape, const State *st
     enum { ARC = 24 };
     Point ends[2], outline[2 * (ARC + 1)];
     for (int end = 0; end < 2; end++)
-        ends[end] = project(&scene->camera, placed(state, vec((end - 0.5) * shape->length, 0, 0)));
+        ends[end] = project_own(&scene->camera, state, vec((end - 0.5) * shape->length, 0, 0));
     double radius = greater(shape->radius * scene->camera.scale, 1.5),
            heading = atan2(ends[1].y - ends[0].y, ends[1].x - ends[0].x);
     for (int i = 0; i < COUNT_OF(outline); i++) {
@@ -54,20 +60,71 @@ static void draw_capsule(const Scene *scene, const Shape *shape, const State *st
     list_line(scene->list, outline, COUNT_OF(outline), true, (Pen){look->line, OUTLINE, DASH_SOLID});
 }
 
+/// The end that faces the viewer. A spoke shows the spin, or a spot does on a hollow one.
+static void draw_cylinder_end(const Scene *scene, const Shape *shape, const State *state, double z, Point *rim,
+                              int sides, const Look *look)
+{
+    const Camera *camera = &scene->camera;
+    Color fill = shaded(camera, look->fill, rotate(state->rot, vec(0, 0, copysign(1, z))));
+    Pen pen = {look->line, OUTLINE, DASH_SOLID};
+    Point centre = project_own(camera, state, vec(0, 0, z)),
+          mark = project_own(camera, state, vec(0.9 * shape->radius, 0, z));
+    list_polygon(scene->list, rim, sides, fill);
+    list_line(scene->list, rim, sides, true, pen);
+    if (!shape->hollow) {
+        if (shape->radius * camera->scale > 5 && !look->still)
+            list_line(scene->list, (Point[]){centre, mark}, 2, false, pen);
+        return;
+    }
+    for (int i = 0; i < sides; i++)
+        rim[i] = (Point){centre.x + 0.8 * (rim[i].x - centre.x), centre.y + 0.8 * (rim[i].y - centre.y)};
+    list_polygon(scene->list, rim, sides, color_mix(fill, scene->list->background, 0.75));
+    list_line(scene->list, rim, sides, true, pen);
+    list_disc(scene->list, mark, lesser(0.07 * shape->radius * camera->scale, 4), look->line);
+}
+
+static void draw_cylinder(const Scene *scene, const Shape *shape, const State *state, const Look *look)
+{
+    enum { MOST_SIDES = 96 };
+    const Camera *camera = &scene->camera;
+    Vec3 view = unrotate(state->rot, toward(camera)), ahead = vunit_or(vec(view.x, view.y, 0), vec(1, 0, 0)),
+         aside = {-ahead.y, ahead.x, 0};
+    int half = (int)clamp(circle_sides(shape->radius * camera->scale), 12, MOST_SIDES) / 2;
+    double near = copysign(shape->length / 2, view.z);
+    Point rims[2][MOST_SIDES]; // the near one and the far; the side that shows is the first half of each
+    Vec3 ways[MOST_SIDES];
+    for (int i = 0; i < 2 * half; i++) {
+        ways[i] = vmadd(vscale(aside, cos(PI * i / half)), ahead, sin(PI * i / half));
+        for (int end = 0; end < 2; end++)
+            rims[end][i] = project_own(camera, state, vmadd(vec(0, 0, end ? -near : near), ways[i], shape->radius));
+    }
+    Pen pen = {look->line, OUTLINE, DASH_SOLID};
+    if (fabs(view.z) < 1 - 1e-9) {
+        for (int i = 0; i < half; i++)
+            list_polygon(scene->list, (Point[]){rims[0][i], rims[0][i + 1], rims[1][i + 1], rims[1][i]}, 4,
+                         shaded(camera, look->fill, rotate(state->rot, vunit(vadd(ways[i], ways[i + 1])))));
+        list_line(scene->list, rims[1], half + 1, false, pen);
+        for (int i = 0; i <= half; i += half) list_line(scene->list, (Point[]){rims[0][i], rims[1][i]}, 2, false, pen);
+    }
+    if (fabs(view.z) > 1e-6)
+        draw_cylinder_end(scene, shape, state, near, rims[0], 2 * half, look);
+    else
+        list_line(scene->list, (Point[]){rims[0][0], rims[0][half]}, 2, false, pen);
+}
+
 static void draw_ring(const Scene *scene, const Shape *shape, const State *state, const Look *look)
 {
     Point points[64];
     for (int i = 0; i < COUNT_OF(points); i++)
         points[i] =
-            project(&scene->camera, placed(state, vscale(direction(0, 360.0 * i / COUNT_OF(points)), shape->radius)));
+            project_own(&scene->camera, state, vscale(direction(0, 360.0 * i / COUNT_OF(points)), shape->radius));
     list_line(scene->list, points, COUNT_OF(points), true,
               (Pen){look->fill, clamp(2 * shape->tube * scene->camera.scale, 2.5, 100), DASH_SOLID});
 }
 
 static int project_face(const Scene *scene, const Hull *hull, const Face *face, const State *state, Point *points)
 {
-    for (int k = 0; k < face->count; k++)
-        points[k] = project(&scene->camera, placed(state, hull_corner(hull, face, k)));
+    for (int k = 0; k < face->count; k++) points[k] = project_own(&scene->camera, state, hull_corner(hull, face, k));
     return face->count;
 }
 
@@ -104,22 +161,43 @@ static void draw_picture(const Scene *scene, const Shape *shape, const State *st
     list_image(scene->list, image, corners, 0xFFFFFFFF);
 }
 
+static void draw_compound(const Scene *scene, const Shape *shape, const State *state, const Look *look)
+{
+    const Member *members = shape->mesh->members.items;
+    int count = shape->mesh->members.count;
+    Vec3 view = unrotate(state->rot, toward(&scene->camera));
+    Depth *order = malloc((size_t)count * sizeof *order);
+    if (!order) return;
+    for (int i = 0; i < count; i++)
+        order[i] = (Depth){round(vdot(members[i].pos, view) / (1e-3 * shape->bounding_radius)), i};
+    sort_by_depth(order, count);
+    for (int i = 0; i < count; i++) {
+        const Member *member = &members[order[i].index];
+        Look own = member->color
+                       ? (Look){member->color, color_mix(member->color, 0x000000FF, 0.35), .still = look->still}
+                       : *look;
+        draw_body(scene, &member->shape,
+                  &(State){vadd(state->pos, rotate(state->rot, member->pos)), quat_mul(state->rot, member->rot)}, &own);
+    }
+    free(order);
+}
+
+static void draw_polyhedron(const Scene *scene, const Shape *shape, const State *state, const Look *look)
+{
+    draw_hull(scene, &shape->mesh->hull, state, look);
+}
+
 void draw_body(const Scene *scene, const Shape *shape, const State *state, const Look *look)
 {
-    if (shape->kind == SHAPE_GROUND)
-        draw_ground(scene, state, look);
-    else if (shape->kind == SHAPE_TERRAIN)
-        draw_terrain(scene, shape, state, look);
-    else if (look->image)
+    static void (*const painters[SHAPE_KINDS])(const Scene *, const Shape *, const State *, const Look *) = {
+        [SHAPE_GROUND] = draw_ground,   [SHAPE_SPHERE] = draw_ball,       [SHAPE_BOX] = draw_polyhedron,
+        [SHAPE_CAPSULE] = draw_capsule, [SHAPE_HULL] = draw_polyhedron,   [SHAPE_RING] = draw_ring,
+        [SHAPE_TERRAIN] = draw_terrain, [SHAPE_CYLINDER] = draw_cylinder, [SHAPE_POLYGON] = draw_polygon,
+        [SHAPE_CHAIN] = draw_chain,     [SHAPE_MESH] = draw_mesh,         [SHAPE_COMPOUND] = draw_compound};
+    if (look->image && shape->kind != SHAPE_GROUND && shape->kind != SHAPE_TERRAIN)
         draw_picture(scene, shape, state, look->image);
-    else if (shape->kind == SHAPE_SPHERE)
-        draw_ball(scene, shape, state, look);
-    else if (shape->kind == SHAPE_CAPSULE)
-        draw_capsule(scene, shape, state, look);
-    else if (shape->kind == SHAPE_RING)
-        draw_ring(scene, shape, state, look);
     else
-        draw_hull(scene, &shape->mesh->hull, state, look);
+        painters[shape->kind](scene, shape, state, look);
 }
 
 bool draw_face(const Scene *scene, const Shape *shape, const State *state, int code, Color color)

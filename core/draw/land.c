@@ -1,4 +1,5 @@
 // Grounds and terrains.
+#include "collide/mesh.h"
 #include "draw/scene.h"
 
 #define MOST_CELLS 6000 // of a terrain; a finer one is drawn coarser
@@ -10,7 +11,7 @@ static Point at(const Scene *scene, Vec3 origin, Vec3 first, double a, Vec3 seco
 
 // Seen edge on, a ground is a line with earth below. From any other side it would fill the picture, so a patch of it is
 // drawn.
-void draw_ground(const Scene *scene, const State *state, const Look *look)
+void draw_ground(const Scene *scene, UNUSED const Shape *shape, const State *state, const Look *look)
 {
     const Camera *camera = &scene->camera;
     Mat3 axes = quat_matrix(state->rot);

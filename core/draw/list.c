@@ -13,6 +13,9 @@ void list_reset(DrawList *list, double width, double height, Color background)
     list->marks.count = list->points.count = list->text.count = 0;
     list->width = width;
     list->height = height;
+    static unsigned pictures;
+    list->serial = ++pictures;
+    list->backdrop = NULL;
     list->background = background;
     list->tracing = false;
 }
@@ -152,6 +155,13 @@ void list_image(DrawList *list, Image *image, const Point corners[3], Color tint
     if (!mark) return;
     mark->image = image;
     image->references++;
+}
+
+void list_backdrop(DrawList *list, const DrawList *backdrop, Point top_left, Point bottom_right)
+{
+    const Point corners[] = {top_left, {bottom_right.x, top_left.y}, {top_left.x, bottom_right.y}};
+    if (is_outside(list, top_left, 2e4) || is_outside(list, bottom_right, 2e4) || list->backdrop) return;
+    if (add_mark(list, MARK_BACKDROP, (Pen){0}, corners, 3)) list->backdrop = backdrop;
 }
 
 void list_text(DrawList *list, Point at, const char *text, double size, bool bold, Color color)

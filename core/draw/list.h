@@ -19,12 +19,12 @@ typedef struct Pen {
     Dash dash;
 } Pen;
 
-typedef enum MarkKind { MARK_LINE, MARK_POLYGON, MARK_DISC, MARK_IMAGE, MARK_TEXT } MarkKind;
+typedef enum MarkKind { MARK_LINE, MARK_POLYGON, MARK_DISC, MARK_IMAGE, MARK_TEXT, MARK_BACKDROP } MarkKind;
 
 typedef struct Mark {
     MarkKind kind;
     Pen pen;          ///< Its width is a disc's radius, or the size of text.
-    int first, count; ///< Its points. An image has its top left, top right and bottom left corners.
+    int first, count; ///< Its points. An image or a backdrop has its top left, top right and bottom left corners.
     int text;         ///< Where its text starts.
     bool bold;
     Image *image;
@@ -34,6 +34,8 @@ typedef struct Mark {
 typedef struct DrawList {
     double width, height;
     Color background;
+    unsigned serial; ///< Tells this picture from every other.
+    const struct DrawList *backdrop;
     ARRAY(Mark) marks;
     ARRAY(Point) points;
     ARRAY(char) text;
@@ -58,6 +60,10 @@ void list_polygon(DrawList *list, const Point *points, int count, Color color);
 void list_disc(DrawList *list, Point centre, double radius, Color color);
 void list_circle(DrawList *list, Point centre, double radius, Pen pen);
 void list_image(DrawList *list, Image *image, const Point corners[3], Color tint);
+
+/// Shows another list of lines, polygons and discs, upright between those corners and with no background. A window
+/// keeps its pixels until it changes; a file leaves it out. It must outlive this picture, which may have only one.
+void list_backdrop(DrawList *list, const DrawList *backdrop, Point top_left, Point bottom_right);
 
 /// One line of UTF-8, with its baseline starting at `at`.
 void list_text(DrawList *list, Point at, const char *text, double size, bool bold, Color color);

@@ -76,6 +76,7 @@ static bool write_mark(FILE *out, const DrawList *list, const Mark *mark)
         if (!image_encode(mark->image, write_base64, out)) return false;
         fputc('"', out);
         break;
+    case MARK_BACKDROP: return true;
     case MARK_TEXT:
         fprintf(out, "<text x=\"%.2f\" y=\"%.2f\" font-size=\"%.3g\" xml:space=\"preserve\"%s", p->x, p->y, width,
                 mark->bold ? " font-weight=\"600\"" : "");

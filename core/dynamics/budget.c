@@ -101,12 +101,12 @@ static bool is_jostled(const Model *model, const Body *body, int other, double s
            (model->clock.time - body->last_event) * speed < ELBOW_ROOM * body->collider.shape.bounding_radius;
 }
 
-void budget_count_impact(const Model *model, const int bodies[2], double speed)
+void budget_count_impact(const Model *model, const int bodies[2], PartId part, double speed)
 {
     Body *ends[] = {model_body(model, bodies[0]), model_body(model, bodies[1])};
     double before[] = {remembered(model, &ends[0]->budget), remembered(model, &ends[1]->budget)};
     bool balls = ends[0]->collider.shape.kind == SHAPE_SPHERE && ends[1]->collider.shape.kind == SHAPE_SPHERE;
-    double loss = (balls ? IMPACT_WEIGHT : SOLVED_WEIGHT) * (1 - square(pair_bounce(ends[0], ends[1])));
+    double loss = (balls ? IMPACT_WEIGHT : SOLVED_WEIGHT) * (1 - square(pair_material(ends[0], ends[1], part).bounce));
     for (int end = 0; end < 2; end++) {
         Body *body = ends[end];
         if (body->traits.kind != KIND_DYNAMIC) continue;

@@ -45,7 +45,7 @@ void budget_judge(Island *island);
 
 /// Counts an impact at that relative speed. Bodies that keep jostling each other and losing energy are on their way to
 /// being a heap.
-void budget_count_impact(const Model *model, const int bodies[2], double speed);
+void budget_count_impact(const Model *model, const int bodies[2], PartId part, double speed);
 
 /// For a body that a busy island has drawn in.
 void budget_make_busy(const Model *model, Body *body);

@@ -1,28 +1,17 @@
 #include "dynamics/contact.h"
 
+#include "collide/cylinder.h"
+#include "collide/mesh.h"
+
 #include <string.h>
 
-#define BUSY_SEAM 20 // slops: in a busy island, how far a body may sink and still cross a seam
+#define BUSY_SEAM 20   // slops: in a busy island, how far a body may sink and still cross a seam
+#define WAIVED_GAP 1e4 // inner radii
 #define MOST_LEADS 3
 #define LEVEL 0.999 // the cosine within which two surfaces are level with each other
 
-static double smaller_of_those_set(double a, double b, double otherwise)
-{
-    if (a < 0) return b < 0 ? otherwise : b;
-    return b < 0 ? a : lesser(a, b);
-}
-
-double pair_bounce(const Body *a, const Body *b)
-{
-    return smaller_of_those_set(a->collider.material.bounce, b->collider.material.bounce, 0);
-}
-
-double pair_friction(const Body *a, const Body *b)
-{
-    return smaller_of_those_set(a->collider.material.friction, b->collider.material.friction, 0.5);
-}
-
-void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], int part, const State *a, const State *b)
+void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], PartId part, const State *a,
+                   const State *b)
 {
     for (int end = 0; end < 2; end++) {
         shape_part(&model_body(model, bodies[end])->collider.shape, &model_body(model, bodies[!end])->collider.shape,
@@ -40,14 +29,14 @@ static void contact_begin(const Model *model, Link *link)
     link->contact.touching = link->contact.stale = true;
 }
 
-Link *contact_create(Model *model, int a, int b, int part)
+Link *contact_create(Model *model, int a, int b, PartId part)
 {
     Link *link = link_create(model, LINK_CONTACT, a, b, part);
     if (model_check(model, link)) contact_begin(model, link);
     return link;
 }
 
-void contact_try(const Model *model, Link *trial, const int bodies[2], int part, const State states[2])
+void contact_try(const Model *model, Link *trial, const int bodies[2], PartId part, const State states[2])
 {
     memset(&trial->contact, 0, offsetof(Contact, manifold.points));
     memcpy(trial->bodies, bodies, sizeof trial->bodies);
@@ -80,17 +69,20 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
 {
     const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
     Contact *contact = &link->contact;
-    contact->bounce = pair_bounce(a, b);
-    contact->friction = pair_friction(a, b);
-    contact->rolling = greater(a->collider.material.rolling, b->collider.material.rolling);
-    contact->radii[0] = meeting->parts[0].radius;
-    contact->radii[1] = meeting->parts[1].radius;
+    Material material = pair_material(a, b, link->part);
+    contact->bounce = material.bounce;
+    contact->friction = material.friction;
+    contact->rolling = material.rolling;
+    contact->kick = pair_kick(a, b);
+    contact->is_belt = is_belt(a) || is_belt(b);
+    for (int end = 0; end < 2; end++)
+        contact->radii[end] = rolling_radius(&meeting->solids[end], contact->manifold.points[0].normal);
     contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;
     contact->size = pair_size(a, b);
     if (contact->rolling > 0 && !contact->rolls) memset(contact->torques, 0, sizeof contact->torques);
     contact->rolls = contact->rolling > 0;
     Form first = meeting->parts[0].form, second = meeting->parts[1].form;
-    contact->reach = meeting->parts[contact->smaller].bounding_radius;
+    contact->reach = part_arm(&meeting->parts[contact->smaller]);
     contact->is_round[0] = first == FORM_POINT;
     contact->is_round[1] = second == FORM_POINT;
     contact->is_point = (first == FORM_POINT || second == FORM_POINT) && first != FORM_RING && second != FORM_RING;
@@ -133,6 +125,18 @@ static void match_points(Contact *contact, int old_count, Vec3 centre, double ra
     for (int i = 0; i < contact->manifold.count; i++) put_floats(contact->points[i].place, places[i]);
 }
 
+/// Where a one-way body lets the other through, the gap is made wider than any step can close, so the contact ends.
+static void waive(Contact *contact, const Body *a, const Body *b, const Meeting *meeting)
+{
+    Manifold *manifold = &contact->manifold;
+    double depth = contact->touching ? 0 : -manifold->distance / contact->size;
+    contact->waived = lets_through(a, b, meeting->solids, manifold->points[0].normal, depth);
+    if (!contact->waived) return;
+    manifold->count = 1;
+    manifold->distance = manifold->points[0].distance = WAIVED_GAP * contact->size;
+    manifold->lasts = INFINITY;
+}
+
 void contact_update(const Model *model, Link *link, const State *a, const State *b)
 {
     const Body *first = model_body(model, link->bodies[0]), *second = model_body(model, link->bodies[1]);
@@ -141,10 +145,13 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
     int old_count = manifold->count;
     Meeting meeting;
     meeting_place(&meeting, model, link->bodies, link->part, a, b);
-    contact_describe(model, link, &meeting);
     bool busy = first->budget.busy || second->budget.busy;
     manifold_sliding(&meeting.solids[0], &meeting.solids[1], contact->slop * (busy ? BUSY_SEAM : 1), manifold);
-    match_points(contact, old_count, meeting.solids[contact->smaller].pos, 0.3 * contact->reach);
+    contact_describe(model, link, &meeting);
+    contact->waived = false;
+    if (is_one_way(first) || is_one_way(second)) waive(contact, first, second, &meeting);
+    match_points(contact, old_count, meeting.solids[contact->smaller].pos,
+                 0.3 * meeting.parts[contact->smaller].bounding_radius);
 
     double approach = -INFINITY, clearance = INFINITY;
     for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
@@ -195,7 +202,8 @@ static bool is_seam(const Model *model, const int bodies[2], Vec3 normal, double
                                     leans_toward(model, bodies[1], bodies[0], vneg(normal)));
 }
 
-WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *manifold, double margin, double speed)
+WorldEvent *contact_announce(Model *model, const int bodies[2], PartId part, const Manifold *manifold, double margin,
+                             double speed)
 {
     if (!is_watched(model, EVENT_HIT, bodies[0], bodies[1]) ||
         is_seam(model, bodies, manifold->points[0].normal, speed))
@@ -212,6 +220,11 @@ WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *
     event->speed = greater(speed, 0);
     event->faces[0] = face_code(body_state(model, bodies[0]).rot, event->normal);
     event->faces[1] = face_code(body_state(model, bodies[1]).rot, vneg(event->normal));
+    for (int end = 0; end < 2; end++) {
+        const Shape *shape = &model_body(model, bodies[end])->collider.shape;
+        const Member *member = shape_member(shape, &model_body(model, bodies[!end])->collider.shape, part);
+        event->members[end] = member ? (int)(member - shape->mesh->members.items) + 1 : 0;
+    }
     return event;
 }
 
@@ -220,7 +233,7 @@ void contact_announce_landing(Model *model, Link *link)
     Contact *contact = &link->contact;
     contact->landed = contact->touching = false; // so that it does not count as what the body was leaning on
     WorldEvent *event =
-        contact_announce(model, link->bodies, &contact->manifold, contact->slop, contact->landing_speed);
+        contact_announce(model, link->bodies, link->part, &contact->manifold, contact->slop, contact->landing_speed);
     contact->touching = true;
     if (!event) return;
     event->impulse = contact->impulse;

@@ -1,6 +1,7 @@
 // Two bodies in touch: their materials, their points, and the hits that they report.
 #pragma once
 
+#include "dynamics/surfaces.h"
 #include "model/link.h"
 
 #define BOUNCE_SPEED 0.02 // m/s: anything slower does not bounce
@@ -14,10 +15,8 @@ typedef struct Meeting {
     Solid solids[2];
 } Meeting;
 
-void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], int part, const State *a, const State *b);
-
-double pair_bounce(const Body *a, const Body *b);
-double pair_friction(const Body *a, const Body *b);
+void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], PartId part, const State *a,
+                   const State *b);
 
 /// The inner radius of the smaller dynamic body, in metres.
 static inline double pair_size(const Body *a, const Body *b)
@@ -45,10 +44,10 @@ static inline bool contact_is_strained(const Contact *contact)
 }
 
 /// A contact with no points yet, or NULL if memory runs out.
-Link *contact_create(Model *model, int a, int b, int part);
+Link *contact_create(Model *model, int a, int b, PartId part);
 
 /// Works out a speculative contact for these states, in a link that is no part of the model.
-void contact_try(const Model *model, Link *trial, const int bodies[2], int part, const State states[2]);
+void contact_try(const Model *model, Link *trial, const int bodies[2], PartId part, const State states[2]);
 
 /// Copies as much of that as is in use.
 void contact_copy(Contact *copy, const Contact *trial);
@@ -56,7 +55,7 @@ void contact_copy(Contact *copy, const Contact *trial);
 /// Adds a copy of it to the model. False if memory runs out.
 bool contact_keep(Model *model, const Link *trial);
 
-/// Takes the pair's materials and sizes.
+/// Takes the pair's materials and sizes, once its points are known.
 void contact_describe(const Model *model, Link *link, const Meeting *meeting);
 
 /// Finds the points for these states, and carries the forces over from the old points.
@@ -68,7 +67,8 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
 
 /// Tells the watchers of a hit at the manifold's nearest points. Returns the event, or NULL. A body that passes gently
 /// from one surface onto another that is level with it has not hit anything.
-WorldEvent *contact_announce(Model *model, const int bodies[2], const Manifold *manifold, double margin, double speed);
+WorldEvent *contact_announce(Model *model, const int bodies[2], PartId part, const Manifold *manifold, double margin,
+                             double speed);
 
 /// Announces a speculative contact that has landed.
 void contact_announce_landing(Model *model, Link *link);

@@ -10,12 +10,23 @@
 #define WORK_DOUBT 2e-5    // m/s
 #define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
+bool has_powered_link(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++) {
+        const Link *link = island_link(island, k);
+        if (link->kind == LINK_JOINT ? link->joint.traits.reel != 0 : link->contact.is_belt || link->contact.kick > 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_powered(const Island *island)
 {
-    if (island_has_applied_force(island)) return true;
+    if (island_has_applied_force(island) || has_powered_link(island)) return true;
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
-        if (link->kind == LINK_JOINT && (!joint_is_rigid(&link->joint) || link->joint.traits.motor != 0)) return true;
+        if (link->kind == LINK_JOINT && (joint_types[link->joint.kind]->spring || link->joint.traits.motor != 0))
+            return true;
     }
     return island->has_movers && island->joints > 0;
 }
@@ -176,7 +187,7 @@ double take_impulses(Island *island)
         before += step_energy(&island->states.items[k], &island->states.items[k].half);
         after += step_energy(&island->states.items[k], &island->states.items[k].start);
     }
-    if (after <= before * (1 + IMPULSE_DOUBT) || island->has_movers) return 1;
+    if (after <= before * (1 + IMPULSE_DOUBT) || island->has_movers || has_powered_link(island)) return 1;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *old = &island->states.items[k].half, *new = &island->states.items[k].start;
         State middle = {old->pos, old->rot, vlerp(old->vel, new->vel, 0.5), vlerp(old->spin, new->spin, 0.5)};

@@ -1,6 +1,7 @@
 #include "dynamics/impact.h"
 
 #include "collide/time_of_impact.h"
+#include "dynamics/breaking.h"
 #include "dynamics/budget.h"
 #include "dynamics/energy_clamp.h"
 #include "dynamics/rows.h"
@@ -16,7 +17,7 @@ static bool is_busy_or_fixed(const Body *body)
     return body->traits.kind != KIND_DYNAMIC || body->budget.busy;
 }
 
-void strike_survey(const Model *model, const int bodies[2], int part, Manifold *manifold, Strike *strike)
+void strike_survey(const Model *model, const int bodies[2], PartId part, Manifold *manifold, Strike *strike)
 {
     const Body *a = model_body(model, bodies[0]), *b = model_body(model, bodies[1]);
     const Solid *solids = strike->meeting.solids;
@@ -33,10 +34,17 @@ void strike_survey(const Model *model, const int bodies[2], int part, Manifold *
     strike->margin = impact->bound ? slop : 2 * graze_allowance(solids[0].part, solids[1].part);
     strike->closing = manifold_closing(&solids[0], &solids[1], manifold, strike->margin);
     bool brisk = !impact->spent && strike->closing >= BOUNCE_SPEED;
-    strike->bounce = brisk ? pair_bounce(a, b) : 0;
+    Material material = pair_material(a, b, part);
+    strike->part = part;
+    strike->is_hit =
+        strike->closing >= BOUNCE_SPEED || (impact->fresh && !impact->bound && strike->closing > TOUCH_SPEED);
+    strike->bounce = brisk ? material.bounce : 0;
+    strike->friction = material.friction;
+    strike->kick = strike->is_hit && !impact->spent ? pair_kick(a, b) : 0;
     // Two free bodies may glance off each other with no bounce; if they don't, they meet again in the same instant.
     bool may_glance = brisk && impact->fresh && !impact->bound;
-    strike->stays = (strike->bounce == 0 && !may_glance) || (is_busy_or_fixed(a) && is_busy_or_fixed(b));
+    strike->stays =
+        (strike->bounce == 0 && strike->kick == 0 && !may_glance) || (is_busy_or_fixed(a) && is_busy_or_fixed(b));
 }
 
 // A slow touch just after a body was placed or struck is the same contact carrying on, not a hit. Nor is
@@ -45,7 +53,7 @@ WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *m
 {
     if (strike->closing < (!strike->impact.fresh ? BOUNCE_SPEED : strike->impact.bound ? TOUCH_SPEED : -INFINITY))
         return NULL;
-    return contact_announce(model, bodies, manifold, strike->margin, strike->closing);
+    return contact_announce(model, bodies, strike->part, manifold, strike->margin, strike->closing);
 }
 
 bool strike_is_simple(const Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike)
@@ -73,16 +81,20 @@ Vec3 strike_balls(Model *model, const int indices[2], const ManifoldPoint *gap, 
     }
     Vec3 slip =
         vreject(vsub(solid_velocity(&solids[0], gap->point), solid_velocity(&solids[1], gap->point)), gap->normal);
-    double normal = (1 + strike->bounce) * strike->closing / along;
-    Vec3 grip = vscale(vunit(slip), lesser(vlength(slip) / across, pair_friction(bodies[0], bodies[1]) * normal));
+    if (is_belt(bodies[0]) || is_belt(bodies[1]))
+        slip = vsub(slip, belt_slip(bodies[0], body_state(model, indices[0]).rot, bodies[1],
+                                    body_state(model, indices[1]).rot, gap->normal));
+    double normal = ((1 + strike->bounce) * strike->closing + strike->kick) / along;
+    Vec3 grip = vscale(vunit(slip), lesser(vlength(slip) / across, strike->friction * normal));
     Vec3 impulse = vmadd(grip, gap->normal, normal);
     for (int end = 0; end < 2; end++) {
         if (bodies[end]->traits.kind != KIND_DYNAMIC) continue;
         double mass = bodies[end]->traits.projectile.mass;
         State state = body_state(model, indices[end]);
         state.vel = vadd(state.vel, vdiv(impulse, end ? mass : -mass));
-        state.spin = vmadd(state.spin, vcross(grip, gap->normal),
-                           bodies[end]->collider.shape.radius / (mass * bodies[end]->inertia.moments.x));
+        if (!is_unturning(&bodies[end]->inertia))
+            state.spin = vmadd(state.spin, vcross(grip, gap->normal),
+                               bodies[end]->collider.shape.radius / (mass * bodies[end]->inertia.moments.x));
         motion_coast(&bodies[end]->motion, model->clock.time, &state);
     }
     return impulse;
@@ -118,6 +130,12 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
     Contact *contact = &link->contact;
     Strike strike;
     strike.impact = tie->impact;
+    if (tie->is_joint) {
+        Manifold manifold;
+        strike_survey(model, link->bodies, link->part, &manifold, &strike);
+        strike_announce(model, link->bodies, &manifold, &strike);
+        return strike.closing;
+    }
     strike_survey(model, link->bodies, link->part, &contact->manifold, &strike);
     contact_describe(model, link, &strike.meeting);
     level_points(&contact->manifold, strike.margin);
@@ -126,7 +144,7 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
         double closing = greater(closing_speed(&strike.meeting.solids[0], &strike.meeting.solids[1], gap), 0);
         contact_unload(contact, i);
         contact->points[i].rebound =
-            gap->distance > contact->manifold.distance + strike.margin ? -1 : strike.bounce * closing;
+            gap->distance > contact->manifold.distance + strike.margin ? -1 : strike.bounce * closing + strike.kick;
     }
     contact->touching = false;
     if (!find_event(model, link, first_event)) // a body that strikes several parts of another is one hit
@@ -142,15 +160,17 @@ static bool try_bounce(Island *island, double share, double tolerance)
     double fastest = 0, impulse = 0;
     for (int k = 0; k < island->ties.count; k++) {
         const Contact *contact = &island_link(island, k)->contact;
-        for (int i = 0; island->ties.items[k].struck && i < contact->manifold.count; i++) {
+        for (int i = 0; island->ties.items[k].struck && !island->ties.items[k].is_joint && i < contact->manifold.count;
+             i++) {
             const ContactPoint *point = &contact->points[i];
             if (point->row == NONE) continue;
             solver->rows.items[point->row].offset = -share * point->rebound;
             fastest = greater(fastest, share * point->rebound);
         }
     }
-    budget_solve(island, tolerance, NEED_SHARP);
-    if (fastest == 0 || island->failed) return true;
+    do budget_solve(island, tolerance, NEED_SHARP);
+    while (!island->failed && break_in_impact(island));
+    if (fastest == 0 || island->failed || has_powered_link(island)) return true;
     for (const Constraint *constraint = solver->constraints.items;
          constraint < solver->constraints.items + solver->constraints.count; constraint++)
         for (int i = 0; i < constraint->count; i++) impulse += fabs(solver->rows.items[constraint->first + i].impulse);
@@ -161,17 +181,14 @@ static bool try_bounce(Island *island, double share, double tolerance)
 static void report_impulse(Island *island, int k, int first_event, double share)
 {
     Link *link = island_link(island, k);
-    Contact *contact = &link->contact;
     WorldEvent *event = find_event(island->model, link, first_event);
-    for (int i = 0; event && i < contact->manifold.count; i++) {
-        if (contact->points[i].row == NONE) continue;
-        const Row *row = &island->solver.rows.items[contact->points[i].row];
-        event->impulse = vmadd(event->impulse, vmadd(row->friction, row->jacobian.way, row->impulse),
-                               event->bodies[0] == link->bodies[0] ? share : -share);
-    }
-    contact->manifold.count = 0; // an impulse is no guide to the forces that follow
-    contact->touching = contact->landed;
-    contact->landed = false;
+    if (event)
+        event->impulse =
+            vmadd(event->impulse, tie_impulse(island, k), event->bodies[0] == link->bodies[0] ? share : -share);
+    if (link->kind != LINK_CONTACT) return;
+    link->contact.manifold.count = 0; // an impulse is no guide to the forces that follow
+    link->contact.touching = link->contact.landed;
+    link->contact.landed = false;
 }
 
 void strike_island(Island *island)

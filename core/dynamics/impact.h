@@ -12,12 +12,15 @@ typedef struct Strike {
     Meeting meeting;
     double margin;  ///< m: points this much farther apart than the nearest strike too
     double closing; ///< m/s
-    double bounce;
-    bool stays; ///< The pair keeps a contact afterwards.
+    double bounce, friction;
+    double kick; ///< m/s
+    PartId part;
+    bool is_hit; ///< It is more than a touch, or a seam, or the same contact carrying on.
+    bool stays;  ///< The pair keeps a contact afterwards.
 } Strike;
 
 /// Finds the pair's points, and fills in the rest of `strike` from its `impact`.
-void strike_survey(const Model *model, const int bodies[2], int part, Manifold *manifold, Strike *strike);
+void strike_survey(const Model *model, const int bodies[2], PartId part, Manifold *manifold, Strike *strike);
 
 /// Returns the event, or NULL.
 WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike);
@@ -29,5 +32,5 @@ bool strike_is_simple(const Model *model, const int bodies[2], const Manifold *m
 Vec3 strike_balls(Model *model, const int bodies[2], const ManifoldPoint *gap, const Strike *strike);
 
 /// Solves an island's struck ties together, along with the rest as rigid, and announces them. The new velocities are
-/// left in `start`. A struck contact that is to end is left not touching.
+/// left in `start`. A struck contact that is to end is left not touching. A struck joint is the weld of a sticky body.
 void strike_island(Island *island);

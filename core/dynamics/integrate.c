@@ -54,7 +54,8 @@ Status kick_bodies(Island *island, Moment moment)
 
 static void kick_spring(Solver *solver, const Joint *joint, const Side sides[2], double seconds, bool damp_first)
 {
-    Jacobian line = joint_drive(joint, sides);
+    double stretch;
+    Jacobian line = joint_types[joint->kind]->spring(joint, sides, &stretch);
     double g[2][6], give = 0, speed = 0;
     for (int end = 0; end < 2; end++) {
         solver_gradient(solver, sides[end].slot, &line, end, g[end]);
@@ -63,7 +64,7 @@ static void kick_spring(Solver *solver, const Joint *joint, const Side sides[2],
                                  : jacobian_speed(&line, end, &sides[end].state);
     }
     if (!(give > 1e-30)) return;
-    double stretch = vdistance(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1)) - joint->traits.length;
+
     double stable = 1 / (give * square(4 * seconds)); // N/m
     double pull = -lesser(joint->traits.stiffness, stable) * stretch * seconds;
     double damping = expm1(-joint->traits.damping * seconds * give) * (speed / give + (damp_first ? 0 : pull));
@@ -83,7 +84,7 @@ void kick_solver(Island *island, Moment moment)
     }
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
-        if (link->kind != LINK_JOINT || joint_is_rigid(&link->joint)) continue;
+        if (link->kind != LINK_JOINT || !joint_types[link->joint.kind]->spring) continue;
         Side sides[2];
         island_sides(island, k, moment, sides);
         kick_spring(solver, &link->joint, sides, seconds, moment == AT_END);

@@ -109,9 +109,9 @@ static State outsider_state(const Model *model, int body, double time)
     return state;
 }
 
-static double swing_speed(const Body *body, Vec3 spin)
+static double swing_speed(const Body *body, const State *state)
 {
-    return body->collider.shape.kind == SHAPE_SPHERE ? 0 : top_speed(body, VEC_ZERO, spin);
+    return shape_swing(&body->collider.shape, state->rot, state->spin) * body->collider.shape.bounding_radius;
 }
 
 static int find_state(Island *island, int body)
@@ -123,7 +123,7 @@ static int find_state(Island *island, int body)
     State state = outsider_state(island->model, body, island->model->clock.time);
     StepState step = {
         state, state, state, .body = body, .moves = !vzero(state.vel) || !vzero(state.spin), .supported = true};
-    if (step.moves) step.swing = swing_speed(model_body(island->model, body), state.spin);
+    if (step.moves) step.swing = swing_speed(model_body(island->model, body), &state);
     island->has_movers |= step.moves;
     return island_check(island, array_push(&island->states, step)) ? count : 0;
 }
@@ -163,7 +163,7 @@ static void board_range(const void *context, int first, int end, void *total)
         StepState *step = &island->states.items[k];
         step->start = step->half = step->end = state;
         step->rate = step->accel = step->impulse = VEC_ZERO;
-        step->swing = swing_speed(body, state.spin);
+        step->swing = swing_speed(body, &state);
         step->mass = body->traits.projectile.mass;
         step->body = island->bodies.items[k];
         step->is_steady = steady_accel(island->model, step->body, &step->pull);
@@ -192,7 +192,7 @@ bool island_board(Island *island)
     island->speed = census.speed;
     island->last_impact = census.last_impact;
     island->budget = census.budget;
-    island->solved = island->has_movers = island->has_stale = false;
+    island->solved = island->broke = island->has_movers = island->has_stale = false;
     island->squash = island->joints = 0;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
@@ -269,7 +269,7 @@ void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2])
 {
     for (int end = 0; end < 2; end++)
         sides[end] = (Side){island_slot(island, k, end), *step_state_at(island_end(island, k, end), moment),
-                            island->model->settings.planar};
+                            moment == AT_END ? island->end : island->model->clock.time, island->model->settings.planar};
 }
 
 bool island_has_applied_force(const Island *island)

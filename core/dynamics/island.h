@@ -45,10 +45,11 @@ typedef struct Tie {
     // What is often asked of the link, kept here so that it need not be fetched.
     short most_rows, points;
     float gap, size; ///< m: a contact's least distance, and its smaller inner radius
-    bool is_joint, stale, rolls;
-    bool lands;   ///< Its bodies met or bounced in the step.
-    Vec3 impulse; ///< N·s on the second body, in the step
-    bool struck;  ///< In an impact: its bodies are meeting now, as `impact` says.
+    bool is_joint, stale;
+    bool needs_extras; ///< See PointExtra.
+    bool lands;        ///< Its bodies met or bounced in the step.
+    Vec3 impulse;      ///< N·s on the second body, in the step
+    bool struck;       ///< In an impact: its bodies are meeting now, as `impact` says.
     Impact impact;
 } Tie;
 
@@ -60,7 +61,7 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
     tie->gap = (float)contact->manifold.distance;
     tie->size = (float)contact->size;
     tie->stale = contact->stale;
-    tie->rolls = contact->rolls;
+    tie->needs_extras = contact->rolls || contact->is_belt;
 }
 
 /// Body k has slot k + 1 in the solver.
@@ -96,8 +97,9 @@ typedef struct Island {
     double end;      ///< s; infinite if it is falling asleep
     double residual; ///< m/s: what the last solve left
     bool solved;     ///< Its forces have been found exactly since it was disturbed.
+    bool broke;      ///< Some joint is `broken`.
     Budget budget;
-    Status status;
+    Status status; ///< STATUS_NO_ANSWER if a joint broke, and the step must be taken without it.
 } Island;
 
 /// Does nothing if the body is in already, or is not dynamic.

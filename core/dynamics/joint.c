@@ -7,25 +7,88 @@
 #define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
 #define MOST_FLUTTER 64   // steps in each dt
 #define MOST_PULLS 4      // joints of one body that are taken to pull alike
+#define FASTEST_RING 100  // rad in dt: a stiffer spring is softened rather than followed
+#define SHORTEST 0.1      // of its size: a winch stops there
+#define LEAST_TURNING 0.1 // rad/s: a slower turn is not counted on to last
 #define FINE_STEPS 4
 #define MOST_REMEMBERED 6 // steps in each dt
 #define RATE_MEMORY 100.0 // s
 
 const JointType *const joint_types[JOINT_KINDS] = {
-    [JOINT_ROD] = &rod_type, [JOINT_ROPE] = &rope_type, [JOINT_SPRING] = &spring_type, [JOINT_HINGE] = &hinge_type};
+    [JOINT_ROD] = &rod_type,       [JOINT_ROPE] = &rope_type,  [JOINT_SPRING] = &spring_type,
+    [JOINT_HINGE] = &hinge_type,   [JOINT_WELD] = &weld_type,  [JOINT_BALL] = &ball_joint_type,
+    [JOINT_SLIDER] = &slider_type, [JOINT_WHEEL] = &wheel_type};
 
 void joint_sides(const Model *model, const Link *link, Side sides[2])
 {
     for (int end = 0; end < 2; end++)
         sides[end] =
             (Side){0, link->bodies[end] == NONE ? (State){.rot = QUAT_IDENTITY} : body_state(model, link->bodies[end]),
-                   model->settings.planar};
+                   model->clock.time, model->settings.planar};
 }
 
 double joint_angle(const Joint *joint, const Side sides[2])
 {
     Vec3 from = rotate(sides[0].state.rot, joint->marks[0]), to = rotate(sides[1].state.rot, joint->marks[1]);
     return atan2(vdot(vcross(from, to), rotate(sides[0].state.rot, joint->axes[0])), vdot(from, to));
+}
+
+double joint_turned(const Joint *joint, const Side sides[2])
+{
+    double angle = joint_angle(joint, sides), expected = joint->turned + joint->turning * (sides->time - joint->noted);
+    return angle + 2 * PI * round((expected - angle) / (2 * PI));
+}
+
+double joint_offset(const Joint *joint, const Side sides[2])
+{
+    return vdot(vsub(joint_anchor(joint, sides, 1), joint_anchor(joint, sides, 0)),
+                rotate(sides[0].state.rot, joint->along));
+}
+
+double joint_length(const Joint *joint, double time)
+{
+    double length = joint->traits.length;
+    return joint->traits.reel == 0
+               ? length
+               : greater(length - joint->traits.reel * (time - joint->noted), lesser(length, SHORTEST * joint->size));
+}
+
+double joint_reeling(const Joint *joint, double time)
+{
+    return joint->traits.reel > 0 && joint_length(joint, time) <= SHORTEST * joint->size ? 0 : joint->traits.reel;
+}
+
+void joint_note(Joint *joint, const Side sides[2])
+{
+    joint->traits.length = joint_length(joint, sides->time);
+    if (joint->kind == JOINT_HINGE || joint->kind == JOINT_WHEEL) {
+        double turning =
+            vdot(vsub(sides[1].state.spin, sides[0].state.spin), rotate(sides[0].state.rot, joint->axes[0]));
+        joint->turned = joint_turned(joint, sides);
+        joint->turning = fabs(turning) < LEAST_TURNING ? 0 : turning;
+    }
+    joint->noted = sides->time;
+}
+
+Vec3 joint_spring_force(const Joint *joint, const Side sides[2])
+{
+    if (!joint_types[joint->kind]->spring) return VEC_ZERO;
+    double stretch;
+    Jacobian line = joint_types[joint->kind]->spring(joint, sides, &stretch);
+    double speed = jacobian_speed(&line, 0, &sides[0].state) + jacobian_speed(&line, 1, &sides[1].state);
+    return vscale(line.way, -(joint->traits.stiffness * stretch + joint->traits.damping * speed));
+}
+
+double joint_ring_rate(const Model *model, const Link *link, const Side sides[2])
+{
+    double mobility = 0; // 1/kg
+    for (int end = 0; end < 2; end++) {
+        if (!sides[end].slot) continue;
+        const Body *body = model_body(model, link->bodies[end]);
+        mobility += (1 + square(vlength(link->joint.anchors[end])) / vleast(body->inertia.moments)) /
+                    body->traits.projectile.mass;
+    }
+    return lesser(sqrt(link->joint.traits.stiffness * mobility), FASTEST_RING / model->settings.dt);
 }
 
 /// For one end, in 1/m: how the pull along `way` resists its moving and turning aside, with its neighbour doing the

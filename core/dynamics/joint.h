@@ -1,4 +1,4 @@
-// Rods, ropes, springs and hinges.
+// What every kind of joint has.
 #pragma once
 
 #include "model/link.h"
@@ -8,7 +8,8 @@ typedef struct JointDef {
     JointKind kind;
     int bodies[2];   ///< NONE for a fixed point.
     Vec3 anchors[2]; ///< In the world.
-    Vec3 axis;       ///< A hinge's, of unit length.
+    Vec3 axis;       ///< What it turns about.
+    Vec3 along;      ///< What it slides along.
     JointTraits traits;
 } JointDef;
 
@@ -16,6 +17,7 @@ typedef struct JointDef {
 typedef struct Side {
     int slot;
     State state;
+    double time; ///< s
     bool planar; ///< The world is.
 } Side;
 
@@ -37,16 +39,19 @@ typedef struct JointType {
     bool ends_collide;
     /// Fills in the anchors and whatever else a script left out, which is NaN. Until then the anchors are those that it
     /// gave, and `places` are where each end is: a body's centre, a fixed point, or NaN for the world itself.
-    void (*place)(JointDef *def, const Vec3 places[2]);
+    void (*place)(const Model *model, JointDef *def, const Vec3 places[2]);
     /// Returns how many there are. NULL for a joint that pulls but constrains nothing.
     int (*rows)(const Joint *joint, const Side sides[2], ConstraintRow rows[JOINT_ROWS]);
-    /// The row along which its motor drives, or its spring pulls.
+    /// The row along which its motor drives. NULL if it has none.
     Jacobian (*drive)(const Joint *joint, const Side sides[2]);
+    /// The row along which its spring pulls, and how many metres that is stretched. NULL if it has none.
+    Jacobian (*spring)(const Joint *joint, const Side sides[2], double *stretch);
     /// How fast, in rad/s, it swings or rings.
     double (*swing_rate)(const Model *model, const Link *link, const Side sides[2]);
 } JointType;
 
-extern const JointType rod_type, rope_type, spring_type, hinge_type;
+extern const JointType rod_type, rope_type, spring_type, hinge_type, weld_type, ball_joint_type, slider_type,
+    wheel_type;
 
 /// By JointKind.
 extern const JointType *const joint_types[JOINT_KINDS];
@@ -74,6 +79,33 @@ static inline Vec3 joint_anchor(const Joint *joint, const Side sides[2], int end
 
 /// Radians that the second body has turned about the axis, relative to the first; from -π to π.
 double joint_angle(const Joint *joint, const Side sides[2]);
+
+/// The same, with whole turns counted.
+double joint_turned(const Joint *joint, const Side sides[2]);
+
+/// Metres that the second anchor has slid from the first.
+double joint_offset(const Joint *joint, const Side sides[2]);
+
+/// Metres, at that time, for one that is reeled in or out.
+double joint_length(const Joint *joint, double time);
+
+/// How fast, in m/s, it is being taken in at that time.
+double joint_reeling(const Joint *joint, double time);
+
+/// Brings its length and its count of turns up to date.
+void joint_note(Joint *joint, const Side sides[2]);
+
+/// In metres: what a motor's speed is multiplied by, and its torque divided by, to be those of its row.
+static inline double joint_lever(const Joint *joint)
+{
+    return joint->kind == JOINT_SLIDER ? 1 : joint->size;
+}
+
+/// N, on the second body.
+Vec3 joint_spring_force(const Joint *joint, const Side sides[2]);
+
+/// How fast, in rad/s, its spring rings.
+double joint_ring_rate(const Model *model, const Link *link, const Side sides[2]);
 
 /// The longest step, in seconds, that follows the joint to the promised accuracy.
 double joint_step_limit(const Model *model, Link *link, const Side sides[2]);

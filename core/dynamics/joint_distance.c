@@ -1,18 +1,17 @@
 // Rods, ropes and springs: joints that act along the line between their anchors.
 #include "dynamics/joint.h"
 
-#define FASTEST_RING 100 // rad in dt: a stiffer spring is softened rather than followed
-
-static void place_line(JointDef *def, const Vec3 places[2])
+static void place_line(UNUSED const Model *model, JointDef *def, const Vec3 places[2])
 {
     for (int end = 0; end < 2; end++)
         if (isnan(def->anchors[end].x)) def->anchors[end] = places[end];
     if (isnan(def->traits.length)) def->traits.length = vdistance(def->anchors[0], def->anchors[1]);
 }
 
-static Jacobian along_line(const Joint *joint, const Side sides[2])
+static Jacobian along_line(const Joint *joint, const Side sides[2], double *stretch)
 {
     Vec3 a = joint_anchor(joint, sides, 0), b = joint_anchor(joint, sides, 1);
+    *stretch = vdistance(a, b) - joint->traits.length;
     return jacobian_along(&sides[0], a, &sides[1], b, vunit_or(vsub(b, a), vneg(VEC_UP)));
 }
 
@@ -24,7 +23,7 @@ static int rod_rows(const Joint *joint, const Side sides[2], ConstraintRow rows[
     double span = vlength(apart);
     jacobian->way = span > 0 ? vdiv(apart, span) : VEC_UP;
     jacobian->arms[0] = arms[0], jacobian->arms[1] = arms[1], jacobian->twist = VEC_ZERO;
-    rows->error = joint->traits.length - span;
+    rows->error = joint_length(joint, sides->time) - span;
     rows->one_sided = false;
     return 1;
 }
@@ -51,17 +50,9 @@ static double line_rate(const Model *model, const Link *link, const Side sides[2
 
 static double spring_rate(const Model *model, const Link *link, const Side sides[2])
 {
-    double mobility = 0; // 1/kg
-    for (int end = 0; end < 2; end++) {
-        if (!sides[end].slot) continue;
-        const Body *body = model_body(model, link->bodies[end]);
-        mobility += (1 + square(vlength(link->joint.anchors[end])) / vleast(body->inertia.moments)) /
-                    body->traits.projectile.mass;
-    }
-    return greater(line_rate(model, link, sides),
-                   lesser(sqrt(link->joint.traits.stiffness * mobility), FASTEST_RING / model->settings.dt));
+    return greater(line_rate(model, link, sides), joint_ring_rate(model, link, sides));
 }
 
-const JointType rod_type = {true, place_line, rod_rows, along_line, line_rate};
-const JointType rope_type = {true, place_line, rope_rows, along_line, line_rate};
-const JointType spring_type = {true, place_line, NULL, along_line, spring_rate};
+const JointType rod_type = {true, place_line, rod_rows, .swing_rate = line_rate};
+const JointType rope_type = {true, place_line, rope_rows, .swing_rate = line_rate};
+const JointType spring_type = {true, place_line, .spring = along_line, spring_rate};

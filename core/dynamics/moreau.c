@@ -12,7 +12,7 @@
 #define SETTLED 4    // slops: a heap that has stopped is not stirred to undo less
 #define EASING 3     // times as fast as a quiet island undoes an overlap
 
-/// Fills in what a row needs for a turning or moving support, or for rolling resistance.
+/// Fills in what a row needs for a turning or moving support, a belt, or for rolling resistance.
 static void add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointRow *row,
                       PointExtra *extra)
 {
@@ -31,6 +31,7 @@ static void add_extra(const Island *island, int64_t k, int i, const Jacobian *ja
         extra->high = (float)(mover_limit(island, parting) * per_mass);
     }
     Vec3 slip = slip_from_turning(island, k, i, jacobian);
+    if (contact->is_belt) carried = vadd(carried, slip_from_belts(island, k, jacobian->way));
     put_floats(extra->drift, vmadd(carried, slip, 2));
     put_floats(extra->turning, turning);
     put_floats(extra->rolling, constraint->rolling > 0 ? vscale(contact->torques[i], seconds * per_mass) : VEC_ZERO);
@@ -61,7 +62,7 @@ static void add_contact(const Island *island, int64_t k)
         double lead = vdot(gap->normal, contact->lead);
         double overlap = greater(PUSH_OUT * (gap->distance + allowed) * per_second, -easing);
         double room = greater(greater(gap->distance, 0) + lead, 0);
-        if (contact->bounce > 0 && point->load == 0)
+        if (contact_rebounds(contact) && point->load == 0)
             point->rebound = rebound_speed(a, b, contact, &jacobian, room + lesser(gap->distance, 0), seconds);
         bool touches = room <= contact->slop && lead == 0;
         put_floats(row->normal, gap->normal);
@@ -94,7 +95,7 @@ static bool build_rows(Island *island)
     for (int k = 0; k < island->ties.count; k++) {
         island->solver.constraints.items[k] = (Constraint){.first = rows};
         rows += island->ties.items[k].most_rows;
-        extras |= island->ties.items[k].rolls;
+        extras |= island->ties.items[k].needs_extras;
     }
     points->mass = island->mass / island->bodies.count;
     if (!island_check(island, array_resize(&points->rows, rows) && array_resize(&points->extras, extras ? rows : 0)))

@@ -113,44 +113,58 @@ void push_out(Island *island)
     island_for_each(island, island->bodies.count, ease_bodies, &(Ease){island, share * seconds});
 }
 
-static bool is_other_part(void *context, int part)
+static bool is_other_part(void *context, PartId part)
 {
-    return part != ((const Link *)context)->part;
+    return part != *(const PartId *)context;
+}
+
+/// The share of `move` after which a ball at `from` meets the wall's part in the link; or more than 1.
+static double share_until_wall(const Link *link, const Shape *own, const Shape *wall, const State *place, Vec3 from,
+                               Vec3 move, double radius)
+{
+    Shape core = {.kind = SHAPE_SPHERE, .radius = radius};
+    Motion line, fixed;
+    shape_finish(&core);
+    motion_coast(&line, 0, &(State){from, QUAT_IDENTITY, move});
+    motion_coast(&fixed, 0, &(State){place->pos, place->rot});
+    PartId part = shape_part_index(wall, own, link->part);
+    return time_of_impact(&(ImpactQuery){{&core, &line},
+                                         {wall, &fixed},
+                                         0,
+                                         1,
+                                         link->contact.slop,
+                                         0,
+                                         shape_is_compound(wall, &core) ? is_other_part : NULL,
+                                         &part})
+        .time;
 }
 
 static void stop_at_wall(const Island *island, int k, int end)
 {
     Link *link = island_link(island, k);
     StepState *step = island_end(island, k, end);
-    const Body *wall = model_body(island->model, link->bodies[!end]);
+    const StepState *other = island_end(island, k, !end);
+    const Shape *shape = &model_body(island->model, link->bodies[end])->collider.shape,
+                *wall = &model_body(island->model, link->bodies[!end])->collider.shape;
     const ManifoldPoint *gap = link->contact.manifold.points;
     double radius = CORE * link->contact.size;
-    const StepState *other = island_end(island, k, !end);
-    Vec3 own = vsub(step->end.pos, step->start.pos),
-         carried = other->moves ? vsub(other->end.pos, other->start.pos) : VEC_ZERO;
+    Vec3 from = step->start.pos, to = step->end.pos;
+    if (!link->contact.is_whole && shape_types[shape->kind]->centre) { // each part has a core of its own
+        Part part;
+        shape_part(shape, wall, link->part, &part);
+        radius = lesser(radius, CORE * part_core_radius(&part));
+        from = vadd(from, rotate(step->start.rot, part.centre));
+        to = vadd(to, rotate(step->end.rot, part.centre));
+    }
+    Vec3 own = vsub(to, from), carried = other->moves ? vsub(other->end.pos, other->start.pos) : VEC_ZERO;
     Vec3 move = vsub(own, carried), toward = end ? vneg(gap->normal) : gap->normal;
     double travel = vdot(move, toward), depth = greater(-link->contact.manifold.distance, 0);
-    if (vlength(move) + depth < radius || (other->moves && vdot(own, toward) < radius / 2)) return;
-    double room = vdot(vsub(gap->point, step->start.pos), toward) - greater(gap->distance, 0) / 2;
+    if (link->contact.waived || vlength(move) + depth < radius || (other->moves && vdot(own, toward) < radius / 2))
+        return;
+    double room = vdot(vsub(gap->point, from), toward) - greater(gap->distance, 0) / 2;
     if (vzero(link->contact.lead) && (travel <= 0 || travel + depth + radius < room)) return;
-
-    Shape core = {.kind = SHAPE_SPHERE, .radius = radius};
-    Motion line;
-    shape_finish(&core);
-    motion_coast(&line, 0, &(State){step->start.pos, QUAT_IDENTITY, move});
-    Motion fixed;
-    motion_coast(&fixed, 0, &(State){other->start.pos, other->start.rot});
-    bool by_parts = shape_is_compound(&wall->collider.shape, &core);
-    ImpactQuery query = {{&core, &line},
-                         {&wall->collider.shape, &fixed},
-                         0,
-                         1,
-                         link->contact.slop,
-                         0,
-                         by_parts ? is_other_part : NULL,
-                         link};
-    Touch touch = time_of_impact(&query);
-    if (touch.time < 1) step->end.pos = vmadd(vadd(step->start.pos, carried), move, touch.time);
+    double share = share_until_wall(link, shape, wall, &other->start, from, move, radius);
+    if (share < 1) step->end.pos = vadd(vmadd(vadd(from, carried), move, share), vsub(step->end.pos, to));
 }
 
 void stop_at_walls(Island *island)

@@ -1,5 +1,6 @@
 #include "dynamics/rattle.h"
 
+#include "dynamics/breaking.h"
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/energy_clamp.h"
@@ -17,7 +18,7 @@ void rattle_settle(Island *island)
 {
     if (!rows_build(island, FOR_IMPACT)) return;
     budget_solve(island, budget_tolerance(island), NEED_SHARP);
-    take_impulses(island);
+    if (!island->failed && !break_in_impact(island)) take_impulses(island);
 }
 
 /// Sets a row's offset so that it accounts for `excess` metres beyond its target. True if that matters.
@@ -43,12 +44,17 @@ static bool bend_joint(const Island *island, int k)
     return matters;
 }
 
-static void describe_move(const StepState *step, Move *move)
+/// A cylinder's turning about its own axis moves none of its surface, so that is left out.
+static void describe_move(const Island *island, const StepState *step, Move *move)
 {
     move->from = step->start.pos;
     move->to = step->end.pos;
     move->turns = !vzero(step->half.spin);
-    if (move->turns) move->turn = quat_matrix(quat_mul(step->end.rot, quat_inverse(step->start.rot)));
+    if (!move->turns) return;
+    const Vec3 axis = {0, 0, 1};
+    bool rolls = model_body(island->model, step->body)->collider.shape.kind == SHAPE_CYLINDER;
+    move->turn = quat_matrix(rolls ? quat_between(rotate(step->start.rot, axis), rotate(step->end.rot, axis))
+                                   : quat_mul(step->end.rot, quat_inverse(step->start.rot)));
 }
 
 static bool bend_contact(const Island *island, int k)
@@ -65,8 +71,8 @@ static bool bend_contact(const Island *island, int k)
     if (curve < 1e-3 * contact->slop) return false;
 
     Move moves[2];
-    describe_move(a, &moves[0]);
-    describe_move(b, &moves[1]);
+    describe_move(island, a, &moves[0]);
+    describe_move(island, b, &moves[1]);
     bool matters = false;
     for (int i = 0; i < contact->manifold.count; i++) {
         if (contact->points[i].row == NONE) continue;

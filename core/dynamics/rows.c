@@ -36,6 +36,13 @@ Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *j
     return slip;
 }
 
+Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal)
+{
+    const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
+    return belt_slip(model_body(island->model, a->body), a->start.rot, model_body(island->model, b->body), b->start.rot,
+                     normal);
+}
+
 double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian,
                      double gap, double seconds)
 {
@@ -44,7 +51,7 @@ double rebound_speed(const StepState *a, const StepState *b, const Contact *cont
         (a->supported ? 0 : vdot(jacobian->way, a->accel)) - (b->supported ? 0 : vdot(jacobian->way, b->accel));
     double squared = square(closing) + 2 * pull * gap; // one that has sunk will be lifted out for nothing
     return (closing + pull * seconds / 2) * seconds > gap && squared >= square(BOUNCE_SPEED)
-               ? contact->bounce * sqrt(squared)
+               ? contact->bounce * sqrt(squared) + contact->kick
                : 0;
 }
 
@@ -58,7 +65,7 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;
     if (contact->friction > 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
-    bool arrives = build->island->budget.busy && contact->bounce > 0 && point->load == 0;
+    bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load == 0;
     point->rebound = arrives ? rebound_speed(a, b, contact, &row->jacobian, room, build->seconds) : 0;
 }
 
@@ -101,6 +108,7 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
         row->rolling = contact->rolls ? vscale(contact->torques[i], build->acting) : VEC_ZERO;
         row->drift = VEC_ZERO;
         if (build->moment == AT_HALF) aim_at_gap(build, k, contact, i, row);
+        if (contact->is_belt) row->drift = vadd(row->drift, slip_from_belts(island, k, gap->normal));
         if (constraint->mover)
             row->high =
                 mover_limit(island, jacobian_speed(&row->jacobian, constraint->slots[0] != 0, constraint->mover));
@@ -120,6 +128,8 @@ static void add_joint(const Build *build, int64_t k, Constraint *constraint)
     Joint *joint = &island_link(build->island, k)->joint;
     Side sides[2];
     island_sides(build->island, k, build->moment, sides);
+    if (build->purpose == FOR_MOVE) joint_note(joint, sides);
+    double reeling = joint_reeling(joint, sides->time);
     ConstraintRow rows[JOINT_ROWS];
     for (int i = 0; i <= JOINT_ROWS; i++) joint->rows[i] = NONE;
     for (int i = 0, count = joint_rows(joint, sides, rows); i < count; i++) {
@@ -127,17 +137,18 @@ static void add_joint(const Build *build, int64_t k, Constraint *constraint)
         if (build->moment != AT_HALF && rows[i].one_sided && error > joint_slop(joint)) continue;
         Row *row = add_joint_row(build, constraint, joint, i, rows[i].jacobian);
         if (rows[i].one_sided) row->low = 0;
+        row->offset = -reeling;
         if (build->moment != AT_HALF) continue;
         joint->targets[i] = rows[i].one_sided ? lesser(error, 0) : error;
         if (fabs(joint->targets[i]) <= joint_slop(joint)) // more than that is pushed out afterwards
             joint->targets[i] *= 1 - lesser(1, build->seconds / build->island->model->settings.dt) / 2;
-        row->offset = (error - joint->targets[i]) / build->seconds;
+        row->offset += (error - joint->targets[i]) / build->seconds;
     }
     if (joint->traits.torque == 0 || build->acting == 0) return;
     Row *motor = add_joint_row(build, constraint, joint, JOINT_ROWS, joint_drive(joint, sides));
-    motor->high = joint->traits.torque * build->acting / joint->size;
+    motor->high = joint->traits.torque * build->acting / joint_lever(joint);
     motor->low = -motor->high;
-    motor->offset = -joint->traits.motor * joint->size;
+    motor->offset = -joint->traits.motor * joint_lever(joint);
     motor->impulse = clamp(motor->impulse, motor->low, motor->high);
 }
 
@@ -198,6 +209,17 @@ void rows_take_velocities(Island *island, Moment moment)
         solver_get_body(&island->solver, k + 1, step_state_at(&island->states.items[k], moment));
 }
 
+Vec3 tie_impulse(const Island *island, int64_t k)
+{
+    const Constraint *constraint = &island->solver.constraints.items[k];
+    Vec3 sum = VEC_ZERO;
+    for (int i = 0; i < constraint->count; i++) {
+        const Row *row = &island->solver.rows.items[constraint->first + i];
+        sum = vadd(sum, vmadd(row->friction, row->jacobian.way, row->impulse));
+    }
+    return sum;
+}
+
 static void take_contact_forces(const Row *rows, Contact *contact, double per_second)
 {
     static const Row unused;
@@ -220,8 +242,11 @@ static void take_forces(void *context, int64_t first, int64_t end)
         if (link->kind == LINK_CONTACT) {
             take_contact_forces(rows, &link->contact, 1 / build->acting);
             build->island->ties.items[k].impulse = link->contact.impulse;
+            continue;
         }
-        for (int i = 0; link->kind == LINK_JOINT && i <= JOINT_ROWS; i++)
+        link->joint.forces[0] = link->joint.forces[1];
+        link->joint.forces[1] = vdiv(tie_impulse(build->island, k), build->acting);
+        for (int i = 0; i <= JOINT_ROWS; i++)
             link->joint.loads[i] = link->joint.rows[i] == NONE ? 0 : rows[link->joint.rows[i]].impulse / build->acting;
     }
 }

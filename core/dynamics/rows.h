@@ -20,6 +20,9 @@ void rows_take_velocities(Island *island, Moment moment);
 /// Keeps the rows' impulses as forces over `seconds`, and adds them to each contact's impulse.
 void rows_take_forces(Island *island, double seconds);
 
+/// What the last solve gave the second body of tie `k`, in N·s.
+Vec3 tie_impulse(const Island *island, int64_t k);
+
 /// The speed along one of tie `k`'s rows at the half step, without its offset.
 static inline double row_speed(const Island *island, int64_t k, const Row *row)
 {
@@ -64,6 +67,9 @@ static inline double landing_range(const Island *island, int64_t k, double secon
 /// A row measures slip at the start of the step, but on a turning body the material under the point is on a curve.
 /// This is the mean slip that the curve adds at point `i` of tie `k`.
 Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian);
+
+/// What belts add to the slip in tie `k`.
+Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal);
 
 /// The speed at which a point is to part, or 0 if it will not close that gap within `seconds`. It must have borne no
 /// load, or any closing speed would be the solver's own error.

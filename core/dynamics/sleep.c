@@ -35,18 +35,19 @@ void sleep_track(const Island *island, int k)
     put_floats(stillness->spin, step->end.spin);
 }
 
-/// A motor that is not stalled is getting somewhere, however slowly.
+/// A winch, or a motor that is not stalled, is getting somewhere, however slowly.
 static bool has_running_motor(const Island *island)
 {
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
         const Joint *joint = &link->joint;
+        if (link->kind == LINK_JOINT && joint_reeling(joint, island->model->clock.time) != 0) return true;
         if (link->kind != LINK_JOINT || joint->traits.motor == 0 || joint->traits.torque == 0) continue;
         Side sides[2];
         island_sides(island, k, AT_START, sides);
         Jacobian drive = joint_drive(joint, sides);
         double speed = jacobian_speed(&drive, 0, &sides[0].state) + jacobian_speed(&drive, 1, &sides[1].state);
-        if (speed / (joint->traits.motor * joint->size) > 0.5) return true;
+        if (speed / (joint->traits.motor * joint_lever(joint)) > 0.5) return true;
     }
     return false;
 }

@@ -1,5 +1,6 @@
 #include "dynamics/step.h"
 
+#include "dynamics/breaking.h"
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
@@ -71,6 +72,7 @@ static Status try_rattle(Island *island, bool may_retry)
     bool sank = advance_contacts(island) > 1;
     if (sank && may_retry && shorten(island, island_seconds(island) / 3)) return STATUS_NO_ANSWER;
     if ((status = rattle_land(island)) != STATUS_OK) return status;
+    if (break_in_step(island)) return STATUS_NO_ANSWER;
     double gain = energy_gain(island);
     if (gain > SERIOUS_GAIN && island->speed > BOUNCE_SPEED && may_retry && shorten(island, island_seconds(island) / 3))
         return STATUS_NO_ANSWER;
@@ -87,7 +89,7 @@ static Status take_step(Island *island)
     choose_end(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
         Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);
-        if (status != STATUS_NO_ANSWER) return status;
+        if (status != STATUS_NO_ANSWER || island->broke) return status;
         refresh_contacts(island, true);
         budget_judge(island);
         if (island->budget.busy) choose_end(island);
@@ -129,7 +131,7 @@ void step_work(Island *island)
         rattle_settle(island);
         refresh_contacts(island, true);
     }
-    island->status = take_step(island);
+    island->status = island->broke ? STATUS_NO_ANSWER : take_step(island);
     if (island->failed) island->status = STATUS_NO_MEMORY;
     if (island->status == STATUS_OK && island->has_movers) limit_crushed_speeds(island);
     if (island->status == STATUS_OK) take_stock(island);

@@ -22,7 +22,10 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
     if (!step->is_ball || steered) {
         double per_spin = 1 / vlength(state->spin);
         if (island->joints < island->ties.count || island->joints == 0)
-            limits->wanted = lesser(limits->wanted, WANTED_TURN * per_spin);
+            limits->wanted =
+                lesser(limits->wanted, body->collider.shape.kind == SHAPE_CYLINDER
+                                           ? WANTED_TURN / shape_swing(&body->collider.shape, state->rot, state->spin)
+                                           : WANTED_TURN * per_spin);
         limits->needed = lesser(limits->needed, (steered ? WANTED_TURN : MOST_TURN) * per_spin);
     }
     double fall = vmost(vabs(island->model->settings.medium.gravity)), size = MOST_FALL * step->inner_radius;
@@ -66,7 +69,7 @@ static double contact_limit(const Island *island, int k, Moment moment)
                              &model_body(island->model, link->bodies[1])->collider.shape};
     double swing = 0, turning = 0, apart = vdistance(states[0]->pos, states[1]->pos);
     for (int end = 0; end < 2; end++) {
-        double spin = shapes[end]->kind == SHAPE_SPHERE ? 0 : vlength(states[end]->spin);
+        double spin = shape_swing(shapes[end], states[end]->rot, states[end]->spin);
         swing += spin * lesser(shapes[end]->bounding_radius, apart + shapes[!end]->bounding_radius);
         turning = greater(turning, spin);
     }

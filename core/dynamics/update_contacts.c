@@ -72,6 +72,7 @@ double advance_contact(const Island *island, int64_t k)
 bool carry_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
+    if (contact->waived) return false;
     if (contact->is_round[!contact->smaller]) return false; // its normal turns, and must go through the ball's centre
     const StepState *small = island_end(island, k, contact->smaller), *large = island_end(island, k, !contact->smaller);
     double seconds = island_seconds(island), sign = contact->smaller ? 1 : -1;
@@ -172,7 +173,7 @@ void finish_contact(const Island *island, int64_t k)
         note_landing(island, k);
     else if (island->budget.busy && contact->manifold.distance > APART * contact->slop)
         contact->touching = false;
-    for (int i = 0; contact->bounce > 0 && i < contact->manifold.count; i++) {
+    for (int i = 0; contact_rebounds(contact) && i < contact->manifold.count; i++) {
         if (contact->points[i].rebound == 0) continue;
         tie->lands |= contact->points[i].load > 0;
         contact_unload(contact, i); // a bounce is no guide to the forces that follow

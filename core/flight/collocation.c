@@ -1,9 +1,10 @@
 #include "flight/collocation.h"
 
 #define NODES 8
-#define TOLERANCE 1e-12 // on the velocity, relative, for each piece
-#define LONGEST 0.125   // s: keeps samples under 0.03 s apart, so that a short pulse is seen
-#define SHORTEST 1e-12  // s: how closely a jump in the force is located
+#define TOLERANCE 1e-12    // on the velocity, relative, for each piece
+#define LONGEST 0.125      // s: keeps samples under 0.03 s apart, so that a short pulse is seen
+#define LONGEST_SMOOTH 1e8 // s, where there can be no pulse
+#define SHORTEST 1e-12     // s: how closely a jump in the force is located
 
 /// Chebyshev-Lobatto points on [0, 1]. Both ends are among them, so a jump anywhere shows.
 static const double nodes[NODES] = {0,
@@ -69,7 +70,10 @@ bool collocation_piece(const ForceModel *forces, StepControl *step_control, Piec
     Vec3 first;
     if (!force_model_accel(forces, piece->start, piece->c[0], piece->c[1], &first)) return false;
     double shortest = greater(step_control->shortest, SHORTEST * greater(1, piece->start));
-    double span = lesser(step_control->next > 0 ? greater(step_control->next, step_control->shortest) : LONGEST,
+    double longest =
+        forces->longest ? lesser(forces->longest(forces->context, piece->c[0], piece->c[1]), LONGEST_SMOOTH) : LONGEST;
+    double span = lesser(step_control->next > 0 ? greater(lesser(step_control->next, longest), step_control->shortest)
+                                                : longest,
                          1 / force_model_stiffness(forces, piece->c[1])),
            error;
     for (;;) {
@@ -87,6 +91,6 @@ bool collocation_piece(const ForceModel *forces, StepControl *step_control, Piec
     }
     piece->span = span;
     step_control->next =
-        lesser(LONGEST, span * (error <= 1 ? clamp(0.8 * pow(error + 1e-30, -1.0 / NODES), 0.5, 8) : 1));
+        lesser(longest, span * (error <= 1 ? clamp(0.8 * pow(error + 1e-30, -1.0 / NODES), 0.5, 8) : 1));
     return true;
 }

@@ -37,6 +37,8 @@ typedef struct ForceModel {
     double damping; ///< 1/s
     Vec3 magnus;    ///< 1/s
     AccelFunction extra;
+    /// For an `extra` that has no pulses: how many seconds a piece from this state may last. Else NULL.
+    double (*longest)(void *context, Vec3 pos, Vec3 vel);
     void *context;
 } ForceModel;
 

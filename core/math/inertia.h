@@ -39,3 +39,20 @@ static inline Vec3 euler_coefficients(const Inertia *inertia)
     Vec3 i = inertia->moments;
     return vec((i.y - i.z) / i.x, (i.z - i.x) / i.y, (i.x - i.y) / i.z);
 }
+
+/// sum += weight · a·aᵀ
+static inline void mat_add_outer(Mat3 *sum, Vec3 a, double weight)
+{
+    *sum = (Mat3){vmadd(sum->x, a, weight * a.x), vmadd(sum->y, a, weight * a.y), vmadd(sum->z, a, weight * a.z)};
+}
+
+/// `spread` is the mean of x·xᵀ over the mass, about its centre.
+Inertia inertia_from_spread(const Mat3 *spread);
+
+/// The moments of a body that nothing turns. They are finite, so that its energy is a number.
+#define UNTURNING 1e30
+
+static inline bool is_unturning(const Inertia *inertia)
+{
+    return inertia->moments.x == UNTURNING;
+}

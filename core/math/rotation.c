@@ -70,3 +70,12 @@ Vec3 mat_principal(const Mat3 *m, Quat *axes)
     Mat3 r = quat_matrix(*axes);
     return vec(vdot(r.x, mat_apply(m, r.x)), vdot(r.y, mat_apply(m, r.y)), vdot(r.z, mat_apply(m, r.z)));
 }
+
+Quat quat_between(Vec3 from, Vec3 to)
+{
+    Vec3 halfway = vadd(from, to);
+    if (vlength(halfway) < 1e-8) // about z where that will do, so that a flat scene stays flat
+        return (Quat){from.z == 0 ? vec(0, 0, 1) : vperpendicular(from), 0};
+    halfway = vunit(halfway);
+    return quat_unit((Quat){vcross(from, halfway), vdot(from, halfway)});
+}

@@ -84,3 +84,6 @@ bool mat_solve(const Mat3 *m, Vec3 b, Vec3 *x);
 
 /// The eigenvalues of a symmetric matrix, and the rotation that takes x, y and z to its eigenvectors.
 Vec3 mat_principal(const Mat3 *m, Quat *axes);
+
+/// The shortest turn from one unit vector to another.
+Quat quat_between(Vec3 from, Vec3 to);

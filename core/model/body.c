@@ -1,23 +1,32 @@
 #include "model/body.h"
 
+#include <string.h>
+
 void body_free(Body *body)
 {
     shape_release(&body->collider.shape);
     trail_free(&body->trail);
     free(body->tumble);
+    free(body->surface);
     body->tumble = NULL;
+    body->surface = NULL;
+}
+
+/// NULL for NULL, or if memory runs out.
+static void *duplicate(const void *bytes, size_t size)
+{
+    void *copy = bytes ? malloc(size) : NULL;
+    return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
 bool body_own(Body *copy)
 {
+    bool had_surface = copy->surface, had_series = turn_is_series(&copy->motion.turn);
     shape_retain(&copy->collider.shape);
     copy->trail = (Trail){0};
-    copy->tumble = NULL;
-    if (copy->motion.turn.kind != TURN_TUMBLE) return true;
-    copy->tumble = malloc(sizeof(Tumble));
-    if (copy->tumble) *copy->tumble = *copy->motion.turn.tumble;
-    copy->motion.turn.tumble = copy->tumble;
-    return copy->tumble;
+    copy->surface = duplicate(copy->surface, sizeof(Surface));
+    copy->motion.turn.tumble = copy->tumble = duplicate(had_series ? copy->motion.turn.tumble : NULL, sizeof(Tumble));
+    return (!had_surface || copy->surface) && (!had_series || copy->tumble);
 }
 
 int face_code(Quat rot, Vec3 normal)

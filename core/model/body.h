@@ -20,6 +20,8 @@ typedef struct Traits {
     double trail;                         ///< s
     Vec3 thrust;                          ///< N, in the body's axes
     bool force_function, thrust_function; ///< The world's hooks supply these.
+    bool fixed_rotation, align;
+    bool is_feeler; ///< See world/feelers.h.
 } Traits;
 
 typedef enum Regime {
@@ -67,6 +69,7 @@ typedef struct Body {
     unsigned char regime; ///< Its Regime.
     unsigned char skips;  ///< How many multiples of dt its next step may skip.
     bool relinked;        ///< It has gained or lost a link since it last looked for pairs.
+    bool carries;         ///< Some feeler may follow it.
     int proxy;
     unsigned generation; ///< Tells it from earlier bodies at the same index.
     unsigned stamp;      ///< Moves on with each change of plan.
@@ -80,6 +83,7 @@ typedef struct Body {
     double window;      ///< s: how far ahead it plans when free
     Bounds bounds;
     Motion motion;
+    Surface *surface; ///< NULL if it is plain.
     Collider collider;
     Inertia inertia;
     Traits traits;
@@ -88,15 +92,33 @@ typedef struct Body {
     double last_event; ///< s: when it was last placed, launched or struck
     double launched;   ///< s: when a script last placed it or set it moving
     Budget budget;
-    double surplus;   ///< J: what detours have added to its energy, for its next step to take back
-    int last_partner; ///< The dynamic body that it last struck.
-    int neighbours;   ///< Its list, or 0. See world/neighbours.h.
-    int parent;       ///< If attached; its motion then holds its place in the parent's axes.
-    float fatigue;    ///< Recent impacts, draining with time.
+    double surplus; ///< J: what detours have added to its energy, for its next step to take back
+    union {
+        int last_partner; ///< The dynamic body that it last struck.
+        int carrier;      ///< For a feeler, the body that it follows.
+    };
+    int neighbours; ///< Its list, or 0. See world/neighbours.h.
+    int parent;     ///< If attached; its motion then holds its place in the parent's axes.
+    float fatigue;  ///< Recent impacts, draining with time.
     Stillness stillness;
     Trail trail;
     Tumble *tumble; ///< Room for its turn, once it has needed any.
 } Body;
+
+static inline Surface surface_of(const Body *body)
+{
+    return body->surface ? *body->surface : (Surface){0};
+}
+
+static inline bool body_aligns(const Body *body)
+{
+    return body->traits.align && !body->traits.fixed_rotation;
+}
+
+static inline bool is_one_way(const Body *body)
+{
+    return body->surface && !vzero(body->surface->one_way);
+}
 
 /// Frees what it holds.
 void body_free(Body *body);

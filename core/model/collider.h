@@ -1,14 +1,28 @@
 // What a body meets others with.
 #pragma once
 
+#include "collide/material.h"
 #include "collide/shape.h"
 
 #define MOST_IGNORED 8
 
-typedef struct Material {
-    double bounce, friction; ///< Negative if not set.
-    double rolling;          ///< The torque against rolling, over radius times normal force.
-} Material;
+/// How a pair's bounce and friction come from its two materials. Of its two rules, the later is used.
+typedef enum Combine { COMBINE_MIN, COMBINE_AVERAGE, COMBINE_MULTIPLY, COMBINE_MAX } Combine;
+
+/// What few bodies have, and so is kept apart from them. Its vectors are in the body's axes.
+typedef struct Surface {
+    Vec3 one_way; ///< The side on which it stops things; zero for every side.
+    Vec3 vel;     ///< m/s, as a belt has
+    double kick;  ///< m/s
+    Combine combine;
+    bool sticky;
+} Surface;
+
+static inline bool surface_is_plain(const Surface *surface)
+{
+    return vzero(surface->one_way) && vzero(surface->vel) && surface->kick == 0 && surface->combine == COMBINE_MIN &&
+           !surface->sticky;
+}
 
 /// Decides which pairs meet.
 typedef struct Filter {

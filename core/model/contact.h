@@ -23,17 +23,19 @@ typedef struct Contact {
     bool is_point;        ///< It never has more than one point.
     bool is_whole;        ///< Neither body meets the other as many parts, so it is their only contact.
     bool rolls;           ///< It has rolling resistance.
+    bool is_belt;         ///< The surface of one end moves.
+    bool waived;          ///< A one-way body lets the other through here.
     bool is_round[2];     ///< That end is a ball.
     int smaller;          ///< The end whose part is smaller.
     double stepped_until; ///< s: the end of the last step that it was in
     double slop;          ///< m: a gap below this counts as touching
     double size;          ///< m: the smaller inner radius
-    double reach;         ///< m: the smaller bounding radius
+    double reach;         ///< m: how far the smaller part reaches from its body's centre
     double carried;       ///< m: how far its bodies have moved since its points were found
     double approach;      ///< m/s, at its nearest points
     double clearance;     ///< m: the gap to be expected after another step, less a margin for surprises
-    double bounce, friction, rolling;
-    double radii[2]; ///< m: of the parts' cores
+    double bounce, friction, rolling, kick;
+    double radii[2]; ///< m: with which each part curves away
     Vec3 impulse;    ///< N·s on the second body, in the last step
     Vec3 lead;       ///< m: the points are those of the first body moved on by this
     Manifold manifold;
@@ -42,6 +44,12 @@ typedef struct Contact {
     double landing_speed;          ///< m/s
     Vec3 landing_vels[2];          ///< Just before they met.
 } Contact;
+
+/// True if its bodies part again after they meet.
+static inline bool contact_rebounds(const Contact *contact)
+{
+    return contact->bounce > 0 || contact->kick > 0;
+}
 
 /// Forgets the forces at point `i`.
 static inline void contact_unload(Contact *contact, int i)

@@ -1,5 +1,32 @@
 #include "model/forces.h"
 
+#define APPROACH 0.5 // of its distance from an attractor: the most that a body may go in one piece
+
+// With the attractor inside it, a body is pulled as a uniform ball would be.
+Vec3 attraction(const Model *model, const Body *body, Vec3 pos)
+{
+    Vec3 sum = VEC_ZERO;
+    for (int i = 0; i < model->attractors.count; i++) {
+        Vec3 toward = vsub(model->attractors.items[i].pos, pos);
+        double distance = greater(vlength(toward), body->collider.shape.inner_radius);
+        sum = vmadd(sum, toward, model->attractors.items[i].strength / (distance * distance * distance));
+    }
+    return sum;
+}
+
+static double attraction_span(void *context, Vec3 pos, Vec3 vel)
+{
+    const Pull *pull = context;
+    const Model *model = pull->model;
+    double span = INFINITY, size = model_body(model, pull->body)->collider.shape.inner_radius;
+    for (int i = 0; i < model->attractors.count; i++) {
+        double distance = greater(vdistance(model->attractors.items[i].pos, pos), size);
+        span = lesser(span, APPROACH * distance /
+                                (vlength(vel) + sqrt(fabs(model->attractors.items[i].strength) / distance)));
+    }
+    return span;
+}
+
 static bool pull_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *accel)
 {
     const Pull *pull = context;
@@ -8,8 +35,10 @@ static bool pull_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *acc
     Vec3 force = VEC_ZERO, thrust = traits->thrust, rate;
     if (traits->force_function && !hooks->force(hooks->context, pull->body, time, pos, vel, &force)) return false;
     if (traits->thrust_function && !hooks->thrust(hooks->context, pull->body, time, &thrust)) return false;
-    *accel = vdiv(vadd(force, rotate(turn_pose(pull->turn, time - pull->turn->start, &rate), thrust)),
-                  traits->projectile.mass);
+    Quat rot = turn_pose(pull->turn, time - pull->turn->start, &rate);
+    *accel = vdiv(vadd(force, rotate(pull->aligned ? aligned_with(rot, vel) : rot, thrust)), traits->projectile.mass);
+    if (pull->model->attractors.count > 0)
+        *accel = vadd(*accel, attraction(pull->model, model_body(pull->model, pull->body), pos));
     if (pull->model->settings.planar) accel->z = 0;
     return true;
 }
@@ -21,14 +50,16 @@ ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Pro
     const Traits *traits = &body->traits;
     medium.gravity = vscale(medium.gravity, traits->gravity_scale);
     if (projectile.area < 0) projectile.area = body->collider.shape.area;
-    bool sampled =
-        traits->force_function || traits->thrust_function || (!vzero(traits->thrust) && !vzero(pull->turn->rate));
+    bool steered = traits->force_function || traits->thrust_function ||
+                   (!vzero(traits->thrust) && (pull->aligned || !vzero(pull->turn->rate)));
+    bool sampled = steered || model->attractors.count > 0;
     if (!sampled) projectile.force = vadd(projectile.force, rotate(pull->turn->rot, traits->thrust));
 
     ForceModel forces = force_model_make(&medium, &projectile, spin);
     if (model->settings.planar) forces.accel.z = forces.wind.z = 0;
     if (sampled) {
         forces.extra = pull_accel;
+        forces.longest = steered ? NULL : attraction_span;
         forces.context = (void *)pull;
     }
     return forces;
@@ -48,7 +79,8 @@ bool steady_accel(const Model *model, int index, Vec3 *accel)
     const Traits *traits = &body->traits;
     const Projectile *own = &traits->projectile;
     if (own->drag != 0 || own->damping != 0 || own->lift != 0 || traits->force_function || traits->thrust_function ||
-        !vzero(traits->thrust) || !vzero(own->force) || body->applied.until > model->clock.time)
+        !vzero(traits->thrust) || !vzero(own->force) || body->applied.until > model->clock.time ||
+        model->attractors.count > 0)
         return false;
     *accel = vmadd(own->accel, model->settings.medium.gravity, traits->gravity_scale);
     if (model->settings.planar) accel->z = 0;

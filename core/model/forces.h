@@ -8,7 +8,11 @@ typedef struct Pull {
     const Model *model;
     int body;
     const Turn *turn; ///< Aims its thrust.
+    bool aligned;     ///< Its x axis follows its velocity from there.
 } Pull;
+
+/// m/s², on a body at `pos`.
+Vec3 attraction(const Model *model, const Body *body, Vec3 pos);
 
 /// The forces on a body from now on, contacts and joints aside.
 ForceModel body_force_model(const Pull *pull, Vec3 spin);
@@ -16,5 +20,6 @@ ForceModel body_force_model(const Pull *pull, Vec3 spin);
 /// As body_force_model, but with this medium and these flight keys, and with no force from apply_force.
 ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile);
 
-/// For a body that feels neither the air nor any thrust or function: sets what its forces give it. Else false.
+/// For a body that feels neither the air nor any attractor, thrust or function: sets what its forces give it. Else
+/// false.
 bool steady_accel(const Model *model, int index, Vec3 *accel);

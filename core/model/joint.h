@@ -1,32 +1,50 @@
-// What is kept about a rod, rope, spring or hinge.
+// What is kept about a joint.
 #pragma once
 
 #include "math/vec3.h"
 
 #define JOINT_ROWS 7 // the most that any kind has, less its motor
 
-typedef enum JointKind { JOINT_ROD, JOINT_ROPE, JOINT_SPRING, JOINT_HINGE, JOINT_KINDS } JointKind;
+typedef enum JointKind {
+    JOINT_ROD,
+    JOINT_ROPE,
+    JOINT_SPRING,
+    JOINT_HINGE,
+    JOINT_WELD,
+    JOINT_BALL,
+    JOINT_SLIDER,
+    JOINT_WHEEL,
+    JOINT_KINDS
+} JointKind;
 
-/// What a script may change once the joint exists.
+/// What a script may change once the joint exists. A slider has metres and newtons for angles and torques.
 typedef struct JointTraits {
     double length;    ///< m
+    double reel;      ///< m/s, taken in
     double stiffness; ///< N/m
     double damping;   ///< N·s/m
-    double min, max;  ///< degrees; infinite for no limit
+    double min, max;  ///< degrees; infinite for no limit. A ball joint's cone is `max`.
     double motor;     ///< rad/s
     double torque;    ///< N·m: the most that the motor gives; 0 for no motor
+    double strength;  ///< N; negative if nothing breaks it
 } JointTraits;
 
 typedef struct Joint {
     JointKind kind;
+    bool stuck;  ///< It is a weld that a sticky body made. The second end is the one that stuck.
+    bool broken; ///< It gave way, and is about to be removed.
     JointTraits traits;
     Vec3 anchors[2]; ///< These three are each in their own body's axes.
     Vec3 axes[2];
     Vec3 marks[2];                    ///< Square to the axis, and together at angle 0.
-    double size;                      ///< m: turns the hinge's angles into lengths
+    Vec3 along, across;               ///< In the first body's axes: the way that it slides, and one square to that.
+    double size;                      ///< m: turns its angles into lengths
+    double noted;                     ///< s: the time of `traits.length` and the next two
+    double turned, turning;           ///< rad, with whole turns counted; rad/s
     double step_rate, step_rate_time; ///< Steps a second that it has lately needed, and when that was noted.
     double loads[JOINT_ROWS + 1], targets[JOINT_ROWS]; ///< N, with the motor's last; m.
     int rows[JOINT_ROWS + 1];                          ///< NONE if left out of the present pass.
+    Vec3 forces[2]; ///< N: what its rows gave the second body in each half of the last step
     /// A taut chain rings like a string, and a step too long for its highest note shakes it apart. This is about the
     /// square of that note, in rad/s, for each newton of pull.
     double flutter;

@@ -7,7 +7,7 @@ static int end_of(const Link *link, int body)
     return link->bodies[0] != body;
 }
 
-Link *link_create(Model *model, LinkKind kind, int a, int b, int part)
+Link *link_create(Model *model, LinkKind kind, int a, int b, PartId part)
 {
     int id = model->free_link;
     if (id == NONE) {
@@ -58,7 +58,7 @@ void link_remove(Model *model, int id)
     model->free_link = id;
 }
 
-Link *link_find(const Model *model, LinkKind kind, int a, int b, int part)
+Link *link_find(const Model *model, LinkKind kind, int a, int b, PartId part)
 {
     int owner = link_owner(model, a, b), other = a + b - owner;
     FOR_EACH_LINK (link, model, owner)

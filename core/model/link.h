@@ -1,4 +1,4 @@
-// What ties two bodies: a contact, a joint, or one being inside the other's sensor. Each body lists its links.
+// What ties two bodies: a contact, a joint, or an overlap with a sensor or a one-way body. Each body lists its links.
 #pragma once
 
 #include "model/contact.h"
@@ -11,9 +11,10 @@ struct Link {
     LinkKind kind;
     unsigned generation;
     int bodies[2]; ///< NONE for a joint's fixed end.
-    int part;      ///< Of a compound shape.
     int next[2], previous[2];
+    PartId part;
     bool gathered; ///< It is in the island being worked on.
+    bool sensed;   ///< For an overlap: one end is a sensor, rather than a one-way body.
     union {
         Contact contact;
         Joint joint;
@@ -52,11 +53,11 @@ static inline int link_owner(const Model *model, int a, int b)
 }
 
 /// A link with nothing in it yet, or NULL if memory runs out. Pointers to other links are no longer valid.
-Link *link_create(Model *model, LinkKind kind, int a, int b, int part);
+Link *link_create(Model *model, LinkKind kind, int a, int b, PartId part);
 void link_remove(Model *model, int id);
 
 /// The link of this kind between two bodies, or NULL. NONE as `part` matches any.
-Link *link_find(const Model *model, LinkKind kind, int a, int b, int part);
+Link *link_find(const Model *model, LinkKind kind, int a, int b, PartId part);
 
 /// True if contacts or joints hold a dynamic body.
 bool body_is_bound(const Model *model, int index);

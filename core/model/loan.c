@@ -26,6 +26,7 @@ bool loan_begin(Loan *loan, Model *borrower, const Model *lender)
 {
     if (!make_room(loan, lender->bodies.count, lender->links.count)) return false;
     loan->lender = lender;
+    loan->frozen = false;
     *borrower = *lender;
     borrower->loan = loan;
     borrower->bodies.items = NULL;
@@ -60,6 +61,20 @@ void loan_free(Loan *loan)
     *loan = (Loan){0};
 }
 
+void loan_freeze(Body *body, double now)
+{
+    if (body->traits.kind == KIND_STATIC || body->parent != NONE) return;
+    State state = motion_state(&body->motion, now);
+    motion_coast(&body->motion, now, &(State){state.pos, state.rot});
+    body->traits.kind = KIND_STATIC;
+    body->traits.is_feeler = body->carries = false;
+    body->neighbours = 0;
+    body->budget = (Budget){0};
+    if (body->regime == REGIME_HELD && body->listed) return;
+    body->regime = REGIME_FREE;
+    body->window_end = INFINITY;
+}
+
 Body *loan_copy_body(Loan *loan, int index)
 {
     Body *copy = &loan->copies.items[loan->copies.count++];
@@ -67,6 +82,7 @@ Body *loan_copy_body(Loan *loan, int index)
     copy->watch = 0;
     copy->trail = (Trail){0};
     copy->tumble = NULL; // its present turn goes on reading the lender's
+    if (loan->frozen) loan_freeze(copy, loan->lender->clock.time);
     loan->copied.items[loan->copied.count++] = index;
     return loan->by_index.items[index] = copy;
 }

@@ -18,6 +18,7 @@ typedef struct Loan {
     ARRAY(bool) has_link;   ///< For each of the lender's links, whether it has been copied.
     Link *link_room;        ///< Becomes the borrower's array of links.
     int link_capacity;
+    bool frozen; ///< Each body that is copied from now on goes through loan_freeze.
 } Loan;
 
 /// Makes `borrower` run as `lender` would, but with no events and nothing watched. It must not make, remove or reshape
@@ -26,6 +27,9 @@ bool loan_begin(Loan *loan, Model *borrower, const Model *lender);
 void loan_end(Model *borrower);
 
 void loan_free(Loan *loan);
+
+/// Makes a copy static, where it is.
+void loan_freeze(Body *body, double now);
 
 /// For model_body and model_link.
 __attribute__((cold, returns_nonnull)) Body *loan_copy_body(Loan *loan, int index);

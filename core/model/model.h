@@ -22,14 +22,22 @@ typedef struct Hooks {
     Profile *profile; ///< May be NULL.
 } Hooks;
 
+/// Pulls every dynamic body toward a fixed point.
+typedef struct Attractor {
+    Vec3 pos;
+    double strength; ///< m³/s²
+    unsigned generation;
+} Attractor;
+
 typedef struct Model {
     Settings settings;
     Clock clock;
-    ARRAY(Body) bodies; ///< Reach them through model_body, since in a prediction they are in the loan.
-    ARRAY(Link) links;  ///< In a prediction, only those that model_link has given out are filled in.
-    Loan *loan;         ///< NULL unless this is a prediction.
+    ARRAY(Body) bodies;          ///< Reach them through model_body, since in a prediction they are in the loan.
+    ARRAY(Link) links;           ///< In a prediction, only those that model_link has given out are filled in.
+    Loan *loan;                  ///< NULL unless this is a prediction.
+    ARRAY(Attractor) attractors; ///< A prediction shares them.
     int free_link;
-    unsigned generations;       ///< The last one given to a body or a joint. A restore does not turn it back.
+    unsigned generations;       ///< The last one given out. A restore does not turn it back.
     WorldEvents events;         ///< Waiting to be handed to the script.
     unsigned watch;             ///< A bit for each WorldEventKind wanted from every body.
     _Atomic bool out_of_memory; ///< It can be read and freed, but not advanced.

@@ -39,7 +39,10 @@ void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double ma
     Vec3 turn;
     body->mass = mass;
     body->linear = 1 / root;
-    if (solver->planar) {
+    if (is_unturning(inertia)) {
+        body->angular = (Mat3){0};
+        turn = VEC_ZERO;
+    } else if (solver->planar) {
         double moment = sqrt(mass * apply_inertia(inertia, state->rot, vec(0, 0, 1)).z);
         body->angular = (Mat3){.z = {0, 0, 1 / moment}};
         turn = vec(0, 0, state->spin.z * moment);

@@ -3,20 +3,38 @@
 #include "world/impact.h"
 #include "world/island_batch.h"
 #include "world/island_step.h"
+#include "world/overlaps.h"
 #include "world/pair_test.h"
 #include "world/plan.h"
 
 #define EFFORT_PER_CALL 1000
 
+static bool event_stands(const World *world, const WorldEvent *event)
+{
+    return world_body(world, event->bodies[0])->generation == event->generations[0] &&
+           world_body(world, event->bodies[1])->generation == event->generations[1];
+}
+
 static bool take_event(World *world, WorldEvent *event)
 {
     while (world->events_read < world->model.events.count) {
         *event = world->model.events.items[world->events_read++];
-        if (world_body(world, event->bodies[0])->generation == event->generations[0] &&
-            world_body(world, event->bodies[1])->generation == event->generations[1])
-            return true;
+        if (event_stands(world, event)) return true;
     }
     world->model.events.count = world->events_read = 0;
+    return false;
+}
+
+bool world_take_crossing(World *world, int body, WorldEvent *event)
+{
+    for (int i = world->events_read; i < world->model.events.count; i++) {
+        WorldEvent *own = &world->model.events.items[i];
+        bool crosses = own->kind == EVENT_ENTER || own->kind == EVENT_LEAVE;
+        if (!crosses || (own->bodies[0] != body && own->bodies[1] != body) || !event_stands(world, own)) continue;
+        *event = *own;
+        own->generations[0] = ~own->generations[0];
+        return true;
+    }
     return false;
 }
 
@@ -39,7 +57,7 @@ static Status handle(World *world, const Job *job)
     switch (job_kind(job)) {
     case JOB_TOUCH: impact_resolve(world, job); break;
     case JOB_POLL: return poll_sleeper(world, a);
-    case JOB_SENSE: cross_sensor(world, a, b, job->part); break;
+    case JOB_SENSE: overlap_cross(world, a, b, job->part); break;
     case JOB_RECHECK: test_pair(world, a, b); break;
     case JOB_APEX: model_notify(&world->model, EVENT_APEX, a, a); break;
     case JOB_RENEW: return plan_renew(world, a);

@@ -1,8 +1,12 @@
 #include "model/link.h"
+#include "world/feelers.h"
+#include "world/joint.h"
+#include "world/overlaps.h"
 #include "world/plan.h"
 
 #include <string.h>
 
+#define RING_TUBE 0.01   // m
 #define FIRST_WINDOW 0.5 // s
 
 BodyDef default_body(ShapeKind kind)
@@ -11,8 +15,9 @@ BodyDef default_body(ShapeKind kind)
     Projectile projectile = default_projectile();
     if (type->default_radius > 0) projectile.radius = type->default_radius;
     return (BodyDef){
-        .collider = {{.kind = kind, .size = {1, 1, 1}, .length = 1, .tube = 0.01}, {.bounce = -1, .friction = -1}},
-        .traits = {.kind = type->always_static ? KIND_STATIC : KIND_DYNAMIC,
+        .collider = {{.kind = kind, .size = {1, 1, 1}, .length = kind == SHAPE_RING ? RING_TUBE : 1},
+                     {.bounce = -1, .friction = -1}},
+        .traits = {.kind = type->always_static || !type->inertia ? KIND_STATIC : KIND_DYNAMIC,
                    .projectile = projectile,
                    .gravity_scale = 1,
                    .trail = 20},
@@ -24,6 +29,7 @@ BodyDef default_body(ShapeKind kind)
 static void set_state(World *world, Body *body, State state)
 {
     if (body->traits.kind == KIND_STATIC) state.vel = state.spin = VEC_ZERO;
+    if (body->traits.fixed_rotation) state.spin = VEC_ZERO;
     if (world->model.settings.planar) state.vel.z = state.spin.x = state.spin.y = 0;
     motion_coast(&body->motion, world->model.clock.time, &state);
 }
@@ -101,8 +107,22 @@ static void leave_broad_phase(World *world, int index)
         if (world->grounds.items[i] == index) world->grounds.items[i] = world->grounds.items[--world->grounds.count];
 }
 
+static Inertia inertia_of(const Shape *shape, const Traits *traits)
+{
+    if (traits->fixed_rotation) return (Inertia){{UNTURNING, UNTURNING, UNTURNING}, QUAT_IDENTITY};
+    return shape_inertia(shape);
+}
+
+static void set_surface(World *world, Body *body, const Surface *surface)
+{
+    free(body->surface);
+    body->surface = surface_is_plain(surface) ? NULL : malloc(sizeof *surface);
+    if (!surface_is_plain(surface) && world_check(world, body->surface)) *body->surface = *surface;
+}
+
 int body_create(World *world, const BodyDef *def)
 {
+    if (world->free_body == NONE && world->model.bodies.count >= 1 << BODY_BITS) return NONE;
     if (!array_reserve(&world->unplanned, world->unplanned.count + 1)) return NONE;
     if (!layer_reserve(&world->broad.layers[layer_for(def->traits.kind)])) return NONE;
     if (def->collider.shape.kind == SHAPE_GROUND && !array_reserve(&world->grounds, world->grounds.count + 1))
@@ -122,15 +142,21 @@ int body_create(World *world, const BodyDef *def)
                    .window = FIRST_WINDOW,
                    .launched = world->model.clock.time,
                    .collider = def->collider,
-                   .inertia = shape_inertia(&def->collider.shape),
+                   .inertia = inertia_of(&def->collider.shape, &def->traits),
                    .traits = def->traits,
                    .parent = NONE};
     if (def->collider.shape.kind == SHAPE_GROUND) world->grounds.items[world->grounds.count++] = index;
+    set_surface(world, body, &def->surface);
     proxy_create(&world->broad, &world->model, index);
     set_state(world, body, def->state);
     disturb(world, index);
     plan_if_static(world, index);
     return index;
+}
+
+void body_end_overlaps(World *world, int index)
+{
+    overlaps_hand_over(world, feeler_of(world, index), NONE, false);
 }
 
 void body_remove(World *world, int index)
@@ -173,8 +199,10 @@ void body_set_pose(World *world, int index, const State *state)
     Body *body = world_body(world, index);
     if (body->parent != NONE) {
         seat(world, body, state);
+        feelers_review(world, index);
         return;
     }
+    joints_unstick(world, index);
     disturb(world, index);
     unlink_body(world, index, 1U << LINK_CONTACT);
     State now = body_state(&world->model, index);
@@ -191,15 +219,48 @@ static bool same_filter(const Filter *a, const Filter *b)
     return a->sensor == b->sensor && a->tag == b->tag && memcmp(a->ignored, b->ignored, sizeof a->ignored) == 0;
 }
 
+/// Moves a body's centre to its centre of mass, and leaves its shape, its joints and its riders where they are.
+static void recentre(World *world, int index)
+{
+    Body *body = world_body(world, index);
+    Shape shape = body->collider.shape;
+    shape_retain(&shape);
+    Vec3 centre = shape_centre(&shape);
+    if (!world_check(world, shape.mesh)) return;
+    bool attached = body->parent != NONE;
+    State state = motion_state(&body->motion, world->model.clock.time);
+    Vec3 arm = rotate(state.rot, centre);
+    motion_coast(&body->motion, world->model.clock.time,
+                 &(State){vadd(state.pos, arm), state.rot,
+                          attached ? VEC_ZERO : vadd(state.vel, vcross(state.spin, arm)), state.spin});
+    trail_clear(&body->trail);
+    FOR_EACH_LINK (link, &world->model, index) {
+        Vec3 *anchor = &link->joint.anchors[link->bodies[0] != index];
+        if (link->kind == LINK_JOINT) *anchor = vsub(*anchor, centre);
+    }
+    for (int i = 0; world->attached > 0 && i < world->model.bodies.count; i++) {
+        Vec3 *place = world_body(world, i)->motion.piece.c;
+        if (world_body(world, i)->alive && world_body(world, i)->parent == index) *place = vsub(*place, centre);
+    }
+    body_set_shape(world, index, &shape);
+    feelers_review(world, index);
+}
+
 void body_set_traits(World *world, int index, const BodyDef *def)
 {
     Body *body = world_body(world, index);
     disturb(world, index);
-    if (def->traits.kind != body->traits.kind || !same_filter(&def->collider.filter, &body->collider.filter))
-        unlink_body(world, index, 1U << LINK_CONTACT | 1U << LINK_OVERLAP);
+    bool freed = def->traits.kind == KIND_DYNAMIC && body->traits.kind != KIND_DYNAMIC;
+    bool refiltered = def->traits.kind != body->traits.kind ||
+                      !same_filter(&def->collider.filter, &body->collider.filter) ||
+                      !vzero(vsub(def->surface.one_way, surface_of(body).one_way));
+    if (surface_of(body).sticky && !def->surface.sticky) joints_unstick(world, index);
+    if (def->traits.fixed_rotation != body->traits.fixed_rotation)
+        body->inertia = inertia_of(&body->collider.shape, &def->traits);
     body->traits = def->traits;
     body->collider.material = def->collider.material;
     body->collider.filter = def->collider.filter;
+    set_surface(world, body, &def->surface);
     body->step_control = (StepControl){0};
     if (def->traits.trail == 0) trail_clear(&body->trail);
     LayerKind layer = layer_for(def->traits.kind);
@@ -208,6 +269,12 @@ void body_set_traits(World *world, int index, const BodyDef *def)
         proxy_create(&world->broad, &world->model, index);
     }
     body_hold(world, index);
+    if (refiltered) {
+        unlink_body(world, index, 1U << LINK_CONTACT);
+        overlaps_hand_over(world, index, index, false);
+        if (body->parent != NONE) feelers_review(world, index);
+    }
+    if (freed && shape_types[def->collider.shape.kind]->centre) recentre(world, index);
     plan_if_static(world, index);
 }
 
@@ -217,7 +284,9 @@ void body_set_shape(World *world, int index, const Shape *shape)
     unlink_body(world, index, 1U << LINK_CONTACT);
     shape_release(&world_body(world, index)->collider.shape);
     world_body(world, index)->collider.shape = *shape;
-    world_body(world, index)->inertia = shape_inertia(shape);
+    world_body(world, index)->inertia = inertia_of(shape, &world_body(world, index)->traits);
+    overlaps_hand_over(world, index, index, true);
+    if (world_body(world, index)->parent != NONE) feelers_review(world, index);
     plan_if_static(world, index);
 }
 
@@ -225,6 +294,7 @@ void body_launch(World *world, int index, Vec3 vel)
 {
     State state = body_state(&world->model, index);
     state.vel = vel;
+    joints_unstick(world, index);
     body_set_velocity(world, index, &state);
 }
 
@@ -261,7 +331,8 @@ void body_attach(World *world, int index, int parent)
 {
     body_detach(world, index);
     disturb(world, index);
-    unlink_body(world, index, ~0U);
+    unlink_body(world, index, 1U << LINK_CONTACT | 1U << LINK_JOINT);
+    if (!world_body(world, index)->collider.filter.sensor) body_end_overlaps(world, index);
     leave_broad_phase(world, index);
     Body *body = world_body(world, index);
     State state = body_state(&world->model, index);
@@ -270,6 +341,7 @@ void body_attach(World *world, int index, int parent)
     world->attached++;
     trail_clear(&body->trail);
     seat(world, body, &state);
+    feelers_review(world, index);
 }
 
 void body_detach(World *world, int index)
@@ -282,5 +354,6 @@ void body_detach(World *world, int index)
     body->launched = world->model.clock.time;
     world->attached--;
     disturb(world, index);
+    feelers_review(world, index);
     plan_if_static(world, index);
 }

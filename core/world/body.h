@@ -5,6 +5,7 @@
 
 typedef struct BodyDef {
     Collider collider;
+    Surface surface;
     Traits traits;
     State state;
 } BodyDef;
@@ -13,6 +14,9 @@ BodyDef default_body(ShapeKind kind);
 
 /// Takes over the definition's finished shape. Returns the body's index, or NONE if memory runs out.
 int body_create(World *world, const BodyDef *def);
+
+/// Announces that it leaves every sensor, or that all leave it.
+void body_end_overlaps(World *world, int index);
 
 /// Also removes its joints, and detaches what rides on it.
 void body_remove(World *world, int index);
@@ -23,13 +27,14 @@ void body_set_velocity(World *world, int index, const State *state);
 /// Sets the position and rotation from `state`; an attached body stays attached, in its new place.
 void body_set_pose(World *world, int index, const State *state);
 
-/// Sets the traits, the material and the filter from `def`.
+/// Sets the traits, the material, the surface and the filter from `def`. A polygon or a compound that becomes dynamic
+/// moves its centre to its centre of mass.
 void body_set_traits(World *world, int index, const BodyDef *def);
 
 /// Takes over a finished shape.
 void body_set_shape(World *world, int index, const Shape *shape);
 
-/// Detaches it and sets its velocity.
+/// Detaches it, frees it if it has stuck, and sets its velocity.
 void body_launch(World *world, int index, Vec3 vel);
 
 void body_apply_impulse(World *world, int index, Vec3 impulse, Vec3 at);

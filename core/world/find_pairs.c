@@ -2,6 +2,7 @@
 
 #include "collide/time_of_impact.h"
 #include "dynamics/contact.h"
+#include "world/feelers.h"
 #include "world/neighbours.h"
 #include "world/publish.h"
 
@@ -56,8 +57,8 @@ static void visit_tracked(void *context, const int *others, int count)
         // A mate needs no telling, since it will search again no sooner than this body does.
         bool is_mate_of_a = test->mates && is_mate(test, test->b = other);
         if (is_mate_of_a && (is_left_to_other(test) || is_listed(search, other))) continue;
-        bool nears = test->island || tracks_may_meet(own, track);
-        if (nears && track_lasts(track) && !test->island && !is_mate_of_a)
+        bool nears = tracks_may_meet(own, track);
+        if (nears && track_lasts(track) && !is_mate_of_a)
             findings_add(test->world, test->findings, (Finding){FOUND_NEIGHBOUR, test->a, other}, NULL);
         if (nears || (search->overlaps && link_find(&test->world->model, LINK_OVERLAP, test->a, other, NONE)))
             visit(search, other);
@@ -69,7 +70,7 @@ static void test_contacts(World *world, int index)
 {
     FOR_EACH_LINK (link, &world->model, index) {
         if (link->kind != LINK_CONTACT ||
-            pair_bounce(world_body(world, link->bodies[0]), world_body(world, link->bodies[1])) == 0)
+            !pair_rebounds(world_body(world, link->bodies[0]), world_body(world, link->bodies[1]), link->part))
             continue;
         if (world_body(world, link_other(link, index))->unpaired) continue;
         State a = body_state(&world->model, link->bodies[0]), b = body_state(&world->model, link->bodies[1]);
@@ -80,14 +81,17 @@ static void test_contacts(World *world, int index)
     }
 }
 
-/// The broad phase won't pair a sensor with a body that was moved far out of it.
+/// The broad phase won't pair a sensor with a body that was moved far out of it, nor two that are static.
 static void test_overlaps(PairSearch *search)
 {
     FOR_EACH_LINK (link, &search->test.world->model, search->test.a) {
         search->test.b = link_other(link, search->test.a);
         if (link->kind != LINK_OVERLAP) continue;
         const Body *other = world_body(search->test.world, search->test.b);
-        if (!is_left_to_other(&search->test) && !is_near(world_body(search->test.world, search->test.a), other))
+        const Body *own = world_body(search->test.world, search->test.a);
+        bool unseen = !is_near(own, other) || (own->layer == LAYER_STATIC && other->layer == LAYER_STATIC);
+        if (unseen && !is_left_to_other(&search->test) &&
+            link == link_find(&search->test.world->model, LINK_OVERLAP, search->test.a, search->test.b, NONE))
             pair_test(&search->test);
     }
 }
@@ -111,11 +115,6 @@ static void visit_neighbours(PairSearch *search)
         }
         for (int i = 0; i < world->grounds.count; i++) visit(search, world->grounds.items[i]);
     }
-}
-
-void find_strikes(World *world, Island *island, int index, Impact impact)
-{
-    visit_neighbours(&(PairSearch){{world, index, .island = island, .impact = impact}});
 }
 
 /// Nothing need be known of a flight beyond its landing.
@@ -165,6 +164,7 @@ Outlook find_pairs(World *world, int index)
     pair_test_begin(&search.test, world, index, NULL, NULL);
     search_trees(&search);
     if (body->regime == REGIME_HELD && !body->budget.busy) test_contacts(world, index);
+    if (body->carries) feelers_follow(world, index);
     profile_enter(world->model.hooks.profile, before);
     return (Outlook){search.neighbours, search.test.lands};
 }
@@ -191,6 +191,8 @@ void find_island_pairs(World *world, const Island *island)
         int threads = world->model.loan || blocks < FEWEST_SHARED ? 1 : island->threads;
         run_in_parallel(island->bodies.count, BLOCK, threads, search_block, &(WorldIsland){world, island});
         for (int i = 0; i < blocks; i++) findings_apply(world, &world->findings.items[i]);
+        for (int k = 0; world->feelers.count > 0 && k < island->bodies.count; k++)
+            if (island_body(island, k)->carries) feelers_follow(world, island->bodies.items[k]);
     }
     profile_enter(world->model.hooks.profile, before);
 }

@@ -13,7 +13,3 @@ Outlook find_pairs(World *world, int index);
 
 /// The same for all the bodies of an island that has just been given its step.
 void find_island_pairs(World *world, const Island *island);
-
-/// Makes a contact of everything that the body is striking at this very instant, and adds those to the island as
-/// struck.
-void find_strikes(World *world, Island *island, int index, Impact impact);

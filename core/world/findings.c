@@ -8,6 +8,9 @@
 
 static void keep_contact(Model *model, const Link *trial)
 {
+    // The search of a shape's parts may come upon one twice.
+    if (!trial->contact.is_whole && link_find(model, LINK_CONTACT, trial->bodies[0], trial->bodies[1], trial->part))
+        return;
     if (!contact_keep(model, trial)) return;
     for (int end = 0; end < 2; end++) {
         Body *body = model_body(model, trial->bodies[end]);

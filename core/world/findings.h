@@ -16,7 +16,7 @@ typedef struct Finding {
     FindingKind kind;
     int a, b;
     JobKind job;
-    int part;
+    PartId part;
     double time; ///< s
 } Finding;
 

@@ -1,10 +1,14 @@
 #include "world/impact.h"
 
+#include "collide/time_of_impact.h"
 #include "dynamics/budget.h"
 #include "dynamics/detour.h"
 #include "dynamics/impact.h"
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
+#include "world/joint.h"
+#include "world/overlaps.h"
+#include "world/pair_test.h"
 #include "world/plan.h"
 
 // A body may take this many impacts at once, and this many a second after that. Beyond them it stops bouncing and
@@ -31,6 +35,10 @@ static void add_to_wave(World *world, const Job *job)
 {
     Touching touching = {{job_body(job, 0), job_body(job, 1)}, job->part};
     Body *a = world_body(world, touching.bodies[0]), *b = world_body(world, touching.bodies[1]);
+    if (overlap_is_allowed(world, touching.bodies[0], touching.bodies[1], job->part)) {
+        overlap_allow(world, touching.bodies[0], touching.bodies[1], job->part);
+        return;
+    }
     touching.impact.bound =
         body_is_bound(&world->model, touching.bodies[0]) || body_is_bound(&world->model, touching.bodies[1]);
     touching.impact.fresh = world->model.clock.time - greater(a->last_event, b->last_event) > JUST_STRUCK;
@@ -86,20 +94,65 @@ static bool is_alone(const World *world, const Touching *touching)
     return true;
 }
 
+/// Welds a pair, if one is sticky and this is a hit.
+static bool stick(World *world, Touching *touching)
+{
+    int end = sticking_end(world, touching->bodies);
+    if (end == NONE) return false;
+    Manifold manifold;
+    Strike strike;
+    strike.impact = touching->impact;
+    strike_survey(&world->model, touching->bodies, touching->part, &manifold, &strike);
+    if (strike.is_hit)
+        touching->weld = joint_stick(world, touching->bodies[end], touching->bodies[!end], touching->part) + 1;
+    return touching->weld;
+}
+
+static bool is_same_part(void *context, PartId part)
+{
+    return part == ((const Touching *)context)->part;
+}
+
+/// True if the bodies are striking at other parts too, as a ball does in a groove.
+static bool strikes_elsewhere(const World *world, Touching *touching)
+{
+    const Body *a = world_body(world, touching->bodies[0]), *b = world_body(world, touching->bodies[1]);
+    if (shapes_meet_whole(&a->collider.shape, &b->collider.shape)) return false;
+    double now = world->model.clock.time;
+    return isfinite(time_of_impact(&(ImpactQuery){{&a->collider.shape, &a->motion},
+                                                  {&b->collider.shape, &b->motion},
+                                                  now,
+                                                  now,
+                                                  pair_slop(a, b),
+                                                  BOUNCE_SPEED,
+                                                  is_same_part,
+                                                  touching})
+                        .time);
+}
+
+/// False once a sticky body's weld ties the two.
+static bool still_meet(const World *world, const Touching *touching)
+{
+    return !world_body(world, touching->bodies[0])->joint_count ||
+           may_meet(world, touching->bodies[0], touching->bodies[1]);
+}
+
 /// Deals with a pair that needs no solver: one that merely touches, or lone balls. False for any other.
 static bool resolve_simply(World *world, Touching *touching)
 {
     Model *model = &world->model;
     const int *bodies = touching->bodies;
     Body *a = world_body(world, bodies[0]), *b = world_body(world, bodies[1]);
+    if (!still_meet(world, touching)) return true;
     profile_count(model->hooks.profile, TALLY_IMPACTS, 1);
     if (is_dynamic(model, bodies[0]) && is_dynamic(model, bodies[1]))
-        budget_count_impact(model, bodies,
+        budget_count_impact(model, bodies, touching->part,
                             vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel));
     else
-        budget_count_impact(model, bodies, 0);
+        budget_count_impact(model, bodies, touching->part, 0);
     touching->impact.spent = tire(a, model->clock.time);
     touching->impact.spent |= tire(b, model->clock.time);
+    if ((a->surface || b->surface) && stick(world, touching)) return false;
     const Link *known = link_find(model, LINK_CONTACT, bodies[0], bodies[1], touching->part);
     if (known && touching->impact.spent) return true;
     if (known && !known->contact.landed)
@@ -117,7 +170,9 @@ static bool resolve_simply(World *world, Touching *touching)
     strike.impact = touching->impact;
     strike_survey(model, bodies, touching->part, &manifold, &strike);
     bool closes = strike.closing > TOUCH_SPEED;
-    if (closes && !(is_alone(world, touching) && strike_is_simple(model, bodies, &manifold, &strike))) return false;
+    if (closes && !(is_alone(world, touching) && strike_is_simple(model, bodies, &manifold, &strike) &&
+                    !strikes_elsewhere(world, touching)))
+        return false;
     WorldEvent *event = strike_announce(model, bodies, &manifold, &strike);
     for (int end = 0; end < 2; end++)
         if (is_dynamic(model, bodies[end])) body_hold(world, bodies[end]);
@@ -130,23 +185,22 @@ static bool resolve_simply(World *world, Touching *touching)
 static void add_strike(World *world, Island *island, Touching *touching)
 {
     Model *model = &world->model;
+    const int *bodies = touching->bodies;
     if (touching->done) return;
     touching->done = true;
-    if (link_find(model, LINK_CONTACT, touching->bodies[0], touching->bodies[1], touching->part))
-        return; // listed twice
-    Link *link = contact_create(model, touching->bodies[0], touching->bodies[1], touching->part);
+    bool listed_twice = link_find(model, LINK_CONTACT, bodies[0], bodies[1], touching->part);
+    if (!touching->weld && (listed_twice || !still_meet(world, touching))) return;
+    Link *link = touching->weld ? model_link(model, touching->weld - 1)
+                                : contact_create(model, bodies[0], bodies[1], touching->part);
     Tie *tie = link ? island_add_link(island, link) : NULL;
     if (!tie) return;
     tie->struck = true;
     tie->impact = touching->impact;
-    for (int end = 0; end < 2; end++) {
-        int index = touching->bodies[end];
-        const Shape *shape = &world_body(world, index)->collider.shape;
-        island_add_body(island, index);
-        // The queue has only the first part of a compound shape that a body meets.
-        if (shape_is_compound(&world_body(world, touching->bodies[!end])->collider.shape, shape))
-            find_strikes(world, island, index, touching->impact);
-    }
+    for (int end = 0; end < 2; end++) island_add_body(island, bodies[end]);
+    // The queue has only the first two parts that meet.
+    if (!shapes_meet_whole(&world_body(world, bodies[0])->collider.shape,
+                           &world_body(world, bodies[1])->collider.shape))
+        find_strikes(world, island, bodies, touching->impact);
 }
 
 /// An impact passes at once through joints, and through contacts that don't bounce.
@@ -154,7 +208,7 @@ static bool is_brace(const Model *model, const Link *link)
 {
     if (link->kind == LINK_JOINT) return joint_is_rigid(&link->joint);
     return link->kind == LINK_CONTACT && link->contact.touching &&
-           pair_bounce(model_body(model, link->bodies[0]), model_body(model, link->bodies[1])) == 0;
+           !pair_rebounds(model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), link->part);
 }
 
 /// Gathers all the wave's pairs that share a body with `first`, or that braces tie to it. With no bounce, a busy
@@ -162,7 +216,7 @@ static bool is_brace(const Model *model, const Link *link)
 static void gather_strikes(World *world, Island *island, Touching *first)
 {
     const Body *a = world_body(world, first->bodies[0]), *b = world_body(world, first->bodies[1]);
-    int braces = !a->budget.busy && !b->budget.busy ? INT32_MAX : pair_bounce(a, b) > 0 ? BUSY_BRACES : 0;
+    int braces = !a->budget.busy && !b->budget.busy ? INT32_MAX : pair_rebounds(a, b, first->part) ? BUSY_BRACES : 0;
     add_strike(world, island, first);
     for (int k = 0; k < island->bodies.count; k++) {
         int index = island->bodies.items[k];
@@ -248,12 +302,13 @@ static void resolve_together(World *world, Touching *first)
     if (count > 0 && island_board(island)) {
         strike_island(island);
         double end = INFINITY;
-        for (int k = 0; k < count; k++) end = lesser(end, busy_until(world, island->bodies.items[k]));
+        for (int k = 0; k < count && !island->broke; k++) end = lesser(end, busy_until(world, island->bodies.items[k]));
         for (int k = 0; k < island->ties.count; k++) {
             Link *link = island_link(island, k);
-            if (island->ties.items[k].struck && !link->contact.touching)
+            if (island->ties.items[k].struck && link->kind == LINK_CONTACT && !link->contact.touching)
                 link_remove(&world->model, link_id(&world->model, link));
         }
+        joints_break(world, island);
         island_release(island);
         if (isfinite(end)) take_detour(world, island->bodies.items, island->states.items, count, end);
         for (int k = 0; k < count && isinf(end); k++)

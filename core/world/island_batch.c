@@ -23,8 +23,8 @@ static Status finish(World *world)
     run_in_parallel(count, 1, threads, work, world);
     Status status = STATUS_OK;
     for (int i = 0; i < count; i++) { // every motion is set before any pair is tested
-        step_commit(world, islands[i]);
-        if (islands[i]->status != STATUS_OK) status = islands[i]->status;
+        Status own = step_commit(world, islands[i]);
+        if (own != STATUS_OK) status = own;
     }
     for (int i = 0; i < count; i++) step_look_ahead(world, islands[i]);
     world_check(world, status != STATUS_NO_MEMORY);

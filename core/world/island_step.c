@@ -6,6 +6,7 @@
 #include "dynamics/update_contacts.h"
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
+#include "world/joint.h"
 #include "world/plan.h"
 #include "world/publish.h"
 
@@ -26,14 +27,16 @@ static void commit_range(void *context, int64_t first, int64_t end)
     }
 }
 
-void step_commit(World *world, Island *island)
+Status step_commit(World *world, Island *island)
 {
     if (island->status != STATUS_OK) {
         for (int k = 0; k < island->bodies.count; k++) body_hold(world, island->bodies.items[k]);
-        return;
+        joints_break(world, island);
+        return island->status == STATUS_NO_ANSWER ? STATUS_OK : island->status;
     }
     if (isfinite(island->end)) step_set_motions(island);
     island_for_each(island, island->bodies.count, commit_range, &(WorldIsland){world, island});
+    return STATUS_OK;
 }
 
 static double next_poll(const Model *model)
@@ -87,8 +90,7 @@ static Status step_held(World *world, Island *island)
     } else {
         step_work(island);
     }
-    Status status = island->status;
-    step_commit(world, island);
+    Status status = step_commit(world, island);
     step_look_ahead(world, island);
     return status;
 }

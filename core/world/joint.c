@@ -1,5 +1,18 @@
 #include "world/joint.h"
 
+JointDef default_joint(JointKind kind)
+{
+    bool sprung = kind == JOINT_WHEEL;
+    return (JointDef){kind, .anchors = {{NAN, 0, 0}, {NAN, 0, 0}}, .axis = {kind == JOINT_BALL ? NAN : 0, 0, 1},
+                      .along = {!sprung, sprung, 0},
+                      .traits = {.length = NAN,
+                                 .stiffness = sprung ? NAN : 100,
+                                 .damping = sprung ? NAN : 0,
+                                 .min = -INFINITY,
+                                 .max = INFINITY,
+                                 .strength = -1}};
+}
+
 static void wake_ends(World *world, const Link *link)
 {
     for (int end = 0; end < 2; end++)
@@ -16,7 +29,7 @@ int joint_create(World *world, const JointDef *def)
     Link *link = link_create(&world->model, LINK_JOINT, def->bodies[0], def->bodies[1], 0);
     if (!link) return NONE;
     Joint *joint = &link->joint;
-    *joint = (Joint){.kind = def->kind, .traits = def->traits, .size = INFINITY};
+    *joint = (Joint){.kind = def->kind, .traits = def->traits, .size = INFINITY, .noted = world->model.clock.time};
     Side sides[2];
     joint_sides(&world->model, link, sides);
     for (int end = 0; end < 2; end++) {
@@ -27,6 +40,9 @@ int joint_create(World *world, const JointDef *def)
         if (def->bodies[end] != NONE)
             joint->size = lesser(joint->size, world_body(world, def->bodies[end])->collider.shape.bounding_radius);
     }
+    joint->along = unrotate(sides[0].state.rot, def->along);
+    joint->across = unrotate(sides[0].state.rot, vunit_or(vcross(def->along, vec(0, 0, 1)), vec(1, 0, 0)));
+    joint_note(joint, sides);
     wake_ends(world, link);
     return link_id(&world->model, link);
 }
@@ -39,6 +55,73 @@ void joint_remove(World *world, int id)
 
 void joint_set_traits(World *world, int id, const JointTraits *traits)
 {
-    model_link(&world->model, id)->joint.traits = *traits;
+    Link *link = model_link(&world->model, id);
+    Side sides[2];
+    joint_sides(&world->model, link, sides);
+    joint_note(&link->joint, sides);
+    link->joint.traits = *traits;
     wake_ends(world, model_link(&world->model, id));
+}
+
+static void announce_break(World *world, int id)
+{
+    Model *model = &world->model;
+    const Link *link = model_link(model, id);
+    int body = link->bodies[link->bodies[1] != NONE];
+    WorldEvent *event = model_notify(model, EVENT_BREAK, body, body);
+    if (!event) return;
+    Side sides[2];
+    joint_sides(model, link, sides);
+    event->joint = id;
+    event->joint_generation = link->generation;
+    event->point = joint_anchor(&link->joint, sides, 1);
+    event->force = link->joint.forces[1];
+}
+
+void joints_break(World *world, const Island *island)
+{
+    for (int k = 0; island->broke && k < island->ties.count; k++) {
+        if (!island->ties.items[k].is_joint || !island_link(island, k)->joint.broken) continue;
+        announce_break(world, island->ties.items[k].link);
+        joint_remove(world, island->ties.items[k].link);
+    }
+}
+
+static const Link *find_stuck(const World *world, int index)
+{
+    FOR_EACH_LINK (link, &world->model, index)
+        if (link->kind == LINK_JOINT && link->joint.stuck && link->bodies[1] == index) return link;
+    return NULL;
+}
+
+// A sticky body that can't move holds all that hits it, as flypaper does.
+int sticking_end(const World *world, const int bodies[2])
+{
+    for (int end = 0; end < 2; end++) {
+        const Body *other = world_body(world, bodies[!end]);
+        bool sticks = surface_of(world_body(world, bodies[end])).sticky ||
+                      (surface_of(other).sticky && other->traits.kind != KIND_DYNAMIC);
+        if (sticks && is_dynamic(&world->model, bodies[end]) && !find_stuck(world, bodies[end])) return end;
+    }
+    return NONE;
+}
+
+int joint_stick(World *world, int index, int host, PartId part)
+{
+    JointDef def = default_joint(JOINT_WELD);
+    def.bodies[0] = host;
+    def.bodies[1] = index;
+    weld_type.place(&world->model, &def,
+                    (Vec3[]){body_state(&world->model, host).pos, body_state(&world->model, index).pos});
+    int id = joint_create(world, &def);
+    if (!world_check(world, id != NONE)) return NONE;
+    model_link(&world->model, id)->part = part;
+    model_link(&world->model, id)->joint.stuck = true;
+    return id;
+}
+
+void joints_unstick(World *world, int index)
+{
+    const Link *link = world_body(world, index)->joint_count > 0 ? find_stuck(world, index) : NULL;
+    if (link) joint_remove(world, link_id(&world->model, link));
 }

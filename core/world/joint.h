@@ -3,9 +3,24 @@
 
 #include "world/body.h"
 
+/// What is NaN is for the kind's `place` to fill in.
+JointDef default_joint(JointKind kind);
+
 /// Returns the link's id, or NONE if memory runs out.
 int joint_create(World *world, const JointDef *def);
 
 void joint_remove(World *world, int id);
 
 void joint_set_traits(World *world, int id, const JointTraits *traits);
+
+/// Removes the island's joints that are `broken`, and announces them.
+void joints_break(World *world, const Island *island);
+
+/// Of two bodies that meet, the one that would stick to the other, as 0 or 1; or NONE.
+int sticking_end(const World *world, const int bodies[2]);
+
+/// Welds a body to what it has just hit. Returns as joint_create does.
+int joint_stick(World *world, int index, int host, PartId part);
+
+/// Frees a body from what it stuck to.
+void joints_unstick(World *world, int index);

@@ -2,6 +2,7 @@
 
 #include "collide/time_of_impact.h"
 #include "dynamics/contact.h"
+#include "world/overlaps.h"
 #include "world/speculation.h"
 
 static bool ignores(const Filter *a, const Filter *b)
@@ -11,15 +12,22 @@ static bool ignores(const Filter *a, const Filter *b)
     return false;
 }
 
-bool may_meet(const World *world, int a, int b)
+bool filters_allow(const Body *first, int a, const Body *second, int b)
 {
-    const Body *first = world_body(world, a), *second = world_body(world, b);
     if (ignores(&first->collider.filter, &second->collider.filter) ||
         ignores(&second->collider.filter, &first->collider.filter))
         return false;
+    return !(first->traits.is_feeler && first->carrier == b) && !(second->traits.is_feeler && second->carrier == a);
+}
+
+bool may_meet(const World *world, int a, int b)
+{
+    const Body *first = world_body(world, a), *second = world_body(world, b);
+    if (!filters_allow(first, a, second, b)) return false;
     if (first->collider.filter.sensor || second->collider.filter.sensor)
         return first->collider.filter.sensor != second->collider.filter.sensor &&
-               (first->traits.kind != KIND_STATIC || second->traits.kind != KIND_STATIC);
+               (first->traits.kind != KIND_STATIC || second->traits.kind != KIND_STATIC ||
+                link_find(&world->model, LINK_OVERLAP, a, b, NONE));
     if (first->traits.kind != KIND_DYNAMIC && second->traits.kind != KIND_DYNAMIC) return false;
     int owner = link_owner(&world->model, a, b);
     if (!first->joint_count || !second->joint_count) return true;
@@ -30,10 +38,27 @@ bool may_meet(const World *world, int a, int b)
     return true;
 }
 
-static bool is_known(void *context, int part)
+static bool has_contact(void *context, PartId part)
 {
     const PairTest *test = context;
-    return link_find(&test->world->model, test->known, test->a, test->b, part);
+    return link_find(&test->world->model, LINK_CONTACT, test->a, test->b, part);
+}
+
+static bool has_overlap(void *context, PartId part)
+{
+    const PairTest *test = context;
+    return link_find(&test->world->model, LINK_OVERLAP, test->a, test->b, part);
+}
+
+static bool has_link(void *context, PartId part)
+{
+    return has_contact(context, part) || has_overlap(context, part);
+}
+
+static bool is_no_strike(void *context, PartId part)
+{
+    const PairTest *test = context;
+    return has_link(context, part) || overlap_is_allowed(test->world, test->a, test->b, part);
 }
 
 static ImpactQuery query_for(PairTest *test)
@@ -45,7 +70,7 @@ static ImpactQuery query_for(PairTest *test)
                          lesser(a->window_end, b->window_end),
                          pair_slop(a, b),
                          1e-9,
-                         is_known,
+                         has_contact,
                          test};
 }
 
@@ -56,82 +81,74 @@ static void schedule(const PairTest *test, JobKind kind, Touch touch)
     findings_add(test->world, test->findings, job, NULL);
 }
 
-/// Only the pair's first crossing is queued; handling it scans the pair again.
-static void test_sensor(PairTest *test)
+/// When the first of the pair's overlaps ends.
+static Touch first_parting(const PairTest *test, const ImpactQuery *query)
 {
-    test->known = LINK_OVERLAP;
-    ImpactQuery query = query_for(test);
-    Touch first = time_of_impact(&query);
+    Touch first = {INFINITY, 0, true};
     int owner = link_owner(&test->world->model, test->a, test->b);
     FOR_EACH_LINK (link, &test->world->model, owner) {
         if (link->kind != LINK_OVERLAP || link_other(link, owner) != test->a + test->b - owner) continue;
-        Touch parting = time_of_parting(&query, link->part);
+        Touch parting = time_of_parting(query, link->part);
         if (parting.time < first.time) first = parting;
     }
-    schedule(test, JOB_SENSE, first);
+    return first;
+}
+
+/// Only the pair's first crossing is queued; handling it scans the pair again.
+static void test_sensor(PairTest *test)
+{
+    ImpactQuery query = query_for(test);
+    query.skip = has_overlap;
+    Touch entry = time_of_impact(&query), parting = first_parting(test, &query);
+    schedule(test, JOB_SENSE, parting.time < entry.time ? parting : entry);
 }
 
 static void test_solids(PairTest *test)
 {
     World *world = test->world;
     const Body *a = world_body(world, test->a), *b = world_body(world, test->b);
-    test->known = LINK_CONTACT;
     ImpactQuery query = query_for(test);
-    if (test->knows_contacts && shapes_meet_whole(&a->collider.shape, &b->collider.shape)) query.skip = NULL;
-    if (is_speculative(a, b)) {
-        schedule(test, JOB_TOUCH, speculate(test, &query));
-        return;
-    }
+    bool one_way = is_one_way(a) || is_one_way(b), speculative = is_speculative(a, b);
+    if (one_way)
+        query.skip = has_link;
+    else if (test->knows_contacts && shapes_meet_whole(&a->collider.shape, &b->collider.shape))
+        query.skip = NULL;
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.
     if (a->regime == REGIME_HELD || b->regime == REGIME_HELD) query.closing = -1e-6;
-    Touch touch = time_of_impact(&query);
-    test->lands |=
-        b->collider.shape.kind == SHAPE_GROUND && touch.certain && touch.time <= a->window_end && isfinite(touch.time);
-    schedule(test, JOB_TOUCH, touch);
+    Touch touch = speculative ? speculate(test, &query) : time_of_impact(&query);
+    Touch parting = one_way ? first_parting(test, &query) : touch;
+    if (parting.time < touch.time)
+        schedule(test, JOB_SENSE, parting);
+    else
+        schedule(test, JOB_TOUCH, touch);
+    test->lands |= b->collider.shape.kind == SHAPE_GROUND && !one_way && touch.certain && touch.time <= a->window_end &&
+                   isfinite(touch.time);
 }
 
-static void test_instant(PairTest *test)
+void find_strikes(World *world, Island *island, const int bodies[2], Impact impact)
 {
-    World *world = test->world;
-    test->known = LINK_CONTACT;
-    ImpactQuery query = query_for(test);
+    PairTest test = {world, bodies[0], bodies[1]};
+    if (!may_meet(world, test.a, test.b)) return;
+    ImpactQuery query = query_for(&test);
+    if (is_one_way(world_body(world, test.a)) || is_one_way(world_body(world, test.b))) query.skip = is_no_strike;
     query.to = query.from;
     query.closing = BOUNCE_SPEED;
     for (Touch touch = time_of_impact(&query); isfinite(touch.time); touch = time_of_impact(&query)) {
-        Link *link = contact_create(&world->model, test->a, test->b, touch.part);
-        Tie *tie = link ? island_add_link(test->island, link) : NULL;
+        Link *link = contact_create(&world->model, test.a, test.b, touch.part);
+        Tie *tie = link ? island_add_link(island, link) : NULL;
         if (!tie) return;
         tie->struck = true;
-        tie->impact = test->impact;
-        island_add_body(test->island, test->b);
+        tie->impact = impact;
     }
 }
 
 void pair_test(PairTest *test)
 {
-    if (!may_meet(test->world, test->a, test->b)) return;
-    bool sensed = world_body(test->world, test->a)->collider.filter.sensor ||
-                  world_body(test->world, test->b)->collider.filter.sensor;
-    if (!test->island)
-        (sensed ? test_sensor : test_solids)(test);
-    else if (!sensed)
-        test_instant(test);
+    if (may_meet(test->world, test->a, test->b))
+        (is_sensed(test->world, test->a, test->b) ? test_sensor : test_solids)(test);
 }
 
 void test_pair(World *world, int a, int b)
 {
     pair_test(&(PairTest){.world = world, .a = a, .b = b});
-}
-
-void cross_sensor(World *world, int a, int b, int part)
-{
-    const Link *link = link_find(&world->model, LINK_OVERLAP, a, b, part);
-    if (link) {
-        link_remove(&world->model, link_id(&world->model, link));
-        if (!link_find(&world->model, LINK_OVERLAP, a, b, NONE)) model_notify(&world->model, EVENT_LEAVE, a, b);
-    } else {
-        if (!link_find(&world->model, LINK_OVERLAP, a, b, NONE)) model_notify(&world->model, EVENT_ENTER, a, b);
-        world_check(world, link_create(&world->model, LINK_OVERLAP, a, b, part));
-    }
-    test_pair(world, a, b);
 }

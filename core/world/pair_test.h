@@ -9,12 +9,19 @@ typedef struct PairTest {
     int a, b;
     const Island *mates; ///< If set, the island of `a`, whose bodies all search at once.
     Findings *findings;  ///< Set with `mates`.
-    Island *island;      ///< If set, the test is for what is striking now, as `impact` says.
-    Impact impact;
-    bool lands;          ///< `a` has been found to strike the ground within its window.
-    LinkKind known;      ///< Parts with a link of this kind are not searched for a touch.
+
+    bool lands; ///< `a` has been found to strike the ground within its window.
+
     bool knows_contacts; ///< It is given no pair whose one part has a contact.
 } PairTest;
+
+/// False if one ignores the other's tag, or is a feeler that follows it.
+bool filters_allow(const Body *first, int a, const Body *second, int b);
+
+static inline bool is_sensed(const World *world, int a, int b)
+{
+    return world_body(world, a)->collider.filter.sensor || world_body(world, b)->collider.filter.sensor;
+}
 
 /// False if their kinds, their filters or a joint let them pass through each other unnoticed.
 bool may_meet(const World *world, int a, int b);
@@ -25,7 +32,7 @@ static inline void pair_test_begin(PairTest *test, World *world, int a, const Is
     test->a = a;
     test->mates = mates;
     test->findings = findings;
-    test->island = NULL;
+
     test->lands = test->knows_contacts = false;
 }
 
@@ -34,8 +41,9 @@ void pair_test(PairTest *test);
 /// The same, for one pair alone.
 void test_pair(World *world, int a, int b);
 
-/// A body enters or leaves a sensor, now.
-void cross_sensor(World *world, int a, int b, int part);
+/// Makes a contact of all the parts of a pair that are striking at this very instant, and adds those to the island as
+/// struck.
+void find_strikes(World *world, Island *island, const int bodies[2], Impact impact);
 
 static inline bool reaches_ground(const Body *ground, Bounds bounds)
 {

@@ -1,7 +1,11 @@
 #include "world/plan.h"
 
+#include "dynamics/contact.h"
 #include "model/link.h"
+#include "world/feelers.h"
 #include "world/find_pairs.h"
+#include "world/pair_test.h"
+#include "world/probe.h"
 
 bool body_needs_steps(const World *world, int index)
 {
@@ -18,6 +22,38 @@ void plan_record(World *world, int index)
         world_check(world, trail_record(&body->trail, &body->motion, world->model.clock.time, seconds));
 }
 
+typedef struct Room {
+    const World *world;
+    int body;
+    bool taken;
+} Room;
+
+static bool is_obstacle(void *context, int other)
+{
+    const Room *room = context;
+    return !room->taken && other != room->body && !is_sensed(room->world, room->body, other) &&
+           may_meet(room->world, room->body, other);
+}
+
+static void take_room(void *context, UNUSED const Proximity *near)
+{
+    ((Room *)context)->taken = true;
+}
+
+/// Turns `state` to point along its velocity. False, with nothing changed, if that would put it into something.
+static bool align(const World *world, int index, State *state)
+{
+    const Body *body = world_body(world, index);
+    State aligned = {state->pos, aligned_with(state->rot, state->vel), state->vel};
+    Room room = {world, index};
+    bool jumps = vdistance(rotate(aligned.rot, vec(1, 0, 0)), rotate(state->rot, vec(1, 0, 0))) > 1e-9;
+    if (jumps && body->collider.shape.kind != SHAPE_SPHERE)
+        probe_world(world,
+                    &(Probe){&body->collider.shape, aligned, pair_slop(body, body), is_obstacle, take_room, &room});
+    if (!room.taken) *state = aligned;
+    return !room.taken;
+}
+
 /// Starts a new turn, a new piece or both, from the body's present state.
 static Status fly(World *world, int index, bool new_turn, bool new_piece)
 {
@@ -25,6 +61,9 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
     double now = world->model.clock.time;
     State state = body_state(&world->model, index);
     Turn *turn = &body->motion.turn;
+    bool aligns = body_aligns(body), aligned = aligns && align(world, index, &state);
+    if (aligned && !body->tumble && !(body->tumble = malloc(sizeof(Tumble)))) return STATUS_NO_MEMORY;
+    new_turn |= aligns;
     if (new_turn && (world->model.settings.planar || vzero(state.spin) || is_isotropic(&body->inertia))) {
         turn_steady(turn, now, state.rot, state.spin);
     } else if (new_turn) {
@@ -32,21 +71,24 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
         turn_freely(turn, body->tumble, &body->inertia, now, state.rot, state.spin);
     }
 
+    if (aligns && !aligned)
+        turn->span = lesser(turn->span, after(now, now + world->model.settings.dt) - now); // to try again
     // Thrust and lift follow the rotation, so their piece ends with the turn.
     const Traits *traits = &body->traits;
     bool coupled = traits->thrust_function || !vzero(traits->thrust) || traits->projectile.lift != 0;
-    if (!new_piece && !coupled) return STATUS_OK;
+    if (!new_piece && !coupled && !aligned) return STATUS_OK;
     double longest = coupled ? turn->start + turn->span - now : INFINITY;
     if (body->applied.until > now) longest = lesser(longest, body->applied.until - now);
     if (isfinite(longest))
         body->step_control.next =
             body->step_control.next > 0 ? lesser(body->step_control.next, longest) : lesser(longest, 0.1);
-    Pull pull = {&world->model, index, turn};
+    Pull pull = {&world->model, index, turn, aligned};
     ForceModel forces = body_force_model(&pull, state.spin);
     Piece piece;
     Status status = force_model_piece(&forces, &body->step_control, now, state.pos, state.vel, &piece);
     piece.span = lesser(piece.span, longest);
     if (status == STATUS_OK) body->motion.piece = piece;
+    if (status == STATUS_OK && aligned) turn_along(turn, body->tumble, &piece, state.rot);
     return status;
 }
 
@@ -68,7 +110,7 @@ void plan_apex(World *world, int index)
 void plan_renewal(World *world, int index)
 {
     const Body *body = world_body(world, index);
-    if (body->alive && body->regime == REGIME_FREE && isfinite(body->window_end))
+    if (body->alive && body->regime == REGIME_FREE && !body->traits.is_feeler && isfinite(body->window_end))
         world_schedule(world, JOB_RENEW, body->window_end, index, index, 0);
 }
 
@@ -99,6 +141,10 @@ static void open_window(World *world, int index)
 
 Status plan_body(World *world, int index)
 {
+    if (world_body(world, index)->traits.is_feeler) {
+        feeler_plan(world, index);
+        return STATUS_OK;
+    }
     if (body_needs_steps(world, index)) {
         find_pairs(world, index);
         world_schedule(world, JOB_STEP, world->model.clock.time, index, index, 0);

@@ -1,11 +1,16 @@
 #include "world/query.h"
 
 #include "collide/time_of_impact.h"
-#include "flight/fly.h"
+#include "dynamics/contact.h"
 #include "model/link.h"
 #include "world/body.h"
+#include "world/overlaps.h"
+#include "world/pair_test.h"
+#include "world/probe.h"
 
-#define RAY_MARGIN 1e-6 // m: far more than the gap at which a ray touches
+#define SAME_FACING 0.999 // the cosine within which two parts face a body in one way
+#define LOADED_GAP 100    // slops: no contact that bears a load is wider
+#define RAY_MARGIN 1e-6   // m: far more than the gap at which a ray touches
 
 typedef struct Ray {
     const World *world;
@@ -13,6 +18,7 @@ typedef struct Ray {
     double reach;       ///< m
     RayHit first;       ///< Of the bodies tried so far; at `reach` if it has met none.
     const Layer *layer; ///< The one being searched.
+    Ignored ignored;
 } Ray;
 
 /// Of two bodies at one distance the lower index wins, so the order in which they are tried does not matter.
@@ -63,9 +69,19 @@ static bool is_solid(const Body *body)
     return body->alive && !body->collider.filter.sensor && body->regime != REGIME_ATTACHED;
 }
 
+static bool is_ignored(const World *world, const Ignored *ignored, int index)
+{
+    if (ignored->moving && world_body(world, index)->traits.kind != KIND_STATIC) return true;
+    for (int i = 0; i < ignored->tag_count; i++)
+        if (ignored->tags[i] == world_body(world, index)->collider.filter.tag) return true;
+    for (int i = 0; i < ignored->body_count; i++)
+        if (ignored->bodies[i] == index) return true;
+    return false;
+}
+
 static void cast_if_solid(Ray *ray, int index)
 {
-    if (is_solid(world_body(ray->world, index))) cast_at(ray, index);
+    if (is_solid(world_body(ray->world, index)) && !is_ignored(ray->world, &ray->ignored, index)) cast_at(ray, index);
 }
 
 static double cast_at_proxy(void *context, int proxy)
@@ -89,10 +105,10 @@ static void cast_through_trees(Ray *ray)
     for (int i = world->planned; i < world->unplanned.count; i++) cast_if_solid(ray, world->unplanned.items[i]);
 }
 
-RayHit world_raycast(const World *world, Vec3 from, Vec3 way, double reach)
+RayHit world_raycast(const World *world, Vec3 from, Vec3 way, double reach, Ignored ignored)
 {
     reach = lesser(reach, PLANE_SIZE);
-    Ray ray = {world, from, way, reach, {.body = NONE, .distance = reach}};
+    Ray ray = {world, from, way, reach, {.body = NONE, .distance = reach}, .ignored = ignored};
     bool trees_serve = !world->model.out_of_memory && vmost(vabs(from)) + reach < TREE_RANGE;
     if (trees_serve) cast_through_trees(&ray);
     for (int i = 0; !trees_serve && i < world->model.bodies.count; i++) cast_if_solid(&ray, i);
@@ -110,102 +126,124 @@ double body_extent(const World *world, int body, Vec3 axis)
     return ray.first.body == NONE ? 0 : outside - ray.first.distance;
 }
 
-Vec3 blast_impulse(const World *world, int body, Vec3 pos, double radius, double impulse)
+typedef struct Survey {
+    const World *world;
+    int body;
+    Ignored ignored;
+    BodyList *bodies;
+    Touchpoints *touchpoints;
+    bool failed; ///< Memory ran out.
+} Survey;
+
+static bool is_wanted(void *context, int body)
+{
+    const Survey *survey = context;
+    return !is_ignored(survey->world, &survey->ignored, body);
+}
+
+static void list_body(void *context, const Proximity *near)
+{
+    Survey *survey = context;
+    BodyList *list = survey->bodies;
+    if (list->count == 0 || list->items[list->count - 1] != near->body) survey->failed |= !array_push(list, near->body);
+}
+
+bool world_overlap(const World *world, const Shape *shape, const State *place, Ignored ignored, BodyList *found)
+{
+    Survey survey = {world, NONE, ignored, found};
+    Probe probe = {shape, *place, 0, is_wanted, list_body, &survey};
+    probe_world(world, &probe);
+    for (int i = 0; world->attached > 0 && i < world->model.bodies.count; i++)
+        if (world_body(world, i)->alive && world_body(world, i)->parent != NONE && is_wanted(&survey, i))
+            probe_body(world, &probe, i);
+    return !survey.failed;
+}
+
+static bool may_touch(void *context, int other)
+{
+    const Survey *survey = context;
+    return other != survey->body && !is_sensed(survey->world, survey->body, other) &&
+           may_meet(survey->world, survey->body, other);
+}
+
+static void add_touchpoint(Survey *survey, Touchpoint new)
+{
+    for (int i = 0; i < survey->touchpoints->count; i++) {
+        Touchpoint *old = &survey->touchpoints->items[i];
+        if (old->other != new.other || vdot(old->normal, new.normal) < SAME_FACING) continue;
+        old->weight += new.weight;
+        old->point = vlerp(old->point, new.point, new.weight / old->weight);
+        old->force = vadd(old->force, new.force);
+        return;
+    }
+    survey->failed |= !array_push(survey->touchpoints, new);
+}
+
+static void list_touchpoint(void *context, const Proximity *near)
+{
+    Survey *survey = context;
+    const Model *model = &survey->world->model;
+    const Body *own = model_body(model, survey->body), *other = model_body(model, near->body);
+    const Link *link = link_find(model, LINK_CONTACT, survey->body, near->body, near->part);
+    Touchpoint found = {near->body};
+    for (int i = 0; link && i < link->contact.manifold.count; i++) {
+        const ContactPoint *point = &link->contact.points[i];
+        Vec3 force = vmadd(point->friction, link->contact.manifold.points[i].normal, point->load);
+        found.force = vmadd(found.force, force, link->bodies[1] == survey->body ? 1 : -1);
+    }
+    double slop = pair_slop(own, other);
+    if (near->gap.distance > 2 * slop && vzero(found.force)) return;
+    if (link_find(model, LINK_OVERLAP, survey->body, near->body, near->part) ||
+        overlap_is_allowed(survey->world, survey->body, near->body, near->part))
+        return;
+    Manifold manifold;
+    manifold_sliding(&near->solids[0], &near->solids[1], slop, &manifold);
+    for (const ManifoldPoint *gap = manifold.points; gap < manifold.points + manifold.count; gap++) {
+        if (gap->distance > greater(manifold.distance, 0) + slop) continue;
+        if (found.weight++ == 0) found.normal = vneg(gap->normal);
+        found.point = vlerp(found.point, gap->point, 1 / found.weight);
+    }
+    add_touchpoint(survey, found);
+}
+
+bool body_touchpoints(const World *world, int body, Touchpoints *found)
+{
+    const Body *own = world_body(world, body);
+    Survey survey = {world, body, .touchpoints = found};
+    if (is_solid(own))
+        probe_world(world, &(Probe){&own->collider.shape, body_state(&world->model, body),
+                                    LOADED_GAP * pair_slop(own, own), may_touch, list_touchpoint, &survey});
+    return !survey.failed;
+}
+
+static void keep_nearest(void *context, const Proximity *near)
+{
+    Separation *nearest = context;
+    if (near->gap.distance < nearest->distance) *nearest = near->gap;
+}
+
+Vec3 blast_impulse(const World *world, int body, const Blast *blast, Vec3 *at)
 {
     if (!is_solid(world_body(world, body)) || !is_dynamic(&world->model, body)) return VEC_ZERO;
-    Vec3 offset = vsub(body_state(&world->model, body).pos, pos), way = vunit(offset);
-    double distance = vlength(offset);
-    if (distance >= radius || distance == 0) return VEC_ZERO;
-    int seen = world_raycast(world, pos, way, distance).body;
-    return seen == body || seen == NONE ? vscale(way, impulse * (1 - distance / radius)) : VEC_ZERO;
-}
-
-static Status follow(World *copy, const Throw *throw, WorldEvents *hits)
-{
-    Clock until = clock_add(copy->model.clock, throw->duration);
-    for (Stop stop = STOP_PAUSED; stop != STOP_ARRIVED && (throw->hits == 0 || hits->count < throw->hits);) {
-        WorldEvent event;
-        Status status = world_advance(copy, until, &stop, &event);
-        if (status != STATUS_OK) return status;
-        if (copy->model.hooks.carry_on && !copy->model.hooks.carry_on(copy->model.hooks.context))
-            return STATUS_CALLBACK_FAILED;
-        if (stop == STOP_EVENT && !array_push(hits, event)) return STATUS_NO_MEMORY;
-        if (world_body(copy, throw->body)->trail.path.entries.count > 10 * PATH_MAX_PIECES) return STATUS_TOO_LONG;
+    *at = body_state(&world->model, body).pos;
+    Vec3 way = vunit(vsub(*at, blast->pos));
+    double distance = vdistance(*at, blast->pos);
+    if (blast->by_surface) {
+        Separation nearest = {INFINITY};
+        probe_body(world,
+                   &(Probe){&(Shape){.kind = SHAPE_SPHERE},
+                            {blast->pos, QUAT_IDENTITY},
+                            blast->radius,
+                            .visit = keep_nearest,
+                            &nearest},
+                   body);
+        if (nearest.distance > 0) way = nearest.normal; // from inside, it pushes toward the centre
+        distance = greater(nearest.distance, 0);
+        *at = vmadd(blast->pos, way, distance);
     }
-    return STATUS_OK;
-}
-
-Status world_predict(World *world, const Throw *throw, Path *path, WorldEvents *hits)
-{
-    World copy;
-    if (!world_borrow(&copy, world)) return STATUS_NO_MEMORY;
-    world_body(&copy, throw->body)->watch = 1U << EVENT_HIT;
-    copy.recording = throw->body;
-    body_detach(&copy, throw->body);
-    State state = body_state(&copy.model, throw->body);
-    if (throw->sets_vel) state.vel = throw->vel;
-    if (throw->sets_spin) state.spin = throw->spin;
-    if (throw->sets_vel || throw->sets_spin) body_set_velocity(&copy, throw->body, &state);
-
-    Body *body = world_body(&copy, throw->body);
-    Status status = path_append(&body->trail.path, &body->motion.piece) ? follow(&copy, throw, hits) : STATUS_NO_MEMORY;
-    *path = body->trail.path;
-    body->trail.path = (Path){0};
-    path->start = world->model.clock;
-    path->end = copy.model.clock.time;
-    world_free(&copy);
-    return status;
-}
-
-#define FORECAST_SAMPLES 120
-#define FORECAST_EFFORT 12000
-
-static Bounds moving_bounds(const World *world, bool flights_only)
-{
-    Bounds bounds = BOUNDS_EMPTY;
-    const Layer *moving = &world->broad.layers[LAYER_MOVING];
-    for (int proxy = 0; proxy < moving->bodies.count; proxy++) {
-        int i = moving->bodies.items[proxy];
-        const Body *body = world_body(world, i);
-        if (!is_dynamic(&world->model, i) || (flights_only && body->regime != REGIME_FREE)) continue;
-        State state = body_state(&world->model, i);
-        bounds = bounds_join(
-            bounds, bounds_sum(shape_bounds(&body->collider.shape, state.rot), bounds_around(state.pos, VEC_ZERO)));
-    }
-    return bounds;
-}
-
-/// Of the fixed points that joints hang from.
-static Bounds anchor_bounds(const World *world)
-{
-    Bounds bounds = BOUNDS_EMPTY;
-    for (int i = 0; i < world->model.links.count; i++) {
-        const Link *link = model_link(&world->model, i);
-        for (int end = 0; end < 2 && link->kind == LINK_JOINT; end++)
-            if (link->bodies[end] == NONE) bounds = bounds_include(bounds, link->joint.anchors[end]);
-    }
-    return bounds;
-}
-
-Bounds world_forecast(World *world, const Forecast *forecast)
-{
-    Bounds bounds = bounds_join(moving_bounds(world, forecast->flights_only), anchor_bounds(world));
-    World copy;
-    if (forecast->until <= world->model.clock.time || !world_borrow(&copy, world)) return bounds;
-    unsigned watch = forecast->ending == NONE ? 0 : 1U << forecast->ending;
-    copy.recording = copy.model.bodies.count; // no body keeps a trail
-    world_watch(&copy, forecast->body, watch);
-    double start = world->model.clock.time, share = 0;
-    Stop stop = STOP_ARRIVED;
-    for (copy.effort = 0; copy.effort < FORECAST_EFFORT && stop != STOP_EVENT && (share < 1 || stop == STOP_PAUSED);
-         copy.effort += copy.broad.layers[LAYER_MOVING].bodies.count / 8) {
-        if (stop == STOP_ARRIVED) share += 1.0 / FORECAST_SAMPLES;
-        WorldEvent event; // The samples are densest at first, in case the end comes early.
-        if (world_advance(&copy, (Clock){start + (forecast->until - start) * square(lesser(share, 1)), 0}, &stop,
-                          &event) != STATUS_OK)
-            break;
-        bounds = bounds_join(bounds, moving_bounds(&copy, forecast->flights_only));
-    }
-    world_free(&copy);
-    return bounds;
+    if (distance >= blast->radius || vzero(way)) return VEC_ZERO;
+    RayHit seen = world_raycast(world, blast->pos, way, distance, (Ignored){0});
+    bool sheltered =
+        seen.body != body && seen.body != NONE && !(blast->by_surface && seen.distance > distance - RAY_MARGIN);
+    return sheltered ? VEC_ZERO : vscale(way, blast->impulse * (1 - distance / blast->radius));
 }

@@ -1,6 +1,7 @@
 // What the world has to do next, in order of time.
 #pragma once
 
+#include "collide/shape.h"
 #include "math/array.h"
 
 #include <stdint.h>
@@ -8,7 +9,7 @@
 /// At one instant, jobs happen in this order.
 typedef enum JobKind {
     JOB_TOUCH,   ///< Two bodies meet.
-    JOB_SENSE,   ///< A body enters or leaves a sensor.
+    JOB_SENSE,   ///< A body enters or leaves a sensor, or is clear of a one-way body.
     JOB_RECHECK, ///< The search for one of those goes on.
     JOB_APEX,
     JOB_RENEW, ///< A free body reaches the end of its piece or of its swept bounds.
@@ -23,11 +24,11 @@ typedef enum JobKind {
 typedef struct Job {
     double time;    ///< Not negative.
     uint64_t order; ///< Its kind, its bodies and the end of its part, which settle ties in that order.
-    int part;
+    PartId part;
     unsigned stamps[2]; ///< The job is void once either body's stamp has moved on.
 } Job;
 
-static inline uint64_t job_order(JobKind kind, int a, int b, int part)
+static inline uint64_t job_order(JobKind kind, int a, int b, PartId part)
 {
     return (((uint64_t)kind << BODY_BITS | (uint64_t)a) << BODY_BITS | (uint64_t)b) << PART_BITS |
            ((uint64_t)part & ((1U << PART_BITS) - 1));

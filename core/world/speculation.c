@@ -7,6 +7,7 @@
 typedef struct Prospect {
     World *world;
     Findings *findings;
+    const ImpactQuery *query;
     int bodies[2];
     State states[2]; ///< At the end of the step.
     double reach;    ///< m: bodies farther apart than this can't meet in the next step
@@ -33,7 +34,7 @@ Track look_ahead(const Model *model, Body *body)
                       body->collider.shape.bounding_radius + margin / 2 + doubt);
 }
 
-static bool is_within(const Prospect *prospect, int part, double distance)
+static bool is_within(const Prospect *prospect, PartId part, double distance)
 {
     Meeting meeting;
     meeting_place(&meeting, &prospect->world->model, prospect->bodies, part, &prospect->states[0],
@@ -41,7 +42,7 @@ static bool is_within(const Prospect *prospect, int part, double distance)
     return !separated_by(&meeting.solids[0], &meeting.solids[1], distance);
 }
 
-static void add_contact(const Prospect *prospect, int part)
+static void add_contact(const Prospect *prospect, PartId part)
 {
     const Model *model = &prospect->world->model;
     Link trial;
@@ -53,22 +54,25 @@ static void add_contact(const Prospect *prospect, int part)
         findings_add(prospect->world, prospect->findings, (Finding){FOUND_CONTACT}, &trial);
 }
 
-static void try_part(void *context, int part)
+static void try_part(void *context, PartId part, UNUSED double from, UNUSED double to)
 {
     const Prospect *prospect = context;
-    if (!link_find(&prospect->world->model, LINK_CONTACT, prospect->bodies[0], prospect->bodies[1], part) &&
-        is_within(prospect, part, prospect->reach))
+    if (!prospect->query->skip(prospect->query->context, part) && is_within(prospect, part, prospect->reach))
         add_contact(prospect, part);
 }
 
-/// The second body is static, and has many parts.
-static void try_parts(Prospect *prospect)
+/// For bodies that do not meet whole.
+static void try_parts(Prospect *prospect, double size)
 {
-    const Shape *shape = &world_body(prospect->world, prospect->bodies[1])->collider.shape;
-    Shape swept = {.kind = SHAPE_BOX, .bounds = world_body(prospect->world, prospect->bodies[0])->bounds};
-    swept.bounds = bounds_sum(swept.bounds, bounds_around(vneg(prospect->states[1].pos), VEC_ZERO));
-    shape_types[shape->kind]->visit_parts(shape, shape_bounds(&swept, quat_inverse(prospect->states[1].rot)), try_part,
-                                          prospect);
+    const Model *model = &prospect->world->model;
+    Motion onward[2];
+    for (int end = 0; end < 2; end++) motion_coast(&onward[end], 0, &prospect->states[end]);
+    search_parts(&(PartSearch){{prospect->query->a.shape, &onward[0]},
+                               {prospect->query->b.shape, &onward[1]},
+                               surprise_margin(model, size),
+                               try_part,
+                               prospect},
+                 0, LOOK_AHEAD * model->settings.dt);
 }
 
 Touch speculate(const PairTest *test, const ImpactQuery *query)
@@ -80,11 +84,11 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
     const Piece *pieces[] = {&first->motion.piece, &second->motion.piece};
     double end = first->window_end, seconds = end - model->clock.time, size = pair_size(first, second);
     Touch touch = {INFINITY, 0, true};
-    bool compound = shape_is_compound(&second->collider.shape, &first->collider.shape);
-    if (!compound && query->skip && link_find(model, LINK_CONTACT, a, b, 0)) return touch;
+    bool compound = !shapes_meet_whole(&first->collider.shape, &second->collider.shape);
+    if (!compound && query->skip && query->skip(query->context, 0)) return touch;
 
     Prospect prospect = {
-        world, test->findings, {a, b}, {motion_state(&first->motion, end), motion_state(&second->motion, end)}};
+        world, test->findings, query, {a, b}, {motion_state(&first->motion, end), motion_state(&second->motion, end)}};
     double turning = turning_speed(first) + turning_speed(second);
     double middle = end - seconds / 2;
     double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start),
@@ -95,10 +99,10 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
         (vdistance(prospect.states[0].vel, prospect.states[1].vel) + turning) * LOOK_AHEAD * model->settings.dt +
         surprise_margin(model, size);
     if (!compound && !is_within(&prospect, 0, greater(prospect.reach, travel))) return touch;
-    if (travel > HARMLESS_TRAVEL * size) touch = time_of_impact(query);
+    if (travel > HARMLESS_TRAVEL * size || is_one_way(first) || is_one_way(second)) touch = time_of_impact(query);
     if (!touch.certain) return touch;
     if (compound)
-        try_parts(&prospect);
+        try_parts(&prospect, size);
     else
         add_contact(&prospect, 0);
     return touch;

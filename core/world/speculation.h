@@ -5,19 +5,21 @@
 #include "collide/time_of_impact.h"
 #include "world/pair_test.h"
 
-/// True if `a`, which has just been given its step, is to meet `b` that way.
+/// True if `a`, which has just been given its step, is to meet `b` that way. What is sticky sticks at the exact
+/// instant.
 static inline bool is_speculative(const Body *a, const Body *b)
 {
-    if (a->regime != REGIME_STEPPED) return false;
+    if (a->regime != REGIME_STEPPED || (a->surface && a->surface->sticky) || (b->surface && b->surface->sticky))
+        return false;
     if (b->traits.kind != KIND_DYNAMIC || b->regime == REGIME_ASLEEP) return a->budget.busy;
     return b->regime == REGIME_STEPPED && b->window_end == a->window_end && (a->budget.busy || b->budget.busy);
 }
 
-/// The speed, in m/s, that a stepped body's turning gives its surface. A ball's turning changes nothing.
+/// The speed, in m/s, that a stepped body's turning gives its surface.
 static inline double turning_speed(const Body *body)
 {
     const Shape *shape = &body->collider.shape;
-    return shape->kind == SHAPE_SPHERE ? 0 : vlength(body->motion.turn.rate) * shape->bounding_radius;
+    return shape_swing(shape, body->motion.turn.rot, body->motion.turn.rate) * shape->bounding_radius;
 }
 
 /// How far, in metres, a busy body looks beyond the end of its step.

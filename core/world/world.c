@@ -20,6 +20,7 @@ static void free_model(Model *model)
     for (int i = 0; i < model->bodies.count; i++) body_free(model_body(model, i));
     array_free(&model->bodies);
     array_free(&model->links);
+    array_free(&model->attractors);
     array_free(&model->events);
 }
 
@@ -28,6 +29,7 @@ void world_free(World *world)
     (world->model.loan ? loan_end : free_model)(&world->model);
     loan_free(&world->loan);
     array_free(&world->grounds);
+    array_free(&world->feelers);
     array_free(&world->unplanned);
     broad_phase_free(&world->broad);
     array_free(&world->queue);
@@ -51,6 +53,7 @@ static bool copy_around_model(World *copy, const World *world, const Model *mode
     bool owned = layer_own(&copy->broad.layers[LAYER_MOVING]);
     owned &= array_own(&copy->broad.neighbours.lists);
     owned &= array_own(&copy->grounds);
+    owned &= array_own(&copy->feelers);
     owned &= array_own(&copy->unplanned);
     owned &= array_own(&copy->queue);
     return owned;
@@ -63,6 +66,7 @@ bool world_copy(World *copy, const World *world)
     owned &= layer_own(&copy->broad.layers[LAYER_STATIC]);
     owned &= array_own(&copy->model.bodies);
     owned &= array_own(&copy->model.links);
+    owned &= array_own(&copy->model.attractors);
     for (int i = 0; i < copy->model.bodies.count; i++) owned &= body_own(world_body(copy, i));
     if (!owned) world_free(copy);
     return owned;
@@ -109,11 +113,42 @@ void world_watch(World *world, int body, unsigned kinds)
         plan_apex(world, moving->bodies.items[i]);
 }
 
+static void hold_dynamic_bodies(World *world)
+{
+    for (int i = 0; i < world->model.bodies.count; i++)
+        if (world_body(world, i)->alive && is_dynamic(&world->model, i)) body_hold(world, i);
+}
+
 void world_set_settings(World *world, const Settings *settings)
 {
     world->model.settings = *settings;
-    for (int i = 0; i < world->model.bodies.count; i++)
-        if (world_body(world, i)->alive && is_dynamic(&world->model, i)) body_hold(world, i);
+    hold_dynamic_bodies(world);
+}
+
+Attractor *attractor_find(const World *world, unsigned generation)
+{
+    for (int i = 0; i < world->model.attractors.count; i++)
+        if (world->model.attractors.items[i].generation == generation) return &world->model.attractors.items[i];
+    return NULL;
+}
+
+bool attractor_put(World *world, Attractor attractor)
+{
+    Attractor *known = attractor_find(world, attractor.generation);
+    if (known)
+        *known = attractor;
+    else if (!array_push(&world->model.attractors, attractor))
+        return false;
+    hold_dynamic_bodies(world);
+    return true;
+}
+
+void attractor_remove(World *world, unsigned generation)
+{
+    Attractor *gone = attractor_find(world, generation),
+              *end = world->model.attractors.items + --world->model.attractors.count;
+    memmove(gone, gone + 1, (size_t)(end - gone) * sizeof *gone);
+    hold_dynamic_bodies(world);
 }
 
 bool world_is_still(const World *world)
@@ -137,7 +172,7 @@ bool job_stands(const void *world, const Job *job)
            world_body(world, job_body(job, 1))->stamp == job->stamps[1];
 }
 
-void world_schedule(World *world, JobKind kind, double time, int a, int b, int part)
+void world_schedule(World *world, JobKind kind, double time, int a, int b, PartId part)
 {
     if (world->queue.count >= world->queue_limit) {
         queue_filter(&world->queue, job_stands, world);

@@ -8,9 +8,10 @@
 /// A pair that meets in this instant.
 typedef struct Touching {
     int bodies[2];
-    int part;
+    PartId part;
     int next[2]; ///< The next that each body is in, plus one.
     Impact impact;
+    int weld; ///< The joint with which a sticky body has just stuck, plus one.
     bool done;
 } Touching;
 
@@ -21,11 +22,17 @@ typedef struct Errand {
     double margin; ///< with this many metres to spare.
 } Errand;
 
+/// An attached sensor, and the body that senses for it. See feelers.h.
+typedef struct Feeler {
+    int sensor, body, carrier;
+} Feeler;
+
 struct World {
     Model model;
     int free_body;
-    int attached;         ///< How many bodies are attached.
-    ARRAY(int) grounds;   ///< Endless, so kept out of the tree.
+    int attached;       ///< How many bodies are attached.
+    ARRAY(int) grounds; ///< Endless, so kept out of the tree.
+    ARRAY(Feeler) feelers;
     ARRAY(int) unplanned; ///< Held bodies.
     int planned;          ///< How many of those are done.
     BroadPhase broad;
@@ -89,6 +96,13 @@ void world_watch(World *world, int body, unsigned kinds);
 
 void world_set_settings(World *world, const Settings *settings);
 
+/// Adds an attractor, or changes the one of that generation. False if memory runs out.
+bool attractor_put(World *world, Attractor attractor);
+void attractor_remove(World *world, unsigned generation);
+
+/// NULL if it was removed.
+Attractor *attractor_find(const World *world, unsigned generation);
+
 typedef enum Stop {
     STOP_ARRIVED,
     STOP_EVENT,  ///< The clock is at the event's time.
@@ -98,11 +112,14 @@ typedef enum Stop {
 /// Advances toward `until`. After a failure the world stands at the instant of the failure.
 Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event);
 
+/// Takes, ahead of its turn, the first "enter" or "leave" of this body that the script has yet to hear of.
+bool world_take_crossing(World *world, int body, WorldEvent *event);
+
 /// True if nothing will ever change unless a script acts.
 bool world_is_still(const World *world);
 
 /// Queues a job for one body, or for two, under their present stamps.
-void world_schedule(World *world, JobKind kind, double time, int a, int b, int part);
+void world_schedule(World *world, JobKind kind, double time, int a, int b, PartId part);
 
 /// True unless one of the job's bodies has changed its plan.
 bool job_stands(const void *world, const Job *job);

@@ -48,6 +48,8 @@ publish(core.world_methods, { on = events.on, pick = input.pick })
 publish(core.world_methods, require "lob.world.snapshots")
 publish(core.body_methods, { on = events.on, aim = aim, remove = bodies.remove })
 
+publish(core.joint_methods, { on = events.on })
+
 local lob = {
   vec = core.vec,
   direction = core.direction,

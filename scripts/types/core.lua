@@ -19,6 +19,9 @@
 ---@field forecast fun(world: lob.World, time: number, flights_only: boolean, body?: any, event?: any): lob.Vec?, lob.Vec?
 ---@field profile fun(): [string, number][], [string, integer][]
 ---@field remove fun(body: lob.Body)
+---@field moving fun(world: lob.World): lob.Body[], integer
+---@field part fun(world: lob.World, body: lob.Body): string?, lob.Event, lob.Event
+---@field foresee fun(body: lob.Body, seconds: number): lob.Vec, lob.Vec, lob.Rot, lob.Vec
 ---@field extent fun(body: lob.Body, axis: lob.Vec): number
 ---@field launched fun(body: lob.Body): number?, integer
 ---@field forces fun(body: lob.Body, vel: lob.Vec, spin: lob.Vec, force: lob.Vec): lob.Vec, lob.Vec, lob.Vec, lob.Vec
@@ -40,6 +43,7 @@
 ---@field restore fun(world: lob.World, snapshot: lob.Snapshot)
 ---@field world_methods table<string, function>
 ---@field body_methods table<string, function>
+---@field joint_methods table<string, function>
 local core = {}
 
 return core

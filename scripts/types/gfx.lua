@@ -11,6 +11,7 @@
 ---@field text fun(self: Canvas, text: string, x: number, baseline: number, size: number, color: integer, bold?: boolean)
 ---@field measure fun(self: Canvas, text: string, size: number, bold?: boolean): number
 ---@field image fun(self: Canvas, image: lob.Image, x: number, y: number, w: number, h: number)
+---@field backdrop fun(self: Canvas, other: Canvas, left: number, top: number, right: number, bottom: number)
 ---@field look fun(self: Canvas, center: lob.Vec, right: lob.Vec, up: lob.Vec, scale: number, x: number, y: number)
 ---@field project fun(self: Canvas, place: lob.Vec): number, number
 ---@field body fun(self: Canvas, body: lob.Body, time: number, fill: integer, line: integer, grid: number, image?: lob.Image)
@@ -19,8 +20,8 @@
 ---@field depth fun(self: Canvas, body: lob.Body, way: lob.Vec): number
 ---@field energy fun(self: Canvas, body: lob.Body, time: number): number
 ---@field bounds fun(self: Canvas, thing: lob.Body|lob.Path): lob.Vec, lob.Vec
----@field trail fun(self: Canvas, body: lob.Body, time: number, detail: number, color: integer, width: number)
----@field path fun(self: Canvas, path: lob.Path, seconds: number, color: integer, width: number, style?: string)
+---@field trail fun(self: Canvas, body: lob.Body, time: number, detail: number, color: integer, width: number, style?: string, cover?: table)
+---@field path fun(self: Canvas, path: lob.Path, seconds: number, color: integer, width: number, style?: string, cover?: table)
 ---@field joints fun(self: Canvas, world: lob.World, time: number, color: integer)
 ---@field contacts fun(self: Canvas, world: lob.World, color: integer)
 ---@field snapshot fun(self: Canvas, scale: number): lob.Image

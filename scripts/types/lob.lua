@@ -5,7 +5,9 @@
 ---@alias lob.Rotation lob.Rot|number
 ---@alias lob.Color string|number[] A name, "#rrggbb", "#rrggbbaa", or { r, g, b, a } from 0 to 1.
 ---@alias lob.Face "right"|"left"|"up"|"down"|"front"|"back"
----@alias lob.EventName "hit"|"enter"|"leave"|"apex"|"rest"
+---@alias lob.EventName "hit"|"enter"|"leave"|"apex"|"rest"|"break"
+---@alias lob.Combine "min"|"average"|"multiply"|"max"
+---@alias lob.Ignore string|lob.Body|(string|lob.Body)[] Tags or bodies.
 ---@alias lob.InputName "press"|"release"|"move"|"wheel"|"key"|"keyup"|"axis"|"frame"
 
 ---@class lob.Vec
@@ -141,8 +143,41 @@
 ---@field impulse lob.Vec On `body`.
 ---@field face lob.Face Of `body`.
 ---@field other_face lob.Face Of `other`.
+---@field part? string|integer If `body` is a compound: the part's name, or its number.
+---@field other_part? string|integer The same for `other`.
 
----@class lob.BodyOptions: lob.ProjectileKeys
+---@class lob.Break: lob.Event
+---@field joint lob.Joint The one that broke. It has been removed.
+---@field point lob.Vec Where it was.
+---@field force lob.Vec What broke it, in newtons on `b`.
+
+---@class lob.Contact
+---@field other lob.Body What it touches.
+---@field point lob.Vec The middle of where they touch.
+---@field normal lob.Vec Out of `other`.
+---@field force lob.Vec On the body, in newtons, friction included.
+
+---@class lob.ShapeKeys
+---@field hollow? boolean A sphere is a thin shell, and a cylinder a thin tube.
+---@field size? lob.Vector A box's or a terrain's full lengths.
+---@field length? number A cylinder's, along z; or a capsule's, along x between the centres of its ends.
+---@field points? lob.Vector[] A polygon's outline, a chain's or a mesh's corners, or what a hull is wrapped round.
+---@field depth? number A polygon's or a chain's, along z. Default 1.
+---@field tube? number The radius of a ring's tube.
+
+---@class lob.PartOptions: lob.ShapeKeys
+---@field shape "sphere"|"box"|"capsule"|"cylinder"|"hull"|"polygon"|"ring"|string
+---@field pos? lob.Vector In the compound's axes.
+---@field rot? lob.Rotation
+---@field radius? number
+---@field mass? number If no part has one, the compound's is shared by volume.
+---@field bounce? number
+---@field friction? number
+---@field rolling? number
+---@field color? lob.Color
+---@field name? string What a hit calls it.
+
+---@class lob.BodyOptions: lob.ProjectileKeys, lob.ShapeKeys
 ---@field pos? lob.Vector Its centre.
 ---@field rot? lob.Rotation A number is degrees, anticlockwise in the side view.
 ---@field vel? lob.Vector In m/s.
@@ -150,6 +185,13 @@
 ---@field bounce? number From 0 to 1.
 ---@field friction? number The coefficient. A pair uses the smaller; with neither set, 0.5.
 ---@field rolling? number Rolling resistance.
+---@field combine? lob.Combine How a pair's bounce and friction come from its two. The later of its two rules wins.
+---@field kick? number m/s added to the parting speed of what hits it.
+---@field one_way? lob.Vector A direction in its own axes. It stops only what lands on that side.
+---@field surface_vel? lob.Vector Its surface moves, like a belt. In its own axes.
+---@field sticky? boolean It welds itself to the first thing that it hits.
+---@field align? boolean In free flight its x axis follows its velocity.
+---@field fixed_rotation? boolean Nothing turns it.
 ---@field gravity_scale? number Multiplies its gravity.
 ---@field thrust? lob.Vector|fun(t: number): lob.Vector A force in the body's own axes.
 ---@field sensor? boolean It reports what enters and leaves, and touches nothing.
@@ -161,18 +203,45 @@
 ---@field visible? boolean False hides it.
 ---@field trail? number Seconds of its past that are kept and drawn. Default 20.
 ---@field data? any Anything you like.
----@field hollow? boolean A sphere is a thin shell.
----@field size? lob.Vector A box's or a terrain's full lengths.
----@field length? number A capsule's, between the centres of its ends.
----@field points? lob.Vector[] What a hull is wrapped round.
----@field tube? number The radius of a ring's tube.
 ---@field heights? number[]|number[][] A terrain's: a row along x, or rows along z.
+---@field closed? boolean A chain's last point is joined to its first.
+---@field faces? integer[][] A mesh's: each lists its points, from 1.
+---@field file? string A mesh's OBJ or STL file.
+---@field scale? number|lob.Vector Multiplies a mesh's points.
+---@field parts? lob.PartOptions[] A compound's.
 
 ---@class lob.PredictOptions
 ---@field vel? lob.Vector Throw it at this velocity.
 ---@field spin? number|lob.Vector And with this spin.
 ---@field duration? number Default 10.
 ---@field hits? integer End at this hit.
+---@field frozen? boolean Hold every other body still.
+
+---@class lob.BallPredictOptions: lob.BodyOptions, lob.PredictOptions
+---@field from? lob.Vector Where the ball starts.
+
+---@class lob.OverlapOptions
+---@field pos? lob.Vector The centre.
+---@field radius? number Of a ball. Or give `size`.
+---@field size? lob.Vector Of a box.
+---@field rot? lob.Rotation Of the box.
+---@field ignore? lob.Ignore
+
+---@class lob.BlastOptions
+---@field pos? lob.Vector The centre.
+---@field radius? number Default 5.
+---@field impulse? number At the centre, in N·s. Default 10.
+---@field by? "center"|"surface" What of each body it is measured to, and pushes on.
+
+---@class lob.AttractorOptions
+---@field pos? lob.Vector Where it is.
+---@field strength number The acceleration at 1 m: G times a planet's mass.
+
+---@class lob.Attractor
+---@field pos lob.Vec
+---@field strength number
+---@field removed boolean Read-only.
+---@field remove fun(self: lob.Attractor)
 
 --- Vector fields read as lob.Vec, and take any lob.Vector.
 ---@class lob.Body
@@ -184,6 +253,13 @@
 ---@field bounce? number
 ---@field friction? number
 ---@field rolling number
+---@field combine lob.Combine
+---@field kick number
+---@field one_way? lob.Vec
+---@field surface_vel lob.Vec
+---@field sticky boolean
+---@field align boolean
+---@field fixed_rotation boolean
 ---@field gravity_scale number
 ---@field thrust any A vector or a function.
 ---@field force any A vector or a function.
@@ -208,6 +284,8 @@
 ---@field size lob.Vec
 ---@field length number
 ---@field tube number
+---@field depth number
+---@field heights? number[]|number[][]
 ---@field energy number Read-only: kinetic, spin included.
 ---@field momentum lob.Vec Read-only.
 ---@field angular_momentum lob.Vec Read-only.
@@ -215,7 +293,7 @@
 ---@field path lob.Path Read-only: its trail.
 ---@field world lob.World Read-only.
 ---@field parent? lob.Body Read-only: what it is attached to.
----@field shape "ground"|"sphere"|"box"|"capsule"|"hull"|"ring"|"terrain" Read-only.
+---@field shape "ground"|"sphere"|"box"|"capsule"|"hull"|"ring"|"terrain"|"cylinder"|"polygon"|"chain"|"mesh"|"compound" Read-only.
 ---@field removed boolean Read-only.
 ---@field launch fun(self: lob.Body, shot: lob.Shot|lob.Vector) Detaches it and sets its velocity.
 ---@field apply_impulse fun(self: lob.Body, impulse: lob.Vector, at?: lob.Vector) At once. `at` is a place in the world.
@@ -223,7 +301,9 @@
 ---@field aim fun(self: lob.Body, options: lob.AimOptions): lob.Shot?, string? A shot at a target, or nil and the reason.
 ---@field predict fun(self: lob.Body, options?: lob.PredictOptions): lob.Path The path that it would take, bounces included.
 ---@field attach fun(self: lob.Body, parent: lob.Body) It rides on the parent, and collides with nothing.
----@field detach fun(self: lob.Body) Lets go of its parent.
+---@field contacts fun(self: lob.Body): lob.Contact[] What it touches now.
+---@field carve fun(self: lob.Body, hole: { pos: lob.Vector, radius: number }) Cuts a disc out of a static polygon.
+---@field detach fun(self: lob.Body) Lets go of its parent, or of what it has stuck to.
 ---@field remove fun(self: lob.Body) Takes it out of the world.
 ---@field on fun(self: lob.Body, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle Calls `fn` at the instant of each such event.
 
@@ -233,14 +313,19 @@
 ---@field a_pos? lob.Vector Where it is tied to `a`; the centre by default.
 ---@field b_pos? lob.Vector Where it is tied to `b`.
 ---@field length? number By default the present distance.
----@field stiffness? number A spring's, in N/m. Default 100.
----@field damping? number A spring's, in N·s/m.
----@field pos? lob.Vector Where a hinge is.
----@field axis? lob.Vector A hinge's. Default z.
----@field min? number A hinge's lower limit, in degrees.
----@field max? number And its upper.
----@field motor? number Hinges, in rad/s.
+---@field reel? number Metres that a rod or rope takes in each second.
+---@field stiffness? number A spring's or a wheel's, in N/m.
+---@field damping? number A spring's or a wheel's, in N·s/m.
+---@field pos? lob.Vector Where a hinge, a ball joint or a wheel is.
+---@field axis? lob.Vector What a hinge or wheel turns about (z), or a slider runs along (x); the middle of a cone.
+---@field up? lob.Vector The line of a wheel's suspension. Default y.
+---@field cone? number A ball joint's limit, in degrees.
+---@field min? number The lower limit, in degrees; a slider's is in metres.
+---@field max? number And the upper.
+---@field motor? number In rad/s; a slider's is in m/s.
 ---@field torque? number The most that the motor gives.
+---@field max_force? number The same for a slider.
+---@field strength? number The force that breaks it, in newtons.
 
 ---@class lob.Joint
 ---@field length number
@@ -250,6 +335,15 @@
 ---@field max number
 ---@field motor number
 ---@field torque number
+---@field max_force number
+---@field reel number
+---@field cone number
+---@field strength? number
+---@field force lob.Vec Read-only: on `b`, in newtons.
+---@field turned number Read-only: `angle`, with whole turns counted.
+---@field offset number Read-only: how far a slider or a wheel has slid.
+---@field world lob.World Read-only.
+---@field on fun(self: lob.Joint, name: "break", fn: fun(event: lob.Break): any): lob.Handle Calls `fn` when it breaks.
 ---@field angle number Read-only.
 ---@field a_pos lob.Vec Read-only.
 ---@field b_pos lob.Vec Read-only.
@@ -285,10 +379,20 @@
 ---@field hull fun(self: lob.World, options: lob.BodyOptions): lob.Body The convex hull of `points`.
 ---@field ring fun(self: lob.World, options?: lob.BodyOptions): lob.Body A static, level hoop.
 ---@field terrain fun(self: lob.World, options: lob.BodyOptions): lob.Body Static hills, from `heights` or a grey `image`.
+---@field cylinder fun(self: lob.World, options?: lob.BodyOptions): lob.Body A can along z, so that it rolls in the side view.
+---@field polygon fun(self: lob.World, options: lob.BodyOptions): lob.Body An outline of `points` in x and y, concave or not.
+---@field chain fun(self: lob.World, options: lob.BodyOptions): lob.Body A static wall along `points`.
+---@field mesh fun(self: lob.World, options: lob.BodyOptions): lob.Body Triangles, from `points` and `faces` or from a `file`.
+---@field compound fun(self: lob.World, options: lob.BodyOptions): lob.Body One body made of several `parts`.
+---@field attractor fun(self: lob.World, options: lob.AttractorOptions): lob.Attractor Pulls every dynamic body, as a planet does.
 ---@field rod fun(self: lob.World, options: lob.JointOptions): lob.Joint Keeps two ends a fixed distance apart.
 ---@field rope fun(self: lob.World, options: lob.JointOptions): lob.Joint Keeps two ends within a distance.
 ---@field spring fun(self: lob.World, options: lob.JointOptions): lob.Joint Pulls two ends toward a distance.
 ---@field hinge fun(self: lob.World, options: lob.JointOptions): lob.Joint A pivot, with limits and a motor if wanted.
+---@field weld fun(self: lob.World, options: lob.JointOptions): lob.Joint Holds two ends as they are.
+---@field ball_joint fun(self: lob.World, options: lob.JointOptions): lob.Joint A pivot that turns every way.
+---@field slider fun(self: lob.World, options: lob.JointOptions): lob.Joint Lets `b` move only along `axis`.
+---@field wheel fun(self: lob.World, options: lob.JointOptions): lob.Joint A hinge with suspension; `b` is the wheel.
 ---@field run fun(self: lob.World, seconds: number) Advances the time by exactly this much.
 ---@field step fun(self: lob.World) Advances the time by `dt`.
 ---@field run_until fun(self: lob.World, body: lob.Body|lob.World, event: lob.EventName, timeout?: number): lob.Hit?, string? Advances to that event, and gives it.
@@ -297,12 +401,14 @@
 ---@field spawn fun(self: lob.World, fn: function, ...: any): lob.Handle Starts a task that can `wait`.
 ---@field wait fun(self: lob.World, seconds: number) Suspends a task, in the world's time.
 ---@field bodies fun(self: lob.World, tag?: string): lob.Body[] All of them or those with a tag, oldest first.
----@field raycast fun(self: lob.World, from: lob.Vector, direction: lob.Vector, reach?: number): lob.RayHit? The first thing along a ray.
+---@field raycast fun(self: lob.World, from: lob.Vector, direction: lob.Vector, reach?: number, options?: { ignore: lob.Ignore? }): lob.RayHit? The first thing along a ray.
+---@field overlap fun(self: lob.World, options: lob.OverlapOptions): lob.Body[] The bodies that reach into a ball or a box.
+---@field predict fun(self: lob.World, options: lob.BallPredictOptions): lob.Path The path of a ball that does not exist.
 ---@field pick fun(self: lob.World, pointer?: lob.Pointer): lob.Body?, lob.RayHit? What is under the pointer.
 ---@field snapshot fun(self: lob.World): lob.Snapshot Its whole state, for `restore`.
 ---@field restore fun(self: lob.World, snapshot: lob.Snapshot) Goes back to a snapshot.
----@field explode fun(self: lob.World, options: { pos: lob.Vector?, radius: number?, impulse: number? }): lob.Body[] Pushes the bodies near a place, and gives them.
----@field on fun(self: lob.World, name: lob.EventName, fn: fun(event: lob.Hit): any): lob.Handle Calls `fn` at each such event of any body.
+---@field explode fun(self: lob.World, options: lob.BlastOptions): lob.Body[] Pushes the bodies near a place, and gives them.
+---@field on fun(self: lob.World, name: lob.EventName, fn: fun(event: lob.Hit|lob.Break): any): lob.Handle Calls `fn` at each such event of any body.
 
 ---@class lob.ParamOptions
 ---@field min? number The slider's low end.

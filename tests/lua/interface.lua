@@ -18,6 +18,7 @@ function interface.instances()
     ["lob.Path"] = shot.path,
     ["lob.Shot"] = shot,
     ["lob.Joint"] = world:hinge { a = world:box { pos = { 4, 2 } } },
+    ["lob.Attractor"] = lob.world():attractor { strength = 1 },
     ["lob.Sweep"] = throws,
     ["lob.Column"] = throws.range,
     ["lob.Sound"] = lob.sound { duration = 0.001 },

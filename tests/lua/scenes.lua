@@ -7,9 +7,17 @@ local scenes = {}
 
 local WALL = 0.01
 
---- Makes a body of any shape that fits in a ball `size` across.
-function scenes.body(world, size, options)
-  local shape = pick("sphere", "sphere", "box", "box", "capsule", "hull")
+--- An outline round the origin, which may be concave, that fits in a circle of this radius.
+function scenes.outline(radius, count)
+  local points = {}
+  for i = 1, count do
+    points[i] = lob.direction(360 * (i + uniform(-0.2, 0.2)) / count) * (radius * uniform(0.45, 1))
+  end
+  return points
+end
+
+--- Adds to `options` the keys of a shape that fits in a ball `size` across.
+local function shape_keys(shape, size, options)
   local function side() return math.max(0.003, size * spread(0.08, 0.57)) end
   if shape == "sphere" then
     options.radius, options.hollow = size / 2, pick(true, false)
@@ -18,6 +26,17 @@ function scenes.body(world, size, options)
   elseif shape == "capsule" then
     options.radius = size * uniform(0.1, 0.3)
     options.length = size - 2 * options.radius
+  elseif shape == "cylinder" then
+    options.radius, options.length, options.hollow = 0.7 * side(), side(), pick(true, false)
+  elseif shape == "polygon" then
+    options.points, options.depth = scenes.outline(0.36 * size, math.random(3, 8)), side()
+  elseif shape == "compound" then
+    options.parts = {}
+    for i = 1, math.random(1, 3) do
+      local part = pick("sphere", "box", "capsule", "cylinder", "hull", "polygon")
+      options.parts[i] =
+        shape_keys(part, 0.6 * size, { shape = part, pos = check.way() * (0.1 * size), rot = check.turn() })
+    end
   else
     options.points = {}
     for i, corner in ipairs { vec(1, 1, 1), vec(1, -1, -1), vec(-1, 1, -1), vec(-1, -1, 1) } do
@@ -27,7 +46,13 @@ function scenes.body(world, size, options)
       options.points[i] = check.way() * (size * uniform(0.2, 0.5))
     end
   end
-  return world[shape](world, options)
+  return options
+end
+
+--- Makes a body of any shape that fits in a ball `size` across.
+function scenes.body(world, size, options)
+  local shape = pick("sphere", "sphere", "box", "box", "capsule", "hull", "cylinder", "polygon", "compound")
+  return world[shape](world, shape_keys(shape, size, options))
 end
 
 --- Bodies in the cells of a 2 by 2 by 2 grid, `side` across. Returns them, and how long a run is worth making.
@@ -64,11 +89,61 @@ function scenes.enclose(world, inside)
   end
 end
 
+--- The same space inside a mesh, whose faces are cut into `count` by `count` quads.
+function scenes.wrap(world, inside, count)
+  local points, faces, axes = {}, {}, { vec(1, 0), vec(0, 1), vec(0, 0, 1) }
+  for face = 0, 5 do
+    local out, u, v = axes[face % 3 + 1] * (face < 3 and 1 or -1), axes[(face + 1) % 3 + 1], axes[(face + 2) % 3 + 1]
+    for i = 0, count do
+      for k = 0, count do
+        points[#points + 1] = (out / 2 + u * (i / count - 0.5) + v * (k / count - 0.5)) * inside
+        if i > 0 and k > 0 then
+          faces[#faces + 1] = { #points, #points - 1, #points - count - 2, #points - count - 1 }
+        end
+      end
+    end
+  end
+  world:mesh { points = points, faces = faces }
+end
+
+--- The same space with a closed chain or a concave polygon round it, between two walls.
+local function fence(world, side, as_chain)
+  local half, outer = side / 2, side / 2 + WALL
+  local points = { { -half, -half }, { 0, -half }, { half, -half }, { half, half }, { -half, half } }
+  if as_chain then
+    world:chain { points = points, closed = true, depth = side + WALL }
+  else
+    local u = {
+      { -half, half },
+      { -half, -half },
+      { half, -half },
+      { half, half },
+      { outer, half },
+      { outer, -outer },
+      { -outer, -outer },
+      { -outer, half },
+    }
+    world:polygon { points = u, kind = "static", depth = side + WALL }
+    world:box { pos = { 0, half + WALL / 2 }, size = { 2 * outer, WALL, 2 * outer }, kind = "static" }
+  end
+  for sign = -1, 1, 2 do
+    world:box { pos = { 0, 0, sign * (half + WALL / 2) }, size = { 2 * outer, 2 * outer, WALL }, kind = "static" }
+  end
+end
+
+--- Walls of any kind round a cube.
+function scenes.walls(world, side)
+  local kind = pick("boxes", "boxes", "mesh", "chain", "polygon")
+  if kind == "boxes" then return scenes.enclose(world, vec(side, side, side)) end
+  if kind == "mesh" then return scenes.wrap(world, vec(side, side, side), math.random(4)) end
+  fence(world, side, kind == "chain")
+end
+
 --- Dozens of bodies about to fall into a heap, in a closed room.
 function scenes.heap()
   local world, side, bodies = lob.world { sleep = pick(true, false) }, spread(0.3, 20), {}
   local heaviest, bounce = pick(1, 5, 1e3, 1e6), pick(nil, nil, 0.5)
-  scenes.enclose(world, vec(side, side, side))
+  scenes.walls(world, side)
   for i = 0, math.random(20, 63) do
     bodies[i + 1] = scenes.body(world, side / 9, {
       pos = (vec(i % 4, math.floor(i / 16), math.floor(i / 4) % 4) - vec(1.5, 1.5, 1.5)) * (side / 4.1),
@@ -80,12 +155,12 @@ function scenes.heap()
   return world, bodies, side
 end
 
---- A closed room with walls 1 cm thick.
+--- A closed room with walls 1 cm thick, or with no thickness.
 function scenes.room()
   local world = lob.world { gravity = pick(9.81, 9.81, 0), dt = pick(1 / 60, 1 / 60, 1 / 240, 1 / 20) }
   local side = spread(0.05, 250)
   world.sleep = side % 0.002 < 0.001
-  scenes.enclose(world, vec(side, side, side))
+  scenes.walls(world, side)
   local bodies, seconds = fill(world, side)
   return world, bodies, seconds, side
 end

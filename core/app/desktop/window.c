@@ -97,7 +97,7 @@ static int window_show(lua_State *L)
     SDL_GetRendererOutputSize(self->painter.renderer, &pixels, NULL);
     self->painter.fonts = canvas->fonts;
     self->painter.live = true;
-    painter_paint(&self->painter, &canvas->list, pixels / greater(canvas->list.width, 1), 1);
+    painter_paint(&self->painter, &canvas->list, pixels / greater(canvas->list.width, 1));
     SDL_RenderPresent(self->painter.renderer);
     return 0;
 }
@@ -193,10 +193,11 @@ static void describe_event(lua_State *L, const SDL_Event *event)
 /// window:event(seconds): the next event, waiting for at most that long; nil if there is none.
 static int window_event(lua_State *L)
 {
-    check_window(L);
+    Window *self = check_window(L);
     int milliseconds = (int)clamp(ceil(1000 * luaL_checknumber(L, 2)), 0, 1e6);
     SDL_Event event;
     if (!SDL_WaitEventTimeout(&event, milliseconds)) return 0;
+    if (event.type == SDL_RENDER_TARGETS_RESET) self->painter.backdrop_serial = 0;
     lua_newtable(L);
     describe_event(L, &event);
     return 1;

@@ -113,18 +113,56 @@ static void drop_unused_sprites(Painter *painter)
     for (int i = 0; i < kept; i++) painter->sprites.items[i].used = false;
 }
 
-void painter_paint(Painter *painter, const DrawList *list, double scale, double feather)
+static void paint_marks(Painter *painter, const DrawList *list, double scale);
+
+/// Paints the backdrop on its texture, unless it is there already.
+static void keep_backdrop(Painter *painter, const DrawList *backdrop, double scale)
 {
-    SDL_Color background = sdl_color(list->background);
-    SDL_SetRenderDrawColor(painter->renderer, background.r, background.g, background.b, 255);
+    if (painter->backdrop_serial == backdrop->serial && painter->backdrop_scale == scale) return;
+    int width = (int)lround(backdrop->width * scale), height = (int)lround(backdrop->height * scale), had[2] = {0};
+    if (painter->backdrop) SDL_QueryTexture(painter->backdrop, NULL, NULL, &had[0], &had[1]);
+    if (had[0] != width || had[1] != height) {
+        if (painter->backdrop) SDL_DestroyTexture(painter->backdrop);
+        painter->backdrop =
+            SDL_CreateTexture(painter->renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_TARGET, width, height);
+    }
+    painter->backdrop_serial = 0;
+    if (!painter->backdrop || SDL_SetRenderTarget(painter->renderer, painter->backdrop) != 0) return;
+    SDL_Color clear = sdl_color(backdrop->background); // soft edges fade into this
+    SDL_SetRenderDrawColor(painter->renderer, clear.r, clear.g, clear.b, 0);
     SDL_RenderClear(painter->renderer);
-    SDL_SetRenderDrawBlendMode(painter->renderer, SDL_BLENDMODE_BLEND);
-    painter->mesh.scale = scale;
-    painter->mesh.feather = feather / scale;
-    painter->mesh.hasty = painter->live && list->points.count > BUSY;
+    paint_marks(painter, backdrop, scale);
+    SDL_SetRenderTarget(painter->renderer, NULL);
+    SDL_SetTextureBlendMode(painter->backdrop, SDL_BLENDMODE_BLEND);
+    painter->backdrop_serial = backdrop->serial;
+    painter->backdrop_scale = scale;
+}
+
+/// With no texture for it, its marks are painted afresh.
+static void paint_backdrop(Painter *painter, const DrawList *backdrop, const Point *corners, double scale)
+{
+    SDL_Rect place = {(int)lround(corners[0].x * scale), (int)lround(corners[0].y * scale),
+                      (int)lround((corners[1].x - corners[0].x) * scale),
+                      (int)lround((corners[2].y - corners[0].y) * scale)};
+    if (painter->backdrop_serial == backdrop->serial) {
+        bool stretched = place.w != lround(backdrop->width * scale);
+        SDL_SetTextureScaleMode(painter->backdrop, stretched ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
+        SDL_RenderCopy(painter->renderer, painter->backdrop, NULL, &place);
+        return;
+    }
+    SDL_RenderSetViewport(painter->renderer, &place);
+    paint_marks(painter, backdrop, place.w / backdrop->width);
+    SDL_RenderSetViewport(painter->renderer, NULL);
+}
+
+static void paint_marks(Painter *painter, const DrawList *list, double scale)
+{
     for (int i = 0; i < list->marks.count; i++) {
         const Mark *mark = &list->marks.items[i];
         const Point *points = list->points.items + mark->first;
+        painter->mesh.scale = scale;
+        painter->mesh.feather = 1 / scale;
+        painter->mesh.hasty = painter->live && list->points.count > BUSY;
         bool hairline =
             painter->mesh.hasty && mark->kind == MARK_LINE && mark->pen.width <= 1 && mark->pen.dash == DASH_SOLID;
         if (hairline || mark->kind >= MARK_IMAGE || painter->mesh.vertices.count > 30000) flush(painter);
@@ -134,16 +172,29 @@ void painter_paint(Painter *painter, const DrawList *list, double scale, double 
             paint_text(painter, mark, points[0], list->text.items + mark->text, scale);
         else if (mark->kind == MARK_IMAGE)
             paint_picture(painter, mark, points, scale);
-        else
+        else if (mark->kind != MARK_BACKDROP)
             triangles_add(&painter->mesh, mark, points);
+        else if (painter->live && !list->backdrop->backdrop)
+            paint_backdrop(painter, list->backdrop, points, scale);
     }
     flush(painter);
+}
+
+void painter_paint(Painter *painter, const DrawList *list, double scale)
+{
+    SDL_SetRenderDrawBlendMode(painter->renderer, SDL_BLENDMODE_BLEND);
+    if (list->backdrop && painter->live) keep_backdrop(painter, list->backdrop, scale);
+    SDL_Color background = sdl_color(list->background);
+    SDL_SetRenderDrawColor(painter->renderer, background.r, background.g, background.b, 255);
+    SDL_RenderClear(painter->renderer);
+    paint_marks(painter, list, scale);
     SDL_RenderFlush(painter->renderer);
     drop_unused_sprites(painter);
 }
 
 void painter_free(Painter *painter)
 {
+    if (painter->backdrop) SDL_DestroyTexture(painter->backdrop);
     drop_unused_sprites(painter);
     array_free(&painter->sprites);
     array_free(&painter->mesh.vertices);
@@ -161,7 +212,7 @@ Image *paint_image(const DrawList *list, Fonts *fonts, double scale, int supersa
                                  : NULL;
     Painter painter = {surface ? SDL_CreateSoftwareRenderer(surface) : NULL, fonts};
     if (painter.renderer) {
-        painter_paint(&painter, list, scale * supersampling, 1);
+        painter_paint(&painter, list, scale * supersampling);
         painter_free(&painter);
         SDL_DestroyRenderer(painter.renderer);
         image = image_shrink(large, supersampling);

@@ -18,11 +18,14 @@ typedef struct Painter {
     Fonts *fonts;
     Triangles mesh;
     ARRAY(Sprite) sprites;
+    SDL_Texture *backdrop;
+    unsigned backdrop_serial; ///< Of the list that was painted on that; 0 for none.
+    double backdrop_scale;
     bool live; ///< It paints a window, so in a busy picture speed matters more than smooth edges.
 } Painter;
 
-/// `scale` is pixels in a point, and `feather` the width in pixels over which edges fade.
-void painter_paint(Painter *painter, const DrawList *list, double scale, double feather);
+/// `scale` is pixels in a point.
+void painter_paint(Painter *painter, const DrawList *list, double scale);
 
 /// Frees what the painter made; the renderer and the fonts are not its own.
 void painter_free(Painter *painter);

@@ -25,9 +25,8 @@ double fonts_measure(Fonts *fonts, const char *text, double size, bool bold)
     return page_measure(text, size, bold);
 }
 
-static void paint_marks(const DrawList *list, double scale)
+static void paint_marks(const DrawList *list)
 {
-    page_begin(list->width, list->height, list->background, scale);
     for (int i = 0; i < list->marks.count; i++) {
         const Mark *mark = &list->marks.items[i];
         const Point *at = &list->points.items[mark->first];
@@ -38,6 +37,12 @@ static void paint_marks(const DrawList *list, double scale)
         case MARK_POLYGON: page_polygon(&at->x, mark->count, pen.color); break;
         case MARK_DISC: page_disc(at->x, at->y, pen.width, pen.color); break;
         case MARK_IMAGE: page_image(&at->x, image->pixels, image->width, image->height, image->serial); break;
+        case MARK_BACKDROP:
+            if (!list->backdrop->backdrop &&
+                page_begin_backdrop(list->backdrop->width, list->backdrop->height, list->backdrop->serial))
+                paint_marks(list->backdrop);
+            page_end_backdrop(&at->x);
+            break;
         case MARK_TEXT: page_text(list->text.items + mark->text, at->x, at->y, pen.width, mark->bold, pen.color); break;
         }
     }
@@ -45,7 +50,8 @@ static void paint_marks(const DrawList *list, double scale)
 
 void paint_window(const DrawList *list)
 {
-    paint_marks(list, 0);
+    page_begin(list->width, list->height, list->background, 0);
+    paint_marks(list);
     page_end(NULL, 0, 0);
 }
 
@@ -55,7 +61,8 @@ Image *paint_image(const DrawList *list, Fonts *fonts, double scale, int supersa
     (void)supersampling; // a canvas smooths its own edges
     Image *image = image_create((int)lround(list->width * scale), (int)lround(list->height * scale));
     if (!image) return NULL;
-    paint_marks(list, scale);
+    page_begin(list->width, list->height, list->background, scale);
+    paint_marks(list);
     page_end(image->pixels, image->width, image->height);
     return image;
 }

@@ -1,4 +1,4 @@
-// Calls to the JavaScript round the program, which is web/src/engine/host.ts. Colours are 0xRRGGBBAA, places are in
+// Calls to the JavaScript round the program, which is web/src/worker/host.ts. Colours are 0xRRGGBBAA, places are in
 // points, and text is UTF-8.
 #pragma once
 
@@ -22,6 +22,12 @@ void page_text(const char *text, double x, double y, double size, bool bold, uns
 
 /// `corners` are the top left, top right and bottom left. Images with one serial number have the same pixels.
 void page_image(const double *corners, const uint8_t *pixels, int width, int height, unsigned serial);
+
+/// Turns to the backdrop. True unless it still has the picture with that serial number, and so needs no marks.
+bool page_begin_backdrop(double width, double height, unsigned serial);
+
+/// Turns back, and shows the backdrop with these corners, as an image.
+void page_end_backdrop(const double *corners);
 
 double page_measure(const char *text, double size, bool bold);
 

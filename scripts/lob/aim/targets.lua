@@ -46,9 +46,16 @@ local function track(request, goal)
     local own = request.body.shape == "sphere" and request.body.radius or 0
     arm = rot * axis * (core.extent(goal, axis) + own * (1 - 1e-6))
   end
+  if goal.parent or (request.face and goal.kind == "dynamic") then -- how it turns matters too
+    return function(t)
+      local pos, now, turn, turning = core.foresee(goal, math.max(0, math.min(t, 600)))
+      local turned = turn * (rot:inverse() * arm)
+      return pos + turned, now + turning:cross(turned)
+    end
+  end
   return function(t)
     local pos, now = start + vel * t, vel
-    if goal.kind == "dynamic" and not goal.parent then
+    if goal.kind == "dynamic" then
       if not path or (t > path.duration and path.duration < 600) then
         path = goal:predict { duration = math.min(2 * t + 1, 600) }
       end
@@ -105,7 +112,8 @@ function targets.follow(request, goal)
     core.fail("aim", "target_vel and target_accel go with a point: a body brings its own motion")
   end
   local where = track(request, goal)
-  request.goal, request.target = goal, where
+  -- Nothing strikes a rider or a sensor, so a shot need only arrive there.
+  request.goal, request.target = not (goal.parent or goal.sensor) and goal or nil, where
   function request.solve(options) return solve(request.body, where, options) end
 end
 

@@ -13,6 +13,12 @@ local MOST_MARKED, MOST_STRUCK, MOST_TICKS = 24, 12, 400
 ---@field moved? boolean It was set moving, not just let go.
 ---@field looks Looks
 ---@field color? integer The colour that the body was last drawn in.
+---@field depth integer Millimetres toward the viewer.
+---@field still? boolean It is scenery that is painted behind the rest; the next four are then known.
+---@field low lob.Vec
+---@field high lob.Vec
+---@field extent number[]
+---@field extent_key? string
 ---@field landed? boolean
 ---@field apex? lob.Event
 ---@field landing? { time: number, pos: lob.Vec, point: lob.Vec }
@@ -28,6 +34,7 @@ local MOST_MARKED, MOST_STRUCK, MOST_TICKS = 24, 12, 400
 ---@field color? integer
 ---@field name? string
 ---@field image? lob.Image
+---@field way? lob.Vec Of a belt, or of passing through a one-way body.
 
 ---@class Strike
 ---@field body lob.Body
@@ -90,6 +97,7 @@ local function looks_of(body, edition)
     color = color and core.check(shape, "color", color, "color"),
     name = body.name,
     image = body.image,
+    way = body.one_way or body.surface_vel:length() > 0 and body.surface_vel or nil,
   }
 end
 
@@ -109,7 +117,7 @@ function Flights:of(body)
   local flight = known and known.time == time and known
     or { body = body, time = time, order = self.count, color = known and known.color }
   flight.from, flight.vel, flight.moved = from, vel, vel:length() > 0
-  flight.looks = known and known.looks or looks_of(body, edition)
+  flight.looks, flight.still = known and known.looks or looks_of(body, edition), nil
   flight.color = flight.color or flight.looks.color
   flight.thrown = body.kind == "dynamic"
     and not body.parent
@@ -132,7 +140,7 @@ end
 ---@return lob.Body[]
 function Flights:thrown(most)
   local best = {}
-  for _, body in ipairs(self.world and self.world:bodies() or {}) do
+  for _, body in ipairs(self.world and core.moving(self.world) or {}) do
     local flight = self:of(body)
     if flight.thrown and flight.looks.visible then
       local place = #best + 1

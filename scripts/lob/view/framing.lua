@@ -37,7 +37,7 @@ local function follow(canvas, stage, world)
   local running = run and run.time > box.seen and not box.over
   if running or not box.low then grow(box, core.forecast(world, now, false)) end
   if running and now - math.max(box.seen, 0) > 0.2 then
-    local bodies = world:bodies()
+    local bodies = core.moving(world)
     for i = 1, math.min(#bodies, 300) do
       if bodies[i].kind == "dynamic" then grow(box, canvas:bounds(bodies[i].path)) end
     end
@@ -65,6 +65,27 @@ end
 ---@param box { low: lob.Vec?, high: lob.Vec? }
 local function add_scenery(canvas, stage, box)
   local middle, size = box.low and (box.low + box.high) / 2, box.low and math.max(box.low:distance(box.high), 1)
+  ---@param into { low: lob.Vec?, high: lob.Vec? }
+  ---@param low lob.Vec
+  ---@param high lob.Vec
+  local function add_if_near(into, low, high)
+    if not middle or math.max(low:distance(middle), high:distance(middle)) < 3 * size + 10 then
+      grow(into, low, high)
+    end
+  end
+  local scenery = stage.scenery
+  local framed = scenery and scenery.framed
+  local stale = not framed
+    or not middle ~= not framed.middle
+    or middle and middle:distance(framed.middle) + math.abs(size - framed.size) > 0.1 * size
+  if scenery and stale then
+    framed = { middle = middle, size = size }
+    for _, flight in ipairs(scenery.still) do
+      add_if_near(framed, flight.low, flight.high)
+    end
+    scenery.framed = framed
+  end
+  if framed then grow(box, framed.low, framed.high) end
   for _, flight in ipairs(stage.cast) do
     local body = flight.body
     if flight.looks.shape == "ground" then
@@ -72,10 +93,7 @@ local function add_scenery(canvas, stage, box)
       local height = middle and (middle - body.pos):dot(normal)
       if not middle or height < 3 * size + 3 then grow(box, middle and middle - normal * height or body.pos) end
     elseif flight.looks.kind ~= "dynamic" then
-      local low, high = canvas:bounds(body)
-      if not middle or math.max(low:distance(middle), high:distance(middle)) < 3 * size + 10 then
-        grow(box, low, high)
-      end
+      add_if_near(box, canvas:bounds(body))
     end
   end
 end

@@ -40,7 +40,8 @@ local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 ---@field turned? table The yaw and pitch that the script has just asked for.
 ---@field alert? boolean Input may just have thrown something.
 ---@field finished? boolean The script has ended.
----@field cast Flight[] The visible bodies, farthest first.
+---@field cast Flight[] The visible bodies but for the still scenery, farthest first.
+---@field scenery? Scenery
 ---@field balls? integer How many balls have been given a colour.
 ---@field largest? table<string, number> The largest value that each kind of arrow has had.
 ---@field framing? Framing
@@ -87,6 +88,7 @@ end
 function Stage:show_world(world)
   if world == self.world then return end
   self.flights:close()
+  self.scenery = nil
   self.world, self.run, self.framing, self.remains, self.flights = world, nil, nil, {}, Flights.new(world)
 end
 

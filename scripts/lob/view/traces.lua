@@ -1,6 +1,7 @@
 -- Arcs other than the live ones: ghosts, the trails of removed bodies, the vacuum arc, and strobe dots.
 local core = require "lob.core"
 local format = require "lob.ui.format"
+local scenery = require "lob.view.scenery"
 local themes = require "lob.ui.theme"
 
 local traces = {}
@@ -69,7 +70,7 @@ end
 
 --- From above, an arc's shadow on level ground shows how far away it is.
 ---@param view View
-local function paint_shadows(view)
+function traces.paint_shadows(view)
   local camera, canvas, ground = view.camera, view.canvas, view.stage.cast[1] and view.stage.cast[1].body
   if camera.pitch < 1 or not ground or ground.shape ~= "ground" or (ground.rot * core.vec(0, 1)).y ~= 1 then return end
   local x, y = camera:middle()
@@ -89,19 +90,18 @@ end
 
 ---@param view View
 function traces.paint(view)
-  local canvas, theme = view.canvas, view.theme
+  local canvas, theme, cover = view.canvas, view.theme, scenery.cover(view)
   for _, arc in ipairs(view.arcs) do
     view.labels:spare(arc.path, arc.body and view.now - arc.start or arc.path.duration)
   end
-  paint_shadows(view)
   for i = #view.ghosts, 1, -1 do
     local ghost = view.ghosts[i]
-    canvas:path(ghost.path, ghost.path.duration, themes.fade(ghost.color or theme.faint, 0.4), 1.5)
+    canvas:path(ghost.path, ghost.path.duration, themes.fade(ghost.color or theme.faint, 0.4), 1.5, nil, cover)
     label_apex(view, ghost, ghost.label)
   end
   for _, arc in ipairs(view.stage.remains) do
     if view.now - arc.start < 20 + arc.path.duration then
-      canvas:path(arc.path, view.now - arc.start, arc.color or theme.accent, 2)
+      canvas:path(arc.path, view.now - arc.start, arc.color or theme.accent, 2, nil, cover)
     end
   end
   for i, arc in ipairs(view.vacuum or {}) do

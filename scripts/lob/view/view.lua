@@ -14,6 +14,7 @@ local insets = require "lob.view.insets"
 local measures = require "lob.view.measures"
 local particles = require "lob.view.particles"
 local scene = require "lob.view.scene"
+local scenery = require "lob.view.scenery"
 local session = require "lob.session"
 local themes = require "lob.ui.theme"
 local traces = require "lob.view.traces"
@@ -37,6 +38,7 @@ local MOST_ARCS = 8
 ---@field time? number A past time to show.
 ---@field attend fun(script: Script): string? In a window: see Player.attend.
 ---@field chrome Chrome In a window.
+---@field spare_canvas? Canvas For the backdrop.
 ---@field large? boolean
 ---@field bare? boolean No text: for thumbnails.
 ---@field width number
@@ -86,7 +88,7 @@ end
 function View:aim_camera(seconds)
   local camera, stage = self.camera, self.stage
   local wanted = stage.camera_options
-  if stage.turned then camera:turn(stage.turned.yaw or camera.yaw, stage.turned.pitch or camera.pitch) end
+
   stage.turned, camera.moving = nil, false
   local low, high = framing.extent(self, stage)
   self.grounded = low and math.abs(low.y) < 1e-6
@@ -137,7 +139,10 @@ function View:paint(stage, width, height, seconds, plan)
   self.stage, self.now, self.screen = stage, self.time or stage:now(), plan.screen
   self:clear(width, height)
   self.labels = Labels.new(self, plan.covered)
-  scene.assign_colors(self)
+  if stage.turned then
+    self.camera:turn(stage.turned.yaw or self.camera.yaw, stage.turned.pitch or self.camera.pitch)
+  end
+  scenery.arrange(self)
   self.arcs = stage:arcs(MOST_ARCS)
   self.vacuum = self:shows "vacuum" and traces.vacuum_arcs(self) or nil
   ghosts.label(self.ghosts, session.current.params)
@@ -160,8 +165,10 @@ function View:paint(stage, width, height, seconds, plan)
   scene.paint_land(self)
   handles.paint(self)
   if gridded then grid.paint_labels(self, floor) end
+  traces.paint_shadows(self)
+  scene.paint_setting(self)
   traces.paint(self)
-  scene.paint(self)
+  scene.paint_throws(self)
   drawings.paint(self, false)
   particles.paint(self)
   arrows.paint(self)

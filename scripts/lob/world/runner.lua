@@ -20,13 +20,16 @@ function runner.schedule(world)
   return schedules[world]
 end
 
----@param schedule Schedule
+--- Calls `fn` as a handler, inside which the world can't be run.
+---@param world lob.World
 ---@param fn function
 ---@param ... any
-local function call(schedule, fn, ...)
+function runner.call(world, fn, ...)
+  local schedule = runner.schedule(world)
+  local was_calling = schedule.calling
   schedule.calling = true
   local ok, problem = pcall(fn, ...)
-  schedule.calling = false
+  schedule.calling = was_calling
   if not ok then error(problem, 0) end
 end
 
@@ -40,8 +43,11 @@ function runner.advance(world, time, residue, done)
   local schedule = runner.schedule(world)
   while not (done and done()) do
     local timer = timers.next(schedule.timers)
-    if timer and timer.time > time then timer = nil end
-    local stop, rest = timer and timer.time or time, timer and timer.residue or residue
+    if timer and timer.time > time * (1 + timers.ROUNDING) then timer = nil end
+    local stop, rest = time, residue
+    if timer and timer.time <= time then
+      stop, rest = timer.time, timer.residue
+    end
     local throttle = session.current.throttle
     local allowed = throttle and throttle(world, stop) or stop
     -- Input handlers ran while `throttle` waited, and may have set a sooner timer.
@@ -49,12 +55,12 @@ function runner.advance(world, time, residue, done)
     if not (sooner and sooner ~= timer and sooner.time <= stop) then
       local result, first, second = core.advance(world, allowed, allowed == stop and rest or 0)
       if type(result) == "string" then
-        call(schedule, events.dispatch, world, result, first, second)
+        runner.call(world, events.dispatch, world, result, first, second)
       elseif result and allowed == stop then
         if not timer then return true end
         if timer == timers.next(schedule.timers) then
           timers.pop(schedule.timers)
-          call(schedule, timer.fn)
+          runner.call(world, timer.fn)
         end
       end
     end

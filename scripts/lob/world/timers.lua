@@ -10,16 +10,24 @@
 ---@field [integer] Timer A binary heap.
 ---@field count integer How many have ever been added.
 
-local timers = {}
+local timers = {
+  --- Times that differ by this share or less differ by rounding, as 0.1 + 0.2 and 0.3 do.
+  ROUNDING = 5e-16,
+}
 
 ---@param a Timer
 ---@param b Timer
 ---@return boolean
 local function before(a, b) return a.time < b.time or (a.time == b.time and a.order < b.order) end
 
+--- A time that rounding has put just after a short decimal is moved back to that.
 ---@param queue Timers
 ---@param timer Timer
 function timers.add(queue, timer)
+  local short = tonumber(("%.13g"):format(timer.time))
+  if short and short < timer.time and timer.time <= short * (1 + timers.ROUNDING) then
+    timer.time, timer.residue = short + 0.0, timer.residue + (timer.time - short)
+  end
   queue.count = queue.count + 1
   timer.order = queue.count
   local at = #queue + 1

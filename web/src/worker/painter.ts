@@ -21,6 +21,10 @@ export class Painter {
   private readonly ruler = context(1, 1);
   private readonly measures = new Map<string, number>();
   private pen = this.window;
+  private readonly backdrop = context(1, 1);
+  /** What the backdrop was painted from, and the pen to go back to. */
+  private backdropKey = "";
+  private front = this.window;
   /** By serial number: those of this picture, and of the last. */
   private images = new Map<number, OffscreenCanvas>();
   private oldImages = this.images;
@@ -48,6 +52,31 @@ export class Painter {
     pen.fillStyle = css(background | 0xff);
     pen.fillRect(0, 0, width, height);
     [this.oldImages, this.images] = [this.images, new Map<number, OffscreenCanvas>()];
+  }
+
+  beginBackdrop(width: number, height: number, serial: number): boolean {
+    const { a: across, d: down } = this.pen.getTransform();
+    const key = `${serial} ${across} ${down}`;
+    [this.front, this.pen] = [this.pen, this.backdrop];
+    if (key === this.backdropKey) return false;
+    this.backdropKey = key;
+    // Setting its size clears it too.
+    Object.assign(this.pen.canvas, { width: Math.round(width * across) || 1, height: Math.round(height * down) || 1 });
+    this.pen.setTransform(across, 0, 0, down, 0, 0);
+    this.pen.lineJoin = "round";
+    return true;
+  }
+
+  /** It is put on whole pixels, to stay sharp. */
+  endBackdrop(corners: Float64Array): void {
+    const pen = (this.pen = this.front);
+    const { a: across, d: down } = pen.getTransform();
+    const [left = 0, top = 0, right = 0, , , bottom = 0] = corners;
+    const [x, y] = [Math.round(left * across), Math.round(top * down)];
+    pen.save();
+    pen.resetTransform();
+    pen.drawImage(this.backdrop.canvas, x, y, Math.round((right - left) * across), Math.round((bottom - top) * down));
+    pen.restore();
   }
 
   takeWindow(): ImageBitmap {
