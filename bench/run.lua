@@ -3,6 +3,7 @@ local accuracy = require "accuracy"
 local browser = require "browser"
 local everyday = require "everyday"
 local heaps = require "heaps"
+local levels = require "levels"
 local limits = require "limits"
 local options = require "options"
 local queries = require "queries"
@@ -46,6 +47,7 @@ add("growth", HEAPS, heaps.growth, { suffix = "_growth" })
 add("overlap", HEAPS, heaps.overlap, { suffix = "_overlap", untimed = true })
 add("everyday", "chain bridge bowling ragdolls pachinko press huddle", everyday)
 add("queries", "ray preview_static preview_away preview_into deck", queries)
+add("levels", "mesh_load mesh_throw carve scenery", levels)
 add("flight", "rain sweep aim preview", speed)
 add("browser", HEAPS .. " rain sweep spin_sweep", browser.speed, { suffix = "_browser" })
 add("browser", "first_scene", browser)

@@ -217,6 +217,8 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
     int side_count = face_outline(a, contact->face, &axes, sides);
     Polygon polygon = {incident_side(b, a->pos, &axes, rooms[0]), rooms[0]};
     double lift = b->part->radius, slack = contact->slop / 16;
+    // A cylinder that has just rolled off the face is held along its length, and not at one end.
+    if (b->part->form == FORM_CYLINDER) slack = greater(slack, overrun(a, b));
     if (a->part->is_box) {
         UNROLLED (int k = 0; k < 4; k++) clip(&polygon, rectangle_side(k, sides[k].offset), true, slack, &spare);
     } else {

@@ -19,8 +19,8 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold);
 /// How far a contact may run past the place where its features change.
 static inline double overrun(const Solid *a, const Solid *b)
 {
-    return b->part->form == FORM_POINT ? 0.02 * b->part->radius
-                                       : 0.1 * lesser(a->part->bounding_radius, b->part->bounding_radius);
+    double round = b->part->radius + b->part->ring;
+    return round > 0 ? 0.02 * round : 0.1 * lesser(a->part->bounding_radius, b->part->bounding_radius);
 }
 
 /// How long, in seconds, a coordinate that is now `at` and changes at `speed` stays between -`half` and `half`.

@@ -140,7 +140,9 @@ static void find_points(const Solid *a, const Solid *b, const Separation *gap, d
     if (manifold->count == 0 || (manifold->distance > gap->distance + slop && gap->distance < slop)) {
         Separation witness = *gap;
         if (gap->nearest != NEAR_LINES && least >= FORM_HULL) { // the deepest corner of a big hull may be far away
-            const Solid *small = a->part->bounding_radius < b->part->bounding_radius ? a : b;
+            const Solid *small = a->part->bounding_radius < b->part->bounding_radius ? a : b,
+                        *deep = gap->nearest == NEAR_FACE_OF_A ? b : a;
+            if (deep->part->form == FORM_CYLINDER && rolling_radius(deep, gap->normal) > 0) small = deep;
             Vec3 way = small == a ? gap->normal : vneg(gap->normal);
             Vec3 own = vsub(mat_unapply(&small->rot, way), TIE_BREAK);
             Vec3 corner = solid_to_world(small, part_farthest(small->part, own));

@@ -37,7 +37,8 @@
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
-#define SLOW 0.1 // m/s: below this, what Gauss-Seidel leaves would be much of the motion
+#define CARRIED_STIR 1e-3 // of its speed: the least that a carried heap counts as stirred
+#define SLOW 0.1          // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 static double remembered(const Model *model, const Budget *budget)
 {
@@ -80,6 +81,23 @@ void budget_measure_squash(Island *island)
         island->overlap = greater(-tie->gap, island->overlap);
     }
     island->squash = sum / count;
+}
+
+void budget_measure_stir(Island *island)
+{
+    bool carried = island->has_movers;
+    for (int k = 0; k < island->ties.count && !carried; k++)
+        carried = island->ties.items[k].needs_extras && island_link(island, k)->contact.is_belt;
+    if (!carried || island->bodies.count < 2) return;
+    Vec3 mean = VEC_ZERO;
+    for (int k = 0; k < island->bodies.count; k++)
+        mean = vmadd(mean, island->states.items[k].start.vel, island->states.items[k].mass / island->mass);
+    double fastest = 0;
+    for (int k = 0; k < island->bodies.count; k++) {
+        const State *state = &island->states.items[k].start;
+        fastest = greater(fastest, top_speed(island_body(island, k), vsub(state->vel, mean), state->spin));
+    }
+    island->stir = clamp(fastest, CARRIED_STIR * island->speed, island->speed);
 }
 
 void budget_count_squash(Island *island)
@@ -128,12 +146,12 @@ void budget_make_busy(const Model *model, Body *body)
 
 static double quiet_tolerance(const Island *island)
 {
-    return 1e-7 + lesser(3e-4 * island->speed, 1e-3);
+    return 1e-7 + lesser(3e-4 * island->stir, 1e-3);
 }
 
 double budget_tolerance(const Island *island)
 {
-    return island->budget.busy ? 1e-6 + lesser(2e-3 * island->speed, 0.01) : quiet_tolerance(island);
+    return island->budget.busy ? 1e-6 + lesser(2e-3 * island->stir, 0.01) : quiet_tolerance(island);
 }
 
 static int iterations_for(const Island *island, Need need)
@@ -143,11 +161,11 @@ static int iterations_for(const Island *island, Need need)
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     // An overlap is soon forgotten, but a stretched joint shows.
     double fewest = island->joints > 0 ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
-    double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->speed, MOST_SQUASH);
+    double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->stir, MOST_SQUASH);
     squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
     share *= greater(lesser(lesser(squashed, useful), MOST_SHARE), 1);
-    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->speed), fewest, GENTLE_ITERATIONS));
+    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, GENTLE_ITERATIONS));
 }
 
 static void take_outcome(Island *island, Outcome outcome)
@@ -165,14 +183,14 @@ static void take_outcome(Island *island, Outcome outcome)
 static double direct_income(const Island *island)
 {
     double chained = is_tower(island) ? 1 : island->joints > 0 ? (double)island->joints / island->ties.count : 0;
-    return (island->speed < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
+    return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
 /// True for a short pile that rocks on its contacts. They change too often to be worth a long search.
 static bool is_rattling(const Island *island)
 {
     return island->joints == 0 && island->mass_ratio <= STUBBORN_RATIO && island->ties.count <= QUIET_ITERATIONS &&
-           island->speed > STANDING;
+           island->stir > STANDING;
 }
 
 void budget_solve(Island *island, double tolerance, Need need)
@@ -183,9 +201,9 @@ void budget_solve(Island *island, double tolerance, Need need)
                          budget->direct_first ||
                          (need == NEED_SHARP ? island->ties.count > 4 : island->disturbed && !island->solved)};
     double spent = greater(budget->direct_spent - direct_income(island), 0);
-    bool wanted = is_stubborn(island) || (!budget->busy && (island->speed < SLOW || need == NEED_SHARP));
+    bool wanted = is_stubborn(island) || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
-    bool standing = !budget->busy && need == NEED_USUAL && island->speed < STANDING;
+    bool standing = !budget->busy && need == NEED_USUAL && island->stir < STANDING;
     bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
     effort.guesses_only = need != NEED_SHARP && is_rattling(island);
     effort.fill = worth_fill ? STUBBORN_FILL : USUAL_FILL;
@@ -208,7 +226,7 @@ bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     take_outcome(island,
                  solve(&island->points, &island->solver,
                        (Effort){budget_tolerance(island), iterations_for(island, need), .plain = island->has_movers,
-                                .useless = USELESS * island->speed + VIOLENT_SPEED}));
+                                .useless = USELESS * island->stir + VIOLENT_SPEED}));
     profile_enter(island->profile, before);
     // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
     if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island))

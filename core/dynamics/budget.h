@@ -25,7 +25,7 @@ static inline bool is_dense(const Island *island)
 static inline bool is_tower(const Island *island)
 {
     bool built = island->model->clock.time - island->last_impact > UNSTRUCK || island->ties.count > QUIET_ITERATIONS;
-    return built && island->ties.count < SLENDER * island->bodies.count && island->speed < LEANING;
+    return built && island->ties.count < SLENDER * island->bodies.count && island->stir < LEANING;
 }
 
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
@@ -68,6 +68,9 @@ bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
 
 /// A heap that has sunk into itself is given more iterations, until it no longer has.
 void budget_measure_squash(Island *island);
+
+/// A heap that a belt or a platform carries is solved as finely as one that stands still.
+void budget_measure_stir(Island *island);
 
 /// A quiet heap that is deep in itself would take every step again, to no purpose.
 void budget_count_squash(Island *island);

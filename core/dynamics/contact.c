@@ -8,7 +8,10 @@
 #define BUSY_SEAM 20   // slops: in a busy island, how far a body may sink and still cross a seam
 #define WAIVED_GAP 1e4 // inner radii
 #define MOST_LEADS 3
-#define LEVEL 0.999 // the cosine within which two surfaces are level with each other
+#define SAME_SIDE 0.9  // the cosine within which another part of one body carries on a contact
+#define SKIM 0.01      // of its speed: a body that closes on the next part no faster has not left the surface
+#define BRIEF_HOP 2e-3 // s
+#define LEVEL 0.999    // the cosine within which two surfaces are level with each other
 
 void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], PartId part, const State *a,
                    const State *b)
@@ -189,17 +192,31 @@ static bool leans_toward(const Model *model, int body, int other, Vec3 way)
     FOR_EACH_LINK (link, model, body) {
         const Contact *contact = &link->contact;
         if (link->kind != LINK_CONTACT || !contact->touching || contact->manifold.count == 0) continue;
-        if ((link_other(link, body) != other || contact->aged) &&
-            vdot(contact->manifold.points[0].normal, way) * (link->bodies[0] == body ? 1 : -1) > LEVEL)
+        double cosine = vdot(contact->manifold.points[0].normal, way) * (link->bodies[0] == body ? 1 : -1);
+        if (link_other(link, body) != other
+                ? cosine > LEVEL
+                : cosine > SAME_SIDE && (contact->aged || model_body(model, body)->supported))
             return true;
     }
     return false;
 }
 
+/// True for a body that skims a floor of many parts, and comes down on the next from a hop too brief to count.
+static bool is_skimming(const Model *model, const int bodies[2], Vec3 normal, double speed)
+{
+    if (shapes_meet_whole(&model_body(model, bodies[0])->collider.shape, &model_body(model, bodies[1])->collider.shape))
+        return false;
+    double fall =
+        vdot(model->settings.medium.gravity, normal) * (is_dynamic(model, bodies[0]) - is_dynamic(model, bodies[1]));
+    return speed < fall * BRIEF_HOP &&
+           speed < SKIM * vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel);
+}
+
 static bool is_seam(const Model *model, const int bodies[2], Vec3 normal, double speed)
 {
-    return speed < BOUNCE_SPEED && (leans_toward(model, bodies[0], bodies[1], normal) ||
-                                    leans_toward(model, bodies[1], bodies[0], vneg(normal)));
+    return speed < BOUNCE_SPEED &&
+           (leans_toward(model, bodies[0], bodies[1], normal) ||
+            leans_toward(model, bodies[1], bodies[0], vneg(normal)) || is_skimming(model, bodies, normal, speed));
 }
 
 WorldEvent *contact_announce(Model *model, const int bodies[2], PartId part, const Manifold *manifold, double margin,

@@ -25,13 +25,14 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
     State first = body_state(model, bodies[0]), second = body_state(model, bodies[1]);
     meeting_place(&strike->meeting, model, bodies, part, &first, &second);
     double slop = pair_slop(a, b);
-    if (impact->bound) {
-        manifold_sliding(&solids[0], &solids[1], slop, manifold);
+    double graze = 2 * graze_allowance(solids[0].part, solids[1].part);
+    if (impact->bound || !shapes_meet_whole(&a->collider.shape, &b->collider.shape)) { // inner edges are seams too
+        manifold_sliding(&solids[0], &solids[1], impact->bound ? slop : graze, manifold);
     } else {
         Separation gap = separation_between(&solids[0], &solids[1]);
         manifold_from_separation(&solids[0], &solids[1], &gap, slop, manifold);
     }
-    strike->margin = impact->bound ? slop : 2 * graze_allowance(solids[0].part, solids[1].part);
+    strike->margin = impact->bound ? slop : graze;
     strike->closing = manifold_closing(&solids[0], &solids[1], manifold, strike->margin);
     bool brisk = !impact->spent && strike->closing >= BOUNCE_SPEED;
     Material material = pair_material(a, b, part);

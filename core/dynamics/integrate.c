@@ -52,23 +52,43 @@ Status kick_bodies(Island *island, Moment moment)
     return kick.status;
 }
 
-static void kick_spring(Solver *solver, const Joint *joint, const Side sides[2], double seconds, bool damp_first)
+/// How fast a spring is being stretched at the start of the step, or by Heun's estimate at its end. What the kick has
+/// added so far must not count, since contacts may be about to take it away.
+static double stretching(const Island *island, int k, const Jacobian *line, Moment moment)
 {
-    double stretch;
+    const Joint *joint = &island_link(island, k)->joint;
+    Side sides[2];
+    island_sides(island, k, AT_START, sides);
+    double unused, speed = 0;
+    Jacobian first = joint_types[joint->kind]->spring(joint, sides, &unused);
+    for (int end = 0; end < 2; end++) {
+        const StepState *step = island_end(island, k, end);
+        double start = jacobian_speed(&first, end, &step->start);
+        speed += moment == AT_END
+                     ? jacobian_speed(&first, end, &step->half) + jacobian_speed(line, end, &step->half) - start
+                     : start;
+    }
+    return speed;
+}
+
+static void kick_spring(Island *island, int k, Moment moment)
+{
+    Solver *solver = &island->solver;
+    const Joint *joint = &island_link(island, k)->joint;
+    Side sides[2];
+    island_sides(island, k, moment, sides);
+    double stretch, g[2][6], give = 0, seconds = island_seconds(island) / 2;
     Jacobian line = joint_types[joint->kind]->spring(joint, sides, &stretch);
-    double g[2][6], give = 0, speed = 0;
     for (int end = 0; end < 2; end++) {
         solver_gradient(solver, sides[end].slot, &line, end, g[end]);
         give += dot6(g[end], g[end]);
-        speed += sides[end].slot ? dot6(g[end], solver->bodies.items[sides[end].slot].free)
-                                 : jacobian_speed(&line, end, &sides[end].state);
     }
     if (!(give > 1e-30)) return;
-
-    double stable = 1 / (give * square(4 * seconds)); // N/m
-    double pull = -lesser(joint->traits.stiffness, stable) * stretch * seconds;
-    double damping = expm1(-joint->traits.damping * seconds * give) * (speed / give + (damp_first ? 0 : pull));
-    for (int end = 0; end < 2; end++) add6(solver->bodies.items[sides[end].slot].free, g[end], pull + damping);
+    // Any more than these would not be stable.
+    double stiffness = lesser(joint->traits.stiffness, 1 / (give * square(4 * seconds))),
+           damping = lesser(joint->traits.damping, 1 / (2 * give * seconds));
+    double pull = stiffness * stretch + (damping > 0 ? damping * stretching(island, k, &line, moment) : 0);
+    for (int end = 0; end < 2; end++) add6(solver->bodies.items[sides[end].slot].free, g[end], -pull * seconds);
 }
 
 void kick_solver(Island *island, Moment moment)
@@ -84,10 +104,7 @@ void kick_solver(Island *island, Moment moment)
     }
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
-        if (link->kind != LINK_JOINT || !joint_types[link->joint.kind]->spring) continue;
-        Side sides[2];
-        island_sides(island, k, moment, sides);
-        kick_spring(solver, &link->joint, sides, seconds, moment == AT_END);
+        if (link->kind == LINK_JOINT && joint_types[link->joint.kind]->spring) kick_spring(island, k, moment);
     }
 }
 

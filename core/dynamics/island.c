@@ -189,7 +189,7 @@ bool island_board(Island *island)
     island->all_steady = !census.unsteady;
     island->mass = census.mass;
     island->mass_ratio = census.heaviest / census.lightest;
-    island->speed = census.speed;
+    island->speed = island->stir = census.speed;
     island->last_impact = census.last_impact;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = island->has_stale = false;

@@ -92,6 +92,7 @@ typedef struct Island {
     double mass;       ///< kg, in all
     double mass_ratio; ///< Of the heaviest body to the lightest.
     double speed;      ///< m/s: of the fastest point of any body
+    double stir;       ///< m/s: the same, less what all share if they are being carried
 
     // The step.
     double end;      ///< s; infinite if it is falling asleep

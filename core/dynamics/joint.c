@@ -8,6 +8,7 @@
 #define MOST_FLUTTER 64   // steps in each dt
 #define MOST_PULLS 4      // joints of one body that are taken to pull alike
 #define FASTEST_RING 100  // rad in dt: a stiffer spring is softened rather than followed
+#define DAMPER_SHARE 0.25 // of the rate at which a damper stops its bodies, which counts as ringing
 #define SHORTEST 0.1      // of its size: a winch stops there
 #define LEAST_TURNING 0.1 // rad/s: a slower turn is not counted on to last
 #define FINE_STEPS 4
@@ -88,7 +89,9 @@ double joint_ring_rate(const Model *model, const Link *link, const Side sides[2]
         mobility += (1 + square(vlength(link->joint.anchors[end])) / vleast(body->inertia.moments)) /
                     body->traits.projectile.mass;
     }
-    return lesser(sqrt(link->joint.traits.stiffness * mobility), FASTEST_RING / model->settings.dt);
+    return lesser(
+        greater(sqrt(link->joint.traits.stiffness * mobility), DAMPER_SHARE * link->joint.traits.damping * mobility),
+        FASTEST_RING / model->settings.dt);
 }
 
 /// For one end, in 1/m: how the pull along `way` resists its moving and turning aside, with its neighbour doing the

@@ -50,7 +50,7 @@ static void add_contact(const Island *island, int64_t k)
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
     double range = landing_range(island, k, seconds);
     double easing = EASING * easing_speed(contact->size),
-           allowed = contact->slop * (island->speed < STANDING ? SETTLED : 0.25);
+           allowed = contact->slop * (island->stir < STANDING ? SETTLED : 0.25);
     for (int i = 0; i < contact->manifold.count; i++) {
         const ManifoldPoint *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];

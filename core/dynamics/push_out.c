@@ -156,15 +156,21 @@ static void stop_at_wall(const Island *island, int k, int end)
         from = vadd(from, rotate(step->start.rot, part.centre));
         to = vadd(to, rotate(step->end.rot, part.centre));
     }
-    Vec3 own = vsub(to, from), carried = other->moves ? vsub(other->end.pos, other->start.pos) : VEC_ZERO;
-    Vec3 move = vsub(own, carried), toward = end ? vneg(gap->normal) : gap->normal;
+    // The move as the wall sees it, with the wall where it starts.
+    Quat turn = other->moves ? quat_mul(other->end.rot, quat_inverse(other->start.rot)) : QUAT_IDENTITY;
+    Vec3 move = vsub(other->moves ? vadd(other->start.pos, unrotate(turn, vsub(to, other->end.pos))) : to, from),
+         toward = end ? vneg(gap->normal) : gap->normal;
     double travel = vdot(move, toward), depth = greater(-link->contact.manifold.distance, 0);
-    if (link->contact.waived || vlength(move) + depth < radius || (other->moves && vdot(own, toward) < radius / 2))
-        return;
+    bool is_crushed = other->moves && vdot(vsub(to, from), toward) < radius / 2 && wall->kind != SHAPE_MESH &&
+                      vlength(move) < wall->inner_radius;
+    if (link->contact.waived || vlength(move) + depth < radius || is_crushed) return;
     double room = vdot(vsub(gap->point, from), toward) - greater(gap->distance, 0) / 2;
     if (vzero(link->contact.lead) && (travel <= 0 || travel + depth + radius < room)) return;
     double share = share_until_wall(link, shape, wall, &other->start, from, move, radius);
-    if (share < 1) step->end.pos = vadd(vmadd(vadd(from, carried), move, share), vsub(step->end.pos, to));
+    if (!(share < 1)) return;
+    Vec3 stop = vmadd(from, move, share);
+    if (other->moves) stop = vadd(other->end.pos, rotate(turn, vsub(stop, other->start.pos)));
+    step->end.pos = vadd(stop, vsub(step->end.pos, to));
 }
 
 void stop_at_walls(Island *island)

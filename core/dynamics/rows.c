@@ -3,8 +3,9 @@
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 
-#define STEADY_TURN 0.2 // rad in a step, up to which friction allows for the curve of a turning surface
-#define HELD_GAP 100    // slops: a point that bore a load through a step still touches if its gap is below this
+#define STEADY_TURN 0.2   // rad in a step, up to which friction allows for the curve of a turning surface
+#define NEARLY_LEVEL 0.99 // a cosine
+#define HELD_GAP 100      // slops: a point that bore a load through a step still touches if its gap is below this
 
 _Static_assert(MANIFOLD_POINTS <= CONSTRAINT_ROWS && JOINT_ROWS + 1 <= CONSTRAINT_ROWS, "a link must fit a constraint");
 
@@ -80,6 +81,29 @@ static bool is_in_play(const Build *build, const Tie *tie, const Contact *contac
            (build->island->budget.busy && point->load > 0 && (point->rebound > 0 || gap <= HELD_GAP * contact->slop));
 }
 
+/// True if a round body is on a face of the other, and this point is only an edge beside that, and no nearer.
+/// Its normal is so nearly the face's that the solver could leave the load on it, which would push the body aside.
+static bool is_inner_edge(const Model *model, const Link *link, const ManifoldPoint *edge)
+{
+    const Contact *contact = &link->contact;
+    if (contact->is_whole || edge->nearest != NEAR_LINES || contact->radii[0] + contact->radii[1] == 0) return false;
+    int owner = link_owner(model, link->bodies[0], link->bodies[1]);
+    FOR_EACH_LINK (other, model, owner) {
+        if (other == link || other->kind != LINK_CONTACT || link_other(other, owner) != link_other(link, owner))
+            continue;
+        const Manifold *manifold = &other->contact.manifold;
+        for (const ManifoldPoint *face = manifold->points; face < manifold->points + manifold->count; face++) {
+            double cosine = vdot(face->normal, edge->normal) * (other->bodies[0] == link->bodies[0] ? 1 : -1);
+            Vec3 apart = vsub(edge->point, face->point);
+            if (face->nearest != NEAR_LINES && cosine > NEARLY_LEVEL && cosine < 1 - 1e-12 &&
+                face->distance <= edge->distance + 1e-3 * contact->slop &&
+                vlength(apart) < 0.2 * greater(contact->radii[0], contact->radii[1]))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void add_contact(const Build *build, int64_t k, Constraint *constraint)
 {
     const Island *island = build->island;
@@ -96,7 +120,10 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
     for (int i = 0; i < contact->manifold.count; i++) {
         const ManifoldPoint *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];
-        point->row = is_in_play(build, tie, contact, i, range) ? constraint->first + constraint->count++ : NONE;
+        bool in_play =
+            is_in_play(build, tie, contact, i, range) &&
+            (island->budget.busy || tie->struck || !is_inner_edge(island->model, island_link(island, k), gap));
+        point->row = in_play ? constraint->first + constraint->count++ : NONE;
         if (point->row == NONE) continue;
         Row *row = &island->solver.rows.items[point->row];
         row->jacobian = (Jacobian){gap->normal, {vsub(gap->point, centres[0]), vsub(gap->point, centres[1])}};

@@ -84,6 +84,7 @@ static Status try_rattle(Island *island, bool may_retry)
 
 static Status take_step(Island *island)
 {
+    budget_measure_stir(island);
     budget_measure_squash(island);
     if (!island->budget.busy) budget_count_squash(island);
     choose_end(island);

@@ -51,10 +51,11 @@ static void hold_to_edge(Contact *contact, const ManifoldPoint *old, Vec3 relati
     ManifoldPoint *now = contact->manifold.points;
     contact->stale = old->nearest != NEAR_LINES && now->nearest == NEAR_LINES && !vzero(contact->impulse) &&
                      vdot(old->normal, now->normal) > 0.99 && vdot(relative_vel, vsub(now->normal, old->normal)) > 0;
-    if (!contact->stale) return;
-    now->point = vmadd(now->point, vsub(now->normal, old->normal),
-                       old->nearest == NEAR_FACE_OF_A ? contact->radii[1] : -contact->radii[0]);
-    now->normal = old->normal;
+    for (; contact->stale && now < contact->manifold.points + contact->manifold.count; now++) {
+        now->point = vmadd(now->point, vsub(now->normal, old->normal),
+                           old->nearest == NEAR_FACE_OF_A ? contact->radii[1] : -contact->radii[0]);
+        now->normal = old->normal;
+    }
 }
 
 double advance_contact(const Island *island, int64_t k)

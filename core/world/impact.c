@@ -19,7 +19,8 @@
 #define JUST_STRUCK 1e-6   // s
 #define JUST_LEFT 2e-3     // s: a body that touches down this soon after leaving a support only crossed a seam
 #define SAME_INSTANT 1e-13 // s, and as much again for each second on the clock: times this close differ by rounding
-#define BUSY_BRACES 12     // links: how far into a busy island a bounce looks for what holds its bodies
+#define FEW_BODIES 5
+#define BUSY_BRACES 12 // links: how far into a busy island a bounce looks for what holds its bodies
 
 /// Counts an impact against a body's budget. True if that is spent.
 static bool tire(Body *body, double now)
@@ -292,6 +293,24 @@ static void take_detour(World *world, const int *bodies, const StepState *states
     island_give_back(world, island);
 }
 
+/// True if the struck bodies, and all that they are tied to, are so few that stepping them again costs no more than a
+/// detour, which is rougher.
+static bool are_few(const Island *struck)
+{
+    int found[FEW_BODIES], count = struck->bodies.count;
+    if (count > FEW_BODIES) return false;
+    for (int k = 0; k < count; k++) found[k] = struck->bodies.items[k];
+    for (int k = 0; k < count; k++)
+        FOR_EACH_LINK (link, struck->model, found[k]) {
+            int other = link_other(link, found[k]), known = 0;
+            while (known < count && found[known] != other) known++;
+            if (known < count || link->kind == LINK_OVERLAP || !is_dynamic(struck->model, other)) continue;
+            if (count == FEW_BODIES) return false;
+            found[count++] = other;
+        }
+    return true;
+}
+
 static void resolve_together(World *world, Touching *first)
 {
     Island *island = island_take(world);
@@ -308,6 +327,7 @@ static void resolve_together(World *world, Touching *first)
             if (island->ties.items[k].struck && link->kind == LINK_CONTACT && !link->contact.touching)
                 link_remove(&world->model, link_id(&world->model, link));
         }
+        if (isfinite(end) && are_few(island)) end = INFINITY;
         joints_break(world, island);
         island_release(island);
         if (isfinite(end)) take_detour(world, island->bodies.items, island->states.items, count, end);

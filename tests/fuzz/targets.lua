@@ -23,6 +23,19 @@ function targets.data(bytes)
   end
 end
 
+--- The first byte picks the format.
+function targets.mesh(bytes)
+  local stem = os.tmpname()
+  local file = stem .. (bytes:sub(1, 1) == "s" and ".stl" or ".obj")
+  assert(io.open(file, "wb")):write(bytes):close()
+  local world = lob.world()
+  local ok, problem = pcall(world.mesh, world, { file = file })
+  os.remove(file)
+  os.remove(stem)
+  assert(ok or tostring(problem):find "mesh: ", problem)
+  world:raycast({ 0.1, 9, 0.1 }, { 0, -1 })
+end
+
 --- What is read can be saved, and then reads the same.
 function targets.replay(bytes)
   local entries = through_file(replay.load, bytes)

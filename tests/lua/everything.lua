@@ -18,7 +18,21 @@ function _G.scene()
   local ball = world:sphere { pos = { 0, 0.2 }, vel = { 0, -2 }, bounce = 0.3, tag = "ball" }
   world:rope { a = world:box { pos = { 0, 5 }, vel = { 1, 0 } }, b = { 0, 7 } }
   ball:on("hit", function() ball.radius = 0.09 end)
+  local square = { { 0, 0 }, { 1, 0 }, { 0.5, 0.3 }, { 0, 1 } }
+  local land = world:polygon { points = square, pos = { -20, 0 }, kind = "static", one_way = { 0, 1 } }
+  land:carve { pos = { -20, 0 }, radius = 0.1 }
+  land.kind = "dynamic"
+  world:chain { points = square, pos = { -23, 0 } }
+  world:mesh { points = square, faces = { { 1, 2, 3, 4 } }, pos = { -26, 0 } }
+  local parts = { { shape = "cylinder" }, { shape = "polygon", points = square } }
+  local dart = world:compound { parts = parts, pos = { -30, 1.5 }, vel = { 0, -20 }, sticky = true, align = true }
+  world:sphere({ pos = dart.pos, sensor = true }):attach(dart)
+  world:weld { b = world:cylinder { pos = { -33, 3 } }, strength = 1 }
+  world:attractor({ strength = 1 }):remove()
   world:run(0.1)
+  world:predict { duration = 0.01, frozen = true }
+  world:overlap { size = { 9, 9 }, ignore = "ball" }
+  dart:contacts()
   local snapshot = world:snapshot()
   ball:predict { vel = { 9, 0 }, duration = 0.02 }
   ball.kind = "static"

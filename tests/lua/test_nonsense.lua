@@ -6,7 +6,7 @@ local lob = require "lob"
 
 local pick, classes = check.pick, interface.declared()
 local owners = { "lob", "lob", "lob.World", "lob.World", "lob.World", "lob.Body", "lob.Body", "lob.Body" }
-for _, name in ipairs { "Vec", "Rot", "Path", "Shot", "Joint", "Sweep", "Column", "Sound", "Handle" } do
+for _, name in ipairs { "Vec", "Rot", "Path", "Shot", "Joint", "Attractor", "Sweep", "Column", "Sound", "Handle" } do
   owners[#owners + 1] = "lob." .. name
 end
 local option_classes = {}
@@ -98,6 +98,11 @@ local function sensible()
       return world:spawn(function() return world:wait(0.01), act() end)
     end,
     function() return world:sphere { pos = { 0, 0.2 }, force = force, sensor = pick(true, false) } end,
+    function()
+      return world[pick("weld", "slider", "wheel", "ball_joint")](world, { a = body, b = any_of(values), strength = 9 })
+    end,
+    function() return world:polygon { points = { { 0, 0 }, { 1, nonsense(0) }, { -1, 1 } }, kind = "static" } end,
+    function() return world:compound { parts = { { shape = "cylinder" }, nonsense(1) }, sticky = true } end,
     function() return world:rope { a = body, b = any_of(values) } end,
     function() return body:predict { vel = nonsense(0), duration = 0.05 } end,
     function() return body:aim { to = pick({ 1, 1 }, any_of(values)), time = 0.05, avoid = true } end,

@@ -158,7 +158,11 @@ claim "turned boxes name their faces" gives 0 "pillar: left face, code -1" run h
 claim "and do under gravity" gives 0 "face, code" run hit_faces --set gravity=true
 claim "the pendulum measures the bullet" gives 0 "flew at 400 m/s" run ballistic_pendulum
 claim "two balls in, two balls out" gives 0 ": 0.00, 0.00, 0.00, 1." run newtons_cradle --set lifted=2
-claim "the hollow ball is last" gives 0 "4. hollow ball" run rolling_race
+claim "the hoop is last" gives 0 "4. hoop" run rolling_race
+claim "the pins fall" gives 0 " down." run bowling --set line=0.4
+claim "the car gets over the hills" gives 0 " m in 10 s" run hill_car
+claim "all three arrows stick" gives 0 "Arrow 3 sticks 1.5" run archery
+claim "the fastest ball never lands" gives 0 "7.4 km/s it never lands" run newtons_cannon
 claim "the preview is the throw" gives 0 "ended 0 m from" run crate_tower
 claim "the pit fills" gives 0 "100 balls lie 0." run ball_pit --set balls=100
 claim "every domino falls" gives 0 "80 of 80 dominoes fell" run domino_run

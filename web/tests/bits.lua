@@ -79,13 +79,20 @@ local makers = {
     def.points = corners(2 * math.random(4, 12), math.random() < 0.5)
     return world:hull(def)
   end,
+  others = function(world, def)
+    local notched = { { -0.2, -0.2 }, { 0.2, -0.2 }, { 0.2, 0.2 }, { 0, 0 }, { -0.2, 0.2 } }
+    local parts =
+      { { shape = "cylinder", length = 0.4, radius = 0.15 }, { shape = "polygon", points = notched, depth = 0.3 } }
+    def.parts = { parts[math.random(2)], math.random() < 0.3 and { shape = "sphere", pos = { 0.2, 0 } } or nil }
+    return world:compound(def)
+  end,
 }
 
 -- A task of its own runs at full speed in a window too.
 coroutine.wrap(function()
-  for _, name in ipairs { "balls", "boxes", "capsules", "hulls" } do
+  for _, name in ipairs { "balls", "boxes", "capsules", "hulls", "others" } do
     local world = bin()
-    for i = 0, name == "hulls" and 59 or 199 do
+    for i = 0, (name == "hulls" or name == "others") and 59 or 199 do
       local pos = { 0.7 * (i % 5 - 2), 0.5 + 0.7 * math.floor(i / 25), 0.7 * (math.floor(i / 5) % 5 - 2) }
       makers[name](
         world,
@@ -112,6 +119,12 @@ coroutine.wrap(function()
     spin = { 0.1, 9, 0.2 },
     force = function(t) return { math.sin(t), 0 } end,
   }
+  world
+    :polygon({ points = { { -9, 0 }, { -6, 0 }, { -6, 2 }, { -9, 2 } }, kind = "static" })
+    :carve { pos = { -7, 2 }, radius = 1 }
+  world:wheel { b = world:cylinder { pos = { -7.5, 1.4 } }, motor = 9 }
+  world:capsule { pos = { -4, 6, 0.1 }, vel = { -4, 2 }, length = 0.4, align = true, sticky = true }
+  world:attractor { pos = { 0, 30 }, strength = 90 }
   show_world("machines", world, 3)
 end)()
 

@@ -115,6 +115,21 @@ static void drop_unused_sprites(Painter *painter)
 
 static void paint_marks(Painter *painter, const DrawList *list, double scale);
 
+/// The pixels that a list's marks may touch.
+static SDL_Rect inked_pixels(const DrawList *list, double scale, SDL_Rect whole)
+{
+    SDL_Rect inked = {0};
+    for (const Mark *mark = list->marks.items; mark < list->marks.items + list->marks.count; mark++) {
+        int reach = (int)(2 * mark->pen.width * scale) + 4;
+        for (const Point *at = list->points.items + mark->first; at < list->points.items + mark->first + mark->count;
+             at++)
+            SDL_UnionRect(&inked,
+                          &(SDL_Rect){(int)(at->x * scale) - reach, (int)(at->y * scale) - reach, 2 * reach, 2 * reach},
+                          &inked);
+    }
+    return SDL_IntersectRect(&inked, &whole, &inked) ? inked : (SDL_Rect){0};
+}
+
 /// Paints the backdrop on its texture, unless it is there already.
 static void keep_backdrop(Painter *painter, const DrawList *backdrop, double scale)
 {
@@ -128,14 +143,21 @@ static void keep_backdrop(Painter *painter, const DrawList *backdrop, double sca
     }
     painter->backdrop_serial = 0;
     if (!painter->backdrop || SDL_SetRenderTarget(painter->renderer, painter->backdrop) != 0) return;
-    SDL_Color clear = sdl_color(backdrop->background); // soft edges fade into this
+    // Painting on nothing multiplies each colour by its alpha. A renderer that can't blend those gets the background
+    // under its soft edges instead.
+    SDL_BlendMode multiplied =
+        SDL_ComposeCustomBlendMode(SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, SDL_BLENDOPERATION_ADD,
+                                   SDL_BLENDFACTOR_ONE, SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA, SDL_BLENDOPERATION_ADD);
+    bool exact = SDL_SetTextureBlendMode(painter->backdrop, multiplied) == 0;
+    if (!exact) SDL_SetTextureBlendMode(painter->backdrop, SDL_BLENDMODE_BLEND);
+    SDL_Color clear = sdl_color(exact ? 0 : backdrop->background);
     SDL_SetRenderDrawColor(painter->renderer, clear.r, clear.g, clear.b, 0);
     SDL_RenderClear(painter->renderer);
     paint_marks(painter, backdrop, scale);
     SDL_SetRenderTarget(painter->renderer, NULL);
-    SDL_SetTextureBlendMode(painter->backdrop, SDL_BLENDMODE_BLEND);
     painter->backdrop_serial = backdrop->serial;
     painter->backdrop_scale = scale;
+    painter->backdrop_ink = inked_pixels(backdrop, scale, (SDL_Rect){0, 0, width, height});
 }
 
 /// With no texture for it, its marks are painted afresh.
@@ -145,9 +167,12 @@ static void paint_backdrop(Painter *painter, const DrawList *backdrop, const Poi
                       (int)lround((corners[1].x - corners[0].x) * scale),
                       (int)lround((corners[2].y - corners[0].y) * scale)};
     if (painter->backdrop_serial == backdrop->serial) {
-        bool stretched = place.w != lround(backdrop->width * scale);
-        SDL_SetTextureScaleMode(painter->backdrop, stretched ? SDL_ScaleModeLinear : SDL_ScaleModeNearest);
-        SDL_RenderCopy(painter->renderer, painter->backdrop, NULL, &place);
+        const SDL_Rect *ink = &painter->backdrop_ink;
+        float stretch = (float)(place.w / round(backdrop->width * scale));
+        SDL_SetTextureScaleMode(painter->backdrop, stretch == 1 ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
+        SDL_RenderCopyF(painter->renderer, painter->backdrop, ink,
+                        &(SDL_FRect){(float)place.x + stretch * (float)ink->x, (float)place.y + stretch * (float)ink->y,
+                                     stretch * (float)ink->w, stretch * (float)ink->h});
         return;
     }
     SDL_RenderSetViewport(painter->renderer, &place);

@@ -21,7 +21,8 @@ typedef struct Painter {
     SDL_Texture *backdrop;
     unsigned backdrop_serial; ///< Of the list that was painted on that; 0 for none.
     double backdrop_scale;
-    bool live; ///< It paints a window, so in a busy picture speed matters more than smooth edges.
+    SDL_Rect backdrop_ink; ///< The rest is clear, and need not be copied.
+    bool live;             ///< It paints a window, so in a busy picture speed matters more than smooth edges.
 } Painter;
 
 /// `scale` is pixels in a point.
