@@ -26,7 +26,7 @@ for row = 0, 3 do
 end
 
 local ball = world:sphere { pos = { -4.5, 0.108, line }, radius = 0.108, mass = 7, bounce = 0.6, friction = 0.2 }
-ball.spin = { -hook, 0, -30 }
+ball.spin = lob.vec(-hook, 0, -30)
 ball:launch { 7, 0, -0.05 }
 lob.camera { yaw = -50, pitch = 20, center = { -0.4, 0.1 }, width = 4 }
 lob.show { marks = false }

@@ -46,6 +46,19 @@ static void draw_track(const Scene *scene, const Joint *joint, const Side sides[
         if (isfinite(end ? high : low)) list_disc(scene->list, ends[end], 2.5, color);
 }
 
+/// A body that does not reach its pivot hangs from it on an arm.
+static void draw_arms(const Scene *scene, const World *world, const Link *link, const Side sides[2], Color color)
+{
+    for (int end = 0; end < 2; end++) {
+        if (link->bodies[end] == NONE) continue;
+        Vec3 pivot = joint_anchor(&link->joint, sides, end), centre = sides[end].state.pos;
+        double radius = world_body(world, link->bodies[end])->collider.shape.bounding_radius;
+        if (vdistance(pivot, centre) > 1.5 * radius)
+            list_line(scene->list, (Point[]){project(&scene->camera, pivot), project(&scene->camera, centre)}, 2, false,
+                      (Pen){color, 2.5, DASH_SOLID});
+    }
+}
+
 static void draw_joint(const Scene *scene, const Link *link, const Side sides[2], Color color)
 {
     const Joint *joint = &link->joint;
@@ -83,6 +96,8 @@ void draw_joints(const Scene *scene, const World *world, double time, Color colo
         joint_sides(&world->model, link, sides);
         for (int end = 0; end < 2; end++)
             if (link->bodies[end] != NONE) state_at(world, link->bodies[end], time, &sides[end].state);
+        if (link->joint.kind == JOINT_HINGE || link->joint.kind == JOINT_BALL)
+            draw_arms(scene, world, link, sides, color);
         draw_joint(scene, link, sides, color);
     }
     for (int i = 0; i < world->model.attractors.count; i++) {

@@ -49,7 +49,8 @@ static void draw_walls(const Scene *scene, const Shape *shape, const State *stat
 
 static Vec3 tile_corner(const Tile *tile, int k, double z)
 {
-    return vec(tile->points[k % tile->count].x, tile->points[k % tile->count].y, z);
+    Flat point = tile->points[k < tile->count ? k : 0];
+    return vec(point.x, point.y, z);
 }
 
 void draw_polygon(const Scene *scene, const Shape *shape, const State *state, const Look *look)

@@ -14,7 +14,7 @@
 ---@field world fun(options?: table): lob.World
 ---@field clock fun(world: lob.World, what: string, seconds: number, time?: number, residue?: number): number, number
 ---@field advance fun(world: lob.World, time: number, residue: number): boolean|string, lob.Event, lob.Event?
----@field watch fun(owner: lob.World|lob.Body, name: string, wanted: boolean)
+---@field watch fun(owner: any, name: string, wanted: boolean)
 ---@field is_still fun(world: lob.World): boolean
 ---@field forecast fun(world: lob.World, time: number, flights_only: boolean, body?: any, event?: any): lob.Vec?, lob.Vec?
 ---@field profile fun(): [string, number][], [string, integer][]

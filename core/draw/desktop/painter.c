@@ -199,7 +199,7 @@ static void paint_marks(Painter *painter, const DrawList *list, double scale)
             paint_picture(painter, mark, points, scale);
         else if (mark->kind != MARK_BACKDROP)
             triangles_add(&painter->mesh, mark, points);
-        else if (painter->live && !list->backdrop->backdrop)
+        else if (painter->live && list->backdrop && !list->backdrop->backdrop)
             paint_backdrop(painter, list->backdrop, points, scale);
     }
     flush(painter);

@@ -38,7 +38,7 @@ static void paint_marks(const DrawList *list)
         case MARK_DISC: page_disc(at->x, at->y, pen.width, pen.color); break;
         case MARK_IMAGE: page_image(&at->x, image->pixels, image->width, image->height, image->serial); break;
         case MARK_BACKDROP:
-            if (!list->backdrop->backdrop &&
+            if (list->backdrop && !list->backdrop->backdrop &&
                 page_begin_backdrop(list->backdrop->width, list->backdrop->height, list->backdrop->serial))
                 paint_marks(list->backdrop);
             page_end_backdrop(&at->x);

@@ -23,7 +23,6 @@ local intricate = { terrain = true, polygon = true, chain = true, mesh = true }
 ---@field live Flight[] Those that are painted with the moving bodies.
 ---@field still Flight[] Those that are painted behind them.
 ---@field cover { world: lob.World, [integer]: lob.Body } Those that can be seen through.
-
 ---@field framed? table As much of `still` as the camera should show. See view/framing.lua.
 ---@field backdrop? Backdrop
 ---@field scale? number The camera's, in the last frame.
