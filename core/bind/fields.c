@@ -34,7 +34,7 @@ static const Option common_options[] = {
     {"combine", OPTION_CHOICE, AT(BodyDef, surface.combine), .choices = combines},
     {"kick", OPTION_NUMBER, AT(BodyDef, surface.kick), .min = 0, .max = 1e6},
     {"one_way", OPTION_SIDE, .offset = AT(BodyDef, surface.one_way)},
-    {"surface_vel", OPTION_VECTOR, .offset = AT(BodyDef, surface.vel)},
+    {"surface_vel", OPTION_ZEROED, .offset = AT(BodyDef, surface.vel)},
     {"sticky", OPTION_BOOLEAN, .offset = AT(BodyDef, surface.sticky)},
     {"fixed_rotation", OPTION_BOOLEAN, .offset = AT(BodyDef, traits.fixed_rotation)},
     {"align", OPTION_BOOLEAN, .offset = AT(BodyDef, traits.align)},

@@ -21,7 +21,11 @@ static const char *const joint_names[JOINT_KINDS] = {"rod",  "rope",       "spri
 #define PLACE(key, field) {key, OPTION_VECTOR, .offset = AT(JointDef, field)}
 // clang-format on
 #define MILLION .min = -1e6, .max = 1e6
-#define WINCH TRAIT("length", length, ABOVE_ZERO), TRAIT("reel", reel, MILLION)
+#define WINCH                                                                                                          \
+    TRAIT("length", length, ABOVE_ZERO), TRAIT("reel", reel, MILLION),                                                 \
+    {                                                                                                                  \
+        "max_force", OPTION_UNSET, AT(JointTraits, pull), ABOVE_ZERO                                                   \
+    }
 #define SPRING TRAIT("stiffness", stiffness, FROM_ZERO), TRAIT("damping", damping, FROM_ZERO)
 #define DRIVE(most)                                                                                                    \
     TRAIT("min", min, MILLION), TRAIT("max", max, MILLION), TRAIT("motor", motor, MILLION),                            \
@@ -158,7 +162,8 @@ static bool is_removed(const LuaJoint *self)
 static const LuaJoint *check_joint(lua_State *L, const char *what)
 {
     const LuaJoint *self = check_self(L, 1, JOINT, what);
-    if (is_removed(self)) fail(L, what, "this %s was removed, or one of its bodies was", joint_names[self->kind]);
+    if (is_removed(self))
+        fail(L, what, "this %s was removed, or one of its bodies was, or it broke", joint_names[self->kind]);
     return self;
 }
 
@@ -175,9 +180,11 @@ static const Option *find_trait(lua_State *L, JointKind kind, JointTraits *trait
 static JointTraits present_traits(const LuaJoint *self)
 {
     const Model *model = &self->owner->world.model;
-    const Joint *joint = &model_link(model, self->id)->joint;
-    JointTraits traits = joint->traits;
-    traits.length = joint_length(joint, model->clock.time);
+    const Link *link = model_link(model, self->id);
+    JointTraits traits = link->joint.traits;
+    Side sides[2];
+    joint_sides(model, link, sides);
+    traits.length = joint_length(&link->joint, sides);
     return traits;
 }
 
@@ -215,8 +222,13 @@ static int joint_assign(lua_State *L)
     if (find_name(L, 2, read_only) >= 0) fail(L, what, "%s can't be assigned", lua_tostring(L, 2));
     JointTraits traits = present_traits(self);
     const Option *option = find_trait(L, self->kind, &traits);
-    option_store(L, 3, what, option, &traits);
-    if (option->offset == AT(JointTraits, motor) && traits.torque == 0) traits.torque = LARGEST;
+    bool is_motor = option->offset == AT(JointTraits, motor);
+    if (is_motor && lua_isnil(L, 3)) {
+        traits.motor = traits.torque = 0;
+    } else {
+        option_store(L, 3, what, option, &traits);
+        if (is_motor && traits.torque == 0) traits.torque = LARGEST;
+    }
     check_limits(L, what, &traits);
     joint_set_traits(&self->owner->world, self->id, &traits);
     return 0;

@@ -84,6 +84,8 @@ static int predict_ball(lua_State *L)
     LuaWorld *owner = check_world(L, WORLD, "predict");
     World *world = &owner->world;
     int listed = world->unplanned.count;
+    if (lua_istable(L, OPTIONS) && (option_given(L, OPTIONS, "speed") || option_given(L, OPTIONS, "angle")))
+        fail(L, "predict", "takes vel, such as {3, 4}, in place of speed and angle");
     make(L, "predict", SHAPE_SPHERE, options);
     int ball = lua_gettop(L);
     lua_pushcfunction(L, body_predict);

@@ -104,10 +104,12 @@ void option_store(lua_State *L, int index, const char *what, const Option *optio
     case OPTION_FUNCTION: expect(L, index, what, option, LUA_TFUNCTION, "a function"); break;
     case OPTION_ANY: break;
     case OPTION_SIDE:
-        *(Vec3 *)field = lua_toboolean(L, index) ? read_vector(L, index, what, option) : VEC_ZERO;
+        *(Vec3 *)field =
+            lua_isboolean(L, index) || lua_isnil(L, index) ? VEC_ZERO : read_vector(L, index, what, option);
         if (lua_toboolean(L, index) && vzero(vunit(*(Vec3 *)field)))
             refuse(L, index, what, option, "a direction such as {0, 1}, or nil");
         break;
+    case OPTION_ZEROED: *(Vec3 *)field = lua_isnil(L, index) ? VEC_ZERO : read_vector(L, index, what, option); break;
     default: *(Vec3 *)field = read_vector(L, index, what, option); break;
     }
 }

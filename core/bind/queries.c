@@ -91,6 +91,8 @@ static int world_cast_ray(lua_State *L)
     if (vzero(way)) fail(L, "raycast", "direction must have a length above 0");
     double reach = lua_isnoneornil(L, 4) ? INFINITY : check_number(L, 4, "raycast", "reach", 0, INFINITY);
     bool has_options = !lua_isnoneornil(L, 5);
+    if (has_options && (!lua_istable(L, 5) || lua_rawlen(L, 5) > 0))
+        fail(L, "raycast", "what follows reach must be options, such as {ignore = body}, got %s", describe(L, 5));
     if (has_options) options_read(L, 5, "raycast", (OptionGroup[]){{ignore_options, NULL}, {0}});
     RayHit hit = world_raycast(world, from, way, reach, has_options ? read_ignored(L, 5, "raycast") : (Ignored){0});
     if (hit.body == NONE) {

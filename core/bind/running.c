@@ -26,8 +26,10 @@ void set_face(lua_State *L, const char *key, int code)
 
 void push_event(lua_State *L, int bodies, const WorldEvent *event, int end)
 {
-    lua_createtable(L, 0, event->kind == EVENT_HIT ? 11 : 5);
+    lua_createtable(L, 0, event->kind == EVENT_HIT ? 12 : 6);
     luaL_setmetatable(L, "lob.event");
+    lua_pushstring(L, event_names[event->kind]);
+    lua_setfield(L, -2, "name");
     set_number(L, "time", event->time);
     set_body(L, "body", bodies, event->bodies[end]);
     set_vector(L, "pos", event->pos[end]);

@@ -5,6 +5,7 @@
 #include "collide/features.h"
 
 #define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
+#define RIM 0.7     // and that with a sheet's normal below which a contact is with its rim
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
 #define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
 
@@ -228,7 +229,7 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
     int deepest = solid_support(other, vneg(normal));
     Vec3 nearest = placement_apply(&placement, part->points[deepest]), last = nearest,
          own = mat_unapply(&owner->rot, approach);
-    for (int f = 0; f < hull->face_count; f++) {
+    for (int f = 0; f < (owner->part->is_sheet ? 2 : hull->face_count); f++) {
         const Face *face = &hull->faces[f];
         if (lesser(height_above(face, nearest), height_above(face, last)) < floor) continue;
         double speed = vdot(own, face->normal);
@@ -239,12 +240,23 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
     }
 }
 
+/// Of the surface rather than the material: a round part that spins about its own axis stays where it is.
+static Vec3 surface_velocity(const Solid *solid, Vec3 point)
+{
+    const Part *part = solid->part;
+    if (part->form == FORM_POINT) return solid->vel;
+    if (part->form != FORM_SEGMENT && part->form != FORM_CYLINDER) return solid_velocity(solid, point);
+    Vec3 end = solid_to_world(solid, part->ends[0]), axis = vunit(vsub(solid_to_world(solid, part->ends[1]), end));
+    return vadd(solid_velocity(solid, end), vcross(vzero(axis) ? axis : vreject(solid->spin, axis), vsub(point, end)));
+}
+
 /// Makes the manifold again, from a face that lets the parts carry on, if there is one.
 static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
     const ManifoldPoint *nearest = manifold->points;
-    while (nearest->distance > manifold->distance) nearest++;
-    Vec3 approach = vsub(solid_velocity(a, nearest->point), solid_velocity(b, nearest->point));
+    bool is_over_edge = nearest->nearest == NEAR_LINES && nearest->distance <= manifold->distance + slop;
+    while (!is_over_edge && nearest->distance > manifold->distance) nearest++;
+    Vec3 approach = vsub(surface_velocity(a, nearest->point), surface_velocity(b, nearest->point));
     double closing = vdot(approach, nearest->normal);
     if (closing <= 1e-6) return;
 
@@ -334,11 +346,25 @@ static Separation keep_to_own_side(const Solid *a, const Solid *b, Separation ga
     return flip ? separation_flip(gap) : gap;
 }
 
+/// A sheet's rim is no wall to what is level with its broad side. With `flip`, the sheet is the gap's b.
+static Separation keep_off_rim(const Solid *sheet, const Solid *other, bool flip, double slop, Separation gap)
+{
+    if (gap.distance > slop && other->part->hull) return gap; // its witness would be a corner of the sheet
+    int face = vdot(sheet->part->hull->faces[0].normal,
+                    vsub(solid_from_world(sheet, solid_centre(other)), sheet->part->centre)) < 0;
+    if (fabs(vdot(mat_apply(&sheet->rot, sheet->part->hull->faces[face].normal), gap.normal)) > RIM) return gap;
+    Separation broad = separation_from_face(sheet, face, other);
+    if (broad.distance < lesser(gap.distance, 0) - slop) return gap;
+    return flip ? separation_flip(broad) : broad;
+}
+
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
     if (took_short_cut(a, b, slop, manifold)) return;
     Separation gap = separation_favouring_faces(a, b, slop / 8);
     if (gap.distance < -slop && !(a->part->is_box && b->part->is_box)) gap = keep_to_own_side(a, b, gap);
+    if (a->part->is_sheet) gap = keep_off_rim(a, b, false, slop, gap);
+    if (b->part->is_sheet) gap = keep_off_rim(b, a, true, slop, gap);
     manifold_from_separation(a, b, &gap, slop, manifold);
     bool has_faces = a->part->hull || b->part->hull;
     if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE) cross_seam(a, b, slop, manifold);

@@ -88,7 +88,7 @@ int shape_part_index(const Shape *shape, const Shape *other, PartId id)
 void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part)
 {
     part->form = FORM_POINT;
-    part->is_box = false;
+    part->is_box = part->is_sheet = false;
     part->count = 1;
     part->points = part->ends;
     part->hull = NULL;

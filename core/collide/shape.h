@@ -51,7 +51,8 @@ typedef enum Form { FORM_POINT, FORM_SEGMENT, FORM_HULL, FORM_CYLINDER, FORM_RIN
 /// A core, swollen by `radius`, in its body's axes. It points into itself, so it is never copied.
 typedef struct Part {
     Form form;
-    bool is_box; ///< Then its hull, which may be far from the cache, is seldom needed.
+    bool is_box;   ///< Then its hull, which may be far from the cache, is seldom needed.
+    bool is_sheet; ///< A prism with no thickness to speak of. Its first two faces are its broad sides.
     int count;
     const Vec3 *points;
     const Hull *hull;

@@ -10,6 +10,7 @@ static void set_sheet(Part *part, const Vec3 *corners, int count)
     double size = 0;
     for (int i = 0; i < count; i++) size = greater(size, vmost(vabs(corners[i])));
     part_set_slab(part, corners, count, THINNESS * size);
+    part->is_sheet = true;
 }
 
 /// It has no thickness, so its parts' size stands in.

@@ -80,7 +80,7 @@ static void draw_joint(const Scene *scene, const Link *link, const Side sides[2]
         if (!joint->stuck) draw_square(scene, at, color);
         break;
     default:
-        draw_line_joint(scene, joint->kind, joint_length(joint, sides->time), ends, color);
+        draw_line_joint(scene, joint->kind, joint_length(joint, sides), ends, color);
         for (int end = 0; end < 2; end++)
             list_disc(scene->list, project(&scene->camera, ends[end]), link->bodies[end] == NONE ? 4 : 2.5, color);
         break;

@@ -1,5 +1,6 @@
 // Triangle meshes, painted from far to near, with a line along each border and crease.
 #include "collide/mesh.h"
+#include "draw/occlusion.h"
 #include "draw/scene.h"
 
 #define MOST_DRAWN 12000 // triangles; of more, neighbouring corners are merged, after Rossignac and Borrel
@@ -143,6 +144,25 @@ static void draw_facet(const Drawing *drawing, const Facet *facet, const Look *l
             list_line(scene->list, at + k, 2, false, (Pen){look->line, OUTLINE, DASH_SOLID});
 }
 
+/// Fills `order` from far to near.
+static void order_facets(const Drawing *drawing, Depth *order, bool merged)
+{
+    int count = drawing->facets.count;
+    Vec3 across = vperpendicular(drawing->view);
+    Mat3 axes = {across, vcross(drawing->view, across), drawing->view};
+    SeenTriangle *seen = merged ? NULL : malloc((size_t)count * sizeof *seen);
+    for (int i = 0; i < count; i++) {
+        const Vec3 *at = drawing->facets.items[i].corners;
+        // By its farthest corner, so that a floor comes before what stands on it.
+        Vec3 depths = {vdot(at[0], drawing->view), vdot(at[1], drawing->view), vdot(at[2], drawing->view)};
+        order[i] = (Depth){vleast(depths) + 1e-3 * (depths.x + depths.y + depths.z), i};
+        for (int k = 0; seen && k < 3; k++) seen[i].corners[k] = mat_unapply(&axes, at[k]);
+    }
+    sort_by_depth(order, count);
+    if (seen) order_by_occlusion(seen, order, count);
+    free(seen);
+}
+
 void draw_mesh(const Scene *scene, const Shape *shape, const State *state, const Look *look)
 {
     Drawing drawing = {scene, state, unrotate(state->rot, toward(&scene->camera))};
@@ -150,13 +170,7 @@ void draw_mesh(const Scene *scene, const Shape *shape, const State *state, const
     int count = drawing.facets.count;
     Depth *order = count > 0 ? malloc((size_t)count * sizeof *order) : NULL;
     if (order && !merged) find_lines(&drawing);
-    for (int i = 0; order && i < count; i++) {
-        const Vec3 *at = drawing.facets.items[i].corners;
-        // By its farthest corner, so that a floor comes before what stands on it.
-        Vec3 depths = {vdot(at[0], drawing.view), vdot(at[1], drawing.view), vdot(at[2], drawing.view)};
-        order[i] = (Depth){vleast(depths) + 1e-3 * (depths.x + depths.y + depths.z), i};
-    }
-    if (order) sort_by_depth(order, count);
+    if (order) order_facets(&drawing, order, merged);
     for (int i = 0; order && i < count; i++) draw_facet(&drawing, &drawing.facets.items[order[i].index], look);
     free(order);
     array_free(&drawing.facets);

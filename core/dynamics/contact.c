@@ -9,7 +9,7 @@
 #define WAIVED_GAP 1e4 // inner radii
 #define MOST_LEADS 3
 #define SAME_SIDE 0.9  // the cosine within which another part of one body carries on a contact
-#define SKIM 0.01      // of its speed: a body that closes on the next part no faster has not left the surface
+#define SKIM 0.02      // of its speed: a body that closes on the next part no faster has not left the surface
 #define BRIEF_HOP 2e-3 // s
 #define LEVEL 0.999    // the cosine within which two surfaces are level with each other
 
@@ -201,22 +201,18 @@ static bool leans_toward(const Model *model, int body, int other, Vec3 way)
     return false;
 }
 
-/// True for a body that skims a floor of many parts, and comes down on the next from a hop too brief to count.
-static bool is_skimming(const Model *model, const int bodies[2], Vec3 normal, double speed)
-{
-    if (shapes_meet_whole(&model_body(model, bodies[0])->collider.shape, &model_body(model, bodies[1])->collider.shape))
-        return false;
-    double fall =
-        vdot(model->settings.medium.gravity, normal) * (is_dynamic(model, bodies[0]) - is_dynamic(model, bodies[1]));
-    return speed < fall * BRIEF_HOP &&
-           speed < SKIM * vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel);
-}
-
+/// On a floor of many parts, a body that skims it is not hit by the next part either: if it bears on the last, or comes
+/// down from a hop too brief to count.
 static bool is_seam(const Model *model, const int bodies[2], Vec3 normal, double speed)
 {
-    return speed < BOUNCE_SPEED &&
-           (leans_toward(model, bodies[0], bodies[1], normal) ||
-            leans_toward(model, bodies[1], bodies[0], vneg(normal)) || is_skimming(model, bodies, normal, speed));
+    bool skims =
+        !shapes_meet_whole(&model_body(model, bodies[0])->collider.shape, &model_body(model, bodies[1])->collider.shape) &&
+        speed < SKIM * vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel);
+    double fall =
+        vdot(model->settings.medium.gravity, normal) * (is_dynamic(model, bodies[0]) - is_dynamic(model, bodies[1]));
+    if (skims && speed < lesser(fall * BRIEF_HOP, BOUNCE_SPEED)) return true;
+    return (skims || speed < BOUNCE_SPEED) &&
+           (leans_toward(model, bodies[0], bodies[1], normal) || leans_toward(model, bodies[1], bodies[0], vneg(normal)));
 }
 
 WorldEvent *contact_announce(Model *model, const int bodies[2], PartId part, const Manifold *manifold, double margin,

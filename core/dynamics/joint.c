@@ -46,7 +46,7 @@ double joint_offset(const Joint *joint, const Side sides[2])
                 rotate(sides[0].state.rot, joint->along));
 }
 
-double joint_length(const Joint *joint, double time)
+static double reeled_length(const Joint *joint, double time)
 {
     double length = joint->traits.length;
     return joint->traits.reel == 0
@@ -54,14 +54,23 @@ double joint_length(const Joint *joint, double time)
                : greater(length - joint->traits.reel * (time - joint->noted), lesser(length, SHORTEST * joint->size));
 }
 
+double joint_length(const Joint *joint, const Side sides[2])
+{
+    double length = reeled_length(joint, sides->time);
+    if (!joint->slips) return length;
+    double span = vdistance(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1));
+    return joint->kind == JOINT_ROPE ? greater(span, length) : span;
+}
+
 double joint_reeling(const Joint *joint, double time)
 {
-    return joint->traits.reel > 0 && joint_length(joint, time) <= SHORTEST * joint->size ? 0 : joint->traits.reel;
+    return joint->traits.reel > 0 && reeled_length(joint, time) <= SHORTEST * joint->size ? 0 : joint->traits.reel;
 }
 
 void joint_note(Joint *joint, const Side sides[2])
 {
-    joint->traits.length = joint_length(joint, sides->time);
+    joint->traits.length = joint_length(joint, sides);
+    joint->slips = false;
     if (joint->kind == JOINT_HINGE || joint->kind == JOINT_WHEEL) {
         double turning =
             vdot(vsub(sides[1].state.spin, sides[0].state.spin), rotate(sides[0].state.rot, joint->axes[0]));

@@ -87,7 +87,7 @@ double joint_turned(const Joint *joint, const Side sides[2]);
 double joint_offset(const Joint *joint, const Side sides[2]);
 
 /// Metres, at that time, for one that is reeled in or out.
-double joint_length(const Joint *joint, double time);
+double joint_length(const Joint *joint, const Side sides[2]);
 
 /// How fast, in m/s, it is being taken in at that time.
 double joint_reeling(const Joint *joint, double time);

@@ -23,7 +23,7 @@ static int rod_rows(const Joint *joint, const Side sides[2], ConstraintRow rows[
     double span = vlength(apart);
     jacobian->way = span > 0 ? vdiv(apart, span) : VEC_UP;
     jacobian->arms[0] = arms[0], jacobian->arms[1] = arms[1], jacobian->twist = VEC_ZERO;
-    rows->error = joint_length(joint, sides->time) - span;
+    rows->error = joint_length(joint, sides) - span;
     rows->one_sided = false;
     return 1;
 }

@@ -3,6 +3,7 @@
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 
+#define JAMMED 16         // times what a kinematic body may give: a winch with no limit of its own slips there
 #define STEADY_TURN 0.2   // rad in a step, up to which friction allows for the curve of a turning surface
 #define NEARLY_LEVEL 0.99 // a cosine
 #define HELD_GAP 100      // slops: a point that bore a load through a step still touches if its gap is below this
@@ -150,6 +151,15 @@ static Row *add_joint_row(const Build *build, Constraint *constraint, Joint *joi
     return row;
 }
 
+/// A running winch slips rather than give more than it can. A jammed one would ask for a force without end.
+static void limit_winch(const Build *build, const Joint *joint, Row *row)
+{
+    row->high = joint->traits.pull < 0 ? JAMMED * mover_limit(build->island, joint->traits.reel)
+                                       : joint->traits.pull * build->acting;
+    row->low = greater(row->low, -row->high);
+    row->impulse = clamp(row->impulse, row->low, row->high);
+}
+
 static void add_joint(const Build *build, int64_t k, Constraint *constraint)
 {
     Joint *joint = &island_link(build->island, k)->joint;
@@ -165,6 +175,7 @@ static void add_joint(const Build *build, int64_t k, Constraint *constraint)
         Row *row = add_joint_row(build, constraint, joint, i, rows[i].jacobian);
         if (rows[i].one_sided) row->low = 0;
         row->offset = -reeling;
+        if (reeling != 0) limit_winch(build, joint, row);
         if (build->moment != AT_HALF) continue;
         joint->targets[i] = rows[i].one_sided ? lesser(error, 0) : error;
         if (fabs(joint->targets[i]) <= joint_slop(joint)) // more than that is pushed out afterwards
@@ -275,6 +286,8 @@ static void take_forces(void *context, int64_t first, int64_t end)
         link->joint.forces[1] = vdiv(tie_impulse(build->island, k), build->acting);
         for (int i = 0; i <= JOINT_ROWS; i++)
             link->joint.loads[i] = link->joint.rows[i] == NONE ? 0 : rows[link->joint.rows[i]].impulse / build->acting;
+        if (link->joint.traits.reel != 0 && link->joint.rows[0] != NONE)
+            link->joint.slips |= fabs(rows[link->joint.rows[0]].impulse) >= (1 - 1e-6) * rows[link->joint.rows[0]].high;
     }
 }
 

@@ -35,13 +35,14 @@ void sleep_track(const Island *island, int k)
     put_floats(stillness->spin, step->end.spin);
 }
 
-/// A winch, or a motor that is not stalled, is getting somewhere, however slowly.
+/// A winch or a motor that is not stalled is getting somewhere, however slowly.
 static bool has_running_motor(const Island *island)
 {
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
         const Joint *joint = &link->joint;
-        if (link->kind == LINK_JOINT && joint_reeling(joint, island->model->clock.time) != 0) return true;
+        if (link->kind == LINK_JOINT && !joint->slips && joint_reeling(joint, island->model->clock.time) != 0)
+            return true;
         if (link->kind != LINK_JOINT || joint->traits.motor == 0 || joint->traits.torque == 0) continue;
         Side sides[2];
         island_sides(island, k, AT_START, sides);

@@ -21,6 +21,7 @@ typedef enum JointKind {
 typedef struct JointTraits {
     double length;    ///< m
     double reel;      ///< m/s, taken in
+    double pull;      ///< N: the most that a running winch gives; negative for all that is in reason
     double stiffness; ///< N/m
     double damping;   ///< N·s/m
     double min, max;  ///< degrees; infinite for no limit. A ball joint's cone is `max`.
@@ -33,6 +34,7 @@ typedef struct Joint {
     JointKind kind;
     bool stuck;  ///< It is a weld that a sticky body made. The second end is the one that stuck.
     bool broken; ///< It gave way, and is about to be removed.
+    bool slips;  ///< Its winch gave all that it can in this step, so its length is what its ends make it.
     JointTraits traits;
     Vec3 anchors[2]; ///< These three are each in their own body's axes.
     Vec3 axes[2];

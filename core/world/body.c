@@ -285,6 +285,7 @@ void body_set_shape(World *world, int index, const Shape *shape)
     shape_release(&world_body(world, index)->collider.shape);
     world_body(world, index)->collider.shape = *shape;
     world_body(world, index)->inertia = inertia_of(shape, &world_body(world, index)->traits);
+    joints_drop_loose(world, index);
     overlaps_hand_over(world, index, index, true);
     if (world_body(world, index)->parent != NONE) feelers_review(world, index);
     plan_if_static(world, index);

@@ -1,11 +1,17 @@
 #include "world/joint.h"
 
+#include "dynamics/contact.h"
+#include "world/probe.h"
+
+#define GRIP 20 // slops: a stuck body that is this near its host still touches it
+
 JointDef default_joint(JointKind kind)
 {
     bool sprung = kind == JOINT_WHEEL;
     return (JointDef){kind, .anchors = {{NAN, 0, 0}, {NAN, 0, 0}}, .axis = {kind == JOINT_BALL ? NAN : 0, 0, 1},
                       .along = {!sprung, sprung, 0},
                       .traits = {.length = NAN,
+                                 .pull = -1,
                                  .stiffness = sprung ? NAN : 100,
                                  .damping = sprung ? NAN : 0,
                                  .min = -INFINITY,
@@ -124,4 +130,30 @@ void joints_unstick(World *world, int index)
 {
     const Link *link = world_body(world, index)->joint_count > 0 ? find_stuck(world, index) : NULL;
     if (link) joint_remove(world, link_id(&world->model, link));
+}
+
+static void note_touch(void *context, UNUSED const Proximity *near)
+{
+    *(bool *)context = true;
+}
+
+static const Link *find_loose(const World *world, int index)
+{
+    FOR_EACH_LINK (link, &world->model, index) {
+        if (link->kind != LINK_JOINT || !link->joint.stuck) continue;
+        const Body *host = world_body(world, link->bodies[0]), *stuck = world_body(world, link->bodies[1]);
+        bool touches = false;
+        probe_body(world,
+                   &(Probe){&stuck->collider.shape, body_state(&world->model, link->bodies[1]),
+                            GRIP * pair_slop(host, stuck), NULL, note_touch, &touches},
+                   link->bodies[0]);
+        if (!touches) return link;
+    }
+    return NULL;
+}
+
+void joints_drop_loose(World *world, int index)
+{
+    for (const Link *link; world_body(world, index)->joint_count > 0 && (link = find_loose(world, index));)
+        joint_remove(world, link_id(&world->model, link));
 }

@@ -24,3 +24,6 @@ int joint_stick(World *world, int index, int host, PartId part);
 
 /// Frees a body from what it stuck to.
 void joints_unstick(World *world, int index);
+
+/// After a body changes shape: frees it, or what stuck to it, where the two no longer touch.
+void joints_drop_loose(World *world, int index);

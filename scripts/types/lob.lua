@@ -130,6 +130,7 @@
 ---@field margin fun(self: lob.Shot, distance: number, by?: "landing"|"passing"): lob.Margin How far the launch may err, and still come this close.
 
 ---@class lob.Event
+---@field name lob.EventName
 ---@field time number The world's time.
 ---@field body lob.Body The one that it happened to.
 ---@field pos lob.Vec The body's, just before.
@@ -324,7 +325,7 @@
 ---@field max? number And the upper.
 ---@field motor? number In rad/s; a slider's is in m/s.
 ---@field torque? number The most that the motor gives.
----@field max_force? number The same for a slider.
+---@field max_force? number The same for a slider, or for a rod or rope while it is reeled.
 ---@field strength? number The force that breaks it, in newtons.
 
 ---@class lob.Joint
@@ -333,9 +334,9 @@
 ---@field damping number
 ---@field min number
 ---@field max number
----@field motor number
+---@field motor? number Assigning nil lets it move freely.
 ---@field torque number
----@field max_force number
+---@field max_force? number
 ---@field reel number
 ---@field cone number
 ---@field strength? number

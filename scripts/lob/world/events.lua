@@ -23,7 +23,8 @@ function core.event_metatable.__tostring(event)
     return ("break at %.6g s: %s, under %.6g N"):format(event.time, event.joint, event.force:length())
   end
   if not event.point then
-    return ("event at %.6g s: %s at %s%s"):format(
+    return ("%s at %.6g s: %s at %s%s"):format(
+      event.name,
       event.time,
       event.body,
       event.pos,

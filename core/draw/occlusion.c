@@ -1,0 +1,116 @@
+// Newell's tests on each pair that overlaps in the picture, and then a topological sort.
+#include "draw/occlusion.h"
+
+#define FLUSH 1e-6     // of a triangle's size: no overlap or height that small counts
+#define MOST_TRIES 400 // pairs for each triangle; a worse tangle is left as it is
+
+/// One of the triangles that a triangle hides, in a list of them.
+typedef struct Hidden {
+    int triangle, next;
+} Hidden;
+
+typedef struct Node {
+    Bounds bounds;
+    int hides; ///< The start of its list, or -1.
+    int above; ///< The triangle that waits for it to be painted, or -1.
+    bool reached;
+} Node;
+
+typedef struct Graph {
+    Node *nodes;
+    ARRAY(Hidden) hidden;
+} Graph;
+
+/// True if a side of `a` has all of `b` beyond it, in the picture.
+static bool is_beside(const Vec3 a[3], const Vec3 b[3])
+{
+    double area = vcross(vsub(a[1], a[0]), vsub(a[2], a[0])).z;
+    for (int k = 0; k < 3; k++) {
+        Vec3 side = vsub(a[(k + 1) % 3], a[k]);
+        double inside = -INFINITY;
+        for (int i = 0; i < 3; i++) inside = greater(inside, area * vcross(side, vsub(b[i], a[k])).z);
+        if (inside <= FLUSH * square(area)) return true;
+    }
+    return false;
+}
+
+/// 1 if `b` is wholly before the plane of `a`, -1 if wholly behind it, and otherwise 0.
+static int side_of_plane(const Vec3 a[3], const Vec3 b[3])
+{
+    Vec3 normal = vcross(vsub(a[1], a[0]), vsub(a[2], a[0]));
+    double flush = FLUSH * vlength(normal) * vdistance(a[0], a[1]);
+    bool before = false, behind = false;
+    for (int i = 0; i < 3; i++) {
+        double height = copysign(1, normal.z) * vdot(normal, vsub(b[i], a[0]));
+        before |= height > flush;
+        behind |= height < -flush;
+    }
+    return before - behind;
+}
+
+static void compare(Graph *graph, const SeenTriangle *triangles, int first, int second)
+{
+    const Vec3 *a = triangles[first].corners, *b = triangles[second].corners;
+    if (is_beside(a, b) || is_beside(b, a)) return;
+    int side = side_of_plane(a, b);
+    if (side == 0) side = -side_of_plane(b, a);
+    Node *nearer = &graph->nodes[side > 0 ? second : first];
+    if (side != 0 && array_push(&graph->hidden, ((Hidden){side > 0 ? first : second, nearer->hides})))
+        nearer->hides = graph->hidden.count - 1;
+}
+
+/// Sweeps across the picture. `sweep` has room for each triangle.
+static void find_hidden(Graph *graph, const SeenTriangle *triangles, Depth *sweep, int count)
+{
+    for (int i = 0; i < count; i++) {
+        graph->nodes[i] = (Node){BOUNDS_EMPTY, -1, -1};
+        for (int k = 0; k < 3; k++)
+            graph->nodes[i].bounds = bounds_include(graph->nodes[i].bounds, triangles[i].corners[k]);
+        sweep[i] = (Depth){graph->nodes[i].bounds.low.x, i};
+    }
+    sort_by_depth(sweep, count);
+    int64_t tries = (int64_t)MOST_TRIES * count;
+    for (int i = 0; i < count && tries > 0; i++) {
+        const Bounds *own = &graph->nodes[sweep[i].index].bounds;
+        for (int k = i + 1; k < count && sweep[k].toward < own->high.x; k++) {
+            const Bounds *other = &graph->nodes[sweep[k].index].bounds;
+            if (other->low.y >= own->high.y || other->high.y <= own->low.y) continue;
+            compare(graph, triangles, sweep[i].index, sweep[k].index);
+            tries--;
+        }
+    }
+}
+
+/// Lists what `first` hides and then itself, less those already listed. Returns the new end of the list.
+static Depth *list_from(Graph *graph, int first, Depth *end)
+{
+    for (int at = graph->nodes[first].reached ? -1 : first; at >= 0;) {
+        Node *node = &graph->nodes[at];
+        node->reached = true;
+        if (node->hides < 0) {
+            (end++)->index = at;
+            at = node->above;
+            continue;
+        }
+        Hidden hidden = graph->hidden.items[node->hides];
+        node->hides = hidden.next;
+        if (graph->nodes[hidden.triangle].reached) continue;
+        graph->nodes[hidden.triangle].above = at;
+        at = hidden.triangle;
+    }
+    return end;
+}
+
+void order_by_occlusion(const SeenTriangle *triangles, Depth *order, int count)
+{
+    Graph graph = {calloc((size_t)count, sizeof(Node))};
+    Depth *sorted = calloc((size_t)count, sizeof *sorted), *end = sorted;
+    if (graph.nodes && sorted) {
+        find_hidden(&graph, triangles, sorted, count);
+        for (int i = 0; i < count; i++) end = list_from(&graph, order[i].index, end);
+        for (int i = 0; i < count; i++) order[i].index = sorted[i].index;
+    }
+    free(graph.nodes);
+    free(sorted);
+    array_free(&graph.hidden);
+}
