@@ -2,6 +2,7 @@
 #include "collide/clip.h"
 
 #include "collide/cylinder.h"
+#include "collide/lens.h"
 
 #define END_SIDES 24 // of the polygon that stands for a cylinder's end, as a face
 #define END_POINTS 6 // and as what meets a face, beside its deepest point
@@ -208,6 +209,18 @@ static inline double face_level(const Part *part, int face)
     return part->is_box ? vaxis(box_half(part), face / 2) : part_face(part, face).offset;
 }
 
+/// As lens_outline, in the face's axes; nothing unless both are cylinders.
+static int shared_lens(const FaceContact *contact, const Mat3 *axes, Vec3 *points)
+{
+    const Solid *a = contact->owner, *b = contact->other;
+    if (a->part->form != FORM_CYLINDER || b->part->form != FORM_CYLINDER) return 0;
+    Cylinder lower = cylinder_of(a), upper = cylinder_of(b);
+    Vec3 axis = mat_unapply(axes, upper.axis);
+    Vec3 end = vmadd(mat_unapply(axes, vsub(upper.centre, a->pos)), axis, -copysign(upper.half, axis.z));
+    return lens_outline((Disc){mat_unapply(axes, vsub(lower.centre, a->pos)), {0, 0, 1}, lower.radius},
+                        (Disc){end, axis, upper.radius}, points);
+}
+
 void clip_to_face(const FaceContact *contact, Manifold *manifold)
 {
     const Solid *a = contact->owner, *b = contact->other;
@@ -215,13 +228,14 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
     Side sides[HULL_MAX_POINTS];
     Vec3 rooms[2][MOST_CORNERS], *spare = rooms[1];
     int side_count = face_outline(a, contact->face, &axes, sides);
-    Polygon polygon = {incident_side(b, a->pos, &axes, rooms[0]), rooms[0]};
+    int lens = shared_lens(contact, &axes, rooms[0]);
+    Polygon polygon = {lens ? lens : incident_side(b, a->pos, &axes, rooms[0]), rooms[0]};
     double lift = b->part->radius, slack = contact->slop / 16;
     // A cylinder that has just rolled off the face is held along its length, and not at one end.
     if (b->part->form == FORM_CYLINDER) slack = greater(slack, overrun(a, b));
     if (a->part->is_box) {
         UNROLLED (int k = 0; k < 4; k++) clip(&polygon, rectangle_side(k, sides[k].offset), true, slack, &spare);
-    } else {
+    } else if (!lens) {
         for (int k = 0; k < side_count; k++) clip(&polygon, sides[k], false, slack, &spare);
     }
     if (side_count > 0)

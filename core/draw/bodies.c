@@ -9,17 +9,6 @@ Color shaded(const Camera *camera, Color fill, Vec3 normal)
     return color_mix(fill, light > 0 ? 0xFFFFFFFF : 0x000000FF, fabs(light));
 }
 
-static int by_depth(const void *a, const void *b)
-{
-    const Depth *first = a, *second = b;
-    return first->toward != second->toward ? (first->toward > second->toward ? 1 : -1) : first->index - second->index;
-}
-
-void sort_by_depth(Depth *items, int count)
-{
-    qsort(items, (size_t)count, sizeof *items, by_depth);
-}
-
 bool state_at(const World *world, int body, double time, State *state)
 {
     *state = body_state(&world->model, body);

@@ -1,6 +1,9 @@
 // Newell's tests on each pair that overlaps in the picture, and then a topological sort.
 #include "draw/occlusion.h"
 
+#include "math/array.h"
+#include "math/bounds.h"
+
 #define FLUSH 1e-6     // of a triangle's size: no overlap or height that small counts
 #define MOST_TRIES 400 // pairs for each triangle; a worse tangle is left as it is
 
@@ -20,6 +23,17 @@ typedef struct Graph {
     Node *nodes;
     ARRAY(Hidden) hidden;
 } Graph;
+
+static int by_depth(const void *a, const void *b)
+{
+    const Depth *first = a, *second = b;
+    return first->toward != second->toward ? (first->toward > second->toward ? 1 : -1) : first->index - second->index;
+}
+
+void sort_by_depth(Depth *items, int count)
+{
+    qsort(items, (size_t)count, sizeof *items, by_depth);
+}
 
 /// True if a side of `a` has all of `b` beyond it, in the picture.
 static bool is_beside(const Vec3 a[3], const Vec3 b[3])

@@ -1,7 +1,15 @@
-// The order in which to paint triangles, so that each comes after those that it hides.
+// The order in which to paint things, so that each comes after those that it hides.
 #pragma once
 
-#include "draw/scene.h"
+#include "math/vec3.h"
+
+/// For sorting things from far to near.
+typedef struct Depth {
+    double toward; ///< m
+    int index;
+} Depth;
+
+void sort_by_depth(Depth *items, int count);
 
 /// A triangle as the viewer has it: x and y across the picture, and z toward the viewer.
 typedef struct SeenTriangle {

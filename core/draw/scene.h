@@ -2,6 +2,7 @@
 #pragma once
 
 #include "draw/list.h"
+#include "draw/occlusion.h"
 #include "world/query.h"
 
 typedef struct Camera {
@@ -43,14 +44,6 @@ static inline Point project_own(const Camera *camera, const State *state, Vec3 o
 {
     return project(camera, vadd(state->pos, rotate(state->rot, own)));
 }
-
-/// For sorting things from far to near.
-typedef struct Depth {
-    double toward; ///< m
-    int index;
-} Depth;
-
-void sort_by_depth(Depth *items, int count);
 
 /// The fill of a surface with this normal: lighter facing up, darker facing down and aside.
 Color shaded(const Camera *camera, Color fill, Vec3 normal);

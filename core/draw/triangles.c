@@ -1,6 +1,5 @@
 // Triangle meshes, painted from far to near, with a line along each border and crease.
 #include "collide/mesh.h"
-#include "draw/occlusion.h"
 #include "draw/scene.h"
 
 #define MOST_DRAWN 12000 // triangles; of more, neighbouring corners are merged, after Rossignac and Borrel

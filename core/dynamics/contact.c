@@ -86,6 +86,7 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
     contact->rolls = contact->rolling > 0;
     Form first = meeting->parts[0].form, second = meeting->parts[1].form;
     contact->reach = part_arm(&meeting->parts[contact->smaller]);
+    contact->has_rim = meeting->parts[contact->smaller].form == FORM_CYLINDER;
     contact->is_round[0] = first == FORM_POINT;
     contact->is_round[1] = second == FORM_POINT;
     contact->is_point = (first == FORM_POINT || second == FORM_POINT) && first != FORM_RING && second != FORM_RING;
@@ -93,8 +94,19 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
     contact->carried = 0;
 }
 
-/// Each new point takes over from the nearest old one, if any is within `range`.
-static void take_over_points(Contact *contact, int old_count, const Vec3 *places, double range)
+/// Gives a point's forces to the nearest of the present ones.
+static void hand_on(Contact *contact, const ContactPoint *old, const Vec3 *places)
+{
+    int heir = 0;
+    for (int i = 1; i < contact->manifold.count; i++)
+        if (vdistance(places[i], from_floats(old->place)) < vdistance(places[heir], from_floats(old->place))) heir = i;
+    contact->points[heir].load += old->load;
+    contact->points[heir].friction = vadd(contact->points[heir].friction, old->friction);
+}
+
+/// Each new point takes over from the nearest old one, if any is within `range`. The points on a rim `roam`, and then
+/// the forces of those that are left over are kept too.
+static void take_over_points(Contact *contact, int old_count, const Vec3 *places, double range, bool roam)
 {
     ContactPoint old[MANIFOLD_POINTS];
     Vec3 torques[MANIFOLD_POINTS];
@@ -114,9 +126,11 @@ static void take_over_points(Contact *contact, int old_count, const Vec3 *places
         if (contact->rolls) contact->torques[i] = match == NONE ? VEC_ZERO : torques[match];
         if (match != NONE) taken |= 1U << match;
     }
+    for (int k = 0; roam && k < old_count; k++)
+        if (!(taken >> k & 1)) hand_on(contact, &old[k], places);
 }
 
-static void match_points(Contact *contact, int old_count, Vec3 centre, double range)
+static void match_points(Contact *contact, int old_count, Vec3 centre, double range, bool roam)
 {
     Vec3 places[MANIFOLD_POINTS];
     bool unmoved = old_count == contact->manifold.count;
@@ -124,7 +138,7 @@ static void match_points(Contact *contact, int old_count, Vec3 centre, double ra
         places[i] = vsub(contact->manifold.points[i].point, centre);
         unmoved = unmoved && vmost(vabs(vsub(places[i], from_floats(contact->points[i].place)))) < range / 8;
     }
-    if (!unmoved) take_over_points(contact, old_count, places, range);
+    if (!unmoved) take_over_points(contact, old_count, places, range, roam);
     for (int i = 0; i < contact->manifold.count; i++) put_floats(contact->points[i].place, places[i]);
 }
 
@@ -154,7 +168,8 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
     contact->waived = false;
     if (is_one_way(first) || is_one_way(second)) waive(contact, first, second, &meeting);
     match_points(contact, old_count, meeting.solids[contact->smaller].pos,
-                 0.3 * meeting.parts[contact->smaller].bounding_radius);
+                 0.3 * meeting.parts[contact->smaller].bounding_radius,
+                 meeting.parts[0].form == FORM_CYLINDER || meeting.parts[1].form == FORM_CYLINDER);
 
     double approach = -INFINITY, clearance = INFINITY;
     for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
@@ -205,14 +220,14 @@ static bool leans_toward(const Model *model, int body, int other, Vec3 way)
 /// down from a hop too brief to count.
 static bool is_seam(const Model *model, const int bodies[2], Vec3 normal, double speed)
 {
-    bool skims =
-        !shapes_meet_whole(&model_body(model, bodies[0])->collider.shape, &model_body(model, bodies[1])->collider.shape) &&
-        speed < SKIM * vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel);
+    bool skims = !shapes_meet_whole(&model_body(model, bodies[0])->collider.shape,
+                                    &model_body(model, bodies[1])->collider.shape) &&
+                 speed < SKIM * vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel);
     double fall =
         vdot(model->settings.medium.gravity, normal) * (is_dynamic(model, bodies[0]) - is_dynamic(model, bodies[1]));
     if (skims && speed < lesser(fall * BRIEF_HOP, BOUNCE_SPEED)) return true;
-    return (skims || speed < BOUNCE_SPEED) &&
-           (leans_toward(model, bodies[0], bodies[1], normal) || leans_toward(model, bodies[1], bodies[0], vneg(normal)));
+    return (skims || speed < BOUNCE_SPEED) && (leans_toward(model, bodies[0], bodies[1], normal) ||
+                                               leans_toward(model, bodies[1], bodies[0], vneg(normal)));
 }
 
 WorldEvent *contact_announce(Model *model, const int bodies[2], PartId part, const Manifold *manifold, double margin,

@@ -53,6 +53,7 @@ static inline void describe_friction(const Contact *contact, Constraint *constra
     if (contact->rolling == 0) return;
     constraint->radius =
         greater(constraint->slots[0] ? contact->radii[0] : 0, constraint->slots[1] ? contact->radii[1] : 0);
+    if (constraint->radius == 0 && contact->has_rim) constraint->radius = contact->reach;
     constraint->rolling = constraint->radius > 0 ? contact->rolling : 0;
 }
 

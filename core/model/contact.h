@@ -24,6 +24,7 @@ typedef struct Contact {
     bool is_whole;        ///< Neither body meets the other as many parts, so it is their only contact.
     bool rolls;           ///< It has rolling resistance.
     bool is_belt;         ///< The surface of one end moves.
+    bool has_rim;         ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
     bool waived;          ///< A one-way body lets the other through here.
     bool is_round[2];     ///< That end is a ball.
     int smaller;          ///< The end whose part is smaller.

@@ -94,6 +94,39 @@ return {
       near(line.length, 0.01)
     end
   end,
+  ["a winch stalls when its load is home, and one with a limit starts gently or slips"] = function()
+    for _, maker in ipairs { "rope", "rod" } do
+      local world = lob.world()
+      local crane, load = world:box { pos = { 0, 10 }, kind = "static" }, world:box { pos = { 0, 7 }, mass = 200 }
+      local winch = world[maker](world, { a = crane, b = load, reel = 1 })
+      world:run(4)
+      near(load.pos, { 0, 9 }, 1e-4)
+      near(winch.length, 1, 1e-4)
+      assert(load.asleep)
+      for _, share in ipairs { 0.5, 1.1 } do
+        world = lob.world()
+        load = world:box { mass = 100 }
+        local most = share * 100 * G
+        winch = world[maker](world, { a = { 0, 10 }, b = load, reel = 2, max_force = most, strength = 1.01 * most })
+        world:run(1)
+        near(load.vel.y, (share - 1) * G, 1e-6)
+        near(winch.length, 10 - (share - 1) * G / 2, 1e-4)
+      end
+      world:run(2)
+      near(load.vel.y, 2, 1e-6)
+      near(winch.force.y, 100 * G, 1e-6)
+    end
+  end,
+  ["nil stops a motor and a belt"] = function()
+    local world = lob.world { gravity = 0 }
+    local wheel = world:cylinder { surface_vel = { 1, 0 } }
+    local hinge = world:hinge { b = wheel, motor = 3 }
+    world:run(1)
+    hinge.motor, wheel.surface_vel, wheel.spin = nil, nil, -1
+    world:run(1)
+    near(wheel.spin, { 0, 0, -1 }, 1e-6)
+    equal(wheel.surface_vel, vec(0, 0))
+  end,
   ["a hinge counts its turns, and a limit may lie several turns away"] = function()
     local world = lob.world { gravity = 0 }
     local free = world:hinge { b = world:sphere { spin = -300 } }

@@ -155,6 +155,50 @@ return {
       equal(#hits, 0)
     end
   end,
+  ["what rolls fast over inner edges keeps its speed, in any direction"] = function()
+    for name, make in pairs(floors) do
+      check.for_seeds(9, function()
+        local world, shape = lob.world(), check.pick("cylinder", "capsule", "sphere")
+        local turn, radius, speed = lob.rot({ 0, 1, 0 }, uniform(-4, 4)), uniform(0.15, 0.35), uniform(2, 6)
+        make(world, {})
+        local vel = turn * vec(speed, 0)
+        local body = world[shape](world, {
+          pos = { -1, radius, uniform(-0.1, 0.1) },
+          rot = shape == "capsule" and turn * lob.rot({ 0, 1, 0 }, 90) or turn,
+          radius = radius,
+          vel = vel,
+          spin = turn * vec(0, 0, -speed / radius),
+        })
+        local hits = check.hits_of(body)
+        world:run(8 / speed)
+        local lost = body.vel:distance(vel) / speed
+        assert(lost < 5e-3 and #hits == 0, ("%s on %s: %d hits, %g lost"):format(shape, name, #hits, lost))
+      end)
+    end
+  end,
+  ["a toppled stack of coins comes to rest"] = function()
+    check.for_seeds(4, function()
+      local world = lob.world()
+      world:ground()
+      for i = 1, 20 do
+        local pos, rot = { uniform(0, 0.001), 0.002 * i - 0.001 }, lob.rot { roll = 90 }
+        world:cylinder {
+          radius = 0.012,
+          length = 0.002,
+          mass = 0.007,
+          pos = pos,
+          rot = rot,
+          rolling = 0.01,
+          tag = "coin",
+        }
+      end
+      world:sphere { pos = { -0.1, 0.03, 0.003 }, radius = 0.008, mass = 0.02, vel = { 2, 0 }, rolling = 0.05 }
+      world:run(15)
+      for _, coin in ipairs(world:bodies "coin") do
+        assert(coin.asleep and coin.pos.y < 0.035)
+      end
+    end)
+  end,
   ["a ball rebounds from a floor of many parts as from a plane, on an edge or not"] = function()
     for _, make in pairs(floors) do
       for _, x in ipairs { 1, 1.0001, 1.13 } do

@@ -175,6 +175,20 @@ return {
     world:run(2)
     near(flies[1].pos.y, 0.1, 1e-3)
   end,
+  ["a stuck body falls when what it holds is carved or shrunk away, and not before"] = function()
+    local world = lob.world { planar = true }
+    local land = world:polygon { kind = "static", points = { { -9, -3 }, { 9, -3 }, { 9, 0 }, { -9, 0 } } }
+    local post = world:box { pos = { 20, -0.5 }, kind = "static" }
+    local mine, other = world:sphere { pos = { 0, 1 }, sticky = true }, world:sphere { pos = { 20, 1 }, sticky = true }
+    local under = world:sphere { pos = { 5, -4 }, vel = { 0, 9 }, sticky = true }
+    world:run(1)
+    land:carve { pos = mine.pos, radius = 1.5 }
+    post.size = { 0.2, 0.2 }
+    world:run(0.2)
+    near(mine.pos.y, 0.1 - G * 0.02, 1e-6)
+    near(other.pos.y, 0.1 - G * 0.02, 1e-6)
+    near(under.pos.y, -3.1, 1e-6)
+  end,
   ["a sticky shot stays with the body that it hits in a busy heap"] = function()
     check.for_seeds(10, function()
       local world, _, side = scenes.heap()
