@@ -1,9 +1,13 @@
-// Newell's tests on each pair that overlaps in the picture, and then a topological sort.
+// Each pair that overlaps in the picture is compared there, and a topological sort follows.
 #include "draw/occlusion.h"
 
 #include "math/array.h"
 #include "math/bounds.h"
 
+#include <stdint.h>
+#include <string.h>
+
+#define MOST_CORNERS 8
 #define FLUSH 1e-6     // of a triangle's size: no overlap or height that small counts
 #define MOST_TRIES 400 // pairs for each triangle; a worse tangle is left as it is
 
@@ -48,14 +52,35 @@ static bool is_beside(const Vec3 a[3], const Vec3 b[3])
     return false;
 }
 
-/// 1 if `b` is wholly before the plane of `a`, -1 if wholly behind it, and otherwise 0.
-static int side_of_plane(const Vec3 a[3], const Vec3 b[3])
+/// Cuts `b` down to what overlaps `a` in the picture. Returns how many corners that has.
+static int clip_to(const Vec3 a[3], const Vec3 b[3], Vec3 corners[MOST_CORNERS])
 {
-    Vec3 normal = vcross(vsub(a[1], a[0]), vsub(a[2], a[0]));
+    double area = vcross(vsub(a[1], a[0]), vsub(a[2], a[0])).z;
+    int count = 3;
+    memcpy(corners, b, 3 * sizeof *b);
+    for (int k = 0; k < 3; k++) {
+        Vec3 side = vscale(vsub(a[(k + 1) % 3], a[k]), area), kept[MOST_CORNERS];
+        int left = 0;
+        for (int i = 0; i < count && left < MOST_CORNERS - 1; i++) {
+            Vec3 here = corners[i], next = corners[(i + 1) % count];
+            double inside = vcross(side, vsub(here, a[k])).z, next_inside = vcross(side, vsub(next, a[k])).z;
+            if (inside > 0) kept[left++] = here;
+            if ((inside > 0) != (next_inside > 0)) kept[left++] = vlerp(here, next, inside / (inside - next_inside));
+        }
+        count = left;
+        memcpy(corners, kept, (size_t)count * sizeof *kept);
+    }
+    return count;
+}
+
+/// Where they overlap in the picture: 1 if `b` is before `a`, -1 if it is behind, and 0 if it is both or neither.
+static int side_of(const Vec3 a[3], const Vec3 b[3])
+{
+    Vec3 normal = vcross(vsub(a[1], a[0]), vsub(a[2], a[0])), corners[MOST_CORNERS];
     double flush = FLUSH * vlength(normal) * vdistance(a[0], a[1]);
     bool before = false, behind = false;
-    for (int i = 0; i < 3; i++) {
-        double height = copysign(1, normal.z) * vdot(normal, vsub(b[i], a[0]));
+    for (int i = 0, count = clip_to(a, b, corners); i < count; i++) {
+        double height = copysign(1, normal.z) * vdot(normal, vsub(corners[i], a[0]));
         before |= height > flush;
         behind |= height < -flush;
     }
@@ -66,8 +91,7 @@ static void compare(Graph *graph, const SeenTriangle *triangles, int first, int 
 {
     const Vec3 *a = triangles[first].corners, *b = triangles[second].corners;
     if (is_beside(a, b) || is_beside(b, a)) return;
-    int side = side_of_plane(a, b);
-    if (side == 0) side = -side_of_plane(b, a);
+    int side = side_of(a, b);
     Node *nearer = &graph->nodes[side > 0 ? second : first];
     if (side != 0 && array_push(&graph->hidden, ((Hidden){side > 0 ? first : second, nearer->hides})))
         nearer->hides = graph->hidden.count - 1;
