@@ -64,7 +64,7 @@ static void gather_wave(World *world, const Job *first)
     double latest = first->time + SAME_INSTANT * (1 + first->time);
     world->wave.count = 0;
     add_to_wave(world, first);
-    while (queue->count > 0 && queue->items[0].time <= latest) {
+    while (queue->count > 0 && queue->items[0].time <= latest && !world->model.out_of_memory) {
         Job job = queue->items[0];
         queue_pop(queue);
         if (!job_stands(world, &job)) continue;
