@@ -53,6 +53,7 @@ static void remember(const Model *model, Budget *budget, double steps)
 static void judge(const Model *model, Budget *budget)
 {
     budget->busy = remembered(model, budget) > (budget->busy ? QUIET_BELOW : BUSY_ABOVE);
+    budget->rushed &= budget->busy;
 }
 
 void budget_interrupt(Island *island, double times)
@@ -89,9 +90,7 @@ void budget_measure_stir(Island *island)
     for (int k = 0; k < island->ties.count && !carried; k++)
         carried = island->ties.items[k].needs_extras && island_link(island, k)->contact.is_belt;
     if (!carried || island->bodies.count < 2) return;
-    Vec3 mean = VEC_ZERO;
-    for (int k = 0; k < island->bodies.count; k++)
-        mean = vmadd(mean, island->states.items[k].start.vel, island->states.items[k].mass / island->mass);
+    Vec3 mean = island_mean_vel(island);
     double fastest = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].start;

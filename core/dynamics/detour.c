@@ -71,6 +71,7 @@ void detour(Island *island)
         step->half.vel = vadd(plan.half.vel, vsub(step->start.vel, plan.start.vel));
         step->half.spin = vadd(plan.half.spin, vsub(step->start.spin, plan.start.spin));
     }
+    island->speed = greater(island->speed, fastest_move(island));
     double fastest = SQUIRT * fastest_move(island);
     if (!rows_build(island, FOR_DETOUR)) return;
     solver_solve(&island->solver, (Effort){1e-3 * island->speed, ITERATIONS});

@@ -149,6 +149,7 @@ static void join_census(void *total, const void *part)
     all->last_impact = greater(all->last_impact, some->last_impact);
     all->budget.interrupted = greater(all->budget.interrupted, some->budget.interrupted);
     all->budget.direct_spent = (float)greater(all->budget.direct_spent, some->budget.direct_spent);
+    all->budget.rushed |= some->budget.rushed;
     all->budget.busy |= some->budget.busy;
     all->budget.direct_first |= some->budget.direct_first;
 }
@@ -277,4 +278,12 @@ bool island_has_applied_force(const Island *island)
     for (int k = 0; k < island->bodies.count && !island->all_steady; k++)
         if (island_body(island, k)->applied.until > island->model->clock.time) return true;
     return false;
+}
+
+Vec3 island_mean_vel(const Island *island)
+{
+    Vec3 mean = VEC_ZERO;
+    for (int k = 0; k < island->bodies.count; k++)
+        mean = vmadd(mean, island->states.items[k].start.vel, island->states.items[k].mass / island->mass);
+    return mean;
 }

@@ -205,6 +205,9 @@ static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
     return vlength(vel) + vlength(spin) * body->collider.shape.bounding_radius;
 }
 
+/// Of its centre of mass, at the start of the step.
+Vec3 island_mean_vel(const Island *island);
+
 /// True if link `k` ties two of the island's own bodies, rather than one of them to an outsider.
 static inline bool island_is_inner(const Island *island, int64_t k)
 {

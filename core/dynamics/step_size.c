@@ -7,10 +7,11 @@
 #define MOST_FALL 0.3   // of its inner radius: g·h² for a body in a busy step, which could sink by that much
 // Where joints are less than this share of a busy island's links, a step for their sake would be spent on contacts.
 #define HEAP_JOINTS 0.2
-#define HEAP_SWING 0.1 // rad in a step, there
-#define MOST_RUSH 1.5  // inner radii that two bodies of a busy island may close in a step
-#define RUSH_STEPS 8   // the most in each dt, for that
-#define MOST_DRAG 0.1  // of its airspeed, that a body may lose in a step
+#define HEAP_SWING 0.1   // rad in a step, there
+#define MOST_CLOSING 1.5 // inner radii that two bodies of a busy island may close in a step
+#define RUSH_TRAVEL 0.6  // inner radii that a body of a rushed island may go in a step
+#define RUSH_STEPS 16    // the most in each dt, for those two
+#define MOST_DRAG 0.1    // of its airspeed, that a body may lose in a step
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
 {
@@ -77,20 +78,40 @@ static double contact_limit(const Island *island, int k, Moment moment)
     return lesser(limit, link->contact.manifold.lasts);
 }
 
-/// A body that is shot into a heap would cross several others in a step, while each knows only of those beside it.
-static double rush_limit(const Island *island)
+/// How fast the bodies of the island's inner contacts move, in inner radii a second.
+typedef struct Haste {
+    double closing;
+    double travel; ///< Past the island as a whole.
+} Haste;
+
+static Haste measure_haste(const Island *island)
 {
-    double dt = island->model->settings.dt, rate = 0; // inner radii a second
+    Haste haste = {0};
+    Vec3 mean = island->budget.rushed ? island_mean_vel(island) : VEC_ZERO;
+    double least = island->budget.rushed ? 0 : MOST_CLOSING / island->model->settings.dt;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
-        if (tie->is_joint || island->speed * dt < MOST_RUSH * tie->size || !island_is_inner(island, k)) continue;
-        Vec3 approach = vsub(island_end(island, k, 0)->start.vel, island_end(island, k, 1)->start.vel);
-        rate = greater(vdot(approach, island_link(island, k)->contact.manifold.points[0].normal) / tie->size, rate);
+        if (tie->is_joint || island->speed < least * tie->size || !island_is_inner(island, k)) continue;
+        Vec3 a = island_end(island, k, 0)->start.vel, b = island_end(island, k, 1)->start.vel,
+             normal = island_link(island, k)->contact.manifold.points[0].normal;
+        haste.closing = greater(vdot(vsub(a, b), normal) / tie->size, haste.closing);
+        haste.travel = greater(greater(vdistance(a, mean), vdistance(b, mean)) / tie->size, haste.travel);
     }
-    return rate * dt > MOST_RUSH ? greater(MOST_RUSH / rate, dt / RUSH_STEPS) : INFINITY;
+    return haste;
 }
 
-StepLimits step_limits(const Island *island, Moment moment)
+/// A body that is shot into a heap would cross several others in a step, while each knows only of those beside it. So
+/// would all that it sets flying, until they have slowed down.
+static double rush_limit(Island *island)
+{
+    double dt = island->model->settings.dt;
+    Haste haste = measure_haste(island);
+    island->budget.rushed = haste.closing * dt > RUSH || (island->budget.rushed && haste.travel * dt > RUSH_TRAVEL);
+    double limit = island->budget.rushed ? RUSH_TRAVEL / haste.travel : MOST_CLOSING / haste.closing;
+    return limit < dt ? greater(limit, dt / RUSH_STEPS) : INFINITY;
+}
+
+StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {INFINITY, INFINITY};
     bool in_heap = island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;

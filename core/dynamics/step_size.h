@@ -3,13 +3,15 @@
 
 #include "dynamics/island.h"
 
+#define RUSH 2.5 // inner radii in dt: a heap that is struck this fast is rushed, and takes shorter steps
+
 /// The longest steps, in seconds, that the bodies' velocities at some moment allow.
 typedef struct StepLimits {
     double needed; ///< By joints, air, and turns too fast for any contact to follow. Every island keeps to it.
     double wanted; ///< To follow contacts to the promised accuracy. A quiet island keeps to it too.
 } StepLimits;
 
-StepLimits step_limits(const Island *island, Moment moment);
+StepLimits step_limits(Island *island, Moment moment);
 
 /// When a step no longer than `limit` should end: at the next multiple of dt, or an even share of the way there.
 double step_end(const Island *island, double limit);

@@ -43,6 +43,7 @@ typedef struct Budget {
     double interrupted; ///< s: when its recent interruptions will have been forgotten
     float direct_spent; ///< Work on Newton's method that is yet to be made up for.
     bool busy;
+    bool rushed; ///< A shot has set its bodies flying too fast for whole steps.
     bool direct_first;
 } Budget;
 

@@ -4,6 +4,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/detour.h"
 #include "dynamics/impact.h"
+#include "dynamics/step_size.h"
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
 #include "world/joint.h"
@@ -20,7 +21,8 @@
 #define JUST_LEFT 2e-3     // s: a body that touches down this soon after leaving a support only crossed a seam
 #define SAME_INSTANT 1e-13 // s, and as much again for each second on the clock: times this close differ by rounding
 #define FEW_BODIES 5
-#define BUSY_BRACES 12 // links: how far into a busy island a bounce looks for what holds its bodies
+#define DETOUR_ROOM 0.3 // inner radii: how far a body in a heap can leave its plan without the others giving way
+#define BUSY_BRACES 12  // links: how far into a busy island a bounce looks for what holds its bodies
 
 /// Counts an impact against a body's budget. True if that is spent.
 static bool tire(Body *body, double now)
@@ -311,6 +313,22 @@ static bool are_few(const Island *struck)
     return true;
 }
 
+/// True if the impact has set a body in a heap flying so fast that no detour would find it room. The heap is then
+/// rushed.
+static bool starts_rush(const Island *struck, double seconds)
+{
+    bool rushes = false;
+    for (int k = 0; k < struck->bodies.count; k++) {
+        const StepState *step = &struck->states.items[k];
+        double rate = vdistance(step->start.vel, body_state(struck->model, step->body).vel) / step->inner_radius;
+        if (rate * struck->model->settings.dt <= RUSH || rate * seconds <= DETOUR_ROOM ||
+            !body_is_bound(struck->model, step->body))
+            continue;
+        rushes = island_body(struck, k)->budget.rushed = true;
+    }
+    return rushes;
+}
+
 static void resolve_together(World *world, Touching *first)
 {
     Island *island = island_take(world);
@@ -327,7 +345,7 @@ static void resolve_together(World *world, Touching *first)
             if (island->ties.items[k].struck && link->kind == LINK_CONTACT && !link->contact.touching)
                 link_remove(&world->model, link_id(&world->model, link));
         }
-        if (isfinite(end) && are_few(island)) end = INFINITY;
+        if (isfinite(end) && (starts_rush(island, end - world->model.clock.time) || are_few(island))) end = INFINITY;
         joints_break(world, island);
         island_release(island);
         if (isfinite(end)) take_detour(world, island->bodies.items, island->states.items, count, end);
