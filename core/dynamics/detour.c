@@ -8,6 +8,7 @@
 
 #define MOST_TURN 1.0 // rad
 #define SQUIRT 3      // times the fastest move: a body that is wedged goes no faster
+#define WEDGED 0.3    // of the smaller inner radius
 #define ITERATIONS 12
 
 /// What body `k` would have done but for the impact: its mean velocities as `half`, and its `end`.
@@ -62,7 +63,21 @@ static double fastest_move(const Island *island)
     return fastest;
 }
 
-void detour(Island *island)
+/// True if the moves take some pair deeper into each other than a step would leave them.
+static bool is_wedged(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++) {
+        if (island->ties.items[k].is_joint) continue;
+        const Contact *contact = &island_link(island, k)->contact;
+        const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
+        double closed = vdot(contact->manifold.points[0].normal,
+                             vsub(vsub(a->end.pos, a->start.pos), vsub(b->end.pos, b->start.pos)));
+        if (closed - greater(contact->manifold.distance, 0) > WEDGED * contact->size) return true;
+    }
+    return false;
+}
+
+bool detour(Island *island)
 {
     double seconds = island_seconds(island);
     refresh_contacts(island, true);
@@ -73,9 +88,9 @@ void detour(Island *island)
     }
     island->speed = greater(island->speed, fastest_move(island));
     double fastest = SQUIRT * fastest_move(island);
-    if (!rows_build(island, FOR_DETOUR)) return;
+    if (!rows_build(island, FOR_DETOUR)) return false;
     solver_solve(&island->solver, (Effort){1e-3 * island->speed, ITERATIONS});
-    if (!island_check(island, !island->solver.failed)) return;
+    if (!island_check(island, !island->solver.failed)) return false;
     rows_take_velocities(island, AT_HALF);
     for (int k = 0; k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
@@ -88,8 +103,10 @@ void detour(Island *island)
         step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
     }
     stop_at_walls(island);
+    if (is_wedged(island)) return false;
     for (int k = 0; k < island->bodies.count; k++) finish(island, k);
     for (int k = 0; k < island->ties.count; k++)
         if (island_link(island, k)->kind == LINK_CONTACT) island_link(island, k)->contact.stale = true;
     profile_count(island->profile, TALLY_DETOURS, island->bodies.count);
+    return true;
 }

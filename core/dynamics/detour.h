@@ -7,4 +7,5 @@
 #include "dynamics/island.h"
 
 /// The island has just those bodies, with their new velocities in `start`, and all their links. Sets their motions.
-void detour(Island *island);
+/// False, with nothing set, if their neighbours leave them no room: then the whole island must step again.
+bool detour(Island *island);

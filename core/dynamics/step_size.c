@@ -9,8 +9,9 @@
 #define HEAP_JOINTS 0.2
 #define HEAP_SWING 0.1   // rad in a step, there
 #define MOST_CLOSING 1.5 // inner radii that two bodies of a busy island may close in a step
+#define RUSH 2.5         // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6  // inner radii that a body of a rushed island may go in a step
-#define RUSH_STEPS 16    // the most in each dt, for those two
+#define RUSH_STEPS 16    // the most in each dt, for those three
 #define MOST_DRAG 0.1    // of its airspeed, that a body may lose in a step
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)

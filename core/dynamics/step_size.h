@@ -3,8 +3,6 @@
 
 #include "dynamics/island.h"
 
-#define RUSH 2.5 // inner radii in dt: a heap that is struck this fast is rushed, and takes shorter steps
-
 /// The longest steps, in seconds, that the bodies' velocities at some moment allow.
 typedef struct StepLimits {
     double needed; ///< By joints, air, and turns too fast for any contact to follow. Every island keeps to it.

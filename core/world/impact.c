@@ -4,7 +4,6 @@
 #include "dynamics/budget.h"
 #include "dynamics/detour.h"
 #include "dynamics/impact.h"
-#include "dynamics/step_size.h"
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
 #include "world/joint.h"
@@ -21,8 +20,7 @@
 #define JUST_LEFT 2e-3     // s: a body that touches down this soon after leaving a support only crossed a seam
 #define SAME_INSTANT 1e-13 // s, and as much again for each second on the clock: times this close differ by rounding
 #define FEW_BODIES 5
-#define DETOUR_ROOM 0.3 // inner radii: how far a body in a heap can leave its plan without the others giving way
-#define BUSY_BRACES 12  // links: how far into a busy island a bounce looks for what holds its bodies
+#define BUSY_BRACES 12 // links: how far into a busy island a bounce looks for what holds its bodies
 
 /// Counts an impact against a body's budget. True if that is spent.
 static bool tire(Body *body, double now)
@@ -255,6 +253,21 @@ static void rebook_outsiders(World *world, const Island *island)
     }
 }
 
+static void book_detour(World *world, const Island *island, double due)
+{
+    rebook_outsiders(world, island);
+    for (int k = 0; k < island->bodies.count; k++) {
+        island_body(island, k)->stamp++;
+        island_body(island, k)->unpaired = true;
+    }
+    for (int k = 0; k < island->bodies.count && !island->failed; k++) {
+        int index = island->bodies.items[k];
+        plan_record(world, index);
+        find_pairs(world, index);
+        world_schedule(world, JOB_STEP, due, index, index, 0);
+    }
+}
+
 /// Sends the struck bodies that are still bound on a detour, to the end of their busy island's step.
 static void take_detour(World *world, const int *bodies, const StepState *states, int count, double end)
 {
@@ -279,18 +292,11 @@ static void take_detour(World *world, const int *bodies, const StepState *states
             if (body->window_end > world->model.clock.time) end = lesser(end, body->window_end);
         }
         island_set_end(island, end);
-        detour(island);
-        rebook_outsiders(world, island);
-        for (int k = 0; k < island->bodies.count; k++) {
-            island_body(island, k)->stamp++;
-            island_body(island, k)->unpaired = true;
-        }
-        for (int k = 0; k < island->bodies.count && !island->failed; k++) {
-            int index = island->bodies.items[k];
-            plan_record(world, index);
-            find_pairs(world, index);
-            world_schedule(world, JOB_STEP, due, index, index, 0);
-        }
+        if (detour(island))
+            book_detour(world, island, due);
+        else
+            for (int k = 0; k < island->bodies.count; k++)
+                set_going(world, island->bodies.items[k], &island->states.items[k].start);
     }
     island_give_back(world, island);
 }
@@ -313,22 +319,6 @@ static bool are_few(const Island *struck)
     return true;
 }
 
-/// True if the impact has set a body in a heap flying so fast that no detour would find it room. The heap is then
-/// rushed.
-static bool starts_rush(const Island *struck, double seconds)
-{
-    bool rushes = false;
-    for (int k = 0; k < struck->bodies.count; k++) {
-        const StepState *step = &struck->states.items[k];
-        double rate = vdistance(step->start.vel, body_state(struck->model, step->body).vel) / step->inner_radius;
-        if (rate * struck->model->settings.dt <= RUSH || rate * seconds <= DETOUR_ROOM ||
-            !body_is_bound(struck->model, step->body))
-            continue;
-        rushes = island_body(struck, k)->budget.rushed = true;
-    }
-    return rushes;
-}
-
 static void resolve_together(World *world, Touching *first)
 {
     Island *island = island_take(world);
@@ -345,7 +335,7 @@ static void resolve_together(World *world, Touching *first)
             if (island->ties.items[k].struck && link->kind == LINK_CONTACT && !link->contact.touching)
                 link_remove(&world->model, link_id(&world->model, link));
         }
-        if (isfinite(end) && (starts_rush(island, end - world->model.clock.time) || are_few(island))) end = INFINITY;
+        if (isfinite(end) && are_few(island)) end = INFINITY;
         joints_break(world, island);
         island_release(island);
         if (isfinite(end)) take_detour(world, island->bodies.items, island->states.items, count, end);

@@ -453,15 +453,27 @@ claim("poured balls are round again when they have settled", function(n)
   end
 end)
 
+local function least_distance(balls)
+  local places, least = list(#balls, function(i) return balls[i].pos end), math.huge
+  for i, pos in ipairs(places) do
+    for j = 1, i - 1 do
+      least = math.min(least, pos:distance(places[j]))
+    end
+  end
+  return least
+end
+
 claim("a heavy shot into poured balls drives none halfway into another", function(n)
   local world, balls = poured_balls(n, 0.3)
   world:run(1.5)
-  world:sphere { pos = { 0.1, 4 }, radius = 0.1, mass = 2, vel = { 0, -25 } }
-  for _ = 1, 20 do
-    world:step()
-    for i, ball in ipairs(balls) do
-      for j = 1, i - 1 do
-        assert(ball.pos:distance(balls[j].pos) > 0.075, "two balls overlap by over half a radius")
+  local settled = world:snapshot()
+  for _, speed in ipairs { 12, 25, 60 } do
+    for x = -0.3, 0.31, 0.2 do
+      world:restore(settled)
+      world:sphere { pos = { x, 4 }, radius = 0.1, mass = 2, vel = { 0, -speed } }
+      for _ = 1, 20 do
+        world:step()
+        assert(least_distance(balls) > 0.075, ("over half a radius deep, at %g m/s and x = %g"):format(speed, x))
       end
     end
   end
