@@ -46,6 +46,7 @@ typedef struct Tie {
     short most_rows, points;
     float gap, size; ///< m: a contact's least distance, and its smaller inner radius
     bool is_joint, stale;
+    bool on_rim;       ///< A cylinder bears on its end or its rim.
     bool needs_extras; ///< See PointExtra.
     bool lands;        ///< Its bodies met or bounced in the step.
     Vec3 impulse;      ///< N·s on the second body, in the step
@@ -61,6 +62,7 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
     tie->gap = (float)contact->manifold.distance;
     tie->size = (float)contact->size;
     tie->stale = contact->stale;
+    tie->on_rim = contact->has_rim && contact->radii[contact->smaller] == 0;
     tie->needs_extras = contact->rolls || contact->is_belt;
 }
 

@@ -10,6 +10,7 @@
 
 #define PUSH_OUT 0.3 // of an overlap, in one step
 #define SETTLED 4    // slops: a heap that has stopped is not stirred to undo less
+#define ROCKING 0.2  // m/s
 #define EASING 3     // times as fast as a quiet island undoes an overlap
 
 /// Fills in what a row needs for a turning or moving support, a belt, or for rolling resistance.
@@ -181,6 +182,15 @@ static Status kick_through(Island *island)
     return status == STATUS_OK ? kick_bodies(island, AT_END) : status;
 }
 
+/// True for a slow island in which a cylinder leans on its rim. Its point of contact runs far round for a small tilt,
+/// so it rocks fast. A move by the mean velocity would feed that a little in every step, and one by the last does not.
+static bool may_rock(const Island *island)
+{
+    for (int k = 0; island->stir < ROCKING && k < island->ties.count; k++)
+        if (island->ties.items[k].on_rim) return true;
+    return false;
+}
+
 /// Keeps the velocities at the end, and takes the second kick out of the free ones.
 static void turn_to_move(void *context, int64_t first, int64_t end)
 {
@@ -188,7 +198,8 @@ static void turn_to_move(void *context, int64_t first, int64_t end)
     for (int64_t k = first; k < end; k++) {
         StepState *step = &island->states.items[k];
         SolverBody *body = &island->solver.bodies.items[k + 1];
-        Vec3 kick = vscale(vsub(step->end.vel, step->half.vel), body->mass * body->linear);
+        Vec3 kick =
+            vscale(vsub(step->end.vel, step->half.vel), 2 * island->points.left_out * body->mass * body->linear);
         UNROLLED (int axis = 0; axis < 3; axis++) body->free[axis] -= vaxis(kick, axis);
         solver_get_body(&island->solver, (int)k + 1, &step->end);
     }
@@ -218,6 +229,7 @@ Status moreau_step(Island *island)
     if (!budget_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
     double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
+    island->points.left_out = may_rock(island) ? 0 : 0.5F;
     island_for_each(island, island->bodies.count, turn_to_move, island);
     budget_solve_points(island, points_solve_again, NEED_ROUGH);
     island->residual = residual;

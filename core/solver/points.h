@@ -61,6 +61,7 @@ typedef struct PointSolver {
     ARRAY(PointRow) rows;
     ARRAY(PointExtra) extras; ///< For each row, or empty.
     double mass;              ///< kg: that of a usual body
+    float left_out;           ///< The share of the step's forces that the second solve goes without: a half, or none.
 
     const Solver *solver;
     const PointKernels *kernels;
@@ -76,7 +77,7 @@ typedef struct PointSolver {
 /// The first solve, from the solver's `free` velocities.
 Outcome points_solve(PointSolver *points, Solver *solver, Effort effort);
 
-/// The second, for the first half of the step, once `free` has only half of the forces in it. It changes no friction,
+/// The second, for the move, once `left_out` of the forces have been taken from `free`. It changes no friction,
 /// and its impulses are not kept, so what it does to undo an overlap never becomes momentum.
 Outcome points_solve_again(PointSolver *points, Solver *solver, Effort effort);
 

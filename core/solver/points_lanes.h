@@ -318,7 +318,7 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
         Lanes *row = rows_of(points, pack);
         for (int k = 0; k < pack->count; k++, row += points->row_size) {
             unpack_row(points, pack, &sources, k, row);
-            Lanes share = 1 - least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1)) / 2;
+            Lanes share = 1 - least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1)) * points->left_out;
             UNROLLED (ptrdiff_t i = 0; i < 3; i++)
                 set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);
             row[POINT_BIAS] = row[POINT_MOVE_BIAS];
