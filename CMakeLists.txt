@@ -96,7 +96,7 @@ if(NOT LOB_PROGRAM)
 endif()
 
 pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
-pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.20 fontconfig stb)
+pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.20 fontconfig fribidi stb)
 find_library(GIF_LIBRARY gif REQUIRED)
 sources_in(desktop_sources draw/desktop app/desktop)
 add_executable(lob ${program_sources} ${desktop_sources} ${program_platform_sources})

@@ -144,6 +144,14 @@ static int canvas_backdrop(lua_State *L)
     return 0;
 }
 
+/// canvas:clip(x, y, width, height)
+static int canvas_clip(lua_State *L)
+{
+    Point low = read_point(L, 2), size = read_point(L, 4);
+    list_clip(&check_canvas(L, 1)->list, low, (Point){low.x + size.x, low.y + size.y});
+    return 0;
+}
+
 static int canvas_collect(lua_State *L)
 {
     Canvas *self = luaL_checkudata(L, 1, CANVAS);
@@ -165,17 +173,11 @@ static int gfx_canvas(lua_State *L)
 
 void open_canvases(lua_State *L)
 {
-    static const luaL_Reg methods[] = {{"clear", canvas_clear},
-                                       {"line", canvas_line},
-                                       {"polygon", canvas_polygon},
-                                       {"panel", canvas_panel},
-                                       {"disc", canvas_disc},
-                                       {"circle", canvas_circle},
-                                       {"text", canvas_text},
-                                       {"measure", canvas_measure},
-                                       {"image", canvas_image},
-                                       {"backdrop", canvas_backdrop},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"clear", canvas_clear},       {"line", canvas_line},       {"polygon", canvas_polygon},
+        {"panel", canvas_panel},       {"disc", canvas_disc},       {"circle", canvas_circle},
+        {"text", canvas_text},         {"measure", canvas_measure}, {"image", canvas_image},
+        {"backdrop", canvas_backdrop}, {"clip", canvas_clip},       {NULL, NULL}};
     define_type(L, CANVAS, (const luaL_Reg[]){{"__index", index_methods}, {"__gc", canvas_collect}, {NULL, NULL}},
                 methods);
     lua_getfield(L, -1, "canvas_methods");

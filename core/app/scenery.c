@@ -5,6 +5,8 @@
 #include "bind/path.h"
 #include "bind/vector.h"
 
+#define KEEPSAKE "lob.keepsake"
+
 static Scene scene_of(lua_State *L)
 {
     Canvas *canvas = check_canvas(L, 1);
@@ -37,13 +39,34 @@ static int canvas_project(lua_State *L)
     return 2;
 }
 
-/// Reads a body and a time. NULL if the body was not there then.
+static int keepsake_collect(lua_State *L)
+{
+    Body *body = lua_touserdata(L, 1);
+    body_free(body);
+    body->alive = false;
+    return 0;
+}
+
+/// canvas:keepsake(body): a copy of its shape and its trail, which canvas:body and canvas:state take in its place.
+static int canvas_keepsake(lua_State *L)
+{
+    Body *copy = push_holder(L, sizeof *copy, KEEPSAKE, keepsake_collect);
+    BodyRef ref = check_body(L, 2, "draw");
+    const Body *body = world_body(&ref.owner->world, ref.index);
+    *copy = *body;
+    copy->alive = body_own(copy) && trail_copy(&copy->trail, &body->trail);
+    note_weight(L, (size_t)copy->trail.poses.count * (sizeof(Pose) + 4 * sizeof(Vec3)));
+    return 1;
+}
+
+/// Reads a body or a keepsake, and a time. NULL if the body was not there then.
 static const Body *read_body(lua_State *L, State *state)
 {
+    const Body *kept = luaL_testudata(L, 2, KEEPSAKE);
+    double time = luaL_checknumber(L, 3);
+    if (kept) return kept->alive && trail_state(&kept->trail, time, state) ? kept : NULL;
     BodyRef ref = check_body(L, 2, "draw");
-    return state_at(&ref.owner->world, ref.index, luaL_checknumber(L, 3), state)
-               ? world_body(&ref.owner->world, ref.index)
-               : NULL;
+    return state_at(&ref.owner->world, ref.index, time, state) ? world_body(&ref.owner->world, ref.index) : NULL;
 }
 
 /// canvas:body(body, time, fill, line, grid [, image])
@@ -82,15 +105,6 @@ static int canvas_depth(lua_State *L)
 {
     BodyRef ref = check_body(L, 2, "draw");
     lua_pushnumber(L, vdot(body_state(&ref.owner->world.model, ref.index).pos, read_vector(L, 3)));
-    return 1;
-}
-
-/// canvas:energy(body, time): its kinetic energy.
-static int canvas_energy(lua_State *L)
-{
-    State state;
-    const Body *body = read_body(L, &state);
-    lua_pushnumber(L, body ? kinetic_energy(body, &state) : 0);
     return 1;
 }
 
@@ -170,7 +184,7 @@ const luaL_Reg scene_methods[] = {{"look", canvas_look},
                                   {"body", canvas_body},
                                   {"face", canvas_face},
                                   {"state", canvas_state},
-                                  {"energy", canvas_energy},
+                                  {"keepsake", canvas_keepsake},
                                   {"bounds", canvas_bounds},
                                   {"trail", canvas_trail},
                                   {"path", canvas_path},

@@ -1,5 +1,6 @@
 #include "bind/body.h"
 
+#include "bind/measures.h"
 #include "bind/path.h"
 #include "bind/vector.h"
 #include "collide/mesh.h"
@@ -251,6 +252,7 @@ void open_bodies(lua_State *L)
                                        {"predict", body_predict},
                                        {"carve", method_carve},
                                        {"contacts", method_contacts},
+                                       {"forces", method_forces},
                                        {NULL, NULL}};
     define_type(L, BODY, metamethods, methods);
     luaL_getmetatable(L, BODY);

@@ -34,9 +34,5 @@ void read_launch(lua_State *L, const char *what, Launch *launch, FlightRequest *
 /// Returns nil and the message.
 int no_answer(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/// core.forces(body, vel, spin, force): its weight, drag, lift and applied force, in newtons, if it moved and spun so,
-/// with `force` in place of its own force and thrust.
-int core_forces(lua_State *L);
-
 void open_flights(lua_State *L);
 void open_solver(lua_State *L);

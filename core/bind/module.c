@@ -4,6 +4,7 @@
 #include "bind/experiment.h"
 #include "bind/file.h"
 #include "bind/flight.h"
+#include "bind/measures.h"
 #include "bind/path.h"
 #include "bind/profile.h"
 #include "bind/vector.h"
@@ -13,6 +14,7 @@ static int open_core(lua_State *L)
     lua_newtable(L);
     luaL_setfuncs(L, error_functions, 0);
     luaL_setfuncs(L, option_functions, 0);
+    luaL_setfuncs(L, history_functions, 0);
     open_vectors(L);
     open_rotations(L);
     open_paths(L);
@@ -30,7 +32,6 @@ static int open_core(lua_State *L)
                   (const luaL_Reg[]){{"sweep", core_sweep},
                                      {"least_squares", core_least_squares},
                                      {"write", core_write},
-                                     {"forces", core_forces},
                                      {"members", core_members},
                                      {NULL, NULL}},
                   0);

@@ -104,7 +104,7 @@ static int core_advance(lua_State *L)
     Stop stop;
     WorldEvent event;
     enter_world(self, &caller, "run");
-    Status status = world_advance(&self->world, until, &stop, &event);
+    Status status = history_advance(&self->history, &self->world, until, &stop, &event);
     leave_world(self);
     check_status(L, "run", status);
     lua_pushboolean(L, stop == STOP_ARRIVED);

@@ -15,7 +15,7 @@ typedef struct Snapshot {
 
 static int core_snapshot(lua_State *L)
 {
-    const LuaWorld *owner = check_world(L, 1, "snapshot");
+    LuaWorld *owner = check_world(L, 1, "snapshot");
     check_idle(L, owner, "snapshot");
     lua_settop(L, 1);
     note_weight(L, (size_t)owner->world.model.bodies.count * sizeof(Body));

@@ -2,7 +2,9 @@
 
 #include "bind/body.h"
 #include "bind/flight.h"
+#include "bind/measures.h"
 #include "bind/profile.h"
+#include "bind/vector.h"
 #include "platform/threads.h"
 
 static const Option setting_options[] = {
@@ -23,12 +25,18 @@ LuaWorld *check_world(lua_State *L, int index, const char *what)
     return self;
 }
 
-void check_idle(lua_State *L, const LuaWorld *self, const char *what)
+static void check_free(lua_State *L, const LuaWorld *self, const char *what)
 {
     if (self->busy) fail(L, what, "can't be used inside a force or thrust function, which may only read the world");
     // A finalizer may run in the middle of any function that allocates.
     if (lua_gc(L, LUA_GCISRUNNING) < 0)
         fail(L, what, "can't be used inside a __gc metamethod, which may only read the world");
+}
+
+void check_idle(lua_State *L, LuaWorld *self, const char *what)
+{
+    check_free(L, self, what);
+    history_expect_change(&self->history, &self->world);
 }
 
 static bool call_body_function(const Caller *caller, int body, int which, double time, const Vec3 *pos, Vec3 vel,
@@ -58,7 +66,7 @@ static bool carry_on(void *context)
 
 void enter_world(LuaWorld *self, Caller *caller, const char *what)
 {
-    check_idle(caller->L, self, what);
+    check_free(caller->L, self, what);
     self->busy = true;
     self->world.model.hooks = (Hooks){force_hook, thrust_hook, carry_on, caller, running_profile(caller->L)};
 }
@@ -85,7 +93,8 @@ static int core_world(lua_State *L)
     return 1;
 }
 
-static const char *const world_fields[] = {"time", NULL};
+enum { TIME, ENERGY, MOMENTUM, CENTER_OF_MASS };
+static const char *const world_fields[] = {"time", "energy", "momentum", "center_of_mass", NULL};
 
 static const Option *find_setting(lua_State *L, Settings *settings, void **base)
 {
@@ -96,10 +105,13 @@ static int world_index(lua_State *L)
 {
     if (push_method(L)) return 1;
     const World *world = &check_world(L, 1, "world")->world;
-    if (find_name(L, 2, world_fields) == 0) {
-        lua_pushnumber(L, world->model.clock.time);
-        return 1;
-    }
+    int field = find_name(L, 2, world_fields);
+    Bulk all = field > TIME ? world_bulk(world) : (Bulk){0};
+    if (field == TIME) lua_pushnumber(L, world->model.clock.time);
+    if (field == ENERGY) push_energy(L, all.energy);
+    if (field == MOMENTUM) push_vector(L, vscale(all.vel, all.mass));
+    if (field == CENTER_OF_MASS) push_vector(L, all.pos);
+    if (field >= 0) return 1;
     Settings settings = world->model.settings;
     void *base;
     const Option *option = find_setting(L, &settings, &base);
@@ -111,7 +123,10 @@ static int world_assign(lua_State *L)
 {
     LuaWorld *self = check_world(L, 1, "world");
     check_idle(L, self, "world");
-    if (find_name(L, 2, world_fields) == 0) fail(L, "world", "time can't be assigned: use world:run");
+    int field = find_name(L, 2, world_fields);
+    if (field >= 0)
+        fail(L, "world", "%s can't be assigned: %s", world_fields[field],
+             field == TIME ? "use world:run" : "it is measured from the bodies");
     Settings settings = self->world.model.settings;
     void *base;
     const Option *option = find_setting(L, &settings, &base);
@@ -135,6 +150,7 @@ static int world_collect(lua_State *L)
 {
     LuaWorld *self = check_self(L, 1, WORLD_TYPE, "collect");
     if (self->collected || self->busy) return 0;
+    history_free(&self->history);
     world_free(&self->world);
     self->collected = true;
     return 0;

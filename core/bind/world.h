@@ -3,6 +3,7 @@
 
 #include "bind/types.h"
 #include "world/body.h"
+#include "world/history.h"
 
 #define WORLD_TYPE "lob.world"
 
@@ -15,6 +16,7 @@ enum {
 
 typedef struct LuaWorld {
     World world;
+    History history; ///< Kept only while the world is shown.
     bool collected;
     bool busy; ///< The core is running, so a force function must not change anything.
     int tag_count;
@@ -30,8 +32,8 @@ typedef struct Caller {
 
 LuaWorld *check_world(lua_State *L, int index, const char *what);
 
-/// Raises an error if the world may not be changed just now.
-void check_idle(lua_State *L, const LuaWorld *self, const char *what);
+/// Raises an error if the world may not be changed just now. Every change begins with this.
+void check_idle(lua_State *L, LuaWorld *self, const char *what);
 
 /// Brackets any call into the core that may call force functions. Nothing between the two may raise.
 void enter_world(LuaWorld *self, Caller *caller, const char *what);

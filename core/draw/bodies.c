@@ -12,8 +12,16 @@ Color shaded(const Camera *camera, Color fill, Vec3 normal)
 bool state_at(const World *world, int body, double time, State *state)
 {
     *state = body_state(&world->model, body);
-    const Trail *trail = &world_body(world, body)->trail;
-    return time >= world->model.clock.time || trail->poses.count == 0 || trail_state(trail, time, state);
+    int root = body;
+    while (world_body(world, root)->parent != NONE) root = world_body(world, root)->parent;
+    const Trail *trail = &world_body(world, root)->trail;
+    if (time >= world->model.clock.time || trail->poses.count == 0) return true;
+    if (root == body) return trail_state(trail, time, state);
+    State now = body_state(&world->model, root), then;
+    if (!trail_state(trail, time, &then)) return false;
+    *state =
+        compose_state(&then, unrotate(now.rot, vsub(state->pos, now.pos)), quat_mul(quat_inverse(now.rot), state->rot));
+    return true;
 }
 
 static void draw_ball(const Scene *scene, const Shape *shape, const State *state, const Look *look)

@@ -164,6 +164,15 @@ void list_backdrop(DrawList *list, const DrawList *backdrop, Point top_left, Poi
     if (add_mark(list, MARK_BACKDROP, (Pen){0}, corners, 3)) list->backdrop = backdrop;
 }
 
+void list_clip(DrawList *list, Point top_left, Point bottom_right)
+{
+    Point corners[] = {top_left, bottom_right};
+    for (int i = 0; i < 2; i++)
+        corners[i] = (Point){clamp(corners[i].x, i ? corners[0].x : 0, list->width),
+                             clamp(corners[i].y, i ? corners[0].y : 0, list->height)};
+    add_mark(list, MARK_CLIP, (Pen){0}, corners, 2);
+}
+
 void list_text(DrawList *list, Point at, const char *text, double size, bool bold, Color color)
 {
     int start = list->text.count, length = (int)strnlen(text, 1000);

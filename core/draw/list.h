@@ -19,7 +19,7 @@ typedef struct Pen {
     Dash dash;
 } Pen;
 
-typedef enum MarkKind { MARK_LINE, MARK_POLYGON, MARK_DISC, MARK_IMAGE, MARK_TEXT, MARK_BACKDROP } MarkKind;
+typedef enum MarkKind { MARK_LINE, MARK_POLYGON, MARK_DISC, MARK_IMAGE, MARK_TEXT, MARK_BACKDROP, MARK_CLIP } MarkKind;
 
 typedef struct Mark {
     MarkKind kind;
@@ -64,6 +64,9 @@ void list_image(DrawList *list, Image *image, const Point corners[3], Color tint
 /// Shows another list of lines, polygons and discs, upright between those corners and with no background. A window
 /// keeps its pixels until it changes; a file leaves it out. It must outlive this picture, which may have only one.
 void list_backdrop(DrawList *list, const DrawList *backdrop, Point top_left, Point bottom_right);
+
+/// The marks from here to the next clip show only between these corners.
+void list_clip(DrawList *list, Point top_left, Point bottom_right);
 
 /// One line of UTF-8, with its baseline starting at `at`.
 void list_text(DrawList *list, Point at, const char *text, double size, bool bold, Color color);

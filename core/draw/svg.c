@@ -33,6 +33,19 @@ static void write_text(FILE *out, const char *text)
     }
 }
 
+/// A line in a right-to-left script is isolated, so that it runs the way that its first word does.
+static void write_line(FILE *out, const char *text)
+{
+    bool leftward = false;
+    for (const char *rest = text; *rest && !leftward;) {
+        unsigned code = utf8_next(&rest);
+        leftward = code >= 0x590 && code <= 0x8FF;
+    }
+    fputs(leftward ? "&#x2068;" : "", out);
+    write_text(out, text);
+    fputs(leftward ? "&#x2069;" : "", out);
+}
+
 static void write_base64(void *out, void *data, int count)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -77,12 +90,18 @@ static bool write_mark(FILE *out, const DrawList *list, const Mark *mark)
         fputc('"', out);
         break;
     case MARK_BACKDROP: return true;
+    case MARK_CLIP:
+        return fprintf(
+                   out,
+                   "</g><clipPath id=\"clip%d\"><rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"/></clipPath>"
+                   "<g clip-path=\"url(#clip%d)\">\n",
+                   mark->first, p->x, p->y, p[1].x - p->x, p[1].y - p->y, mark->first) >= 0;
     case MARK_TEXT:
         fprintf(out, "<text x=\"%.2f\" y=\"%.2f\" font-size=\"%.3g\" xml:space=\"preserve\"%s", p->x, p->y, width,
                 mark->bold ? " font-weight=\"600\"" : "");
         write_paint(out, "fill", mark->pen.color);
         fputc('>', out);
-        write_text(out, list->text.items + mark->text);
+        write_line(out, list->text.items + mark->text);
         return fputs("</text>\n", out) >= 0;
     }
     return fputs("/>\n", out) >= 0;
@@ -94,9 +113,9 @@ bool svg_write(const DrawList *list, double scale, FILE *out)
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" "
             "height=\"%.0f\" "
             "viewBox=\"0 0 %.6g %.6g\" font-family=\"" FONT_FAMILIES "\" stroke-linejoin=\"round\">\n"
-            "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>\n",
+            "<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>\n<g>\n",
             list->width * scale, list->height * scale, list->width, list->height, list->background >> 8);
     for (int i = 0; i < list->marks.count; i++)
         if (!write_mark(out, list, &list->marks.items[i])) return false;
-    return fputs("</svg>\n", out) >= 0;
+    return fputs("</g>\n</svg>\n", out) >= 0;
 }

@@ -14,6 +14,25 @@ Vec3 attraction(const Model *model, const Body *body, Vec3 pos)
     return sum;
 }
 
+double attraction_potential(const Model *model, const Body *body, Vec3 pos)
+{
+    double sum = 0, size = body->collider.shape.inner_radius;
+    for (int i = 0; i < model->attractors.count; i++) {
+        double distance = vdistance(model->attractors.items[i].pos, pos);
+        sum -= model->attractors.items[i].strength *
+               (distance >= size ? 1 / distance : (3 - square(distance / size)) / (2 * size));
+    }
+    return sum;
+}
+
+ForceTerms body_force_terms(const Model *model, const Body *body, const State *state)
+{
+    Projectile projectile = body->traits.projectile;
+    if (projectile.area < 0) projectile.area = body->collider.shape.area;
+    if (body->applied.until > model->clock.time) projectile.force = vadd(projectile.force, body->applied.force);
+    return force_terms(&model->settings.medium, &projectile, body->traits.gravity_scale, state->spin, state->vel);
+}
+
 static double attraction_span(void *context, Vec3 pos, Vec3 vel)
 {
     const Pull *pull = context;

@@ -14,6 +14,12 @@ typedef struct Pull {
 /// m/s², on a body at `pos`.
 Vec3 attraction(const Model *model, const Body *body, Vec3 pos);
 
+/// J/kg, of which that is the downhill slope.
+double attraction_potential(const Model *model, const Body *body, Vec3 pos);
+
+/// Its weight, the air's forces, and what `force`, `accel` and apply_force give. Functions and thrust are left out.
+ForceTerms body_force_terms(const Model *model, const Body *body, const State *state);
+
 /// The forces on a body from now on, contacts and joints aside.
 ForceModel body_force_model(const Pull *pull, Vec3 spin);
 

@@ -1,6 +1,6 @@
 #include "model/model.h"
 
-static State compose(const State *parent, Vec3 place, Quat turn)
+State compose_state(const State *parent, Vec3 place, Quat turn)
 {
     Vec3 arm = rotate(parent->rot, place);
     return (State){vadd(parent->pos, arm), quat_mul(parent->rot, turn), vadd(parent->vel, vcross(parent->spin, arm)),
@@ -18,7 +18,7 @@ State body_state(const Model *model, int index)
         turn = quat_mul(body->motion.turn.rot, turn);
     }
     State root = motion_state(&body->motion, model->clock.time);
-    return compose(&root, place, turn);
+    return compose_state(&root, place, turn);
 }
 
 Vec3 body_angular_momentum(const Model *model, int index)

@@ -69,6 +69,9 @@ static inline bool model_check(Model *model, bool allocated)
     return allocated;
 }
 
+/// Of what rides on `parent`, at this place and turn in its axes.
+State compose_state(const State *parent, Vec3 place, Quat turn);
+
 State body_state(const Model *model, int index);
 
 /// kg·m²/s about its centre

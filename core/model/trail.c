@@ -32,6 +32,12 @@ bool trail_state(const Trail *trail, double time, State *state)
     return true;
 }
 
+bool trail_copy(Trail *copy, const Trail *trail)
+{
+    copy->poses = trail->poses;
+    return array_own(&copy->poses) && path_copy(&copy->path, &trail->path);
+}
+
 void trail_clear(Trail *trail)
 {
     path_clear(&trail->path);

@@ -21,5 +21,8 @@ bool trail_record(Trail *trail, const Motion *motion, double now, double seconds
 /// The state at a past time, with the rotation good enough to draw. False if the trail does not go back that far.
 bool trail_state(const Trail *trail, double time, State *state);
 
+/// Into an empty trail. False if memory runs out.
+bool trail_copy(Trail *copy, const Trail *trail);
+
 void trail_clear(Trail *trail);
 void trail_free(Trail *trail);

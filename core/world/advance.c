@@ -87,7 +87,7 @@ static bool is_due(const Job *job, double until)
     return job->time < until || (job->time == until && job_kind(job) != JOB_STEP);
 }
 
-static Status advance(World *world, Clock until, Stop *stop, WorldEvent *event)
+static Status advance(World *world, Clock until, double *warned, Stop *stop, WorldEvent *event)
 {
     *stop = STOP_PAUSED;
     for (int64_t enough = world->effort + EFFORT_PER_CALL; world->effort < enough; world->effort++) {
@@ -104,6 +104,12 @@ static Status advance(World *world, Clock until, Stop *stop, WorldEvent *event)
             return STATUS_OK;
         }
         Job job = world->queue.items[0];
+        if (warned && job_kind(&job) == JOB_TOUCH && job.time > *warned && job_stands(world, &job)) {
+            *warned = job.time;
+            if (job.time != world->model.clock.time) world->model.clock = (Clock){job.time, 0};
+            *stop = STOP_WARNED;
+            return STATUS_OK;
+        }
         queue_pop(&world->queue);
         fetch_ahead(world);
         if (!job_stands(world, &job)) continue;
@@ -115,10 +121,15 @@ static Status advance(World *world, Clock until, Stop *stop, WorldEvent *event)
     return STATUS_OK;
 }
 
-Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event)
+Status world_advance_warily(World *world, Clock until, double *warned, Stop *stop, WorldEvent *event)
 {
     Phase before = profile_enter(world->model.hooks.profile, PHASE_FLIGHT);
-    Status status = advance(world, until, stop, event);
+    Status status = advance(world, until, warned, stop, event);
     profile_enter(world->model.hooks.profile, before);
     return status;
+}
+
+Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event)
+{
+    return world_advance_warily(world, until, NULL, stop, event);
 }

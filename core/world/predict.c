@@ -69,6 +69,20 @@ Status world_foresee(World *world, int body, double seconds, State *state)
     return status;
 }
 
+Status world_forces(World *world, int body, NamedForces *forces)
+{
+    bool settled = world->planned == world->unplanned.count;
+    if (settled) return body_forces(&world->model, body, forces);
+    World copy;
+    if (!world_borrow(&copy, world)) return STATUS_NO_MEMORY;
+    copy.recording = copy.model.bodies.count; // no body keeps a trail
+    double now = world->model.clock.time;
+    Status status = follow(&copy, &(Throw){body, .duration = after(now, now) - now}, &(WorldEvents){0});
+    if (status == STATUS_OK) status = body_forces(&copy.model, body, forces);
+    world_free(&copy);
+    return status;
+}
+
 #define FORECAST_SAMPLES 120
 #define FORECAST_EFFORT 12000
 

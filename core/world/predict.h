@@ -1,6 +1,7 @@
 // What will happen in a world, found by running a borrowed copy of it.
 #pragma once
 
+#include "world/free_body.h"
 #include "world/world.h"
 
 typedef struct Throw {
@@ -27,3 +28,6 @@ typedef struct Forecast {
 
 /// Where the dynamic bodies are about to go, as far as a short run on a copy can tell.
 Bounds world_forecast(World *world, const Forecast *forecast);
+
+/// As body_forces, but if a script has just changed anything, they are those of the step that is about to begin.
+Status world_forces(World *world, int body, NamedForces *forces);

@@ -107,10 +107,14 @@ typedef enum Stop {
     STOP_ARRIVED,
     STOP_EVENT,  ///< The clock is at the event's time.
     STOP_PAUSED, ///< It has worked a while; calling again carries on, and changes nothing.
+    STOP_WARNED, ///< The same, but two bodies meet at this instant, and have yet to bounce.
 } Stop;
 
 /// Advances toward `until`. After a failure the world stands at the instant of the failure.
 Status world_advance(World *world, Clock until, Stop *stop, WorldEvent *event);
+
+/// The same, but it stops just before the first meeting that is later than `warned`, and moves that on. May be NULL.
+Status world_advance_warily(World *world, Clock until, double *warned, Stop *stop, WorldEvent *event);
 
 /// Takes, ahead of its turn, the first "enter" or "leave" of this body that the script has yet to hear of.
 bool world_take_crossing(World *world, int body, WorldEvent *event);

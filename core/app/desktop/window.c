@@ -128,13 +128,20 @@ static void set_flag(lua_State *L, const char *key, bool flag)
     lua_setfield(L, -2, key);
 }
 
-static void describe_key(lua_State *L, const SDL_KeyboardEvent *event)
+static void set_key(lua_State *L, const char *field, const char *key)
 {
     char name[32];
-    SDL_strlcpy(name, SDL_GetKeyName(event->keysym.sym), sizeof name);
+    SDL_strlcpy(name, key, sizeof name);
     for (char *c = name; *c; c++) *c = (char)tolower((unsigned char)*c);
+    set_text(L, field, name);
+}
+
+/// Its `place` is what a US keyboard has there.
+static void describe_key(lua_State *L, const SDL_KeyboardEvent *event)
+{
     set_text(L, "type", event->type == SDL_KEYDOWN ? "key" : "keyup");
-    set_text(L, "key", name);
+    set_key(L, "key", SDL_GetKeyName(event->keysym.sym));
+    set_key(L, "place", SDL_GetScancodeName(event->keysym.scancode));
     set_flag(L, "repeated", event->repeat);
     set_flag(L, "shift", event->keysym.mod & KMOD_SHIFT);
     set_flag(L, "ctrl", event->keysym.mod & (KMOD_CTRL | KMOD_GUI));

@@ -197,6 +197,11 @@ static void paint_marks(Painter *painter, const DrawList *list, double scale)
             paint_text(painter, mark, points[0], list->text.items + mark->text, scale);
         else if (mark->kind == MARK_IMAGE)
             paint_picture(painter, mark, points, scale);
+        else if (mark->kind == MARK_CLIP)
+            SDL_RenderSetClipRect(painter->renderer,
+                                  &(SDL_Rect){(int)lround(points[0].x * scale), (int)lround(points[0].y * scale),
+                                              (int)lround((points[1].x - points[0].x) * scale),
+                                              (int)lround((points[1].y - points[0].y) * scale)});
         else if (mark->kind != MARK_BACKDROP)
             triangles_add(&painter->mesh, mark, points);
         else if (painter->live && list->backdrop && !list->backdrop->backdrop)
@@ -213,6 +218,7 @@ void painter_paint(Painter *painter, const DrawList *list, double scale)
     SDL_SetRenderDrawColor(painter->renderer, background.r, background.g, background.b, 255);
     SDL_RenderClear(painter->renderer);
     paint_marks(painter, list, scale);
+    SDL_RenderSetClipRect(painter->renderer, NULL);
     SDL_RenderFlush(painter->renderer);
     drop_unused_sprites(painter);
 }

@@ -43,6 +43,7 @@ static void paint_marks(const DrawList *list)
                 paint_marks(list->backdrop);
             page_end_backdrop(&at->x);
             break;
+        case MARK_CLIP: page_clip(&at->x); break;
         case MARK_TEXT: page_text(list->text.items + mark->text, at->x, at->y, pen.width, mark->bold, pen.color); break;
         }
     }

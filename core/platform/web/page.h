@@ -23,6 +23,9 @@ void page_text(const char *text, double x, double y, double size, bool bold, uns
 /// `corners` are the top left, top right and bottom left. Images with one serial number have the same pixels.
 void page_image(const double *corners, const uint8_t *pixels, int width, int height, unsigned serial);
 
+/// What follows shows only between a top left and a bottom right corner.
+void page_clip(const double *corners);
+
 /// Turns to the backdrop. True unless it still has the picture with that serial number, and so needs no marks.
 bool page_begin_backdrop(double width, double height, unsigned serial);
 

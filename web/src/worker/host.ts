@@ -28,6 +28,7 @@ export function makeHost(program: Program, painter: Painter, outbox: Outbox, pos
         serial,
         () => new ImageData(new Uint8ClampedArray(program.HEAPU8.buffer, pixels, 4 * width * height), width),
       ),
+    clip: (corners: number) => painter.clip(points(corners, 2)),
     begin_backdrop: painter.beginBackdrop.bind(painter),
     end_backdrop: (corners: number) => painter.endBackdrop(points(corners, 3)),
     measure: (at: number, size: number, bold: number) => painter.measure(text(at), size, !!bold),

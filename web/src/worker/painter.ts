@@ -47,11 +47,22 @@ export class Painter {
     const pen = (this.pen = scale ? context(across || 1, down || 1) : this.window);
     if (pen.canvas.width !== across || pen.canvas.height !== down)
       Object.assign(pen.canvas, { width: across || 1, height: down || 1 });
+    pen.restore(); // ends the last picture's clip
     pen.setTransform(across / width, 0, 0, down / height, 0, 0);
     pen.lineJoin = "round";
     pen.fillStyle = css(background | 0xff);
     pen.fillRect(0, 0, width, height);
+    pen.save();
     [this.oldImages, this.images] = [this.images, new Map<number, OffscreenCanvas>()];
+  }
+
+  clip(corners: Float64Array): void {
+    const [left = 0, top = 0, right = 0, bottom = 0] = corners;
+    this.pen.restore();
+    this.pen.save();
+    this.pen.beginPath();
+    this.pen.rect(left, top, right - left, bottom - top);
+    this.pen.clip();
   }
 
   beginBackdrop(width: number, height: number, serial: number): boolean {
@@ -124,7 +135,7 @@ export class Painter {
   text(text: string, x: number, y: number, size: number, bold: boolean, color: number): void {
     this.pen.font = font(size, bold);
     this.pen.fillStyle = css(color);
-    this.pen.fillText(text, x, y);
+    this.pen.fillText(`\u2068${text}\u2069`, x, y); // isolated, so that it runs the way that its first word does
   }
 
   /** `corners` are the top left, top right and bottom left. `pixels` is called only for an image that is new. */
