@@ -184,7 +184,7 @@ void open_canvases(lua_State *L)
     luaL_setfuncs(L, scene_methods, 0);
     luaL_setfuncs(L, file_methods, 0);
     lua_pop(L, 1);
-    luaL_setfuncs(L, (const luaL_Reg[]){{"canvas", gfx_canvas}, {NULL, NULL}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"canvas", gfx_canvas}, {"keepsake", gfx_keepsake}, {NULL, NULL}}, 0);
 }
 
 int open_gfx(lua_State *L)

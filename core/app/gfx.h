@@ -28,6 +28,8 @@ Image *paint_canvas(lua_State *L, int index, int finest);
 extern const luaL_Reg scene_methods[], file_methods[];
 
 // These add to the table on top of the stack.
+int gfx_keepsake(lua_State *L);
+
 void open_canvases(lua_State *L);
 void open_pictures(lua_State *L);
 void open_tones(lua_State *L);

@@ -47,11 +47,12 @@ static int keepsake_collect(lua_State *L)
     return 0;
 }
 
-/// canvas:keepsake(body): a copy of its shape and its trail, which canvas:body and canvas:state take in its place.
-static int canvas_keepsake(lua_State *L)
+/// gfx.keepsake(body): a copy of its shape and its trail, which canvas:body and canvas:state take in its place.
+int gfx_keepsake(lua_State *L)
 {
+    lua_settop(L, 1);
     Body *copy = push_holder(L, sizeof *copy, KEEPSAKE, keepsake_collect);
-    BodyRef ref = check_body(L, 2, "draw");
+    BodyRef ref = check_body(L, 1, "draw");
     const Body *body = world_body(&ref.owner->world, ref.index);
     *copy = *body;
     copy->alive = body_own(copy) && trail_copy(&copy->trail, &body->trail);
@@ -64,7 +65,10 @@ static const Body *read_body(lua_State *L, State *state)
 {
     const Body *kept = luaL_testudata(L, 2, KEEPSAKE);
     double time = luaL_checknumber(L, 3);
-    if (kept) return kept->alive && trail_state(&kept->trail, time, state) ? kept : NULL;
+    if (kept && kept->traits.kind == KIND_STATIC) *state = (State){kept->motion.piece.c[0], kept->motion.turn.rot};
+    if (kept)
+        return kept->alive && (kept->traits.kind == KIND_STATIC || trail_state(&kept->trail, time, state)) ? kept
+                                                                                                           : NULL;
     BodyRef ref = check_body(L, 2, "draw");
     return state_at(&ref.owner->world, ref.index, time, state) ? world_body(&ref.owner->world, ref.index) : NULL;
 }
@@ -179,16 +183,9 @@ static int canvas_contacts(lua_State *L)
     return 0;
 }
 
-const luaL_Reg scene_methods[] = {{"look", canvas_look},
-                                  {"project", canvas_project},
-                                  {"body", canvas_body},
-                                  {"face", canvas_face},
-                                  {"state", canvas_state},
-                                  {"keepsake", canvas_keepsake},
-                                  {"bounds", canvas_bounds},
-                                  {"trail", canvas_trail},
-                                  {"path", canvas_path},
-                                  {"joints", canvas_joints},
-                                  {"depth", canvas_depth},
-                                  {"contacts", canvas_contacts},
-                                  {NULL, NULL}};
+const luaL_Reg scene_methods[] = {
+    {"look", canvas_look},     {"project", canvas_project},   {"body", canvas_body}, {"face", canvas_face},
+    {"state", canvas_state},
+
+    {"bounds", canvas_bounds}, {"trail", canvas_trail},       {"path", canvas_path}, {"joints", canvas_joints},
+    {"depth", canvas_depth},   {"contacts", canvas_contacts}, {NULL, NULL}};

@@ -136,6 +136,13 @@ static int core_launched(lua_State *L)
     return 2;
 }
 
+/// core.number(body): its place in the order in which bodies were made, even if it was removed.
+static int core_number(lua_State *L)
+{
+    lua_pushinteger(L, ((const LuaBody *)check_self(L, 1, BODY, "number"))->number);
+    return 1;
+}
+
 static int push_hits(lua_State *L)
 {
     const WorldEvents *hits = lua_touserdata(L, 2);
@@ -261,6 +268,7 @@ void open_bodies(lua_State *L)
                   (const luaL_Reg[]){{"remove", core_remove},
                                      {"extent", core_extent},
                                      {"launched", core_launched},
+                                     {"number", core_number},
                                      {"foresee", core_foresee},
                                      {NULL, NULL}},
                   0);

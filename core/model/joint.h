@@ -32,7 +32,8 @@ typedef struct JointTraits {
 
 typedef struct Joint {
     JointKind kind;
-    bool stuck;  ///< It is a weld that a sticky body made. The second end is the one that stuck.
+    bool stuck;  ///< It is a weld that a sticky body made. The second end is the one that stuck, and `along` points out
+                 ///< to it.
     bool broken; ///< It gave way, and is about to be removed.
     bool slips;  ///< Its winch gave all that it can in this step, so its length is what its ends make it.
     JointTraits traits;

@@ -7,11 +7,9 @@
 int next_dynamic(const World *world, int *cursor)
 {
     const Layer *moving = &world->broad.layers[LAYER_MOVING];
-    bool everywhere = world->attached > 0; // no layer has those
-    while (*cursor < (everywhere ? world->model.bodies.count : moving->bodies.count)) {
-        int index = everywhere ? *cursor : moving->bodies.items[*cursor];
+    while (*cursor < moving->bodies.count) {
+        int index = moving->bodies.items[(*cursor)++];
         const Body *body = world_body(world, index);
-        ++*cursor;
         if (body->alive && body->traits.kind == KIND_DYNAMIC && !body->traits.is_feeler) return index;
     }
     return NONE;

@@ -84,6 +84,13 @@ static void add_joint(Diagram *diagram, const Link *link)
         Vec3 line = vunit(vsub(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1)));
         held = vscale(line, vdot(held, line));
     }
+    Vec3 out = rotate(sides[0].state.rot, joint->along);
+    if (joint->stuck &&
+        vdot(held, out) > 0) { // what has stuck and presses on its host feels just what a resting body does
+        add_force(diagram, FORCE_NORMAL, other, vscale(out, sign * vdot(held, out)), out);
+        add_force(diagram, FORCE_FRICTION, other, vscale(vreject(held, out), sign), out);
+        return;
+    }
     add_force(diagram, is_line ? FORCE_TENSION : FORCE_JOINT, other, vscale(held, sign), VEC_ZERO);
     add_force(diagram, FORCE_SPRING, other, vscale(joint_spring_force(joint, sides), sign), VEC_ZERO);
 }
@@ -133,7 +140,8 @@ Status body_forces(const Model *model, int index, NamedForces *forces)
     for (int i = 0; i < forces->count; i++) {
         const NamedForce *each = &forces->items[i];
         bool is_solved = each->name >= FORCE_NORMAL && each->name <= FORCE_JOINT;
-        if (!is_solved || vlength(each->force) > NEGLIGIBLE * largest) forces->items[kept++] = *each;
+        if (vlength(each->force) > (is_solved ? NEGLIGIBLE : square(NEGLIGIBLE)) * largest)
+            forces->items[kept++] = *each;
     }
     forces->count = kept;
     return diagram.status;

@@ -53,7 +53,7 @@ void history_follow(History *history, const World *world, int body)
 
 static bool has_few(const World *world)
 {
-    return world->broad.layers[LAYER_MOVING].bodies.count + world->attached <= FEW;
+    return world->broad.layers[LAYER_MOVING].bodies.count <= FEW;
 }
 
 static bool is_kept(History *history, const World *world)

@@ -117,8 +117,11 @@ int joint_stick(World *world, int index, int host, PartId part)
     JointDef def = default_joint(JOINT_WELD);
     def.bodies[0] = host;
     def.bodies[1] = index;
-    weld_type.place(&world->model, &def,
-                    (Vec3[]){body_state(&world->model, host).pos, body_state(&world->model, index).pos});
+    State states[] = {body_state(&world->model, host), body_state(&world->model, index)};
+    weld_type.place(&world->model, &def, (Vec3[]){states[0].pos, states[1].pos});
+    Meeting meeting;
+    meeting_place(&meeting, &world->model, def.bodies, part, &states[0], &states[1]);
+    def.along = separation_between(&meeting.solids[0], &meeting.solids[1]).normal;
     int id = joint_create(world, &def);
     if (!world_check(world, id != NONE)) return NONE;
     model_link(&world->model, id)->part = part;

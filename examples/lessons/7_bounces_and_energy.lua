@@ -1,29 +1,43 @@
--- Each bounce keeps the same share of the speed, and so the square of that share of the height.
+-- A ball keeps part of its speed at each bounce. How high does it come back?
 local lob = require "lob"
 
-local bounce = lob.param("bounce", 0.8, { min = 0.1, max = 1, step = 0.05 })
+lob.lesson "Bounces and energy"
+local bounce = lob.param("bounce", 0.8, { min = 0, max = 1, step = 0.05 })
 local height = lob.param("height", 2, { min = 0.5, max = 10, step = 0.5, unit = "m" })
 
-local world = lob.world()
-world:ground { pos = { 0, -0.02 } } -- so that the ball's centre is at 0 when it lands
-local ball =
-  world:sphere { pos = { 0, height }, vel = { 1.2, 0 }, radius = 0.02, mass = 0.5, bounce = bounce, friction = 0 }
+local world = lob.world { air = 0 }
+local ball = world:sphere { preset = "basketball", pos = { 0, height }, bounce = bounce, friction = 0 }
+world:ground { pos = { 0, -ball.radius } } -- so that the ball's centre is at 0 when it lands
+lob.camera { include = { { 2 * height, 0 } } }
 lob.show { energy = true, graph = { "y", "energy" }, marks = false }
-lob.ask("A ball leaves the floor with 80% of the speed it arrived with. Dropped from 2 m, how high does it rise?", {
-  "1.60 m",
-  "1.28 m",
-  "1.79 m",
-})
 
-local heights = {}
+local question =
+  "A ball leaves the floor with %g%% of the speed that it arrived with. Dropped from %g m, how high does it rise?"
+lob.ask(question:format(100 * bounce, height), { answer = height * bounce ^ 2, unit = "m" })
+lob.fire "Drop"
+
+ball:launch { 0.6 * math.sqrt(height), 0 } -- a drift, to spread the bounces out
+local fall, heights = ball.mass * 9.81 * height, {}
+world:run_until(ball, "hit")
 for i = 1, 4 do
-  local top = world:run_until(ball, "apex", 5)
+  local top = height * bounce ^ (2 * i) >= (i == 1 and 1e-4 or 0.02) and world:run_until(ball, "apex")
   if not top then break end
-  heights[i] = ("%.2f m"):format(top.pos.y)
+  heights[i] = ("%.3g m"):format(top.pos.y)
   lob.draw { circle = top.pos, label = heights[i] }
 end
-lob.show { time = world.time }
-print("It rises to " .. table.concat(heights, ", ") .. ".")
-print(
-  ("Energy goes as speed squared, so each bounce keeps %g² = %.0f%% of the height."):format(bounce, 100 * bounce ^ 2)
-)
+world:run(0.2)
+if not heights[1] then
+  lob.result(
+    "It does not rise at all.",
+    ("The impact takes all %.1f J of the fall's energy, as heat and sound."):format(fall)
+  )
+else
+  lob.result(
+    "It rises to " .. table.concat(heights, ", then ") .. ".",
+    bounce == 1 and "It keeps all of its speed, so it loses no energy, and comes back to the same height every time."
+      or ("Energy goes as speed squared, so each bounce keeps %g² = %.3g%% of the height. The rest is lost as heat and sound."):format(
+        bounce,
+        100 * bounce ^ 2
+      )
+  )
+end

@@ -10,6 +10,8 @@ local environment = require "lob.world.environment"
 local events = require "lob.world.events"
 local images = require "lob.images"
 local input = require "lob.game.input"
+local instruments = require "lob.lab.instruments"
+local lesson = require "lob.lab.lesson"
 local params = require "lob.params"
 local records = require "lob.lab.records"
 local session = require "lob.session"
@@ -46,7 +48,7 @@ publish(core.world_methods, bodies.makers)
 publish(core.world_methods, clock)
 publish(core.world_methods, { on = events.on, pick = input.pick })
 publish(core.world_methods, require "lob.world.snapshots")
-publish(core.body_methods, { on = events.on, aim = aim, remove = bodies.remove })
+publish(core.body_methods, { on = events.on, aim = aim, remove = bodies.remove, attach = bodies.attach })
 
 publish(core.joint_methods, { on = events.on })
 
@@ -83,8 +85,11 @@ publish(lob, {
   fit = require "lob.lab.fit",
   plot = require("lob.lab.plot").plot,
   optimize = require "lob.lab.optimize",
-  show = classroom.show,
-  ask = classroom.ask,
+  show = instruments.show,
+  lesson = lesson.begin,
+  ask = lesson.ask,
+  fire = lesson.fire,
+  result = lesson.result,
   launcher = classroom.launcher,
   target = classroom.target,
 })

@@ -15,6 +15,7 @@ local schema = {
   { "step", { "number", min = 1e-9 } },
   { "unit", "string" },
   { "choices", "table" },
+  { "follows", "string" },
 }
 
 local booleans = { ["true"] = true, on = true, yes = true, ["1"] = true }

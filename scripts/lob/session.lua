@@ -14,7 +14,10 @@
 ---@field seed integer
 ---@field folder string Where the script's files are, ending in a slash.
 ---@field stage? Stage What is shown; there is none without a window or a picture.
----@field ask? fun(question: string, choices: string[]): string? Yields until someone has chosen.
+---@field ask? fun(question: Question): string|number|nil Yields until someone has answered.
+---@field fire? fun(label: string): integer Yields until someone has fired.
+---@field play_out? fun() Yields until the paths that were fired have been flown.
+---@field announce? fun(text: string) Prints, but not in the picture.
 ---@field throttle? fun(world: lob.World, time: number): number How far a run may go for now; may yield until that is somewhere.
 
 local session = {}
@@ -39,7 +42,7 @@ function session.begin(settings, folder)
 end
 
 --- Tells the stage, if there is one, of something that it may want to show.
----@param what "world"|"path"|"remove"|"run"|"show"|"handle"|"chart"|"burst"|"restore"
+---@param what "world"|"path"|"remove"|"run"|"show"|"handle"|"chart"|"burst"|"restore"|"lesson"|"result"|"score"
 ---@param ... any
 function session.notify(what, ...)
   local stage = session.current.stage

@@ -2,7 +2,7 @@
 local Player = require "lob.cli.player"
 local Script = require "lob.cli.script"
 local View = require "lob.view.view"
-local classroom = require "lob.lab.classroom"
+local instruments = require "lob.lab.instruments"
 local gfx = require "lob.gfx"
 
 local view, tests = View.new(gfx.canvas()), {}
@@ -13,7 +13,7 @@ local function play(name, source)
   local player = Player.new(script)
   player.quiet = true
   view:reset()
-  for _, tool in ipairs { "graph", table.unpack(classroom.tools) } do
+  for _, tool in ipairs { "graph", "slope", table.unpack(instruments.tools) } do
     view.chosen[tool] = true
   end
   for _, seconds in ipairs { 0, 0.3, math.huge } do

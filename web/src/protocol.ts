@@ -28,22 +28,35 @@ export interface Control {
 /** Times are the world's, in seconds. */
 export interface Clock {
   paused: boolean;
+  /** The user's, which multiplies the script's own `pace`. */
   rate: number;
+  pace: number;
+  /** `now`, as it is written. */
+  shown: string;
   first: number;
   last: number;
   now: number;
   ticks: number[];
 }
 
-export interface Question {
-  text: string;
-  choices: string[];
+/** See scripts/lob/view/banner.lua. */
+export interface Banner {
+  title?: string;
+  text?: string;
+  detail?: string;
+  choices?: string[];
+  numeric?: boolean;
+  unit?: string;
+  note?: string;
+  mark?: "right" | "wrong";
+  button?: string;
+  concluded?: boolean;
 }
 
 export interface State {
   controls: Control[];
   clock: Clock;
-  question?: Question;
+  banner?: Banner;
   problem?: string;
   toast?: string;
   /** The labels of the tools that are on. */

@@ -2,9 +2,10 @@
 local Player = require "lob.cli.player"
 local Script = require "lob.cli.script"
 local View = require "lob.view.view"
-local classroom = require "lob.lab.classroom"
 local flags = require "lob.cli.flags"
 local gfx = require "lob.gfx"
+local instruments = require "lob.lab.instruments"
+local selection = require "lob.view.selection"
 
 local LONGEST_MOVIE = 120 -- s
 
@@ -15,7 +16,8 @@ local own_flags = {
   { "time", "S", help = "the world's time to show, or to end at (default: when the script ends)" },
   { "fps", "N", help = "frames a second in a GIF (default 25)" },
   { "theme", "light|dark", help = "the colours (default light)" },
-  { "show", "TOOL,...", help = "velocity, acceleration, forces, components, strobe, energy, vacuum, graph" },
+  { "show", "TOOL,...", help = "velocity, forces, energy, momentum, graph, or any other switch of lob.show" },
+  { "worksheet", help = "stops at the first question or Fire button, so that the answer is left out" },
 }
 
 ---@param given table<string, any>
@@ -34,7 +36,7 @@ end
 ---@param view View
 ---@param list? string
 local function turn_on(view, list)
-  local names = { "graph", table.unpack(classroom.tools) }
+  local names = { "graph", "slope", table.unpack(instruments.tools) }
   for name in (list or ""):gmatch "[^,]+" do
     view.chosen[flags.choice({ show = name }, "show", names) or ""] = true
   end
@@ -63,9 +65,11 @@ local function film(player, paint, add, fps, time)
   player:resume(0, math.huge)
   repeat
     paint(frames == 0 and math.huge or 1 / fps)
-    local over = frames >= (time or LONGEST_MOVIE) * fps
+    local over = frames >= (player.stage.rate == 1 and time or LONGEST_MOVIE) * fps
+      or (player.stage.rate ~= 1 and time ~= nil and player.stage:now() >= time)
     over = over
       or played == math.huge
+      or (player.stage.waiting ~= nil and not played)
       or (
         not time
         and not played
@@ -77,7 +81,7 @@ local function film(player, paint, add, fps, time)
     while played and played < frames / fps - 1e-9 do
       played = played + (player:replay_frame() or math.huge)
     end
-    if not (over or played) then player:advance(1 / fps, math.huge) end
+    if not (over or played) then player:play(1 / fps, math.huge) end
   until over
 end
 
@@ -96,16 +100,17 @@ return {
     end
     local width, height = read_size(given, format == "gif")
     local time, fps =
-      flags.number(given, "time", 0, format == "gif" and LONGEST_MOVIE or 1e6), flags.number(given, "fps", 1, 50) or 25
+      flags.number(given, "time", 0, format == "gif" and LONGEST_MOVIE or 1e9), flags.number(given, "fps", 1, 50) or 25
     local view = View.new(gfx.canvas(), flags.choice(given, "theme", { "light", "dark" }))
     turn_on(view, given.show)
     local scale = math.max(1, math.min(width / 1280, height / 720))
     local script = Script.new(file, given)
-    local player = Player.new(script)
+    local player = Player.new(script, given.worksheet and {} or nil)
+    player.stage:keep_history(selection.matters(view))
 
     ---@param seconds number
     local function paint(seconds)
-      if not script.replay then player:frame(math.min(seconds, 1 / fps)) end
+      if not script.replay then player:frame(math.min(seconds, 1 / fps) * player.stage.rate) end
       if player.problem then error(player.problem, 0) end
       view:paint(player.stage, width / scale, height / scale, seconds)
     end

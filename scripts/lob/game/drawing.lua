@@ -20,7 +20,11 @@ local session = require "lob.session"
 ---@field screen? boolean
 ---@field marks? boolean
 ---@field shade? integer The colour that it was last drawn in.
----@field removed? boolean
+---@field on? lob.Body Its places are in that body's axes.
+---@field always? boolean
+---@field earned? boolean A path that is drawn only as far as it has flown.
+---@field born? number The stage's time when it was drawn,
+---@field died? number and when it was removed.
 
 local drawing = {}
 
@@ -30,6 +34,7 @@ local looks = {
   { "width", { "number", min = 0.1, max = 100 } },
   { "label", "string" },
   { "marks", "boolean" },
+  { "always", "boolean" },
 }
 
 local kinds = { "line", "dots", "polygon", "circle", "arrow", "text", "image" }
@@ -48,16 +53,18 @@ local shape_schema = {
   { "font_size", { "number", min = 4, max = 200 } },
   { "screen", "boolean" },
   { "behind", "boolean" },
+  { "on", "any" },
   table.unpack(looks),
 }
 
 ---@param list any[]
 ---@param key string
+---@param what? string
 ---@return lob.Vec[]
-local function read_points(list, key)
+local function read_points(list, key, what)
   local points = {}
   for i, point in ipairs(list) do
-    points[i] = core.check("draw", ("%s[%d]"):format(key, i), point, "vector")
+    points[i] = core.check(what or "draw", ("%s[%d]"):format(key, i), point, "vector")
   end
   return points
 end
@@ -71,6 +78,12 @@ local function read_shape(options)
     if item[kind] then item.kind = kind end
   end
   if not item.kind then core.fail("draw", "give a path, a shot, points, or one of " .. table.concat(kinds, ", ")) end
+  if item.on ~= nil and (getmetatable(item.on) ~= "lob.body" or item.screen) then
+    core.fail(
+      "draw",
+      item.screen and "give on or screen, but not both" or "on must be a body, got " .. core.describe(item.on)
+    )
+  end
   local pos = item.circle or item.pos or core.vec(0, 0)
   local list = item.line or item.dots or item.polygon
   item.points = list and read_points(list, item.kind) or { pos, item.arrow and pos + item.arrow }
@@ -107,7 +120,7 @@ function drawing.draw(thing, options)
   local item = read(thing, options --[[@as lob.Looks?]])
   local stage = session.current.stage
   if stage then stage:add(item) end
-  return { remove = function() item.removed = true end }
+  return { remove = function() item.died = item.died or stage and stage:now() end }
 end
 
 local camera_schema = {
@@ -116,6 +129,7 @@ local camera_schema = {
   { "yaw", "number" },
   { "pitch", { "number", min = -90, max = 90 } },
   { "follow", "any" },
+  { "include", "table" },
   { "shake", { "number", min = 0 } },
 }
 
@@ -125,6 +139,7 @@ function drawing.camera(options)
   if wanted.follow and getmetatable(wanted.follow) ~= "lob.body" then
     core.fail("camera", "follow must be a body or false, got " .. core.describe(wanted.follow))
   end
+  wanted.include = wanted.include and read_points(wanted.include, "include", "camera")
   local stage = session.current.stage
   if stage then stage:set_camera(wanted) end
 end

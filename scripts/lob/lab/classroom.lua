@@ -1,55 +1,9 @@
--- What lessons are made of: a launcher, a target, a question, and the tools to show.
+-- A launcher and a target that can be dragged.
 local core = require "lob.core"
 local params = require "lob.params"
 local session = require "lob.session"
 
-local classroom = {
-  --- The switches of lob.show, and of `lob render --show`.
-  tools = {
-    "velocity",
-    "acceleration",
-    "forces",
-    "components",
-    "strobe",
-    "energy",
-    "vacuum",
-    "probe",
-    "tape",
-    "protractor",
-  },
-  series = { "x", "y", "vx", "vy", "energy" },
-}
-
-local show_schema =
-  { { "graph", "table" }, { "marks", "boolean" }, { "grid", "boolean" }, { "time", { "number", min = 0 } } }
-for _, tool in ipairs(classroom.tools) do
-  table.insert(show_schema, { tool, "boolean" })
-end
-
----@param options lob.ShowOptions
-function classroom.show(options)
-  local wanted = core.options("show", options, show_schema)
-  for i, name in ipairs(wanted.graph or {}) do
-    core.check("show", ("graph[%d]"):format(i), name, { "choice", choices = classroom.series })
-  end
-  session.notify("show", wanted)
-end
-
---- In a window this waits for a choice and returns it. Without one it prints the question and returns nil.
----@param question string
----@param choices string[]
----@return string?
-function classroom.ask(question, choices)
-  core.check("ask", "the question", question, "string")
-  if #core.check("ask", "choices", choices, "table") < 2 or #choices > 6 then
-    core.fail("ask", ("choices must list from 2 to 6 answers, got %d"):format(#choices))
-  end
-  for i, choice in ipairs(choices) do
-    core.check("ask", ("choices[%d]"):format(i), choice, "string")
-  end
-  if session.current.ask then return session.current.ask(question, choices) end
-  _G.print(question)
-end
+local classroom = {}
 
 local launcher_schema = {
   { "height", { "number", min = 0 } },
@@ -58,6 +12,8 @@ local launcher_schema = {
   { "cliff", "boolean" },
   { "max_height", { "number", min = 1e-9 } },
   { "max_speed", { "number", min = 1e-9 } },
+  { "min_angle", { "number", min = -90, max = 90 } },
+  { "fixed", "boolean" },
 }
 
 ---@param options? lob.LauncherOptions
@@ -68,12 +24,14 @@ function classroom.launcher(options)
   local launcher = {
     kind = "launcher",
     cliff = given.cliff,
-    height = params.declare(
-      "height",
-      height,
-      { min = 0, max = given.max_height or math.max(15, 2 * height), unit = "m" }
+    fixed = given.fixed,
+    height = given.fixed and height
+      or params.declare("height", height, { min = 0, max = given.max_height or math.max(15, 2 * height), unit = "m" }),
+    angle = params.declare(
+      "angle",
+      given.angle or 45,
+      { min = given.min_angle or -90, max = 90, step = 1, unit = "°" }
     ),
-    angle = params.declare("angle", given.angle or 45, { min = -90, max = 90, step = 1, unit = "°" }),
     speed = params.declare("speed", speed, { min = 0, max = given.max_speed or math.max(30, 2 * speed), unit = "m/s" }),
   }
   launcher.pos, launcher.vel = core.vec(0, launcher.height), core.direction(launcher.angle) * launcher.speed
@@ -93,7 +51,9 @@ function classroom.target(options)
   --- Three stars in the middle third, two in the next ring, one at the rim.
   target.score = core.public(function(_, point)
     local off = core.check("score", "the point", point, "vector"):with({ y = 0 }):distance { target.x, 0 }
+    if session.current.play_out then session.current.play_out() end
     target.stars = math.max(0, 3 - math.floor(math.min(6 * off / target.width, 3)))
+    session.notify("score", target)
     return target.stars
   end)
   session.notify("handle", target)

@@ -19,6 +19,8 @@ local session = require "lob.session"
 ---@field x_label? string
 ---@field y_label? string
 ---@field z_label? string
+---@field x_range? [number, number]
+---@field y_range? [number, number]
 
 local MOST_POINTS = 250000
 
@@ -40,6 +42,8 @@ local chart_schema = {
   { "x_label", "string" },
   { "y_label", "string" },
   { "z_label", "string" },
+  { "x_range", "table" },
+  { "y_range", "table" },
   { "file", "string" },
   table.unpack(series_schema),
 }
@@ -59,18 +63,26 @@ local function numbers(given, key)
   return core.column(list)
 end
 
+--- Its bins span the chart's `range`, if that is set.
 ---@param given table
+---@param range? [number, number]
 ---@return Series
-local function histogram(given)
+local function histogram(given, range)
   local values = numbers(given, "histogram")
   local bins, low, high =
     given.bins or math.min(60, math.ceil(math.sqrt(#values + 1))), values:min() or 0, values:max() or 0
+  if range then
+    low, high = range[1], range[2]
+  end
   local series = { kind = "bars", x = {}, y = {}, width = high > low and (high - low) / bins or 1 }
   for i = 1, bins do
     series.x[i], series.y[i] = low + (i - 0.5) * series.width, 0
   end
   for i = 1, #values do
-    local bin = values[i] and math.min(bins, 1 + math.floor((values[i] - low) / series.width))
+    local bin = values[i]
+      and values[i] >= low
+      and values[i] <= high
+      and math.min(bins, 1 + math.floor((values[i] - low) / series.width))
     if bin then series.y[bin] = series.y[bin] + 1 end
   end
   return series
@@ -113,12 +125,29 @@ function plot.read(options)
     if math.type(key) ~= "integer" then named[key] = value end
   end
   local chart, list = core.options("plot", named, chart_schema), {}
+  for _, key in ipairs { "x_range", "y_range" } do
+    local low, high = table.unpack(chart[key] or { 0, 1 })
+    if
+      not (
+        type(low) == "number"
+        and type(high) == "number"
+        and high - low > 1e-9 * math.abs(high)
+        and high - low < 1e300
+      )
+    then
+      core.fail(
+        "plot",
+        ("%s must be two numbers, the lower first, such as {0, 10}, got %s"):format(key, core.describe(chart[key]))
+      )
+    end
+    chart[key] = chart[key] and { low, high }
+  end
   if chart.x or chart.y or chart.histogram or not options[1] then list[1] = chart end
   for _, series in ipairs(options) do
     list[#list + 1] = core.options("plot", series, series_schema)
   end
   for i, given in ipairs(list) do
-    chart[i] = given.histogram and histogram(given) or rows(given)
+    chart[i] = given.histogram and histogram(given, chart.x_range) or rows(given)
     chart[i].label, chart[i].color = given.label, given.color
   end
   return chart

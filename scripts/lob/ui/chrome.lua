@@ -1,6 +1,7 @@
 -- The window's chrome: the bars and panels round the scene, and the cards that appear over it.
 local commands = require "lob.ui.commands"
 local controls = require "lob.ui.controls"
+local graphs = require "lob.view.graphs"
 local transport = require "lob.ui.transport"
 
 --- What surrounds the scene. This one is painted with it; in a browser, page.lua stands in.
@@ -18,8 +19,8 @@ local chrome = {}
 ---@return Box bar, Box? panel
 local function layout(screen, width, height)
   local bar = { x = 0, y = height - transport.height, w = width, h = transport.height }
-  local graphs = screen.view:shows "graph" and math.min(200, bar.y * 0.36) + 12 or 0
-  return bar, not screen.hidden and controls.plan(screen.player.session.params, width, bar.y - graphs - 24) or nil
+  local room = bar.y - graphs.height(screen.view, bar.y) - 24
+  return bar, not screen.hidden and controls.plan(screen.player.session.params, width, room) or nil
 end
 
 ---@param screen ScriptScreen
@@ -42,21 +43,32 @@ local function key_name(action) return action.text or (action.key or ""):gsub("^
 ---@param screen ScriptScreen
 ---@param bar Box
 local function paint_tools(screen, bar)
-  local view, actions = screen.view, { table.unpack(commands.tools) }
+  local view, rest = screen.view, { table.unpack(commands.camera) }
   local ui, theme = view.ui, view.theme
-  table.move(commands.other, 1, #commands.other, #actions + 1, actions)
-  local row = math.min(26, (bar.y - 44) / #actions)
-  local box = { x = bar.w - 248, y = bar.y - row * #actions - 32, w = 236, h = row * #actions + 24 }
+  table.move(commands.other, 1, #commands.other, #rest + 1, rest)
+  local count = math.max(#commands.tools, #rest)
+  local row, width = math.min(26, (bar.y - 32) / count), math.min(224, (bar.w - 24) / 2)
+  local box = { x = bar.w - 2 * width - 18, y = bar.y - row * count - 24, w = 2 * width + 6, h = row * count + 16 }
   ui:card(box)
-  for i, action in ipairs(actions) do
-    local line = { x = box.x + 6, y = box.y + 8 + (i - 1) * row + (action.tool and 0 or 8), w = box.w - 12, h = row }
-    ui:button("tool " .. action.label, line, "", function() commands.perform(screen, action) end)
-    local y = line.y + row / 2
-    if action.tool then
-      view.canvas:panel(line.x + 8, y - 6, 12, 12, 3, view:shows(action.tool) and theme.accent or theme.sky, theme.axis)
+  for column, actions in ipairs { commands.tools, rest } do
+    for i, action in ipairs(actions) do
+      local line = { x = box.x + 6 + (column - 1) * width, y = box.y + 8 + (i - 1) * row, w = width - 6, h = row }
+      ui:button("tool " .. action.label, line, "", function() commands.perform(screen, action) end)
+      local y = line.y + row / 2
+      if action.tool then
+        view.canvas:panel(
+          line.x + 8,
+          y - 6,
+          12,
+          12,
+          3,
+          view:shows(action.tool) and theme.accent or theme.sky,
+          theme.axis
+        )
+      end
+      ui:text(action.label, line.x + (action.tool and 28 or 8), y + 4.5, 13, theme.text)
+      ui:text(key_name(action), line.x + line.w - 8, y + 4.5, 12, theme.faint, false, 1)
     end
-    ui:text(action.label, line.x + (action.tool and 28 or 8), y + 4.5, 13, theme.text)
-    ui:text(key_name(action), line.x + line.w - 8, y + 4.5, 12, theme.faint, false, 1)
   end
 end
 
@@ -64,6 +76,7 @@ local pointer_help = {
   { text = "Drag", label = "Pan (or arrow keys)" },
   { text = "Right drag", label = "Orbit (or Shift+arrows)" },
   { text = "Wheel", label = "Zoom" },
+  { text = "Click", label = "Measure a body" },
 }
 local focus_help = {
   { text = "Tab", label = "Next control or handle" },
@@ -82,13 +95,16 @@ local function paint_help(view, bar)
   local columns = {
     {
       { "Time", commands.time },
-      { "Camera", { pointer_help[1], pointer_help[2], pointer_help[3], table.unpack(commands.camera) } },
+      {
+        "Camera",
+        { pointer_help[1], pointer_help[2], pointer_help[3], pointer_help[4], table.unpack(commands.camera) },
+      },
     },
     { { "Tools", commands.tools } },
     { { "Window", commands.other }, { "Keyboard", focus_help } },
   }
-  local shrink = math.min(1, (bar.w - 24) / 800, (bar.y - 24) / 430)
-  local box = { x = (bar.w - 800 * shrink) / 2, y = (bar.y - 430 * shrink) / 2, w = 800 * shrink, h = 430 * shrink }
+  local shrink = math.min(1, (bar.w - 24) / 800, (bar.y - 24) / 480)
+  local box = { x = (bar.w - 800 * shrink) / 2, y = (bar.y - 480 * shrink) / 2, w = 800 * shrink, h = 480 * shrink }
   view.canvas:panel(box.x, box.y, box.w, box.h, 8, theme.panel, theme.edge)
   for c, column in ipairs(columns) do
     local x, y = box.x + (28 + (c - 1) * 262 - (c == 3 and 22 or 0)) * shrink, box.y + 38 * shrink
@@ -101,30 +117,6 @@ local function paint_help(view, bar)
       end
       y = y + 38 * shrink
     end
-  end
-end
-
----@param screen ScriptScreen
----@param question Question
----@param bar Box
-local function paint_question(screen, question, bar)
-  local view = screen.view
-  local ui, theme, width = view.ui, view.theme, math.min(560, bar.w - 24)
-  local lines = ui:wrap(question.text, 18, width - 48)
-  local height = 58 + 26 * #lines + 40 * #question.choices
-  local box = { x = (bar.w - width) / 2, y = math.max(8, (bar.y - height) * 0.3), w = width, h = height }
-  ui:card(box)
-  ui:text("PREDICT", box.x + 24, box.y + 28, 11, theme.accent, true)
-  for i, line in ipairs(lines) do
-    ui:text(line, box.x + 24, box.y + 28 + 26 * i, 18, theme.text)
-  end
-  ui.first_stop = #ui.zones + 1
-  for i, choice in ipairs(question.choices) do
-    local row = { x = box.x + 24, y = box.y + 4 + 26 * #lines + 40 * i, w = width - 48, h = 34 }
-    view.canvas:panel(row.x, row.y, row.w, row.h, 6, theme.sky, theme.edge)
-    ui:button("answer " .. i, row, "", function() screen:answer(i) end)
-    ui:text(tostring(i), row.x + 12, row.y + 22, 14, theme.accent, true)
-    ui:text(ui:shorten(choice, 15, row.w - 46), row.x + 34, row.y + 22, 15, theme.text)
   end
 end
 
@@ -164,11 +156,9 @@ end
 function chrome.paint(screen, width, height)
   local view, player = screen.view, screen.player
   local bar, panel = layout(screen, width, height)
-  view.ui.first_stop = nil
   if panel then controls.paint(screen, panel) end
   transport.paint(screen, bar)
   screen.console:paint(view, bar.y)
-  if player.question then paint_question(screen, player.question, bar) end
   if player.problem then
     paint_notice(
       view,

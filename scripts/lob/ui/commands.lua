@@ -1,4 +1,5 @@
 -- The window's commands, declared once for the keys, the tools menu and the help.
+local selection = require "lob.view.selection"
 local themes = require "lob.ui.theme"
 
 ---@class Action
@@ -12,25 +13,28 @@ local commands = {}
 
 ---@type Action[]
 commands.time = {
-  { key = "space", label = "Pause or play", run = function(screen) screen:toggle_pause() end },
+  { key = "space", label = "Pause, play or fire", run = function(screen) screen:toggle_pause() end },
   { text = ".", label = "Step forward", run = function(screen) screen:step(1) end },
   { text = ",", label = "Step back", run = function(screen) screen:step(-1) end },
   { text = "[", label = "Slower", run = function(screen) screen:change_rate(-1) end },
   { text = "]", label = "Faster", run = function(screen) screen:change_rate(1) end },
-  {
-    key = "r",
-    label = "Restart",
-    run = function(screen)
-      screen.paused = false
-      screen:restart()
-    end,
-  },
+  { key = "r", label = "Restart", run = function(screen) screen:ask_again() end },
 }
 
 ---@type Action[]
 commands.camera = {
   { key = "f", label = "Frame the action", run = function(screen) screen.view.camera.by_hand = false end },
   { key = "s", label = "Side view", run = function(screen) screen.view.camera:turn(0, 0) end },
+  {
+    key = "j",
+    label = "View from the body",
+    run = function(screen)
+      local view = screen.view
+      local beside = view.chosen.frame == "beside"
+        or (view.chosen.frame == nil and view:shows "frame" and view:shows "beside")
+      view.chosen.frame, view.camera.by_hand = not view:shows "frame" and "beside" or beside and "alone" or false, false
+    end,
+  },
   { text = "+", label = "Zoom in", run = function(screen) screen.view.camera:zoom(1.25) end },
   { text = "-", label = "Zoom out", run = function(screen) screen.view.camera:zoom(0.8) end },
 }
@@ -40,9 +44,12 @@ commands.tools = {
   { key = "v", label = "Velocity", tool = "velocity" },
   { key = "a", label = "Acceleration", tool = "acceleration" },
   { key = "n", label = "Forces", tool = "forces" },
+  { key = "q", label = "Momentum", tool = "momentum" },
   { key = "c", label = "Arrows in components", tool = "components" },
+  { key = "i", label = "Arrows along the slope", tool = "slope" },
   { key = "d", label = "Strobe dots", tool = "strobe" },
   { key = "e", label = "Energy bars", tool = "energy" },
+  { key = "z", label = "Centre of mass", tool = "center_of_mass" },
   { key = "u", label = "Arc with no air", tool = "vacuum" },
   { key = "g", label = "Graphs", tool = "graph" },
   { key = "o", label = "Probe", tool = "probe" },
@@ -52,6 +59,8 @@ commands.tools = {
 
 ---@type Action[]
 commands.other = {
+  { key = "b", label = "Measure the next body", run = function(screen) selection.step(screen.view) end },
+  { key = "y", label = "Measure the whole system", run = function(screen) screen.view.chosen.measure = "all" end },
   { key = "x", label = "Clear earlier arcs", run = function(screen) screen.view.ghosts = {} end },
   {
     key = "m",
@@ -80,16 +89,24 @@ function commands.perform(screen, action)
     not view:shows(tool), nil, tool ~= "probe" and view.gear.probed or nil
 end
 
----@param screen ScriptScreen
 ---@param name string
 ---@param typed? boolean It is a character rather than a key's name.
-function commands.run(screen, name, typed)
+---@return Action?
+function commands.find(name, typed)
   if name == "=" and typed then name = "+" end -- the same key, without Shift
   for _, group in ipairs { commands.time, commands.camera, commands.tools, commands.other, { commands.help } } do
     for _, action in ipairs(group) do
-      if name == action[typed and "text" or "key"] then return commands.perform(screen, action) end
+      if name == action[typed and "text" or "key"] then return action end
     end
   end
+end
+
+---@param screen ScriptScreen
+---@param name string
+---@param typed? boolean
+function commands.run(screen, name, typed)
+  local action = commands.find(name, typed)
+  if action then commands.perform(screen, action) end
 end
 
 return commands

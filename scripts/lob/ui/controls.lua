@@ -2,7 +2,8 @@
 local format = require "lob.ui.format"
 local params = require "lob.params"
 
-local WIDTH, PAD = 236, 14
+local WIDTH, NARROW, PAD = 236, 200, 14
+local TIGHTEST = 0.76 -- of their height, to which the rows may shrink so as to fit
 
 local controls = {}
 
@@ -38,16 +39,24 @@ end
 ---@return number
 local function row_height(param) return type(param.default) == "number" and not param.choices and 48 or 34 end
 
+--- Of all the rows.
+---@param list Param[]
+---@return number
+local function full_height(list)
+  local height = 0
+  for _, param in ipairs(list) do
+    height = height + row_height(param)
+  end
+  return height
+end
+
 ---@param list Param[]
 ---@param width number
 ---@param room number The height that there is.
 ---@return Box?
 function controls.plan(list, width, room)
-  local height = 2 * PAD - 8
-  for _, param in ipairs(list) do
-    height = height + row_height(param)
-  end
-  return list[1] and { x = width - WIDTH - 12, y = 12, w = WIDTH, h = math.min(height, room) }
+  local own = width < 1000 and NARROW or WIDTH
+  return list[1] and { x = width - own - 12, y = 12, w = own, h = math.min(full_height(list) + 2 * PAD - 8, room) }
 end
 
 --- The value at the right of a row, which a click turns into a field.
@@ -86,19 +95,25 @@ end
 local function paint_slider(screen, param, box)
   local canvas, theme = screen.view.canvas, screen.view.theme
   local low, high = controls.range(param)
-  local hover = screen.view.ui:zone("param " .. param.name, { x = box.x - 6, y = box.y + 22, w = box.w + 12, h = 20 }, {
-    drag = function(x, _, done)
-      screen:set({ [param.name] = controls.snap(param, low + (x - box.x) / box.w * (high - low)) }, not done)
-    end,
-    nudge = function(right, down)
-      screen:set { [param.name] = controls.snap(param, param.value + (right - down) * controls.step(param)) }
-    end,
-    enter = controls.typist(screen, param),
-  })
-  local x, y = box.x + box.w * math.max(0, math.min(1, (param.value - low) / math.max(high - low, 1e-300))), box.y + 32
+  local hover = screen.view.ui:zone(
+    "param " .. param.name,
+    { x = box.x - 6, y = box.y + box.h * 2 / 3 - 7, w = box.w + 12, h = 17 },
+    {
+      drag = function(x, _, done)
+        screen:set({ [param.name] = controls.snap(param, low + (x - box.x) / box.w * (high - low)) }, not done)
+      end,
+      nudge = function(right, down)
+        screen:set { [param.name] = controls.snap(param, param.value + (right - down) * controls.step(param)) }
+      end,
+      enter = controls.typist(screen, param),
+    }
+  )
+  local x, y =
+    box.x + box.w * math.max(0, math.min(1, (param.value - low) / math.max(high - low, 1e-300))),
+    box.y + math.max(box.h * 2 / 3, 27)
   canvas:panel(box.x, y - 2, box.w, 4, 2, theme.edge)
   canvas:panel(box.x, y - 2, x - box.x + 1, 4, 2, theme.accent)
-  canvas:disc(x, y, hover and 8 or 7, theme.accent)
+  canvas:disc(x, y, (box.h < 44 and 5.5 or 7) + (hover and 1 or 0), theme.accent)
   paint_value(screen, param, box)
 end
 
@@ -126,7 +141,7 @@ local function paint_choice(screen, param, box)
     if choice == param.value then at = i end
   end
   local function turn(by) screen:set { [param.name] = choices[(at - 1 + by) % #choices + 1] } end
-  local field = { x = box.x + box.w - 132, y = box.y - 1, w = 136, h = 24 }
+  local field = { x = box.x + box.w * 0.36, y = box.y - 1, w = box.w * 0.64 + 4, h = 24 }
   screen.view.canvas:panel(field.x, field.y, field.w, field.h, 6, theme.hover)
   ui:zone("param " .. param.name, field, {
     click = function() turn(not ui.by_keys and ui.x < field.x + 34 and -1 or 1) end,
@@ -137,7 +152,7 @@ local function paint_choice(screen, param, box)
     screen.view.canvas:line({ x - 2 * side, y - 4, x + 2 * side, y, x - 2 * side, y + 4 }, theme.faint, 1.5)
   end
   ui:text(
-    ui:shorten(format.exact(param.value, param.unit), 13, 98, true),
+    ui:shorten(format.exact(param.value, param.unit), 13, field.w - 38, true),
     field.x + field.w / 2,
     box.y + 16,
     13,
@@ -166,24 +181,24 @@ function controls.paint(screen, panel)
   local view, list = screen.view, screen.player.session.params
   local ui, first = view.ui, math.max(1, math.min(view.gear.first_control or 1, #list))
   ui:card(panel)
-  local y, last = panel.y + PAD, first
+  local y, last, share = panel.y + PAD, first, math.max(TIGHTEST, (panel.h - 2 * PAD + 8) / full_height(list))
   ui:zone("controls", panel, {
     unfocused = true,
     wheel = function(amount) view.gear.first_control = first + (amount > 0 and -1 or last < #list and 1 or 0) end,
   })
-  ui.first_stop = #ui.zones + 1
+  ui.first_stop = ui.first_stop or #ui.zones + 1
   for i = first, #list do
-    local param, box = list[i], { x = panel.x + PAD, y = y, w = panel.w - 2 * PAD, h = 0 }
-    if y + row_height(param) > panel.y + panel.h then break end
+    local param, box = list[i], { x = panel.x + PAD, y = y, w = panel.w - 2 * PAD, h = share * row_height(list[i]) }
+    if y + box.h > panel.y + panel.h then break end
     local kind = type(param.default)
     local paint = param.choices and paint_choice
       or kind == "number" and paint_slider
       or kind == "boolean" and paint_switch
       or paint_field
     paint(screen, param, box)
-    local room = param.choices and 74 or kind == "boolean" and 166 or 112
+    local room = box.w - (param.choices and box.w * 0.64 or kind == "boolean" and 42 or 74)
     ui:text(ui:shorten((param.name:gsub("_", " ")), 13, room), box.x, y + 16, 13, view.theme.faint)
-    y, last = y + row_height(param), i
+    y, last = y + box.h, i
   end
   if last < #list then
     ui:text("more ↓", panel.x + panel.w / 2, panel.y + panel.h - 5, 11, view.theme.faint, false, 0.5)

@@ -1,5 +1,6 @@
 -- The chrome in a browser. There the controls are the page's own elements, which suit fingers and screen readers, so this
 -- describes them rather than paints them, and does what they ask. web/src/protocol.ts has the other side.
+local banner = require "lob.view.banner"
 local commands = require "lob.ui.commands"
 local controls = require "lob.ui.controls"
 local csv = require "lob.lab.csv"
@@ -61,12 +62,14 @@ local function describe(screen)
     clock = {
       paused = screen:is_paused(),
       rate = screen.rate,
+      pace = screen:script_rate(),
+      shown = format.clock(view.time or stage:now(), screen:script_rate()),
       first = stage:start_time(),
       last = stage:end_time(),
       now = view.time or stage:now(),
       ticks = each(stage.flights.ticks, tonumber),
     },
-    question = player.question and { text = player.question.text, choices = each(player.question.choices, tostring) },
+    banner = banner.describe(stage),
     problem = player.problem and player.problem:sub(1, LONGEST_TEXT) .. screen.script:line_of(player.problem),
     toast = screen.toast and screen.toast.text,
     tools = each(commands.tools, function(action) return view:shows(action.tool or "") and action.label or nil end),
@@ -99,7 +102,7 @@ end
 ---@param height number
 ---@return Plan
 function page.plan(screen, width, height)
-  return { area = { x = 0, y = 0, w = width, h = height }, covered = {}, screen = screen }
+  return { area = { x = 0, y = 0, w = width, h = height }, covered = {}, screen = screen, has_banner = true }
 end
 
 ---@param screen ScriptScreen
@@ -150,7 +153,9 @@ page.requests = {
       end
     end
   end,
-  answer = function(screen, event) screen:answer(event.number) end,
+  choose = function(screen, event) screen:choose(event.number) end,
+  answer = function(screen, event) screen:answer(event.text) end,
+  fire = function(screen) screen:fire() end,
   seek = function(screen, event) screen:seek(event.time) end,
   rate = function(screen, event) screen.rate = event.rate end,
   export = function(screen, event) screen:export(event.what) end,

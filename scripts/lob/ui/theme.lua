@@ -20,6 +20,8 @@
 ---@field velocity integer
 ---@field acceleration integer
 ---@field force integer
+---@field momentum integer
+---@field right integer A right answer.
 ---@field series integer[]
 
 local theme = {}
@@ -45,6 +47,8 @@ theme.light = {
   velocity = 0x008A64FF,
   acceleration = 0xB0568CFF,
   force = 0xC44F00FF,
+  momentum = 0x5B4FC4FF,
+  right = 0x007A58FF,
   series = { 0x0072B2FF, 0xD55E00FF, 0x009E73FF, 0xCC79A7FF, 0xE69F00FF, 0x56B4E9FF },
 }
 
@@ -69,6 +73,8 @@ theme.dark = {
   velocity = 0x35CFA0FF,
   acceleration = 0xE79BC6FF,
   force = 0xFF9350FF,
+  momentum = 0xADA4FFFF,
+  right = 0x35CFA0FF,
   series = { 0x56B4E9FF, 0xF58237FF, 0x2BC79AFF, 0xDB8FB9FF, 0xF0E442FF, 0x7C9BFFFF },
 }
 

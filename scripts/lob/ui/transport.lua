@@ -51,7 +51,7 @@ local function paint_timeline(screen, box)
     if tick >= first then canvas:line({ place(tick), y - 7, place(tick), y + 7 }, theme.struck, 2) end
   end
   canvas:disc(place(now), y, hover and 8 or 6.5, theme.accent)
-  view.ui:text(("%.2f s"):format(now), box.x + box.w + 72, y + 4.5, 13, theme.text, false, 1)
+  view.ui:text(format.clock(now, screen:script_rate()), box.x + box.w + 72, y + 4.5, 13, theme.text, false, 1)
 end
 
 ---@param screen ScriptScreen
@@ -61,7 +61,7 @@ function transport.paint(screen, bar)
   local ui, canvas, theme = view.ui, view.canvas, view.theme
   canvas:panel(bar.x, bar.y, bar.w, bar.h, 0, theme.panel, theme.edge)
   ui:zone("", bar, { unfocused = true })
-  local x = 8
+  local x, rate = 8, format.exact(screen.rate * screen:script_rate()) .. "×"
   ---@param id string
   ---@param width number
   ---@param label string
@@ -77,8 +77,8 @@ function transport.paint(screen, bar)
   button("restart", 34, "restart", function() commands.run(screen, "r") end)
   button(
     "rate",
-    52,
-    format.exact(screen.rate) .. "×",
+    math.max(52, canvas:measure(rate, 13) + 12),
+    rate,
     function() screen.rate = screen.rate > 0.25 and 0.25 or screen.rate > 0.1 and 0.1 or 1 end
   )
   local right = bar.w - (screen.back and 196 or 116)

@@ -37,7 +37,9 @@ function UI.new(view)
   return setmetatable({ view = view, zones = {}, x = -1, y = -1, wrapped = setmetatable({}, { __mode = "v" }) }, UI)
 end
 
-function UI:begin() self.zones = {} end
+function UI:begin()
+  self.zones, self.first_stop = {}, nil
+end
 
 ---@param box Box
 ---@param x number
@@ -219,12 +221,13 @@ end
 ---@param text string
 ---@param size number
 ---@param width number
+---@param bold? boolean
 ---@return string[]
-function UI:wrap(text, size, width)
-  local key = ("%g %.0f %s"):format(size, width, (text:gsub("\0", " ")))
+function UI:wrap(text, size, width, bold)
+  local key = ("%g %.0f %s %s"):format(size, width, bold, (text:gsub("\0", " ")))
   local lines = self.wrapped[key] or {}
   while not self.wrapped[key] and text ~= "" and #lines < 40 do
-    local line, rest = self:split(text, size, width)
+    local line, rest = self:split(text, size, width, bold)
     local words = rest ~= "" and not rest:find "^ " and line:match "^(.*%S) "
     if words and #words > #line / 2 then
       line, rest = words, text:sub(#words + 1)

@@ -21,6 +21,7 @@ local vec = core.vec
 ---@field by_hand boolean
 ---@field placed boolean It has framed something before.
 ---@field moving boolean
+---@field carrier? { body: lob.Body, pos: lob.Vec } What it rides on, and where that was.
 local Camera = {}
 Camera.__index = Camera
 
@@ -83,18 +84,29 @@ end
 --- The centre and scale that show a box, with a low throw set low in the picture rather than in the middle.
 ---@param low lob.Vec
 ---@param high lob.Vec
+---@param most? number The largest scale to give.
 ---@return lob.Vec center, number scale
-function Camera:fit(low, high)
+function Camera:fit(low, high, most)
   local size = high - low
   ---@param axis lob.Vec
   ---@return number
   local function extent(axis) return math.abs(axis.x) * size.x + math.abs(axis.y) * size.y + math.abs(axis.z) * size.z end
   local width, height = extent(self.right), extent(self.up)
   if math.max(width, height) < 1e-6 then width = 4 end
-  local room_x, room_y = self.area.w - math.min(150, self.area.w * 0.16), (self.area.h - self.headroom) * 0.8
-  local scale = math.max(1e-9, math.min(room_x / width, room_y / height))
+  local room_x, room_y =
+    self.area.w - math.min(150, self.area.w * 0.16),
+    math.max(self.area.h - self.headroom - 110, (self.area.h - self.headroom) * 0.72)
+  local scale = math.max(1e-9, math.min(room_x / width, room_y / height, most or math.huge))
   local spare = self.pitch == 0 and room_y / scale - height or 0
-  return (low + high) / 2 + self.up * (0.33 * spare + self.headroom / 2 / scale), scale
+  return (low + high) / 2 + self.up * (0.45 * spare + self.headroom / 2 / scale), scale
+end
+
+--- Moves with a body since the last call, by hand or not. With none it stays.
+---@param body? lob.Body
+---@param pos? lob.Vec
+function Camera:ride(body, pos)
+  if pos and self.carrier and self.carrier.body == body then self.center = self.center + pos - self.carrier.pos end
+  self.carrier = body and pos and { body = body, pos = pos }
 end
 
 --- Glides toward a centre and a scale.

@@ -1,7 +1,10 @@
 -- The bodies to be drawn: their order, their colours and their names.
 local arrows = require "lob.view.arrows"
 local core = require "lob.core"
+local objects = require "lob.view.objects"
 local themes = require "lob.ui.theme"
+
+local LESSON_BALL = 8 -- points: the least radius of a thrown ball in a lesson
 
 local cast = {}
 
@@ -94,7 +97,19 @@ function cast.paint_shape(view, canvas, flight, step)
   local line = looks.land and not looks.color and view.theme.outline or looks.sensor and color or themes.darken(color)
   if color == view.theme.solid then line = view.theme.faint end
   if looks.shape == "chain" and looks.color then line = color end
-  canvas:body(flight.body, view.now, looks.sensor and themes.fade(color, 0.16) or color, line, step, looks.image)
+  if looks.preset and canvas == view.canvas and objects.paint(view, flight) then return end
+  local figure = view.stage.past:figure(flight.body, view.now)
+  local enlarged = view.stage.title
+    and flight.thrown
+    and looks.radius
+    and looks.radius * view.camera.scale < LESSON_BALL
+  local pos = enlarged and not looks.image and view:state(flight.body)
+  if pos then
+    local x, y = canvas:project(pos)
+    canvas:disc(x, y, LESSON_BALL, line)
+    return canvas:disc(x, y, LESSON_BALL - 1.25, color)
+  end
+  canvas:body(figure, view.now, looks.sensor and themes.fade(color, 0.16) or color, line, step, looks.image)
 end
 
 --- An arrow for the way that a belt runs, or that things can pass through a one-way body.
@@ -118,12 +133,12 @@ function cast.paint(view, flight, step)
   cast.paint_shape(view, view.canvas, flight, step)
   if looks.way and looks.shape ~= "chain" then paint_way(view, flight) end
   local name = not looks.land and looks.name
-  local pos = (name or (flight.thrown and #view.stage.cast < 50)) and view.canvas:state(body, view.now)
+  local pos = (name or (flight.thrown and #view.stage.cast < 50)) and view:state(body)
   if not pos then return end
   local low, high = view.canvas:bounds(body)
   if flight.thrown then
     local x, y = view.canvas:project(pos)
-    local radius = math.min((high.y - low.y) / 2 * view.camera.scale, 16)
+    local radius = math.max(math.min((high.y - low.y) / 2 * view.camera.scale, 16), view.stage.title and 11 or 0)
     view.labels:cover { x = x - radius, y = y - radius, w = 2 * radius, h = 2 * radius }
   end
   if not name then return end
@@ -131,6 +146,27 @@ function cast.paint(view, flight, step)
     or pos + core.vec(0, (high.y - low.y) / 2)
   local x, y = view.canvas:project(top)
   view.labels:add { lines = { name }, x = x, y = y, color = view.theme.faint, rank = 7 }
+end
+
+--- The bodies that have since been removed.
+---@param view View
+function cast.paint_departed(view)
+  for _, departure in ipairs(view.time and view.stage.past.departures or {}) do
+    local flight = departure.flight
+    if flight.body.removed and view.stage.past.departed[flight.body] == departure and view.now < departure.time then
+      flight.color = color_of(view, flight)
+      cast.paint_shape(view, view.canvas, flight, 1)
+    end
+  end
+end
+
+--- Its colour, even if it came and went between two pictures.
+---@param view View
+---@param flight Flight
+---@return integer?
+function cast.color(view, flight)
+  flight.color = flight.color or flight.looks and color_of(view, flight)
+  return flight.color
 end
 
 return cast

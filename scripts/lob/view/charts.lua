@@ -60,6 +60,8 @@ local function measure(chart)
     local pad = high - low > 1e-9 * math.abs(high) and (snug and 0 or 0.05 * (high - low))
       or math.max(0.05 * math.abs(high), 1e-12)
     ranges[axis] = { low = low == 0 and axis == "y" and chart[1].width and 0 or low - pad, high = high + pad }
+    local fixed = chart[axis .. "_range"]
+    if fixed then ranges[axis] = { low = fixed[1], high = fixed[2] } end
   end
   return ranges
 end
@@ -165,9 +167,12 @@ local function paint_chart(canvas, theme, chart, box)
   canvas:line({ frame.x, frame.y, frame.x, frame.y + frame.h, frame.x + frame.w, frame.y + frame.h }, theme.axis, 1)
 
   local legend = frame.x + frame.w
+  local limited = chart.x_range or chart.y_range
+  if limited then canvas:clip(frame.x, frame.y, frame.w, frame.h) end
   for i, series in ipairs(chart) do
     paint_series(canvas, series, series.color or theme.series[(i - 1) % #theme.series + 1], place, ranges.z)
   end
+  if limited then canvas:clip(0, 0, math.huge, math.huge) end
   for i = #chart, 1, -1 do
     local label = chart[i].label
     if label and legend - canvas:measure(label, 13) > frame.x + canvas:measure(chart.y_label or "", 13) - 20 then

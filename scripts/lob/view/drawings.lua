@@ -16,8 +16,9 @@ local function paint_path(view, item, color, figured)
   local path, canvas, stage = item.path, view.canvas, view.stage
   if not path then return end
   local style = item.style or (stage.world and "dotted" or "solid")
-  canvas:path(path, path.duration, color, item.width or (style == "dotted" and 3 or 2), style)
-  if item.label then
+  local flown = item.earned and math.min(view.now, path.duration) or path.duration
+  canvas:path(path, flown, color, item.width or (style == "dotted" and 3 or 2), style)
+  if item.label and flown >= path.apex_time and flown > 0 then
     local x, y = canvas:project(path.apex)
     view.labels:add { lines = { item.label }, x = x, y = y, color = color, rank = 3 }
   end
@@ -28,9 +29,10 @@ local function paint_path(view, item, color, figured)
   local marks = item.marks
   if marks == nil then marks = not stage.world and style == "solid" and view:shows "marks" ~= false end
   if not marks then return end
-  if path.apex_time > 0 and path.apex_time < path.duration then
+  if path.apex_time > 0 and path.apex_time < flown then
     scene.mark_apex(view, path.apex, color, figured and not item.label)
   end
+  if flown < path.duration then return end
   scene.mark_landing(view, (path:at(path.duration)), color, figured and path.range or nil, path.duration)
 end
 
@@ -39,11 +41,16 @@ end
 ---@param color integer
 local function paint_shape(view, item, color)
   local canvas, flat, scale = view.canvas, {}, item.screen and 1 or view.camera.scale
+  local pos, _, rot
+  if item.on then
+    pos, _, rot = view:state(item.on)
+    if not pos then return end
+  end
   for i, point in ipairs(item.points) do
     if item.screen then
       flat[2 * i - 1], flat[2 * i] = point.x, point.y
     else
-      flat[2 * i - 1], flat[2 * i] = canvas:project(point)
+      flat[2 * i - 1], flat[2 * i] = canvas:project(pos and pos + rot * point or point)
     end
   end
   local x, y, kind = flat[1], flat[2], item.kind
@@ -85,19 +92,32 @@ local function paint_shape(view, item, color)
 end
 
 ---@param view View
+---@param item Drawing
+---@return boolean
+local function is_there(view, item)
+  if item.always or not view.time then return not item.died end
+  return item.born <= view.now and view.now < (item.died or math.huge)
+end
+
+--- In the past, they are those that were there then.
+---@param view View
 ---@param behind boolean Paints the backdrops, or all the rest.
 function drawings.paint(view, behind)
-  local theme, lasting, paths, seen = view.theme, view.stage:lasting(), 0, 0
+  local stage, theme, paths, seen = view.stage, view.theme, 0, 0
+  local lasting, framed = stage:lasting(), view.time and stage.past:frame_at(view.now)
   for _, item in ipairs(lasting) do
     paths = paths + (item.path and 1 or 0)
   end
-  for _, list in ipairs { lasting, view.stage.frame_drawings } do
+  for _, list in ipairs { view.time and stage.past.drawings or {}, lasting, framed or {}, stage.frame_drawings } do
     for _, item in ipairs(list) do
       if item.path and list == lasting then seen = seen + 1 end
       item.shade = item.color
-        or (item.path and not view.stage.world and theme.series[(seen - 1) % #theme.series + 1])
+        or (item.path and not stage.world and theme.series[(seen - 1) % #theme.series + 1])
         or theme.faint
-      if not item.removed and (item.behind or false) == behind then
+      local shown = is_there(view, item)
+      if list == framed then shown = not (item.always or item.died) end
+      if list == stage.frame_drawings then shown = not item.died and (item.always or not framed) end
+      if shown and (item.behind or false) == behind then
         (item.path and paint_path or paint_shape)(view, item, item.shade, paths <= LABELLED or seen == paths)
       end
     end

@@ -2,6 +2,7 @@
 local core = require "lob.core"
 
 local MOST_MARKED, MOST_STRUCK, MOST_TICKS = 24, 12, 400
+local TIMELINE = 20 -- s that the timeline goes back, unless a trail is longer
 
 ---@class Flight
 ---@field body lob.Body
@@ -19,9 +20,11 @@ local MOST_MARKED, MOST_STRUCK, MOST_TICKS = 24, 12, 400
 ---@field high lob.Vec
 ---@field extent number[]
 ---@field extent_key? string
+---@field left? number See Flights.take_off.
+---@field left_from? lob.Vec
 ---@field landed? boolean
 ---@field apex? lob.Event
----@field landing? { time: number, pos: lob.Vec, point: lob.Vec }
+---@field landing? { time: number, pos: lob.Vec, point: lob.Vec, from: lob.Vec, seconds: number } The last two are of its time in the air.
 
 --- A body's fields as last read, since reading them all in every frame is slow.
 ---@class Looks
@@ -34,6 +37,8 @@ local MOST_MARKED, MOST_STRUCK, MOST_TICKS = 24, 12, 400
 ---@field color? integer
 ---@field name? string
 ---@field image? lob.Image
+---@field preset? string
+---@field radius? number Of a ball.
 ---@field way? lob.Vec Of a belt, or of passing through a one-way body.
 
 ---@class Strike
@@ -46,10 +51,12 @@ local MOST_MARKED, MOST_STRUCK, MOST_TICKS = 24, 12, 400
 ---@class Flights
 ---@field world? lob.World
 ---@field known table<lob.Body, Flight>
+---@field numbered table<integer, lob.Body> By the order in which they were made.
 ---@field count integer
 ---@field marked Flight[]
 ---@field strikes Strike[]
 ---@field ticks number[] The times of thrown bodies' hits.
+---@field longest_trail number
 ---@field handles lob.Handle[]
 local Flights = {}
 Flights.__index = Flights
@@ -60,7 +67,9 @@ function Flights.new(world)
   local self = {
     world = world,
     known = setmetatable({}, { __mode = "k" }),
+    numbered = setmetatable({}, { __mode = "v" }),
     count = 0,
+    longest_trail = TIMELINE,
     marked = {},
     strikes = {},
     ticks = {},
@@ -97,6 +106,8 @@ local function looks_of(body, edition)
     color = color and core.check(shape, "color", color, "color"),
     name = body.name,
     image = body.image,
+    preset = body.preset,
+    radius = shape == "sphere" and body.radius or nil,
     way = body.one_way or body.surface_vel:length() > 0 and body.surface_vel or nil,
   }
 end
@@ -123,6 +134,8 @@ function Flights:of(body)
     and not body.parent
     and body.trail > 0
     and (body.shape == "sphere" or vel:length() > 0)
+  if flight.thrown then self.longest_trail = math.max(self.longest_trail, body.trail) end
+  self.numbered[core.number(body)] = body
   self.known[body], self.count = flight, self.count + 1
   return flight
 end
@@ -172,6 +185,33 @@ function Flights:apex(event)
   flight.apex = event
 end
 
+--- When and where the body left what it was rolling or swinging on, or was launched. A removed one keeps the last answer.
+---@param flight Flight
+---@return number, lob.Vec
+function Flights.take_off(flight)
+  local body = flight.body
+  if not body.removed then
+    local path = body.path
+    flight.left = math.max(core.took_off(body) or 0, flight.time)
+    flight.left_from = path:at(math.max(0, path.duration - (body.world.time - flight.left)))
+  end
+  return flight.left or flight.time, flight.left_from or flight.from
+end
+
+---@param flight Flight
+---@param hit lob.Hit
+function Flights:land(flight, hit)
+  local body = flight.body
+  local pos, left, from = body == hit.body and hit.pos or hit.point, Flights.take_off(flight)
+  if hit.time - left < 1e-6 then return end
+  flight.landed = true
+  local top = flight.apex and flight.apex.time >= left and flight.apex.pos or from
+  local was_struck = body ~= hit.body and not flight.moved and left == flight.time
+  if was_struck or math.abs(pos.y - top.y) <= 0.01 * pos:distance(from) then return end
+  self:mark(flight)
+  flight.landing = { time = hit.time, pos = pos, point = hit.point, from = from, seconds = hit.time - left }
+end
+
 ---@param hit lob.Hit
 ---@param body lob.Body
 ---@param other lob.Body
@@ -184,17 +224,7 @@ function Flights:hit(hit, body, other, face, normal)
   if #self.ticks > MOST_TICKS then table.remove(self.ticks, 1) end
   if hit.time - flight.time < 1e-6 then return end
 
-  local pos = body == hit.body and hit.pos or hit.point
-  if
-    not flight.landed
-    and hit.speed > 0.2
-    and math.abs(pos.y - (flight.apex and flight.apex.pos or flight.from).y) > 0.01 * pos:distance(flight.from)
-    and (body == hit.body or flight.vel:length() > 0)
-  then
-    self:mark(flight)
-    flight.landing = { time = hit.time, pos = pos, point = hit.point }
-  end
-  flight.landed = true
+  if not flight.landed and hit.speed > 0.2 then self:land(flight, hit) end
   if other.removed or hit.speed < 0.5 or (other.shape ~= "box" and other.shape ~= "hull") then return end
   table.insert(self.strikes, {
     body = other,

@@ -2,7 +2,8 @@
 local core = require "lob.core"
 
 local vec = core.vec
-local LOOK_AHEAD, RETHINK, AFTER_INPUT = 30, 0.5, 3 -- s
+local LOOK_AHEAD, RETHINK, AFTER_INPUT = 30, 0.5, 3 -- s of playing
+local GHOST_ROOM = 1.6 -- times the size of the action: the last run is kept in sight if it needs no more
 
 --- A box that only grows, so that the camera does not hunt.
 ---@class Framing
@@ -36,7 +37,7 @@ local function follow(canvas, stage, world)
   stage.framing = box
   local running = run and run.time > box.seen and not box.over
   if running or not box.low then grow(box, core.forecast(world, now, false)) end
-  if running and now - math.max(box.seen, 0) > 0.2 then
+  if running and now - math.max(box.seen, 0) > 0.2 * stage.rate then
     local bodies = core.moving(world)
     for i = 1, math.min(#bodies, 300) do
       if bodies[i].kind == "dynamic" then grow(box, canvas:bounds(bodies[i].path)) end
@@ -46,11 +47,17 @@ local function follow(canvas, stage, world)
     local waiting = run.event and (run.body == world or not run.body.removed)
     grow(
       box,
-      core.forecast(world, math.min(run.time, now + LOOK_AHEAD), false, waiting and run.body, waiting and run.event)
+      core.forecast(
+        world,
+        math.min(run.time, now + LOOK_AHEAD * stage.rate),
+        false,
+        waiting and run.body,
+        waiting and run.event
+      )
     )
-    box.due = now + RETHINK
-  elseif stage.alert or (not run and box.due < 0) then
-    local low, high = core.forecast(world, now + AFTER_INPUT, true)
+    box.due = now + RETHINK * stage.rate
+  elseif not (stage.title and (stage.waiting or stage.fired)) and (stage.alert or (not run and box.due < 0)) then
+    local low, high = core.forecast(world, now + AFTER_INPUT * stage.rate, true)
     if low and box.low and run then low = low:with { y = math.max(low.y, box.low.y - 1) } end -- not after what falls off the edge
     grow(box, low, high)
     box.due = 0
@@ -98,22 +105,37 @@ local function add_scenery(canvas, stage, box)
   end
 end
 
+--- Only the last run's ghosts count, and only while they would not make the action small.
+---@param view View
+---@param box { low: lob.Vec?, high: lob.Vec? }
+local function add_ghosts(view, box)
+  local both = { low = box.low, high = box.high }
+  for _, ghost in ipairs(view.ghosts) do
+    if ghost.age == 0 then grow(both, view.canvas:bounds(ghost.path)) end
+  end
+  local fits = not box.low
+    or view.stage.waiting
+    or select(2, view.camera:fit(box.low, box.high)) <= GHOST_ROOM * select(2, view.camera:fit(both.low, both.high))
+  if fits then grow(box, both.low, both.high) end
+end
+
+--- The last value is true if the paths come down to 0, which with no world is then drawn as the ground.
 ---@param view View
 ---@param stage Stage
----@return lob.Vec? low, lob.Vec? high
+---@return lob.Vec? low, lob.Vec? high, boolean grounded
 function framing.extent(view, stage)
-  local canvas, box = view.canvas, {}
+  local canvas, box, marks = view.canvas, {}, {}
   if stage.world then
     local action = follow(canvas, stage, stage.world)
     grow(box, action.low, action.high)
   end
-  for _, list in ipairs { stage:lasting(), view.ghosts, stage.remains, view.vacuum or {} } do
+  for _, list in ipairs { stage:lasting(), stage.remains, view.vacuum or {} } do
     for _, item in ipairs(list) do
       if item.path then grow(box, canvas:bounds(item.path)) end
-      for _, point in ipairs(not item.screen and item.points or {}) do
+      for _, point in ipairs(not (item.screen or item.on) and item.points or {}) do
         local half = item.kind == "image" and (item.size or vec(1, 1)):with { z = 0 } / 2
           or vec(1, 1) * (item.radius or 0)
-        grow(box, point - half, point + half)
+        grow(marks, point - half, point + half)
       end
     end
   end
@@ -123,8 +145,35 @@ function framing.extent(view, stage)
     end
     if handle.kind == "launcher" then grow(box, vec(0, 0), handle.pos) end
   end
+  local lowest = box.low or marks.low
+  grow(box, marks.low, marks.high)
+  local grounded = lowest ~= nil and (math.abs(lowest.y) < 1e-6 or math.abs(box.low.y) < 1e-6)
+  for _, point in ipairs(stage.camera_options.include or {}) do
+    grow(box, point)
+  end
   if stage.world then add_scenery(canvas, stage, box) end
-  return box.low, box.high
+  add_ghosts(view, box)
+  return box.low, box.high, grounded
+end
+
+--- The same from a moving body: where the others have been, measured from where it was then.
+---@param view View
+---@param frame lob.Body
+---@param box Framing
+function framing.extend_from(view, frame, box)
+  local stage = view.stage
+  local first, now = math.max(box.seen or 0, stage:start_time()), stage:now()
+  for k = 0, first < now - 0.1 * stage.rate and 40 or 0 do
+    local time = now + (first - now) * k / 40
+    local origin = view:state(frame, time)
+    for _, flight in ipairs(origin and #stage.cast < 200 and stage.cast or {}) do
+      local pos = (flight.looks.kind == "dynamic" or flight.body == frame) and view:state(flight.body, time)
+      local low, high = view.canvas:bounds(flight.body)
+      if pos then grow(box, pos - origin - (high - low) / 2, pos - origin + (high - low) / 2) end
+    end
+  end
+  grow(box, vec(0, 0))
+  box.seen = now
 end
 
 return framing

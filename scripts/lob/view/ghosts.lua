@@ -2,9 +2,11 @@
 local format = require "lob.ui.format"
 
 local MOST, EACH_RUN = 40, 3
+local LABELLED = 4 -- runs
 
 ---@class Ghost: Arc
 ---@field values table<string, any>
+---@field age integer How many runs have been kept since its own.
 
 local ghosts = {}
 
@@ -16,8 +18,14 @@ function ghosts.keep(list, stage, params)
   for _, param in ipairs(params) do
     values[param.name] = param.value
   end
-  for i, arc in ipairs(stage:arcs(EACH_RUN)) do
+  local arcs = stage:arcs(EACH_RUN)
+  if not arcs[1] or arcs[1].path.duration == 0 then return end
+  for _, ghost in ipairs(list) do
+    ghost.age = ghost.age + 1
+  end
+  for i, arc in ipairs(arcs) do
     local ghost = {
+      age = 0,
       path = arc.path,
       start = arc.start,
       name = "earlier " .. arc.name,
@@ -57,5 +65,10 @@ function ghosts.label(list, params)
     ghost.label = words[1] and table.concat(words, ", ")
   end
 end
+
+--- How strongly it is drawn, from 0 to 1, and whether with its label. Older ones fade away.
+---@param ghost Ghost
+---@return number, boolean
+function ghosts.strength(ghost) return 0.45 * 0.8 ^ ghost.age, ghost.age < LABELLED end
 
 return ghosts

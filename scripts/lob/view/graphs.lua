@@ -1,94 +1,106 @@
 -- Graphs against time, along the bottom. Their cursor is the time that the scene shows.
-local classroom = require "lob.lab.classroom"
+local curves = require "lob.view.curves"
 local format = require "lob.ui.format"
-local insets = require "lob.view.insets"
+local instruments = require "lob.lab.instruments"
 
-local SAMPLES, MOST_ARCS = 160, 3
-
-local units = { x = "m", y = "m", vx = "m/s", vy = "m/s", energy = "J" }
+local NARROWEST = 170 -- points: graphs that would be narrower go in two rows
+local FLAT = 1e-4 -- of its size: a curve that varies by less is not blown up to fill the graph
 
 local graphs = {}
 
---- The names of the series that are on, in their fixed order.
+--- The series that are on: the script's in its order, and then those that the user has added.
 ---@param view View
----@return string[]
+---@return (string|Probe)[]
 function graphs.series(view)
-  local asked, list = {}, {}
-  for _, name in ipairs(view.stage.shown.graph or { "y", "vy" }) do
-    asked[name] = true
+  local list, listed = {}, {}
+  for _, series in ipairs(view.stage.shown.graph or { "y", "vy" }) do
+    if not listed[series] and (type(series) == "table" or view.chosen["graph " .. series] ~= false) then
+      list[#list + 1] = series
+    end
+    listed[series] = true
   end
-  for _, name in ipairs(classroom.series) do
-    local chosen = view.chosen["graph " .. name]
-    if chosen or (chosen == nil and asked[name]) then list[#list + 1] = name end
+  for _, name in ipairs(instruments.series) do
+    if not listed[name] and view.chosen["graph " .. name] then list[#list + 1] = name end
   end
   return list
 end
 
---- Takes the graphs' room from the bottom of `area`.
+--- Of the room that they are given, with their margin.
 ---@param view View
----@param area Box
----@return Box?
-function graphs.plan(view, area)
-  if not view:shows "graph" then return nil end
-  local height = math.min(200, area.h * 0.36)
-  area.h = area.h - height - 12
-  local box = { x = 12, y = area.y + area.h, w = view.width - 24, h = height }
-  view.labels:cover(box)
-  return box
-end
-
----@param view View
----@param arc Arc
----@param name string
----@param t number
+---@param height number
 ---@return number
-local function value_at(view, arc, name, t)
-  if name == "energy" then
-    local kinetic, potential = insets.energy(view, arc, t)
-    return kinetic + potential
-  end
-  local pos, vel = arc.path:at(t)
-  return #name == 1 and pos[name] or vel[name:sub(2)]
+function graphs.height(view, height) return view:shows "graph" and math.min(210, height * 0.34) + 12 or 0 end
+
+--- The ends of the value axis and its step. It takes in 0, and with nothing to show runs from 0 to 1.
+---@param low number
+---@param high number
+---@param count number About how many steps there is room for.
+---@return number low, number high, number step
+function graphs.axis(low, high, count)
+  if high - low < 1e-9 then high = low + 1 end
+  local step = format.round_step((high - low) * (1 - FLAT) / math.max(2, math.floor(count)))
+  local bottom = math.floor(low / step + 1e-3)
+  return bottom * step, math.max(math.ceil(high / step - 1e-3), bottom + 1) * step, step
 end
 
---- Each arc as {t1, value1, t2, value2, ...}, with a sample either side of each hit; and the range of the values.
+--- The graph's name, and each curve's with its present value, in as many lines as they need. Gives the last baseline.
 ---@param view View
----@param name string
----@return number[][] curves, number low, number high
-local function sample(view, name)
-  local curves, low, high = {}, 0, 0
-  for i = 1, math.min(#view.arcs, MOST_ARCS) do
-    local arc, times, curve = view.arcs[i], {}, {}
-    local duration = arc.path.duration
-    for k = 0, SAMPLES do
-      times[#times + 1] = duration * k / SAMPLES
-    end
-    for _, tick in ipairs(view.stage.flights.ticks) do
-      local t = tick - arc.start
-      if t > 1e-6 and t < duration - 1e-6 then table.move({ t - 1e-6, t + 1e-6 }, 1, 2, #times + 1, times) end
-    end
-    table.sort(times)
-    for k, t in ipairs(times) do
-      local value = value_at(view, arc, name, math.min(t, duration))
-      curve[2 * k - 1], curve[2 * k] = arc.start + t, value
-      low, high = math.min(low, value), math.max(high, value)
-    end
-    curves[i] = curve
-  end
-  return curves, low, high
-end
-
----@param view View
----@param name string
+---@param graph Graph
 ---@param box Box
-local function paint_graph(view, name, box)
+---@param size number Of the values on its axis.
+---@return number
+local function paint_legend(view, graph, box, size)
+  local ui, canvas, theme = view.ui, view.canvas, view.theme
+  local title = ui:shorten(graph.unit and ("%s (%s)"):format(graph.label, graph.unit) or graph.label, 13, box.w, true)
+  local x, y = box.x + canvas:measure(title, 13, true) + 10, box.y + 18
+  ui:text(title, box.x, y, 13, theme.text, true)
+  for _, curve in ipairs(graph) do
+    local value = curve.at(view.now)
+    local name = (graph[2] or curve.name ~= graph.label) and ui:shorten(curve.name, 12, 90) .. " " or ""
+    local text = name .. (value and format.plain(math.abs(value) < FLAT * size and 0 or value) or "")
+    local width = canvas:measure(name .. "−00.00", 12) + 16
+    if x + width > box.x + box.w then
+      x, y = box.x, y + 15
+    end
+    if y > box.y + box.h / 2 then return y - 15 end
+    if text ~= "" then canvas:disc(x + 4, y - 4, 4, curve.color) end
+    ui:text(text, x + 11, y, 12, theme.text)
+    x = x + math.max(width, canvas:measure(text, 12) + 16)
+  end
+  return y
+end
+
+---@param view View
+---@param graph Graph
+---@param whole Box
+local function paint_graph(view, graph, whole)
   local ui, canvas, theme, stage = view.ui, view.canvas, view.theme, view.stage
-  local curves, low, high = sample(view, name)
-  local step = format.round_step(math.max(high - low, 1e-6) / math.max(2, math.floor(box.h / 36)))
-  low, high =
-    math.floor(low / step + 1e-3) * step,
-    math.max(math.ceil(high / step - 1e-3), math.floor(low / step + 1e-3) + 1) * step
-  local first, last = stage:start_time(), math.max(stage:end_time(), stage:start_time() + 1e-3)
+  local low, high, values = 0, 0, {}
+  for i, curve in ipairs(graph) do
+    values[i] = {}
+    for k, time in ipairs(curve.times) do
+      local value = curve.at(time) or false
+      values[i][k], low, high = value, math.min(low, value or 0), math.max(high, value or 0)
+    end
+  end
+  local top = paint_legend(view, graph, whole, high - low) + 12
+  local box = { y = top, h = math.max(whole.y + whole.h - top - 22, 10) }
+  local step
+  low, high, step = graphs.axis(low, high, box.h / 24)
+  ---@param value number
+  ---@return string
+  local function figure(value) return step >= 1e5 and format.plain(value) or format.exact(value) end
+  local inset = math.max(
+    canvas:measure(figure(low), 11),
+    canvas:measure(figure(high), 11),
+    canvas:measure(figure(step), 11),
+    18
+  ) + 6
+  box.x, box.w = whole.x + inset, math.max(whole.w - inset - 8, 10)
+  local first, last = stage:start_time(), stage:end_time()
+  if last - first < 1e-9 * stage.rate or (stage.run and stage.run.event and not stage.finished) then
+    last = first + format.round_step(math.max(last - first, stage.rate)) -- so that the axis does not creep
+  end
   ---@param t number
   ---@param value number
   ---@return number, number
@@ -100,32 +112,63 @@ local function paint_graph(view, name, box)
     local value = (math.floor(low / step + 0.5) + i) * step
     local _, y = place(first, value)
     canvas:line({ box.x, y, box.x + box.w, y }, value == 0 and theme.axis or theme.grid, 1)
-    ui:text(format.exact(value), box.x - 6, y + 4, 11, theme.faint, false, 1)
+    ui:text(figure(value), box.x - 6, y + 4, 11, theme.faint, false, 1)
   end
-  local tick = format.round_step((last - first) / math.max(2, math.floor(box.w / 60)))
+  local unit, length = format.time_unit(last)
+  local tick = format.round_step((last - first) / length / math.max(2, math.floor(box.w / 60))) * length
   for i = math.ceil(first / tick), math.floor(last / tick + 1e-9) do
-    ui:text(format.exact(i * tick, "s"), (place(i * tick, 0)), box.y + box.h + 15, 11, theme.faint, false, 0.5)
+    ui:text(
+      format.exact(i * tick / length, unit),
+      (place(i * tick, 0)),
+      box.y + box.h + 15,
+      11,
+      theme.faint,
+      false,
+      0.5
+    )
   end
-  local title = ("%s (%s)"):format(name, units[name])
-  for i = #curves, 1, -1 do
-    local curve, arc = curves[i], view.arcs[i]
-    for k = 1, #curve, 2 do
-      curve[k], curve[k + 1] = place(math.max(first, math.min(curve[k], last)), curve[k + 1])
+  for i = #graph, 1, -1 do
+    local curve, line = graph[i], {}
+    for k = 1, #curve.times + 1 do
+      local value = values[i][k]
+      if value then
+        local count = #line
+        line[count + 1], line[count + 2] = place(curve.times[k], value)
+      elseif line[1] then
+        canvas:line(line, curve.color, curve.dashed and 1.5 or 2, curve.dashed and "dashed" or nil)
+        line = {}
+      end
     end
-    canvas:line(curve, arc.color or theme.accent, 2)
-    local t = select(3, view:state_on(arc))
-    local value = value_at(view, arc, name, t)
-    local x, y = place(arc.start + t, value)
-    canvas:disc(x, y, 3.5, arc.color or theme.accent)
-    if i == 1 then title = ("%s = %s %s"):format(name, format.plain(value), units[name]) end
+    local value = curve.at(view.now)
+    local x, y = place(math.min(view.now, curve.times[#curve.times] or 0), math.max(low, math.min(value or 0, high)))
+    if value then canvas:disc(x, y, 3.5, curve.color) end
   end
   local cursor = place(view.now, 0)
   canvas:line({ cursor, box.y, cursor, box.y + box.h }, theme.faint, 1)
-  ui:text(title, box.x, box.y - 10, 13, theme.text, true)
   local screen = view.screen
   if screen then
     local function drag(x) screen:seek(first + math.max(0, math.min(1, (x - box.x) / box.w)) * (last - first)) end
-    ui:zone("graph of " .. name, box, { drag = drag, unfocused = true })
+    ui:zone("graph of " .. graph.label, box, { drag = drag, unfocused = true })
+  end
+end
+
+--- A switch for each series, over the top of the graphs.
+---@param view View
+---@param box Box
+local function paint_chooser(view, box)
+  local ui, on = view.ui, {}
+  for _, series in ipairs(graphs.series(view)) do
+    on[series] = true
+  end
+  local columns = math.max(2, math.min(6, math.floor((box.w - 16) / 100)))
+  local rows = math.ceil(#instruments.series / columns)
+  local card =
+    { x = box.x + box.w - 100 * columns - 12, y = box.y - 36 * rows - 18, w = 100 * columns + 12, h = 36 * rows + 12 }
+  ui:card(card)
+  for i, name in ipairs(instruments.series) do
+    local chip =
+      { x = card.x + 8 + (i - 1) % columns * 100, y = card.y + 8 + math.floor((i - 1) / columns) * 36, w = 96, h = 32 }
+    ui:button("graph " .. name, chip, name, function() view.chosen["graph " .. name] = not on[name] end, on[name])
   end
 end
 
@@ -133,24 +176,38 @@ end
 ---@param box Box
 function graphs.paint(view, box)
   view.ui:card(box)
-  local series, left = graphs.series(view), box.x
-  if view.screen then
-    left = left + 76
-    for i, name in ipairs(classroom.series) do
-      local on = table.concat(series, " "):find("%f[%a]" .. name .. "%f[%A]") ~= nil
-      local row = (box.h - 16) / #classroom.series
-      local chip = { x = box.x + 8, y = box.y + 8 + (i - 1) * row, w = 64, h = row - 3 }
-      view.ui:button("series " .. name, chip, name, function() view.chosen["graph " .. name] = not on end, on)
-    end
+  local series, room = graphs.series(view), box.w - (view.screen and 40 or 8)
+  local columns =
+    math.max(1, (room / math.max(#series, 1) < NARROWEST and box.h > 190) and math.ceil(#series / 2) or #series)
+  local width, height = room / columns, box.h / math.max(1, math.ceil(#series / columns))
+  for i, each in ipairs(series) do
+    local cell = {
+      x = box.x + 12 + (i - 1) % columns * width,
+      y = box.y + math.floor((i - 1) / columns) * height,
+      w = width - 14,
+      h = height,
+    }
+    paint_graph(view, curves.graph(view, each), cell)
   end
-  local width = (box.x + box.w - left) / math.max(#series, 1)
-  for i, name in ipairs(series) do
-    paint_graph(
-      view,
-      name,
-      { x = left + (i - 1) * width + 48, y = box.y + 32, w = math.max(width - 70, 10), h = math.max(box.h - 56, 10) }
-    )
-  end
+  if not view.screen then return end
+  local function toggle() view.gear.choosing = not view.gear.choosing end
+  view.ui:button(
+    "choose graphs",
+    { x = box.x + box.w - 38, y = box.y + 4, w = 34, h = 34 },
+    "",
+    toggle,
+    view.gear.choosing
+  )
+  view.ui:text(
+    "±",
+    box.x + box.w - 21,
+    box.y + 27,
+    20,
+    view.gear.choosing and view.theme.sky or view.theme.accent,
+    true,
+    0.5
+  )
+  if view.gear.choosing then paint_chooser(view, box) end
 end
 
 return graphs

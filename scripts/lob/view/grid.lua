@@ -10,6 +10,14 @@ local grid = {}
 ---@return number
 function grid.step(view) return format.round_step(56 / view.camera.scale) end
 
+--- The height of the level ground, which a lesson may lower by a ball's radius.
+---@param view View
+---@return number
+function grid.floor(view)
+  local ground = view.stage.cast[1]
+  return ground and ground.looks.shape == "ground" and (ground.body.rot * { 0, 1 }).y == 1 and ground.body.pos.y or 0
+end
+
 --- Calls `visit` for each line of the side view, with its place on the screen.
 ---@param view View
 ---@param visit fun(upright: boolean, at: number, metres: number)
@@ -39,7 +47,7 @@ end
 ---@param floor number
 local function paint_compass(view, floor)
   local camera, canvas, theme = view.camera, view.canvas, view.theme
-  local x, y = 56, floor - 62
+  local x, y = camera.area.x + 56, floor - 62
   for _, name in ipairs { "x", "y", "z" } do
     local axis = vec(0, 0):with { [name] = 1 }
     local dx, dy = axis:dot(camera.right), -axis:dot(camera.up)
@@ -48,12 +56,12 @@ local function paint_compass(view, floor)
   end
   local length = grid.step(view) * camera.scale
   canvas:line(
-    { 112, floor - 26, 112, floor - 20, 112 + length, floor - 20, 112 + length, floor - 26 },
+    { x + 56, floor - 26, x + 56, floor - 20, x + 56 + length, floor - 20, x + 56 + length, floor - 26 },
     theme.faint,
     1.25
   )
-  canvas:text(format.exact(grid.step(view), "m"), 120, floor - 26, 12, theme.faint)
-  view.labels:cover { x = 10, y = floor - 108, w = 110 + length, h = 100 }
+  canvas:text(format.exact(grid.step(view), "m"), x + 64, floor - 26, 12, theme.faint)
+  view.labels:cover { x = x - 46, y = floor - 108, w = 110 + length, h = 100 }
 end
 
 --- The numbers along the bottom and the left. `floor` is where the picture's free part ends.
@@ -67,12 +75,12 @@ function grid.paint_labels(view, floor)
   if step >= 1000 or step < 0.1 then
     unit, metres_in_unit = step >= 1000 and "km" or "cm", step >= 1000 and 1000 or 0.01
   end
-  local _, ground = canvas:project(vec(0, 0))
+  local _, ground = canvas:project(vec(0, grid.floor(view)))
   local baseline = ground > 0 and math.min(ground + 18, floor - 8) or floor - 8
   each_line(view, function(upright, at, metres)
     local text = format.exact(metres / metres_in_unit, unit)
     local width = canvas:measure(text, 12)
-    local x, y = upright and at - width / 2 or 8, upright and baseline or at - 4
+    local x, y = upright and at - width / 2 or view.camera.area.x + 8, upright and baseline or at - 4
     local box = { x = x - 3, y = y - 12, w = width + 6, h = 15 }
     if y > floor or not view.labels:is_free(box) then return end
     view.labels:cover(box)

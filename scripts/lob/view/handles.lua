@@ -3,6 +3,7 @@ local arrows = require "lob.view.arrows"
 local controls = require "lob.ui.controls"
 local core = require "lob.core"
 local format = require "lob.ui.format"
+local grid = require "lob.view.grid"
 local session = require "lob.session"
 local themes = require "lob.ui.theme"
 
@@ -39,7 +40,7 @@ local function stepped(name, steps) return param_named(name).value + steps * con
 local function paint_launcher(view, launcher)
   local canvas, theme, camera = view.canvas, view.theme, view.camera
   local x, y = canvas:project(launcher.pos)
-  local foot_x, foot_y = canvas:project(core.vec(0, 0))
+  local foot_x, foot_y = canvas:project(core.vec(0, grid.floor(view)))
   local way = core.direction(launcher.angle)
   local dx, dy = way:dot(camera.right), -way:dot(camera.up)
   local top_speed = param_named("speed").max or math.max(launcher.speed, 1)
@@ -52,7 +53,7 @@ local function paint_launcher(view, launcher)
   end
   canvas:line({ x - 10 * dx, y - 10 * dy, x + BARREL * dx, y + BARREL * dy }, theme.faint, 15)
   canvas:disc(x, y, 11, theme.faint)
-  if not view.screen then return end
+  if not view.screen or view.frame then return end
 
   arrows.draw(
     canvas,
@@ -63,10 +64,12 @@ local function paint_launcher(view, launcher)
     themes.fade(theme.faint, 0.7),
     2
   )
-  view.ui:handle("launcher", x, y, theme.accent, {
-    drag = function(to_x, to_y, done) set(view, { height = camera:ray(to_x, to_y).y }, not done) end,
-    nudge = function(_, down) set(view, { height = stepped("height", -down) }) end,
-  })
+  if not launcher.fixed then
+    view.ui:handle("launcher", x, y, theme.accent, {
+      drag = function(to_x, to_y, done) set(view, { height = camera:ray(to_x, to_y).y }, not done) end,
+      nudge = function(_, down) set(view, { height = stepped("height", -down) }) end,
+    })
+  end
   view.ui:handle("aim", x + (length + 8) * dx, y + (length + 8) * dy, theme.accent, {
     drag = function(to_x, to_y, done)
       local speed = (math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2) - BARREL - 16) / REACH * top_speed
@@ -80,7 +83,7 @@ end
 ---@param target lob.Target
 local function paint_target(view, target)
   local canvas, theme = view.canvas, view.theme
-  local x, y = canvas:project(core.vec(target.x, 0))
+  local x, y = canvas:project(core.vec(target.x, grid.floor(view)))
   for ring = 3, 1, -1 do
     local half = math.max(target.width * view.camera.scale / 2, 9) * ring / 3
     canvas:panel(
@@ -93,7 +96,8 @@ local function paint_target(view, target)
       ring == 3 and theme.series[2] or nil
     )
   end
-  local stars = target.stars and "  " .. ("★"):rep(target.stars) .. ("☆"):rep(3 - target.stars) or ""
+  local score = view.now >= (target["scored"] or 0) and target.stars
+  local stars = score == 0 and ": missed" or score and "  " .. ("★"):rep(score) or ""
   view.labels:add {
     lines = { "target " .. format.length(target.x) .. stars },
     x = x,
@@ -101,7 +105,7 @@ local function paint_target(view, target)
     way = { 0, 1 },
     rank = 2,
   }
-  if not view.screen then return end
+  if not view.screen or view.frame then return end
   view.ui:handle("target", x, math.min(y + 31, math.max(y, view.height - 10)), theme.series[2], {
     drag = function(to_x, to_y, done) set(view, { target = view.camera:ray(to_x, to_y).x }, not done) end,
     nudge = function(right) set(view, { target = stepped("target", right) }) end,

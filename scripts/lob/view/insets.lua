@@ -1,41 +1,23 @@
--- The cards at the top left: printed lines, the free-body diagram and the energy bars.
-local arrows = require "lob.view.arrows"
-local forces = require "lob.view.forces"
-local format = require "lob.ui.format"
+-- Lays out the printed lines at the top left, and the instruments' cards: down the left, or along the bottom of a narrow picture.
+local cards = require "lob.view.cards"
 
-local MARGIN, LINE, CARD_W, CARD_H = 12, 20, 190, 176
+local MARGIN, GAP, LINE, CARD_W = 12, 8, 20, 224
 
 ---@class Insets
 ---@field lines string[]
 ---@field log? Box
----@field forces? Box
----@field energy? Box
+---@field cards InstrumentCard[]
+---@field boxes Box[]
 
 local insets = {}
 
---- Kinetic energy, and potential energy above y = 0, at `t` along an arc. A bare path counts as 1 kg unless it has a mass.
----@param view View
----@param arc Arc
----@param t number
----@return number kinetic, number potential
-function insets.energy(view, arc, t)
-  local pos, vel = arc.path:at(t)
-  local body, options = arc.body, arc.options or {}
-  if not body or body.removed then
-    local mass, gravity = options.mass or 1, type(options.gravity) == "number" and options.gravity or 9.81
-    return mass * vel:dot(vel) / 2, mass * gravity * pos.y
-  end
-  return view.canvas:energy(body, arc.start + t), -body.mass * body.gravity_scale * body.world.gravity:dot(pos)
-end
-
---- Lays out the cards, and takes their room from `area`.
 ---@param view View
 ---@param area Box
----@return Insets
-function insets.plan(view, area)
-  local ui, plan, width = view.ui, { lines = {} }, 0
+---@param plan Insets
+local function plan_log(view, area, plan)
+  local width = 0
   for _, printed in ipairs(view.stage.lines) do
-    for _, line in ipairs(ui:wrap(printed, 14, math.min(area.w - 2 * MARGIN - 24, 820))) do
+    for _, line in ipairs(view.ui:wrap(printed, 14, math.min(area.w - 2 * MARGIN - 24, 820))) do
       table.insert(plan.lines, line)
     end
   end
@@ -45,94 +27,98 @@ function insets.plan(view, area)
   for _, line in ipairs(plan.lines) do
     width = math.max(width, view.canvas:measure(line, 14))
   end
-  local y = MARGIN
-  if plan.lines[1] then
-    plan.log = { x = MARGIN, y = y, w = width + 24, h = #plan.lines * LINE + 16 }
-    y = y + plan.log.h + 8
-  end
-  view.camera.headroom = y - MARGIN
-  local x, subject = MARGIN, view.arcs[1]
-  for _, name in ipairs { "forces", "energy" } do
-    if view:shows(name) and subject and (name == "energy" or subject.body) then
-      if y + CARD_H > area.y + area.h and plan.forces then
-        x, y = x + CARD_W + 8, y - CARD_H - 8
-      end
-      plan[name], y = { x = x, y = y, w = CARD_W, h = CARD_H }, y + CARD_H + 8
-    end
-  end
-  if plan.forces or plan.energy then
-    area.x, area.w = x + CARD_W, area.w - x - CARD_W
-  end
-  for _, name in ipairs { "log", "forces", "energy" } do
-    if plan[name] then view.labels:cover(plan[name]) end
-  end
-  return plan
+  plan.log = plan.lines[1] and { x = area.x + MARGIN, y = area.y + MARGIN, w = width + 24, h = #plan.lines * LINE + 16 }
 end
 
----@param view View
----@param box Box
-local function paint_free_body(view, box)
-  local ui, canvas, camera, arc = view.ui, view.canvas, view.camera, view.arcs[1]
-  ui:card(box, "Forces on " .. (arc.body and arc.body.name or "the body"))
-  local list, largest = forces.on(view, arc), 1e-12
-  local x, y = box.x + box.w / 2, box.y + box.h / 2 + 11
-  for _, force in ipairs(list) do
-    largest = math.max(largest, force.vector:length())
-  end
-  local taken = {}
-  for _, force in ipairs(list) do
-    local way = force.vector:unit()
-    local across, down, length = way:dot(camera.right), -way:dot(camera.up), 52 * force.vector:length() / largest
-    arrows.draw(canvas, x, y, across * length, down * length, view.theme.force, 2.75)
-    local width = canvas:measure(force.name, 12)
-    local reach = math.max(length, 16) + 5
-    local left = math.max(box.x + 6, math.min(x + across * (reach + width / 2) - width / 2, box.x + box.w - width - 6))
-    local baseline = y + down * (reach + 6) + 4
-    for _, other in ipairs(taken) do
-      if math.abs(other.y - baseline) < 14 and left < other.right + 4 and other.left < left + width + 4 then
-        left = other.right + 6
-      end
+--- As many to a column as fit at their least heights.
+---@param area Box
+---@param plan Insets
+---@param width number Of a card.
+local function plan_columns(area, plan, width)
+  local room, first = area.h - 2 * MARGIN + GAP, 1
+  while plan.cards[first] do
+    local last, least, wanted = first - 1, 0, 0
+    repeat
+      last = last + 1
+      least, wanted = least + plan.cards[last].least + GAP, wanted + plan.cards[last].height + GAP
+    until not plan.cards[last + 1] or least + plan.cards[last + 1].least + GAP > room
+    local share, y = math.min(1, (room - least) / math.max(wanted - least, 1)), area.y + MARGIN
+    for i = first, last do
+      local card = plan.cards[i]
+      plan.boxes[i] =
+        { x = area.x + MARGIN, y = y, w = width, h = card.least + math.max(share, -0.3) * (card.height - card.least) }
+      y = y + plan.boxes[i].h + GAP
     end
-    taken[#taken + 1] = { y = baseline, left = left, right = left + width }
-    ui:text(force.name, left, baseline, 12, view.theme.text)
+    area.x, area.w, first = area.x + MARGIN + width, area.w - MARGIN - width, last + 1
   end
-  canvas:disc(x, y, 6, arc.color or view.theme.accent)
 end
 
----@param view View
----@param box Box
-local function paint_energy(view, box)
-  local ui, theme, arc = view.ui, view.theme, view.arcs[1]
-  ui:card(box, "Energy (J)")
-  local launch = arc.body and math.max(0, math.min(view.stage.flights:of(arc.body).time - arc.start, arc.path.duration))
-    or 0
-  local kinetic, potential = insets.energy(view, arc, select(3, view:state_on(arc)))
-  local first_kinetic, first_potential = insets.energy(view, arc, launch)
-  local lost = first_kinetic + first_potential - kinetic - potential
-  if math.abs(lost) < 1e-6 * (first_kinetic + math.abs(first_potential)) then lost = 0 end
-  local full = math.max(first_kinetic + math.abs(first_potential), kinetic, math.abs(potential), 1e-12)
-  for i, bar in ipairs {
-    { "kinetic", kinetic, 3 },
-    { "potential", potential, 1 },
-    { lost < 0 and "gained" or "lost", math.abs(lost), 2 },
-  } do
-    local x, base, height = box.x + 35 + (i - 1) * 60, box.y + box.h - 28, 96 * math.min(1, math.max(bar[2], 0) / full)
-    view.canvas:panel(x - 15, base - 96, 30, 96, 3, theme.hover)
-    if height > 0.5 then view.canvas:panel(x - 15, base - height, 30, height, 3, theme.series[bar[3]]) end
-    ui:text(format.plain(bar[2]), x, base - 102, 12, theme.text, false, 0.5)
-    ui:text(bar[1], x, base + 17, 12, theme.faint, false, 0.5)
+---@param area Box
+---@param plan Insets
+local function plan_row(area, plan)
+  local width, height = math.min((area.w - 2 * MARGIN + GAP) / #plan.cards - GAP, 1.4 * CARD_W), 0
+  for _, card in ipairs(plan.cards) do
+    height = math.max(height, card.least, math.min(card.height, area.h * 0.3))
   end
+  area.h = area.h - height - MARGIN
+  for i, card in ipairs(plan.cards) do
+    plan.boxes[i] = {
+      x = area.x + MARGIN + (i - 1) * (width + GAP),
+      y = area.y + area.h,
+      w = width,
+      h = math.min(height, card.height),
+    }
+  end
+end
+
+--- Takes the room of the cards and the graphs from `area`, and sets the camera's headroom to clear the printed lines.
+--- The graphs run under the cards, unless those need the height.
+---@param view View
+---@param area Box
+---@param graphs number Their height, or 0.
+---@return Insets, Box?
+function insets.plan(view, area, graphs)
+  local plan = { lines = {}, cards = {}, boxes = {} }
+  for _, name in ipairs { "forces", "energy", "momentum" } do
+    plan.cards[#plan.cards + 1] = view:shows(name) and cards[name](view) or nil
+  end
+  local narrow, left, needed = plan.cards[1] and area.w < 1.1 * area.h, area.x, MARGIN
+  for _, card in ipairs(plan.cards) do
+    needed = needed + (card.least + card.height) / 2 + GAP
+  end
+  local beside = not narrow and needed > area.h - graphs
+  area.h = area.h - (beside and 0 or graphs)
+  local floor = area.y + area.h - (beside and graphs or 0)
+  if narrow then
+    area.h = area.h - (graphs > 0 and GAP or 0)
+    plan_row(area, plan)
+  else
+    plan_columns(area, plan, math.min(CARD_W, math.max(0.28 * area.w, 170)))
+  end
+  left, area.h = beside and area.x or left, area.h - (beside and graphs or 0)
+  local box = graphs > 0 and { x = left + MARGIN, y = floor, w = view.width - left - 2 * MARGIN, h = graphs - MARGIN }
+    or nil
+  if box then view.labels:cover(box) end
+  plan_log(view, area, plan)
+  view.camera.headroom = plan.log and plan.log.h + GAP or 0
+  if plan.log then view.labels:cover(plan.log) end
+  for _, each in ipairs(plan.boxes) do
+    view.labels:cover(each)
+  end
+  return plan, box
 end
 
 ---@param view View
 ---@param plan Insets
 function insets.paint(view, plan)
-  if plan.log then view.ui:card(plan.log) end
+  local log = plan.log
+  if log then view.ui:card(log) end
   for i, line in ipairs(plan.lines) do
-    view.ui:text(line, MARGIN + 12, MARGIN + 3 + i * LINE, 14, view.theme.text)
+    view.ui:text(line, log.x + 12, log.y + 3 + i * LINE, 14, view.theme.text)
   end
-  if plan.forces then paint_free_body(view, plan.forces) end
-  if plan.energy then paint_energy(view, plan.energy) end
+  for i, card in ipairs(plan.cards) do
+    card.paint(plan.boxes[i])
+  end
 end
 
 return insets

@@ -1,7 +1,7 @@
 -- Labels that keep out of each other's way. One with no room is left out, so the important ones are placed first.
 local themes = require "lob.ui.theme"
 
-local SIZE, LEADING = 13, 17 / 13
+local SIZE, LESSON_SIZE, LEADING = 13, 15, 17 / 13
 
 ---@class Label
 ---@field lines string[]
@@ -15,6 +15,9 @@ local SIZE, LEADING = 13, 17 / 13
 
 ---@class Labels
 ---@field view View
+---@field bounds Box
+---@field size number
+---@field paper integer
 ---@field taken Box[]
 ---@field placed Box[]
 ---@field wanted Label[]
@@ -24,9 +27,19 @@ Labels.__index = Labels
 
 ---@param view View
 ---@param covered Box[]
+---@param bounds? Box The whole picture by default.
 ---@return Labels
-function Labels.new(view, covered)
-  return setmetatable({ view = view, taken = { table.unpack(covered) }, wanted = {}, placed = {}, ink = {} }, Labels)
+function Labels.new(view, covered, bounds)
+  return setmetatable({
+    view = view,
+    bounds = bounds or { x = 0, y = 0, w = view.width, h = view.height },
+    size = view.stage.title and not view.large and LESSON_SIZE or SIZE,
+    paper = view.theme.sky,
+    taken = { table.unpack(covered) },
+    wanted = {},
+    placed = {},
+    ink = {},
+  }, Labels)
 end
 
 ---@param box Box
@@ -35,7 +48,15 @@ function Labels:cover(box) table.insert(self.taken, box) end
 ---@param box Box
 ---@return boolean
 function Labels:is_free(box)
-  if box.x < 2 or box.y < 2 or box.x + box.w > self.view.width - 2 or box.y + box.h > self.view.height - 2 then
+  local bounds = self.bounds
+  if
+    math.min(
+      box.x - bounds.x,
+      box.y - bounds.y,
+      bounds.x + bounds.w - box.x - box.w,
+      bounds.y + bounds.h - box.y - box.h
+    ) < 2
+  then
     return false
   end
   for _, other in ipairs(self.taken) do
@@ -62,6 +83,16 @@ function Labels:spare(path, seconds)
   end
 end
 
+--- The same for a straight line, between two points of the picture.
+---@param from lob.Vec
+---@param to lob.Vec
+function Labels:spare_line(from, to)
+  for share = 0, 1, 0.125 do
+    local count, point = #self.ink, from:lerp(to, share)
+    self.ink[count + 1], self.ink[count + 2] = point.x, point.y
+  end
+end
+
 ---@param box Box
 ---@return boolean
 function Labels:is_blank(box)
@@ -79,12 +110,8 @@ end
 
 ---@param label Label
 function Labels:add(label)
-  local view = self.view
-  if
-    view.bare
-    or #self.wanted >= 200
-    or not (label.x >= 0 and label.x <= view.width and label.y >= 0 and label.y <= view.height)
-  then
+  local x, y = label.x - self.bounds.x, label.y - self.bounds.y
+  if self.view.bare or #self.wanted >= 200 or not (x >= 0 and x <= self.bounds.w and y >= 0 and y <= self.bounds.h) then
     return
   end
   label.order = #self.wanted
@@ -108,6 +135,7 @@ function Labels:find_room(label, w, h)
         w = w,
         h = h,
       }
+      box.x = math.max(self.bounds.x + 2, math.min(box.x, self.bounds.x + self.bounds.w - w - 2))
       if self:is_free(box) and (try > 2 or self:is_blank(box)) then return box, distance end
     end
   end
@@ -117,7 +145,7 @@ function Labels:paint()
   local canvas, theme = self.view.canvas, self.view.theme
   table.sort(self.wanted, function(a, b) return (a.rank or 5) * 1000 + a.order < (b.rank or 5) * 1000 + b.order end)
   for _, label in ipairs(self.wanted) do
-    local width, size = 0, label.size or SIZE
+    local width, size = 0, label.size or self.size
     for _, line in ipairs(label.lines) do
       width = math.max(width, canvas:measure(line, size))
     end
@@ -128,7 +156,7 @@ function Labels:paint()
       local near_x, near_y =
         math.max(box.x, math.min(label.x, box.x + box.w)), math.max(box.y, math.min(label.y, box.y + box.h))
       if distance > 10 then canvas:line({ label.x, label.y, near_x, near_y }, theme.axis, 1) end
-      canvas:panel(box.x, box.y, box.w, box.h, 4, themes.fade(theme.sky, 0.85), label.lines[2] and theme.edge)
+      canvas:panel(box.x, box.y, box.w, box.h, 4, themes.fade(self.paper, 0.85), label.lines[2] and theme.edge)
       for i, line in ipairs(label.lines) do
         canvas:text(line, box.x + 5, box.y + (i * LEADING - 2 / SIZE) * size, size, label.color or theme.text)
       end

@@ -120,6 +120,7 @@ end
 ---@param view View
 local function paint_probe(view)
   local gear, first = view.gear, view.arcs[1]
+  if first and first.earned and view.stage:now() < first.path.duration then return end
   if gear.probed ~= view.stage or (gear.probe and gear.probe.following) then
     gear.probe, gear.probed = first and landmarks(first)[1], view.stage
     if gear.probe then gear.probe.following = true end -- it rides the apex until someone moves it

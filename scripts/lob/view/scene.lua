@@ -59,8 +59,8 @@ local function paint_marks(view)
     if current and view.now - flight.time < (flight.body.removed and math.huge or flight.body.trail) then
       if apex and apex.time <= view.now then scene.mark_apex(view, apex.pos, color, labelled) end
       if landing and landing.time <= view.now then
-        local range = labelled and (landing.pos - flight.from):with({ y = 0 }):length() or nil
-        scene.mark_landing(view, landing.point, color, range, landing.time - flight.time)
+        local range = labelled and (landing.pos - landing.from):with({ y = 0 }):length() or nil
+        scene.mark_landing(view, landing.point, color, range, landing.seconds)
       end
     end
   end
@@ -71,7 +71,7 @@ end
 ---@return table<lob.Body, Strike>
 local function lit_faces(view)
   local lit, last = {}, nil
-  for _, strike in ipairs(view:shows "marks" ~= false and view.stage.flights.strikes or {}) do
+  for _, strike in ipairs(view:shows "marks" ~= false and not view.stage.title and view.stage.flights.strikes or {}) do
     if strike.time <= view.now then
       lit[strike.body], last = view.now - strike.time < GLOW and strike or nil, strike
     end
@@ -121,7 +121,7 @@ end
 function scene.paint_setting(view)
   local stage = view.stage
   local detail = math.max(40, 40000 / math.max(#stage.cast, 1))
-  for _, flight in ipairs(#stage.cast <= 200 and stage.cast or {}) do
+  for _, flight in ipairs(#stage.cast <= 200 and not view.frame and stage.cast or {}) do
     if not flight.thrown and flight.looks.kind == "dynamic" then
       view.canvas:trail(flight.body, view.now, detail, themes.fade(flight.color or 0, 0.4), 1)
     end
@@ -134,7 +134,7 @@ function scene.paint_throws(view)
   local canvas, stage = view.canvas, view.stage
   if not stage.world then return end
   local lit, detail, cover = lit_faces(view), math.max(40, 40000 / math.max(#stage.cast, 1)), scenery.cover(view)
-  for _, flight in ipairs(stage.cast) do
+  for _, flight in ipairs(view.frame and {} or stage.cast) do
     if flight.thrown then
       canvas:trail(flight.body, view.now, detail, flight.color, #stage.cast > 100 and 1 or 2, nil, cover)
     end
@@ -147,8 +147,9 @@ function scene.paint_throws(view)
     if flight.thrown and flight.looks.shape == "sphere" then cast.paint(view, flight, 1) end
     if lit[flight.body] and flight.thrown then paint_strike(view, lit[flight.body]) end
   end
-  if not view.time and not view.bare then canvas:contacts(stage.world, view.theme.force) end
-  if view:shows "marks" ~= false then paint_marks(view) end
+  cast.paint_departed(view)
+  if not (view.time or view.bare or stage.title) then canvas:contacts(stage.world, view.theme.force) end
+  if view:shows "marks" ~= false and not view.frame then paint_marks(view) end
 end
 
 return scene

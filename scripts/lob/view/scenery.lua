@@ -125,7 +125,7 @@ end
 function scenery.paint(view)
   local self = view.stage.scenery
   if not (self and self.still[1]) then return end
-  if not view.screen then
+  if not view.screen or view.paned then
     for _, flight in ipairs(self.still) do
       cast.paint_shape(view, view.canvas, flight, 1)
     end

@@ -1,7 +1,10 @@
 -- What one run of a script has given the viewer to show.
 local Flights = require "lob.view.flights"
+local Past = require "lob.view.past"
+local core = require "lob.core"
 
 local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
+local READINGS = 120 -- of the instruments, in each second of playing
 
 --- A path to measure and to graph.
 ---@class Arc
@@ -12,6 +15,7 @@ local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 ---@field color? integer
 ---@field body? lob.Body
 ---@field ticks? number[] Times at which it may have hit something.
+---@field earned? boolean It is shown only as far as it has flown.
 ---@field options? table What lob.fly or lob.solve was given.
 
 ---@class Run
@@ -30,7 +34,16 @@ local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 ---@field in_frame? boolean
 ---@field paths Drawing[] From lob.fly and lob.solve; shown if the script has no world and draws nothing.
 ---@field origins table<lob.Path, table>
----@field remains Arc[] The trails of removed bodies.
+---@field remains Arc[] The trails of bodies that were removed or attached.
+---@field past Past
+---@field rate number Seconds of the world in a second, as the script would have it.
+---@field measured? boolean An instrument is on, so even a large world keeps a history.
+---@field title? string It is a lesson.
+---@field question? Question The last that was asked, with what was said and what it now waits on:
+---@field said? string|number
+---@field waiting? Question
+---@field fired? string The label of the button that was last pressed.
+---@field result? { headline: string, explanation: string? }
 ---@field bursts table[]
 ---@field shake? { time: number, size: number }
 ---@field charts Chart[]
@@ -44,7 +57,9 @@ local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 ---@field scenery? Scenery
 ---@field balls? integer How many balls have been given a colour.
 ---@field largest? table<string, number> The largest value that each kind of arrow has had.
+---@field peaks? table<string, { time: number, sizes: table<string, number> }> The same for the bars, up to that time.
 ---@field framing? Framing
+---@field seen_from? table<lob.Body, Framing> The same, from each moving body.
 local Stage = {}
 Stage.__index = Stage
 
@@ -52,6 +67,8 @@ Stage.__index = Stage
 function Stage.new()
   local self = {
     clock = 0,
+    rate = 1,
+    past = Past.new(),
     cast = {},
     lines = {},
     drawings = {},
@@ -84,18 +101,64 @@ function Stage:say(text)
   end
 end
 
+--- Tells the world how closely to keep its history.
+---@param measured? boolean
+function Stage:keep_history(measured)
+  local shown = self.shown
+  self.measured = self.measured or measured or shown.energy or shown.momentum or shown.forces or shown.graph ~= nil
+  if self.world then core.keep_history(self.world, self.rate / READINGS, self.measured) end
+end
+
 ---@param world lob.World
-function Stage:show_world(world)
-  if world == self.world then return end
+---@param afresh? boolean Its time has been turned back.
+function Stage:show_world(world, afresh)
+  if world == self.world and not afresh then return end
   self.flights:close()
-  self.scenery = nil
+  if self.world then core.keep_history(self.world, 0) end
+  self.scenery, self.peaks, self.past = nil, nil, Past.new(self.shown.graph)
   self.world, self.run, self.framing, self.remains, self.flights = world, nil, nil, {}, Flights.new(world)
+  self:keep_history()
+  self:backdate(0)
+end
+
+--- What has been drawn so far is to be seen from that time on, at the latest.
+---@param time number
+function Stage:backdate(time)
+  for _, item in ipairs(self.drawings) do
+    item.born = math.min(item.born, time)
+  end
 end
 
 ---@param body lob.Body
 function Stage:keep_trail(body)
-  if getmetatable(body) ~= "lob.body" or body.removed or body.world ~= self.world then return end
-  if self.flights:of(body).thrown and body.visible then keep_last(self.remains, self:arc_of(body), MOST_REMAINS) end
+  if getmetatable(body) ~= "lob.body" or body.removed or body.world ~= self.world or not body.visible then return end
+  local flight = self.flights:of(body)
+  if flight.thrown then keep_last(self.remains, self:arc_of(body), MOST_REMAINS) end
+  if flight.thrown and not flight.landed then Flights.take_off(flight) end
+  self.past:keep_body(flight)
+end
+
+---@param wanted table<string, any>
+function Stage:show(wanted)
+  for key, value in pairs(wanted) do
+    self.shown[key] = value
+  end
+  if wanted.time then self:backdate(wanted.time) end
+  if wanted.rate then
+    self.rate = wanted.rate
+    keep_last(self.past.rates, { time = self:now(), rate = wanted.rate }, MOST_DRAWINGS)
+  end
+  self:keep_history()
+end
+
+--- From now on a path appears only as it is flown.
+---@param label string
+function Stage:fire(label)
+  if not self.fired then self.clock = 0 end
+  self.fired, self.result = label, nil
+  for _, item in ipairs(self.paths) do
+    item.earned = true
+  end
 end
 
 ---@param what string
@@ -109,28 +172,39 @@ function Stage:notify(what, subject, detail, body, event)
     self.run = { time = detail, body = body, event = event }
   elseif what == "path" then
     self.origins[subject] = detail
-    if not self.in_frame then keep_last(self.paths, { kind = "path", path = subject, points = {} }, MOST_PATHS) end
+    if not self.in_frame then
+      keep_last(
+        self.paths,
+        { kind = "path", path = subject, points = {}, born = 0, earned = self.fired ~= nil },
+        MOST_PATHS
+      )
+    end
   elseif what == "remove" then
     self:keep_trail(subject)
   elseif what == "burst" then
     subject.time = self:now()
     keep_last(self.bursts, subject, MOST_REMAINS)
   elseif what == "restore" and subject == self.world then
-    self.world, self.bursts, self.shake = nil, {}, nil
-    self:show_world(subject)
+    self.bursts, self.shake = {}, nil
+    self:show_world(subject, true)
   elseif what == "chart" then
     keep_last(self.charts, subject, 4)
   elseif what == "handle" then
     keep_last(self.handles, subject, MOST_PATHS)
   elseif what == "show" then
-    for key, value in pairs(subject) do
-      self.shown[key] = value
-    end
+    self:show(subject)
+  elseif what == "lesson" then
+    self.title = subject
+  elseif what == "result" then
+    self.result = subject
+  elseif what == "score" then
+    subject.scored = self:now()
   end
 end
 
 ---@param item Drawing
 function Stage:add(item)
+  item.born, item.earned = self:now(), self.fired ~= nil and not self.world
   if self.in_frame then return table.insert(self.frame_drawings, item) end
   keep_last(self.drawings, item, MOST_DRAWINGS)
 end
@@ -149,11 +223,16 @@ end
 function Stage:lasting()
   local kept, draws_paths = {}, false
   for _, item in ipairs(self.drawings) do
-    if not item.removed then kept[#kept + 1] = item end
+    if item.died then
+      self.past:keep_drawing(item)
+    else
+      kept[#kept + 1] = item
+    end
     draws_paths = draws_paths or item.path ~= nil
   end
   self.drawings = kept
   if self.world or draws_paths or (self.charts[1] and not self.handles[1]) then return kept end
+  if self.title and self.waiting then return kept end
   return table.move(kept, 1, #kept, #self.paths + 1, { table.unpack(self.paths) })
 end
 
@@ -162,14 +241,14 @@ function Stage:now() return self.world and self.world.time or self.clock end
 
 --- How far back the timeline goes.
 ---@return number
-function Stage:start_time() return self.world and math.max(0, self.world.time - 20) or 0 end
+function Stage:start_time() return self.world and math.max(0, self.world.time - self.flights.longest_trail) or 0 end
 
 ---@return number
 function Stage:end_time()
   if self.world then
     return math.max(
       self.world.time,
-      self.run and not self.run.event and math.min(self.run.time, self.world.time + 60) or 0
+      self.run and not self.run.event and math.min(self.run.time, self.world.time + 60 * self.rate) or 0
     )
   end
   local longest = 0
@@ -214,6 +293,7 @@ function Stage:arcs(most)
         name = "path " .. i,
         label = item.label,
         color = item.shade,
+        earned = item.earned,
         options = self.origins[item.path],
       }
     end

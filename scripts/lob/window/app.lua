@@ -3,6 +3,7 @@
 local View = require "lob.view.view"
 local chrome = require "lob.ui.chrome"
 local gfx = require "lob.gfx"
+local keyboard = require "lob.window.keyboard"
 local system = require "lob.system"
 
 --- What the window is showing: a script or the gallery.
@@ -16,6 +17,7 @@ local system = require "lob.system"
 local FRAME = 1 / 60 -- s between frames
 local POLL = 0.3 -- s between looks at the script's files
 local SMALLEST_SCALE = 0.75 -- on a phone, so that the cards leave the scene some room
+local LARGE_TYPE = 1.5 -- times the usual
 local LONGEST_FRAME = 0.1 -- s: after a stall the scene slows down rather than jumps
 
 ---@class App
@@ -56,7 +58,9 @@ end
 function App:measure()
   local width, height, dpi = self.window:size()
   local scale = math.max(1, math.min(width / 1536, height / 864), dpi > 170 and math.min(2, width / 1000) or 1)
-  scale = scale * math.max(SMALLEST_SCALE, math.min(1, width / 480, height / 400)) * (self.view.large and 1.35 or 1)
+  scale = scale
+    * math.max(SMALLEST_SCALE, math.min(1, width / 480, height / 400))
+    * (self.view.large and LARGE_TYPE or 1)
   return scale, width / scale, height / scale
 end
 
@@ -72,6 +76,7 @@ function App:attend(script)
   self.busy = true
   self.window:show(view.canvas)
   for event in function() return self.window:event(0) end do
+    keyboard.latinise(event)
     local key = event.type == "key" and event.key
     local ending = (event.type == "quit" or (event.ctrl and (key == "q" or key == "w"))) and "quit"
       or key == "r" and "rerun"
@@ -96,6 +101,7 @@ end
 ---@param event table
 function App:dispatch(event)
   self:wake()
+  keyboard.latinise(event)
   if event.x then
     event.x, event.y = event.x / self.scale, event.y / self.scale
   end

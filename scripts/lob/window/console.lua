@@ -4,6 +4,7 @@ local system = require "lob.system"
 
 ---@class Console
 ---@field open boolean
+---@field muted? boolean What the key that opened it types is to be left out.
 ---@field text string
 ---@field history string[]
 ---@field recalled integer
@@ -48,8 +49,15 @@ end
 ---@return boolean
 function Console:handle(event, player)
   local key = event.type == "key" and event.key
-  if event.text == "`" or (self.open and key == "escape") then
-    self.open = not self.open
+  local muted = self.muted and event.text
+  self.muted = self.muted and not (key or event.text)
+  if muted then return true end
+  if
+    event.text == "`"
+    or (self.open and key == "escape")
+    or (not self.open and key and (key ~= "`" or event.own) and event.place == "`")
+  then
+    self.open, self.muted = not self.open, key and not self.open
     return true
   end
   if not self.open or not (key or event.text) or event.ctrl then return false end

@@ -1,6 +1,7 @@
 -- Files saved from the window, into the working directory. Each function returns the file, or nil and the reason.
 local csv = require "lob.lab.csv"
 local files = require "lob.files"
+local tables = require "lob.tables"
 
 local export = {}
 
@@ -32,8 +33,10 @@ end
 ---@return fun(view: View, player: Player): string?, string?
 local function picture(ending, scale)
   return function(view, player)
-    local file, area = fresh_name(player.script.name, ending), view.camera.area
-    view:paint(player.stage, view.width, view.height, 0, { area = area, covered = {} })
+    local file, camera = fresh_name(player.script.name, ending), view.camera
+    view.camera = setmetatable(tables.copy(camera), getmetatable(camera))
+    view:paint(player.stage, view.width, view.height, math.huge)
+    view.camera = camera
     return outcome(file, view.canvas["save_" .. ending](view.canvas, scale, file))
   end
 end

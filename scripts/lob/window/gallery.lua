@@ -26,6 +26,16 @@ local GAP, TOP, CAPTION = 20, 84, 70
 local Gallery = {}
 Gallery.__index = Gallery
 
+--- The lab, the first throw, the lessons in order, and then the rest.
+---@param card Card
+---@return number
+local function rank(card)
+  return card.file == "free_lab.lua" and -1
+    or card.file:find "^first" and 0
+    or tonumber(card.file:match "^lessons/(%d+)")
+    or 99
+end
+
 ---@param view View
 ---@return Gallery
 function Gallery.new(view)
@@ -36,11 +46,7 @@ function Gallery.new(view)
     title = lesson == "" and title or ("Lesson %s: %s"):format(lesson, title)
     cards[#cards + 1] = { file = file, title = title, summary = source:match "^%-%- ([^\n]*)" or "" }
   end
-  table.sort(cards, function(a, b)
-    local first, second =
-      a.file:find "^first" or a.file:find "s/%d" or 99, b.file:find "^first" or b.file:find "s/%d" or 99
-    return first < second or (first == second and a.file < b.file)
-  end)
+  table.sort(cards, function(a, b) return rank(a) < rank(b) or (rank(a) == rank(b) and a.file < b.file) end)
   local studio = View.new(gfx.canvas())
   studio.bare = true
   return setmetatable(
@@ -57,11 +63,11 @@ local function script_of(card)
   return script
 end
 
---- Runs the example, and paints its thumbnail.
+--- Runs the example as far as any question, so that a lesson keeps its answer, and paints its thumbnail.
 ---@param card Card
 ---@return Canvas
 function Gallery:pose(card)
-  local player = Player.new(script_of(card))
+  local player = Player.new(script_of(card), card.file:find "^lessons/" and {} or nil)
   player.quiet = true
   player:fast_forward(1)
   player:frame(0)

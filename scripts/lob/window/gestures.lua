@@ -1,5 +1,9 @@
 -- What the pointer and the keys do. The chrome has the first claim, then the script, then the camera.
 local commands = require "lob.ui.commands"
+local keyboard = require "lob.window.keyboard"
+local selection = require "lob.view.selection"
+
+local CLICK = 6 -- points: a press that moves less is a click
 
 local gestures = {}
 
@@ -31,12 +35,14 @@ local function point(screen, event)
     local scripts = event.button == "left" and not event.shift and (handlers.press or handlers.release)
     local claimed = not event.shift and feed(screen, "press", pointer)
     screen.drag = not (claimed or scripts) and (event.button == "right" and "orbit" or "pan") or nil
-    player.stage.alert = not screen.drag
+    player.stage.alert, screen.travel = not screen.drag, 0
   elseif event.type == "release" then
     if player.session.held["mouse " .. event.button] then feed(screen, "release", pointer) end
+    if screen.drag and event.button == "left" and screen.travel < CLICK then selection.click(view, event.x, event.y) end
     player.stage.alert, screen.drag = not screen.drag, nil
   elseif screen.drag then
-    view.camera[screen.drag](view.camera, pointer.dx, pointer.dy)
+    screen.travel = screen.travel + math.abs(pointer.dx) + math.abs(pointer.dy)
+    if screen.travel >= CLICK then view.camera[screen.drag](view.camera, pointer.dx, pointer.dy) end
   else
     feed(screen, "move", pointer)
   end
@@ -55,13 +61,20 @@ local function press_key(screen, event)
     return back
   end
   player.stage.alert = player.session.handlers.key ~= nil
-  if feed(screen, "key", { key = event.key, repeated = event.repeated, shift = event.shift }) then
+  local key, digit = keyboard.name_for(event, screen.script), tonumber(event.place or "")
+  if feed(screen, "key", { key = key, repeated = event.repeated, shift = event.shift }) or screen:choose(digit) then
     view.ui.claimed = true
   elseif event.unbound then -- a button on a touch screen, which is only the script's
     return nil
   elseif arrows[event.key] then
     local x, y = table.unpack(arrows[event.key])
     view.camera[event.shift and "orbit" or "pan"](view.camera, x * -40, y * -40)
+  elseif event.key == "return" then
+    screen:fire()
+  elseif event.own and event.key:find "%p" then
+    commands.run(screen, event.key, true)
+  elseif event.key:find "^%p$" and not commands.find(event.key, true) then -- where a layout has punctuation for a letter
+    commands.run(screen, event.place or "")
   else
     commands.run(screen, event.key)
   end
@@ -72,7 +85,15 @@ end
 ---@param text string
 local function type_text(screen, text)
   local ui = screen.view.ui
-  if not (ui.claimed or ui:type(text) or screen:answer(tonumber(text))) then commands.run(screen, text, true) end
+  local question, zone = screen.player.stage.waiting, ui:focused()
+  local wants_number = question
+    and not (question.choices or question.button)
+    and not ui.typed
+    and not (zone and zone.enter)
+  if wants_number and text:find "^[%d.,-]$" and ui:topmost(function(each) return each.id == "answer" end) then
+    ui.focus, ui.typed = "answer", ""
+  end
+  if not (ui.claimed or ui:type(text) or screen:choose(tonumber(text))) then commands.run(screen, text, true) end
 end
 
 ---@param screen ScriptScreen
@@ -93,8 +114,8 @@ function gestures.handle(screen, event)
   elseif event.type == "key" then
     view.ui.claimed = false
     return press_key(screen, event)
-  elseif event.type == "keyup" and player.session.held[event.key] then
-    feed(screen, "keyup", { key = event.key, repeated = false, shift = event.shift })
+  elseif event.type == "keyup" and player.session.held[keyboard.name_for(event, screen.script)] then
+    feed(screen, "keyup", { key = keyboard.name_for(event, screen.script), repeated = false, shift = event.shift })
   elseif event.type == "rerun" then
     screen:restart()
   elseif event.type == "axis" then

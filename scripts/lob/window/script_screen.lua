@@ -4,6 +4,7 @@ local Player = require "lob.cli.player"
 local export = require "lob.window.export"
 local gestures = require "lob.window.gestures"
 local ghosts = require "lob.view.ghosts"
+local lesson = require "lob.lab.lesson"
 local replay = require "lob.game.replay"
 local system = require "lob.system"
 
@@ -18,10 +19,11 @@ local FAST_FORWARD_BUDGET = 0.25 -- s of real time allowed for running a script 
 ---@field recording? string The file that --record names.
 ---@field replaying? boolean
 ---@field last_good? Stage What is shown under an error, if the script broke before it had a scene of its own.
----@field answers table<string, string>
+---@field answers table<string|integer, string|number>
+---@field tries integer How often Fire has been pressed.
 ---@field paused boolean
 ---@field held boolean Paused by the script, with lob.show; unlike the user's pause, a rerun ends it.
----@field rate number Seconds of the world in a second.
+---@field rate number Times the script's own.
 ---@field back? Screen Where Escape leads.
 ---@field overlay? "help"|"tools"
 ---@field toast? { text: string, expires: number }
@@ -31,7 +33,8 @@ local FAST_FORWARD_BUDGET = 0.25 -- s of real time allowed for running a script 
 ---@field hidden? boolean The controls are out of the way.
 ---@field leaving? boolean
 ---@field drag? "pan"|"orbit"
-local ScriptScreen = { rates = { 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10 } }
+---@field travel? number Points that the pointer has moved since it was pressed.
+local ScriptScreen = { rates = { 0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 10, 100 } }
 ScriptScreen.__index = ScriptScreen
 
 ---@param view View
@@ -40,8 +43,10 @@ ScriptScreen.__index = ScriptScreen
 ---@param recording? string
 ---@return ScriptScreen
 function ScriptScreen.new(view, script, back, recording)
-  local self =
-    setmetatable({ view = view, script = script, back = back, answers = {}, paused = false, rate = 1 }, ScriptScreen)
+  local self = setmetatable(
+    { view = view, script = script, back = back, answers = {}, tries = 0, paused = false, rate = 1 },
+    ScriptScreen
+  )
   self.title = script.name .. " - lob"
   self.console, self.recording = Console.new(), recording
   view:reset()
@@ -66,6 +71,13 @@ function ScriptScreen:restart(at_once)
   self.player:resume(0, (self.recording or self.replaying) and math.huge or FRAME_BUDGET)
 end
 
+--- Starts over, for another person or another guess.
+function ScriptScreen:ask_again()
+  self.answers, self.paused = {}, false
+  if self.player.stage.title and self.player.asked > 0 then self.view.ghosts = {} end
+  self:restart()
+end
+
 --- Reruns the script if it has been saved. True if it was.
 ---@return boolean
 function ScriptScreen:poll()
@@ -84,8 +96,11 @@ function ScriptScreen:set(values, dragging)
   end
   if changed and not self.adjusting and not self.pending then
     self.player.quiet, self.player.session.audible = true, false
-    self.player:fast_forward(FAST_FORWARD_BUDGET)
+    if not self.player.stage.fired then self.player:fast_forward(FAST_FORWARD_BUDGET) end
     ghosts.keep(self.view.ghosts, self.player.stage, self.player.session.params)
+  end
+  for _, param in ipairs(changed and self.player.session.params or {}) do
+    if param.follows and values[param.follows] ~= nil then self.script.settings[param.name] = nil end
   end
   for name, value in pairs(values) do
     self.script.settings[name] = value
@@ -96,9 +111,27 @@ function ScriptScreen:set(values, dragging)
 end
 
 ---@return boolean
-function ScriptScreen:is_paused() return self.paused or self.held end
+function ScriptScreen:is_paused()
+  local stage = self.player.stage
+  local waits = stage.waiting ~= nil or (stage.title ~= nil and stage.finished and self.player:is_idle())
+  return self.paused or self.held or (waits and not self.view.time and not self.replaying) or false
+end
 
+--- Seconds of the world in a second of playing, as the script would have it at the time shown.
+---@return number
+function ScriptScreen:script_rate()
+  local stage = self.player.stage
+  return self.view.time and stage.past:rate_at(self.view.time) or stage.rate
+end
+
+--- While the Fire button waits, that is what it presses. A lesson that is over plays again from its start.
 function ScriptScreen:toggle_pause()
+  local stage = self.player.stage
+  if stage.waiting and stage.waiting.button then return self:fire() end
+  if stage.title and stage.finished and (self.view.time or stage:now()) >= stage:now() then
+    self.view.time, self.paused, self.held = stage:start_time(), false, false
+    return
+  end
   self.paused, self.held = not self:is_paused(), false
 end
 
@@ -107,12 +140,14 @@ end
 function ScriptScreen:seek(time)
   local stage = self.player.stage
   self.paused = true
-  if time > stage:now() then self.player:tick(time - stage:now(), 0, FAST_FORWARD_BUDGET) end
+  if time > stage:now() then self.player:tick((time - stage:now()) / stage.rate, 0, FAST_FORWARD_BUDGET) end
   self.view.time = time < stage:now() and math.max(time, stage:start_time()) or nil
 end
 
 ---@param frames integer
-function ScriptScreen:step(frames) self:seek((self.view.time or self.player.stage:now()) + frames / 60) end
+function ScriptScreen:step(frames)
+  self:seek((self.view.time or self.player.stage:now()) + frames / 60 * self:script_rate())
+end
 
 ---@param by integer
 function ScriptScreen:change_rate(by)
@@ -124,14 +159,41 @@ function ScriptScreen:change_rate(by)
   end
 end
 
+--- Gives the waiting question one of its choices, or a number as it was typed.
+---@param text string
+function ScriptScreen:answer(text)
+  local question = self.player.stage.waiting
+  if not question or question.button or self.replaying then return end
+  if not question.choices and not lesson.number_in(text) then
+    return self:tell "The answer must be a number, such as 2.5"
+  end
+  self.player:feed("answer", { value = text })
+  self.paused, self.view.ui.focus = false, nil
+end
+
 --- True if that was one of the waiting question's choices.
 ---@param number? number
 ---@return boolean
-function ScriptScreen:answer(number)
-  local question = self.player.question
-  if not (question and question.choices[number]) then return false end
-  self.player:feed("answer", { value = question.choices[number] })
-  self.paused = false
+function ScriptScreen:choose(number)
+  local question = self.player.stage.waiting
+  local choice = question and question.choices and question.choices[number]
+  if choice then self:answer(choice) end
+  return choice ~= nil
+end
+
+--- True if there was a Fire button to press. Once the script is over, it runs again as far as the button and presses it.
+---@return boolean
+function ScriptScreen:fire()
+  if self.replaying then return false end
+  if self.pending or (self.player.stage.fired and self.player.stage.finished) then
+    if not self.pending then ghosts.keep(self.view.ghosts, self.player.stage, self.player.session.params) end
+    self:restart()
+    self.pending = nil
+  end
+  local question = self.player.stage.waiting
+  if not (question and question.button) then return false end
+  self.tries, self.paused, self.held, self.view.time = self.tries + 1, false, false, nil
+  self.player:feed("answer", { value = self.tries })
   return true
 end
 
@@ -148,9 +210,10 @@ end
 ---@param seconds number
 function ScriptScreen:pass_time(seconds)
   local view, player = self.view, self.player
-  local stopped = self:is_paused() or self.adjusting
+  local stopped = self.paused or self.held or self.adjusting
   if view.time and not stopped then
-    view.time = view.time + seconds < player.stage:now() and view.time + seconds or nil
+    local later = view.time + seconds * self:script_rate()
+    view.time = later < player.stage:now() and later or nil
   end
   if not self.replaying then
     player:tick((stopped or view.time) and 0 or seconds, stopped and 0 or seconds, FRAME_BUDGET)

@@ -72,4 +72,15 @@ function bodies.remove(body)
   core.remove(body)
 end
 
+local attach = core.body_methods.attach
+
+--- The core forgets an attached body's trail, so the stage is given the chance to keep it.
+---@param body lob.Body
+---@param parent lob.Body
+function bodies.attach(body, parent)
+  local is_free = getmetatable(body) == "lob.body" and not body.removed and not body.parent
+  if is_free and getmetatable(parent) == "lob.body" then session.notify("remove", body) end
+  attach(body, parent)
+end
+
 return bodies

@@ -12,6 +12,21 @@ function nameOf({ key, code, location }: KeyboardEvent): string {
   return side + (NAMES[key] ?? key.replace(/^Arrow/, "").toLowerCase());
 }
 
+const PUNCTUATION: Record<string, string> = {
+  Backquote: "`",
+  BracketLeft: "[",
+  BracketRight: "]",
+  Comma: ",",
+  Period: ".",
+  Slash: "/",
+  Semicolon: ";",
+  Quote: "'",
+};
+
+/** What a US keyboard has in the key's place. */
+const placeOf = ({ code }: KeyboardEvent): string =>
+  PUNCTUATION[code] ?? code.replace(/^(Key|Digit)/, "").toLowerCase();
+
 export interface KeyTarget {
   /** True for the scene, and for what stands for its handles. */
   isScene(element: Element): boolean;
@@ -22,10 +37,10 @@ export interface KeyTarget {
 
 /** Takes the keys pressed inside `root` that its own elements have no use for. */
 export function listenToKeys(root: HTMLElement, target: KeyTarget): void {
-  const held = new Map<string, string>(); // by code, since Shift may change the name before the key comes up
+  const held = new Map<string, Event>(); // by code, since Shift may change the name before the key comes up
   const lift = (code: string, shift: boolean): void => {
-    const key = held.get(code);
-    if (held.delete(code) && key) target.send({ type: "keyup", key, shift });
+    const press = held.get(code);
+    if (held.delete(code) && press) target.send({ ...press, type: "keyup", shift });
   };
 
   root.addEventListener("keydown", (event) => {
@@ -36,9 +51,15 @@ export function listenToKeys(root: HTMLElement, target: KeyTarget): void {
     if (element.matches("input[type=text], select")) return;
     if (!target.isScene(element) && CONTROLS_OWN.test(event.key)) return;
     event.preventDefault();
-    const key = nameOf(event);
-    held.set(event.code, key);
-    target.send({ type: "key", key, repeated: event.repeat, shift: event.shiftKey });
+    const press = {
+      type: "key",
+      key: nameOf(event),
+      place: placeOf(event),
+      repeated: event.repeat,
+      shift: event.shiftKey,
+    };
+    held.set(event.code, press);
+    target.send(press);
     if ([...event.key].length === 1) target.send({ type: "text", text: event.key });
   });
   addEventListener("keyup", (event) => lift(event.code, event.shiftKey));

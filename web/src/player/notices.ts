@@ -1,6 +1,5 @@
-// The cards over the scene: a question, a problem, word that the script is slow, a passing remark, and written files.
+// The cards over the scene: a problem, word that the script is slow, a passing remark, and written files.
 import { button, h, whenChanged } from "../dom";
-import type { Question } from "../protocol";
 
 export const STOPPED = "Stopped.";
 const REMARK_TIME = 4000; // ms
@@ -14,44 +13,23 @@ export interface Remedy {
 const slot = (role: string): HTMLElement => h("div.slot", { role });
 
 export class Notices {
-  private readonly asking = slot("status");
   private readonly problem = slot("alert");
   private readonly busy = slot("status");
   private readonly remark = slot("status");
   private readonly files = h("div.written");
-  readonly element = h("div.notices", {}, this.asking, this.files, this.remark, this.problem, this.busy);
+  readonly element = h("div.notices", {}, this.files, this.remark, this.problem, this.busy);
   private remarkTimer = 0;
 
   constructor(
     private readonly scene: HTMLElement,
-    private readonly answer: (number: number) => void,
     private readonly fetchFile: (name: string) => void,
-  ) {
-    this.asking.classList.add("asking");
-  }
+  ) {}
 
   /** Moves the focus to the scene if it is on what is about to go. */
   private fill(place: HTMLElement, ...cards: HTMLElement[]): void {
     if (place.contains(document.activeElement)) this.scene.focus({ preventScroll: true });
     place.replaceChildren(...cards);
   }
-
-  readonly ask = whenChanged((question?: Question) => {
-    if (!question) return this.fill(this.asking);
-    const choices = question.choices.map((choice, i) =>
-      h(
-        "button",
-        { type: "button", onclick: () => this.answer(i + 1) },
-        h("b", { "aria-hidden": "true" }, `${i + 1}`),
-        choice,
-      ),
-    );
-    const heading = h("h2", { id: "question" }, question.text);
-    const card = h("div.card.question", { role: "group", tabIndex: -1, "aria-labelledby": "question" });
-    card.append(h("p.kicker", {}, "Predict"), heading, ...choices);
-    this.fill(this.asking, card);
-    if (document.activeElement === this.scene) card.focus({ preventScroll: true });
-  });
 
   showProblem(text?: string, ...remedies: Remedy[]): void {
     if (!text) return this.fill(this.problem);

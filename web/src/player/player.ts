@@ -2,6 +2,7 @@
 import { download, h, whenChanged } from "../dom";
 import { allFiles, type Project } from "../project";
 import type { Control, Event, Files, Line, Reply, State } from "../protocol";
+import { Banner } from "./banner";
 import { Controls } from "./controls";
 import { Engine, type Listener } from "./engine";
 import { listenToGamepads } from "./gamepad";
@@ -46,7 +47,8 @@ export class Player implements Listener {
   private rerun = false;
 
   readonly send = (event: Event): void => {
-    const key = event.type === "key" && !event.unbound ? String(event.key) : "";
+    const foreign = String(event.key).charCodeAt(0) >= 0x340; // see window/keyboard.lua
+    const key = event.type === "key" && !event.unbound ? String(foreign ? event.place : event.key) : "";
     if (key === "escape" && this.engine?.slow) return this.stop();
     if (key === "r" && (!this.engine || this.engine.slow)) return this.start();
     if (!this.engine && ["set", "slide"].includes(event.type)) {
@@ -71,17 +73,14 @@ export class Player implements Listener {
   });
   private readonly transport = new Transport(this.send, () => this.restart(), this.tools.menu.element);
   private readonly speaker = new Speaker((message) => this.notices.say(message));
-  readonly notices = new Notices(
-    this.scene.canvas,
-    (number) => this.send({ type: "answer", number }),
-    (file) => this.send({ type: "download", file }),
-  );
+  private readonly banner = new Banner(this.send, this.scene.canvas);
+  readonly notices = new Notices(this.scene.canvas, (file) => this.send({ type: "download", file }));
   /** Where the log is when nothing else shows it. */
   readonly logHome = h("div.output.unseen", {}, this.log.element);
   readonly element = h(
     "div.player",
     {},
-    h("div.stage", {}, this.scene.element, this.notices.element, this.controls.element),
+    h("div.stage", {}, this.banner.element, this.scene.element, this.notices.element, this.controls.element),
     this.logHome,
     this.transport.element,
   );
@@ -143,7 +142,7 @@ export class Player implements Listener {
     this.engine?.stop();
     this.engine = undefined;
     this.speaker.hush();
-    this.notices.ask(undefined);
+    this.banner.show(undefined);
     this.notices.showFiles([]);
   }
 
@@ -218,7 +217,7 @@ export class Player implements Listener {
     this.scene.setHandles(state.handles);
     this.scene.setCharts(state.charts);
     this.keyPad.show(state.polled);
-    this.notices.ask(state.question);
+    this.banner.show(state.banner);
     this.showToast(state.toast);
     this.fail(state.problem && reworded(state.problem));
     // A script that broke may not have reached its controls, and theirs are the values to try again with.

@@ -7,6 +7,7 @@ const SNAP = 4; // CSS pixels within which the timeline goes to a hit
 export class Transport {
   readonly element: HTMLElement;
   private clock?: Clock;
+  private rates: number[] = [];
   private readonly play = iconButton("Pause", () => this.send({ type: "command", name: "space" }), "pause");
   private readonly rate = h("select", {
     "aria-label": "Speed",
@@ -49,9 +50,14 @@ export class Transport {
     this.send({ type: "seek", time: tick || time });
   }
 
-  readonly setRates = whenChanged((rates: number[]) =>
-    this.rate.replaceChildren(...rates.map((rate) => h("option", { value: String(rate) }, `${rate}×`))),
-  );
+  setRates(rates: number[]): void {
+    this.rates = rates;
+  }
+
+  private readonly showRates = whenChanged(([pace = 1, ...rates]: number[]) => {
+    const options = rates.map((rate) => h("option", { value: String(rate) }, `${+(rate * pace).toPrecision(3)}×`));
+    this.rate.replaceChildren(...options);
+  });
 
   private readonly showPaused = whenChanged((paused: boolean) => {
     this.play.replaceChildren(icon(paused ? "play" : "pause"));
@@ -71,14 +77,15 @@ export class Transport {
   show(clock: Clock): void {
     const { first, last, now } = (this.clock = clock);
     this.showPaused(clock.paused);
+    this.showRates([clock.pace, ...this.rates]);
     if (this.rate.value !== String(clock.rate)) this.rate.value = String(clock.rate);
     Object.assign(this.timeline, { min: first, max: last, value: now });
     const shares = clock.ticks
       .map((tick) => (tick - first) / (last - first))
       .filter((share) => share >= 0 && share <= 1);
     this.showTicks(shares.map((share) => Math.round(400 * share) / 4));
-    setText(this.time, `${now.toFixed(2)} s`);
+    setText(this.time, clock.shown);
     // A screen reader would announce every frame.
-    this.timeline.setAttribute("aria-valuetext", clock.paused ? `${now.toFixed(2)} seconds` : "playing");
+    this.timeline.setAttribute("aria-valuetext", clock.paused ? clock.shown.replace(/ s$/, " seconds") : "playing");
   }
 }

@@ -10,7 +10,7 @@ const GROUPS: [string, (path: string) => boolean][] = [
   ["Lessons", (path) => path.startsWith("lessons/")],
   ["Games", (path) => path.startsWith("games/")],
 ];
-const FEATURED = ["first_throw", "basketball", "games/slingshot", "ball_pit"];
+const FEATURED = ["free_lab", "first_throw", "games/slingshot", "ball_pit"];
 
 function card({ path, title, summary }: Example): HTMLElement {
   const pictures = ["light", "dark"].map((theme) =>

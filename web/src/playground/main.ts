@@ -54,7 +54,7 @@ const ROUTES: Record<string, (...parts: string[]) => Promise<() => void> | (() =
   example(...parts) {
     const { path, source } = examples.find((each) => each.path === parts.join("/")) ?? missing("example");
     // A lesson's script has its answer.
-    return () => edit(draft(parts.at(-1) ?? "", source), path.startsWith("lessons/") ? "none" : codeIfRoom());
+    return () => edit(draft(parts.at(-1) ?? "", source), /^(lessons\/|free_lab$)/.test(path) ? "none" : codeIfRoom());
   },
   manual: (page, heading) => () => {
     edit(draft("untitled", starter), "manual");
