@@ -22,7 +22,7 @@ local function trait(name, default, most, unit)
 end
 
 local mass = trait("mass", usual.mass, 5 * usual.mass, "kg")
-local diameter = trait("diameter", 2 * usual.radius, math.max(6 * usual.radius, 1), "m")
+local diameter = trait("diameter", 2 * usual.radius, 12 * usual.radius, "m")
 local gravity = lob.param("gravity", 9.81, { min = 1, max = 25, step = 0.01, unit = "m/s²" })
 local air = lob.param("air", false)
 local altitude = lob.param("altitude", 0, { min = 0, max = 5000, step = 100, unit = "m" })
@@ -44,19 +44,19 @@ lob.fire()
 
 ball.spin = lob.vec(0, 0, spin)
 ball:launch(gun.vel)
-local flight = (gun.height > 0 or gun.vel.y > 1e-6) and ball:predict { hits = 1, duration = 100 }
-if not flight then
+if gun.height == 0 and gun.vel.y < 1e-6 then
   return lob.result("It never leaves the ground.", "Give it some speed and aim above level, or raise the launcher.")
 end
 local hit = world:run_until(ball, "hit", 100)
 if not hit then return lob.result "It is still in the air after 100 s." end
 target:score(hit.pos)
+local highest = ball.path.apex.y
 for _ = 1, 5 do
   if ball.vel.y < 0.5 or not world:run_until(ball, "hit", 20) then break end
 end
 local idle = not air and (wind ~= 0 or altitude ~= 0 or drag ~= usual.drag or spin ~= 0)
 lob.result(
-  ("Range %.2f m, in %.2f s. Highest point %.2f m."):format(hit.pos.x, hit.time, flight.apex.y),
+  ("Range %.2f m, in %.2f s. Highest point %.2f m."):format(math.abs(hit.pos.x), hit.time, highest),
   ("It lands at %.1f m/s.%s"):format(
     hit.vel:length(),
     idle and " The air is off, so wind, altitude, drag and spin do not change the flight." or ""

@@ -52,16 +52,18 @@ int method_forces(lua_State *L)
     return 1;
 }
 
-/// core.keep_history(world, interval, always): with an interval of 0, it is forgotten.
+/// core.keep_history(world, interval, memory, always): with an interval of 0, it is forgotten.
 static int core_keep_history(lua_State *L)
 {
     LuaWorld *self = check_world(L, 1, "history");
     double interval = check_number(L, 2, "history", "the interval", 0, LARGEST);
+    double memory = luaL_optnumber(L, 3, 0);
     if (self->busy) return 0;
     if (interval == 0) history_free(&self->history);
     if (self->history.interval == 0) self->history.warned = -1;
     self->history.interval = interval;
-    self->history.always = lua_toboolean(L, 3);
+    self->history.memory = memory;
+    self->history.always = lua_toboolean(L, 4);
     return 0;
 }
 

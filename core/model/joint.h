@@ -47,7 +47,9 @@ typedef struct Joint {
     double step_rate, step_rate_time; ///< Steps a second that it has lately needed, and when that was noted.
     double loads[JOINT_ROWS + 1], targets[JOINT_ROWS]; ///< N, with the motor's last; m.
     int rows[JOINT_ROWS + 1];                          ///< NONE if left out of the present pass.
-    Vec3 forces[2]; ///< N: what its rows gave the second body in each half of the last step
+    Vec3 forces[2];      ///< N: what its rows gave the second body in each half of the last step
+    Vec3 earlier_force;  ///< N: their mean in the step before,
+    double earlier_time; ///< s: and the middle of that step
     /// A taut chain rings like a string, and a step too long for its highest note shakes it apart. This is about the
     /// square of that note, in rad/s, for each newton of pull.
     double flutter;

@@ -7,7 +7,7 @@
 #define NEGLIGIBLE 1e-6  // of the largest force: what a solver leaves of one that is not there
 
 typedef struct Diagram {
-    const Model *model;
+    const Model *model, *linked;
     int body;
     NamedForces *forces;
     Status status;
@@ -62,15 +62,6 @@ static void add_contact(Diagram *diagram, const Link *link)
     }
 }
 
-/// How much of its step the joint has had, from 0 to 1.
-static double share_of_step(const Model *model, const Link *link)
-{
-    int index = link->bodies[is_dynamic(model, link->bodies[1])];
-    if (index == NONE || model_body(model, index)->regime != REGIME_STEPPED) return 1;
-    const Piece *piece = &model_body(model, index)->motion.piece;
-    return clamp((model->clock.time - piece->start) / piece->span, 0, 1);
-}
-
 static void add_joint(Diagram *diagram, const Link *link)
 {
     const Joint *joint = &link->joint;
@@ -78,12 +69,8 @@ static void add_joint(Diagram *diagram, const Link *link)
     int other = link_other(link, diagram->body);
     Side sides[2];
     joint_sides(diagram->model, link, sides);
-    Vec3 held = vlerp(joint->forces[0], joint->forces[1], share_of_step(diagram->model, link));
+    Vec3 held = joint_held_force(diagram->linked, link, sides);
     bool is_line = joint->kind == JOINT_ROD || joint->kind == JOINT_ROPE;
-    if (is_line) {
-        Vec3 line = vunit(vsub(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1)));
-        held = vscale(line, vdot(held, line));
-    }
     Vec3 out = rotate(sides[0].state.rot, joint->along);
     if (joint->stuck &&
         vdot(held, out) > 0) { // what has stuck and presses on its host feels just what a resting body does
@@ -99,7 +86,7 @@ static void add_all(Diagram *diagram)
 {
     diagram->forces->count = 0;
     if (is_dynamic(diagram->model, diagram->body)) add_own_forces(diagram);
-    FOR_EACH_LINK (link, diagram->model, diagram->body)
+    FOR_EACH_LINK (link, diagram->linked, diagram->body)
         if (link->kind != LINK_OVERLAP) (link->kind == LINK_JOINT ? add_joint : add_contact)(diagram, link);
 }
 
@@ -124,9 +111,9 @@ static Vec3 carried_accel(Diagram *diagram)
     return vmadd(turning, net_force(root.forces), 1 / model_body(model, root.body)->traits.projectile.mass);
 }
 
-Status body_forces(const Model *model, int index, NamedForces *forces)
+Status body_forces(const Model *model, const Model *linked, int index, NamedForces *forces)
 {
-    Diagram diagram = {model, index, forces, STATUS_OK};
+    Diagram diagram = {model, linked, index, forces, STATUS_OK};
     const Body *body = model_body(model, index);
     bool rides = body->parent != NONE && is_dynamic(model, index);
     Vec3 accel = rides ? carried_accel(&diagram) : VEC_ZERO;

@@ -27,6 +27,6 @@ typedef struct NamedForce {
 
 typedef ARRAY(NamedForce) NamedForces;
 
-/// Fills `forces` afresh, leaving out those that are zero. Links give what they did in the body's present step, so a
-/// held body's are out of date. It calls the model's hooks.
-Status body_forces(const Model *model, int index, NamedForces *forces);
+/// Fills `forces` afresh, leaving out those that are zero. It calls the model's hooks. Contacts and joints give what
+/// they did in the present step of `linked`, which is the model itself or a prediction from it.
+Status body_forces(const Model *model, const Model *linked, int index, NamedForces *forces);

@@ -97,7 +97,7 @@ static Status read_body(History *history, const Model *model, const Log *log, Re
     reading->exchange = body_exchange(model, log->body);
     if (!model->hooks.force) return STATUS_OK;
     NamedForces *forces = &history->scratch;
-    Status status = body_forces(model, log->body, forces);
+    Status status = body_forces(model, model, log->body, forces);
     if (forces->count > KEPT_FORCES) qsort(forces->items, (size_t)forces->count, sizeof *forces->items, by_size);
     reading->force_count = (int)lesser(forces->count, KEPT_FORCES);
     for (int i = 0; i < reading->force_count; i++) {
@@ -240,6 +240,7 @@ static void hear_hit(History *history, const World *world, const WorldEvent *hit
 
 Status history_advance(History *history, World *world, Clock until, Stop *stop, WorldEvent *event)
 {
+    world->memory = has_few(world) ? history->memory : 0;
     if (!is_kept(history, world)) return world_advance(world, until, stop, event);
     Status status =
         history->changed || history->lapsed || !last_of(&history->system) ? take_reading(history, world) : STATUS_OK;

@@ -37,6 +37,7 @@ typedef struct Log {
 
 typedef struct History {
     double interval; ///< s between readings; 0 if none are taken
+    double memory;   ///< s that the bodies of a world with few remember, whatever their `trail`
     bool always;     ///< They are taken even of a world with many bodies.
     Log system;
     ARRAY(Log) logs;

@@ -17,7 +17,9 @@ bool body_needs_steps(const World *world, int index)
 void plan_record(World *world, int index)
 {
     Body *body = world_body(world, index);
-    double seconds = world->recording == NONE ? body->traits.trail : world->recording == index ? INFINITY : 0;
+    double seconds = world->recording == NONE    ? greater(body->traits.trail, world->memory)
+                     : world->recording == index ? INFINITY
+                                                 : 0;
     if (seconds > 0 && body->traits.kind != KIND_STATIC)
         world_check(world, trail_record(&body->trail, &body->motion, world->model.clock.time, seconds));
 }

@@ -69,16 +69,19 @@ Status world_foresee(World *world, int body, double seconds, State *state)
     return status;
 }
 
+#define SETTLING 1e-6 // s: long enough for a body that was placed a rounding error above its support to come down on it
+
 Status world_forces(World *world, int body, NamedForces *forces)
 {
-    bool settled = world->planned == world->unplanned.count;
-    if (settled) return body_forces(&world->model, body, forces);
+    double now = world->model.clock.time;
+    const Job *next = world->queue.count > 0 ? world->queue.items : NULL;
+    bool settled = world->planned == world->unplanned.count && !(next && next->time < now + SETTLING);
+    if (settled) return body_forces(&world->model, &world->model, body, forces);
     World copy;
     if (!world_borrow(&copy, world)) return STATUS_NO_MEMORY;
     copy.recording = copy.model.bodies.count; // no body keeps a trail
-    double now = world->model.clock.time;
-    Status status = follow(&copy, &(Throw){body, .duration = after(now, now) - now}, &(WorldEvents){0});
-    if (status == STATUS_OK) status = body_forces(&copy.model, body, forces);
+    Status status = follow(&copy, &(Throw){body, .duration = after(now, now + SETTLING) - now}, &(WorldEvents){0});
+    if (status == STATUS_OK) status = body_forces(&world->model, &copy.model, body, forces);
     world_free(&copy);
     return status;
 }

@@ -29,5 +29,5 @@ typedef struct Forecast {
 /// Where the dynamic bodies are about to go, as far as a short run on a copy can tell.
 Bounds world_forecast(World *world, const Forecast *forecast);
 
-/// As body_forces, but if a script has just changed anything, they are those of the step that is about to begin.
+/// As body_forces, but if a script has just changed anything, its links give those of the step that is about to begin.
 Status world_forces(World *world, int body, NamedForces *forces);

@@ -39,6 +39,7 @@ struct World {
     Queue queue;
     int queue_limit; ///< At this length the queue is cleared of void jobs.
     int events_read;
+    double memory;  ///< s: the least of its past that any moving body keeps, for a window to show
     int recording;  ///< In a prediction, the one body that keeps a trail, and keeps all of it; else NONE.
     int64_t effort; ///< Roughly how much work it has done, in simple jobs.
 

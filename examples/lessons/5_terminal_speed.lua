@@ -12,6 +12,7 @@ world:ground { pos = { 0, -ball.radius } }
 local fall = ball:predict { duration = 200, hits = 1 }
 local speed = fall.hits[1].speed
 local accel = (speed - select(2, fall:at(fall.duration - 1e-4)):length()) / 1e-4
+lob.camera { include = { { 0, 0 } } }
 lob.show { forces = true, graph = { "speed", "acceleration" }, marks = false, rate = math.ceil(fall.duration / 10) }
 
 local names = { tennis = "tennis ball", golf = "golf ball", soccer = "soccer ball", ping_pong = "ping-pong ball" }

@@ -34,7 +34,7 @@ for i, ball in ipairs(balls) do
 end
 world:run(last + 0.01)
 local why =
-  "Lift acts at right angles to the motion. Backspin keeps its ball up for %.2f s, against %.2f s with none, %s."
+  "Lift acts at right angles to the motion. Backspin keeps its ball up for %.3f s, against %.3f s with none, %s."
 local so = winner == 1 and "and so it goes farthest"
   or "but on so steep a climb its lift also points backward, and it falls short"
 lob.result(

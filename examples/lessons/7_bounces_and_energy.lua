@@ -8,7 +8,7 @@ local height = lob.param("height", 2, { min = 0.5, max = 10, step = 0.5, unit = 
 local world = lob.world { air = 0 }
 local ball = world:sphere { preset = "basketball", pos = { 0, height }, bounce = bounce, friction = 0 }
 world:ground { pos = { 0, -ball.radius } } -- so that the ball's centre is at 0 when it lands
-lob.camera { include = { { 2 * height, 0 } } }
+lob.camera { include = { { 1.5 * height, 0 } } }
 lob.show { energy = true, graph = { "y", "energy" }, marks = false }
 
 local question =

@@ -24,7 +24,12 @@
 ---@field foresee fun(body: lob.Body, seconds: number): lob.Vec, lob.Vec, lob.Rot, lob.Vec
 ---@field extent fun(body: lob.Body, axis: lob.Vec): number
 ---@field launched fun(body: lob.Body): number?, integer
----@field forces fun(body: lob.Body, vel: lob.Vec, spin: lob.Vec, force: lob.Vec): lob.Vec, lob.Vec, lob.Vec, lob.Vec
+---@field number fun(body: lob.Body): integer
+---@field took_off fun(body: lob.Body): number?
+---@field keep_history fun(world: lob.World, interval: number, memory?: number, always?: boolean)
+---@field note fun(world: lob.World, ...: lob.Body)
+---@field reading fun(world: lob.World?, body: lob.Body?, time: number): Reading?
+---@field reading_times fun(world: lob.World, body: lob.Body?, from: number): number[]
 ---@field presets table
 ---@field options fun(what: string, options: any, schema: table): any
 ---@field check fun(what: string, name: string, value: any, rule: string|table): any

@@ -12,13 +12,13 @@
 ---@field measure fun(self: Canvas, text: string, size: number, bold?: boolean): number
 ---@field image fun(self: Canvas, image: lob.Image, x: number, y: number, w: number, h: number)
 ---@field backdrop fun(self: Canvas, other: Canvas, left: number, top: number, right: number, bottom: number)
+---@field clip fun(self: Canvas, x: number, y: number, w: number, h: number)
 ---@field look fun(self: Canvas, center: lob.Vec, right: lob.Vec, up: lob.Vec, scale: number, x: number, y: number)
 ---@field project fun(self: Canvas, place: lob.Vec): number, number
 ---@field body fun(self: Canvas, body: lob.Body, time: number, fill: integer, line: integer, grid: number, image?: lob.Image)
 ---@field face fun(self: Canvas, body: lob.Body, time: number, code: integer, color: integer): boolean
 ---@field state fun(self: Canvas, body: lob.Body, time: number): lob.Vec?, lob.Vec?, lob.Rot?, lob.Vec?
 ---@field depth fun(self: Canvas, body: lob.Body, way: lob.Vec): number
----@field energy fun(self: Canvas, body: lob.Body, time: number): number
 ---@field bounds fun(self: Canvas, thing: lob.Body|lob.Path): lob.Vec, lob.Vec
 ---@field trail fun(self: Canvas, body: lob.Body, time: number, detail: number, color: integer, width: number, style?: string, cover?: table)
 ---@field path fun(self: Canvas, path: lob.Path, seconds: number, color: integer, width: number, style?: string, cover?: table)
@@ -42,6 +42,7 @@
 
 ---@class Gfx
 ---@field canvas fun(): Canvas
+---@field keepsake fun(body: lob.Body): userdata
 ---@field load_image fun(file: string): lob.Image?, string?
 ---@field movie fun(file: string): Movie?, string?
 ---@field decode_sound fun(bytes: string): userdata?

@@ -302,6 +302,7 @@
 ---@field aim fun(self: lob.Body, options: lob.AimOptions): lob.Shot?, string? A shot at a target, or nil and the reason.
 ---@field predict fun(self: lob.Body, options?: lob.PredictOptions): lob.Path The path that it would take, bounces included.
 ---@field attach fun(self: lob.Body, parent: lob.Body) It rides on the parent, and collides with nothing.
+---@field forces fun(self: lob.Body): lob.Force[] Each force on it now, under its own name.
 ---@field contacts fun(self: lob.Body): lob.Contact[] What it touches now.
 ---@field carve fun(self: lob.Body, hole: { pos: lob.Vector, radius: number }) Cuts a disc out of a static polygon.
 ---@field detach fun(self: lob.Body) Lets go of its parent, or of what it has stuck to.
@@ -364,8 +365,23 @@
 ---@field threads? integer The most that it uses; by default one for each core. No result depends on it.
 ---@field sleep? boolean False keeps resting bodies awake.
 
+--- In joules.
+---@class lob.Energy
+---@field kinetic number
+---@field potential number Of gravity, from the origin, and of attractors, from far away.
+---@field elastic number Of springs.
+---@field total number
+
+---@class lob.Force
+---@field name "weight"|"drag"|"lift"|"normal"|"friction"|"tension"|"spring"|"joint"|"thrust"|"attraction"|"applied"
+---@field force lob.Vec In newtons.
+---@field other? lob.Body What gives it.
+
 ---@class lob.World
 ---@field time number Read-only.
+---@field energy lob.Energy Of the dynamic bodies. Read-only, as are the next two.
+---@field momentum lob.Vec
+---@field center_of_mass lob.Vec
 ---@field gravity lob.Vec
 ---@field air number
 ---@field wind lob.Vec
@@ -417,6 +433,7 @@
 ---@field step? number The slider moves by this much.
 ---@field unit? string Shown after the value.
 ---@field choices? any[] The values allowed.
+---@field follows? string It goes back to its default when the parameter of this name is changed.
 
 ---@class lob.Image
 ---@field width integer
@@ -429,6 +446,7 @@
 ---@field width? number In points.
 ---@field label? string
 ---@field marks? boolean A path's apex and end.
+---@field always? boolean It shows at every time on the timeline.
 
 --- Give one of line, dots, polygon, circle, arrow, text and image.
 ---@class lob.Shape: lob.Looks
@@ -444,6 +462,7 @@
 ---@field size? lob.Vector
 ---@field font_size? number In points.
 ---@field behind? boolean A backdrop.
+---@field on? lob.Body It rides on this body, and its places are in that body's axes.
 ---@field screen? boolean Places and sizes are in points from the top left.
 
 ---@class lob.Drawing
@@ -456,6 +475,7 @@
 ---@field pitch? number Degrees; positive looks down.
 ---@field shake? number Metres.
 ---@field follow? lob.Body|false Keeps this body in the middle.
+---@field include? lob.Vector[] Places to keep in sight.
 
 ---@class lob.Pointer
 ---@field x number Points from the left.
@@ -481,10 +501,27 @@
 ---@field dt number
 ---@field time number
 
+---@alias lob.Series "x"|"y"|"vx"|"vy"|"speed"|"angle"|"ax"|"ay"|"acceleration"|"spin"|"energy"|"momentum"
+
+---@class lob.GraphFunction
+---@field value fun(time: number): number? It is called as the world runs.
+---@field label? string
+---@field unit? string
+
+---@class lob.ChoiceQuestion
+---@field answer? integer|string The right choice, or its number.
+
+---@class lob.NumberQuestion
+---@field answer? number
+---@field unit? string
+---@field tolerance? number How far off is still right. Default 2% of the answer.
+
 ---@class lob.ShowOptions
 ---@field velocity? boolean
 ---@field acceleration? boolean
 ---@field forces? boolean
+---@field momentum? boolean
+---@field center_of_mass? boolean
 ---@field components? boolean
 ---@field strobe? boolean
 ---@field energy? boolean
@@ -494,7 +531,12 @@
 ---@field protractor? boolean
 ---@field marks? boolean Apexes, landings and struck faces. On by default.
 ---@field grid? boolean On by default.
----@field graph? string[] Any of "x", "y", "vx", "vy" and "energy".
+---@field slope? boolean|number Resolves arrows along what a body rests on, or along a slope of so many degrees.
+---@field measure? lob.Body|lob.Body[]|"all"|false What the instruments follow.
+---@field graph? (lob.Series|lob.GraphFunction|fun(time: number): number?)[]
+---@field frame? lob.Body|false Shows the scene as this body sees it.
+---@field beside? boolean That view goes beside the ground's.
+---@field rate? number Seconds of the world in a second of playing.
 ---@field time? number Pause, showing this past time.
 
 ---@class lob.LauncherOptions
@@ -504,6 +546,7 @@
 ---@field max_height? number The top of that slider.
 ---@field max_speed? number The top of that slider.
 ---@field cliff? boolean Stand it on a cliff rather than a post.
+---@field fixed? boolean Its height is no parameter, and can't be dragged.
 
 ---@class lob.Launcher
 ---@field pos lob.Vec
@@ -512,6 +555,7 @@
 ---@field angle number
 ---@field speed number
 ---@field cliff? boolean
+---@field fixed? boolean
 
 ---@class lob.TargetOptions
 ---@field x? number In metres. Default 15.
@@ -601,6 +645,8 @@
 ---@field x_label? string
 ---@field y_label? string
 ---@field z_label? string
+---@field x_range? number[] The ends of that axis, and of a histogram's bins.
+---@field y_range? number[]
 ---@field file? string A .png or .svg to write as well.
 
 ---@class lob.OptimizeOptions
@@ -652,7 +698,10 @@
 ---@field pointer fun(): lob.Pointer? The latest pointer.
 ---@field down fun(key: string): boolean Whether a key, or "mouse left", is held.
 ---@field show fun(options: lob.ShowOptions) Switches tools on.
----@field ask fun(question: string, choices: string[]): string? Waits for a choice, and gives it.
+---@field lesson fun(title: string) Gives the script a title, and the look of a lesson.
+---@field ask fun(question: string, choices: string[]|lob.NumberQuestion, options?: lob.ChoiceQuestion): any, boolean? Waits for a choice or a number, and gives it and its mark.
+---@field fire fun(label?: string): integer Waits for the Fire button, and gives which try this is.
+---@field result fun(headline: string, explanation?: string) Shows a lesson's result, and marks its question.
 ---@field launcher fun(options?: lob.LauncherOptions): lob.Launcher A launcher to drag.
 ---@field target fun(options?: lob.TargetOptions): lob.Target A target to drag.
 local lob = {}

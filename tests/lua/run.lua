@@ -8,7 +8,7 @@ for name in pairs(tests) do
 end
 table.sort(names)
 
-local failed = 0
+local failed, print = 0, print -- a script that a test plays takes over the global one
 for _, name in ipairs(names) do
   local ok, problem = pcall(tests[name])
   if not ok then

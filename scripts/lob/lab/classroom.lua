@@ -12,7 +12,6 @@ local launcher_schema = {
   { "cliff", "boolean" },
   { "max_height", { "number", min = 1e-9 } },
   { "max_speed", { "number", min = 1e-9 } },
-  { "min_angle", { "number", min = -90, max = 90 } },
   { "fixed", "boolean" },
 }
 
@@ -27,11 +26,7 @@ function classroom.launcher(options)
     fixed = given.fixed,
     height = given.fixed and height
       or params.declare("height", height, { min = 0, max = given.max_height or math.max(15, 2 * height), unit = "m" }),
-    angle = params.declare(
-      "angle",
-      given.angle or 45,
-      { min = given.min_angle or -90, max = 90, step = 1, unit = "°" }
-    ),
+    angle = params.declare("angle", given.angle or 45, { min = -90, max = 90, step = 1, unit = "°" }),
     speed = params.declare("speed", speed, { min = 0, max = given.max_speed or math.max(30, 2 * speed), unit = "m/s" }),
   }
   launcher.pos, launcher.vel = core.vec(0, launcher.height), core.direction(launcher.angle) * launcher.speed

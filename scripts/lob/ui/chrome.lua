@@ -1,7 +1,6 @@
 -- The window's chrome: the bars and panels round the scene, and the cards that appear over it.
 local commands = require "lob.ui.commands"
 local controls = require "lob.ui.controls"
-local graphs = require "lob.view.graphs"
 local transport = require "lob.ui.transport"
 
 --- What surrounds the scene. This one is painted with it; in a browser, page.lua stands in.
@@ -19,8 +18,7 @@ local chrome = {}
 ---@return Box bar, Box? panel
 local function layout(screen, width, height)
   local bar = { x = 0, y = height - transport.height, w = width, h = transport.height }
-  local room = bar.y - graphs.height(screen.view, bar.y) - 24
-  return bar, not screen.hidden and controls.plan(screen.player.session.params, width, room) or nil
+  return bar, not screen.hidden and controls.plan(screen.player.session.params, width, bar.y - 24) or nil
 end
 
 ---@param screen ScriptScreen
@@ -32,6 +30,7 @@ function chrome.plan(screen, width, height)
   return {
     area = { x = 0, y = 0, w = panel and panel.x or width, h = bar.y },
     covered = { bar, panel },
+    panel = panel,
     screen = screen,
   }
 end
@@ -103,8 +102,8 @@ local function paint_help(view, bar)
     { { "Tools", commands.tools } },
     { { "Window", commands.other }, { "Keyboard", focus_help } },
   }
-  local shrink = math.min(1, (bar.w - 24) / 800, (bar.y - 24) / 480)
-  local box = { x = (bar.w - 800 * shrink) / 2, y = (bar.y - 480 * shrink) / 2, w = 800 * shrink, h = 480 * shrink }
+  local shrink = math.min(1, (bar.w - 24) / 800, (bar.y - 24) / 440)
+  local box = { x = (bar.w - 800 * shrink) / 2, y = (bar.y - 440 * shrink) / 2, w = 800 * shrink, h = 440 * shrink }
   view.canvas:panel(box.x, box.y, box.w, box.h, 8, theme.panel, theme.edge)
   for c, column in ipairs(columns) do
     local x, y = box.x + (28 + (c - 1) * 262 - (c == 3 and 22 or 0)) * shrink, box.y + 38 * shrink

@@ -18,6 +18,13 @@ local MARGIN, PAD, BUTTON = 12, 18, 128
 
 local banner = {}
 
+---@param question Question
+---@param value any
+---@return string
+local function quote(question, value)
+  return (question.choices and "“%s”" or "%s"):format(lesson.spell(question, value))
+end
+
 --- Nil if there is nothing to say. The mark waits for the result, or for the script's end.
 ---@param stage Stage
 ---@return Banner?
@@ -35,18 +42,12 @@ function banner.describe(stage)
   if stage.fired and stage.finished then self.button = stage.fired .. " again" end
   local right = question and stage.said and lesson.mark(question, stage.said)
   if question and stage.said then
-    self.note = "You said " .. lesson.spell(question, stage.said):gsub("%.$", "") .. "."
+    self.note = "You said " .. quote(question, stage.said) .. "."
     if right ~= nil and (self.concluded or stage.finished) then
-      self.mark = right and "right" or "wrong"
-      local exact = right and (question.choices or stage.said == question.answer)
-      self.note = self.note
-        .. (
-          exact and " Right!"
-          or (" %s %s."):format(
-            right and "Close enough: it is" or "The answer is",
-            (lesson.spell(question, question.answer):gsub("%.$", ""))
-          )
-        )
+      local answer = quote(question, question.answer)
+      local verdict = answer == quote(question, stage.said) and "Right!"
+        or (right and "Close enough: it is %s." or "The answer is %s."):format(answer)
+      self.note, self.mark = self.note .. " " .. verdict, right and "right" or "wrong"
     end
   end
   return (stage.title or waiting or result or stage.fired or right ~= nil) and self or nil

@@ -7,7 +7,7 @@ local themes = require "lob.ui.theme"
 local vectors = require "lob.view.vectors"
 
 local TITLE, ROW = 30, 24 -- points
-local UNSEEN = 2e-4 -- of the most that there has been: less is the rounding of steps, and is shown as 0
+local UNSEEN = 2e-4 -- of the most that there has been: less is the ripple of steps, and is shown as 0
 
 ---@class Bar
 ---@field name string
@@ -107,7 +107,7 @@ function cards.energy(view)
     bars[6] = { name = name, value = math.abs(reading.received), color = view.theme.series[5] }
   end
   for _, bar in ipairs(bars) do
-    if math.abs(bar.value) < UNSEEN * most.active then bar.value = 0 end
+    if math.abs(bar.value) < UNSEEN * most.active * (bar.bold and 5 or 0.05) then bar.value = 0 end
   end
   return bar_card(view, title, bars, most.high, most.low)
 end
@@ -183,14 +183,14 @@ function cards.forces(view)
     for _, part in ipairs(parts) do
       largest = math.max(largest, part.vector:length())
     end
-    local scale = math.max(math.min(inner.w, inner.h) / 2 - 32, 14) / largest
+    local scale = math.max(math.min(inner.w, inner.h) / 2 - 44, 14) / largest
     vectors.draw(view, x, y, parts, { scale = scale, color = view.theme.force, unit = "N", labels = labels })
     view.canvas:disc(x, y, 6, subject.color or view.theme.accent)
     labels:cover { x = x - 6, y = y - 6, w = 12, h = 12 }
     if reading and not parts[1] then labels:add { lines = { "no forces" }, x = x, y = y, color = view.theme.faint } end
     labels:paint()
   end
-  return { height = 230, least = 140, paint = paint }
+  return { height = 260, least = 170, paint = paint }
 end
 
 return cards

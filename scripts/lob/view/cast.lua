@@ -141,6 +141,11 @@ function cast.paint(view, flight, step)
     local radius = math.max(math.min((high.y - low.y) / 2 * view.camera.scale, 16), view.stage.title and 11 or 0)
     view.labels:cover { x = x - radius, y = y - radius, w = 2 * radius, h = 2 * radius }
   end
+  if view.stage.title and looks.kind == "dynamic" and not looks.radius then
+    local x, y = view.canvas:project(pos)
+    local size = (high - low) * view.camera.scale
+    view.labels:cover { x = x - size.x / 2, y = y - size.y / 2, w = size.x, h = size.y }
+  end
   if not name then return end
   local top = looks.kind == "static" and ((low + high) / 2):with { y = high.y }
     or pos + core.vec(0, (high.y - low.y) / 2)

@@ -2,7 +2,6 @@
 local core = require "lob.core"
 
 local MOST_MARKED, MOST_STRUCK, MOST_TICKS = 24, 12, 400
-local TIMELINE = 20 -- s that the timeline goes back, unless a trail is longer
 
 ---@class Flight
 ---@field body lob.Body
@@ -38,6 +37,7 @@ local TIMELINE = 20 -- s that the timeline goes back, unless a trail is longer
 ---@field name? string
 ---@field image? lob.Image
 ---@field preset? string
+---@field trail number
 ---@field radius? number Of a ball.
 ---@field way? lob.Vec Of a belt, or of passing through a one-way body.
 
@@ -56,7 +56,7 @@ local TIMELINE = 20 -- s that the timeline goes back, unless a trail is longer
 ---@field marked Flight[]
 ---@field strikes Strike[]
 ---@field ticks number[] The times of thrown bodies' hits.
----@field longest_trail number
+---@field timeline number Seconds that it goes back.
 ---@field handles lob.Handle[]
 local Flights = {}
 Flights.__index = Flights
@@ -69,7 +69,7 @@ function Flights.new(world)
     known = setmetatable({}, { __mode = "k" }),
     numbered = setmetatable({}, { __mode = "v" }),
     count = 0,
-    longest_trail = TIMELINE,
+    timeline = 0,
     marked = {},
     strikes = {},
     ticks = {},
@@ -107,6 +107,7 @@ local function looks_of(body, edition)
     name = body.name,
     image = body.image,
     preset = body.preset,
+    trail = body.trail,
     radius = shape == "sphere" and body.radius or nil,
     way = body.one_way or body.surface_vel:length() > 0 and body.surface_vel or nil,
   }
@@ -134,7 +135,7 @@ function Flights:of(body)
     and not body.parent
     and body.trail > 0
     and (body.shape == "sphere" or vel:length() > 0)
-  if flight.thrown then self.longest_trail = math.max(self.longest_trail, body.trail) end
+  if flight.thrown then self.timeline = math.max(self.timeline, body.trail) end
   self.numbered[core.number(body)] = body
   self.known[body], self.count = flight, self.count + 1
   return flight

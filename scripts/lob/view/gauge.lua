@@ -34,12 +34,14 @@ local gauge = { energies = { "kinetic", "potential", "elastic", "lost", "receive
 function gauge.state(view, subject, time)
   local arc = subject.arc
   if arc then return arc.path:at(math.max(0, math.min(time - arc.start, arc.path.duration))) end
-  local pos, vel = view:state(subject.body, time)
-  if pos then return pos, vel end
-  local kept = core.reading(view.stage.world, subject.body, time)
-  if kept and not (subject.body.removed and view.stage.past:figure(subject.body, time) == nil) then
-    return kept.pos, kept.vel
-  end
+  local body, stage =
+    subject.body, --[[@as lob.Body]]
+    view.stage
+  if not stage.past:figure(body, time) then return nil end
+  local pos, vel = view:state(body, time)
+  if pos and (time >= stage:now() or stage.flights:of(body).looks.trail > 0) then return pos, vel end
+  local kept = core.reading(stage.world, body, time) -- in a large world, a body with no trail has no other past
+  if kept then return kept.pos, kept.vel end
 end
 
 --- In the wind's frame, all the energy that gravity and the script's forces do not account for goes to drag.

@@ -3,7 +3,10 @@ local curves = require "lob.view.curves"
 local format = require "lob.ui.format"
 local instruments = require "lob.lab.instruments"
 
-local NARROWEST = 170 -- points: graphs that would be narrower go in two rows
+local MARGIN = 12
+local SHORTEST = 110 -- points, for one graph
+local SHAPE = 1.5 -- the width of one over its height, as near as may be
+local LOW = 380 -- points, for the scene
 local FLAT = 1e-4 -- of its size: a curve that varies by less is not blown up to fill the graph
 
 local graphs = {}
@@ -25,11 +28,24 @@ function graphs.series(view)
   return list
 end
 
---- Of the room that they are given, with their margin.
+--- Takes their room from `area`: the bottom, or the right if that would leave the scene too low. `panel` is the controls'.
 ---@param view View
----@param height number
----@return number
-function graphs.height(view, height) return view:shows "graph" and math.min(210, height * 0.34) + 12 or 0 end
+---@param area Box
+---@param panel? Box
+---@return Box?
+function graphs.plan(view, area, panel)
+  if not view:shows "graph" then return nil end
+  local bottom, width = area.y + area.h - MARGIN, math.max(240, math.min(0.3 * view.width, 400))
+  local top, height = math.max(area.y, panel and panel.y + panel.h or 0) + MARGIN, math.min(210, view.height * 0.3)
+  local count = math.max(#graphs.series(view), 1)
+  if area.h - height < LOW and view.width - width > 1.3 * area.h and (bottom - top) / count >= SHORTEST then
+    area.w = math.min(area.w, view.width - width - MARGIN - area.x)
+    return { x = view.width - width - MARGIN, y = top, w = width, h = math.min(bottom - top, 260 * count) }
+  end
+  area.h = area.h - height - MARGIN
+  local right = top > bottom - height and area.x + area.w or view.width
+  return { x = area.x + MARGIN, y = bottom - height, w = right - area.x - 2 * MARGIN, h = height }
+end
 
 --- The ends of the value axis and its step. It takes in 0, and with nothing to show runs from 0 to 1.
 ---@param low number
@@ -57,15 +73,17 @@ local function paint_legend(view, graph, box, size)
   for _, curve in ipairs(graph) do
     local value = curve.at(view.now)
     local name = (graph[2] or curve.name ~= graph.label) and ui:shorten(curve.name, 12, 90) .. " " or ""
-    local text = name .. (value and format.plain(math.abs(value) < FLAT * size and 0 or value) or "")
-    local width = canvas:measure(name .. "−00.00", 12) + 16
+    local text, start =
+      value and format.plain(math.abs(value) < FLAT * size and 0 or value) or "", canvas:measure(name, 12)
+    local width = start + math.max(canvas:measure("−00.00", 12), canvas:measure(text, 12)) + 16
     if x + width > box.x + box.w then
       x, y = box.x, y + 15
     end
     if y > box.y + box.h / 2 then return y - 15 end
-    if text ~= "" then canvas:disc(x + 4, y - 4, 4, curve.color) end
-    ui:text(text, x + 11, y, 12, theme.text)
-    x = x + math.max(width, canvas:measure(text, 12) + 16)
+    if name .. text ~= "" then canvas:disc(x + 4, y - 4, 4, curve.color) end
+    ui:text(name:sub(1, -2), x + 11, y, 12, theme.text)
+    ui:text(text, x + 11 + start, y, 12, theme.text)
+    x = x + width
   end
   return y
 end
@@ -162,8 +180,12 @@ local function paint_chooser(view, box)
   end
   local columns = math.max(2, math.min(6, math.floor((box.w - 16) / 100)))
   local rows = math.ceil(#instruments.series / columns)
-  local card =
-    { x = box.x + box.w - 100 * columns - 12, y = box.y - 36 * rows - 18, w = 100 * columns + 12, h = 36 * rows + 12 }
+  local card = {
+    x = box.x + box.w - 100 * columns - 12,
+    y = box.y < 36 * rows + 30 and box.y + 42 or box.y - 36 * rows - 18,
+    w = 100 * columns + 12,
+    h = 36 * rows + 12,
+  }
   ui:card(card)
   for i, name in ipairs(instruments.series) do
     local chip =
@@ -177,8 +199,8 @@ end
 function graphs.paint(view, box)
   view.ui:card(box)
   local series, room = graphs.series(view), box.w - (view.screen and 40 or 8)
-  local columns =
-    math.max(1, (room / math.max(#series, 1) < NARROWEST and box.h > 190) and math.ceil(#series / 2) or #series)
+  local rows = math.max(1, math.min(#series, math.floor(math.sqrt(#series * box.h / room * SHAPE) + 0.5)))
+  local columns = math.max(1, math.ceil(#series / rows))
   local width, height = room / columns, box.h / math.max(1, math.ceil(#series / columns))
   for i, each in ipairs(series) do
     local cell = {

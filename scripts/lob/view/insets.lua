@@ -71,41 +71,40 @@ local function plan_row(area, plan)
   end
 end
 
---- Takes the room of the cards and the graphs from `area`, and sets the camera's headroom to clear the printed lines.
---- The graphs run under the cards, unless those need the height.
+--- Takes the cards' room from `area`, and sets the camera's headroom to clear the printed lines. Cards that need the
+--- height push aside any graphs that are under them.
 ---@param view View
 ---@param area Box
----@param graphs number Their height, or 0.
----@return Insets, Box?
+---@param graphs? Box
+---@return Insets
 function insets.plan(view, area, graphs)
   local plan = { lines = {}, cards = {}, boxes = {} }
   for _, name in ipairs { "forces", "energy", "momentum" } do
     plan.cards[#plan.cards + 1] = view:shows(name) and cards[name](view) or nil
   end
-  local narrow, left, needed = plan.cards[1] and area.w < 1.1 * area.h, area.x, MARGIN
+  local needed = MARGIN
   for _, card in ipairs(plan.cards) do
     needed = needed + (card.least + card.height) / 2 + GAP
   end
-  local beside = not narrow and needed > area.h - graphs
-  area.h = area.h - (beside and 0 or graphs)
-  local floor = area.y + area.h - (beside and graphs or 0)
-  if narrow then
-    area.h = area.h - (graphs > 0 and GAP or 0)
+  if plan.cards[1] and area.w < 1.1 * area.h and (area.w < 560 or area.h > 700) then
+    area.h = area.h - (graphs and GAP or 0)
     plan_row(area, plan)
   else
-    plan_columns(area, plan, math.min(CARD_W, math.max(0.28 * area.w, 170)))
+    local extra = graphs and graphs.y >= area.y + area.h - 1 and needed > area.h and graphs.h + MARGIN or 0
+    area.h = area.h + extra
+    plan_columns(area, plan, math.min(CARD_W, math.max(0.24 * view.width, 170)))
+    area.h = area.h - extra
+    if graphs and extra > 0 then
+      graphs.x, graphs.w = area.x + MARGIN, graphs.x + graphs.w - area.x - MARGIN
+    end
   end
-  left, area.h = beside and area.x or left, area.h - (beside and graphs or 0)
-  local box = graphs > 0 and { x = left + MARGIN, y = floor, w = view.width - left - 2 * MARGIN, h = graphs - MARGIN }
-    or nil
-  if box then view.labels:cover(box) end
   plan_log(view, area, plan)
   view.camera.headroom = plan.log and plan.log.h + GAP or 0
   if plan.log then view.labels:cover(plan.log) end
   for _, each in ipairs(plan.boxes) do
     view.labels:cover(each)
   end
-  return plan, box
+  return plan
 end
 
 ---@param view View

@@ -156,7 +156,15 @@ function Labels:paint()
       local near_x, near_y =
         math.max(box.x, math.min(label.x, box.x + box.w)), math.max(box.y, math.min(label.y, box.y + box.h))
       if distance > 10 then canvas:line({ label.x, label.y, near_x, near_y }, theme.axis, 1) end
-      canvas:panel(box.x, box.y, box.w, box.h, 4, themes.fade(self.paper, 0.85), label.lines[2] and theme.edge)
+      canvas:panel(
+        box.x,
+        box.y,
+        box.w,
+        box.h,
+        4,
+        themes.fade(self.paper, 0.85),
+        label.lines[2] and self.paper == theme.sky and theme.edge or nil
+      )
       for i, line in ipairs(label.lines) do
         canvas:text(line, box.x + 5, box.y + (i * LEADING - 2 / SIZE) * size, size, label.color or theme.text)
       end

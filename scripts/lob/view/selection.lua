@@ -91,7 +91,9 @@ function selection.arrange(view)
   local chosen, live = chosen_bodies(view), {}
   for i, body in ipairs(chosen or likeliest(view)) do
     local flight = stage.flights:of(body)
-    subjects[i] = { body = body, name = objects.name(flight), color = cast.color(view, flight) }
+    local color = cast.color(view, flight)
+    subjects[i] =
+      { body = body, name = objects.name(flight), color = color == view.theme.crate and themes.darken(color) or color }
     if not body.removed then live[#live + 1] = body end
   end
   view.measured = chosen ~= nil

@@ -4,6 +4,7 @@ local Past = require "lob.view.past"
 local core = require "lob.core"
 
 local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
+local TIMELINE = 20 -- s of playing that the timeline goes back, unless a trail is longer
 local READINGS = 120 -- of the instruments, in each second of playing
 
 --- A path to measure and to graph.
@@ -106,7 +107,8 @@ end
 function Stage:keep_history(measured)
   local shown = self.shown
   self.measured = self.measured or measured or shown.energy or shown.momentum or shown.forces or shown.graph ~= nil
-  if self.world then core.keep_history(self.world, self.rate / READINGS, self.measured) end
+  self.flights.timeline = math.max(self.flights.timeline, TIMELINE * math.max(self.rate, 1))
+  if self.world then core.keep_history(self.world, self.rate / READINGS, self.flights.timeline, self.measured) end
 end
 
 ---@param world lob.World
@@ -241,7 +243,7 @@ function Stage:now() return self.world and self.world.time or self.clock end
 
 --- How far back the timeline goes.
 ---@return number
-function Stage:start_time() return self.world and math.max(0, self.world.time - self.flights.longest_trail) or 0 end
+function Stage:start_time() return self.world and math.max(0, self.world.time - self.flights.timeline) or 0 end
 
 ---@return number
 function Stage:end_time()

@@ -147,7 +147,7 @@ function traces.paint(view)
     if labelled then label_apex(view, ghost, ghost.label) end
   end
   for _, arc in ipairs(view.stage.remains) do
-    if view.now - arc.start < view.stage.flights.longest_trail + arc.path.duration then
+    if view.now - arc.start < view.stage.flights.timeline + arc.path.duration then
       canvas:path(arc.path, view.now - arc.start, arc.color or theme.accent, 2, nil, cover)
     end
   end

@@ -110,10 +110,12 @@ function vectors.draw(view, x, y, parts, look)
       part.dashed and "dashed" or nil
     )
     if look.labels and (tip:length() > 2 or look.labels ~= view.labels) then
-      local text = look.unit and ("%s %s %s"):format(part.name, format.plain(part.value), look.unit) or part.name
+      local value = look.unit and format.plain(part.value) .. " " .. look.unit
+      local lines = look.labels ~= view.labels and { part.name, value }
+        or { value and part.name .. " " .. value or part.name }
       look.labels:spare_line(from, from + tip)
       look.labels:add {
-        lines = { text },
+        lines = lines,
         x = from.x + tip.x,
         y = from.y + tip.y,
         way = { way.x, way.y },

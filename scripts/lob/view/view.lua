@@ -28,6 +28,7 @@ local MOST_ARCS = 8
 ---@field area Box Left for the scene.
 ---@field covered Box[] Where no label may go.
 ---@field screen? ScriptScreen
+---@field panel? Box The controls.
 ---@field has_banner? boolean The chrome shows a lesson's banner itself.
 
 ---@class View
@@ -252,10 +253,9 @@ function View:paint(stage, width, height, seconds, plan)
   local area = { x = plan.area.x, y = plan.area.y, w = plan.area.w, h = plan.area.h }
   local heading = not (self.bare or plan.has_banner) and banner.plan(self, area)
   if heading then self.labels:cover(heading.box) end
-  local cards, graph_box = nil, nil
-  if not self.bare then
-    cards, graph_box = insets.plan(self, area, graphs.height(self, plan.area.h))
-  end
+  local graph_box = not self.bare and graphs.plan(self, area, plan.panel) or nil
+  local cards = not self.bare and insets.plan(self, area, graph_box)
+  if graph_box then self.labels:cover(graph_box) end
   local chart_box = stage.charts[1] and self:plan_charts(area)
   local rider, beside = self:rider(), self.chosen.frame == "beside" or (self.chosen.frame == nil and stage.shown.beside)
   if area.w > 0 and rider and beside and not self.bare then

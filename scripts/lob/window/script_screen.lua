@@ -168,6 +168,7 @@ function ScriptScreen:answer(text)
     return self:tell "The answer must be a number, such as 2.5"
   end
   self.player:feed("answer", { value = text })
+  self.player:tick(0, 0, FRAME_BUDGET) -- on to the Fire button, for a key that comes before the next frame
   self.paused, self.view.ui.focus = false, nil
 end
 
