@@ -38,7 +38,7 @@ endforeach()
 add_test(NAME layers COMMAND bash ${here}/shell/layers.sh)
 add_test(NAME bench COMMAND lob run --trust bench/run.lua --set tiny=true --set peers=$<TARGET_FILE:bench_peers>
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME window COMMAND xvfb-run -a -s "-screen 0 1920x1080x24" bash ${here}/shell/window.sh $<TARGET_FILE:lob>)
+add_test(NAME window COMMAND xvfb-run -a -s "-screen 0 1920x1080x24 -noreset" bash ${here}/shell/window.sh $<TARGET_FILE:lob>)
 set_tests_properties(window PROPERTIES RUN_SERIAL ON ENVIRONMENT ASAN_OPTIONS=detect_leaks=0) # X and GL drivers leak
 if(NOT LOB_SANITIZE) # stock Lua can't load a sanitized module
   add_test(NAME install COMMAND bash ${here}/shell/install.sh $<TARGET_FILE:lob>)

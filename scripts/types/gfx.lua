@@ -37,6 +37,7 @@
 ---@field show fun(self: Window, canvas: Canvas)
 ---@field title fun(self: Window, title: string)
 ---@field toggle_fullscreen fun(self: Window)
+---@field forget_accent fun(self: Window)
 ---@field event fun(self: Window, seconds: number): table?
 ---@field close fun(self: Window)
 

@@ -11,7 +11,8 @@ function Screen.open(source, settings, width, height)
   local script = Script.new(source:find "%s" and "scene" or source)
   script.source, script.settings = script.source or 'local lob = require "lob" ' .. source, settings or {}
   local self = setmetatable({ width = width or 1280, height = height or 720, script = script }, Screen)
-  local window = { title = function() end, show = function() end, event = function() end }
+  local window =
+    { title = function() end, show = function() end, event = function() end, forget_accent = function() end }
   function window.size() return self.width, self.height, 96 end
   self.app = App.start(window, function(view)
     function view.attend() end
@@ -70,7 +71,7 @@ function Screen:text()
   assert(self.view.canvas:save_svg(1, file))
   local stream = assert(io.open(file))
   for text in stream:read("a"):gmatch "<text[^>]*>(.-)</text>" do
-    texts[#texts + 1] = text:gsub("−", "-") .. "|"
+    texts[#texts + 1] = text:gsub("−", "-"):gsub("\194\160", " ") .. "|"
   end
   stream:close()
   os.remove(file)

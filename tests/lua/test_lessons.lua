@@ -56,7 +56,7 @@ local claims = {
     end
     if 11 - G * arrival ^ 2 / 2 < 0 then contains(said, "ground") end
   end,
-  ["5_terminal_speed"] = function(set, said, answer)
+  ["5_falling_through_air"] = function(set, said, answer)
     local thing = lob.presets[set.object]
     local terminal = math.sqrt(2 * thing.mass * G / (lob.air(set.altitude) * thing.drag * math.pi * thing.radius ^ 2))
     local share = math.exp(-2 * G * set.height / terminal ^ 2)
@@ -243,5 +243,7 @@ tests["the camera lets go of a ghost that would make the throw small"] = functio
   screen:paint():key("space"):play()
   assert(screen.view.ghosts[1] and screen.view.camera.area.w / screen.view.camera.scale < 25)
 end
+
+tests["a lesson still runs by its name in 0.1.0"] = function() assert(Script.new("lessons/5_terminal_speed").source) end
 
 return tests

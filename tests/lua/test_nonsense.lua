@@ -1,6 +1,5 @@
 -- Calls the whole interface at random, from the script and from inside its own callbacks and finalizers.
 local check = require "check"
-local core = require "lob.core"
 local interface = require "interface"
 local lob = require "lob"
 
@@ -142,7 +141,9 @@ end
 return {
   ["the search for NaNs finds one wherever it is, and none where there is none"] = function()
     -- No public call will make such a vector, so it comes from an inner one that trusts its caller.
-    local _, bad = core.forces(lob.world():sphere {}, { 0 / 0, 0 }, { 0, 0 }, { 0, 0 })
+    local ball = lob.world():sphere {}
+    ball.world:run(1)
+    local bad = require("lob.gfx").canvas():state(ball, 0 / 0)
     check.equal(getmetatable(bad), "lob.vector")
     local circle = { lob.vec(1, 2), lob.rot(30), lob.fly { speed = 3, angle = 45 } }
     circle.again = circle

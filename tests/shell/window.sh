@@ -162,12 +162,36 @@ wait "$pid"
 claim "a recorded play replays bit for bit" test "$("$lob" run toss.lua --replay toss.txt)" = "$(grep landed out)"
 
 open play lessons/2_range_and_angle
-eventually shows 640 60 FAFBFD
-xdotool key 2
-eventually said "30° lands"
 eventually is_idle
-drag 175 535 40 470
-claim "dragging the launcher aims it" eventually said "90° lands at 0.00 m"
+xdotool type 60
+xdotool key Return
+claim "a number is typed as an answer" eventually said "You said: 60°"
+eventually is_idle
+claim "nothing is revealed before the throw" test "$(grep -c lands\ at out)" = 0
+xdotool mousemove 950 45 click 1
+claim "the Fire button fires" eventually said "30° lands"
+
+cat >gun.lua <<'END'
+local lob = require "lob"
+lob.camera { center = { 4, 1 }, width = 10.32 } -- the launcher is at 116, 438
+print("angle", lob.launcher({ angle = 0, speed = 15 }).angle)
+END
+open play gun.lua
+eventually is_idle
+drag 231 438 100 300
+claim "dragging the launcher aims it" eventually last_said "angle.90"
+
+# Keys are pressed by their places: 58 is M and 49 the key under Escape.
+for layout in ru gr de fr; do
+  setxkbmap "$layout"
+  open play scene.lua
+  eventually shows 620 338 00FF00
+  xdotool key "$([[ $layout == fr ]] && echo 47 || echo 58)"
+  claim "M is the dark theme under the $layout layout" eventually shows 1090 490 14181E
+  xdotool key 49
+  claim "and the console opens" eventually shows 1200 650 1D232B
+done
+setxkbmap us
 
 open play basketball
 eventually said "in!"
@@ -190,7 +214,7 @@ claim "the mouse aims at the pillar" eventually last_said "pillar"
 
 open
 eventually is_idle
-xdotool key Right Return
+xdotool key Right Right Return
 claim "the gallery opens an example" eventually titled 1_dropped_and_fired
 xdotool key Escape
 claim "Escape goes back" eventually test "$(sleep 0.5 && xdotool getwindowname "$window")" = lob

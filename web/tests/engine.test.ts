@@ -30,8 +30,14 @@ test("every example runs with every tool on, and prints what it does on the desk
     page.printed.length = 0;
     await page.goto(`${site}#example/${path}`);
     await eventually(async () => assert.equal(await page.title(), `${path.replace(/.*\//, "")} - lob`));
-    if (path.startsWith("lessons/")) await page.locator(".question button").first().click();
-    await page.keyboard.type("vancdeugotk]]]");
+    if (path.startsWith("lessons/")) {
+      await page.locator(".question button").first().waitFor();
+      const field = page.locator(".question input");
+      if (await field.count()) await field.fill("1");
+      await page.locator(".question .primary, .question > :nth-child(2)").first().click(); // as a run with no window takes it
+    }
+    if (/^lessons|^free_lab/.test(path)) await page.locator(".fire").click();
+    await page.keyboard.type("vanqcidezugotk]]]");
     const expected = lob("run", path).split("\n").filter(Boolean);
     await eventually(() =>
       assert.deepEqual(

@@ -105,6 +105,26 @@ test("on a phone and a tablet everything to press is 44 pixels or nearly, and fi
   }
 });
 
+test("a lesson asks, fires and only then marks the answer, by touch", async () => {
+  const page = await visit("#example/lessons/7_bounces_and_energy", TABLET);
+  await page.getByRole("textbox", { name: "Your answer" }).fill("1,28");
+  await page.getByRole("button", { name: "OK" }).tap();
+  const drop = page.getByRole("button", { name: "Drop" });
+  await drop.waitFor();
+  assert.doesNotMatch(await page.locator(".banner").innerText(), /Right|rises to/);
+  await drop.tap();
+  await page.getByRole("status").getByText("Right!").waitFor();
+  await page.getByRole("button", { name: "Restart" }).tap();
+  await page.getByRole("textbox", { name: "Your answer" }).waitFor();
+});
+
+test("shortcuts work on a Russian keyboard", async () => {
+  const page = await play(`${LUA}lob.world():sphere {} print "ready"`);
+  await prints(page, /ready/);
+  await page.locator(".scene canvas").dispatchEvent("keydown", { key: "у", code: "KeyE", bubbles: true });
+  await eventually(async () => assert.equal(await page.locator(".tools input:checked").count(), 1));
+});
+
 test("on a touch screen the keys that a script uses are buttons", async () => {
   const page = await play(`${LUA}lob.on("key", function(e) if e.key == "v" then print(lob.down "v") end end)`, PHONE);
   await page.getByRole("button", { name: "v key" }).tap();

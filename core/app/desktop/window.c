@@ -116,6 +116,15 @@ static int window_toggle_fullscreen(lua_State *L)
     return 0;
 }
 
+/// window:forget_accent(): a dead key that was just pressed will not join the next letter.
+static int window_forget_accent(lua_State *L)
+{
+    check_window(L);
+    SDL_StopTextInput();
+    SDL_StartTextInput();
+    return 0;
+}
+
 static void set_text(lua_State *L, const char *key, const char *text)
 {
     lua_pushstring(L, text);
@@ -216,6 +225,7 @@ void open_windows(lua_State *L)
                                        {"show", window_show},
                                        {"title", window_title},
                                        {"toggle_fullscreen", window_toggle_fullscreen},
+                                       {"forget_accent", window_forget_accent},
                                        {"event", window_event},
                                        {"close", window_close},
                                        {NULL, NULL}};

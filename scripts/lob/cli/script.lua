@@ -25,6 +25,8 @@ local tables = require "lob.tables"
 local Script = {}
 Script.__index = Script
 
+local renamed = { ["lessons/5_terminal_speed.lua"] = "lessons/5_falling_through_air.lua" }
+
 --- The flags of every command that runs a script.
 ---@type Flag[]
 Script.flags = {
@@ -67,7 +69,7 @@ function Script.new(file, given)
   if not seed then flags.misuse("--seed must be a whole number, got %s", given.seed) end
   local example = file:gsub("^examples/", ""):gsub("%.lua$", "") .. ".lua"
   local name = file:match("[^/]*$"):gsub("%.lua$", "")
-  local source = not found and system.examples[example] or nil
+  local source = not found and system.examples[renamed[example] or example] or nil
   return setmetatable({
     file = file,
     folder = folder,

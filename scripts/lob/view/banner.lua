@@ -25,6 +25,15 @@ local function quote(question, value)
   return (question.choices and "“%s”" or "%s"):format(lesson.spell(question, value))
 end
 
+local units = { m = true, cm = true, km = true, s = true, g = true, kg = true, J = true, N = true }
+
+--- So that no line breaks between a number and its unit.
+---@param text string
+---@return string
+local function keep_units(text)
+  return (text:gsub("(%d) (%a+)", function(digit, word) return units[word] and digit .. "\194\160" .. word end))
+end
+
 --- Nil if there is nothing to say. The mark waits for the result, or for the script's end.
 ---@param stage Stage
 ---@return Banner?
@@ -34,6 +43,7 @@ function banner.describe(stage)
   if waiting and not waiting.button then
     self.choices, self.numeric, self.unit = waiting.choices, not waiting.choices, waiting.unit
     if result then self.note = result.headline .. " " .. (result.explanation or "") end -- of the question before
+    self.text = keep_units(waiting.text)
     return self
   end
   if result and not waiting then
@@ -49,6 +59,9 @@ function banner.describe(stage)
         or (right and "Close enough: it is %s." or "The answer is %s."):format(answer)
       self.note, self.mark = self.note .. " " .. verdict, right and "right" or "wrong"
     end
+  end
+  for _, key in ipairs { "text", "detail", "note" } do
+    self[key] = self[key] and keep_units(self[key])
   end
   return (stage.title or waiting or result or stage.fired or right ~= nil) and self or nil
 end

@@ -159,7 +159,9 @@ local function paint_chart(canvas, theme, chart, box)
     canvas:line({ x, frame.y, x, frame.y + frame.h + 4 }, value == 0 and theme.axis or theme.grid, 1)
     write(format.exact(value), x, frame.y + frame.h + 19, 0.5)
   end
-  for _, value in ipairs(ticks(ranges.y, 34 / frame.h)) do
+  for _, value in
+    ipairs(ticks(ranges.y, math.max(34 / frame.h, chart[1].kind == "bars" and 1 / (ranges.y.high - ranges.y.low) or 0)))
+  do
     local _, y = place(0, value)
     canvas:line({ frame.x - 4, y, frame.x + frame.w, y }, value == 0 and theme.axis or theme.grid, 1)
     write(format.exact(value), frame.x - 8, y + 4, 1)

@@ -22,6 +22,7 @@ local traces = require "lob.view.traces"
 local vectors = require "lob.view.vectors"
 
 local MOST_ARCS = 8
+local WIDE = 1.45 -- times its height: two things go side by side in a wider area
 
 --- How the window's chrome shares the picture, and what the scene may ask of it.
 ---@class Plan
@@ -163,7 +164,7 @@ end
 function View:plan_charts(area)
   local has_scene, top = self.stage.world or self.stage.handles[1] or self.stage:lasting()[1], self.camera.headroom
   local box = { x = area.x, y = area.y + top, w = area.w, h = area.h - top }
-  if has_scene and area.w < 1.1 * area.h then
+  if has_scene and area.w < WIDE * area.h then
     area.h = area.h / 2
     box.y, box.h = area.y + area.h, area.h
   else
@@ -212,7 +213,7 @@ end
 ---@param seconds number
 ---@param rider lob.Body
 function View:paint_both(area, seconds, rider)
-  local ground, side, covered, wide = self.camera, self.side_camera, self.labels.taken, area.w > 1.1 * area.h
+  local ground, side, covered, wide = self.camera, self.side_camera, self.labels.taken, area.w > WIDE * area.h
   local first = { x = area.x, y = area.y, w = wide and area.w / 2 or area.w, h = wide and area.h or area.h / 2 }
   local second = { x = area.x + area.w - first.w, y = area.y + area.h - first.h, w = first.w, h = first.h }
   side:turn(ground.yaw, ground.pitch)

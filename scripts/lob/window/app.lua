@@ -110,6 +110,7 @@ function App:dispatch(event)
   end
   if event.type == "key" and event.key == "f11" then self.window:toggle_fullscreen() end
   local outcome = event.type == "quit" and "quit" or self.screen:handle(event)
+  if event.untyped then self.window:forget_accent() end
   if outcome == "quit" then
     self.finished = true
   elseif outcome then

@@ -18,6 +18,7 @@ local window = {
   show = function(_, canvas) gfx.show(canvas) end,
   title = nothing,
   toggle_fullscreen = nothing,
+  forget_accent = nothing,
   event = nothing,
   close = nothing,
 }

@@ -58,6 +58,7 @@ function Console:handle(event, player)
     or (not self.open and key and (key ~= "`" or event.own) and event.place == "`")
   then
     self.open, self.muted = not self.open, key and not self.open
+    event.untyped = self.muted
     return true
   end
   if not self.open or not (key or event.text) or event.ctrl then return false end

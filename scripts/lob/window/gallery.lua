@@ -43,6 +43,7 @@ function Gallery.new(view)
   for file, source in pairs(system.examples) do
     local lesson, name = file:match "(%d*)_?([^/]*)%.lua$"
     local title = name:gsub("_", " "):gsub("^%l", string.upper):gsub("^Newtons", "Newton's")
+    title = source:match 'lob%.lesson "(.-)"' or title
     title = lesson == "" and title or ("Lesson %s: %s"):format(lesson, title)
     cards[#cards + 1] = { file = file, title = title, summary = source:match "^%-%- ([^\n]*)" or "" }
   end

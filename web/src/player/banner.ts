@@ -8,7 +8,7 @@ export class Banner {
   private readonly words = h("div.words", { role: "status", id: "question" });
   private readonly answers = h("div.question", { role: "group", "aria-labelledby": "question" });
   private readonly fire = h("button.primary.fire", { type: "button", onclick: () => this.send({ type: "fire" }) });
-  readonly element = h("section.banner", { hidden: true, tabIndex: -1 }, this.words, this.fire, this.answers);
+  readonly element = h("section.banner", { hidden: true, tabIndex: -1 }, this.fire, this.words, this.answers);
 
   constructor(
     private readonly send: (event: Event) => void,
