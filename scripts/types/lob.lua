@@ -501,7 +501,7 @@
 ---@field dt number
 ---@field time number
 
----@alias lob.Series "x"|"y"|"vx"|"vy"|"speed"|"angle"|"ax"|"ay"|"acceleration"|"spin"|"energy"|"momentum"
+---@alias lob.Quantity "x"|"y"|"vx"|"vy"|"speed"|"angle"|"ax"|"ay"|"acceleration"|"spin"|"energy"|"momentum"
 
 ---@class lob.GraphFunction
 ---@field value fun(time: number): number? It is called as the world runs.
@@ -533,7 +533,7 @@
 ---@field grid? boolean On by default.
 ---@field slope? boolean|number Resolves arrows along what a body rests on, or along a slope of so many degrees.
 ---@field measure? lob.Body|lob.Body[]|"all"|false What the instruments follow.
----@field graph? (lob.Series|lob.GraphFunction|fun(time: number): number?)[]
+---@field graph? (lob.Quantity|lob.GraphFunction|fun(time: number): number?)[]
 ---@field frame? lob.Body|false Shows the scene as this body sees it.
 ---@field beside? boolean That view goes beside the ground's.
 ---@field rate? number Seconds of the world in a second of playing.

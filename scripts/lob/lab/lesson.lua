@@ -70,7 +70,7 @@ function lesson.mark(question, given)
   local right = question.answer
   if type(right) ~= "number" then return right and given == right end
   return math.abs(given - right)
-    <= (question.tolerance or 0.02 * math.abs(right)) + 1e-12 * math.max(math.abs(right), 1)
+    <= (question.tolerance or (0.02 * math.abs(right))) + 1e-12 * math.max(math.abs(right), 1)
 end
 
 --- In a window this waits for an answer, and returns it and its mark. Without one it prints the question.

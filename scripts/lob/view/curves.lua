@@ -176,7 +176,7 @@ end
 function curves.graph(view, series)
   if type(series) == "table" then return graph_probe(view, series) end
   if series == "energy" then return graph_energy(view) end
-  local graph = graph_subjects(view, series)
+  local graph = graph_subjects(view, series --[[@as string]])
   if series == "momentum" and view.stage.world and (graph[2] or not view.measured) then
     graph[#graph + 1] = total_curve(view, "total", view.theme.text, readings.momentum[2], {})
   end

@@ -34,9 +34,7 @@ local gauge = { energies = { "kinetic", "potential", "elastic", "lost", "receive
 function gauge.state(view, subject, time)
   local arc = subject.arc
   if arc then return arc.path:at(math.max(0, math.min(time - arc.start, arc.path.duration))) end
-  local body, stage =
-    subject.body, --[[@as lob.Body]]
-    view.stage
+  local body, stage = assert(subject.body), view.stage
   if not stage.past:figure(body, time) then return nil end
   local pos, vel = view:state(body, time)
   if pos and (time >= stage:now() or stage.flights:of(body).looks.trail > 0) then return pos, vel end
@@ -161,10 +159,10 @@ function gauge.total(view, time)
   for _, subject in ipairs(view.subjects) do
     local gone = subject.body.removed and not view.stage.past:figure(subject.body, time)
     local own = gone and read_departed(view, subject.body, time) or core.reading(world, subject.body, time)
-    for _, name in ipairs(own and gauge.energies or {}) do
-      sum[name] = (sum[name] or 0) + own[name]
-    end
     if own then
+      for _, name in ipairs(gauge.energies) do
+        sum[name] = (sum[name] or 0) + own[name]
+      end
       found, sum.mass, sum.pos, sum.vel =
         true, sum.mass + own.mass, sum.pos + own.pos * own.mass, sum.vel + own.vel * own.mass
     end

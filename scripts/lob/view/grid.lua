@@ -15,7 +15,11 @@ function grid.step(view) return format.round_step(56 / view.camera.scale) end
 ---@return number
 function grid.floor(view)
   local ground = view.stage.cast[1]
-  return ground and ground.looks.shape == "ground" and (ground.body.rot * { 0, 1 }).y == 1 and ground.body.pos.y or 0
+  return ground
+      and ground.looks.shape == "ground"
+      and vec(0, 1):dot(ground.body.rot * vec(0, 1)) == 1
+      and ground.body.pos.y
+    or 0
 end
 
 --- Calls `visit` for each line of the side view, with its place on the screen.

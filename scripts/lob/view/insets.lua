@@ -110,10 +110,9 @@ end
 ---@param view View
 ---@param plan Insets
 function insets.paint(view, plan)
-  local log = plan.log
-  if log then view.ui:card(log) end
+  if plan.log then view.ui:card(plan.log) end
   for i, line in ipairs(plan.lines) do
-    view.ui:text(line, log.x + 12, log.y + 3 + i * LINE, 14, view.theme.text)
+    view.ui:text(line, plan.log.x + 12, plan.log.y + 3 + i * LINE, 14, view.theme.text)
   end
   for i, card in ipairs(plan.cards) do
     card.paint(plan.boxes[i])

@@ -1,4 +1,6 @@
 -- How the presets look: each is a few flat shapes in a circle of radius 1, with x ahead and y up.
+local core = require "lob.core"
+
 local objects = {}
 
 --- A disc {x, y, radius}, a convex polygon or a line, in one colour.
@@ -156,7 +158,7 @@ function objects.paint(view, flight)
   local pos, vel, rot = view:state(flight.body)
   if not (look and radius >= 7 and pos and vel and rot) then return false end
   local canvas, camera = view.canvas, view.camera
-  local ahead = look.pointed and vel:length() > 1e-3 and vel or rot * { 1, 0 }
+  local ahead = look.pointed and vel:length() > 1e-3 and vel or rot * core.vec(1, 0)
   local angle = math.atan(ahead:dot(camera.up), ahead:dot(camera.right))
   local cos, sin, x, y = radius * math.cos(angle), radius * math.sin(angle), canvas:project(pos)
   for _, stroke in ipairs(look) do

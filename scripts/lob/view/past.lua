@@ -84,10 +84,9 @@ function Past:keep_frame(time, drawings)
   end
 end
 
----@generic T: { time: number }
----@param list T[]
+---@param list table[] Each with a `time`.
 ---@param time number
----@return T?
+---@return table?
 local function latest_by(list, time)
   for i = #list, 1, -1 do
     if list[i].time <= time then return list[i] end

@@ -92,8 +92,11 @@ function selection.arrange(view)
   for i, body in ipairs(chosen or likeliest(view)) do
     local flight = stage.flights:of(body)
     local color = cast.color(view, flight)
-    subjects[i] =
-      { body = body, name = objects.name(flight), color = color == view.theme.crate and themes.darken(color) or color }
+    subjects[i] = {
+      body = body,
+      name = objects.name(flight),
+      color = color == view.theme.crate and themes.darken(view.theme.crate) or color,
+    }
     if not body.removed then live[#live + 1] = body end
   end
   view.measured = chosen ~= nil

@@ -44,7 +44,7 @@ end
 function vectors.resolve(view, reading, name, vector)
   local whole, parts = { name = name, vector = vector, value = vector:length() }, {}
   local along, across = slope_axes(view, reading)
-  local axes = along and { along, across, along:cross(across) }
+  local axes = along and across and { along, across, along:cross(across) }
     or view:shows "components" and { vec(1, 0), vec(0, 1), vec(0, 0, 1) }
   local words = along and { " along", " across", " sideways" }
     or #name == 1 and { "x", "y", "z" }
@@ -218,11 +218,11 @@ function vectors.paint(view)
     local labels, vel = i <= labelled and view.labels or nil, reading.vel - frame_vel
     local accel = gauge.acceleration(reading) - (rider and gauge.acceleration(rider) or vec())
     for row, each in ipairs {
-      { "velocity", "v", vel, "m/s" },
-      { "acceleration", "a", accel, "m/s²" },
-      { "momentum", "p", vel * reading.mass, "kg·m/s" },
+      { tool = "velocity", name = "v", vector = vel, unit = "m/s" },
+      { tool = "acceleration", name = "a", vector = accel, unit = "m/s²" },
+      { tool = "momentum", name = "p", vector = vel * reading.mass, unit = "kg·m/s" },
     } do
-      local tool, name, vector, unit = table.unpack(each)
+      local tool, name, vector, unit = each.tool, each.name, each.vector, each.unit
       local look = {
         scale = math.min(scales[name], 3 * LONGEST / vector:length()),
         color = theme[tool],
