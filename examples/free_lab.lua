@@ -56,7 +56,12 @@ for _ = 1, 5 do
 end
 local idle = not air and (wind ~= 0 or altitude ~= 0 or drag ~= usual.drag or spin ~= 0)
 lob.result(
-  ("Range %.2f m, in %.2f s. Highest point %.2f m."):format(math.abs(hit.pos.x), hit.time, highest),
+  ("Range %.2f m%s, in %.2f s. Highest point %.2f m."):format(
+    math.abs(hit.pos.x),
+    hit.pos.x < -0.005 and " behind the launcher" or "",
+    hit.time,
+    highest
+  ),
   ("It lands at %.1f m/s.%s"):format(
     hit.vel:length(),
     idle and " The air is off, so wind, altitude, drag and spin do not change the flight." or ""

@@ -150,7 +150,9 @@ static int canvas_trail(lua_State *L)
     BodyRef ref = check_body(L, 2, "draw");
     const Body *body = world_body(&ref.owner->world, ref.index);
     double time = lesser(luaL_checknumber(L, 3), ref.owner->world.model.clock.time);
-    draw_path(&scene, &body->trail.path, time - body->traits.trail, time, (int)clamp(luaL_checknumber(L, 4), 1, 1e6),
+    double seconds = body->traits.trail; // the usual length keeps up with a world that plays fast
+    if (seconds == USUAL_TRAIL) seconds = greater(seconds, ref.owner->world.memory);
+    draw_path(&scene, &body->trail.path, time - seconds, time, (int)clamp(luaL_checknumber(L, 4), 1, 1e6),
               read_pen(L, 5), cover);
     return 0;
 }

@@ -169,6 +169,9 @@ static bool is_synonym(const char *key, const char *ours)
         {"torque", "max_force"},
         {"max_force", "torque"},
         {"loop", "closed"},
+        {"k", "stiffness"},
+        {"m", "mass"},
+        {"mu", "friction"},
     };
     for (int i = 0; i < COUNT_OF(synonyms); i++)
         if (strcmp(key, synonyms[i][0]) == 0 && strcmp(ours, synonyms[i][1]) == 0) return true;
@@ -180,7 +183,7 @@ void fail_unknown(lua_State *L, const char *what, const char *noun, int index, i
     index = lua_absindex(L, index);
     known = lua_absindex(L, known);
     const char *key = lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "", *nearest = NULL;
-    int least = strlen(key) > 4 ? 3 : 2;
+    int least = strlen(key) > 4 ? 3 : strlen(key) > 1 ? 2 : 1;
     char list[800] = "";
     for (int i = 1; lua_rawgeti(L, known, i) == LUA_TSTRING; i++) {
         const char *ours = lua_tostring(L, -1); // the list keeps it alive

@@ -182,6 +182,12 @@ int body_index(lua_State *L)
         lua_pushboolean(L, self->owner->collected || !body_exists(&self->owner->world, self->index, self->generation));
     if (field >= 0) return field == WORLD || field >= SHAPE ? 1 : push_read_only(L, field);
 
+    int derived = find_name(L, 2, (const char *const[]){"speed", "acceleration", NULL});
+    if (derived >= 0)
+        fail(L, shape_names[self->shape], "unknown field %s: %s", describe(L, 2),
+             derived == 0 ? "use vel:length()"
+                          : "add up forces() and divide by mass; accel is only what a script adds");
+
     BodyDef def;
     def.collider.shape.kind = self->shape;
     void *base;

@@ -7,6 +7,7 @@
 #include "model/trail.h"
 
 #define NONE (-1)
+#define USUAL_TRAIL 20 // s
 
 typedef enum Kind { KIND_DYNAMIC, KIND_STATIC, KIND_KINEMATIC } Kind;
 

@@ -20,7 +20,7 @@ BodyDef default_body(ShapeKind kind)
         .traits = {.kind = type->always_static || !type->inertia ? KIND_STATIC : KIND_DYNAMIC,
                    .projectile = projectile,
                    .gravity_scale = 1,
-                   .trail = 20},
+                   .trail = USUAL_TRAIL},
         .state = {.rot = QUAT_IDENTITY},
     };
 }

@@ -9,25 +9,30 @@ local HALF = 0.5 -- m: of the cart's length
 
 local world = lob.world { air = 0 }
 world:ground { pos = { 0, -0.55 }, ignore = "cart" }
+world:ground { pos = { 0, -0.39 }, friction = 0, visible = false } -- bears the cart, as its wheels would
 local cart = world:box {
   name = "cart",
   tag = "cart",
   pos = { 0, -0.24 },
   size = { 2 * HALF, 0.3 },
-  gravity_scale = 0,
+  friction = 0,
   color = "sky",
   trail = 20,
 }
 lob.draw { dots = { { -0.3, -0.19 }, { 0.3, -0.19 } }, radius = 0.12, color = "black", on = cart }
 local ball = world:sphere { preset = "tennis", radius = 0.09, ignore = "cart" }
-lob.camera { include = { { 5, 3 } } }
+lob.camera { include = { { 5, 3 }, { 0, -1.8 } } }
 lob.show { frame = cart, beside = true, measure = ball, velocity = true, components = true, strobe = true, marks = false }
 
 local seconds = 2 * upward / 9.81
 local lead = -accel * seconds ^ 2 / 2
-local motion = accel == 0 and ("at a steady %g m/s"):format(speed)
-  or ("at %g m/s, and gains %g m/s each second"):format(speed, accel)
-lob.ask(("A cart rolls to the right %s. It fires a ball straight up. Where does the ball come down?"):format(motion), {
+local motion = speed == 0 and (accel == 0 and "stands still" or "starts from rest")
+  or ("rolls to the right at %g m/s"):format(speed)
+local change = accel ~= 0
+    and (", accelerating to the %s at %g m/s²"):format(accel > 0 and "right" or "left", math.abs(accel))
+  or speed > 0 and ", steadily"
+  or ""
+lob.ask(("A cart %s%s. It fires a ball straight up. Where does the ball come down?"):format(motion, change), {
   "To the left of the cart",
   "On the cart",
   "To the right of the cart",

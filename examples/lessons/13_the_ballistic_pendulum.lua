@@ -45,9 +45,9 @@ lob.draw {
 }
 lob.result(
   ("The block rises %.1f cm."):format(100 * rise),
-  ("The impact keeps momentum, so both move off at %.2f m/s, and that lifts them v²/2g. It does not keep energy: %.0f of the bullet's %.0f J are lost."):format(
+  ("The impact keeps momentum, so both move off at %.2f m/s, and that lifts them v²/2g. It does not keep kinetic energy: %.1f%% of the bullet's %.0f J becomes heat."):format(
     shared,
-    lost,
+    100 * lost / before,
     before
   )
 )

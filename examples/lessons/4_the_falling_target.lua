@@ -48,8 +48,12 @@ if hit.other == monkey and start.y - fall > 0.4 then
   )
 elseif hit.time < arrival or start.y - fall <= 0.4 then
   lob.result(
-    hit.other == monkey and "It reaches the monkey, but only on the ground." or "Too slow: the ground gets in the way.",
-    "Both fall alike, so a throw straight at the monkey meets it, if it is fast enough to get there before they land."
+    hit.other == monkey and "It reaches the monkey, but only on the ground." or "The ground gets in the way.",
+    "Both fall alike, so a throw straight at the monkey meets it, if it gets there before they land. "
+      .. (
+        start:distance { 0, 0.5 } / speed < math.sqrt(2 * 10.6 / 9.81) and "This speed is enough for that."
+        or "This speed is too slow for that."
+      )
   )
 else
   lob.show { time = arrival }

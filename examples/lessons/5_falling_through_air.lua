@@ -27,14 +27,13 @@ lob.ask(question:format(names[preset] or preset, height), {
 lob.fire "Drop"
 
 world:run(fall.duration - 1e-4)
-lob.show { time = 0.85 * world.time }
 lob.result(
   ("It lands at %.1f m/s, speeding up by %.2f m/s². With no air: %.1f m/s."):format(
     speed,
     math.abs(accel),
     math.sqrt(2 * 9.81 * height)
   ),
-  ("Drag grows with speed, and has reached %.0f%% of the weight. %s"):format(
+  ("Drag grows with speed, and has reached %.1f%% of the weight. %s"):format(
     100 * math.abs(1 - accel / 9.81),
     ({
       "The two nearly balance, so the speed levels off at its terminal speed.",

@@ -8,7 +8,7 @@ local height = lob.param("height", 2, { min = 0.5, max = 10, step = 0.5, unit = 
 local world = lob.world { air = 0 }
 local ball = world:sphere { preset = "basketball", pos = { 0, height }, bounce = bounce, friction = 0 }
 world:ground { pos = { 0, -ball.radius } } -- so that the ball's centre is at 0 when it lands
-lob.camera { include = { { 1.5 * height, 0 } } }
+lob.camera { include = { { -0.3 * height, 0 }, { 0.5 * height, 0 } } }
 lob.show { energy = true, graph = { "y", "energy" }, marks = false }
 
 local question =
@@ -16,14 +16,15 @@ local question =
 lob.ask(question:format(100 * bounce, height), { answer = height * bounce ^ 2, unit = "m" })
 lob.fire "Drop"
 
-ball:launch { 0.6 * math.sqrt(height), 0 } -- a drift, to spread the bounces out
+ball:launch { 0, 0 }
 local fall, heights = ball.mass * 9.81 * height, {}
 world:run_until(ball, "hit")
 for i = 1, 4 do
   local top = height * bounce ^ (2 * i) >= (i == 1 and 1e-4 or 0.02) and world:run_until(ball, "apex")
   if not top then break end
   heights[i] = ("%.3g m"):format(top.pos.y)
-  lob.draw { circle = top.pos, label = heights[i] }
+  lob.draw { line = { top.pos, top.pos + { 0.1 * i * height, 0 } }, style = "dashed", width = 1 }
+  lob.draw { circle = top.pos + { 0.1 * i * height, 0 }, label = heights[i] }
 end
 world:run(0.2)
 if not heights[1] then

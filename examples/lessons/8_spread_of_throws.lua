@@ -8,7 +8,7 @@ local speed_wobble = lob.param("speed_wobble", 0, { min = 0, max = 10, step = 0.
 local count = math.floor(lob.param("throws", 40, { min = 5, max = 500, step = 5 }))
 local RANGE = 20 -- m
 
-lob.target { x = RANGE, width = 2 }
+lob.draw { line = { { RANGE - 1, 0 }, { RANGE + 1, 0 } }, color = "orange", width = 7 }
 lob.draw { circle = { 0, 0 }, label = "you" }
 lob.camera { include = { { 0, 6 } } }
 lob.ask(

@@ -5,6 +5,7 @@ lob.lesson "Off a table, into a cup"
 local speed = lob.param("speed", 1.5, { min = 0.6, max = 3, step = 0.1, unit = "m/s" })
 local height = lob.param("height", 0.8, { min = 0.4, max = 1.5, step = 0.05, unit = "m" })
 local DEEP, HALF, R = 0.1, 0.07, lob.presets.golf.radius -- m: the cup's depth and half its width
+local CLOSE = 0.025 -- m: an answer this near is right
 
 local world = lob.world { air = 0, planar = true }
 world:ground { pos = { 0, -DEEP }, friction = 1, rolling = 0.3 }
@@ -26,7 +27,7 @@ local question =
   "A ball rolls off a table at %g m/s. The cup's rim is %g m lower. How far from the edge should the cup be?"
 local said = lob.ask(
   question:format(speed, height),
-  { answer = math.floor(1000 * speed * seconds + 0.5) / 1000, unit = "m", tolerance = 0.025 }
+  { answer = math.floor(1000 * speed * seconds + 0.5) / 1000, unit = "m", tolerance = CLOSE }
 )
 local cup =
   lob.param("cup", math.max(0.15, math.min(tonumber(said) or 1, 2)), { min = 0.15, max = 2, step = 0.01, unit = "m" })
@@ -37,11 +38,14 @@ lob.fire "Roll"
 
 ball.vel, ball.spin = lob.vec(speed, 0), lob.vec(0, 0, -speed / R)
 world:run(0.8 / speed + seconds + 0.25)
-local off, range = ball.pos.x - cup, speed * seconds
+local caught, range = math.abs(ball.pos.x - cup) < HALF and ball.pos.y < 0, speed * seconds
 lob.draw { line = { { 0, 0 }, { range / 2, 0 }, { range, 0 } }, style = "dashed", label = ("%.3f m"):format(range) }
 lob.result(
-  math.abs(off) < HALF and ball.pos.y < 0 and "In the cup!"
-    or ("Missed: the cup is %.2f m too %s."):format(math.abs(cup - range), cup < range and "near" or "far"),
+  caught
+      and (math.abs(cup - range) <= CLOSE + 1e-3 and "In the cup!" or "In the cup, but %.0f cm off its middle."):format(
+        100 * math.abs(cup - range)
+      )
+    or ("Missed: at %g m, the cup is too %s."):format(cup, cup < range and "near" or "far"),
   ("Falling %g m takes √(2h/g) = %.3f s at any speed. In that time it goes %g × %.3f = %.3f m forward."):format(
     height,
     seconds,

@@ -262,4 +262,13 @@ tests["bad options are refused by name"] = function()
   check.refuses(function() lob.plot { histogram = { 1 }, x_range = { 2, 1 } } end, "x_range must be two numbers")
 end
 
+tests["a function's legend is of the instant shown"] = function()
+  local screen = Screen.open [[
+    local world = lob.world { air = 0 }
+    local ball = world:sphere { pos = { 0, 50 } }
+    lob.show { graph = { { label = "fallen", value = function() return 50 - ball.pos.y end } } }
+    world:run(3)]]
+  check.near(screen:play(1.2345):number "fallen", check.G * 1.2345 ^ 2 / 2, 0.006)
+end
+
 return tests

@@ -205,6 +205,7 @@ tests["a number is marked after the throw, and Restart asks again"] = function()
   for typed, verdict in pairs {
     ["1,28"] = "Right!",
     ["1.3 m"] = "Close enough: it is 1.28 m",
+    ["128 cm"] = "Right!",
     ["1.6"] = "The answer is 1.28 m",
   } do
     local screen = Screen.open "lessons/7_bounces_and_energy"
@@ -215,6 +216,37 @@ tests["a number is marked after the throw, and Restart asks again"] = function()
     screen.screen:set { bounce = 0.5 }
     assert(screen:paint().view.stage.waiting.button and not screen:text():find "You said")
     assert(not screen:key("r").view.stage.waiting.button and not screen.view.ghosts[1])
+  end
+end
+
+tests["a typed number is read whole or refused"] = function()
+  local number_in = require("lob.lab.lesson").number_in
+  for _, case in ipairs {
+    { "4.2x10^7", "m", 4.2e7 },
+    { "4.22×10⁷ m", "m", 4.22e7 },
+    { "−2,5 * 10^-3", "s", -0.0025 },
+    { "1e3km", "m", 1e6 },
+    { "0.202 m", "cm", 20.2 },
+    { "500 g", "kg", 0.5 },
+    { "3 mm", "m", 0.003 },
+    { "9.8 m/s^2", "m/s²", 9.8 },
+    { "2 km/s", "m/s", 2000 },
+    { "45 degrees", "°", 45 },
+    { "7", nil, 7 },
+    { "3 ft", "m" },
+    { "2 s", "m" },
+    { "1/2", "m" },
+    { "2x100", "m" },
+    { "2^3", "m" },
+    { "10²", "m" },
+    { "1 000", "m" },
+    { "36 km/h", "m/s" },
+    { "5 cm²", "m²" },
+    { "5 or 6" },
+  } do
+    local got = number_in(case[1], case[2])
+    assert(not got == not case[3], case[1])
+    if got then check.near(got, case[3], 1e-12 * math.abs(case[3])) end
   end
 end
 

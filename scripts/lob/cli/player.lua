@@ -79,6 +79,7 @@ function Player:make_throttle()
       self.budget, self.pace = self.budget * stage.rate / self.pace, stage.rate
     end
     while time > world.time and (self.budget < 1e-9 * math.min(stage.rate, 1) or system.now() > self.deadline) do
+      if world == stage.world then stage.past:read_functions(stage, world.time, true) end
       coroutine.yield()
     end
     last_world, last_time = world, world.time
@@ -138,7 +139,7 @@ function Player:take_answer(value)
   if question.button then
     self.tries = math.tointeger(value) or 1
   else
-    self.answers[question.text] = question.choices and tostring(value) or lesson.number_in(value)
+    self.answers[question.text] = question.choices and tostring(value) or lesson.number_in(value, question.unit)
   end
   self.stage.waiting = nil
 end

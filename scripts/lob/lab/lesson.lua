@@ -31,7 +31,7 @@ local function read_choices(choices, options)
   if #choices < 2 or #choices > 6 then
     core.fail("ask", ("choices must list from 2 to 6 answers, got %d"):format(#choices))
   end
-  local question, right = core.options("ask", options, choice_schema), nil
+  local question, right = core.options("ask", options or { answer = choices["answer"] }, choice_schema), nil
   question.choices = {}
   for i = 1, #choices do
     question.choices[i] = core.check("ask", ("choices[%d]"):format(i), choices[i], "string")
@@ -45,13 +45,41 @@ local function read_choices(choices, options)
   return question
 end
 
---- The number that was typed, with a point or a comma and perhaps a unit after it.
----@param text any
+local prefixes = { [""] = 1, m = 1e-3, c = 1e-2, k = 1e3, M = 1e6 }
+local plain_digits = { ["−"] = "-", ["⁻"] = "-", ["×"] = "x", ["·"] = "*", ["⁰"] = "0" }
+for digit, raised in ipairs { "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹" } do
+  plain_digits[raised] = tostring(digit)
+end
+
+---@param text string
+---@return string
+local function plainly(text) return (text:gsub(utf8.charpattern, plain_digits):gsub("[%s^]", "")) end
+
+--- How many of one unit make the other, if they differ by no more than a prefix.
+---@param typed string
+---@param asked string
 ---@return number?
-function lesson.number_in(text)
-  local digits, rest = tostring(text):gsub("−", "-"):match "^%s*([-+]?[%d.,]+[eE]?[-+]?%d*)(.*)$"
-  local number = digits and not rest:find "^%s*[-+*/^%d]" and tonumber((digits:gsub(",", ".")))
-  return number and math.abs(number) < 1e15 and number or nil
+local function conversion(typed, asked)
+  if typed == "" or typed == asked or (asked == "°" and typed:find "^deg") then return 1 end
+  for prefix, size in pairs(prefixes) do
+    local base = asked:sub(1, #prefix) == prefix and asked:sub(#prefix + 1) or ""
+    local other = base:find "^[mgsJNW]%f[^%w]" and typed:sub(-#base) == base and prefixes[typed:sub(1, -#base - 1)]
+    if other then return other / size end
+  end
+end
+
+--- The number that was typed, as 4,2e7 or 4.2×10⁷, in the question's unit. Nil if anything else follows it.
+---@param text any
+---@param unit? string
+---@return number?
+function lesson.number_in(text, unit)
+  local digits, rest = tostring(text):gsub("−", "-"):match "^%s*([-+]?[%d.,]+)(.*)$"
+  if not digits then return nil end
+  rest = rest:find "10%d" and "?" or plainly(rest) -- 2x100 is not a power of ten
+  local power, after = rest:gsub("^[xX*]10([-+]?%d)", "e%1"):match "^([eE][-+]?%d+)(.*)$"
+  local number = tonumber(digits:gsub(",", ".") .. (power or ""))
+  local factor = number and conversion(after or rest, plainly(unit or ""))
+  return factor and math.abs(number * factor) < 1e100 and number * factor or nil
 end
 
 --- An answer as it is shown.

@@ -20,7 +20,7 @@ end
 function format.plain(value)
   local size = math.abs(value)
   if size < 5e-7 then return "0" end
-  if size >= 1e7 or size < 1e-3 then return scientific(value) end
+  if size >= 1e6 or size < 1e-3 then return scientific(value) end
   local text = (
     "%."
     .. (size >= 1000 and 0 or size >= 100 and 1 or size >= 0.5 and 2 or size >= 0.05 and 3 or 4)

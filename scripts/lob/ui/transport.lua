@@ -51,7 +51,7 @@ local function paint_timeline(screen, box)
     if tick >= first then canvas:line({ place(tick), y - 7, place(tick), y + 7 }, theme.struck, 2) end
   end
   canvas:disc(place(now), y, hover and 8 or 6.5, theme.accent)
-  view.ui:text(format.clock(now, screen:script_rate()), box.x + box.w + 72, y + 4.5, 13, theme.text, false, 1)
+  view.ui:text(format.clock(now, screen:script_rate()), box.x + box.w + 88, y + 4.5, 13, theme.text, false, 1)
 end
 
 ---@param screen ScriptScreen
@@ -82,7 +82,7 @@ function transport.paint(screen, bar)
     function() screen.rate = screen.rate > 0.25 and 0.25 or screen.rate > 0.1 and 0.1 or 1 end
   )
   local right = bar.w - (screen.back and 196 or 116)
-  paint_timeline(screen, { x = x + 16, y = bar.y + 8, w = math.max(right - x - 104, 10), h = bar.h - 16 })
+  paint_timeline(screen, { x = x + 16, y = bar.y + 8, w = math.max(right - x - 112, 10), h = bar.h - 16 })
   x = right
   if screen.back then button("gallery", 78, "Gallery", function() screen.leaving = true end) end
   button(

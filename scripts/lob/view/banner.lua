@@ -71,6 +71,7 @@ end
 ---@field words Banner
 ---@field box Box
 ---@field zoom number
+---@field button_width number
 ---@field lines { text: string, y: number, size: number, color: integer, bold: boolean? }[]
 ---@field answers Box[]
 
@@ -104,8 +105,10 @@ function banner.plan(view, area)
   if not words then return nil end
   local zoom = math.min(1, math.max(0.7, math.min(area.w / 900, area.h / 600)))
   local box = { x = area.x + MARGIN, y = area.y + MARGIN, w = area.w - 2 * MARGIN, h = 0 }
-  local plan, y = { words = words, box = box, zoom = zoom, lines = {}, answers = {} }, 9 * zoom
-  local room = box.w - 2 * PAD - (words.button and view.screen and (BUTTON + 12) * zoom or 0)
+  local plan, y = { words = words, box = box, zoom = zoom, button_width = 0, lines = {}, answers = {} }, 9 * zoom
+  local wanted = math.max(BUTTON * zoom, view.canvas:measure(words.button or "", 19 * zoom, true) + 28)
+  plan.button_width = math.min(wanted, box.w / 3)
+  local room = box.w - 2 * PAD - (words.button and view.screen and plan.button_width + 12 * zoom or 0)
   local alone = not (words.text or words.note)
   for _, part in ipairs {
     {
@@ -202,7 +205,7 @@ function banner.paint(view, plan)
     )
   end
   if not (words.button and screen) then return end
-  local w, h = BUTTON * plan.zoom, 48 * plan.zoom
+  local w, h = plan.button_width, 48 * plan.zoom
   paint_button(
     view,
     "fire",

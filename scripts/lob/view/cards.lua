@@ -143,9 +143,14 @@ function cards.momentum(view)
     return sizes
   end)
   local main = most.x < 1e-6 * most.y and "y" or "x"
+  local askew = most.x + most.y + most.z > (1 + 10 * UNSEEN) * most[main]
   for i = 2, #list do
     local subject = view.subjects[i - 1]
-    bars[i - 1] = { name = subject.name, value = list[i][main], color = subject.color or theme.momentum }
+    bars[i - 1] = {
+      name = subject.name .. (askew and " along " .. main or ""),
+      value = list[i][main],
+      color = subject.color or theme.momentum,
+    }
   end
   for _, axis in ipairs { "x", "y", "z" } do
     if axis == main or most[axis] > 10 * UNSEEN * most[main] then

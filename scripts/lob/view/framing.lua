@@ -1,5 +1,6 @@
 -- Decides what the camera should show: where things have been and are about to go, and what stands near that.
 local core = require "lob.core"
+local handles = require "lob.view.handles"
 
 local vec = core.vec
 local LOOK_AHEAD, RETHINK, AFTER_INPUT = 30, 0.5, 3 -- s of playing
@@ -41,6 +42,9 @@ local function follow(canvas, stage, world)
     local bodies = core.moving(world)
     for i = 1, math.min(#bodies, 300) do
       if bodies[i].kind == "dynamic" then grow(box, canvas:bounds(bodies[i].path)) end
+      for k = 1, stage.rate > 1 and #bodies <= 16 and 64 or 0 do -- its path may be far shorter than the timeline
+        grow(box, (canvas:state(bodies[i], now + (math.max(box.seen, stage:start_time()) - now) * k / 64)))
+      end
     end
   end
   if run and running and now >= box.due and not stage.finished then
@@ -66,7 +70,7 @@ local function follow(canvas, stage, world)
   return box
 end
 
---- Fixed things count if they are near the action, and a huge one only where it is near.
+--- Fixed things count if they are near the action, or a lesson's.
 ---@param canvas Canvas
 ---@param stage Stage
 ---@param box { low: lob.Vec?, high: lob.Vec? }
@@ -76,7 +80,7 @@ local function add_scenery(canvas, stage, box)
   ---@param low lob.Vec
   ---@param high lob.Vec
   local function add_if_near(into, low, high)
-    if not middle or math.max(low:distance(middle), high:distance(middle)) < 3 * size + 10 then
+    if not middle or stage.title or math.max(low:distance(middle), high:distance(middle)) < 3 * size + 10 then
       grow(into, low, high)
     end
   end
@@ -119,6 +123,17 @@ local function add_ghosts(view, box)
   if fits then grow(box, both.low, both.high) end
 end
 
+--- Room over a launcher for the handle that aims it, whose height is in points.
+---@param view View
+---@param box { low: lob.Vec?, high: lob.Vec? }
+local function add_aim(view, box)
+  for _, handle in ipairs(view.screen and view.stage.handles or {}) do
+    local share = handle.kind == "launcher"
+      and math.min((handles.aim_height(handle) - 35) / math.max(view.camera.area.h - 110, 1), 0.5)
+    if share and share > 0 then grow(box, handle.pos + vec(0, (handle.pos.y - box.low.y) * share / (1 - share))) end
+  end
+end
+
 --- The last value is true if the paths come down to 0, which with no world is then drawn as the ground.
 ---@param view View
 ---@param stage Stage
@@ -153,6 +168,7 @@ function framing.extent(view, stage)
   end
   if stage.world then add_scenery(canvas, stage, box) end
   add_ghosts(view, box)
+  add_aim(view, box)
   return box.low, box.high, grounded
 end
 
@@ -173,6 +189,9 @@ function framing.extend_from(view, frame, box)
     end
   end
   grow(box, vec(0, 0))
+  for _, point in ipairs(stage.camera_options.include or {}) do
+    grow(box, vec(0, point.y))
+  end
   box.seen = now
 end
 

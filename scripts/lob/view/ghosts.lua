@@ -41,7 +41,8 @@ end
 --- Names in each ghost's label the parameters that are not the same in every run.
 ---@param list Ghost[]
 ---@param params Param[]
-function ghosts.label(list, params)
+---@param in_lesson? boolean
+function ghosts.label(list, params, in_lesson)
   local varied = {}
   for _, param in ipairs(params) do
     for _, ghost in ipairs(list) do
@@ -62,7 +63,7 @@ function ghosts.label(list, params)
       local name = (param.unit or type(value) == "string") and "" or param.name:gsub("_", " ") .. " "
       if value ~= nil then words[#words + 1] = name .. format.exact(value, param.unit) end
     end
-    ghost.label = words[1] and table.concat(words, ", ")
+    ghost.label = words[1] and (in_lesson and "earlier: " or "") .. table.concat(words, ", ")
   end
 end
 

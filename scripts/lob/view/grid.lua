@@ -22,16 +22,18 @@ function grid.floor(view)
     or 0
 end
 
---- Calls `visit` for each line of the side view, with its place on the screen.
+--- Calls `visit` for each line of the side view, with its place on the screen. They count from the body that is ridden.
 ---@param view View
 ---@param visit fun(upright: boolean, at: number, metres: number)
 local function each_line(view, visit)
   local step, low, high = grid.step(view), view.camera:ray(0, view.height), view.camera:ray(view.width, 0)
+  local origin = view.frame and view:state(view.frame) or vec()
+  low, high = low - origin, high - origin
   for _, axis in ipairs { "x", "y" } do
     local first = math.ceil(low[axis] / step)
     for i = 0, math.min(200, math.floor(high[axis] / step) - first) do
       local metres = (first + i) * step
-      local x, y = view.canvas:project(vec(metres, metres))
+      local x, y = view.canvas:project(vec(metres, metres) + origin)
       visit(axis == "x", axis == "x" and x or y, metres)
     end
   end

@@ -35,6 +35,19 @@ end
 ---@return number
 local function stepped(name, steps) return param_named(name).value + steps * controls.step(param_named(name)) end
 
+--- The length of its arrow in points, and the speed that would make that longest.
+---@param launcher lob.Launcher
+---@return number, number
+local function arrow_of(launcher)
+  local top_speed = param_named("speed").max or math.max(launcher.speed, 1)
+  return BARREL + 8 + REACH * launcher.speed / top_speed, top_speed
+end
+
+--- Points from a launcher up to the handle that aims it.
+---@param launcher lob.Launcher
+---@return number
+function handles.aim_height(launcher) return (arrow_of(launcher) + 8) * core.direction(launcher.angle).y end
+
 ---@param view View
 ---@param launcher lob.Launcher
 local function paint_launcher(view, launcher)
@@ -43,8 +56,7 @@ local function paint_launcher(view, launcher)
   local foot_x, foot_y = canvas:project(core.vec(0, grid.floor(view)))
   local way = core.direction(launcher.angle)
   local dx, dy = way:dot(camera.right), -way:dot(camera.up)
-  local top_speed = param_named("speed").max or math.max(launcher.speed, 1)
-  local length = BARREL + 8 + REACH * launcher.speed / top_speed
+  local length, top_speed = arrow_of(launcher)
   if launcher.cliff then
     canvas:polygon({ -4, y, x + 8, y, foot_x + 8, foot_y + 2, -4, foot_y + 2 }, theme.earth)
     canvas:line({ -4, y, x + 8, y, foot_x + 8, foot_y }, theme.outline, 1)

@@ -11,6 +11,7 @@ local SIZE, LESSON_SIZE, LEADING = 13, 15, 17 / 13
 ---@field size? number Of its type.
 ---@field rank? integer Lower goes first; 5 by default.
 ---@field way? [number, number] Which way from its point it would like to be; up by default.
+---@field of_arrow? boolean It keeps ahead of its point while it can, so as not to seem another arrow's.
 ---@field order? integer
 
 ---@class Labels
@@ -126,7 +127,7 @@ end
 function Labels:find_room(label, w, h)
   local wish = label.way and math.atan(label.way[2], label.way[1]) or -math.pi / 2
   for try, distance in ipairs { 10, 28, 10, 28, 54 } do
-    for _, turn in ipairs { 0, 1, -1, 2, -2, 3, -3, 4 } do
+    for _, turn in ipairs(label.of_arrow and try < 5 and { 0, 1, -1 } or { 0, 1, -1, 2, -2, 3, -3, 4 }) do
       local dx, dy = math.cos(wish + turn * math.pi / 4), math.sin(wish + turn * math.pi / 4)
       local reach = math.max(math.abs(dx), math.abs(dy))
       local box = {
@@ -155,7 +156,14 @@ function Labels:paint()
       table.insert(self.placed, box)
       local near_x, near_y =
         math.max(box.x, math.min(label.x, box.x + box.w)), math.max(box.y, math.min(label.y, box.y + box.h))
-      if distance > 10 then canvas:line({ label.x, label.y, near_x, near_y }, theme.axis, 1) end
+      if distance > 10 then
+        canvas:line(
+          { label.x, label.y, near_x, near_y },
+          label.color and themes.fade(label.color, 0.6) or theme.axis,
+          1,
+          "dotted"
+        )
+      end
       canvas:panel(
         box.x,
         box.y,

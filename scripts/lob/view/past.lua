@@ -125,14 +125,19 @@ end
 --- Reads the script's graphed functions if they are due. Gives how far the world may run before they next are.
 ---@param stage Stage
 ---@param time number Where it is running to.
+---@param pausing? boolean A picture of this instant follows, so they are read out of turn.
 ---@return number
-function Past:read_functions(stage, time)
+function Past:read_functions(stage, time, pausing)
   local world, probes = stage.world, {}
   for _, probe in ipairs(stage.shown.graph or {}) do
     probes[#probes + 1] = type(probe) == "table" and probe or nil
   end
   if not (world and probes[1]) or runner.schedule(world).calling then return time end
   local now, interval = world.time, stage.rate / READINGS
+  for _, probe in ipairs(pausing and probes or {}) do
+    if (probe.times[#probe.times] or now) < now then runner.call(world, add_value, probe, now) end
+  end
+  if pausing then return time end
   if not (self.run and self.run[2] == time) then self.run = { now, time } end
   self.due = self.due or now + interval / 100 -- a joint has no force until its first step
   if now >= self.due or (now == time and probes[1].times[1]) then

@@ -121,6 +121,7 @@ function vectors.draw(view, x, y, parts, look)
         way = { way.x, way.y },
         color = look.color,
         rank = 1,
+        of_arrow = true,
       }
     end
   end

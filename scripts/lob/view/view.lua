@@ -249,7 +249,7 @@ function View:paint(stage, width, height, seconds, plan)
   self.arcs = stage:arcs(MOST_ARCS)
   self.vacuum = self:shows "vacuum" and traces.vacuum_arcs(self) or nil
   selection.arrange(self)
-  ghosts.label(self.ghosts, session.current.params)
+  ghosts.label(self.ghosts, session.current.params, stage.title ~= nil)
 
   local area = { x = plan.area.x, y = plan.area.y, w = plan.area.w, h = plan.area.h }
   local heading = not (self.bare or plan.has_banner) and banner.plan(self, area)

@@ -164,8 +164,10 @@ end
 function ScriptScreen:answer(text)
   local question = self.player.stage.waiting
   if not question or question.button or self.replaying then return end
-  if not question.choices and not lesson.number_in(text) then
-    return self:tell "The answer must be a number, such as 2.5"
+  if not question.choices and not lesson.number_in(text, question.unit) then
+    return self:tell(
+      ("The answer must be a number%s, such as 2.5 or 4.2e7"):format(question.unit and " of " .. question.unit or "")
+    )
   end
   self.player:feed("answer", { value = text })
   self.player:tick(0, 0, FRAME_BUDGET) -- on to the Fire button, for a key that comes before the next frame
