@@ -32,7 +32,7 @@ add_executable(peer engines/peer.cpp)
 target_link_libraries(peer PRIVATE PkgConfig::BULLET ${BOX2D_LIBRARY} ${CHIPMUNK_LIBRARY})
 
 add_test(NAME engines COMMAND bash ${here}/engines/engines.sh $<TARGET_FILE:lob> $<TARGET_FILE:peer>)
-foreach(name IN ITEMS commands games guard manual)
+foreach(name IN ITEMS commands games guard images manual)
   add_test(NAME ${name} COMMAND bash ${here}/shell/${name}.sh $<TARGET_FILE:lob>)
 endforeach()
 add_test(NAME layers COMMAND bash ${here}/shell/layers.sh)

@@ -35,8 +35,12 @@ static double improve(const Flight *flight, const Aim *aim, double tolerance, Sh
     double nudge = 1e-7 * aim->value;
     Batch batch;
     batch_begin(&batch, tolerance, false);
-    for (int i = 0; i < 4; i++)
-        batch_add(&batch, &flight->forces, vmadd(shot->vel, vec(i == 1, i == 2, i == 3), nudge), -INFINITY, shot->time);
+    ForceModel forces = flight->forces;
+    for (int i = 0; i < 4; i++) {
+        Vec3 vel = vmadd(shot->vel, vec(i == 1, i == 2, i == 3), nudge);
+        spin_for_launch(flight, vel, &forces);
+        batch_add(&batch, &forces, vel, -INFINITY, shot->time);
+    }
     batch_fly(&batch, widest());
     Vec3 end = batch_vector(batch.pos, 0), miss = vsub(end, vsub(aim->target.pos, flight->from)), step, trend;
     Mat3 response = {vsub(batch_vector(batch.pos, 1), end), vsub(batch_vector(batch.pos, 2), end),
@@ -57,9 +61,9 @@ static double improve(const Flight *flight, const Aim *aim, double tolerance, Sh
 bool aim_directly(const Flight *flight, const Aim *aim, Shot *shot)
 {
     const ForceModel *forces = &flight->forces;
-    if (aim->pick != PICK_SPEED || forces->extra || force_model_is_vacuum(forces) || !vzero(aim->target.vel) ||
-        !vzero(aim->target.accel) || vlength(forces->wind) > aim->value / 2 ||
-        (aim->latest && !vzero(forces->magnus)) || !guess(flight, aim, shot))
+    if (aim->pick != PICK_SPEED || force_model_is_sampled(forces) || forces->curves.crisis > 0 ||
+        force_model_is_vacuum(forces) || !vzero(aim->target.vel) || !vzero(aim->target.accel) ||
+        vlength(forces->wind) > aim->value / 2 || (aim->latest && !vzero(forces->magnus)) || !guess(flight, aim, shot))
         return false;
     // Each try squares the error, so each is flown just finely enough for the error that it will leave.
     double error = 0.3, size = aim->value * shot->time;
@@ -67,7 +71,7 @@ bool aim_directly(const Flight *flight, const Aim *aim, Shot *shot)
         double tolerance = error < 3e-3 ? 1e-10 : lesser(1e-2, 100 * square(square(error)));
         bool clear, last = error < 3e-3;
         error = improve(flight, aim, tolerance, shot, &clear) / size;
-        if (last && error < 3e-6) return clear && vlength(forces->magnus) * shot->time < MOST_TURN;
+        if (last && error < 3e-6) return clear && force_model_turning(forces, aim->value) * shot->time < MOST_TURN;
     }
     return false;
 }

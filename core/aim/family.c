@@ -10,9 +10,9 @@ Family family_make(const Flight *flight, const Target *target)
     return (Family){.flight = *flight,
                     .target = *target,
                     .speed = speed > 0 ? speed / 4 : 1,
-                    .budget = flight->forces.extra      ? 120000
-                              : flight->stepping.dt > 0 ? 40000000
-                                                        : 3000000};
+                    .budget = force_model_is_sampled(&flight->forces) ? 120000
+                              : flight->stepping.dt > 0               ? 40000000
+                                                                      : 3000000};
 }
 
 Vec3 target_at(const Target *target, double time)

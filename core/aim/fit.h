@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#define FIT_MAX_UNKNOWNS 8
+#define FIT_MAX_UNKNOWNS 12
 
 typedef struct Fit {
     int unknowns, measurements;

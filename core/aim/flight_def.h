@@ -11,15 +11,17 @@ typedef bool (*ForceFunction)(void *context, double time, Vec3 pos, Vec3 vel, Ve
 typedef struct FlightDef {
     Vec3 from; ///< m
     Vec3 spin; ///< rad/s
+    Spinning spinning;
     Medium medium;
     Projectile projectile;
     int engine;          ///< An Engine to step as, or NO_ENGINE for true flight.
     double dt;           ///< s: the engine's step
     ForceFunction force; ///< May be NULL.
+    CoefficientFunction coefficient;
     void *context;
 } FlightDef;
 
 FlightDef default_flight_def(void);
 
-/// With a force function the flight points at `def`, which must outlive it.
+/// With any function the flight points at `def`, which must outlive it.
 Flight flight_make(const FlightDef *def);

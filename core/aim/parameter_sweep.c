@@ -26,6 +26,11 @@ typedef struct Worker {
     Path path;
 } Worker;
 
+static bool asks_script(const FlightDef *def)
+{
+    return def->force || has_coefficient_function(def->projectile.curves);
+}
+
 static void set_up(Worker *worker, int64_t row)
 {
     const ParameterSweep *sweep = worker->progress->sweep;
@@ -36,9 +41,10 @@ static void set_up(Worker *worker, int64_t row)
     if (worker->progress->flight_varies) worker->flight = flight_make(&worker->current.def);
 }
 
-static void record(const Worker *worker, int64_t row, Vec3 last, double duration, double height)
+static void record(const Worker *worker, int64_t row, Vec3 last, Vec3 vel, double duration, double height)
 {
-    const double values[SWEEP_RESULTS] = {vground(vsub(last, worker->flight.from)), duration, height, last.x, last.z};
+    const double values[SWEEP_RESULTS] = {
+        vground(vsub(last, worker->flight.from)), duration, height, last.x, last.z, vlength(vel), -vangle(vel)};
     for (int i = 0; i < SWEEP_RESULTS; i++) worker->progress->sweep->results[i][row] = values[i];
 }
 
@@ -47,10 +53,11 @@ static void fly_alone(Worker *worker, int64_t row)
     set_up(worker, row);
     Path *path = &worker->path;
     Status status = fly_launch(&worker->flight, &worker->current.launch, path);
+    Vec3 vel = vec(NAN, NAN, NAN), last = status == STATUS_OK ? path_at(path, path->end, &vel) : vel;
     if (status == STATUS_OK)
-        record(worker, row, path_at(path, path->end, NULL), path->end, path_at(path, path_apex_time(path), NULL).y);
+        record(worker, row, last, vel, path->end, path_at(path, path_apex_time(path), NULL).y);
     else
-        record(worker, row, vec(NAN, NAN, NAN), NAN, NAN);
+        record(worker, row, last, vel, NAN, NAN);
     if (status != STATUS_OK && status != STATUS_NO_ANSWER) worker->progress->status = status;
 }
 
@@ -60,22 +67,26 @@ static void fly_together(Worker *worker, int64_t first, int count)
     const Launch *launch = &worker->current.launch;
     Batch batch;
     batch_begin(&batch, TOLERANCE, true);
-    Vec3 way = VEC_ZERO;
+    Vec3 way = VEC_ZERO, origins[BATCH_SIZE];
     double angle = NAN, yaw = NAN;
     for (int i = 0; i < count; i++) {
         set_up(worker, first + i);
         if (launch->angle != angle || launch->yaw != yaw) way = direction(angle = launch->angle, yaw = launch->yaw);
+        origins[i] = flight->from;
         bool lands = isnan(launch->duration);
-        batch_add(&batch, &flight->forces, isnan(launch->speed) ? launch->vel : vscale(way, launch->speed),
-                  lands ? launch->floor - flight->from.y : -INFINITY, lands ? INFINITY : launch->duration);
+        Vec3 vel = isnan(launch->speed) ? launch->vel : vscale(way, launch->speed);
+        spin_for_launch(flight, vel, &worker->flight.forces);
+        batch_add(&batch, &flight->forces, vel, lands ? launch->floor - flight->from.y : -INFINITY,
+                  lands ? INFINITY : launch->duration);
     }
     batch_fly(&batch, widest());
     for (int i = 0; i < count && worker->progress->status == STATUS_OK; i++) {
+        worker->flight.from = origins[i];
         if (isnan(batch.duration[i]))
             fly_alone(worker, first + i);
         else
-            record(worker, first + i, vadd(flight->from, batch_vector(batch.pos, i)), batch.duration[i],
-                   flight->from.y + batch.rise[i]);
+            record(worker, first + i, vadd(origins[i], batch_vector(batch.pos, i)), batch_vector(batch.vel, i),
+                   batch.duration[i], origins[i].y + batch.rise[i]);
     }
 }
 
@@ -87,7 +98,7 @@ static void fly_rows(void *context, int64_t first, int64_t end)
     worker.flight = flight_make(&worker.current.def);
     first += progress->first;
     end += progress->first;
-    bool alone = worker.current.def.force || worker.current.def.engine != NO_ENGINE;
+    bool alone = asks_script(&worker.current.def) || worker.current.def.engine != NO_ENGINE;
     for (int64_t row = first; row < end && progress->status == STATUS_OK; row += alone ? 1 : BATCH_SIZE) {
         if (alone)
             fly_alone(&worker, row);
@@ -115,7 +126,7 @@ Status parameter_sweep_run(const ParameterSweep *sweep, int threads, bool (*proc
     for (int i = 0; i < sweep->varied_count; i++)
         progress.flight_varies |= sweep->varied[i].offset < (ptrdiff_t)offsetof(Throw, launch);
     if (threads == 0) threads = core_count();
-    if (sweep->base.def.force) threads = 1;
+    if (asks_script(&sweep->base.def)) threads = 1;
     while (progress.first < sweep->rows && progress.status == STATUS_OK) {
         int64_t left = sweep->rows - progress.first, count = left < SLAB * threads ? left : SLAB * threads;
         run_in_parallel(count, BLOCK, threads, fly_rows, &progress);

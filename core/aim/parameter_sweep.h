@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#define SWEEP_MOST_VARIED 16
+#define SWEEP_MOST_VARIED 40
 #define SWEEP_MOST_ROWS 50000000
 
 typedef struct Throw {
@@ -22,7 +22,16 @@ typedef struct Varied {
     double *column;   ///< Receives the spread's value in each row.
 } Varied;
 
-enum { SWEEP_RANGE, SWEEP_DURATION, SWEEP_HEIGHT, SWEEP_X, SWEEP_Z, SWEEP_RESULTS };
+enum {
+    SWEEP_RANGE,
+    SWEEP_DURATION,
+    SWEEP_HEIGHT,
+    SWEEP_X,
+    SWEEP_Z,
+    SWEEP_LANDING_SPEED,
+    SWEEP_LANDING_ANGLE,
+    SWEEP_RESULTS
+};
 
 /// The caller owns the columns, each of which has `rows` values.
 typedef struct ParameterSweep {
@@ -37,6 +46,6 @@ typedef struct ParameterSweep {
 /// than SWEEP_MOST_ROWS.
 double parameter_sweep_lay_out(ParameterSweep *sweep, double repeats);
 
-/// Fills the columns, on that many threads or with 0 on every core; on the caller's alone if there is a force function.
-/// Calls `proceed` now and then from the caller's thread, and gives STATUS_CALLBACK_FAILED if that returns false.
+/// Fills the columns, on that many threads or with 0 on every core; on the caller's alone if there is a function to
+/// ask. Calls `proceed` now and then from the caller's thread, and gives STATUS_CALLBACK_FAILED if that returns false.
 Status parameter_sweep_run(const ParameterSweep *sweep, int threads, bool (*proceed)(void *context), void *context);

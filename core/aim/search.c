@@ -194,16 +194,17 @@ static bool stride(Search *search, const Member *from, int way, Member *next)
 }
 
 /// Seconds in which Magnus lift alone would turn the flight through a whole circle.
-static double loop_time(const Flight *flight)
+static double loop_time(const Family *family)
 {
-    return 2 * PI / vlength(flight->forces.magnus);
+    return 2 * PI / force_model_turning(&family->flight.forces, 4 * family->speed);
 }
 
-static double longest_flight(const Flight *flight)
+static double longest_flight(const Family *family)
 {
+    const Flight *flight = &family->flight;
     if (flight->stepping.dt > 0) return 2e4 * flight->stepping.dt;
-    return lesser(flight->forces.extra && !flight->forces.longest ? 600 : LONGEST_FLIGHT,
-                  greater(MOST_LOOPS * loop_time(flight), 60));
+    return lesser(force_model_is_sampled(&flight->forces) && !flight->forces.longest ? 600 : LONGEST_FLIGHT,
+                  greater(MOST_LOOPS * loop_time(family), 60));
 }
 
 static bool far_enough(const Search *search, const Member *member, int way)
@@ -211,7 +212,7 @@ static bool far_enough(const Search *search, const Member *member, int way)
     const Findings *findings = &search->findings;
     const Flight *flight = &search->family->flight;
     Pick pick = search->aim->pick;
-    if (way > 0 ? member->time > longest_flight(flight) : member->time < SHORTEST_FLIGHT) return true;
+    if (way > 0 ? member->time > longest_flight(search->family) : member->time < SHORTEST_FLIGHT) return true;
     if (pick == PICK_TIME) return way * (member->time - search->aim->value) > 0;
     if (findings->found && !search->any_will_do && search->aim->latest == (way < 0) &&
         way * (member->time - findings->best.time) >= 0)
@@ -219,8 +220,8 @@ static bool far_enough(const Search *search, const Member *member, int way)
 
     double speed = vlength(member->vel), usual = vlength(findings->slowest.vel) + search->family->speed;
     if (pick == PICK_SPEED || pick == PICK_LEAST_SPEED) {
-        bool steady =
-            vzero(search->family->target.vel) && vzero(search->family->target.accel) && vzero(flight->forces.magnus);
+        bool steady = vzero(search->family->target.vel) && vzero(search->family->target.accel) &&
+                      isinf(loop_time(search->family));
         return speed > (steady ? 1.5 : 5) * greater(usual, search->aim->value);
     }
     return speed > (force_model_is_vacuum(&flight->forces) ? 1e6 : 2e3) * usual;
@@ -248,7 +249,7 @@ static void walk(Search *search, const Member *seed, int way, Member *behind)
         at = next;
     }
     *(way < 0 ? &search->walked[search->stretches].first : &search->walked[search->stretches].last) = at.time;
-    if (way > 0 && at.time > longest_flight(&search->family->flight) &&
+    if (way > 0 && at.time > longest_flight(search->family) &&
         vlength(at.vel) <= vlength(search->findings.slowest.vel) * (1 + 1e-9))
         search->findings.ever_slower = true;
 }
@@ -301,7 +302,7 @@ Findings search_family(Family *family, const Aim *aim)
 
     // Strong lift breaks it too, at each time at which every throw has come full circle.
     bool wants_all = aim->latest || aim->pick == PICK_LEAST_SPEED;
-    double period = loop_time(&family->flight);
+    double period = loop_time(family);
     for (int loops = 0; loops < MOST_LOOPS && period < 30 && aim->pick != PICK_TIME; loops++) {
         if (!wants_all && findings->found && findings->best.time < loops * period) break;
 

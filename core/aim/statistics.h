@@ -11,3 +11,7 @@ typedef struct Summary {
 } Summary;
 
 Summary summarise(const double *values, int64_t count);
+
+/// The value `share` of the way from the least to the greatest, between the two nearest. NaNs are left out, and the
+/// rest reordered. NaN if there are none.
+double quantile(double *values, int64_t count, double share);

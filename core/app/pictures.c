@@ -2,6 +2,7 @@
 #include "app/gfx.h"
 
 #include "bind/path.h"
+#include "draw/image_file.h"
 #include "draw/svg.h"
 #include "platform/atomic_file.h"
 
@@ -61,7 +62,8 @@ static int image_heights(lua_State *L)
     for (int y = 1; y <= image->height; y++) {
         lua_createtable(L, image->width, 0);
         for (int x = 1; x <= image->width; x++, pixel += 4) {
-            lua_pushnumber(L, (pixel[0] + pixel[1] + pixel[2]) / (3 * 255.0));
+            lua_pushnumber(L, image->levels ? image->levels[(pixel - image->pixels) / 4] / (3.0 * image->white)
+                                            : (pixel[0] + pixel[1] + pixel[2]) / (3 * 255.0));
             lua_rawseti(L, -2, x);
         }
         lua_rawseti(L, -2, y);

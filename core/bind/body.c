@@ -57,8 +57,10 @@ static int method_launch(lua_State *L)
     check_kind(L, ref, "launch", true);
     if (lua_isnil(L, 2) && lua_type(L, 3) == LUA_TSTRING) fail(L, "launch", "there is no shot: %s", lua_tostring(L, 3));
     bool is_shot = lua_istable(L, 2) && option_fetch(L, 2, "vel") != LUA_TNIL;
-    body_launch(&ref.owner->world, ref.index,
-                check_vector(L, is_shot ? lua_gettop(L) : 2, "launch", "the shot or vel"));
+    Vec3 vel = check_vector(L, is_shot ? lua_gettop(L) : 2, "launch", "the shot or vel"), spin;
+    bool spins = is_shot && option_fetch(L, 2, "spin") == LUA_TUSERDATA && to_vector(L, -1, &spin) && vfinite(spin) &&
+                 vmost(vabs(spin)) <= LARGEST;
+    body_launch(&ref.owner->world, ref.index, vel, spins ? &spin : NULL);
     return 0;
 }
 

@@ -37,7 +37,7 @@ int push_bodies_of(lua_State *L, int index);
 
 extern const Option material_options[]; ///< Fill a Material.
 
-#define BODY_GROUPS 5 // with the one that ends them
+#define BODY_GROUPS 6 // with the one that ends them
 
 /// The options of a body of this shape, filling `def`.
 void body_option_groups(BodyDef *def, OptionGroup groups[BODY_GROUPS]);

@@ -3,6 +3,7 @@
 #include "aim/statistics.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define COLUMN "lob.column"
 
@@ -68,6 +69,24 @@ static int column_sd(lua_State *L)
     return push_value(L, check_summary(L, "sd").sd);
 }
 
+static int push_quantile(lua_State *L, const Column *self, double share)
+{
+    double *copy = push_column(L, self->count);
+    memcpy(copy, self->values, (size_t)self->count * sizeof *copy);
+    return push_value(L, quantile(copy, self->count, share));
+}
+
+static int column_median(lua_State *L)
+{
+    return push_quantile(L, check_self(L, 1, COLUMN, "median"), 0.5);
+}
+
+static int column_percentile(lua_State *L)
+{
+    const Column *self = check_self(L, 1, COLUMN, "percentile");
+    return push_quantile(L, self, check_number(L, 2, "percentile", "percent", 0, 100) / 100);
+}
+
 static int column_tostring(lua_State *L)
 {
     const Column *self = check_self(L, 1, COLUMN, "tostring");
@@ -101,7 +120,9 @@ void open_columns(lua_State *L)
                                            {"__tostring", column_tostring},
                                            {NULL, NULL}};
     static const luaL_Reg methods[] = {
-        {"min", column_min}, {"max", column_max}, {"mean", column_mean}, {"sd", column_sd}, {NULL, NULL}};
+        {"min", column_min}, {"max", column_max},       {"mean", column_mean},
+        {"sd", column_sd},   {"median", column_median}, {"percentile", column_percentile},
+        {NULL, NULL}};
     define_type(L, COLUMN, metamethods, methods);
     luaL_setfuncs(L, (const luaL_Reg[]){{"column", core_column}, {NULL, NULL}}, 0);
 }

@@ -56,7 +56,8 @@ void body_option_groups(BodyDef *def, OptionGroup groups[BODY_GROUPS])
     groups[1] = (OptionGroup){shape_options[def->collider.shape.kind], def};
     groups[2] = (OptionGroup){projectile_options, &def->traits.projectile};
     groups[3] = (OptionGroup){material_options, &def->collider.material};
-    groups[4] = (OptionGroup){0};
+    groups[4] = (OptionGroup){spinning_options, &def->surface.spinning};
+    groups[5] = (OptionGroup){0};
 }
 
 void push_part_name(lua_State *L, int body, int member)
@@ -194,7 +195,7 @@ int body_index(lua_State *L)
     const Option *option = find_field(L, &def, &base);
     // A removed body keeps its name, tag and data, for handlers that are yet to hear of its last hit.
     if (option->offset != IN_LUA) describe_body(check_body(L, 1, option->key), &def);
-    if (option->offset == IN_LUA || option->type == OPTION_FORCE) {
+    if (option->offset == IN_LUA || option->type == OPTION_FORCE || option->type == OPTION_COEFFICIENT) {
         lua_getiuservalue(L, 1, BODY_FIELDS);
         int type = option_fetch(L, -1, option->key);
         if (type == LUA_TNIL && option->type == OPTION_BOOLEAN) lua_pushboolean(L, strcmp(option->key, "visible") == 0);
@@ -221,11 +222,26 @@ static bool is_one_of(lua_State *L, const char *const *names)
     return find_name(L, 2, names) >= 0;
 }
 
+/// The preset's drag and lift, where it has them, replace any function among the body's fields.
+static void take_preset(lua_State *L, const char *what, int fields, Projectile *projectile)
+{
+    for (int i = 0; i < COEFFICIENTS; i++) {
+        bool is_function = push_preset_coefficient(L, fields, i) == LUA_TFUNCTION, is_given = !lua_isnil(L, -1);
+        if (!is_function) lua_pushnil(L);
+        if (is_given) lua_setfield(L, fields, coefficient_names[i]);
+        lua_settop(L, fields + 1);
+    }
+    read_preset(L, fields, what, projectile, NULL);
+}
+
 static void assign_trait(lua_State *L, const char *what, BodyRef ref, BodyDef *def)
 {
     push_changed_fields(L);
     lua_getiuservalue(L, 1, BODY_WORLD);
-    if (is_one_of(L, (const char *const[]){"preset", NULL})) read_preset(L, 4, what, &def->traits.projectile, NULL);
+    int coefficient = find_name(L, 2, coefficient_names);
+    if (coefficient >= 0)
+        def->traits.projectile.curves[coefficient] = lua_isfunction(L, 3) ? CURVE_FUNCTION : CURVE_NONE;
+    if (is_one_of(L, (const char *const[]){"preset", NULL})) take_preset(L, what, 4, &def->traits.projectile);
     body_apply_fields(L, what, 5, 4, def);
     check_body(L, 1, what);
     if (is_one_of(L, (const char *const[]){"radius", "hollow", "size", "length", "depth", "tube", "preset", "heights",

@@ -3,9 +3,6 @@
 #include "aim/engine.h"
 #include "bind/path.h"
 #include "bind/vector.h"
-#include "flight/presets.h"
-
-#define PRESETS "lob.presets"
 
 const Option medium_options[] = {
     {"gravity", OPTION_GRAVITY, .offset = AT(Medium, gravity)},
@@ -18,58 +15,22 @@ const Option projectile_options[] = {
     {"mass", OPTION_NUMBER, AT(Projectile, mass), ABOVE_ZERO},
     {"radius", OPTION_NUMBER, AT(Projectile, radius), .min = SMALLEST, .max = 1e8},
     {"area", OPTION_UNSET, AT(Projectile, area), FROM_ZERO},
-    {"drag", OPTION_NUMBER, AT(Projectile, drag), FROM_ZERO},
-    {"lift", OPTION_NUMBER, AT(Projectile, lift), ANY_SIGN},
+    {"drag", OPTION_COEFFICIENT, AT(Projectile, drag), FROM_ZERO},
+    {"lift", OPTION_COEFFICIENT, AT(Projectile, lift), ANY_SIGN},
     {"damping", OPTION_NUMBER, AT(Projectile, damping), FROM_ZERO},
     {"accel", OPTION_VECTOR, .offset = AT(Projectile, accel)},
     {"force", OPTION_FORCE, .offset = AT(Projectile, force)},
+    {"buoyancy", OPTION_BOOLEAN, .offset = AT(Projectile, buoyancy)},
     {"preset", OPTION_STRING, .offset = IN_LUA},
     {0},
 };
 
-void read_preset(lua_State *L, int index, const char *what, Projectile *projectile, bool *hollow)
-{
-    int top = lua_gettop(L);
-    if (lua_istable(L, index) && option_fetch(L, index, "preset") == LUA_TSTRING &&
-        lua_getfield(L, LUA_REGISTRYINDEX, PRESETS) == LUA_TTABLE) {
-        if (option_fetch(L, top + 2, lua_tostring(L, top + 1)) != LUA_TTABLE)
-            fail_unknown(L, what, "preset", top + 1, top + 2);
-        for (const Option *option = projectile_options; option->key; option++, lua_pop(L, 1))
-            if (option_fetch(L, top + 3, option->key) != LUA_TNIL) option_store(L, -1, what, option, projectile);
-        if (hollow) *hollow = option_given(L, top + 3, "hollow");
-    }
-    lua_settop(L, top);
-}
-
-/// A whole number is set as an integer, so that it prints with no ".0", and 0 is left out.
-static void set_published(lua_State *L, const char *key, double value)
-{
-    if (value == 0) return;
-    if (value == floor(value))
-        lua_pushinteger(L, (lua_Integer)value);
-    else
-        lua_pushnumber(L, value);
-    lua_setfield(L, -2, key);
-}
-
-/// lob.presets, which lists the names and maps each to its flight keys. A script may add to it.
-static void push_presets(lua_State *L)
-{
-    lua_newtable(L);
-    for (const Preset *preset = presets; preset->name; preset++) {
-        list_append(L, preset->name);
-        lua_newtable(L);
-        set_published(L, "mass", preset->mass);
-        set_published(L, "radius", preset->radius);
-        set_published(L, "drag", preset->drag);
-        set_published(L, "lift", preset->lift);
-        if (preset->hollow) {
-            lua_pushboolean(L, true);
-            lua_setfield(L, -2, "hollow");
-        }
-        lua_setfield(L, -2, preset->name);
-    }
-}
+const Option spinning_options[] = {
+    {"backspin", OPTION_NUMBER, AT(Spinning, backspin), ANY_SIGN},
+    {"sidespin", OPTION_NUMBER, AT(Spinning, sidespin), ANY_SIGN},
+    {"spin_damping", OPTION_NUMBER, AT(Spinning, damping), .min = 0, .max = 1e4},
+    {0},
+};
 
 typedef struct ForceCall {
     double time;
@@ -115,9 +76,17 @@ static bool request_force(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *
     return call_force(request->L, time, &pos, vel, newtons);
 }
 
+static bool request_coefficient(void *context, Coefficient which, double airspeed, double ratio, double *value)
+{
+    lua_State *L = ((const FlightRequest *)context)->L;
+    push_coefficient(L, 1, which);
+    return call_coefficient(L, which, airspeed, ratio, value);
+}
+
 static void use_engine(lua_State *L, const char *what, FlightDef *def)
 {
-    static const char *const air_keys[] = {"air", "wind", "drag", "lift", "spin", "area", "preset"};
+    static const char *const air_keys[] = {"air",    "wind",     "drag",     "lift",         "spin",    "area",
+                                           "preset", "backspin", "sidespin", "spin_damping", "buoyancy"};
     const char *name = engine_names[def->engine];
     for (int i = 0; i < COUNT_OF(air_keys); i++)
         if (option_given(L, 1, air_keys[i]))
@@ -147,11 +116,15 @@ void read_flight(lua_State *L, const char *what, OptionGroup own, FlightRequest 
     FlightDef *def = &request->def;
     lua_settop(L, 1);
     read_preset(L, 1, what, &def->projectile, NULL);
-    options_read(
-        L, 1, what,
-        (OptionGroup[]){
-            own, {flight_options, def}, {medium_options, &def->medium}, {projectile_options, &def->projectile}, {0}});
+    options_read(L, 1, what,
+                 (OptionGroup[]){own,
+                                 {flight_options, def},
+                                 {spinning_options, &def->spinning},
+                                 {medium_options, &def->medium},
+                                 {projectile_options, &def->projectile},
+                                 {0}});
     def->context = request;
+    def->coefficient = request_coefficient;
     if (option_fetch(L, 1, "force") == LUA_TFUNCTION) def->force = request_force;
     if (def->engine != NO_ENGINE)
         use_engine(L, what, def);
@@ -209,8 +182,5 @@ static int lob_fly(lua_State *L)
 void open_flights(lua_State *L)
 {
     luaL_setfuncs(L, (const luaL_Reg[]){{"fly", lob_fly}, {NULL, NULL}}, 0);
-    push_presets(L);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, LUA_REGISTRYINDEX, PRESETS);
-    lua_setfield(L, -2, "presets");
+    open_presets(L);
 }

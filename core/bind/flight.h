@@ -2,13 +2,11 @@
 #pragma once
 
 #include "aim/flight_def.h"
-#include "bind/types.h"
+#include "bind/presets.h"
 
 extern const Option medium_options[];     ///< Fill a Medium.
 extern const Option projectile_options[]; ///< Fill a Projectile.
-
-/// Fills in a preset's values, if the options at `index` name one. Call it before reading the rest.
-void read_preset(lua_State *L, int index, const char *what, Projectile *projectile, bool *hollow);
+extern const Option spinning_options[];   ///< Fill a Spinning.
 
 /// Calls the function on top of the stack, popping it, with the time and, if `pos` is given, the position and
 /// velocity. On failure returns false and leaves the error there instead. Never raises.

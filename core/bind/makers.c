@@ -20,6 +20,8 @@ static void push_fields(lua_State *L, const OptionGroup *groups)
         lua_pushvalue(L, -1);
         lua_setfield(L, FIELDS, option->key);
     }
+    for (int i = 0; i < COEFFICIENTS; i++, lua_settop(L, FIELDS))
+        if (push_coefficient(L, OPTIONS, i) == LUA_TFUNCTION) lua_setfield(L, FIELDS, coefficient_names[i]);
 }
 
 /// `more` are options besides those of a body, or NULL.
@@ -38,6 +40,7 @@ static int make(lua_State *L, const char *what, ShapeKind shape, const Option *m
     options_read(L, OPTIONS, what, groups);
     if (def.traits.kind == KIND_STATIC && !(vzero(def.state.vel) && vzero(def.state.spin)))
         fail(L, what, "vel and spin must be zero for a static body: use kind = \"kinematic\"");
+    if (!vzero(def.state.vel)) def.state.spin = vadd(def.state.spin, launch_spin(&def.surface.spinning, def.state.vel));
     push_fields(L, groups);
     body_apply_fields(L, what, WORLD, FIELDS, &def);
     note_weight(L, sizeof(Body));

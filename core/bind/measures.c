@@ -7,7 +7,7 @@
 #define GRAPH_POINTS 300
 
 static const char *const force_names[] = {"weight", "drag",  "lift",   "normal",     "friction", "tension",
-                                          "spring", "joint", "thrust", "attraction", "applied"};
+                                          "spring", "joint", "thrust", "attraction", "applied",  "buoyancy"};
 
 void push_energy(lua_State *L, Energy energy)
 {

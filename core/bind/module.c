@@ -32,6 +32,7 @@ static int open_core(lua_State *L)
                   (const luaL_Reg[]){{"sweep", core_sweep},
                                      {"least_squares", core_least_squares},
                                      {"write", core_write},
+                                     {"text", core_text},
                                      {"members", core_members},
                                      {NULL, NULL}},
                   0);

@@ -86,6 +86,11 @@ void option_store(lua_State *L, int index, const char *what, const Option *optio
     switch (option->type) {
     case OPTION_UNSET: *(double *)field = lua_isnil(L, index) ? -1 : read_number(L, index, what, option); break;
     case OPTION_NUMBER: *(double *)field = read_number(L, index, what, option); break;
+    case OPTION_COEFFICIENT:
+        if (lua_isfunction(L, index)) break;
+        expect(L, index, what, option, LUA_TNUMBER, "a number, or a function of airspeed and spin ratio");
+        *(double *)field = read_number(L, index, what, option);
+        break;
     case OPTION_INTEGER: *(int *)field = (int)read_number(L, index, what, option); break;
     case OPTION_CHOICE: *(int *)field = read_choice(L, index, what, option); break;
     case OPTION_BOOLEAN:
@@ -124,6 +129,7 @@ void option_push(lua_State *L, const Option *option, const void *base)
         else
             lua_pushnumber(L, *(const double *)field);
         break;
+    case OPTION_COEFFICIENT:
     case OPTION_NUMBER: lua_pushnumber(L, *(const double *)field); break;
     case OPTION_INTEGER: lua_pushinteger(L, *(const int *)field); break;
     case OPTION_BOOLEAN: lua_pushboolean(L, *(const bool *)field); break;

@@ -25,8 +25,9 @@ typedef enum OptionType {
     OPTION_TABLE,
     OPTION_FUNCTION,
     OPTION_ANY,
-    OPTION_ZEROED, ///< A vector, or nil for zero.
-    OPTION_SIDE,   ///< A vector with a length, or nil or false, kept as zero.
+    OPTION_COEFFICIENT, ///< A number, or a function, which leaves the number as it was.
+    OPTION_ZEROED,      ///< A vector, or nil for zero.
+    OPTION_SIDE,        ///< A vector with a length, or nil or false, kept as zero.
 } OptionType;
 
 /// A table of these ends with a NULL key. Defaults are whatever the struct holds before reading.

@@ -4,32 +4,38 @@
 #include "bind/flight.h"
 #include "platform/threads.h"
 
-static const char *const result_names[SWEEP_RESULTS] = {"range", "duration", "height", "x", "z"};
+static const char *const result_names[SWEEP_RESULTS] = {"range", "duration",      "height",       "x",
+                                                        "z",     "landing_speed", "landing_angle"};
 
-/// Reads the spread on top of the stack.
+/// Reads what is on top of the stack: {column, kind, a, b, count, key, axis}.
 static Varied read_varied(lua_State *L, Throw *setup, int seed)
 {
     static const char *const kinds[] = {"span", "normal", "uniform", NULL};
     int top = lua_gettop(L);
-    for (int i = 1; i <= 5; i++) lua_rawgeti(L, top, i);
-    const char *key = luaL_checkstring(L, top + 1);
+    for (int i = 1; i <= 7; i++) lua_rawgeti(L, top, i);
+    const char *key = luaL_checkstring(L, top + 1), *option_key = luaL_checkstring(L, top + 6);
+    int axis = (int)clamp(lua_tonumber(L, top + 7), 0, 3); // from 1, in a vector
     const OptionGroup groups[] = {{launch_options, &setup->launch},
                                   {flight_options, &setup->def},
+                                  {spinning_options, &setup->def.spinning},
                                   {medium_options, &setup->def.medium},
                                   {projectile_options, &setup->def.projectile},
                                   {0}};
     void *base;
-    const Option *option = option_find(groups, key, &base);
-    bool plain = option && (option->type == OPTION_NUMBER || option->type == OPTION_UNSET);
-    if (!plain && !(option && (option->type == OPTION_GRAVITY || option->type == OPTION_SPIN)))
-        fail(L, "sweep", "%s can't be varied: only a number can", key);
+    const Option *option = option_find(groups, option_key, &base);
+    OptionType type = option ? option->type : OPTION_ANY;
+    bool plain = type == OPTION_NUMBER || type == OPTION_UNSET || type == OPTION_COEFFICIENT;
+    bool either = type == OPTION_GRAVITY || type == OPTION_SPIN, vector = type == OPTION_VECTOR || type == OPTION_FORCE;
+    if (!either && !(axis > 0 ? vector : plain)) fail(L, "sweep", "%s can't be varied: only a number can", key);
+    bool downward = type == OPTION_GRAVITY && axis == 0;
+    if (either && axis == 0) axis = downward ? 2 : 3;
 
     Varied varied = {{(SpreadKind)luaL_checkoption(L, top + 2, NULL, kinds), lua_tonumber(L, top + 3),
                       lua_tonumber(L, top + 4), (int64_t)clamp(lua_tonumber(L, top + 5), 1, 2 * SWEEP_MOST_ROWS), 1,
                       plain ? option->min : -LARGEST, plain ? option->max : LARGEST, spread_stream(seed, key)},
                      (char *)base - (char *)setup + option->offset,
-                     option->type == OPTION_GRAVITY ? -1 : 1};
-    if (!plain) varied.offset += option->type == OPTION_GRAVITY ? AT(Vec3, y) : AT(Vec3, z);
+                     downward ? -1 : 1};
+    if (!plain) varied.offset += (axis - 1) * (ptrdiff_t)sizeof(double);
     if (varied.spread.kind != SPREAD_NORMAL)
         check_number(L, top + 4, "sweep", key, varied.spread.min, varied.spread.max);
     lua_settop(L, top);
@@ -60,6 +66,7 @@ int core_sweep(lua_State *L)
     double rows = parameter_sweep_lay_out(&sweep, repeats);
     if (rows > SWEEP_MOST_ROWS) fail(L, "sweep", "a sweep may have at most %d rows, got %.0f", SWEEP_MOST_ROWS, rows);
 
+    luaL_checkstack(L, 2 * SWEEP_RESULTS + LUA_MINSTACK, NULL);
     lua_newtable(L);
     for (int i = 0; i < SWEEP_RESULTS; i++) {
         sweep.results[i] = push_column(L, sweep.rows);

@@ -6,9 +6,9 @@
 /// A rule is {type, min =, max =, choices =}, or just the type's name. Its strings must stay reachable.
 static Option read_rule(lua_State *L, int index, const char *key, const char **choices)
 {
-    static const char *const types[] = {"number", "unset",   "integer",  "boolean", "choice",   "vector",
-                                        "size",   "gravity", "spin",     "force",   "rotation", "color",
-                                        "string", "table",   "function", "any",     NULL};
+    static const char *const types[] = {"number", "unset",   "integer",  "boolean", "choice",      "vector",
+                                        "size",   "gravity", "spin",     "force",   "rotation",    "color",
+                                        "string", "table",   "function", "any",     "coefficient", NULL};
     Option option = {.key = key, .offset = IN_LUA, ANY_SIGN, .choices = choices};
     int top = lua_gettop(L), count = 0;
     bool full = lua_istable(L, index);

@@ -56,13 +56,16 @@ static void finish_aim(lua_State *L, int options, const char *what, Vec3 from, A
 }
 
 /// The path is on top of the stack.
-static int push_shot(lua_State *L, const char *what, Status status, Vec3 from, const Shot *shot, LuaPath *path)
+static int push_shot(lua_State *L, const char *what, Status status, const Flight *flight, const Shot *shot,
+                     LuaPath *path)
 {
     check_status(L, what, status);
     if (status == STATUS_NO_ANSWER) return no_answer(L, "%s", shot->reason);
     finish_path(L, path, shot->time);
     lua_createtable(L, 0, 7);
-    set_vector(L, "from", from);
+    set_vector(L, "from", flight->from);
+    if (spins_at_launch(&flight->spinning))
+        set_vector(L, "spin", vadd(flight->spin, launch_spin(&flight->spinning, shot->vel)));
     set_vector(L, "vel", shot->vel);
     set_number(L, "speed", vlength(shot->vel));
     set_number(L, "angle", vangle(shot->vel));
@@ -83,7 +86,7 @@ static int core_solve(lua_State *L)
     push_copy(L, 1);
     lua_setiuservalue(L, -2, PATH_OPTIONS);
     Shot shot;
-    return push_shot(L, "solve", aim_solve(&request.flight, &aim.aim, &shot, &path->path), request.flight.from, &shot,
+    return push_shot(L, "solve", aim_solve(&request.flight, &aim.aim, &shot, &path->path), &request.flight, &shot,
                      path);
 }
 
@@ -128,20 +131,35 @@ static void read_body_flight(lua_State *L, const char *what, OptionGroup own, Bo
     State state = body_state(&world->model, ref.index);
     Medium medium = world->model.settings.medium;
     Projectile projectile = world_body(world, ref.index)->traits.projectile;
+    Spinning spinning = surface_of(world_body(world, ref.index)).spinning;
     lua_settop(L, 2);
     read_preset(L, 2, what, &projectile, NULL);
-    options_read(
-        L, 2, what,
-        (OptionGroup[]){own, {options, &state}, {medium_options, &medium}, {projectile_options, &projectile}, {0}});
-    if (body_aligns(world_body(world, ref.index))) state.spin = VEC_ZERO;
+    options_read(L, 2, what,
+                 (OptionGroup[]){own,
+                                 {options, &state},
+                                 {spinning_options, &spinning},
+                                 {medium_options, &medium},
+                                 {projectile_options, &projectile},
+                                 {0}});
+    const Body *body = world_body(world, ref.index);
+    if (world->model.settings.planar) spinning.sidespin = 0;
+    if (body->traits.align || body->traits.fixed_rotation) spinning.backspin = spinning.sidespin = 0;
+    if (body_aligns(body) || (spins_at_launch(&spinning) && !option_given(L, 2, "spin"))) state.spin = VEC_ZERO;
+    for (int i = 0; i < COEFFICIENTS; i++)
+        if (push_coefficient(L, 2, i) == LUA_TFUNCTION)
+            fail(L, what, "%s must be a number here: a function goes on the body itself", coefficient_names[i]);
     if (option_fetch(L, 2, "force") == LUA_TFUNCTION)
         fail(L, what, "force must be a vector here: a function goes on the body itself");
     out->owner = ref.owner;
-    turn_steady(&out->turn, world->model.clock.time, state.rot, state.spin);
+    turn_slowing(&out->turn, world->model.clock.time, state.rot, state.spin, spinning.damping);
     out->pull = (Pull){&world->model, ref.index, &out->turn, body_aligns(world_body(world, ref.index))};
-    out->flight = (Flight){.forces = body_force_model_with(&out->pull, state.spin, medium, projectile),
-                           .from = state.pos,
-                           .start = world->model.clock.time};
+    out->flight =
+        (Flight){.forces = body_force_model_with(&out->pull, state.spin, spinning.damping, medium, projectile),
+                 .spin = state.spin,
+                 .spinning = spinning,
+                 .from = state.pos,
+                 .start = world->model.clock.time};
+    spin_for_launch(&out->flight, vec(1, 0, 0), &out->flight.forces);
 }
 
 static int core_aim(lua_State *L)
@@ -157,7 +175,7 @@ static int core_aim(lua_State *L)
     enter_world(body.owner, &caller, "aim");
     Status status = aim_solve(&body.flight, &aim.aim, &shot, &path->path);
     leave_world(body.owner);
-    return push_shot(L, "aim", status, body.flight.from, &shot, path);
+    return push_shot(L, "aim", status, &body.flight, &shot, path);
 }
 
 /// core.fly_body(body, {vel, duration}): its flight if nothing were in the way.

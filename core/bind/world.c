@@ -27,7 +27,8 @@ LuaWorld *check_world(lua_State *L, int index, const char *what)
 
 static void check_free(lua_State *L, const LuaWorld *self, const char *what)
 {
-    if (self->busy) fail(L, what, "can't be used inside a force or thrust function, which may only read the world");
+    if (self->busy)
+        fail(L, what, "can't be used inside a force, thrust, drag or lift function, which may only read the world");
     // A finalizer may run in the middle of any function that allocates.
     if (lua_gc(L, LUA_GCISRUNNING) < 0)
         fail(L, what, "can't be used inside a __gc metamethod, which may only read the world");
@@ -59,6 +60,18 @@ static bool thrust_hook(void *context, int body, double time, Vec3 *newtons)
     return call_body_function(context, body, BODY_THRUST, time, NULL, VEC_ZERO, newtons);
 }
 
+static bool coefficient_hook(void *context, int body, Coefficient which, double airspeed, double ratio, double *value)
+{
+    const Caller *caller = context;
+    lua_State *L = caller->L;
+    lua_rawgeti(L, caller->bodies, body + 1);
+    lua_getiuservalue(L, -1, BODY_FIELDS);
+    option_fetch(L, -1, coefficient_names[which]);
+    lua_replace(L, -3);
+    lua_pop(L, 1);
+    return call_coefficient(L, which, airspeed, ratio, value);
+}
+
 static bool carry_on(void *context)
 {
     return let_hook_run(((const Caller *)context)->L);
@@ -68,7 +81,8 @@ void enter_world(LuaWorld *self, Caller *caller, const char *what)
 {
     check_free(caller->L, self, what);
     self->busy = true;
-    self->world.model.hooks = (Hooks){force_hook, thrust_hook, carry_on, caller, running_profile(caller->L)};
+    self->world.model.hooks =
+        (Hooks){force_hook, thrust_hook, coefficient_hook, carry_on, caller, running_profile(caller->L)};
 }
 
 void leave_world(LuaWorld *self)

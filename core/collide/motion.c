@@ -18,6 +18,13 @@ void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin)
     turn->spin = turn->rate = spin;
 }
 
+void turn_slowing(Turn *turn, double time, Quat rot, Vec3 spin, double damping)
+{
+    turn_steady(turn, time, rot, spin);
+    turn->damping = damping;
+    if (damping > 0 && !vzero(spin)) turn->kind = TURN_SLOWING;
+}
+
 void motion_coast(Motion *motion, double time, const State *state)
 {
     piece_quadratic(&motion->piece, time, state->pos, state->vel, VEC_ZERO);
@@ -38,15 +45,15 @@ static double series_span(const Tumble *series, double speed, double span)
     return span;
 }
 
-void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, Quat rot, Vec3 spin)
+void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, Quat rot, Vec3 spin, double damping)
 {
-    turn_steady(turn, time, rot, spin);
+    turn_slowing(turn, time, rot, spin, damping);
     Quat *q = room->rots;
     Vec3 *w = room->spins, k = euler_coefficients(inertia);
     q[0] = quat_mul(rot, inertia->axes);
     w[0] = unrotate(q[0], spin);
     double speed = vlength(spin);
-    if (vlength(vmul(k, other_two(w[0], w[0]))) <= 1e-15 * speed * speed) return;
+    if (vlength(vmul(k, other_two(w[0], w[0]))) <= 1e-15 * speed * speed || speed < 1e-14 * damping) return;
 
     for (int n = 0; n < TUMBLE_ORDER; n++) { // dq/dt = q·ω/2
         Vec3 product = VEC_ZERO;
@@ -56,7 +63,7 @@ void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, 
             Quat term = quat_mul(q[j], (Quat){w[n - j], 0});
             sum = (Quat){vadd(sum.v, term.v), sum.w + term.w};
         }
-        w[n + 1] = vdiv(vmul(k, product), n + 1);
+        w[n + 1] = vdiv(vmadd(vmul(k, product), w[n], -damping), n + 1);
         q[n + 1] = (Quat){vdiv(sum.v, 2 * (n + 1)), sum.w / (2 * (n + 1))};
     }
     double span = series_span(room, speed, WIDEST_TURN / speed);
@@ -125,6 +132,10 @@ Quat turn_pose(const Turn *turn, double t, Vec3 *rate)
 {
     *rate = turn->rate;
     if (t == 0 || (vzero(turn->rate) && turn->kind != TURN_ALIGNED)) return turn->rot;
+    if (turn->kind == TURN_SLOWING) {
+        *rate = vscale(turn->rate, exp(-turn->damping * t));
+        t = -expm1(-turn->damping * t) / turn->damping;
+    }
     if (!turn_is_series(turn)) return quat_unit(quat_mul(quat_from_turn(vscale(turn->rate, t)), turn->rot));
     Quat q = turn->tumble->rots[TUMBLE_ORDER];
     Vec3 w = turn->tumble->spins[TUMBLE_ORDER];

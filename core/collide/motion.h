@@ -9,6 +9,7 @@
 
 typedef enum TurnKind {
     TURN_STEADY,  ///< At a constant spin.
+    TURN_SLOWING, ///< About a fixed axis, with the spin dying away.
     TURN_TUMBLE,  ///< Free of torque, about no principal axis.
     TURN_ALIGNED, ///< With its x axis along its velocity.
     TURN_STEPPED, ///< Through one step of the contact solver.
@@ -24,12 +25,15 @@ typedef struct Tumble {
 
 typedef struct Turn {
     TurnKind kind;
-    bool own_axes;        ///< Stepped: `spin_change` is in the body's axes, where a blend of spins can't gain energy.
-    double start, span;   ///< s
-    Quat rot;             ///< At the start.
-    Vec3 spin;            ///< At the start.
-    Vec3 rate;            ///< rad/s: how it really turns, unless tumbling
-    Vec3 spin_change;     ///< rad/s², if stepped
+    bool own_axes;      ///< Stepped: `spin_change` is in the body's axes, where a blend of spins can't gain energy.
+    double start, span; ///< s
+    Quat rot;           ///< At the start.
+    Vec3 spin;          ///< At the start.
+    Vec3 rate;          ///< rad/s: how it really turns, unless tumbling
+    union {
+        Vec3 spin_change; ///< rad/s², if stepped
+        double damping;   ///< 1/s, if slowing or tumbling
+    };
     Vec3 spin_bow;        ///< rad/s³, if stepped: the spin is off a straight blend by this times t·(span - t)
     const Tumble *tumble; ///< If tumbling or aligned.
 } Turn;
@@ -49,8 +53,12 @@ void motion_coast(Motion *motion, double time, const State *state);
 
 void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin);
 
-/// Torque-free rotation by Euler's equations, for as long as the tolerance allows. `room` must outlive the turn.
-void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, Quat rot, Vec3 spin);
+/// The spin is multiplied by exp(-damping·t).
+void turn_slowing(Turn *turn, double time, Quat rot, Vec3 spin, double damping);
+
+/// Rotation by Euler's equations, with no torque but the damping, for as long as the tolerance allows. `room` must
+/// outlive the turn.
+void turn_freely(Turn *turn, Tumble *room, const Inertia *inertia, double time, Quat rot, Vec3 spin, double damping);
 
 /// `rot`, turned the shortest way to put its x axis along `vel`; or as it is, if that is too slow to point along.
 Quat aligned_with(Quat rot, Vec3 vel);

@@ -61,6 +61,8 @@ static void mover_start(Mover *mover, const Part *part, const Motion *motion)
     mover->wobble = square(mover->omega) * (motion->turn.kind == TURN_TUMBLE    ? 1.6
                                             : motion->turn.kind == TURN_ALIGNED ? 2
                                                                                 : 1);
+    if (motion->turn.kind == TURN_SLOWING || motion->turn.kind == TURN_TUMBLE)
+        mover->wobble += mover->omega * motion->turn.damping;
 }
 
 static void pair_start(Pair *pair, const ImpactQuery *query, const Part *a, const Part *b, double from, double to)

@@ -1,10 +1,7 @@
 #include "draw/image.h"
 
-#include <errno.h>
-#include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
-#include <string.h>
 
 static size_t byte_count(int width, int height)
 {
@@ -21,35 +18,9 @@ Image *image_create(int width, int height)
 
 void image_release(Image *image)
 {
-    if (image && --image->references == 0) free(image);
-}
-
-static Image *decode(FILE *in, const char **problem)
-{
-    int width, height, channels;
-    *problem = "it is damaged, or not a PNG, JPEG, BMP, GIF or PNM file";
-    if (!stbi_info_from_file(in, &width, &height, &channels) || width < 1 || height < 1) return NULL;
-    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE) {
-        *problem = "it is more than 8192 pixels wide or high";
-        return NULL;
-    }
-    stbi_uc *pixels = stbi_load_from_file(in, &width, &height, &channels, 4);
-    Image *image = pixels ? image_create(width, height) : NULL;
-    if (image) memcpy(image->pixels, pixels, byte_count(width, height));
-    stbi_image_free(pixels);
-    return image;
-}
-
-Image *image_load(const char *file, const char **problem)
-{
-    FILE *in = fopen(file, "rb");
-    if (!in) {
-        *problem = strerror(errno);
-        return NULL;
-    }
-    Image *image = decode(in, problem);
-    fclose(in);
-    return image;
+    if (!image || --image->references > 0) return;
+    free(image->levels);
+    free(image);
 }
 
 bool image_encode(const Image *image, void (*write)(void *context, void *bytes, int count), void *context)

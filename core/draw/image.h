@@ -1,4 +1,4 @@
-// Pictures in memory, and the files that they come from and go to.
+// Pictures in memory, and the PNG files that they go to.
 #pragma once
 
 #include <stdbool.h>
@@ -11,15 +11,14 @@ typedef struct Image {
     int references;
     int width, height;
     unsigned serial;  ///< Tells it from any earlier image at the same address.
+    uint32_t *levels; ///< Each pixel's red, green and blue added up, if its file's white is not 255. Else NULL.
+    int white;        ///< In that file.
     uint8_t pixels[]; ///< Red, green, blue and alpha, row by row from the top.
 } Image;
 
 /// Transparent, with one reference. NULL if memory runs out.
 Image *image_create(int width, int height);
 void image_release(Image *image);
-
-/// Reads PNG, JPEG, BMP, GIF or PNM. On failure returns NULL and says why in `problem`.
-Image *image_load(const char *file, const char **problem);
 
 /// Hands the PNG's bytes to `write`.
 bool image_encode(const Image *image, void (*write)(void *context, void *bytes, int count), void *context);

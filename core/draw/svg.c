@@ -1,5 +1,7 @@
 #include "draw/svg.h"
 
+#include <locale.h>
+
 #include "draw/back_end.h"
 #include "draw/utf8.h"
 
@@ -107,7 +109,7 @@ static bool write_mark(FILE *out, const DrawList *list, const Mark *mark)
     return fputs("/>\n", out) >= 0;
 }
 
-bool svg_write(const DrawList *list, double scale, FILE *out)
+static bool write_document(const DrawList *list, double scale, FILE *out)
 {
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" "
@@ -118,4 +120,14 @@ bool svg_write(const DrawList *list, double scale, FILE *out)
     for (int i = 0; i < list->marks.count; i++)
         if (!write_mark(out, list, &list->marks.items[i])) return false;
     return fputs("</g>\n</svg>\n", out) >= 0;
+}
+
+/// A script may have set a locale with decimal commas.
+bool svg_write(const DrawList *list, double scale, FILE *out)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(plain);
+    bool written = write_document(list, scale, out);
+    uselocale(before);
+    if (plain) freelocale(plain);
+    return written;
 }

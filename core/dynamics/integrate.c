@@ -9,6 +9,7 @@ bool own_accel(const Model *model, int body, double time, const State *state, Ve
     turn_steady(&turn, time, state->rot, VEC_ZERO);
     Pull pull = {model, body, &turn};
     ForceModel forces = body_force_model(&pull, state->spin);
+    forces.since = time;
     return force_model_accel(&forces, time, state->pos, state->vel, accel);
 }
 
@@ -36,6 +37,8 @@ static void kick_range(void *context, int64_t first, int64_t end)
             return;
         }
         state->vel = vmadd(state->vel, accel, seconds);
+        double slowing = step->is_steady ? 0 : spin_damping_of(model_body(island->model, step->body));
+        if (slowing > 0) state->spin = vscale(state->spin, exp(-slowing * seconds));
         step->accel = last ? vlerp(step->accel, accel, 0.5) : accel;
         if (!(vdot(state->vel, state->vel) + vdot(state->spin, state->spin) + vdot(state->pos, state->pos) < 1e60))
             kick->status = STATUS_DIVERGED;

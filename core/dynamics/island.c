@@ -174,9 +174,9 @@ static void board_range(const void *context, int first, int end, void *total)
         step->inertia = body->inertia;
         step->moves = step->pressed = false;
         step->supported = body->supported;
-        join_census(total, &(Census){body->disturbed, body->traits.force_function || body->traits.thrust_function,
-                                     !step->is_steady, step->mass, step->mass, step->mass,
-                                     top_speed(body, state.vel, state.spin), body->last_event, body->budget});
+        join_census(total,
+                    &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, step->mass, step->mass,
+                              step->mass, top_speed(body, state.vel, state.spin), body->last_event, body->budget});
     }
 }
 

@@ -3,7 +3,7 @@
 void batch_begin(Batch *batch, double tolerance, bool wants_rise)
 {
     batch->count = 0;
-    batch->spatial = false;
+    batch->spatial = batch->curved = false;
     batch->tolerance = tolerance;
     batch->wants_rise = wants_rise;
 }
@@ -24,6 +24,9 @@ void batch_add(Batch *batch, const ForceModel *forces, Vec3 vel, double floor, d
     store(batch->vel, index, vel);
     batch->drag[index] = forces->drag;
     batch->damping[index] = forces->damping;
+    for (int i = 0; forces->curved && !batch->curved && i < index; i++) batch->curves[i] = (Curves){0};
+    batch->curved |= forces->curved;
+    if (batch->curved) batch->curves[index] = forces->curves;
     batch->floor[index] = floor;
     batch->duration[index] = duration;
     batch->spatial |= !vzero(forces->magnus) || forces->accel.x != 0 || forces->accel.z != 0 || forces->accel.y >= 0 ||

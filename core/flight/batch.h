@@ -10,9 +10,11 @@
 typedef struct Batch {
     int count;
     bool spatial;     ///< Some throw leaves the upright plane of its airspeed, or may rise twice.
+    bool curved;      ///< Some throw is. Until one is, `curves` is not set.
     double tolerance; ///< m/s: what each step may leave out, for a throw of 30 m/s
     bool wants_rise;  ///< Without this, no throw may have a floor.
     double accel[3][BATCH_SIZE], wind[3][BATCH_SIZE], magnus[3][BATCH_SIZE], drag[BATCH_SIZE], damping[BATCH_SIZE];
+    Curves curves[BATCH_SIZE];
     double floor[BATCH_SIZE];
     double vel[3][BATCH_SIZE];   ///< At launch, and afterwards at the end.
     double duration[BATCH_SIZE]; ///< s: the longest allowed, and afterwards the flight's; NaN if it was not flown
@@ -21,7 +23,7 @@ typedef struct Batch {
 
 void batch_begin(Batch *batch, double tolerance, bool wants_rise);
 
-/// Ignores `forces->extra`. The throw ends on coming down through `floor` or after `duration`; either may be infinite.
+/// Ignores functions. The throw ends on coming down through `floor` or after `duration`; either may be infinite.
 void batch_add(Batch *batch, const ForceModel *forces, Vec3 vel, double floor, double duration);
 
 /// Throws that need care, such as one whose airspeed passes through zero, are left for fly_launch.

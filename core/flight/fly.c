@@ -6,7 +6,9 @@
 
 Flyer flyer_launch(const Flight *flight, Vec3 vel)
 {
-    return (Flyer){.flight = flight, .time = flight->start, .pos = flight->from, .vel = vel};
+    Flyer flyer = {flight, flight->forces, .time = flight->start, .pos = flight->from, .vel = vel};
+    spin_for_launch(flight, vel, &flyer.forces);
+    return flyer;
 }
 
 static void step_like_an_engine(Flyer *flyer, Piece *piece)
@@ -29,8 +31,7 @@ Status flyer_next(Flyer *flyer, Piece *piece)
         step_like_an_engine(flyer, piece);
         return STATUS_OK;
     }
-    Status status =
-        force_model_piece(&flyer->flight->forces, &flyer->step_control, flyer->time, flyer->pos, flyer->vel, piece);
+    Status status = force_model_piece(&flyer->forces, &flyer->step_control, flyer->time, flyer->pos, flyer->vel, piece);
     if (status != STATUS_OK) return status;
     flyer->time += piece->span;
     if (isfinite(piece->span)) {

@@ -16,7 +16,9 @@ typedef struct Stepping {
 
 /// Everything about a throw but its velocity.
 typedef struct Flight {
-    ForceModel forces;
+    ForceModel forces; ///< With backspin or sidespin, those of a level launch along +x.
+    Vec3 spin;         ///< rad/s: what it has besides those
+    Spinning spinning;
     Stepping stepping;
     Vec3 from;
     double start; ///< s: the time that forces see at launch
@@ -25,11 +27,19 @@ typedef struct Flight {
 /// A throw in progress.
 typedef struct Flyer {
     const Flight *flight;
+    ForceModel forces;
     StepControl step_control;
     double time;
     Vec3 pos, vel;
     int pieces;
 } Flyer;
+
+/// Gives `forces`, which are the flight's, the spin of a launch at `vel`.
+static inline void spin_for_launch(const Flight *flight, Vec3 vel, ForceModel *forces)
+{
+    if (spins_at_launch(&flight->spinning))
+        force_model_spin(forces, vadd(flight->spin, launch_spin(&flight->spinning, vel)));
+}
 
 Flyer flyer_launch(const Flight *flight, Vec3 vel);
 

@@ -2,9 +2,10 @@
 // function's name. No lane's result depends on another's.
 // expand_in_space and expand_in_plane are the law of force_model_accel as series.
 #include "flight/batch.h"
-#include "math/lanes.h"
 
 #define ORDER 14 // of the velocity
+#include "flight/curved_series.h"
+
 #define MOST_STEPS 250
 #define LONGEST_STEP 1e4 // s
 
@@ -20,20 +21,12 @@ INLINE Lanes rough_exps(Lanes a)
 
 /// Axis 0 is up. In the plane there is one more, along the level part of the airspeed.
 typedef struct Throws {
-    Lanes accel[3], magnus[3], drag, damping, updraught;
+    LaneLaw law;
+    Lanes updraught;
     Lanes u[3][ORDER + 1]; ///< The airspeed's series.
     Lanes pos[3];          ///< Through the air; but the height is true.
     Lanes time;
 } Throws;
-
-/// Half of term `n` of a series squared, less the products with term 0. The newest terms are summed last.
-INLINE Lanes half_square(const Lanes *series, int n)
-{
-    Lanes sum = n % 2 ? all(0) : series[n / 2] * series[n / 2] * 0.5;
-    UNROLLED (int j = (n - 1) / 2; j > 0; j--)
-        sum = n % 2 && j == n / 2 ? series[j] * series[n - j] : sum + series[j] * series[n - j];
-    return sum;
-}
 
 /// Σ a[j]·u[n - j] along one axis, for j from 1 to n. Term 0 of u is in it, and so is term n of a.
 INLINE Lanes convolve(const Lanes *a, const Throws *throws, int k, int n)
@@ -46,17 +39,17 @@ INLINE Lanes convolve(const Lanes *a, const Throws *throws, int k, int n)
 /// du/dt = accel + magnus × u - w·u, where w = drag·s + damping and s² = u·u.
 INLINE void expand_in_space(Throws *throws, Lanes speed, Lanes per_speed)
 {
-    Lanes(*u)[ORDER + 1] = throws->u, s[ORDER], w[ORDER], *magnus = throws->magnus;
-    w[0] = throws->drag * speed + throws->damping;
+    Lanes(*u)[ORDER + 1] = throws->u, s[ORDER], w[ORDER], *magnus = throws->law.magnus;
+    w[0] = throws->law.drag * speed + throws->law.damping;
     UNROLLED (int n = 0; n < ORDER; n++) {
         Lanes sums[3];
         UNROLLED (int k = 0; k < 3 && n > 0; k++) sums[k] = half_square(u[k], n) + u[k][0] * u[k][n];
         if (n > 0) s[n] = ((sums[0] + sums[1]) + (sums[2] - half_square(s, n))) * per_speed;
-        if (n > 0) w[n] = throws->drag * s[n];
+        if (n > 0) w[n] = throws->law.drag * s[n];
         UNROLLED (int k = 0; k < 3; k++) {
             Lanes turn = magnus[(k + 1) % 3] * u[(k + 2) % 3][n] - magnus[(k + 2) % 3] * u[(k + 1) % 3][n];
-            u[k][n + 1] =
-                (turn - w[0] * u[k][n] + (n == 0 ? throws->accel[k] : -convolve(w, throws, k, n))) * (1.0 / (n + 1));
+            u[k][n + 1] = (turn - w[0] * u[k][n] + (n == 0 ? throws->law.accel[k] : -convolve(w, throws, k, n))) *
+                          (1.0 / (n + 1));
         }
     }
 }
@@ -70,8 +63,8 @@ INLINE void expand_in_plane(Throws *throws, Lanes speed, Lanes per_speed)
     p[0] = throws->u[0][0];
     r[0] = speed;
     UNROLLED (int n = 1; n <= ORDER; n++) {
-        e[n] = (throws->drag * r[n - 1] + throws->damping * e[n - 1]) * (1.0 / n);
-        p[n] = throws->accel[0] * e[n - 1] * (1.0 / n);
+        e[n] = (throws->law.drag * r[n - 1] + throws->law.damping * e[n - 1]) * (1.0 / n);
+        p[n] = throws->law.accel[0] * e[n - 1] * (1.0 / n);
         if (n < ORDER) r[n] = (half_square(p, n) + p[0] * p[n] - half_square(r, n)) * per_speed;
         throws->u[0][n] = p[n] - convolve(e, throws, 0, n);
         throws->u[1][n] = -convolve(e, throws, 1, n);
@@ -79,12 +72,15 @@ INLINE void expand_in_plane(Throws *throws, Lanes speed, Lanes per_speed)
 }
 
 /// Fills in the series from u[0], and returns how long it holds.
-INLINE Lanes expand(Throws *throws, int axes, double tolerance)
+INLINE Lanes expand(Throws *throws, int axes, bool curved, double tolerance)
 {
     Lanes(*u)[ORDER + 1] = throws->u, squares = u[0][0] * u[0][0];
     UNROLLED (int k = 1; k < axes; k++) squares += u[k][0] * u[k][0];
     Lanes speed = root(squares), per_speed = 1 / speed;
-    if (axes == 2)
+    Lanes least_rate = all(0);
+    if (curved)
+        least_rate = expand_curved(&throws->law, throws->time, speed, u);
+    else if (axes == 2)
         expand_in_plane(throws, speed, per_speed);
     else
         expand_in_space(throws, speed, per_speed);
@@ -98,8 +94,9 @@ INLINE Lanes expand(Throws *throws, int axes, double tolerance)
     Lanes span = rough_exps(least((allowed - rough_logs(sizes[1])) * (1.0 / (ORDER - 1)),
                                   (allowed - rough_logs(sizes[2])) * (1.0 / ORDER)));
     // It stays short of where the airspeed could be zero, and inside the region where the series damps errors.
-    Lanes rate = most(choose(throws->drag > 0, 2 * sizes[0] * per_speed, all(1 / LONGEST_STEP)),
-                      throws->drag * speed + throws->damping);
+    Lanes rate = most(choose(throws->law.drag > 0, 2 * sizes[0] * per_speed, all(1 / LONGEST_STEP)),
+                      throws->law.drag * speed + throws->law.damping);
+    if (curved) rate = most(most(rate, least_rate), 2 * sizes[0] * per_speed);
     return least(1 / rate, span);
 }
 
@@ -168,11 +165,11 @@ INLINE Lanes landing(const Throws *throws, Lanes span, Lanes floor)
 
 /// Steps until every lane is in its last step, and returns how far through that each ends. A lane that is there
 /// already works out the same step again.
-INLINE Lanes fly_to_last_step(Throws *throws, int axes, const Batch *batch, int first, Lanes *rise)
+INLINE Lanes fly_to_last_step(Throws *throws, int axes, bool curved, const Batch *batch, int first, Lanes *rise)
 {
     Lanes floor = load(batch->floor + first), duration = load(batch->duration + first);
     for (int step = 1;; step++) {
-        Lanes left = duration - throws->time, span = least(left, expand(throws, axes, batch->tolerance));
+        Lanes left = duration - throws->time, span = least(left, expand(throws, axes, curved, batch->tolerance));
         Lanes u[3], moved[3], climb = throws->u[0][0] + throws->updraught, top = throws->pos[0];
         UNROLLED (int k = 0; k < axes; k++) u[k] = speed_at(throws, k, span, &moved[k]);
         moved[0] += throws->updraught * span;
@@ -195,25 +192,42 @@ INLINE Lanes fly_to_last_step(Throws *throws, int axes, const Batch *batch, int 
     }
 }
 
-INLINE void fly_lanes(Batch *batch, int first, int axes)
+INLINE void load_curves(LaneLaw *law, const Batch *batch, int first)
+{
+    for (int i = 0; i < LANES; i++) {
+        const Curves *curves = &batch->curves[first + i];
+        law->decay[i] = curves->decay;
+        law->saturation[i] = curves->saturation;
+        law->spin_drag[i] = curves->spin_drag;
+        law->rise[i] = curves->rise;
+        law->rise_level[i] = curves->rise_level;
+        law->crisis[i] = curves->crisis;
+        law->crisis_speed[i] = curves->crisis_speed;
+        law->crisis_width[i] = curves->crisis_width;
+        law->rise_lasts[i] = rise_lasts(curves);
+    }
+}
+
+INLINE void fly_lanes(Batch *batch, int first, int axes, bool curved)
 {
     Throws throws;
     Lanes wind[3], heading[3], rise = throws.time = all(0);
     UNROLLED (int k = 0; k < 3; k++) // y, z, x keeps the cross product's sign
     {
         wind[k] = load(batch->wind[(k + 1) % 3] + first);
-        throws.accel[k] = load(batch->accel[(k + 1) % 3] + first);
-        throws.magnus[k] = load(batch->magnus[(k + 1) % 3] + first);
+        throws.law.accel[k] = load(batch->accel[(k + 1) % 3] + first);
+        throws.law.magnus[k] = load(batch->magnus[(k + 1) % 3] + first);
         throws.u[k][0] = heading[k] = load(batch->vel[(k + 1) % 3] + first) - wind[k];
         throws.pos[k] = all(0);
     }
-    throws.drag = load(batch->drag + first);
-    throws.damping = load(batch->damping + first);
+    throws.law.drag = load(batch->drag + first);
+    throws.law.damping = load(batch->damping + first);
+    if (curved) load_curves(&throws.law, batch, first);
     throws.updraught = wind[0];
     Lanes level = root(heading[1] * heading[1] + heading[2] * heading[2]), u[3], moved[3];
     if (axes == 2) throws.u[1][0] = level;
 
-    Lanes t = fly_to_last_step(&throws, axes, batch, first, &rise), time = throws.time + t;
+    Lanes t = fly_to_last_step(&throws, axes, curved, batch, first, &rise), time = throws.time + t;
     UNROLLED (int k = 0; k < axes; k++) {
         u[k] = speed_at(&throws, k, t, &moved[k]);
         moved[k] += throws.pos[k];
@@ -235,9 +249,11 @@ INLINE void fly_lanes(Batch *batch, int first, int axes)
 LANES_TARGET void LANES_ENTRY(Batch *batch)
 {
     for (int first = 0; first < batch->count; first += LANES) {
-        if (batch->spatial)
-            fly_lanes(batch, first, 3);
+        if (batch->curved)
+            fly_lanes(batch, first, 3, true);
+        else if (batch->spatial)
+            fly_lanes(batch, first, 3, false);
         else
-            fly_lanes(batch, first, 2);
+            fly_lanes(batch, first, 2, false);
     }
 }

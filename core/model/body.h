@@ -15,14 +15,14 @@ typedef enum LayerKind { LAYER_STATIC, LAYER_MOVING, LAYERS } LayerKind;
 
 /// Its mass, and the forces that it makes for itself.
 typedef struct Traits {
-    Kind kind;
     Projectile projectile;
     double gravity_scale;
-    double trail;                         ///< s
-    Vec3 thrust;                          ///< N, in the body's axes
-    bool force_function, thrust_function; ///< The world's hooks supply these.
+    double trail; ///< s
+    Vec3 thrust;  ///< N, in the body's axes
+    Kind kind;
     bool fixed_rotation, align;
-    bool is_feeler; ///< See world/feelers.h.
+    bool force_function : 1, thrust_function : 1; ///< The world's hooks supply these.
+    bool is_feeler : 1;                           ///< See world/feelers.h.
 } Traits;
 
 typedef enum Regime {
@@ -107,9 +107,20 @@ typedef struct Body {
     Tumble *tumble; ///< Room for its turn, once it has needed any.
 } Body;
 
+/// True if any of its forces comes from the world's hooks.
+static inline bool asks_hooks(const Traits *traits)
+{
+    return traits->force_function || traits->thrust_function || has_coefficient_function(traits->projectile.curves);
+}
+
 static inline Surface surface_of(const Body *body)
 {
     return body->surface ? *body->surface : (Surface){0};
+}
+
+static inline double spin_damping_of(const Body *body)
+{
+    return body->surface ? body->surface->spinning.damping : 0;
 }
 
 static inline bool body_aligns(const Body *body)

@@ -3,6 +3,7 @@
 
 #include "collide/material.h"
 #include "collide/shape.h"
+#include "flight/force_model.h"
 
 #define MOST_IGNORED 8
 
@@ -14,6 +15,7 @@ typedef struct Surface {
     Vec3 one_way; ///< The side on which it stops things; zero for every side.
     Vec3 vel;     ///< m/s, as a belt has
     double kick;  ///< m/s
+    Spinning spinning;
     Combine combine;
     bool sticky;
 } Surface;
@@ -21,7 +23,7 @@ typedef struct Surface {
 static inline bool surface_is_plain(const Surface *surface)
 {
     return vzero(surface->one_way) && vzero(surface->vel) && surface->kick == 0 && surface->combine == COMBINE_MIN &&
-           !surface->sticky;
+           !surface->sticky && !spins_at_launch(&surface->spinning) && surface->spinning.damping == 0;
 }
 
 /// Decides which pairs meet.

@@ -25,12 +25,31 @@ double attraction_potential(const Model *model, const Body *body, Vec3 pos)
     return sum;
 }
 
-ForceTerms body_force_terms(const Model *model, const Body *body, const State *state)
+Vec3 buoyancy_of(const Medium *medium, const Projectile *projectile, const Shape *shape)
 {
-    Projectile projectile = body->traits.projectile;
-    if (projectile.area < 0) projectile.area = body->collider.shape.area;
-    if (body->applied.until > model->clock.time) projectile.force = vadd(projectile.force, body->applied.force);
-    return force_terms(&model->settings.medium, &projectile, body->traits.gravity_scale, state->spin, state->vel);
+    return projectile->buoyancy ? buoyant_force(medium, shape_volume(shape)) : VEC_ZERO;
+}
+
+bool body_force_terms(const Model *model, int index, const State *state, ForceTerms *terms)
+{
+    const Body *body = model_body(model, index);
+    const Projectile *own = &body->traits.projectile;
+    const Medium *medium = &model->settings.medium;
+    Pull pull = {model, index, &body->motion.turn};
+    ForceModel forces = body_force_model(&pull, state->spin);
+    Vec3 drag, lift, pushed = body->applied.until > model->clock.time ? body->applied.force : VEC_ZERO;
+    bool known = force_model_air(&forces, model->clock.time, state->vel, &drag, &lift);
+    *terms = (ForceTerms){vscale(medium->gravity, body->traits.gravity_scale * own->mass),
+                          buoyancy_of(medium, own, &body->collider.shape), vscale(drag, own->mass),
+                          vscale(lift, own->mass), vmadd(vadd(own->force, pushed), own->accel, own->mass)};
+    return known;
+}
+
+static bool pull_coefficient(void *context, Coefficient which, double airspeed, double ratio, double *value)
+{
+    const Pull *pull = context;
+    const Hooks *hooks = &pull->model->hooks;
+    return hooks->coefficient && hooks->coefficient(hooks->context, pull->body, which, airspeed, ratio, value);
 }
 
 static double attraction_span(void *context, Vec3 pos, Vec3 vel)
@@ -62,11 +81,12 @@ static bool pull_accel(void *context, double time, Vec3 pos, Vec3 vel, Vec3 *acc
     return true;
 }
 
-ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile)
+ForceModel body_force_model_with(const Pull *pull, Vec3 spin, double spin_damping, Medium medium, Projectile projectile)
 {
     const Model *model = pull->model;
     const Body *body = model_body(model, pull->body);
     const Traits *traits = &body->traits;
+    projectile.force = vadd(projectile.force, buoyancy_of(&medium, &projectile, &body->collider.shape));
     medium.gravity = vscale(medium.gravity, traits->gravity_scale);
     if (projectile.area < 0) projectile.area = body->collider.shape.area;
     bool steered = traits->force_function || traits->thrust_function ||
@@ -74,12 +94,14 @@ ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Pro
     bool sampled = steered || model->attractors.count > 0;
     if (!sampled) projectile.force = vadd(projectile.force, rotate(pull->turn->rot, traits->thrust));
 
-    ForceModel forces = force_model_make(&medium, &projectile, spin);
+    ForceModel forces = force_model_make(&medium, &projectile, spin, spin_damping);
+    forces.since = model->clock.time;
+    forces.coefficient = pull_coefficient;
+    forces.context = (void *)pull;
     if (model->settings.planar) forces.accel.z = forces.wind.z = 0;
     if (sampled) {
         forces.extra = pull_accel;
-        forces.longest = steered ? NULL : attraction_span;
-        forces.context = (void *)pull;
+        forces.longest = steered || has_coefficient_function(projectile.curves) ? NULL : attraction_span;
     }
     return forces;
 }
@@ -89,7 +111,7 @@ ForceModel body_force_model(const Pull *pull, Vec3 spin)
     const Body *body = model_body(pull->model, pull->body);
     Projectile projectile = body->traits.projectile;
     if (body->applied.until > pull->model->clock.time) projectile.force = vadd(projectile.force, body->applied.force);
-    return body_force_model_with(pull, spin, pull->model->settings.medium, projectile);
+    return body_force_model_with(pull, spin, spin_damping_of(body), pull->model->settings.medium, projectile);
 }
 
 bool steady_accel(const Model *model, int index, Vec3 *accel)
@@ -97,8 +119,8 @@ bool steady_accel(const Model *model, int index, Vec3 *accel)
     const Body *body = model_body(model, index);
     const Traits *traits = &body->traits;
     const Projectile *own = &traits->projectile;
-    if (own->drag != 0 || own->damping != 0 || own->lift != 0 || traits->force_function || traits->thrust_function ||
-        !vzero(traits->thrust) || !vzero(own->force) || body->applied.until > model->clock.time ||
+    if (own->drag != 0 || own->damping != 0 || own->lift != 0 || own->buoyancy || spin_damping_of(body) > 0 ||
+        asks_hooks(traits) || !vzero(traits->thrust) || !vzero(own->force) || body->applied.until > model->clock.time ||
         model->attractors.count > 0)
         return false;
     *accel = vmadd(own->accel, model->settings.medium.gravity, traits->gravity_scale);

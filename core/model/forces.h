@@ -17,14 +17,26 @@ Vec3 attraction(const Model *model, const Body *body, Vec3 pos);
 /// J/kg, of which that is the downhill slope.
 double attraction_potential(const Model *model, const Body *body, Vec3 pos);
 
-/// Its weight, the air's forces, and what `force`, `accel` and apply_force give. Functions and thrust are left out.
-ForceTerms body_force_terms(const Model *model, const Body *body, const State *state);
+/// In newtons; zero unless it has `buoyancy`.
+Vec3 buoyancy_of(const Medium *medium, const Projectile *projectile, const Shape *shape);
+
+/// In newtons.
+typedef struct ForceTerms {
+    Vec3 weight, buoyancy;
+    Vec3 drag; ///< With the damping.
+    Vec3 lift;
+    Vec3 applied; ///< From `force`, `accel` and apply_force.
+} ForceTerms;
+
+/// Thrust and a force function are left out. False if a coefficient's function failed.
+bool body_force_terms(const Model *model, int index, const State *state, ForceTerms *terms);
 
 /// The forces on a body from now on, contacts and joints aside.
 ForceModel body_force_model(const Pull *pull, Vec3 spin);
 
 /// As body_force_model, but with this medium and these flight keys, and with no force from apply_force.
-ForceModel body_force_model_with(const Pull *pull, Vec3 spin, Medium medium, Projectile projectile);
+ForceModel body_force_model_with(const Pull *pull, Vec3 spin, double spin_damping, Medium medium,
+                                 Projectile projectile);
 
 /// For a body that feels neither the air nor any attractor, thrust or function: sets what its forces give it. Else
 /// false.

@@ -17,6 +17,7 @@ typedef struct Settings {
 typedef struct Hooks {
     bool (*force)(void *context, int body, double time, Vec3 pos, Vec3 vel, Vec3 *newtons);
     bool (*thrust)(void *context, int body, double time, Vec3 *newtons);
+    bool (*coefficient)(void *context, int body, Coefficient which, double airspeed, double ratio, double *value);
     bool (*carry_on)(void *context); ///< Asked now and then during a long prediction. May be NULL.
     void *context;
     Profile *profile; ///< May be NULL.

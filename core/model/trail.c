@@ -16,7 +16,8 @@ bool trail_record(Trail *trail, const Motion *motion, double now, double seconds
     int count = trail->poses.count;
     bool crowded = count > 1 && motion->turn.start - trail->poses.items[count - 2].time < POSE_SPACING;
     if (crowded || (count > 0 && motion->turn.start == trail->poses.items[count - 1].time)) trail->poses.count--;
-    Pose pose = {motion->turn.start, motion->turn.rot, motion->turn.rate};
+    Pose pose = {motion->turn.start, motion->turn.rot, motion->turn.rate,
+                 motion->turn.kind == TURN_SLOWING ? motion->turn.damping : 0};
     return array_push(&trail->poses, pose);
 }
 
@@ -27,8 +28,9 @@ bool trail_state(const Trail *trail, double time, State *state)
     while (high - low > 1) *(trail->poses.items[(low + high) / 2].time <= time ? &low : &high) = (low + high) / 2;
     const Pose *pose = &trail->poses.items[low];
     state->pos = path_at(&trail->path, time, &state->vel);
-    state->rot = quat_mul(quat_from_turn(vscale(pose->rate, time - pose->time)), pose->rot);
-    state->spin = pose->rate;
+    Turn turn;
+    turn_slowing(&turn, pose->time, pose->rot, pose->rate, pose->damping);
+    state->rot = turn_pose(&turn, time - pose->time, &state->spin);
     return true;
 }
 

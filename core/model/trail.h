@@ -7,7 +7,8 @@
 typedef struct Pose {
     double time; ///< s
     Quat rot;
-    Vec3 rate; ///< rad/s
+    Vec3 rate;      ///< rad/s
+    double damping; ///< 1/s
 } Pose;
 
 typedef struct Trail {

@@ -15,6 +15,10 @@ int64_t process_spawn(const char *const *words, FILE *output);
 /// Waits for the next of those to end, and returns its id; 0 if there is none.
 int64_t process_wait(void);
 
+/// Calls `job` where a crash or an endless loop in it can't harm this process, and brings back the `size` bytes that it
+/// leaves in `result`. False if it returned false, or did not return.
+bool process_apart(bool (*job)(void *context, void *result), void *context, void *result, size_t size);
+
 /// Makes this process end when `parent`, which started it, does.
 void process_end_with(int64_t parent);
 

@@ -291,10 +291,17 @@ void body_set_shape(World *world, int index, const Shape *shape)
     plan_if_static(world, index);
 }
 
-void body_launch(World *world, int index, Vec3 vel)
+Vec3 launched_spin(const Body *body, const State *state)
+{
+    Spinning spinning = surface_of(body).spinning;
+    return spins_at_launch(&spinning) ? launch_spin(&spinning, state->vel) : state->spin;
+}
+
+void body_launch(World *world, int index, Vec3 vel, const Vec3 *spin)
 {
     State state = body_state(&world->model, index);
     state.vel = vel;
+    state.spin = spin ? *spin : launched_spin(world_body(world, index), &state);
     joints_unstick(world, index);
     body_set_velocity(world, index, &state);
 }

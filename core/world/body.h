@@ -35,7 +35,10 @@ void body_set_traits(World *world, int index, const BodyDef *def);
 void body_set_shape(World *world, int index, const Shape *shape);
 
 /// Detaches it, frees it if it has stuck, and sets its velocity.
-void body_launch(World *world, int index, Vec3 vel);
+void body_launch(World *world, int index, Vec3 vel, const Vec3 *spin);
+
+/// The spin with which it leaves from `state`: its backspin and sidespin, if it has any.
+Vec3 launched_spin(const Body *body, const State *state);
 
 void body_apply_impulse(World *world, int index, Vec3 impulse, Vec3 at);
 

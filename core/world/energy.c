@@ -42,6 +42,8 @@ Bulk body_bulk(const Model *model, int index)
     double mass = body->traits.projectile.mass,
            height = -body->traits.gravity_scale * vdot(model->settings.medium.gravity, state.pos);
     Energy energy = {kinetic_energy(body, &state), mass * (height + attraction_potential(model, body, state.pos))};
+    energy.potential -=
+        vdot(buoyancy_of(&model->settings.medium, &body->traits.projectile, &body->collider.shape), state.pos);
     if (body->joint_count > 0)
         FOR_EACH_LINK (link, model, index)
             if (link->kind == LINK_JOINT)
@@ -105,9 +107,12 @@ Exchange body_exchange(const Model *model, int index)
     const Traits *traits = &body->traits;
     if (body->parent != NONE) return (Exchange){.powered = true}; // what carries it feels no load
     State state = body_state(model, index);
-    ForceTerms terms = body_force_terms(model, body, &state);
+    ForceTerms terms;
+    if (!body_force_terms(model, index, &state, &terms) && model->hooks.coefficient) return (Exchange){.failed = true};
     Vec3 wind = model->settings.medium.wind;
-    Exchange exchange = {-vdot(terms.drag, vsub(state.vel, wind)),
+    Exchange exchange = {2 * spin_damping_of(body) * traits->projectile.mass *
+                                 spin_energy(&body->inertia, state.rot, state.spin) -
+                             vdot(terms.drag, vsub(state.vel, wind)),
                          !vzero(terms.applied) || !vzero(traits->thrust) || traits->force_function ||
                              traits->thrust_function || (!vzero(wind) && !vzero(vadd(terms.drag, terms.lift))) ||
                              (body->applied.until > 0 && body->applied.until >= model->clock.time)};

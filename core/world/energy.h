@@ -33,6 +33,7 @@ Bulk world_bulk(const World *world);
 typedef struct Exchange {
     double loss;  ///< W: to drag, friction and dampers. A pair of dynamic bodies share theirs.
     bool powered; ///< Something from outside may be doing work on it, such as a thrust, a motor or the wind.
+    bool failed;  ///< Its drag or lift is a function, which failed.
 } Exchange;
 
 Exchange body_exchange(const Model *model, int index);

@@ -34,9 +34,10 @@ static void add_own_forces(Diagram *diagram)
     const Body *body = model_body(model, diagram->body);
     const Hooks *hooks = &model->hooks;
     State state = body_state(model, diagram->body);
-    ForceTerms terms = body_force_terms(model, body, &state);
+    ForceTerms terms;
     Vec3 push = VEC_ZERO, thrust = body->traits.thrust;
-    if ((body->traits.force_function &&
+    if (!body_force_terms(model, diagram->body, &state, &terms) ||
+        (body->traits.force_function &&
          !hooks->force(hooks->context, diagram->body, model->clock.time, state.pos, state.vel, &push)) ||
         (body->traits.thrust_function && !hooks->thrust(hooks->context, diagram->body, model->clock.time, &thrust)))
         diagram->status = STATUS_CALLBACK_FAILED;
@@ -46,7 +47,8 @@ static void add_own_forces(Diagram *diagram)
                            [FORCE_THRUST] = rotate(state.rot, thrust),
                            [FORCE_ATTRACTION] =
                                vscale(attraction(model, body, state.pos), body->traits.projectile.mass),
-                           [FORCE_APPLIED] = vadd(terms.applied, push)};
+                           [FORCE_APPLIED] = vadd(terms.applied, push),
+                           [FORCE_BUOYANCY] = terms.buoyancy};
     for (int name = 0; name < COUNT_OF(forces); name++) add_force(diagram, name, NONE, forces[name], VEC_ZERO);
 }
 

@@ -15,6 +15,7 @@ typedef enum ForceName {
     FORCE_THRUST,
     FORCE_ATTRACTION,
     FORCE_APPLIED,
+    FORCE_BUOYANCY,
 } ForceName;
 
 typedef struct NamedForce {

@@ -95,6 +95,7 @@ static Status read_body(History *history, const Model *model, const Log *log, Re
     reading->bulk = body_bulk(model, log->body);
     reading->spin = body_state(model, log->body).spin.z;
     reading->exchange = body_exchange(model, log->body);
+    if (reading->exchange.failed) return STATUS_CALLBACK_FAILED;
     if (!model->hooks.force) return STATUS_OK;
     NamedForces *forces = &history->scratch;
     Status status = body_forces(model, model, log->body, forces);
@@ -110,10 +111,11 @@ static Status read_body(History *history, const Model *model, const Log *log, Re
 static Reading read_system(const World *world)
 {
     Reading reading = {world->model.clock.time, world_bulk(world)};
-    for (int cursor = 0, index; (index = next_dynamic(world, &cursor)) != NONE;) {
+    for (int cursor = 0, index; !reading.exchange.failed && (index = next_dynamic(world, &cursor)) != NONE;) {
         Exchange own = body_exchange(&world->model, index);
         reading.exchange.loss += own.loss;
         reading.exchange.powered |= own.powered;
+        reading.exchange.failed = own.failed;
     }
     return reading;
 }
@@ -190,6 +192,7 @@ static Status take_reading(History *history, const World *world)
         history_follow(history, world, index);
     history->changed |= history->lapsed;
     Reading readings[MOST_LOGS], next = read_system(world);
+    if (next.exchange.failed) return STATUS_CALLBACK_FAILED;
     for (int i = 0; i < history->logs.count; i++) {
         const Log *log = &history->logs.items[i];
         Status status = is_live(world, log) ? read_body(history, &world->model, log, &readings[i]) : STATUS_OK;

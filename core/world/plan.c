@@ -67,17 +67,18 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
     if (aligned && !body->tumble && !(body->tumble = malloc(sizeof(Tumble)))) return STATUS_NO_MEMORY;
     new_turn |= aligns;
     if (new_turn && (world->model.settings.planar || vzero(state.spin) || is_isotropic(&body->inertia))) {
-        turn_steady(turn, now, state.rot, state.spin);
+        turn_slowing(turn, now, state.rot, state.spin, spin_damping_of(body));
     } else if (new_turn) {
         if (!body->tumble && !(body->tumble = malloc(sizeof(Tumble)))) return STATUS_NO_MEMORY;
-        turn_freely(turn, body->tumble, &body->inertia, now, state.rot, state.spin);
+        turn_freely(turn, body->tumble, &body->inertia, now, state.rot, state.spin, spin_damping_of(body));
     }
 
     if (aligns && !aligned)
         turn->span = lesser(turn->span, after(now, now + world->model.settings.dt) - now); // to try again
     // Thrust and lift follow the rotation, so their piece ends with the turn.
     const Traits *traits = &body->traits;
-    bool coupled = traits->thrust_function || !vzero(traits->thrust) || traits->projectile.lift != 0;
+    bool coupled = traits->thrust_function || !vzero(traits->thrust) || traits->projectile.lift != 0 ||
+                   traits->projectile.curves[COEFFICIENT_DRAG] || traits->projectile.curves[COEFFICIENT_LIFT];
     if (!new_piece && !coupled && !aligned) return STATUS_OK;
     double longest = coupled ? turn->start + turn->span - now : INFINITY;
     if (body->applied.until > now) longest = lesser(longest, body->applied.until - now);

@@ -45,6 +45,7 @@ Status world_predict(World *world, const Throw *throw, Path *path, WorldEvents *
     if (throw->sets_vel) joints_unstick(&copy, throw->body);
     State state = body_state(&copy.model, throw->body);
     if (throw->sets_vel) state.vel = throw->vel;
+    if (throw->sets_vel) state.spin = launched_spin(world_body(&copy, throw->body), &state);
     if (throw->sets_spin) state.spin = throw->spin;
     if (throw->sets_vel || throw->sets_spin) body_set_velocity(&copy, throw->body, &state);
 

@@ -81,7 +81,7 @@ publish(lob, {
   span = sweep.span,
   normal = sweep.normal,
   uniform = sweep.uniform,
-  read = require "lob.lab.read",
+  read = require("lob.lab.read").read,
   fit = require "lob.lab.fit",
   plot = require("lob.lab.plot").plot,
   optimize = require "lob.lab.optimize",

@@ -40,6 +40,7 @@
 ---@field sweep fun(options: table, spreads: table, count: integer, seed: integer, threads: integer): table
 ---@field column fun(list: number[]): lob.Column
 ---@field least_squares fun(residuals: function, guess: number[], scales: number[], count: integer): number[], number[][], number
+---@field text fun(bytes: string, is_utf8: boolean): string
 ---@field write fun(file: string, next: fun(): string?): boolean?, string?
 ---@field members fun(value: any): string[]
 ---@field event_metatable table

@@ -47,13 +47,24 @@
 ---@field air? number Density, in kg/m³. Default 1.225.
 ---@field wind? lob.Vector The air's velocity, in m/s.
 
+---@class lob.Weather
+---@field altitude? number In metres.
+---@field temperature? number In °C. By default that of the standard atmosphere.
+---@field humidity? number From 0 to 1.
+
+---@alias lob.Coefficient fun(airspeed: number, spin_ratio: number): number
+
 ---@class lob.ProjectileKeys
 ---@field mass? number In kg. Default 1.
 ---@field radius? number In metres. Default 0.1.
 ---@field area? number What it shows the air, in m². By default that of its radius.
----@field drag? number The drag coefficient.
----@field lift? number The Magnus coefficient.
+---@field drag? number|lob.Coefficient The drag coefficient, or a pure function that gives it.
+---@field lift? number|lob.Coefficient The lift coefficient over the spin ratio, or a pure function that gives the coefficient.
 ---@field spin? number|lob.Vector In rad/s. A number is about +z: backspin toward +x.
+---@field backspin? number In rad/s, in the launch's own axes.
+---@field sidespin? number The same. Positive curves left.
+---@field spin_damping? number In 1/s: how fast the spin dies away.
+---@field buoyancy? boolean The displaced air pushes up.
 ---@field damping? number Linear drag, in 1/s.
 ---@field accel? lob.Vector A constant extra acceleration.
 ---@field force? lob.Vector|fun(t: number, pos: lob.Vec, vel: lob.Vec): lob.Vector Newtons: a vector, or a pure function.
@@ -73,6 +84,7 @@
 ---@field duration? number Fly for this long instead.
 
 ---@class lob.EnvelopeOptions: lob.FlightKeys
+---@field spin? lob.Vec With backspin or sidespin: the spin that it leaves with.
 ---@field speed number At launch, in m/s.
 ---@field yaw? number Degrees from +x toward -z.
 ---@field floor? number The height that it ends at. Default 0.
@@ -276,8 +288,12 @@
 ---@field mass number In kg.
 ---@field radius number
 ---@field area number
----@field drag number
----@field lift number
+---@field drag number|lob.Coefficient
+---@field lift number|lob.Coefficient
+---@field backspin number Each launch gives it this spin.
+---@field sidespin number
+---@field spin_damping number
+---@field buoyancy boolean
 ---@field damping number
 ---@field accel lob.Vec
 ---@field preset? string
@@ -373,7 +389,7 @@
 ---@field total number
 
 ---@class lob.Force
----@field name "weight"|"drag"|"lift"|"normal"|"friction"|"tension"|"spring"|"joint"|"thrust"|"attraction"|"applied"
+---@field name "weight"|"drag"|"lift"|"normal"|"friction"|"tension"|"spring"|"joint"|"thrust"|"attraction"|"applied"|"buoyancy"
 ---@field force lob.Vec In newtons.
 ---@field other? lob.Body What gives it.
 
@@ -578,6 +594,8 @@
 ---@field max fun(self: lob.Column): number
 ---@field mean fun(self: lob.Column): number
 ---@field sd fun(self: lob.Column): number
+---@field median fun(self: lob.Column): number
+---@field percentile fun(self: lob.Column, percent: number): number From 0 to 100.
 ---@operator len: integer
 
 --- A column for each varied key, and these.
@@ -588,6 +606,8 @@
 ---@field height lob.Column
 ---@field x lob.Column
 ---@field z lob.Column
+---@field landing_speed lob.Column
+---@field landing_angle lob.Column Degrees below level.
 ---@field csv fun(self: lob.Sweep, file: string)
 ---@operator len: integer
 
@@ -595,11 +615,23 @@
 ---@field t lob.Column|number[]
 ---@field x? lob.Column|number[]
 ---@field y lob.Column|number[]
+---@field z? lob.Column|number[]
+---@field lines? integer[] Where each row is in its file.
 ---@field notes? string[] What was assumed or left out.
+---@field unitless? boolean Its file gave no unit of length.
 
----@class lob.FitOptions: lob.MediumKeys, lob.ProjectileKeys
+---@class lob.ReadOptions
+---@field fps? number The times are frames, so many a second.
+---@field scale? number Metres in each of the file's units.
+---@field flip_y? boolean y was measured downward.
+---@field up? "y"|"z" Which of the file's axes is up.
+---@field columns? table<string, integer|string>|string Which columns are t, x, y and z, by number or heading.
+---@field track? string|integer Which track, if there are several.
+
+---@class lob.FitOptions: lob.MediumKeys, lob.ProjectileKeys, lob.ReadOptions
+---@field strays? boolean False fits every row, however far off.
 ---@field data? lob.Data|string
----@field model? "vacuum"|"drag"
+---@field model? "vacuum"|"drag"|"spin"
 ---@field flight? integer Which flight between bounces. Default 1.
 ---@field start? number Fit from this time instead.
 ---@field duration? number
@@ -616,15 +648,20 @@
 ---@field gravity number
 ---@field speed number
 ---@field angle number
+---@field yaw number
 ---@field drag number
+---@field lift number
+---@field backspin number
+---@field sidespin number
 ---@field from lob.Vec
 ---@field vel lob.Vec
----@field error { gravity: number, speed: number, angle: number, drag: number, from: lob.Vec } Standard errors.
+---@field error { gravity: number, speed: number, angle: number, yaw: number, drag: number, lift: number, backspin: number, sidespin: number, from: lob.Vec } Standard errors.
 ---@field rms number
 ---@field start number The time of the first row fitted.
 ---@field rows integer
 ---@field path lob.Path
 ---@field bounces lob.Bounce[]
+---@field strays { time: number, line: integer? }[] The rows that were left out.
 ---@field warnings string[]
 ---@field plot fun(self: lob.Fit, file?: string)
 
@@ -635,6 +672,7 @@
 ---@field error? number[]|lob.Column Error bars.
 ---@field histogram? number[]|lob.Column
 ---@field bins? integer
+---@field ellipse? number|boolean Outlines this share of the points, by their covariance. True is 0.95.
 ---@field style? string "line" or "points".
 ---@field label? string
 ---@field color? lob.Color
@@ -647,6 +685,9 @@
 ---@field z_label? string
 ---@field x_range? number[] The ends of that axis, and of a histogram's bins.
 ---@field y_range? number[]
+---@field x_log? boolean
+---@field y_log? boolean
+---@field equal? boolean A unit is as long on both axes.
 ---@field file? string A .png or .svg to write as well.
 
 ---@class lob.OptimizeOptions
@@ -675,7 +716,7 @@
 ---@field span fun(first: number, last: number, count: integer): lob.Spread For a sweep: evenly spaced values.
 ---@field normal fun(mean: number, sd: number): lob.Spread For a sweep: a normal spread.
 ---@field uniform fun(low: number, high: number): lob.Spread For a sweep: an even spread.
----@field read fun(file: string): lob.Data Measurements from a data file.
+---@field read fun(file: string, options?: lob.ReadOptions): lob.Data Measurements from a data file.
 ---@field fit fun(options: lob.FitOptions): lob.Fit?, string? The flight that best matches measurements.
 ---@field plot fun(options: lob.PlotOptions) Draws a chart.
 ---@field optimize fun(options: lob.OptimizeOptions): table<string, number>?, any The best values of some parameters.
@@ -689,7 +730,7 @@
 ---@field solve fun(options: lob.SolveOptions): lob.Shot?, string? The launch that reaches a target, or nil and the reason.
 ---@field envelope fun(options: lob.EnvelopeOptions): lob.Vec[]?, string? The outline of all that one speed can reach.
 ---@field world fun(options?: lob.WorldOptions): lob.World A new world, in which bodies collide.
----@field air fun(altitude: number): number The density of the air at an altitude.
+---@field air fun(weather: number|lob.Weather): number The density of the air at an altitude, or in some weather.
 ---@field param fun(name: string, default: number|boolean|string, options?: lob.ParamOptions): any A value with a control in the window.
 ---@field draw fun(thing: lob.Path|lob.Shot|lob.Vector[]|lob.Shape, looks?: lob.Looks): lob.Drawing Draws a path, a shot, points or a shape.
 ---@field image fun(file: string): lob.Image Reads a picture.

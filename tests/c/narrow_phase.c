@@ -302,7 +302,8 @@ TEST(a_short_sweep_of_near_neighbours_misses_no_touch_that_dense_sampling_sees)
             motions[i].piece.c[2] = random_vector(20);
             Inertia inertia = shape_inertia(&scene.shapes[i]);
             if (lrand48() % 2)
-                turn_freely(&motions[i].turn, &tumbles[i], &inertia, 0, scene.states[i].rot, scene.states[i].spin);
+                turn_freely(&motions[i].turn, &tumbles[i], &inertia, 0, scene.states[i].rot, scene.states[i].spin,
+                            2 * i);
             span = lesser(span, motions[i].turn.span);
         }
         ImpactQuery query = {{&scene.shapes[0], &motions[0]}, {&scene.shapes[1], &motions[1]}, 0, span, 1e-4, 1e-9};

@@ -1,7 +1,6 @@
 -- The force law is written once, in force_model_accel, and again as a series in taylor.c and in lanes.h. A flight with a
 -- force function is the one that calls the law itself, so it gives the expected values here.
 local check = require "check"
-local core = require "lob.core"
 local lob = require "lob"
 
 local uniform = check.uniform
@@ -52,22 +51,31 @@ return {
       local throw = random_throw(false)
       local world = lob.world { gravity = throw.gravity, air = throw.air, wind = throw.wind }
       throw.gravity, throw.air, throw.wind, throw.duration = nil, nil, nil, nil
-      local ball = world:sphere(check.with(throw, { gravity_scale = uniform(0, 2), force = check.way() }))
+      local ball =
+        world:sphere(check.with(throw, { gravity_scale = uniform(0, 2), force = check.way(), buoyancy = true }))
       local before = ball.vel
       world:run(1e-5)
-      local weight, drag, lift, applied = core.forces(ball, ball.vel, ball.spin, ball.force)
+      local sum = lob.vec()
+      for _, each in ipairs(ball:forces()) do
+        sum = sum + each.force
+      end
       world:run(1e-5)
-      check.near(weight + drag + lift + applied, (ball.vel - before) * (ball.mass / 2e-5), 1e-6)
+      check.near(sum, (ball.vel - before) * (ball.mass / 2e-5), 1e-6)
     end)
   end,
 
   ["each force has its textbook size"] = function()
     local world = lob.world { gravity = 10, air = 1 }
     local ball = world:sphere { mass = 2, radius = 0.5, area = 3, drag = 0.5, lift = 0.2, accel = { 0, 0, 1 } }
-    local weight, drag, lift, applied = core.forces(ball, lob.vec(4, 0), lob.vec(0, 0, 10), lob.vec(7, 0))
-    check.near(weight, { 0, -20 }) -- m g
-    check.near(drag, { -12, 0 }) -- ½ ρ A C v²
-    check.near(lift, { 0, 6 }) -- ½ ρ A C r ω × v
-    check.near(applied, { 7, 0, 2 }) -- F + m a
+    ball.vel, ball.spin, ball.force, ball.buoyancy = { 4, 0 }, 10, { 7, 0 }, true
+    local named = {}
+    for _, each in ipairs(ball:forces()) do
+      named[each.name] = each.force
+    end
+    check.near(named.weight, { 0, -20 }) -- m g
+    check.near(named.drag, { -12, 0 }) -- ½ ρ A C v²
+    check.near(named.lift, { 0, 6 }) -- ½ ρ A C r ω × v
+    check.near(named.applied, { 7, 0, 2 }) -- F + m a
+    check.near(named.buoyancy, { 0, 10 * math.pi / 6 }) -- ρ V g
   end,
 }

@@ -3,29 +3,6 @@ local lob = require "lob"
 
 local near, equal, refuses, G = check.near, check.equal, check.refuses, check.G
 
-local function noise() return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random()) end
-
-local function read(text)
-  local file = os.tmpname()
-  assert(io.open(file, "wb")):write(text):close()
-  local ok, result = pcall(lob.read, file)
-  os.remove(file)
-  return ok and result or nil, result
-end
-
-local function utf16(text, order)
-  return string.pack(order, 0xFEFF) .. text:gsub(".", function(c) return string.pack(order, c:byte()) end)
-end
-
-local function measure(path, rows, sd)
-  local data = { t = {}, x = {}, y = {} }
-  for i, point in ipairs(path:points(rows - 1)) do
-    data.t[i], data.x[i], data.y[i] =
-      path.duration * (i - 1) / (rows - 1), point.x + sd * noise(), point.y + sd * noise()
-  end
-  return data
-end
-
 return {
   ["spans form a grid, the key first in the alphabet slowest"] = function()
     local throws = lob.sweep { speed = lob.span(10, 30, 3), angle = lob.span(15, 45, 2) }
@@ -112,98 +89,53 @@ return {
     }
     near(lob.vec(best.a, best.b), { 1, 1 }, 1e-6)
   end,
-  ["every way of saving the same numbers reads the same"] = function()
-    local plain = "t,x,y\n0,0,1.5\n0.1,0.25,-1.25\n"
-    for i, text in ipairs {
-      plain,
-      "\239\187\191" .. plain:gsub("\n", "\r\n"),
-      utf16(plain:gsub(",", "\t"), "<I2"),
-      utf16(plain, ">I2"),
-      "ball\nt\tx\ty\tvx\n0,000E0\t0,000E0\t1,500E0\t\n1,000E-1\t2,500E-1\t-1,250E0\t3,0\n",
-      '"VideoAnalysis: Time (s)","VideoAnalysis: X (m)","VideoAnalysis: Y (m)","VideoAnalysis: X Velocity (m/s)"\n0,0,1.5,9\n0.1,0.25,-1.25,9',
-      "Lab 3, 2026\n\ny (cm);x [mm];t / ms\n150;0;0\n;;\n−125;250;100\n",
-      'time,x,height\ns,m,m\n"0,0","0","1,5"\n0.05,,\n"0,1","0,25","-1,25"\n',
-      "  0 0 1.5\n  0.1   0.25 -1.25\n",
-      "# t (s)  x (m)  y (m)\r0 0 1,5\r0,1 0,25 -1,25\r",
-      "t,x,y\n0.1,0.25,-1.25\n0,0,1.5\n",
-    } do
-      local data, problem = read(text)
-      assert(data, ("form %d: %s"):format(i, problem))
-      near(lob.vec(data.t[2], data.x[2], data.y[2]), { 0.1, 0.25, -1.25 })
-      assert(#data.t == 2 and data.y[1] == 1.5)
+  ["spreads work inside vectors"] = function()
+    local rows = lob.sweep {
+      from = { lob.uniform(0, 5), lob.normal(2, 0.1) },
+      vel = { 10, 0, lob.span(-1, 1, 2) },
+      count = 50,
+    }
+    for i = 1, 100 do
+      local fall = math.sqrt(2 * rows["from.y"][i] / G)
+      near(lob.vec(rows.x[i], 0, rows.z[i]), { rows.from.x[i] + 10 * fall, 0, rows["vel.z"][i] * fall })
+      near(rows.landing_speed[i], math.sqrt(101 + (G * fall) ^ 2))
+      near(rows.landing_angle[i], math.deg(math.atan(G * fall, math.sqrt(101))))
+    end
+    local kick = { preset = "soccer", speed = 20, angle = 30 }
+    rows = lob.sweep(check.with(kick, { wind = { lob.span(-4, 4, 3), 0 }, spin = { 0, lob.span(0, 60, 3), 9 } }))
+    for i = 1, 9 do
+      near(
+        rows.range[i],
+        lob.fly(check.with(kick, { wind = { rows.wind.x[i], 0 }, spin = { 0, rows.spin.y[i], 9 } })).range
+      )
     end
   end,
-  ["what can't be read for certain is refused, by its line"] = function()
-    for text, words in pairs {
-      ["t,x,y\n0,0,0,1,1,5\n0,1,0,2,1,4\n"] = "line 2: there are 6 cells",
-      ["t;y\n0;1\n1,000;2\n2,000;3\n"] = "line 3",
-      ["t;y\n0.5;1.5\n0.6;1,25\n"] = "line 3",
-      ["t,y\n0,1\n0.2,2\n0.1,3\n0.3,4\n"] = "line 4: t is 0.1 after 0.2",
-      ["t,y (px)\n0,1\n1,2\n"] = '"px"',
-      ["t,y\n0,1\n1,two\n"] = 'line 3: y is "two"',
-      ["t,x,y,x,y\n0,1,1,2,2\n1,1,1,2,2\n"] = "two columns",
-      ["a,b,c\n0,1,1\n0.5,1,2\n"] = "line 1",
-      ["t x y\n0 1 1\n0.5 2\n"] = "line 3",
-      ["PK\3\4"] = "CSV",
-      [""] = "empty",
-    } do
-      local data, problem = read(text)
-      assert(not data, text)
-      check.contains(problem, words)
-    end
-  end,
-  ["a fit gives back a clean throw, and holds what is given"] = function()
-    local data = measure(
-      lob.fly { from = { 3, 1 }, speed = 25, angle = 35, yaw = 180, gravity = 9.7, preset = "tennis", duration = 2 },
-      40,
-      0
-    )
-    local fit = lob.fit { data = data, model = "drag", preset = "tennis" }
-    near(lob.vec(fit.gravity, fit.speed, fit.angle), { 9.7, 25, 35 }, 1e-7)
-    near(fit.drag, 0.55, 1e-7)
-    equal(#fit.warnings, 0)
-    fit = lob.fit { data = data, model = "drag", preset = "tennis", angle = 35, gravity = 9.7, from = { 3, 1 } }
-    near(fit.speed, 25, 1e-7)
-    assert(fit.error.gravity == 0 and fit.error.angle == 0)
-  end,
-  ["one-sigma errors cover the truth about 68% of the time"] = function()
-    local truth, covered, trials = { gravity = G, speed = 20, angle = 50, drag = 0.55 }, {}, 0
-    local path = lob.fly { speed = 20, angle = 50, preset = "tennis" }
-    check.for_seeds(600, function()
-      local fit = lob.fit { data = measure(path, 30, 0.02), model = "drag", preset = "tennis" }
-      trials = trials + 1
-      for name, value in pairs(truth) do
-        covered[name] = (covered[name] or 0) + (math.abs(fit[name] - value) <= fit.error[name] and 1 or 0)
+  ["percentiles are those of the sorted values"] = function()
+    check.for_seeds(50, function(seed)
+      local column, sorted =
+        lob.sweep({ speed = lob.uniform(0, 20), angle = 90, floor = 2, count = seed + 9 }).height, {}
+      for i = 1, #column do
+        sorted[#sorted + 1] = column[i]
+      end
+      table.sort(sorted)
+      near(column:median(), (sorted[math.floor((#sorted + 1) / 2)] + sorted[math.floor(#sorted / 2) + 1]) / 2)
+      for rank, value in ipairs(sorted) do
+        near(column:percentile(100 * (rank - 1) / (#sorted - 1)), value)
       end
     end)
-    for name in pairs(truth) do
-      near(covered[name] / trials, 0.68, 3 * math.sqrt(0.68 * 0.32 / trials))
+  end,
+  ["a dispersion ellipse holds its share of normal points"] = function()
+    local rows = lob.sweep { from = { lob.normal(0, 1), 1 }, speed = lob.normal(20, 3), yaw = 45, count = 20000 }
+    local outline, inside = require("lob.lab.plot").read({ x = rows.x, y = rows.z, ellipse = 0.8 })[1].ellipse, 0
+    for i = 1, #rows, 4 do
+      local sides = 0
+      for k = 1, #outline.x - 1 do
+        local across = (outline.x[k + 1] - outline.x[k]) * (rows.z[i] - outline.y[k])
+        sides = sides + (across > (outline.y[k + 1] - outline.y[k]) * (rows.x[i] - outline.x[k]) and 0 or 1)
+      end
+      inside = inside + (sides == 0 and 1 or 0)
     end
-  end,
-  ["a short drop can't tell drag from gravity, and says so"] = function()
-    math.randomseed(1)
-    local data = measure(lob.fly { from = { 0, 1 }, preset = "tennis" }, 14, 0.003)
-    check.contains(
-      lob.fit({ data = data, model = "drag", preset = "tennis" }).warnings[1],
-      "can't tell drag from gravity"
-    )
-  end,
-  ["bounces are found, with their restitution, and the first flight is fitted"] = function()
-    check.for_seeds(20, function()
-      local world, bounce = lob.world(), check.uniform(0.6, 0.9)
-      world:ground()
-      local fall = math.sqrt(4 / G)
-      local path = world
-        :sphere({ pos = { 0, 2.1 }, vel = { 1, 0 }, bounce = bounce, friction = 0 })
-        :predict { duration = fall * (1 + 2 * bounce + 1.6 * bounce ^ 2) }
-      local data = measure(path, check.pick(80, 400), 0.001)
-      local fit = lob.fit { data = data }
-      equal(#fit.bounces, 2)
-      near(fit.bounces[1].time, fall, 5e-3)
-      near(fit.bounces[1].restitution, bounce, 0.03)
-      near(fit.bounces[2].restitution, bounce, 0.03)
-      near(fit.gravity, G, 0.01)
-      assert(lob.fit({ data = data, flight = 2 }).angle > 60)
-    end)
+    near(inside / 5000, 0.8, 0.02)
+    refuses(function() lob.plot { x = { 0, 1 }, y = { 1, 2 }, x_log = true } end, "x must be above 0")
   end,
 }

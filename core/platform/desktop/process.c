@@ -5,11 +5,14 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
+
+#define JOB_SECONDS 30
 
 extern char **environ;
 
@@ -43,6 +46,35 @@ int64_t process_wait(void)
     pid_t child = wait(NULL);
     while (child < 0 && errno == EINTR) child = wait(NULL);
     return child > 0 ? child : 0;
+}
+
+static _Noreturn void work_apart(bool (*job)(void *context, void *result), void *context, char *result, size_t size,
+                                 int out)
+{
+    for (int number = 1; number <= SIGTERM; number++) signal(number, SIG_DFL); // so that none cleans up
+    close(STDERR_FILENO);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_CPU, &(struct rlimit){JOB_SECONDS, JOB_SECONDS});
+    if (!job(context, result)) _exit(1);
+    for (ssize_t sent; size > 0 && (sent = write(out, result, size)) > 0; size -= (size_t)sent) result += sent;
+    _exit(0);
+}
+
+bool process_apart(bool (*job)(void *context, void *result), void *context, void *result, size_t size)
+{
+    int ends[2];
+    if (pipe(ends) != 0) return false;
+    pid_t child = fork();
+    if (child == 0) work_apart(job, context, result, size, ends[1]);
+    close(ends[1]);
+    size_t got = 0;
+    for (ssize_t count = 1; child > 0 && got < size && (count > 0 || (count < 0 && errno == EINTR));) {
+        count = read(ends[0], (char *)result + got, size - got);
+        got += count > 0 ? (size_t)count : 0;
+    }
+    close(ends[0]);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+    return got == size;
 }
 
 void process_end_with(int64_t parent)

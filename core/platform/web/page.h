@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /// Sends JSON to the page.
@@ -33,6 +34,9 @@ bool page_begin_backdrop(double width, double height, unsigned serial);
 void page_end_backdrop(const double *corners);
 
 double page_measure(const char *text, double size, bool bold);
+
+/// As text_convert.
+size_t page_decode(const char *encoding, const char *bytes, size_t size, char *text);
 
 /// Plays mono floats at `rate` a second or, if that is 0, a WAV file.
 void page_play(const void *sound, int bytes, int rate, double volume);

@@ -53,6 +53,12 @@ int64_t process_wait(void)
     return 0;
 }
 
+// A fault stays inside WebAssembly's memory, and the page reports it.
+bool process_apart(bool (*job)(void *context, void *result), void *context, void *result, UNUSED size_t size)
+{
+    return job(context, result);
+}
+
 void process_end_with(int64_t parent)
 {
 }

@@ -22,6 +22,10 @@ local targets = {
     "accel",
     "force",
     "preset",
+    "backspin",
+    "sidespin",
+    "spin_damping",
+    "buoyancy",
   },
 }
 

@@ -32,6 +32,10 @@ flags.flight_keys = {
   { "drag", "N", help = "its drag coefficient" },
   { "lift", "N", help = "its Magnus coefficient" },
   { "spin", "RAD/S", help = "a number, about z, or a vector" },
+  { "backspin", "RAD/S", help = "in the launch's own axes" },
+  { "sidespin", "RAD/S", help = "the same; positive curves left" },
+  { "spin-damping", "1/S", help = "how fast the spin dies away" },
+  { "buoyancy", help = "the displaced air pushes up" },
   { "damping", "1/S", help = "linear drag, or the engine's own damping" },
   { "accel", "X,Y[,Z]", help = "a constant extra acceleration" },
   { "force", "X,Y[,Z]", help = "a constant force, in newtons" },
@@ -127,8 +131,8 @@ end
 function flags.as_options(given, keys)
   local options = {}
   for _, flag in ipairs(keys) do
-    local list = {}
-    for part in (given[flag[1]] and given[flag[1]] .. "," or ""):gmatch "([^,]*)," do
+    local list = { not flag[2] and given[flag[1]] or nil }
+    for part in (flag[2] and given[flag[1]] and given[flag[1]] .. "," or ""):gmatch "([^,]*)," do
       list[#list + 1] = tonumber(part) or part
     end
     options[flag[1]:gsub("%-", "_")] = list[2] and list or list[1]

@@ -1,5 +1,7 @@
 -- Finds the bounces in measured heights, and so the flights between them.
 local core = require "lob.core"
+local parabola = require "lob.lab.parabola"
+local tables = require "lob.tables"
 
 --- The rows of one flight.
 ---@class Stretch
@@ -7,6 +9,7 @@ local core = require "lob.core"
 ---@field last integer
 
 local CONTACT = 0.006 -- s either side of the lowest row, in which a ball may be squashed rather than flying
+local LIVELIEST = 1.3 -- the most that noise can make of a restitution of 1
 
 local bounces = {}
 
@@ -56,47 +59,84 @@ local function lowest_rows(t, y, depth)
   return rows
 end
 
---- The parabola through some rows, as a function that gives the height and the vertical speed.
+--- The parabola of one side of a bounce. With too few rows to show gravity, it takes that of the other side.
 ---@param t number[]
 ---@param y number[]
 ---@param first integer
 ---@param last integer
----@param gravity? number Held, if there are too few rows to fit it.
----@return any curve, number? gravity
-local function parabola(t, y, first, last, gravity)
-  local held = last - first < 4 and gravity
-  if last - first < (held and 1 or 2) then return nil end
-  ---@param c number[]
-  ---@param time number
-  ---@return number, number
-  local function at(c, time)
-    local since, g = time - t[first], held or c[3]
-    return c[1] + (c[2] - g * since / 2) * since, c[2] - g * since
+---@param other? Parabola
+---@return Parabola?
+local function side(t, y, first, last, other)
+  if not (other and last - first < 4) then
+    return last - first >= 2 and parabola.through(t, y, parabola.rows(first, last)) or nil
   end
-  local c = core.least_squares(function(values)
-    local residuals = {}
-    for i = first, last do
-      residuals[i - first + 1] = at(values, t[i]) - y[i]
-    end
-    return residuals
-  end, { y[first], 0, not held and 9.8 or nil }, { 1, 1, 1 }, last - first + 2)
-  return function(time) return at(c, time) end, held or c[3]
+  if last <= first then return nil end
+  local middle, level, slope, spread = 0, 0, 0, 0
+  for i = first, last do
+    middle = middle + t[i] / (last - first + 1)
+  end
+  for i = first, last do
+    local straight = y[i] - other.bend * (t[i] - middle) ^ 2 / 2
+    level, slope = level + straight / (last - first + 1), slope + straight * (t[i] - middle)
+    spread = spread + (t[i] - middle) ^ 2
+  end
+  local curve = tables.copy(other)
+  function curve.at(time)
+    local since = time - middle
+    return level + (slope / spread + other.bend * since / 2) * since, slope / spread + other.bend * since
+  end
+  return curve
 end
 
---- Each bounce is where the parabolas on its two sides cross. Only their nearer halves are used, to keep drag out.
+--- True if the rows speed upward, by more than noise and by much of their speed.
+---@param curve? Parabola
+---@param from number
+---@param to number
+---@param depth number
+---@return boolean?
+local function falls_up(curve, from, to, depth)
+  local speed = curve and math.max(math.abs(select(2, curve.at(from))), math.abs(select(2, curve.at(to))))
+  return curve and curve.bend * (to - from) > 0.3 * speed and curve.bend * (to - from) ^ 2 > depth
+end
+
+--- A bounce is where the parabolas on its two sides cross. Only their nearer halves are used, to keep drag out.
 ---@param t number[]
 ---@param y number[]
----@return Stretch[] flights, lob.Bounce[] bounces
-function bounces.find(t, y)
-  local range = core.column(y)
-  local rows = lowest_rows(
-    t,
-    y,
-    math.max(math.min(8 * bounces.noise(t, y), 0.2 * (range:max() - range:min())), 0.005 * (range:max() - range:min()))
-  )
-  local flights, found = { { first = 1, last = #y } }, {}
+---@param before Stretch
+---@param row integer
+---@param after Stretch
+---@param depth number
+---@return lob.Bounce bounce, "smooth"|"driven"|nil flaw What makes it no bounce.
+local function measure(t, y, before, row, after, depth)
+  local first = math.max(before.first, math.min(before.last - 7, math.floor((before.first + row) / 2)))
+  local last = math.min(after.last, math.max(after.first + 7, math.ceil((row + after.last) / 2)))
+  local falling = side(t, y, first, before.last)
+  local rising = side(t, y, after.first, last, falling)
+  local bounce, up, down = { time = t[row] }, 0, 0
+  for _ = 1, falling and rising and 8 or 0 do
+    local high, low
+    high, down = assert(falling).at(bounce.time)
+    low, up = assert(rising).at(bounce.time)
+    local crossing = up > down and bounce.time + (high - low) / (up - down) or bounce.time
+    bounce.time = math.max(t[before.last], math.min(t[after.first], crossing))
+    bounce.restitution = down < 0 and math.max(0, -up / down) or nil
+  end
+  local upward = { falls_up(falling, t[first], t[row], depth), falls_up(rising, t[row], t[last] or t[row], depth) }
+  if upward[1] ~= false and upward[2] ~= false and (upward[1] or upward[2]) then return bounce, "smooth" end
+  if not (falling and rising) then return bounce end
+  if down >= 0 or up - down < -0.4 * down then return bounce, "smooth" end
+  local sure = before.last - first >= 3 and last - after.first >= 3
+  return bounce, sure and up > -LIVELIEST * down and "driven" or nil
+end
+
+--- The rows before and after a bounce at each of these.
+---@param t number[]
+---@param rows integer[]
+---@return Stretch[]
+local function stretches(t, rows)
+  local flights = { { first = 1, last = #t } }
   for i, row in ipairs(rows) do
-    local before, after = flights[i], { first = row + 1, last = (rows[i + 1] or #y + 1) - 1 }
+    local before, after = flights[i], { first = row + 1, last = (rows[i + 1] or #t + 1) - 1 }
     before.last, flights[i + 1] = row - 1, after
     while before.last > before.first and t[row] - t[before.last] < CONTACT do
       before.last = before.last - 1
@@ -104,29 +144,30 @@ function bounces.find(t, y)
     while after.first < after.last and t[after.first] - t[row] < CONTACT do
       after.first = after.first + 1
     end
-    local falling, gravity = parabola(
-      t,
-      y,
-      math.max(before.first, math.min(before.last - 7, math.floor((before.first + row) / 2))),
-      before.last
-    )
-    local rising = parabola(
-      t,
-      y,
-      after.first,
-      math.min(after.last, math.max(after.first + 7, math.ceil((row + after.last) / 2))),
-      gravity
-    )
-    local time, restitution = t[row], nil
-    for _ = 1, falling and rising and 8 or 0 do
-      local high, down = falling(time)
-      local low, up = rising(time)
-      time = up > down and math.max(t[before.last], math.min(t[after.first], time + (high - low) / (up - down))) or time
-      restitution = down < 0 and math.max(0, -up / down) or nil
-    end
-    found[i] = { time = time, restitution = restitution }
   end
-  return flights, found
+  return flights
+end
+
+--- A bounce needs a fall that turns sharply, and leaves no faster than it came. The third value is the first time at
+--- which it did leave faster.
+---@param t number[]
+---@param y number[]
+---@return Stretch[] flights, lob.Bounce[] bounces, number? driven
+function bounces.find(t, y)
+  local range = core.column(y)
+  local height = range:max() - range:min()
+  local depth = math.max(math.min(8 * bounces.noise(t, y), 0.2 * height), 0.005 * height)
+  local rows, driven = lowest_rows(t, y, depth), nil
+  while true do
+    local flights, found, kept = stretches(t, rows), {}, {}
+    for i, row in ipairs(rows) do
+      local bounce, flaw = measure(t, y, flights[i], row, flights[i + 1], depth)
+      found[i], kept[#kept + 1], driven =
+        bounce, not flaw and row or nil, driven or flaw == "driven" and bounce.time or nil
+    end
+    if #kept == #rows then return flights, found, driven end
+    rows = kept
+  end
 end
 
 return bounces

@@ -1,10 +1,14 @@
--- The bytes of a data file, turned into rows of cells and cells into numbers.
+-- The text of a data file, turned into rows of cells and cells into numbers.
 local cells = {}
+
+local MOST_CELL_LINES = 20
 
 ---@class Row
 ---@field [integer] string Trimmed, without quotes.
 ---@field line integer
 ---@field comment? any It began with #.
+---@field width integer Its cells, with the empty ones at its end.
+---@field block? string The name of the table that it is in.
 
 local blanks = {
   [""] = true,
@@ -18,38 +22,19 @@ local blanks = {
   none = true,
 }
 
---- UTF-8 with plain newlines, spaces and minus signs; or nil and what the file is instead.
----@param bytes string
----@return string?, string?
-function cells.decode(bytes)
-  if bytes:find "^PK\3\4" or bytes:find "^\208\207\17\224" then
-    return nil, "it is a spreadsheet's own format: save it as CSV"
-  end
-  local order = (bytes:find "^\255\254" or bytes:find "^[^\0]\0[^\0]\0") and "<I2"
-    or (bytes:find "^\254\255" or bytes:find "^\0[^\0]\0[^\0]") and ">I2"
-  if order then
-    bytes = bytes:gsub("..", function(pair) return utf8.char((string.unpack(order, pair))) end)
-  elseif not utf8.len(bytes) then
-    bytes = bytes:gsub("[\128-\255]", function(byte) return utf8.char(byte:byte()) end) -- Latin-1
-  end
-  if bytes:find "\0" then return nil, "it is not text" end
-  for from, to in pairs {
-    ["\239\187\191"] = "",
-    ["\226\128\139"] = "",
-    ["\26"] = "",
-    ["\194\160"] = " ",
-    ["\226\128\175"] = " ",
-    ["−"] = "-",
-    ["–"] = "-",
-  } do
-    bytes = bytes:gsub(from, to)
-  end
-  return (bytes:gsub("\r\n?", "\n"))
-end
+local plain = {
+  ["\239\187\191"] = "",
+  ["\226\128\139"] = "",
+  ["\26"] = "",
+  ["\194\160"] = " ",
+  ["\226\128\175"] = " ",
+  ["−"] = "-",
+  ["–"] = "-",
+}
 
 ---@param line string
 ---@param separator string
----@return string[]
+---@return any row
 local function split(line, separator)
   local row, at = {}, 1
   local stop, padding = separator == " " and "%s" or separator, separator == "\t" and "^ *" or "^%s*"
@@ -63,6 +48,7 @@ local function split(line, separator)
     local rest, ending = line:match((after and "^" or padding) .. "([^" .. stop .. "]*)()", after or at)
     row[#row + 1], at = ((quoted or "") .. rest):gsub("\1", " "):match "^%s*(.-)%s*$", ending + 1
   end
+  row.width = #row
   while row[#row] == "" do
     row[#row] = nil
   end
@@ -98,14 +84,44 @@ function cells.is_data(row)
   return numbers >= 2 and numbers >= words
 end
 
+--- True if a cell begins with a quote that the line does not close.
+---@param line string
+---@return boolean
+local function is_open(line)
+  return select(2, line:gsub('"', "")) % 2 == 1 and (";" .. line:gsub('""', "")):find '[,;|\t] *"[^"]*$' ~= nil
+end
+
+--- The lines, with plain spaces and minus signs. Those that a quoted cell runs over are joined to its first, and left empty.
+---@param text string
+---@return string[]
+local function lines_of(text)
+  for from, to in pairs(plain) do
+    text = text:gsub(from, to)
+  end
+  local lines = {}
+  for line in text:gsub("\r\n?", "\n"):gmatch "([^\n]*)\n?" do
+    lines[#lines + 1] = line:gsub("^%s*#+%s*", "#")
+  end
+  for first = 1, #lines do
+    local joined, last = lines[first], first
+    while lines[last + 1] and last < first + MOST_CELL_LINES and joined:find('"', 1, true) and is_open(joined) do
+      last, joined = last + 1, joined .. " " .. lines[last + 1]
+    end
+    local closed = last > first
+      and select(2, joined:gsub('"', "")) % 2 == 0
+      and (lines[last] .. ","):find '^[^"]*"[",;|\t]'
+    for i = first, closed and last or 0 do
+      lines[i] = i == first and joined or ""
+    end
+  end
+  return lines
+end
+
 --- The rows that are not empty or comments, split by whichever separator makes the most of them numbers.
 ---@param text string
 ---@return Row[] rows, string separator
 function cells.rows(text)
-  local lines = {}
-  for line in text:gmatch "([^\n]*)\n?" do
-    lines[#lines + 1] = line:gsub("^%s*#+%s*", "#")
-  end
+  local lines = lines_of(text)
   local separator, most = ",", 0
   for _, candidate in ipairs { "\t", ";", "|", ",", " " } do
     local count = 0
@@ -120,7 +136,6 @@ function cells.rows(text)
   for number, line in ipairs(lines) do
     local comment = line:find "^#" and not line:find "^#%u"
     local row = split(comment and line:sub(2) or line, separator)
-    ---@cast row Row
     row.line, row.comment = number, comment
     if row[1] and not (comment and cells.is_data(row)) then rows[#rows + 1] = row end
   end

@@ -3,15 +3,17 @@ local core = require "lob.core"
 
 local csv = {}
 
---- The shortest text that reads back as the same number.
+--- The shortest text that reads back as the same number, with a decimal point in any locale.
 ---@param value number
 ---@return string
 function csv.number(value)
   if math.type(value) == "integer" then return tostring(value) end
-  local text = ("%.15g"):format(value)
-  if tonumber(text) == value then return text end
-  text = ("%.16g"):format(value)
-  return tonumber(text) == value and text or ("%.17g"):format(value)
+  local text
+  for _, format in ipairs { "%.15g", "%.16g", "%.17g" } do
+    text = format:format(value)
+    if tonumber(text) == value then break end
+  end
+  return (text:gsub("[^%w.+-]+", "."))
 end
 
 --- Text that a spreadsheet would take for a formula gets an apostrophe before it.

@@ -1,15 +1,22 @@
 -- lob.fit: the flight that best matches measurements.
 local bounces = require "lob.lab.bounces"
 local core = require "lob.core"
-local plot = require "lob.lab.plot"
+local model = require "lob.lab.fit_model"
 local read = require "lob.lab.read"
+local report = require "lob.lab.fit_report"
+local strays = require "lob.lab.strays"
 local tables = require "lob.tables"
 
-local vec = core.vec
+--- Measurements as plain lists.
+---@class Track
+---@field [string] number[] `t`, `y`, and perhaps `x`, `z` and `lines`.
+---@field axes string[] Those that it has, with y first.
+
+local MOST_NAMED = 6 -- strays
 
 local schema = {
   { "data", "any" },
-  { "model", { "choice", choices = { "vacuum", "drag" } } },
+  { "model", { "choice", choices = { "vacuum", "drag", "spin" } } },
   { "flight", { "integer", min = 1 } },
   { "start", "number" },
   { "duration", { "number", min = 1e-9 } },
@@ -18,198 +25,181 @@ local schema = {
   { "vel", "vector" },
   { "speed", { "number", min = 0 } },
   { "angle", { "number", min = -90, max = 90 } },
+  { "strays", "boolean" },
+  table.unpack(read.schema),
 }
-local passed_on =
-  { "air", "wind", "mass", "radius", "area", "drag", "lift", "spin", "damping", "accel", "force", "preset" }
-for _, key in ipairs(passed_on) do
+for _, key in ipairs(model.passed_on) do
   table.insert(schema, { key, "any" })
 end
 
---- Plain lists of t, x and y.
----@param data any
----@return table<string, number[]> lists, string[] notes
-local function read_lists(data)
-  if type(data) == "string" then data = read(data) end
-  if type(data) ~= "table" or not data.t or not data.y then
-    core.fail("fit", "data must be a file's name, or columns t and y as lob.read gives, got " .. core.describe(data))
+---@param data table
+---@param role string
+---@return number[]
+local function read_column(data, role)
+  local column, list = data[role], {}
+  if getmetatable(column) ~= "lob.column" then core.check("fit", "data." .. role, column, "table") end
+  if #column ~= #data.t then
+    core.fail("fit", ("data.%s must have as many rows as data.t, %d, got %d"):format(role, #data.t, #column))
   end
-  local lists = {}
-  for _, role in ipairs { "t", "y", data.x and "x" } do
-    local column = data[role]
-    if getmetatable(column) ~= "lob.column" then core.check("fit", "data." .. role, column, "table") end
-    if #column ~= #data.t then
-      core.fail("fit", ("data.%s must have as many rows as data.t, %d, got %d"):format(role, #data.t, #column))
-    end
-    lists[role] = {}
-    for i = 1, #column do
-      lists[role][i] = core.check("fit", ("data.%s[%d]"):format(role, i), column[i], "number")
-      if role == "t" and i > 1 and column[i] <= column[i - 1] then
-        core.fail("fit", ("data.t must keep rising, but row %d does not"):format(i))
-      end
+  for i = 1, #column do
+    list[i] = core.check("fit", ("data.%s[%d]"):format(role, i), column[i], "number")
+    if role == "t" and i > 1 and column[i] <= column[i - 1] then
+      core.fail("fit", ("data.t must keep rising, but row %d does not"):format(i))
     end
   end
-  if #lists.t < 3 then core.fail("fit", ("data must have at least 3 rows, got %d"):format(#lists.t)) end
-  return lists, type(data.notes) == "table" and table.move(data.notes, 1, #data.notes, 1, {}) or {}
+  return list
 end
 
---- The rows to fit: a stretch of time if `start` is given, and else one flight.
----@param lists table<string, number[]>
----@param flights Stretch[]
 ---@param given table
----@return table<string, number[]>
-local function choose_rows(lists, flights, given)
+---@return Track lists, lob.Data data
+local function read_track(given)
+  local data, reading, lists = given.data, {}, {}
+  for _, rule in ipairs(read.schema) do
+    reading[rule[1]] = given[rule[1]]
+  end
+  if type(data) == "string" then
+    data, reading = read.read(data, reading), {}
+  end
+  if type(data) ~= "table" or not data.t or not data[reading.up or "y"] then
+    core.fail("fit", "data must be a file's name, or columns t and y as lob.read gives, got " .. core.describe(data))
+  end
+  if reading.columns or reading.track then
+    core.fail("fit", "columns and track go with a file's name, or to lob.read")
+  end
+  for _, role in ipairs { "t", "x", "y", "z", "lines" } do
+    lists[role] = data[role] and read_column(data, role)
+  end
+  if #lists.t < 3 then core.fail("fit", ("data must have at least 3 rows, got %d"):format(#lists.t)) end
+  read.convert(lists, reading)
+  local depth = lists.z and core.column(lists.z)
+  if depth and depth:min() == depth:max() then lists.z = nil end -- it would pass for a measurement with no noise
+  lists.axes = { "y" }
+  for _, axis in ipairs { "x", "z" } do
+    lists.axes[#lists.axes + 1] = lists[axis] and axis or nil
+  end
+  return lists, reading.scale and tables.copy(data, nil, { "unitless" }) or data
+end
+
+--- The rows for which `wanted` is true, and the place that each had.
+---@param lists Track
+---@param wanted fun(row: integer): any
+---@return Track, integer[]
+local function select_rows(lists, wanted)
+  local chosen, places = { axes = lists.axes }, {}
+  for i = 1, #lists.t do
+    places[#places + 1] = wanted(i) and i or nil
+  end
+  for _, role in ipairs { "t", "x", "y", "z", "lines" } do
+    chosen[role] = lists[role] and {}
+    for k, i in ipairs(lists[role] and places or {}) do
+      chosen[role][k] = lists[role][i]
+    end
+  end
+  return chosen, places
+end
+
+--- The rows to fit, which are a stretch of time if `start` is given and else one flight, and the suspects among them.
+---@param lists Track
+---@param given table
+---@param fit table Is given the bounces.
+---@return Track, table<integer, boolean>
+local function choose_rows(lists, given, fit)
   if given.flight and given.start then core.fail("fit", "give flight or start, but not both") end
-  local flight = given.start and { first = 1, last = #lists.t } or flights[given.flight or 1]
+  local suspects = strays.suspect(lists)
+  local clean, places = select_rows(lists, function(i) return not suspects[i] end)
+  if #places < 3 then
+    clean, places = select_rows(lists, function() return true end)
+  end
+  local flights, found, driven = bounces.find(clean.t, clean.y)
+  local flight = given.start and { first = 1, last = #places } or flights[given.flight or 1]
   if not flight then
     core.fail("fit", ("flight must be from 1 to %d for this data, got %d"):format(#flights, given.flight))
   end
-  local chosen, start = { t = {}, y = {}, x = lists.x and {} }, given.start or lists.t[flight.first]
-  for i = flight.first, flight.last do
-    local slack = 1e-9 * (1 + math.abs(start))
-    for role, list in
-      pairs(lists.t[i] >= start - slack and lists.t[i] < start + (given.duration or math.huge) - slack and chosen or {})
-    do
-      list[#list + 1] = lists[role][i]
+  local first = flight.first == 1 and 1 or places[flight.first] or #lists.t
+  local last = flight.last == #places and #lists.t or places[flight.last] or 0
+  local start = given.start or lists.t[first]
+  local slack, left_out = 1e-9 * (1 + math.abs(start)), {}
+  local rows, own = select_rows(
+    lists,
+    function(i)
+      return i >= first
+        and i <= last
+        and lists.t[i] >= start - slack
+        and lists.t[i] < start + (given.duration or math.huge) - slack
+    end
+  )
+  for k, i in ipairs(given.strays == false and {} or own) do
+    left_out[k] = suspects[i]
+  end
+  fit.bounces = found
+  if driven and rows.t[1] and driven > rows.t[1] and driven < rows.t[#rows.t] then
+    local message = "at %.3g s it leaves faster than it came, which no bounce can: to fit from there, give %s"
+    table.insert(fit.warnings, message:format(driven, read.flag "start S"))
+  end
+  return rows, left_out
+end
+
+--- A ball with spin may follow its preset's drag curve clearly better than any one number.
+---@param rows Track
+---@param left_out table<integer, boolean>
+---@param given table
+---@return Solution solution, boolean? curved
+local function best_solution(rows, left_out, given)
+  local solution ---@type Solution
+  ---@return table<string, number[]>
+  local function fit()
+    solution = model.solve(rows, left_out, given)
+    return solution.residuals
+  end
+  if given.strays == false then
+    fit()
+  else
+    strays.settle(rows, left_out, #model.unknowns(rows, given), fit)
+  end
+  local curved = given.model == "spin" and given.preset and not given.drag and model.solve(rows, left_out, given, true)
+  if curved and curved.squares < solution.squares * 0.9 then return curved, true end
+  return solution
+end
+
+---@param fit table
+---@param rows Track
+---@param left_out table<integer, boolean>
+---@return integer[] kept
+local function name_strays(fit, rows, left_out)
+  local kept = {}
+  for i, time in ipairs(rows.t) do
+    local line = rows.lines and math.floor(rows.lines[i])
+    table.insert(left_out[i] and fit.strays or kept, left_out[i] and { time = time, line = line } or i)
+    if left_out[i] and #fit.strays <= MOST_NAMED then
+      local message = "%s, at %g s, is far off the arc of the others, and was left out"
+      table.insert(fit.warnings, message:format(line and "line " .. line or "a row", time))
     end
   end
-  return chosen
-end
-
---- What is free, with first guesses from the parabola through the first, middle and last rows.
----@param rows table<string, number[]>
----@param given table
----@return string[] names, table<string, number> values
-local function unknowns(rows, given)
-  local t, y, n = rows.t, rows.y, #rows.t
-  local middle, span = math.ceil(n / 2), t[n] - t[1]
-  local early, whole = (y[middle] - y[1]) / (t[middle] - t[1]), (y[n] - y[1]) / span
-  local gravity = 2 * (early - whole) / (t[n] - t[middle])
-  local vel = vec(rows.x and (rows.x[n] - rows.x[1]) / span or 0, whole + gravity * span / 2)
-  local values = {
-    x = rows.x and rows.x[1] or 0,
-    y = y[1],
-    vx = vel.x,
-    vy = vel.y,
-    speed = vel:length(),
-    angle = vel:angle(),
-    gravity = gravity,
-    drag = 0,
-  }
-  values.yaw = vel.x < 0 and 180 or 0
-  local free = {
-    x = rows.x and not given.from,
-    y = not given.from,
-    gravity = not given.gravity,
-    drag = given.model == "drag" and not given.drag,
-  }
-  if not given.vel then
-    free.vx, free.vy = rows.x and not given.speed and not given.angle, not given.speed and not given.angle
-    free.speed, free.angle = given.angle and not given.speed, rows.x and not given.angle and (given.speed or 0) > 0
+  if #fit.strays > MOST_NAMED then
+    table.insert(fit.warnings, ("so were %d more rows"):format(#fit.strays - MOST_NAMED))
   end
-  local names = {}
-  for _, name in ipairs { "x", "y", "vx", "vy", "speed", "angle", "gravity", "drag" } do
-    if free[name] then names[#names + 1] = name end
-  end
-  return names, values
-end
-
---- The options of lob.fly for these values.
----@param given table
----@param values table<string, number>
----@param duration number
----@return table
-local function as_flight(given, values, duration)
-  local flight =
-    { duration = duration, from = given.from or vec(values.x, values.y), gravity = given.gravity or values.gravity }
-  for _, key in ipairs(passed_on) do
-    flight[key] = given[key]
-  end
-  local polar = (given.speed or given.angle)
-    and core.direction(given.angle or values.angle, values.yaw) * (given.speed or values.speed)
-  flight.vel, flight.drag = given.vel or polar or vec(values.vx, values.vy), given.drag or math.abs(values.drag)
-  return flight
-end
-
---- Measured less modelled: every y, and then every x.
----@param rows table<string, number[]>
----@param flight table
----@return number[], lob.Path
-local function residuals_of(rows, flight)
-  local path, list = assert(core.fly(flight)), {}
-  for i, t in ipairs(rows.t) do
-    local pos = path:at(t - rows.t[1])
-    list[i] = rows.y[i] - pos.y
-    if rows.x then list[#rows.t + i] = rows.x[i] - pos.x end
-  end
-  return list, path
-end
-
---- The standard error of any function of the free values.
----@param names string[]
----@param covariance number[][]
----@param gradient table<string, number>
----@return number
-local function error_of(names, covariance, gradient)
-  local sum = 0
-  for i, a in ipairs(names) do
-    for j, b in ipairs(names) do
-      if gradient[a] and gradient[b] then sum = sum + gradient[a] * gradient[b] * covariance[i][j] end
-    end
-  end
-  return math.min(sum == sum and math.sqrt(math.max(sum, 0)) or 1e12, 1e12)
+  return kept
 end
 
 ---@param fit table
 ---@param given table
----@param rows table<string, number[]>
----@param correlation number Of gravity with drag, or 0 unless both are free.
-local function add_warnings(fit, given, rows, correlation)
-  ---@param condition any
-  ---@param text string
-  local function warn(condition, text) fit.warnings[#fit.warnings + 1] = condition and text or nil end
-  local drag_free = given.model == "drag" and not given.drag
-  local vague = drag_free and fit.error.drag > math.abs(fit.drag) / 3
-  local tangled = drag_free and not given.gravity and (vague or math.abs(correlation) > 0.95)
-  warn(
-    tangled,
-    "the data can't tell drag from gravity: hold gravity at its known value, or measure a longer, faster flight"
-  )
-  warn(vague and not tangled, "the data hardly show any drag: measure a longer, faster flight")
-  warn(
-    drag_free and not (given.preset or (given.mass and (given.radius or given.area))),
-    "drag is for the default body, 1 kg and 0.1 m in radius: give mass and radius"
-  )
-  warn(fit.gravity < 0, "gravity points up: y may have been measured downward")
-  local height = core.column(rows.y)
-  warn(
-    fit.rms > 8 * bounces.noise(rows.t, rows.y) and fit.rms > 0.01 * (height:max() - height:min()),
-    "the model misses the points by much more than their noise"
-  )
-end
-
---- The points with the fitted arc, and the residuals.
----@param fit lob.Fit
----@param rows table<string, number[]>
----@param residuals number[]
----@param file? string
-local function plot_fit(fit, rows, residuals, file)
-  local curve, count = { x = {}, y = {}, label = "fit" }, #rows.t
-  local across = rows.x and math.abs(rows.x[count] - rows.x[1]) > 10 * fit.rms and rows.x
-  for i, point in ipairs(fit.path:points(200)) do
-    curve.x[i], curve.y[i] = across and point.x or rows.t[1] + fit.path.duration * (i - 1) / 200, point.y
+---@param solution Solution
+---@param curved? boolean
+local function fill(fit, given, solution, curved)
+  local flight, values, preset = solution.flight, solution.values, core.presets[given.preset] or {}
+  fit.from, fit.vel, fit.error = flight.from, flight.vel, model.errors(solution)
+  fit.speed, fit.angle, fit.yaw = fit.vel:length(), fit.vel:angle(), fit.vel:yaw()
+  fit.gravity = given.gravity and -given.gravity.y or values.gravity
+  fit.drag = tonumber(given.drag or curved and preset.drag or values.drag) or 0
+  fit.lift, fit.backspin, fit.sidespin =
+    tonumber(flight.lift or preset.lift) or 0, flight.backspin or 0, flight.sidespin or 0
+  fit.path = core.fly(tables.copy(flight, { drag = values.drag < 0 and 0 or nil }))
+  if curved then
+    table.insert(
+      fit.warnings,
+      ("drag follows the %s preset's curve, which fits better than any one number"):format(given.preset)
+    )
   end
-  local title = ("gravity %.4g ± %.2g m/s²"):format(fit.gravity, fit.error.gravity)
-    .. (fit.drag ~= 0 and (", drag %.3g ± %.2g"):format(fit.drag, fit.error.drag) or "")
-  local measured = { x = across or rows.t, y = rows.y, style = "points", label = "measured" }
-  local left = { title = "Residuals", x_label = "t (s)", y_label = "measured − fit (m)" }
-  for i, label in ipairs { "y", rows.x and "x" } do
-    left[i] =
-      { x = rows.t, y = table.move(residuals, (i - 1) * count + 1, i * count, 1, {}), style = "points", label = label }
-  end
-  plot.show({
-    plot.read { title = title, x_label = across and "x (m)" or "t (s)", y_label = "y (m)", measured, curve },
-    plot.read(left),
-  }, file)
 end
 
 ---@param options lob.FitOptions
@@ -220,67 +210,31 @@ return function(options)
   end
   local given = core.options("fit", options, schema)
   if given.vel and (given.speed or given.angle) then core.fail("fit", "give vel, or speed and angle, but not both") end
-  local lists, notes = read_lists(given.data)
-  local flights, found = bounces.find(lists.t, lists.y)
-  local rows = choose_rows(lists, flights, given)
+  local lists, data = read_track(given)
+  local notes = type(data.notes) == "table" and data.notes or {}
+  local fit = { warnings = table.move(notes, 1, #notes, 1, {}), strays = {} }
+  local rows, left_out = choose_rows(lists, given, fit)
   if #rows.t < 3 then return nil, ("a fit needs at least 3 rows in the flight, and there are %d"):format(#rows.t) end
-  local names, values = unknowns(rows, given)
-  local count, duration, guess, scales = #rows.t * (rows.x and 2 or 1), rows.t[#rows.t] - rows.t[1], {}, {}
-  if count <= #names then
-    return nil, ("%d rows are too few for %d unknowns: hold some fixed"):format(#rows.t, #names)
+  if given.model == "spin" and #rows.axes == 1 then return nil, "heights alone can't show spin: it needs x too" end
+  local unknowns = #model.unknowns(rows, given)
+  if #rows.t * #rows.axes <= unknowns then
+    return nil, ("%d rows are too few for %d unknowns: hold some fixed"):format(#rows.t, unknowns)
   end
-  local checked, problem = pcall(core.fly, as_flight(given, values, 0))
-  if not checked then error((tostring(problem):gsub("fly: ", "fit: ", 1)), 0) end
-  for i, name in ipairs(names) do
-    guess[i], scales[i] = values[name], 1
-  end
-
-  --- Noise can ask for a negative drag. That is the mirror image of a positive one, so the errors stay honest.
-  ---@param trial number[]
-  ---@return number[]
-  local function residuals(trial)
-    for i, name in ipairs(names) do
-      values[name] = trial[i]
-    end
-    local flight = as_flight(given, values, duration)
-    local list = residuals_of(rows, flight)
-    for i, plain in ipairs(values.drag < 0 and residuals_of(rows, tables.copy(flight, { drag = 0 })) or {}) do
-      list[i] = 2 * plain - list[i]
-    end
-    return list
-  end
-  local best, covariance, squares = core.least_squares(residuals, guess, scales, count)
-  local left = residuals(best)
-  local flight = as_flight(given, values, duration)
-  local vel, speed = flight.vel, math.max(flight.vel:length(), 1e-300)
-  ---@param gradient table<string, number>
-  ---@return number
-  local function sigma(gradient) return error_of(names, covariance, gradient) end
-  local fit = {
-    from = flight.from,
-    vel = vel,
-    speed = vel:length(),
-    angle = vel:angle(),
-    drag = given.drag or values.drag,
-    rms = math.sqrt(squares / #rows.t),
-  }
-  fit.gravity, fit.start, fit.rows = given.gravity and -given.gravity.y or values.gravity, rows.t[1], #rows.t
-  fit.path, fit.bounces, fit.warnings = core.fly(tables.copy(flight, { drag = math.max(fit.drag, 0) })), found, notes
-  fit.error = {
-    gravity = sigma { gravity = 1 },
-    drag = sigma { drag = 1 },
-    from = vec(sigma { x = 1 }, sigma { y = 1 }),
-    speed = sigma { speed = 1, vx = vel.x / speed, vy = vel.y / speed },
-    angle = sigma {
-      angle = 1,
-      vx = math.deg(-vel.y / speed / speed) * (vel.x < 0 and -1 or 1),
-      vy = math.deg(math.abs(vel.x) / speed / speed),
-    },
-  }
-  local both = fit.error.gravity * fit.error.drag
-  add_warnings(fit, given, rows, both > 0 and covariance[#names][#names - 1] / both or 0)
+  local solution, curved = best_solution(rows, left_out, given)
+  local kept = name_strays(fit, rows, left_out)
+  fit.start, fit.rows, fit.rms = rows.t[1], #kept, math.sqrt(solution.squares / #kept)
+  fill(fit, given, solution, curved)
+  report.warn(fit, given, rows, kept, solution, data.unitless)
   fit.plot = core.public(
-    function(_, file) plot_fit(fit, rows, left, file ~= nil and core.check("plot", "file", file, "string") or nil) end
+    function(_, file)
+      report.plot(
+        fit,
+        rows,
+        left_out,
+        solution.residuals,
+        file ~= nil and core.check("plot", "file", file, "string") or nil
+      )
+    end
   )
-  return fit
+  return setmetatable(fit, { __tostring = report.text })
 end

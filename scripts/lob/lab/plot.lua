@@ -9,6 +9,7 @@ local session = require "lob.session"
 ---@field y number[]
 ---@field z? number[]
 ---@field error? number[]
+---@field ellipse? { x: number[], y: number[] }
 ---@field width? number Of each bar.
 ---@field label? string
 ---@field color? integer
@@ -21,6 +22,9 @@ local session = require "lob.session"
 ---@field z_label? string
 ---@field x_range? [number, number]
 ---@field y_range? [number, number]
+---@field x_log? boolean
+---@field y_log? boolean
+---@field equal? boolean
 
 local MOST_POINTS = 250000
 
@@ -34,6 +38,7 @@ local series_schema = {
   { "histogram", "any" },
   { "bins", { "integer", min = 1, max = 1000 } },
   { "style", { "choice", choices = { "line", "points" } } },
+  { "ellipse", "any" },
   { "label", "string" },
   { "color", "color" },
 }
@@ -44,6 +49,9 @@ local chart_schema = {
   { "z_label", "string" },
   { "x_range", "table" },
   { "y_range", "table" },
+  { "x_log", "boolean" },
+  { "y_log", "boolean" },
+  { "equal", "boolean" },
   { "file", "string" },
   table.unpack(series_schema),
 }
@@ -88,6 +96,32 @@ local function histogram(given, range)
   return series
 end
 
+--- The outline that holds this share of a normal distribution with the rows' means and covariance.
+---@param x lob.Column
+---@param y lob.Column
+---@param share number
+---@return { x: number[], y: number[] }?
+local function ellipse(x, y, share)
+  local count, mean_x, mean_y, xx, xy, yy = 0, 0, 0, 0, 0, 0
+  for i = 1, #x do
+    if x[i] and y[i] then
+      local off_x, off_y = x[i] - mean_x, y[i] - mean_y
+      count = count + 1
+      mean_x, mean_y = mean_x + off_x / count, mean_y + off_y / count
+      xx, xy, yy = xx + off_x * (x[i] - mean_x), xy + off_x * (y[i] - mean_y), yy + off_y * (y[i] - mean_y)
+    end
+  end
+  if count < 3 then return nil end
+  local reach, outline = math.sqrt(-2 * math.log(1 - share) / (count - 1)), { x = {}, y = {} }
+  local lean = xx > 0 and xy / math.sqrt(xx) or 0
+  for i = 0, 96 do
+    local along, across = reach * math.cos(i * math.pi / 48), reach * math.sin(i * math.pi / 48)
+    outline.x[i + 1] = mean_x + math.sqrt(xx) * along
+    outline.y[i + 1] = mean_y + lean * along + math.sqrt(math.max(yy - lean ^ 2, 0)) * across
+  end
+  return outline
+end
+
 --- Rows with a nil are left out, and of very many rows only some are kept.
 ---@param given table
 ---@return Series
@@ -101,7 +135,11 @@ local function rows(given)
       end
     end
   end
-  series.kind = given.z and "heat" or given.style or (given.error and "points" or "line")
+  series.kind = given.z and "heat" or given.style or ((given.error or given.ellipse) and "points" or "line")
+  local share = given.ellipse == true and 0.95 or given.ellipse
+  series.ellipse = share
+      and ellipse(columns.x, columns.y, core.check("plot", "ellipse", share, { "number", min = 0.01, max = 0.9999 }))
+    or nil
   if given.z and #columns.x > MOST_POINTS then
     core.fail("plot", ("a heat map may have at most %d rows, got %d"):format(MOST_POINTS, #columns.x))
   end
@@ -115,6 +153,21 @@ local function rows(given)
     end
   end
   return series
+end
+
+---@param chart Chart
+local function check_scales(chart)
+  if chart.equal and (chart.x_log or chart.y_log) then core.fail("plot", "equal can't go with a logarithmic axis") end
+  for _, axis in ipairs { "x", "y" } do
+    local key, range = axis .. "_log", chart[axis .. "_range"]
+    for _, series in ipairs(chart[key] and chart or {}) do
+      if series.kind == "heat" or series.ellipse or (series.kind == "bars" and axis == "x") then
+        core.fail("plot", key .. " goes with lines, points and a histogram's counts")
+      end
+      local least = math.min(range and range[1] or 1, series.kind ~= "bars" and core.column(series[axis]):min() or 1)
+      if least <= 0 then core.fail("plot", ("with %s, %s must be above 0, got %g"):format(key, axis, least)) end
+    end
+  end
 end
 
 ---@param options lob.PlotOptions
@@ -150,6 +203,7 @@ function plot.read(options)
     chart[i] = given.histogram and histogram(given, chart.x_range) or rows(given)
     chart[i].label, chart[i].color = given.label, given.color
   end
+  check_scales(chart)
   return chart
 end
 

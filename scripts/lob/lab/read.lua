@@ -1,170 +1,89 @@
--- lob.read: measurements as they come from Tracker, Logger Pro or a spreadsheet.
+-- lob.read: measurements as they come from Tracker, Logger Pro, Capstone or a spreadsheet.
 local cells = require "lob.lab.cells"
+local columns = require "lob.lab.columns"
 local core = require "lob.core"
 local files = require "lob.files"
+local headings = require "lob.lab.headings"
 
-local ROLES = { "t", "x", "y" }
+local ROLES, units = columns.ROLES, headings.units
 
-local roles = {}
-for role, names in pairs {
-  t = "t time zeit temps tiempo tempo tijd 时间",
-  x = "x xpos posx xposition positionx horizontal horizontalposition horizontaldistance distance",
-  y = "y ypos posy yposition positiony vertical verticalposition h height höhe hauteur altura 高度",
-} do
-  for name in names:gmatch "%S+" do
-    roles[name] = role
-  end
-end
-
-local seconds = {
-  s = 1,
-  sec = 1,
-  secs = 1,
-  second = 1,
-  seconds = 1,
-  ms = 1e-3,
-  msec = 1e-3,
-  milliseconds = 1e-3,
-  ["µs"] = 1e-6,
-  us = 1e-6,
-  min = 60,
+local read = {
+  schema = {
+    { "fps", { "number", min = 1e-9 } },
+    { "scale", { "number", min = 1e-9 } },
+    { "flip_y", "boolean" },
+    { "up", { "choice", choices = { "y", "z" } } },
+    { "columns", "any" },
+    { "track", "any" },
+  },
 }
-local metres = {
-  m = 1,
-  meters = 1,
-  metres = 1,
-  cm = 0.01,
-  centimeters = 0.01,
-  centimetres = 0.01,
-  mm = 1e-3,
-  km = 1e3,
-  ft = 0.3048,
-  feet = 0.3048,
-  ["in"] = 0.0254,
-  inches = 0.0254,
-}
-local units = { t = seconds, x = metres, y = metres }
 
---- Where a quantity is in each row.
----@class Source
----@field index integer
----@field unit? string
+--- Set by the command, whose messages name its flags rather than a script's keys.
+read.has_flags = false
 
---- Which quantity a heading names, and in what unit.
----@param heading string
----@return string?, string?
-local function read_heading(heading)
-  local text = heading:lower():gsub("^.*:%s*(%S)", "%1"):gsub("（", "("):gsub("）", ")")
-  for _, pattern in ipairs {
-    "^(.-)()$",
-    "^(.-)%s*[(%[]%s*(.-)%s*[)%]]$",
-    "^(.-)%s+in%s+(%S+)$",
-    "^(.+)%s*[/,_ .]%s*([%a\128-\255]+)$",
-  } do
-    local name, unit = text:match(pattern)
-    local role = name and roles[name:gsub("[%s_%-./,]", "")]
-    if role and not (pattern:find "/" and not units[role][unit] and not text:find "/") then
-      return role, type(unit) == "string" and unit or nil
-    end
-  end
+--- An option as a message names it.
+---@param usage string Such as "fps N".
+---@return string
+function read.flag(usage)
+  if read.has_flags then return "--" .. usage end
+  local key, value = usage:match "^(%S+) ?(.*)$"
+  if key == "track" then return key end
+  return key:gsub("%-", "_") .. " = " .. (value == "" and "true" or value:find "^%l" and '"' .. value .. '"' or value)
 end
 
 ---@class Reader
 ---@field file string
+---@field options lob.ReadOptions|any
 ---@field rows Row[]
 ---@field separator string
 ---@field first integer The first row of data.
 ---@field header? Row
----@field sources table<string, any> The Source of t, of y and perhaps of x.
+---@field title? string A line over the header.
+---@field sources table<string, any> The Heading of t and of each axis.
+---@field names? Heading A column that may name each row's track.
+---@field track_chosen? boolean From columns side by side.
 ---@field notes string[]
-local Reader = {}
+local Reader = { flag = read.flag }
 Reader.__index = Reader
 
 ---@param row? Row
 ---@param format string
 ---@param ... any
+---@return any
 function Reader:refuse(row, format, ...)
-  core.fail("read", ("%s%s: %s"):format(self.file, row and ", line " .. row.line or "", format:format(...)))
+  return core.fail("read", ("%s%s: %s"):format(self.file, row and ", line " .. row.line or "", format:format(...)))
 end
 
---- True if the row names the columns.
----@param row Row
----@return boolean
-function Reader:try_header(row)
-  local sources, twice = {}, nil
-  for index, heading in ipairs(row) do
-    local role, unit = read_heading(heading)
-    if role and sources[role] then twice = role end
-    if role then sources[role] = { index = index, unit = unit ~= "" and unit or nil } end
-  end
-  if not (sources.t and sources.y) then return false end
-  if twice then self:refuse(row, "two columns are called %s: keep one track in the file", twice) end
-  self.header, self.sources = row, sources
-  return true
+---@param format string
+---@param ... any
+function Reader:note(format, ...) table.insert(self.notes, format:format(...)) end
+
+--- A z that is no length, or has no numbers, is some other quantity.
+function Reader:check_z()
+  local z, first = self.sources.z, self.rows[self.first]
+  if not z or self.options.up == "z" or self.options.columns then return end
+  local is_length = not z.unit or units.z[z.unit] or z.unit == self.sources.y.unit
+  if is_length and cells.digits(first[z.index]) then return end
+  self.sources.z = nil
+  self:note "z is not a length in every row, and was left out"
 end
 
---- A row under the header may hold the units.
----@param row Row
-function Reader:try_units(row)
-  for _, role in ipairs(ROLES) do
-    local source = self.sources[role]
-    local unit = source and (row[source.index] or ""):lower():match "^[(%[]?(%a+)[)%]]?$"
-    if source and unit then source.unit = source.unit or unit end
+function Reader:check_units()
+  local time, options = self.sources.t, self.options
+  local counted = time.role == "frame" or (time.unit or ""):find "^frames?$"
+  if counted and not options.fps then
+    self:refuse(self.header, "the times are counted in frames: give the frames in a second with %s", self.flag "fps N")
+  elseif options.fps and not counted and time.unit then
+    self:refuse(self.header, "t is in %s and no column counts frames: leave out %s", time.unit, self.flag "fps")
+  elseif not options.fps and time.unit and not units.t[time.unit] then
+    self:refuse(self.header, "t is in %q: it must be in s or ms, or in frames with %s", time.unit, self.flag "fps N")
   end
-end
-
---- With no header, the columns are t and y, or t, x and y.
-function Reader:assume_columns()
-  local row, above = self.rows[self.first], self.rows[self.first - 1]
-  if
-    above
-    and not above.comment
-    and #above >= 2
-    and (#above == #row or read_heading(above[1]) or read_heading(above[2]))
-  then
-    self:refuse(above, "can't tell which columns these are: call them t, x and y, with any unit in brackets")
-  end
-  local second = self.rows[self.first + 1] or row
-  local whole = not (table.concat(row) .. table.concat(second)):find "%."
-  if #row > 3 and whole and self.separator == "," then
-    self:refuse(row, "commas seem to be both the separator and the decimal mark: save it with semicolons or tabs")
-  end
-  if #row > 3 or (#row == 3 and row[1]:find "^[01]$" and second[1]:find "^[12]$") then
-    self:refuse(row, "with no header there must be just the columns t, y or t, x, y: add a header that names them")
-  end
-  self.sources = { t = { index = 1 }, x = #row == 3 and { index = 2 } or nil, y = { index = #row } }
-  table.insert(
-    self.notes,
-    ("there is no header, so the columns were read as %s, in seconds and metres"):format(
-      #row == 3 and "t, x and y" or "t and y"
-    )
-  )
-end
-
-function Reader:find_columns()
-  local named
-  for i, row in ipairs(self.rows) do
-    if not named and self:try_header(row) then named = i end
-  end
-  for i = (named or 0) + 1, #self.rows do
-    self.first = i
-    local row = self.rows[i]
-    if cells.is_data(row) or (named and cells.digits(row[self.sources.t.index])) then break end
-    if named == i - 1 then self:try_units(row) end
-    self.first = 0
-  end
-  if not self.rows[self.first] then self:refuse(nil, "there are no rows of numbers") end
-  if not named then self:assume_columns() end
-  for _, role in ipairs(ROLES) do
+  for _, role in ipairs { "y", "x", "z" } do
     local unit = self.sources[role] and self.sources[role].unit
-    if unit and not units[role][unit] then
-      self:refuse(
-        self.header,
-        "%s is in %q: it must be in %s",
-        role,
-        unit,
-        role == "t" and "s or ms" or "m, cm, mm, km, ft or in"
-      )
+    if unit and not units[role][unit] and not options.scale then
+      local message =
+        "%s is in %q: it must be in m, cm, mm, km, ft or in, or give the metres in one with %s, and %s if y runs down"
+      self:refuse(self.header, message, role, unit, self.flag "scale M", self.flag "flip-y")
     end
   end
 end
@@ -184,8 +103,10 @@ function Reader:is_measurement(row)
       stray = stray or ("%s is %q, which is not a number"):format(role, cell:sub(1, 40))
     end
   end
-  if row.comment then return false end
-  local width = #(self.header or self.rows[self.first])
+  if row.comment or (self.track_chosen and numbers <= 1 and not stray) then return false end -- another track's row
+  local top = self.header or self.rows[self.first]
+  local width = self.header and self.separator ~= " " and math.max(#top, math.min(top.width, #self.rows[self.first]))
+    or #top
   if stray and (numbers > 0 or table.concat(row, " "):find "%d[.,]%d.*%d[.,]%d") then self:refuse(row, "%s", stray) end
   if numbers == 0 then return false end
   if #row > width then
@@ -209,14 +130,16 @@ function Reader:read_numbers(rows)
       samples[#samples + 1] = cells.digits(row[source.index])
     end
   end
-  local read = cells.number_reader(samples)
+  local number_in = cells.number_reader(samples)
   for _, role in ipairs(ROLES) do
     local source = self.sources[role]
     lists[role] = source and {}
     for i, row in ipairs(source and rows or {}) do
       local digits, unit = cells.digits(row[source.index])
-      local value, problem = read(digits or "")
-      local scale = units[role][unit ~= "" and unit:lower() or source.unit or (role == "t" and "s" or "m")]
+      local value, problem = number_in(digits or "")
+      local counted = self.options[role == "t" and "fps" or "scale"] -- in the file's own units, whatever they are
+      local scale = counted and 1
+        or units[role][unit ~= "" and unit:lower() or source.unit or (role == "t" and "s" or "m")]
       if not (value and scale) then
         self:refuse(row, "%s is %q, which %s", role, row[source.index], problem or "has an unknown unit")
       end
@@ -226,49 +149,170 @@ function Reader:read_numbers(rows)
   return lists
 end
 
----@return lob.Data
-function Reader:read()
-  self:find_columns()
-  local rows = {}
+--- The rows that hold a measurement, each with the name of the table that it is in.
+---@return Row[]
+function Reader:measurements()
+  local rows, block, count = {}, self.title, 1
   for i = self.first, #self.rows do
     local row = self.rows[i]
-    local other = setmetatable({ file = self.file }, Reader)
-    if
-      not cells.is_data(row)
-      and other:try_header(row)
-      and table.concat(row, "\0") ~= table.concat(self.header or {}, "\0")
+    local is_header = not cells.is_data(row) and columns.rank(row) > 0
+    if is_header and table.concat(row, "\0") == table.concat(self.header or {}, "\0") then
+      count, block = count + 1, #self.rows[i - 1] == 1 and self.rows[i - 1][1] or nil
+    elseif
+      is_header
+      and columns.rank(row) == 2
+      and table.concat(self.rows[i - 1], "\0") ~= table.concat(self.header or {}, "\0")
     then
-      self:refuse(row, "a second table begins here: keep one in the file")
+      self:refuse(row, "a second table begins here, with other columns: keep one in the file")
+    elseif self:is_measurement(row) then
+      row.block, rows[#rows + 1] = block or tostring(count), row
     end
-    if self:is_measurement(row) then rows[#rows + 1] = row end
+  end
+  return rows
+end
+
+---@param times number[]
+---@return integer? The first that does not go on as the others do.
+function Reader:first_out_of_order(times)
+  local way = times[2] and times[#times] < times[1] and self.header and -1 or 1
+  for i = 2, #times do
+    if (times[i] - times[i - 1]) * way <= 0 then return i end
+  end
+end
+
+--- Tracks may be tables one under another, or told apart by a column of names. Where the times begin again under the
+--- same name, that is one more.
+---@param rows Row[]
+---@param times number[]
+---@return Row[]
+function Reader:rows_of_track(rows, times)
+  local by_arc = self.names and self.names.text == "arc" -- as the window saves them
+  local asked = self.options.track and not self.track_chosen
+  if not (asked or by_arc or self:first_out_of_order(times)) then return rows end
+  local tracks, names, latest, uses = {}, {}, {}, {}
+  for i, row in ipairs(rows) do
+    local name = self.names and row[self.names.index] or row.block or ""
+    local track = latest[name]
+    local begins = by_arc or (track and track.block ~= row.block) or (i > 1 and row.line > rows[i - 1].line + 2)
+    if not track or (begins and times[i] <= track.time) then
+      uses[name], track = (uses[name] or 0) + 1, {}
+      tracks[#tracks + 1], names[#names + 1], latest[name] =
+        track, uses[name] > 1 and name .. " " .. uses[name] or name, track
+    end
+    track[#track + 1], track.time, track.block = row, times[i], row.block
+  end
+  if not asked and (not tracks[2] or #tracks > #rows / 2) then return rows end
+  if not tracks[2] and names[1] == "1" then
+    self:note "there is only one track"
+    return rows
+  end
+  return tracks[columns.choose_track(self, names, self.header, ("there are %d tracks"):format(#tracks))]
+end
+
+--- Changes lists of numbers to seconds, to metres and to y up, as far as the options say.
+---@param lists table<string, number[]>
+---@param options table
+function read.convert(lists, options)
+  local sign = options.flip_y and -1 or 1
+  for role, list in pairs(lists) do
+    for i, value in ipairs(role ~= "lines" and list or {}) do
+      value = role == "t" and value / (options.fps or 1) or value * (options.scale or 1) * (role == "y" and sign or 1)
+      list[i] = role == "y" and options.up == "z" and 0.0 - value or value + 0.0
+    end
+  end
+  if options.up == "z" then
+    lists.y, lists.z = lists.z, lists.y
+  end
+end
+
+---@return lob.Data
+function Reader:read()
+  columns.find(self)
+  self:check_z()
+  self:check_units()
+  local rows = self:measurements()
+  local lists = self:read_numbers(rows)
+  local chosen = self:rows_of_track(rows, lists.t)
+  if chosen ~= rows then
+    rows, lists = chosen, self:read_numbers(chosen)
   end
   if #rows < 2 then self:refuse(nil, "there are fewer than two measurements") end
-  local lists = self:read_numbers(rows)
-  local way = lists.t[#rows] < lists.t[1] and self.header and -1 or 1
-  for i = 2, #rows do
-    if (lists.t[i] - lists.t[i - 1]) * way <= 0 then
-      self:refuse(rows[i], "t is %g after %g, but times must keep rising", lists.t[i], lists.t[i - 1])
-    end
+  local late = self:first_out_of_order(lists.t)
+  if late then
+    self:refuse(rows[late], "t is %g after %g, but times must keep rising", lists.t[late], lists.t[late - 1])
   end
-  local data = { notes = self.notes }
+  read.convert(lists, self.options)
+  lists.lines = {}
+  for i, row in ipairs(rows) do
+    lists.lines[i] = row.line
+  end
+  local up = self.sources[self.options.up or "y"]
+  local data = { notes = self.notes, unitless = not (self.options.scale or up.unit or rows[1][up.index]:find "%a$") }
+  local falling = lists.t[#rows] < lists.t[1]
   for role, list in pairs(lists) do
-    for i = 1, way < 0 and math.floor(#list / 2) or 0 do
+    for i = 1, falling and math.floor(#list / 2) or 0 do
       list[i], list[#list + 1 - i] = list[#list + 1 - i], list[i]
     end
-    data[role] = core.column(list)
+    data[role] = role == "lines" and list or core.column(list)
   end
   return data
 end
 
----@param file string
----@return lob.Data
-return function(file)
-  local reader = setmetatable({ file = core.check("read", "file", file, "string"), first = 0, notes = {} }, Reader)
-  local bytes, problem = files.read(files.find("read", file))
-  if not bytes then return core.fail("read", "can't open " .. problem) end
-  if bytes == "" then reader:refuse(nil, "it is empty") end
-  local text, kind = cells.decode(bytes)
-  if not text then reader:refuse(nil, "%s", kind) end
-  reader.rows, reader.separator = cells.rows(text or "")
-  return reader:read()
+--- As a table, from that or from "t=1,x=3,y=4".
+---@param what string
+---@param given any
+---@param up string
+---@return table<string, string>
+local function check_columns(what, given, up)
+  local chosen, sound = {}, type(given) == "string" or type(given) == "table"
+  for part in (type(given) == "string" and given .. "," or ""):gmatch "([^,]*)," do
+    local role, column = part:match "^%s*(%a)%s*=%s*(.-)%s*$"
+    chosen[role or "?"] = column or ""
+  end
+  for role, column in pairs(type(given) == "table" and given or {}) do
+    chosen[role] = (type(column) == "string" or type(column) == "number") and tostring(column) or ""
+  end
+  for role, column in pairs(chosen) do
+    sound = sound and type(role) == "string" and role:find "^[txyz]$" ~= nil and column ~= ""
+  end
+  if not (sound and chosen.t and chosen[up]) then
+    local message = "columns must give t and %s, and may give the other axes, as in t=1,x=3,%s=4, got %s"
+    core.fail(what, message:format(up, up, core.describe(given)))
+  end
+  return chosen
 end
+
+--- Checks the options that core.options can't.
+---@param what string
+---@param options table
+function read.check(what, options)
+  options.columns = options.columns and check_columns(what, options.columns, options.up or "y")
+  if options.track and type(options.track) ~= "number" then core.check(what, "track", options.track, "string") end
+end
+
+---@param file string
+---@return Row[] rows, string separator
+function read.rows(file)
+  local bytes, problem = files.read(files.find("read", file))
+  if not bytes then return core.fail("read", "can't open " .. problem), "" end
+  local text = core.text(bytes, utf8.len(bytes) ~= nil)
+  problem = bytes == "" and "it is empty"
+    or (bytes:find "^PK\3\4" or bytes:find "^\208\207\17\224") and "it is a spreadsheet's own format: save it as CSV"
+    or text:find "\0" and "it is not text"
+    or nil
+  if problem then core.fail("read", ("%s: %s"):format(file, problem)) end
+  return cells.rows(text)
+end
+
+---@param file string
+---@param options? lob.ReadOptions
+---@return lob.Data
+function read.read(file, options)
+  local reader = { file = core.check("read", "file", file, "string"), first = 0, notes = {}, sources = {} }
+  reader.options = core.options("read", options, read.schema)
+  read.check("read", reader.options)
+  reader.rows, reader.separator = read.rows(file)
+  return setmetatable(reader, Reader):read()
+end
+
+return read

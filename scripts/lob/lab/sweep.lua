@@ -51,6 +51,13 @@ local function as_result(columns, names)
     local saved, problem = csv.write(file, names, #columns.range, function(row, name) return columns[name][row] end)
     if not saved then core.fail("csv", "can't write " .. problem) end
   end)
+  for _, name in ipairs(names) do -- so that rows.wind.x is rows["wind.x"]
+    local key, axis = name:match "^(.*)%.(.)$"
+    if key then
+      methods[key] = methods[key] or {}
+      methods[key][axis] = columns[name]
+    end
+  end
   return setmetatable(columns, {
     __index = methods,
     __len = function() return #columns.range end,
@@ -58,21 +65,43 @@ local function as_result(columns, names)
   })
 end
 
+local axes = { "x", "y", "z", x = 1, y = 2, z = 3 }
+local vector_keys = { wind = true, vel = true, from = true, accel = true, force = true, spin = true, gravity = true }
+
+--- Replaces each spread in `flight` with a number, and lists them as core.sweep takes them, in the order of their names.
+---@param flight table
+---@return table[]
+local function take_spreads(flight)
+  local spreads = {}
+  for key, value in pairs(flight) do
+    if getmetatable(value) == Spread and type(key) == "string" then
+      if vector_keys[key] and key ~= "spin" and key ~= "gravity" then
+        core.fail("sweep", ("%s is a vector, so a spread goes inside it, as in {%s, 0}"):format(key, value))
+      end
+      spreads[#spreads + 1], flight[key] = { key, value[1], value[2], value[3], value[4], key, 0 }, value[2]
+    elseif vector_keys[key] and type(value) == "table" then
+      flight[key] = tables.copy(value)
+      for place, part in pairs(value) do
+        local axis = getmetatable(part) == Spread and axes[place] and (math.tointeger(place) or axes[place])
+        if axis then
+          spreads[#spreads + 1] = { key .. "." .. axes[axis], part[1], part[2], part[3], part[4], key, axis }
+          flight[key][place] = part[2]
+        end
+      end
+    end
+  end
+  table.sort(spreads, function(a, b) return a[1] < b[1] end)
+  return spreads
+end
+
 ---@param options? table
 ---@return lob.Sweep
 function sweep.sweep(options)
   options = core.check("sweep", "the options", options or {}, "table")
-  local flight, names, spreads, random = tables.copy(options, nil, { "count", "seed", "threads" }), {}, {}, false
-  for key, value in pairs(flight) do
-    if getmetatable(value) == Spread and type(key) == "string" then names[#names + 1] = key end
-  end
-  table.sort(names)
-  for i, key in ipairs(names) do
-    spreads[i], flight[key] = { key, table.unpack(flight[key]) }, flight[key][2]
-    random = random or spreads[i][2] ~= "span"
-    if key == "wind" or key == "vel" or key == "from" or key == "accel" or key == "force" then
-      core.fail("sweep", key .. " can't be varied: only a number can")
-    end
+  local flight, names, random = tables.copy(options, nil, { "count", "seed", "threads" }), {}, false
+  local spreads = take_spreads(flight)
+  for i, spread in ipairs(spreads) do
+    names[i], random = spread[1], random or spread[2] ~= "span"
   end
   if options.count and not random then
     core.fail("sweep", "count goes with lob.normal or lob.uniform: a span has its own")
@@ -81,7 +110,7 @@ function sweep.sweep(options)
   local seed = core.check("sweep", "seed", options.seed or session.current.seed % 2e9, "integer")
   local threads = options.threads and core.check("sweep", "threads", options.threads, { "integer", min = 1, max = 256 })
   local columns = core.sweep(flight, spreads, count, seed, threads or 0)
-  for _, name in ipairs { "range", "duration", "height", "x", "z" } do
+  for _, name in ipairs { "range", "duration", "height", "x", "z", "landing_speed", "landing_angle" } do
     if name ~= "duration" or getmetatable(options.duration) ~= Spread then names[#names + 1] = name end
   end
   return as_result(columns, names)

@@ -1,4 +1,5 @@
 -- Draws the charts of lob.plot.
+local axes = require "lob.view.chart_axes"
 local format = require "lob.ui.format"
 local gfx = require "lob.gfx"
 local themes = require "lob.ui.theme"
@@ -17,64 +18,6 @@ local function heat_color(share)
     color = (color + math.floor(ramp[stop][channel] * (1 - rest) + ramp[stop + 1][channel] * rest)) * 256
   end
   return color + 255
-end
-
----@class Range
----@field low number
----@field high number
-
---- The least gap between different values, which is a heat map's cell.
----@param values number[]
----@return number
-local function cell_size(values)
-  local sorted, least = table.move(values, 1, #values, 1, {}), math.huge
-  table.sort(sorted)
-  local span = (sorted[#sorted] or 0) - (sorted[1] or 0)
-  for i = 2, #sorted do
-    if sorted[i] - sorted[i - 1] > 1e-9 * span then least = math.min(least, sorted[i] - sorted[i - 1]) end
-  end
-  return least < math.huge and math.max(least, span / 600) or 1
-end
-
----@param chart Chart
----@return table<string, Range>
-local function measure(chart)
-  local ranges = {}
-  for _, axis in ipairs { "x", "y", "z" } do
-    local low, high, snug = math.huge, -math.huge, axis == "z"
-    for _, series in ipairs(chart) do
-      local half = axis == "x" and series.width and series.width / 2 or 0
-      if series.kind == "heat" and axis ~= "z" then
-        series[axis .. "_cell"] = cell_size(series[axis])
-        half, snug = series[axis .. "_cell"] / 2, true
-      end
-      for i, value in ipairs(series[axis] or {}) do
-        local reach = half + (axis == "y" and series.error and math.abs(series.error[i]) or 0)
-        low, high =
-          math.min(low, value - reach, axis == "y" and series.width and 0 or low), math.max(high, value + reach)
-      end
-    end
-    if low > high then
-      low, high = 0, 1
-    end
-    local pad = high - low > 1e-9 * math.abs(high) and (snug and 0 or 0.05 * (high - low))
-      or math.max(0.05 * math.abs(high), 1e-12)
-    ranges[axis] = { low = low == 0 and axis == "y" and chart[1].width and 0 or low - pad, high = high + pad }
-    local fixed = chart[axis .. "_range"]
-    if fixed then ranges[axis] = { low = fixed[1], high = fixed[2] } end
-  end
-  return ranges
-end
-
----@param range Range
----@param room number Points for each figure, as a share of the axis.
----@return number[]
-local function ticks(range, room)
-  local step, list = format.round_step((range.high - range.low) * math.min(room, 0.4)), {}
-  for i = 0, math.floor(range.high / step) - math.ceil(range.low / step) do
-    list[#list + 1] = (math.ceil(range.low / step) + i) * step
-  end
-  return list
 end
 
 ---@param canvas Canvas
@@ -100,7 +43,7 @@ local function paint_series(canvas, series, color, place, z)
         fill
       )
     elseif series.kind == "points" then
-      canvas:disc(x, y, dense and 1.75 or 3.5, color)
+      canvas:disc(x, y, dense and 1.75 or 3.5, dense and series.ellipse and themes.fade(color, 0.45) or color)
     else
       line[2 * i - 1], line[2 * i] = x, y
     end
@@ -110,6 +53,11 @@ local function paint_series(canvas, series, color, place, z)
     end
   end
   canvas:line(line, color, 2)
+  local outline = {}
+  for i, x in ipairs(series.ellipse and series.ellipse.x or {}) do
+    outline[2 * i - 1], outline[2 * i] = place(x, series.ellipse.y[i])
+  end
+  canvas:line(outline, themes.darken(color), 2)
 end
 
 ---@param canvas Canvas
@@ -117,7 +65,7 @@ end
 ---@param chart Chart
 ---@param box Box
 local function paint_chart(canvas, theme, chart, box)
-  chart["ranges"] = chart["ranges"] or measure(chart)
+  chart["ranges"] = chart["ranges"] or axes.measure(chart)
   local ranges, heat = chart["ranges"], chart[1].z ~= nil
   ---@param text? string
   ---@param x number
@@ -143,24 +91,29 @@ local function paint_chart(canvas, theme, chart, box)
     w = math.max(box.w - (heat and 160 or 92), 20),
     h = math.max(box.h - top - 54, 20),
   }
+  if chart.equal then ranges = axes.equalize(ranges, frame) end
   ---@param x number
   ---@param y number
   ---@return number, number
   local function place(x, y)
-    return frame.x + frame.w * (x - ranges.x.low) / (ranges.x.high - ranges.x.low),
-      frame.y + frame.h * (ranges.y.high - y) / (ranges.y.high - ranges.y.low)
+    return frame.x + frame.w * axes.share(ranges.x, x), frame.y + frame.h * (1 - axes.share(ranges.y, y))
   end
   canvas:panel(box.x, box.y, box.w, box.h, 8, theme.panel, theme.edge)
   write(chart.title, box.x + 16, box.y + 28, 0, 16)
   write(chart.y_label, box.x + 16, frame.y - 14, 0, 13)
   write(chart.x_label, frame.x + frame.w / 2, frame.y + frame.h + 40, 0.5, 13)
-  for _, value in ipairs(ticks(ranges.x, 70 / frame.w)) do
+  for _, value in ipairs(axes.ticks(ranges.x, 70 / frame.w)) do
     local x = place(value, 0)
     canvas:line({ x, frame.y, x, frame.y + frame.h + 4 }, value == 0 and theme.axis or theme.grid, 1)
     write(format.exact(value), x, frame.y + frame.h + 19, 0.5)
   end
   for _, value in
-    ipairs(ticks(ranges.y, math.max(34 / frame.h, chart[1].kind == "bars" and 1 / (ranges.y.high - ranges.y.low) or 0)))
+    ipairs(
+      axes.ticks(
+        ranges.y,
+        math.max(34 / frame.h, chart[1].kind == "bars" and not chart.y_log and 1 / (ranges.y.high - ranges.y.low) or 0)
+      )
+    )
   do
     local _, y = place(0, value)
     canvas:line({ frame.x - 4, y, frame.x + frame.w, y }, value == 0 and theme.axis or theme.grid, 1)
@@ -188,7 +141,7 @@ local function paint_chart(canvas, theme, chart, box)
   for i = 0, 47 do
     canvas:panel(x, frame.y + frame.h * i / 48, 14, frame.h / 48, 0, heat_color(1 - (i + 0.5) / 48))
   end
-  for _, value in ipairs(ticks(ranges.z, 40 / frame.h)) do
+  for _, value in ipairs(axes.ticks(ranges.z, 40 / frame.h)) do
     write(
       format.exact(value),
       x + 20,

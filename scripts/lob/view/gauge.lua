@@ -77,22 +77,27 @@ local function read_path(arc, time)
   local push = type(options.force) == "function" and options.force(t, pos, vel) or options.force or vec()
   local applied = vec(push) + vec(options.accel or vec()) * mass
   local accel = to > from and (select(2, path:at(to)) - select(2, path:at(from))) / (to - from) or gravity
+  local radius = options.radius or (core.presets[options.preset] or {}).radius or 0.1
+  local buoyancy = gravity * (options.buoyancy and -(options.air or 1.225) * 4 / 3 * math.pi * radius ^ 3 or 0)
+  local weight = gravity * mass
+  gravity = gravity + buoyancy / mass
   local air, airflow = (accel - gravity) * mass - applied, (vel - (options.wind or vec())):unit()
   local drag, forces = airflow * air:dot(airflow), {}
-  for i, force in ipairs { gravity * mass, drag, air - drag, applied } do
-    local name = ({ "weight", "drag", "lift", "applied" })[i]
+  for i, force in ipairs { weight, drag, air - drag, applied, buoyancy } do
+    local name = ({ "weight", "drag", "lift", "applied", "buoyancy" })[i]
     if force:length() > 1e-5 * mass * accel:length() then forces[#forces + 1] = { name = name, force = force } end
   end
   local first, launch = path:at(0)
   local kinetic, potential = mass * vel:dot(vel) / 2, -mass * gravity:dot(pos)
   local gain = kinetic + potential - mass * (launch:dot(launch) / 2 - gravity:dot(first))
-  local lost = -gain
+  local lost, slowed = -gain, math.exp(-(options.spin_damping or 0) * t)
   if options.wind or options.force or options.accel then lost = air_loss(arc, t, gravity, mass) end
   return {
     mass = mass,
     pos = pos,
     vel = vel,
-    spin = vec(type(options.spin) == "number" and { 0, 0, options.spin } or options.spin or vec()).z,
+    spin = vec(type(options.spin) == "number" and { 0, 0, options.spin } or options.spin or vec()).z * slowed
+      + (options.backspin or 0) * slowed * (launch.x < 0 and -1 or 1),
     kinetic = kinetic,
     potential = potential,
     elastic = 0,

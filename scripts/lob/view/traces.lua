@@ -14,13 +14,19 @@ function traces.vacuum_arcs(view)
   local arcs = {}
   for _, arc in ipairs(view.stage.waiting and {} or view.arcs) do
     local body, options, flight = arc.body, arc.options or {}, nil
-    if body and not body.removed and (body.drag > 0 or body.damping > 0 or body.lift ~= 0) then
+    if body and not body.removed and (body.drag ~= 0 or body.damping > 0 or body.lift ~= 0 or body.buoyancy) then
       local launch = view.stage.flights:of(body)
       local floor = launch.landing and launch.landing.pos.y
         or math.min(body.shape == "sphere" and body.radius or 0, launch.from.y)
       flight =
         { from = launch.from, vel = launch.vel, gravity = body.world.gravity * body.gravity_scale, floor = floor }
-    elseif options.preset or (options.drag or 0) > 0 or (options.damping or 0) > 0 or options.lift then
+    elseif
+      options.preset
+      or (options.drag or 0) ~= 0
+      or options.buoyancy
+      or (options.damping or 0) > 0
+      or options.lift
+    then
       local from, vel = arc.path:at(0)
       flight = { from = from, vel = vel, gravity = options.gravity, floor = arc.path:at(arc.path.duration).y }
     end

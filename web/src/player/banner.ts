@@ -6,9 +6,9 @@ const MARKS = { right: "✓ ", wrong: "✗ " };
 
 export class Banner {
   private readonly words = h("div.words", { role: "status", id: "question" });
-  private readonly answers = h("div.question", { role: "group", "aria-labelledby": "question" });
+  private readonly answers = h("div.question", { role: "group", "aria-labelledby": "question", tabIndex: -1 });
   private readonly fire = h("button.primary.fire", { type: "button", onclick: () => this.send({ type: "fire" }) });
-  readonly element = h("section.banner", { hidden: true, tabIndex: -1 }, this.fire, this.words, this.answers);
+  readonly element = h("section.banner", { hidden: true }, this.fire, this.words, this.answers);
 
   constructor(
     private readonly send: (event: Event) => void,
@@ -38,7 +38,7 @@ export class Banner {
     const hadFocus = this.answers.contains(document.activeElement) || document.activeElement === this.scene;
     this.answers.replaceChildren(...answers);
     const field = matchMedia("(pointer: fine)").matches && this.answers.querySelector("input");
-    if (hadFocus) (field || (answers.length ? this.element : this.scene)).focus({ preventScroll: true });
+    if (hadFocus) (field || (answers.length ? this.answers : this.scene)).focus({ preventScroll: true });
   });
 
   readonly show = whenChanged((words?: Words) => {

@@ -32,6 +32,11 @@ export function makeHost(program: Program, painter: Painter, outbox: Outbox, pos
     begin_backdrop: painter.beginBackdrop.bind(painter),
     end_backdrop: (corners: number) => painter.endBackdrop(points(corners, 3)),
     measure: (at: number, size: number, bold: number) => painter.measure(text(at), size, !!bold),
+    decode: (encoding: number, at: number, size: number, into: number) =>
+      new TextEncoder().encodeInto(
+        new TextDecoder(text(encoding)).decode(program.HEAPU8.subarray(at, at + size)),
+        program.HEAPU8.subarray(into, into + 3 * size),
+      ).written,
     play: (at: number, size: number, rate: number, volume: number) =>
       outbox.play(() => ({ bytes: program.HEAPU8.slice(at, at + size), rate, volume })),
   };
