@@ -12,6 +12,7 @@ local world = lob.world()
 world:ground()
 local zone = { { PLATE, 0.5, -0.22 }, { PLATE, 1.1, -0.22 }, { PLATE, 1.1, 0.22 }, { PLATE, 0.5, 0.22 } }
 lob.draw { polygon = zone, color = "#0072b233" }
+world:box { kind = "static", pos = { 0, 0.05 }, size = { 1.2, 0.1, 1.2 }, color = "brown" } -- the mound
 
 local curve = { backspin = -spin * math.cos(tilt), sidespin = spin * math.sin(tilt) }
 local shot = assert(lob.solve {

@@ -26,7 +26,11 @@ for _, shot in ipairs(bag) do
     wind = { -headwind, 0 },
   })
   lob.draw(path, { color = shot.color, marks = false })
-  lob.draw { line = { { shot.carry * YARD, 0 }, { shot.carry * YARD, -9 } }, color = shot.color, width = 3 }
-  lob.draw { text = "tour " .. shot.club, pos = { shot.carry * YARD, -18 }, color = shot.color }
+  lob.draw {
+    line = { { shot.carry * YARD, 0 }, { shot.carry * YARD, 9 } },
+    color = shot.color,
+    width = 3,
+    label = "tour " .. shot.club,
+  }
   print(("%s: %.0f yards, and %d on the tour"):format(shot.club, path.range / YARD, shot.carry))
 end

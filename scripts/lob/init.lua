@@ -82,6 +82,7 @@ publish(lob, {
   normal = sweep.normal,
   uniform = sweep.uniform,
   read = require("lob.lab.read").read,
+  headings = require("lob.lab.read").headings,
   fit = require "lob.lab.fit",
   plot = require("lob.lab.plot").plot,
   optimize = require "lob.lab.optimize",

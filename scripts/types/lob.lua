@@ -616,6 +616,7 @@
 ---@field x? lob.Column|number[]
 ---@field y lob.Column|number[]
 ---@field z? lob.Column|number[]
+---@field columns? table<string, integer> Which of its file's columns each was read from.
 ---@field lines? integer[] Where each row is in its file.
 ---@field notes? string[] What was assumed or left out.
 ---@field unitless? boolean Its file gave no unit of length.
@@ -716,6 +717,7 @@
 ---@field span fun(first: number, last: number, count: integer): lob.Spread For a sweep: evenly spaced values.
 ---@field normal fun(mean: number, sd: number): lob.Spread For a sweep: a normal spread.
 ---@field uniform fun(low: number, high: number): lob.Spread For a sweep: an even spread.
+---@field headings fun(file: string): string[] The heading of each column of a data file.
 ---@field read fun(file: string, options?: lob.ReadOptions): lob.Data Measurements from a data file.
 ---@field fit fun(options: lob.FitOptions): lob.Fit?, string? The flight that best matches measurements.
 ---@field plot fun(options: lob.PlotOptions) Draws a chart.

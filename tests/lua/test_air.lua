@@ -191,7 +191,7 @@ tests["a function that gives no coefficient is an error that names it"] = functi
   check.refuses(function() lob.fly { drag = "much" } end, "drag must be a number, or a function")
 end
 
-tests["warm air and moist air are thinner, as the CIPM tables say"] = function()
+tests["warm air and moist air are thinner, as the tables say"] = function()
   check.near(lob.air { temperature = 20 }, 1.2041, 6e-4)
   check.near(lob.air { temperature = 0 }, 1.2922, 6e-4)
   check.near(lob.air { temperature = 20, humidity = 0.5 }, 1.1993, 6e-4)
@@ -199,7 +199,7 @@ tests["warm air and moist air are thinner, as the CIPM tables say"] = function()
   check.equal(lob.air { altitude = 1600 }, lob.air(1600))
 end
 
-tests["a shuttlecock's terminal speed is the 6.7 m/s that Cohen and others measured"] = function()
+tests["a shuttlecock's terminal speed is 6.7 m/s"] = function()
   check.near(select(2, lob.fly({ preset = "shuttlecock", duration = 9 }):at(9)).y, -6.7, 0.01)
 end
 

@@ -58,6 +58,7 @@ local claims = {
   end,
   ["5_falling_through_air"] = function(set, said, answer)
     local thing = lob.presets[set.object]
+    if set.object == "soccer" then return end -- its drag crisis has no closed form
     local terminal = math.sqrt(2 * thing.mass * G / (lob.air(set.altitude) * thing.drag * math.pi * thing.radius ^ 2))
     local share = math.exp(-2 * G * set.height / terminal ^ 2)
     says(said, 1, terminal * math.sqrt(1 - share))

@@ -7,3 +7,8 @@ declare module "built-in" {
 }
 
 declare module "*.css";
+
+declare module "*.lua" {
+  const text: string;
+  export default text;
+}

@@ -36,6 +36,7 @@ const ICONS = {
   share: "M10 13V3M6.500 6.500L10 3l3.500 3.500M4 11v6h12v-6",
   download: "M10 3v10M6.500 9.500L10 13l3.500-3.500M4 17h12",
   file: "M5 3h6l4 4v10H5zM11 3v4h4",
+  chart: "M3 3v14h14M6 13q4-12 9 0",
   add: "M10 4v12M4 10h12",
   close: "M5 5l10 10M15 5L5 15",
 };

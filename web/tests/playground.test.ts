@@ -200,6 +200,36 @@ test("dropped images and data are the script's, and are kept", async () => {
   await shows(page, RED);
 });
 
+const TOSS = [0, 1, 2, 3, 4, 5, 6, 7].map((i) =>
+  [i / 10, 30 * i, 100 + 40 * i - 4.905 * i * i].map((n) => n.toFixed(3)),
+);
+
+test("a dropped data file is fitted with no code, once its columns are picked", async () => {
+  const page = await visit("");
+  const text = ["Uhr;quer;hoch (cm)", ...TOSS.map((row) => row.join(";").replaceAll(".", ","))].join("\r\n");
+  await drop(page, { "wurf.csv": Buffer.from(`\ufeff${text}`, "utf16le") });
+  await page.getByRole("heading", { name: "These can't be fitted yet." }).waitFor();
+  await page.getByRole("combobox", { name: "t column" }).selectOption({ label: "1: Uhr" });
+  await page.getByRole("combobox", { name: "y column" }).selectOption({ label: "3: hoch (cm)" });
+  await page.getByRole("heading", { name: /^gravity 9.81 / }).waitFor();
+});
+
+test("rows pasted from a spreadsheet are fitted, and centimetres are noticed", async () => {
+  const page = await visit("");
+  await page.getByRole("button", { name: "Fit measurements" }).click();
+  await page
+    .getByRole("textbox", { name: "Measurements" })
+    .fill(["t\tx\ty", ...TOSS.map((row) => row.join("\t"))].join("\n"));
+  await page.getByRole("button", { name: "Fit", exact: true }).click();
+  await page
+    .getByText(/looks like centimetres/)
+    .first()
+    .waitFor();
+  await eventually(async () =>
+    assert.match(await page.locator("canvas").getAttribute("aria-description"), /Residuals/),
+  );
+});
+
 test("Share carries the script, its small files and its controls; and the play-only form embeds", async () => {
   const source = `${LUA}print(lob.param("speed", 1, { min = 0, max = 9, step = 1 }), io.open("a.txt"):read "a", "π")`;
   const page = await visit(link(source, { files: [["a.txt", btoa("data")]] }));

@@ -54,7 +54,7 @@ int64_t process_wait(void)
 }
 
 // A fault stays inside WebAssembly's memory, and the page reports it.
-bool process_apart(bool (*job)(void *context, void *result), void *context, void *result, UNUSED size_t size)
+bool process_apart(bool (*job)(void *context, void *result), void *context, void *result, size_t size)
 {
     return job(context, result);
 }

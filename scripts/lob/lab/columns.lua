@@ -215,12 +215,13 @@ local function read_units(reader, named)
   end
 end
 
---- The header's place: the first row of the highest rank, or with `columns` any words over the data.
----@param reader Reader
+--- The header's place: the first row of the highest rank, or if `any_words` will do, the row over the data.
+---@param rows Row[]
+---@param any_words any
 ---@return integer?
-local function find_header(reader)
+local function find_header(rows, any_words)
   local named, best, first = nil, 0, nil
-  for i, row in ipairs(reader.rows) do
+  for i, row in ipairs(rows) do
     local is_data = cells.is_data(row)
     first = first or is_data and i or nil
     local rank = not (is_data and i > 50) and columns.rank(row) or 0
@@ -229,13 +230,27 @@ local function find_header(reader)
     end
     if best == 2 then break end
   end
-  return named or reader.options.columns and first and first > 1 and #reader.rows[first - 1] > 1 and first - 1 or nil
+  return named or any_words and first and first > 1 and #rows[first - 1] > 1 and first - 1 or nil
+end
+
+--- The heading of each column, with "" for one that has none.
+---@param rows Row[]
+---@return string[]
+function columns.headings(rows)
+  local named, list, width = find_header(rows, true), {}, 0
+  for i = (named or 0) + 1, #rows do
+    width = width == 0 and cells.is_data(rows[i]) and #rows[i] or width
+  end
+  for index = 1, math.max(width, #(rows[named] or {})) do
+    list[index] = (rows[named] or {})[index] or ""
+  end
+  return list
 end
 
 --- Sets the reader's `header`, `first`, `sources` and `names`.
 ---@param reader Reader
 function columns.find(reader)
-  local named = find_header(reader)
+  local named = find_header(reader.rows, reader.options.columns)
   reader.header = reader.rows[named]
   local found = reader.header and by_role(reader.header)
   local time = found and (found.t[1] or found.frame[1])

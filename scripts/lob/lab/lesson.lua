@@ -114,6 +114,7 @@ function lesson.ask(text, choices, options)
   question.text = text
   if not session.current.ask then return _G.print(text) end
   local given = session.current.ask(question)
+  if question.answer == nil then return given end
   return given, given and lesson.mark(question, given)
 end
 

@@ -248,6 +248,10 @@ function Reader:read()
   end
   local up = self.sources[self.options.up or "y"]
   local data = { notes = self.notes, unitless = not (self.options.scale or up.unit or rows[1][up.index]:find "%a$") }
+  data.columns = {}
+  for role, source in pairs(self.sources) do
+    data.columns[role] = source.index
+  end
   local falling = lists.t[#rows] < lists.t[1]
   for role, list in pairs(lists) do
     for i = 1, falling and math.floor(#list / 2) or 0 do
@@ -292,7 +296,7 @@ end
 
 ---@param file string
 ---@return Row[] rows, string separator
-function read.rows(file)
+local function rows_in(file)
   local bytes, problem = files.read(files.find("read", file))
   if not bytes then return core.fail("read", "can't open " .. problem), "" end
   local text = core.text(bytes, utf8.len(bytes) ~= nil)
@@ -311,8 +315,12 @@ function read.read(file, options)
   local reader = { file = core.check("read", "file", file, "string"), first = 0, notes = {}, sources = {} }
   reader.options = core.options("read", options, read.schema)
   read.check("read", reader.options)
-  reader.rows, reader.separator = read.rows(file)
+  reader.rows, reader.separator = rows_in(file)
   return setmetatable(reader, Reader):read()
 end
+
+---@param file string
+---@return string[]
+function read.headings(file) return columns.headings((rows_in(core.check("headings", "file", file, "string")))) end
 
 return read

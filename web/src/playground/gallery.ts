@@ -27,7 +27,7 @@ export class Gallery {
   private readonly notice = h("div", { role: "alert" });
   readonly element: HTMLElement;
 
-  constructor(open: () => void) {
+  constructor(open: () => void, fitData: () => void) {
     const featured = FEATURED.flatMap((path) => examples.filter((example) => example.path === path));
     const [others, ...rest] = GROUPS.map(([title, has]) =>
       group(
@@ -53,6 +53,7 @@ export class Gallery {
           {},
           h("a.button.primary", { href: "#new" }, icon("add"), "New script"),
           button("Open…", open, "file"),
+          button("Fit measurements…", fitData, "chart"),
           h("a.button", { href: "#manual" }, icon("manual"), "Manual"),
         ),
       ),

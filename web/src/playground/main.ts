@@ -5,17 +5,20 @@ import { Player } from "../player/player";
 import "../player/player.css";
 import { loadRuntime } from "../player/runtime";
 import { titleOf } from "../project";
-import { Document, scriptName } from "./document";
+import { Document, scriptName, type Script } from "./document";
 import { Gallery } from "./gallery";
 import { fromFragment } from "./link";
+import { askForData, fitScript, isData, looksLikeData, pasted } from "./measurements";
 import "./playground.css";
 import { chooseFiles, isScript, listenToDrops, readScript } from "./uploads";
 import { Workspace, type Pane } from "./workspace";
 
 const player = new Player();
 const chooseScript = (): void => chooseFiles((files) => void openFiles(files));
-const gallery = new Gallery(chooseScript);
-const workspace = new Workspace(player, chooseScript);
+const fitData = (file: File): void => void openScript(fitScript(file), "none");
+const chooseData = (): void => askForData(fitData);
+const gallery = new Gallery(chooseScript, chooseData);
+const workspace = new Workspace(player, chooseScript, chooseData);
 let galleryScroll = 0;
 
 const draft = (title: string, source: string): Document =>
@@ -100,14 +103,21 @@ async function route(event?: HashChangeEvent): Promise<void> {
 }
 
 async function openFiles(files: File[]): Promise<void> {
-  if (workspace.isOpen && !files.some(isScript)) return workspace.addFiles(files);
+  const data = files.find(isData);
+  if (files.some(isScript)) return openScript(readScript(files), "code");
+  if (data && (!workspace.isOpen || workspace.isFit)) return fitData(data);
+  return workspace.isOpen ? workspace.addFiles(files) : openScript(readScript(files), "code");
+}
+
+async function openScript(script: Promise<Script>, pane: Pane): Promise<void> {
   try {
-    const opened = new Document(await readScript(files));
+    const opened = new Document(await script);
     if (!workspace.close()) return;
     history.pushState(null, "", "#new");
-    edit(opened, "code");
+    edit(opened, pane);
     await workspace.change({}, false);
   } catch (thrown) {
+    document.querySelector("dialog")?.close();
     if (gallery.element.isConnected) showGallery(messageOf(thrown));
     else player.notices.say(messageOf(thrown));
   }
@@ -115,6 +125,11 @@ async function openFiles(files: File[]): Promise<void> {
 
 addEventListener("hashchange", (event) => void route(event));
 listenToDrops((files) => void openFiles(files));
+addEventListener("paste", ({ clipboardData, target }) => {
+  const text = clipboardData?.getData("text/plain") ?? "";
+  const isTyping = target instanceof Element && target.closest("input, textarea, .cm-editor");
+  if (!isTyping && (gallery.element.isConnected || workspace.isFit) && looksLikeData(text)) fitData(pasted(text));
+});
 void route();
 // The copy for offline use waits until the first scene has what it needs. Without one the site still works online.
 loadRuntime()

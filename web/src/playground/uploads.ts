@@ -63,7 +63,9 @@ export async function readScript(files: File[]): Promise<Script> {
   );
   const main = scripts.find(({ file }) => !required.includes(file.name)) ?? scripts[0];
   if (!main)
-    throw new Error("That is not a .lua file. Images, sounds and data go with a script, so open or start one first.");
+    throw new Error(
+      "That is neither a .lua file nor measurements. Images and sounds go with a script, so open or start one first.",
+    );
   const others = files.filter((file) => file !== main.file);
   return {
     name: scriptName(main.file.name),

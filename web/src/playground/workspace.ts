@@ -6,6 +6,7 @@ import { titleOf, type Project } from "../project";
 import { Document, type Script } from "./document";
 import { Editor } from "./editor";
 import { Manual } from "./manual";
+import { isFit } from "./measurements";
 import { downloadPage, share } from "./share";
 import { splitter } from "./splitter";
 import * as store from "./store";
@@ -44,12 +45,23 @@ export class Workspace {
   constructor(
     private readonly player: Player,
     openFiles: () => void,
+    fitData: () => void,
   ) {
     const home = h("a.home", { href: "#", title: "Gallery" }, h("img", { src: "lob.svg", alt: "Gallery" }));
     const shareButton = button("Share", () => void share(this.project(), () => this.savePage()), "share");
     shareButton.classList.add("primary");
     const { code, manual } = this.toggles;
-    const header = h("header", {}, home, this.name, this.saved, code, manual, this.fileMenu(openFiles), shareButton);
+    const header = h(
+      "header",
+      {},
+      home,
+      this.name,
+      this.saved,
+      code,
+      manual,
+      this.fileMenu(openFiles, fitData),
+      shareButton,
+    );
     this.layout.append(h("div.side", {}, this.codePane(), this.manual.element), splitter(this.layout));
     this.element.append(header, this.trouble, this.layout);
     player.onProblem = (problem) => this.mark(problem);
@@ -63,12 +75,13 @@ export class Workspace {
     addEventListener("beforeunload", (event) => this.document?.trouble && event.preventDefault());
   }
 
-  private fileMenu(openFiles: () => void): HTMLElement {
+  private fileMenu(openFiles: () => void, fitData: () => void): HTMLElement {
     const menu = new Menu("File", "file");
     menu.panel.append(
       menu.item("New script", () => (location.hash = "#new"), "add"),
       menu.item("Open…", openFiles, "file"),
       menu.item("Add images, sounds or data…", () => chooseFiles((files) => void this.addFiles(files)), "add"),
+      menu.item("Fit measurements…", fitData, "chart"),
       menu.item("Save as .lua", () => this.saveScript(), "download"),
       menu.item("Save as one page", () => this.savePage(), "download"),
     );
@@ -129,6 +142,10 @@ export class Workspace {
 
   get isOpen(): boolean {
     return this.document !== undefined;
+  }
+
+  get isFit(): boolean {
+    return this.document !== undefined && isFit(this.document.script);
   }
 
   private project(): Project {
