@@ -28,7 +28,7 @@ end
 local ball = world:sphere { pos = { -4.5, 0.108, line }, radius = 0.108, mass = 7, bounce = 0.6, friction = 0.2 }
 ball.spin = lob.vec(-hook, 0, -30)
 ball:launch { 7, 0, -0.05 }
-lob.camera { yaw = -50, pitch = 20, center = { -0.4, 0.1 }, width = 4 }
+lob.camera { yaw = -78, pitch = 14, center = { 0, 0.1 }, height = 2.4, fov = 26 }
 lob.show { marks = false }
 world:run(4)
 

@@ -32,6 +32,7 @@ add_executable(peer engines/peer.cpp)
 target_link_libraries(peer PRIVATE PkgConfig::BULLET ${BOX2D_LIBRARY} ${CHIPMUNK_LIBRARY})
 
 add_test(NAME engines COMMAND bash ${here}/engines/engines.sh $<TARGET_FILE:lob> $<TARGET_FILE:peer>)
+add_test(NAME aim_files COMMAND bash ${here}/engines/aim_files.sh $<TARGET_FILE:lob> --set count=$<IF:$<BOOL:${LOB_SANITIZE}>,150,2000>)
 foreach(name IN ITEMS commands games guard images manual)
   add_test(NAME ${name} COMMAND bash ${here}/shell/${name}.sh $<TARGET_FILE:lob>)
 endforeach()

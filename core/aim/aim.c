@@ -107,7 +107,7 @@ static Status search(const Flight *flight, const Aim *aim, Shot *shot)
     return STATUS_OK;
 }
 
-Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot, Path *path)
+static Status solve(const Flight *flight, const Aim *aim, Shot *shot, Path *path)
 {
     if (aim_directly(flight, aim, shot) && fly_for(flight, shot->vel, shot->time, path) == STATUS_OK &&
         vdistance(path_at(path, path->end, NULL), aim->target.pos) < PROMISE / 100) {
@@ -116,4 +116,28 @@ Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot, Path *path)
     }
     Status status = search(flight, aim, shot);
     return status == STATUS_OK ? fly_for(flight, shot->vel, shot->time, path) : status;
+}
+
+/// No launch beyond an engine's limit on speed goes farther than one at it, so the shot is first sought without the
+/// limit. Only one that falls into the limit is then sought with it.
+Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot, Path *path)
+{
+    double limit = flight->stepping.fastest;
+    if (flight->stepping.dt == 0 || isinf(limit)) return solve(flight, aim, shot, path);
+    Flight unlimited = *flight;
+    unlimited.stepping.fastest = INFINITY;
+    Status status = solve(&unlimited, aim, shot, path);
+    if (status != STATUS_OK) return status;
+    Vec3 arriving;
+    path_at(path, path->end, &arriving);
+    bool too_fast = vlength(shot->vel) > limit * (1 + 1e-12);
+    if (!too_fast && vlength(arriving) + vlength(flight->forces.accel) * flight->stepping.dt > limit) {
+        status = solve(flight, aim, shot, path);
+        too_fast = status == STATUS_OK && vlength(shot->vel) > limit * (1 + 1e-12);
+        if (status == STATUS_NO_ANSWER)
+            return refuse(shot, "out of reach: it would fall into the engine's speed limit, of %.6g m/s", limit);
+    }
+    if (!too_fast) return status;
+    return refuse(shot, "out of reach: needs %.*g m/s, but the engine's speed limit is %.6g; see max_speed and dt",
+                  figures(vlength(shot->vel), limit), vlength(shot->vel), limit);
 }

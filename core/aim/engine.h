@@ -3,7 +3,15 @@
 
 #include "flight/fly.h"
 
-typedef enum Engine { ENGINE_UNITY, ENGINE_GODOT, ENGINE_BOX2D, ENGINE_BULLET, ENGINE_CHIPMUNK, ENGINE_COUNT } Engine;
+typedef enum Engine {
+    ENGINE_UNITY,
+    ENGINE_GODOT,
+    ENGINE_BOX2D,
+    ENGINE_BULLET,
+    ENGINE_CHIPMUNK,
+    ENGINE_BOX2D3,
+    ENGINE_COUNT
+} Engine;
 
 /// Ends with NULL.
 extern const char *const engine_names[ENGINE_COUNT + 1];
@@ -18,4 +26,5 @@ typedef struct EngineDefaults {
 
 EngineDefaults engine_defaults(Engine engine);
 
-Stepping engine_stepping(Engine engine, double dt, double damping);
+/// With a `fastest` of 0, the engine's own limit on speed holds.
+Stepping engine_stepping(Engine engine, double dt, double damping, double fastest);

@@ -34,7 +34,7 @@ Flight flight_make(const FlightDef *def)
     flight.forces.coefficient = ask_coefficient;
     flight.forces.context = (void *)def;
     if (def->engine != NO_ENGINE) {
-        flight.stepping = engine_stepping((Engine)def->engine, def->dt, def->projectile.damping);
+        flight.stepping = engine_stepping((Engine)def->engine, def->dt, def->projectile.damping, def->max_speed);
         flight.forces.damping = 0;
     }
     return flight;

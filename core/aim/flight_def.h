@@ -16,6 +16,7 @@ typedef struct FlightDef {
     Projectile projectile;
     int engine;          ///< An Engine to step as, or NO_ENGINE for true flight.
     double dt;           ///< s: the engine's step
+    double max_speed;    ///< m/s: the engine's limit, or 0 for its own
     ForceFunction force; ///< May be NULL.
     CoefficientFunction coefficient;
     void *context;

@@ -122,14 +122,19 @@ static int canvas_measure(lua_State *L)
     return 1;
 }
 
-/// canvas:image(image, x, y, width, height)
+/// canvas:image(image, x, y, width, height [, degrees]): turned anticlockwise about its middle. A negative size mirrors
+/// it.
 static int canvas_image(lua_State *L)
 {
     Image *image = to_image(L, 2);
-    Point low = read_point(L, 3), size = read_point(L, 5);
+    Point low = read_point(L, 3), size = read_point(L, 5), corners[3];
     luaL_argexpected(L, image, 2, "image");
-    list_image(&check_canvas(L, 1)->list, image, (Point[]){low, {low.x + size.x, low.y}, {low.x, low.y + size.y}},
-               0xFFFFFFFF);
+    Vec3 way = direction(luaL_optnumber(L, 7, 0), 0);
+    for (int i = 0; i < 3; i++) {
+        double x = size.x * ((i == 1) - 0.5), y = size.y * ((i == 2) - 0.5);
+        corners[i] = (Point){low.x + size.x / 2 + x * way.x + y * way.y, low.y + size.y / 2 + y * way.x - x * way.y};
+    }
+    list_image(&check_canvas(L, 1)->list, image, corners, 0xFFFFFFFF);
     return 0;
 }
 

@@ -154,6 +154,12 @@ int open_host(lua_State *L)
     lua_setfield(L, -2, "version");
     lua_pushstring(L, (const char *)built_in_types[0].text);
     lua_setfield(L, -2, "types");
+    lua_newtable(L);
+    for (const BuiltInFile *file = built_in_engine_files; file->name; file++) {
+        lua_pushstring(L, (const char *)file->text);
+        lua_setfield(L, -2, file->name);
+    }
+    lua_setfield(L, -2, "engine_files");
     lua_pushinteger(L, core_count());
     lua_setfield(L, -2, "cores");
     lua_pushinteger(L, process_id());

@@ -29,12 +29,14 @@ static const Image *check_image(lua_State *L, const char *what)
     return image;
 }
 
+/// gfx.load_image(file [, blocky])
 static int gfx_load_image(lua_State *L)
 {
     const char *file = luaL_checkstring(L, 1), *problem = NULL;
     Image **slot = push_image(L);
     *slot = image_load(file, &problem);
     if (*slot) {
+        (*slot)->blocky = lua_toboolean(L, 2);
         note_weight(L, (size_t)(*slot)->width * (size_t)(*slot)->height * 4);
         return 1;
     }
@@ -67,6 +69,65 @@ static int image_heights(lua_State *L)
             lua_rawseti(L, -2, x);
         }
         lua_rawseti(L, -2, y);
+    }
+    return 1;
+}
+
+static int keep_made(lua_State *L, const char *what, Image **slot, Image *made)
+{
+    if (!(*slot = made)) check_status(L, what, STATUS_NO_MEMORY);
+    note_weight(L, (size_t)made->width * (size_t)made->height * 4);
+    return 1;
+}
+
+static int check_pixels(lua_State *L, int index, const char *what, const char *name, int min, int max)
+{
+    int value;
+    option_store(L, index, what, &(Option){name, OPTION_INTEGER, 0, min, max}, &value);
+    return value;
+}
+
+/// image:crop(x, y, width, height)
+static int image_crop(lua_State *L)
+{
+    lua_settop(L, 5);
+    Image **slot = push_image(L);
+    const Image *image = check_image(L, "crop");
+    Crop region = {check_pixels(L, 2, "crop", "x", 0, image->width - 1),
+                   check_pixels(L, 3, "crop", "y", 0, image->height - 1)};
+    region.width = check_pixels(L, 4, "crop", "width", 1, image->width - region.x);
+    region.height = check_pixels(L, 5, "crop", "height", 1, image->height - region.y);
+    return keep_made(L, "crop", slot, image_part(image, region, 0));
+}
+
+/// image:flip(axis)
+static int image_flip(lua_State *L)
+{
+    static const char *const axes[] = {"x", "y", "xy", "diagonal", NULL}; // in the order of their bits
+    int axis;
+    lua_settop(L, 2);
+    option_store(L, 2, "flip", &(Option){"the axis", OPTION_CHOICE, .choices = axes}, &axis);
+    Image **slot = push_image(L);
+    const Image *image = check_image(L, "flip");
+    return keep_made(L, "flip", slot, image_part(image, (Crop){0, 0, image->width, image->height}, (unsigned)axis + 1));
+}
+
+/// gfx.mosaic(width, height, {image, x, y, image, x, y, ...}, opacity)
+static int gfx_mosaic(lua_State *L)
+{
+    int width = check_pixels(L, 1, "map", "width", 1, IMAGE_MAX_SIDE),
+        height = check_pixels(L, 2, "map", "height", 1, IMAGE_MAX_SIDE);
+    luaL_checktype(L, 3, LUA_TTABLE);
+    double opacity = clamp(luaL_checknumber(L, 4), 0, 1);
+    Image **slot = push_image(L);
+    keep_made(L, "map", slot, image_create(width, height));
+    for (lua_Integer i = 1; i < (lua_Integer)lua_rawlen(L, 3); i += 3, lua_pop(L, 3)) {
+        for (int k = 0; k < 3; k++) lua_rawgeti(L, 3, i + k);
+        const Image *part = to_image(L, -3);
+        if (!part) continue;
+        image_lay(*slot, part, (int)clamp(lua_tonumber(L, -2), -1e6, 1e6), (int)clamp(lua_tonumber(L, -1), -1e6, 1e6),
+                  opacity);
+        (*slot)->blocky |= part->blocky;
     }
     return 1;
 }
@@ -127,9 +188,10 @@ const luaL_Reg file_methods[] = {
 
 void open_pictures(lua_State *L)
 {
-    define_type(L, IMAGE,
-                (const luaL_Reg[]){
-                    {"__index", image_index}, {"__newindex", refuse_assignment}, {"__gc", image_collect}, {NULL, NULL}},
-                (const luaL_Reg[]){{"heights", image_heights}, {NULL, NULL}});
-    luaL_setfuncs(L, (const luaL_Reg[]){{"load_image", gfx_load_image}, {NULL, NULL}}, 0);
+    define_type(
+        L, IMAGE,
+        (const luaL_Reg[]){
+            {"__index", image_index}, {"__newindex", refuse_assignment}, {"__gc", image_collect}, {NULL, NULL}},
+        (const luaL_Reg[]){{"heights", image_heights}, {"crop", image_crop}, {"flip", image_flip}, {NULL, NULL}});
+    luaL_setfuncs(L, (const luaL_Reg[]){{"load_image", gfx_load_image}, {"mosaic", gfx_mosaic}, {NULL, NULL}}, 0);
 }

@@ -20,14 +20,17 @@ static Vec3 read_vector(lua_State *L, int index)
     return value;
 }
 
-/// canvas:look(centre, right, up, scale, x, y)
+/// canvas:look(centre, right, up, scale, x, y [, distance, floor])
 static int canvas_look(lua_State *L)
 {
     check_canvas(L, 1)->camera = (Camera){read_vector(L, 2),
                                           read_vector(L, 3),
                                           read_vector(L, 4),
                                           clamp(luaL_checknumber(L, 5), 1e-15, 1e15),
-                                          {luaL_checknumber(L, 6), luaL_checknumber(L, 7)}};
+                                          {luaL_checknumber(L, 6), luaL_checknumber(L, 7)},
+                                          clamp(luaL_optnumber(L, 8, 0), 0, 1e18),
+                                          !lua_isnoneornil(L, 9),
+                                          luaL_optnumber(L, 9, 0)};
     return 0;
 }
 
@@ -37,6 +40,40 @@ static int canvas_project(lua_State *L)
     lua_pushnumber(L, point.x);
     lua_pushnumber(L, point.y);
     return 2;
+}
+
+/// Reads a list of places into a new userdata.
+static const Vec3 *read_places(lua_State *L, int index, int *count)
+{
+    luaL_checktype(L, index, LUA_TTABLE);
+    *count = (int)lesser((double)lua_rawlen(L, index), 1e7);
+    Vec3 *places = lua_newuserdatauv(L, (size_t)*count * sizeof *places, 0);
+    for (int i = 0; i < *count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, index, i + 1);
+        places[i] = read_vector(L, -1);
+    }
+    return places;
+}
+
+/// canvas:wire(places, color, width [, style]) and canvas:flat(places, color): a line and a polygon in the world.
+static int canvas_wire(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    Pen pen = read_pen(L, 3);
+    int count;
+    const Vec3 *places = read_places(L, 2, &count);
+    draw_wire(&scene, &(State){.rot = QUAT_IDENTITY}, places, count, false, pen);
+    return 0;
+}
+
+static int canvas_flat(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    Color color = read_color(L, 3);
+    int count;
+    const Vec3 *places = read_places(L, 2, &count);
+    draw_flat(&scene, &(State){.rot = QUAT_IDENTITY}, places, count, color);
+    return 0;
 }
 
 static int keepsake_collect(lua_State *L)
@@ -185,9 +222,10 @@ static int canvas_contacts(lua_State *L)
     return 0;
 }
 
-const luaL_Reg scene_methods[] = {
-    {"look", canvas_look},     {"project", canvas_project},   {"body", canvas_body}, {"face", canvas_face},
-    {"state", canvas_state},
-
-    {"bounds", canvas_bounds}, {"trail", canvas_trail},       {"path", canvas_path}, {"joints", canvas_joints},
-    {"depth", canvas_depth},   {"contacts", canvas_contacts}, {NULL, NULL}};
+const luaL_Reg scene_methods[] = {{"look", canvas_look},         {"project", canvas_project},
+                                  {"body", canvas_body},         {"face", canvas_face},
+                                  {"state", canvas_state},       {"wire", canvas_wire},
+                                  {"flat", canvas_flat},         {"bounds", canvas_bounds},
+                                  {"trail", canvas_trail},       {"path", canvas_path},
+                                  {"joints", canvas_joints},     {"depth", canvas_depth},
+                                  {"contacts", canvas_contacts}, {NULL, NULL}};

@@ -239,7 +239,10 @@ static void assign_trait(lua_State *L, const char *what, BodyRef ref, BodyDef *d
     push_changed_fields(L);
     lua_getiuservalue(L, 1, BODY_WORLD);
     int coefficient = find_name(L, 2, coefficient_names);
-    if (coefficient >= 0)
+    const Projectile *old = &world_body(&ref.owner->world, ref.index)->traits.projectile;
+    bool same = coefficient >= 0 && old->curves[coefficient] != CURVE_FUNCTION && lua_type(L, 3) == LUA_TNUMBER &&
+                lua_tonumber(L, 3) == (coefficient == COEFFICIENT_DRAG ? old->drag : old->lift);
+    if (coefficient >= 0 && !same) // assigning what it reads leaves a preset's curve
         def->traits.projectile.curves[coefficient] = lua_isfunction(L, 3) ? CURVE_FUNCTION : CURVE_NONE;
     if (is_one_of(L, (const char *const[]){"preset", NULL})) take_preset(L, what, 4, &def->traits.projectile);
     body_apply_fields(L, what, 5, 4, def);

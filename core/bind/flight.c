@@ -107,6 +107,7 @@ const Option flight_options[] = {
     {"spin", OPTION_SPIN, .offset = AT(FlightDef, spin)},
     {"engine", OPTION_CHOICE, AT(FlightDef, engine), .choices = engine_names},
     {"dt", OPTION_NUMBER, AT(FlightDef, dt), .min = 1e-5, .max = 10},
+    {"max_speed", OPTION_NUMBER, AT(FlightDef, max_speed), ABOVE_ZERO},
     {0},
 };
 
@@ -130,6 +131,8 @@ void read_flight(lua_State *L, const char *what, OptionGroup own, FlightRequest 
         use_engine(L, what, def);
     else if (def->dt > 0)
         fail(L, what, "dt goes with engine: true flight has no time step");
+    else if (def->max_speed > 0)
+        fail(L, what, "max_speed goes with engine: true flight has no limit");
     request->flight = flight_make(def);
 }
 

@@ -11,7 +11,7 @@ typedef struct BuiltInFile {
 } BuiltInFile;
 
 /// Generated from scripts/ and examples/.
-extern const BuiltInFile built_in_scripts[], built_in_examples[], built_in_types[];
+extern const BuiltInFile built_in_scripts[], built_in_examples[], built_in_types[], built_in_engine_files[];
 
 /// Pushes the `lob` table. `scripts` is built_in_scripts, or the same compiled, and must outlive the state.
 int open_library(lua_State *L, const BuiltInFile *scripts);

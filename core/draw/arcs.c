@@ -11,10 +11,16 @@
 #define EDGE_ON 0.05    // rad: a contact seen this nearly from the side lies on both bodies' outlines
 #define VIEWER 1e4      // m: how far off a line of sight starts
 
+static double to_viewer(const Camera *camera, Vec3 place)
+{
+    return camera->distance > 0 ? vdistance(place, vmadd(camera->centre, toward(camera), camera->distance)) : VIEWER;
+}
+
 static bool is_hidden(const Scene *scene, const Cover *cover, Vec3 place)
 {
-    Vec3 back = toward(&scene->camera);
-    return world_raycast(cover->world, vmadd(place, back, 1 / scene->camera.scale), back, VIEWER, cover->ignored)
+    Vec3 back = toward_from(&scene->camera, place);
+    return world_raycast(cover->world, vmadd(place, back, 1 / scene->camera.scale), back,
+                         to_viewer(&scene->camera, place), cover->ignored)
                .body != NONE;
 }
 
@@ -47,6 +53,9 @@ void draw_path(const Scene *scene, const Path *path, double from, double to, int
                span = end - start;
         double bend = vlength(piece_acceleration(&piece, start)) + piece_jerk_bound(&piece, end) * span;
         int chords = (int)clamp(ceil(span * sqrt(bend * scene->camera.scale / (8 * sag))), 1, 4000);
+        if (scene->camera.distance > 0)
+            chords = (int)clamp(vlength(piece_slope(&piece, start)) * span / (2 * NEAREST * scene->camera.distance),
+                                chords, greater(chords, 400));
         if (cover)
             chords = (int)clamp(vlength(piece_slope(&piece, start)) * span * scene->camera.scale / COVERED_CHORD,
                                 chords, greater(chords, 400));
@@ -55,7 +64,10 @@ void draw_path(const Scene *scene, const Path *path, double from, double to, int
             Point point = project(&scene->camera, place);
             bool is_end = i == last && k == chords;
             if (fabs(point.x - drawn.x) + fabs(point.y - drawn.y) < (is_end ? 0.01 : 1)) continue;
-            list_line_to(scene->list, point, pen_at(scene, cover, place, pen, &hidden));
+            if (point.x == BEHIND || drawn.x == BEHIND)
+                list_move_to(scene->list, point);
+            else
+                list_line_to(scene->list, point, pen_at(scene, cover, place, pen, &hidden));
             drawn = point;
         }
     }
@@ -77,9 +89,9 @@ static bool is_worth_dots(const Scene *scene, const World *world, const Link *li
 
 static bool is_in_sight(const Scene *scene, const World *world, const Link *link, Vec3 place, Vec3 normal)
 {
-    Vec3 back = toward(&scene->camera);
-    double reach = VIEWER - 2 * DOT_RADIUS / scene->camera.scale;
-    int cover = world_raycast(world, vmadd(place, back, VIEWER), vneg(back), greater(reach, 0), (Ignored){0}).body;
+    Vec3 back = toward_from(&scene->camera, place);
+    double far = to_viewer(&scene->camera, place), reach = far - 2 * DOT_RADIUS / scene->camera.scale;
+    int cover = world_raycast(world, vmadd(place, back, far), vneg(back), greater(reach, 0), (Ignored){0}).body;
     bool own = cover == link->bodies[0] || cover == link->bodies[1];
     return cover == NONE || (own && fabs(vdot(normal, back)) < EDGE_ON);
 }

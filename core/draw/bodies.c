@@ -27,14 +27,14 @@ bool state_at(const World *world, int body, double time, State *state)
 static void draw_ball(const Scene *scene, const Shape *shape, const State *state, const Look *look)
 {
     Point centre = project(&scene->camera, state->pos);
-    double radius = greater(shape->radius * scene->camera.scale, SMALLEST_BALL);
+    double radius = greater(shape->radius * scale_at(&scene->camera, state->pos), SMALLEST_BALL);
     bool clear = (look->fill & 0xFF) < 0xFF;
     if (!clear) list_disc(scene->list, centre, radius, look->line);
     list_disc(scene->list, centre, clear ? radius : radius - OUTLINE, look->fill);
     if (clear) list_circle(scene->list, centre, radius, (Pen){look->line, OUTLINE, DASH_SOLID});
     for (int i = 0; i < 2 && radius > 7 && !clear && !look->still; i++) { // a spot shows the spin
         Vec3 way = rotate(state->rot, vec(0.62, 0, i ? -0.785 : 0.785));
-        if (vdot(way, toward(&scene->camera)) > 0.35)
+        if (vdot(way, toward_from(&scene->camera, state->pos)) > 0.35)
             list_disc(scene->list, project(&scene->camera, vmadd(state->pos, way, shape->radius)),
                       lesser(0.13 * radius, 5), look->line);
     }
@@ -44,14 +44,17 @@ static void draw_capsule(const Scene *scene, const Shape *shape, const State *st
 {
     enum { ARC = 24 };
     Point ends[2], outline[2 * (ARC + 1)];
-    for (int end = 0; end < 2; end++)
-        ends[end] = project_own(&scene->camera, state, vec((end - 0.5) * shape->length, 0, 0));
-    double radius = greater(shape->radius * scene->camera.scale, 1.5),
-           heading = atan2(ends[1].y - ends[0].y, ends[1].x - ends[0].x);
+    double radii[2];
+    for (int end = 0; end < 2; end++) {
+        Vec3 place = vadd(state->pos, rotate(state->rot, vec((end - 0.5) * shape->length, 0, 0)));
+        ends[end] = project(&scene->camera, place);
+        radii[end] = greater(shape->radius * scale_at(&scene->camera, place), 1.5);
+    }
+    double heading = atan2(ends[1].y - ends[0].y, ends[1].x - ends[0].x);
     for (int i = 0; i < COUNT_OF(outline); i++) {
         int end = i / (ARC + 1);
         double angle = heading + PI / 2 + PI * (i - end) / ARC;
-        outline[i] = (Point){ends[end].x + radius * cos(angle), ends[end].y + radius * sin(angle)};
+        outline[i] = (Point){ends[end].x + radii[end] * cos(angle), ends[end].y + radii[end] * sin(angle)};
     }
     list_polygon(scene->list, outline, COUNT_OF(outline), look->fill);
     list_line(scene->list, outline, COUNT_OF(outline), true, (Pen){look->line, OUTLINE, DASH_SOLID});
@@ -69,7 +72,7 @@ static void draw_cylinder_end(const Scene *scene, const Shape *shape, const Stat
     list_polygon(scene->list, rim, sides, fill);
     list_line(scene->list, rim, sides, true, pen);
     if (!shape->hollow) {
-        if (shape->radius * camera->scale > 5 && !look->still)
+        if (shape->radius * scale_at(camera, state->pos) > 5 && !look->still)
             list_line(scene->list, (Point[]){centre, mark}, 2, false, pen);
         return;
     }
@@ -77,16 +80,16 @@ static void draw_cylinder_end(const Scene *scene, const Shape *shape, const Stat
         rim[i] = (Point){centre.x + 0.8 * (rim[i].x - centre.x), centre.y + 0.8 * (rim[i].y - centre.y)};
     list_polygon(scene->list, rim, sides, color_mix(fill, scene->list->background, 0.75));
     list_line(scene->list, rim, sides, true, pen);
-    list_disc(scene->list, mark, lesser(0.07 * shape->radius * camera->scale, 4), look->line);
+    list_disc(scene->list, mark, lesser(0.07 * shape->radius * scale_at(camera, state->pos), 4), look->line);
 }
 
 static void draw_cylinder(const Scene *scene, const Shape *shape, const State *state, const Look *look)
 {
     enum { MOST_SIDES = 96 };
     const Camera *camera = &scene->camera;
-    Vec3 view = unrotate(state->rot, toward(camera)), ahead = vunit_or(vec(view.x, view.y, 0), vec(1, 0, 0)),
+    Vec3 view = toward_own(camera, state, VEC_ZERO), ahead = vunit_or(vec(view.x, view.y, 0), vec(1, 0, 0)),
          aside = {-ahead.y, ahead.x, 0};
-    int half = (int)clamp(circle_sides(shape->radius * camera->scale), 12, MOST_SIDES) / 2;
+    int half = (int)clamp(circle_sides(shape->radius * scale_at(camera, state->pos)), 12, MOST_SIDES) / 2;
     double near = copysign(shape->length / 2, view.z);
     Point rims[2][MOST_SIDES]; // the near one and the far; the side that shows is the first half of each
     Vec3 ways[MOST_SIDES];
@@ -111,33 +114,38 @@ static void draw_cylinder(const Scene *scene, const Shape *shape, const State *s
 
 static void draw_ring(const Scene *scene, const Shape *shape, const State *state, const Look *look)
 {
-    Point points[64];
+    Vec3 points[64];
     for (int i = 0; i < COUNT_OF(points); i++)
-        points[i] =
-            project_own(&scene->camera, state, vscale(direction(0, 360.0 * i / COUNT_OF(points)), shape->radius));
-    list_line(scene->list, points, COUNT_OF(points), true,
-              (Pen){look->fill, clamp(2 * shape->tube * scene->camera.scale, 2.5, 100), DASH_SOLID});
+        points[i] = vscale(direction(0, 360.0 * i / COUNT_OF(points)), shape->radius);
+    draw_wire(scene, state, points, COUNT_OF(points), true,
+              (Pen){look->fill, clamp(2 * shape->tube * scale_at(&scene->camera, state->pos), 2.5, 100), DASH_SOLID});
 }
 
-static int project_face(const Scene *scene, const Hull *hull, const Face *face, const State *state, Point *points)
+static int corners_of(const Hull *hull, const Face *face, Vec3 *corners)
 {
-    for (int k = 0; k < face->count; k++) points[k] = project_own(&scene->camera, state, hull_corner(hull, face, k));
+    for (int k = 0; k < face->count; k++) corners[k] = hull_corner(hull, face, k);
     return face->count;
+}
+
+static double facing(const Scene *scene, const Hull *hull, const Face *face, const State *state)
+{
+    return vdot(face->normal, toward_own(&scene->camera, state, hull_corner(hull, face, 0)));
 }
 
 static void draw_hull(const Scene *scene, const Hull *hull, const State *state, const Look *look)
 {
-    Vec3 view = unrotate(state->rot, toward(&scene->camera));
+    Vec3 view = toward_own(&scene->camera, state, VEC_ZERO);
     for (int pass = 0; pass < 2; pass++) { // the fills, then the edges over them
         for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
-            if (vdot(face->normal, view) <= 1e-6) continue;
-            Point points[HULL_MAX_POINTS];
-            int count = project_face(scene, hull, face, state, points);
+            if ((scene->camera.distance > 0 ? facing(scene, hull, face, state) : vdot(face->normal, view)) <= 1e-6)
+                continue;
+            Vec3 corners[HULL_MAX_POINTS];
+            int count = corners_of(hull, face, corners);
             if (pass == 0)
-                list_polygon(scene->list, points, count,
-                             shaded(&scene->camera, look->fill, rotate(state->rot, face->normal)));
+                draw_flat(scene, state, corners, count,
+                          shaded(&scene->camera, look->fill, rotate(state->rot, face->normal)));
             else
-                list_line(scene->list, points, count, true, (Pen){look->line, OUTLINE, DASH_SOLID});
+                draw_wire(scene, state, corners, count, true, (Pen){look->line, OUTLINE, DASH_SOLID});
         }
     }
 }
@@ -162,7 +170,7 @@ static void draw_compound(const Scene *scene, const Shape *shape, const State *s
 {
     const Member *members = shape->mesh->members.items;
     int count = shape->mesh->members.count;
-    Vec3 view = unrotate(state->rot, toward(&scene->camera));
+    Vec3 view = toward_own(&scene->camera, state, VEC_ZERO);
     Depth *order = malloc((size_t)count * sizeof *order);
     if (!order) return;
     for (int i = 0; i < count; i++)
@@ -191,6 +199,10 @@ void draw_body(const Scene *scene, const Shape *shape, const State *state, const
         [SHAPE_CAPSULE] = draw_capsule, [SHAPE_HULL] = draw_polyhedron,   [SHAPE_RING] = draw_ring,
         [SHAPE_TERRAIN] = draw_terrain, [SHAPE_CYLINDER] = draw_cylinder, [SHAPE_POLYGON] = draw_polygon,
         [SHAPE_CHAIN] = draw_chain,     [SHAPE_MESH] = draw_mesh,         [SHAPE_COMPOUND] = draw_compound};
+    bool is_round = shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE || shape->kind == SHAPE_CYLINDER;
+    if (is_round && scene->camera.distance > 0 &&
+        (depth_of(&scene->camera, state->pos) - NEAREST) * scene->camera.distance < shape->bounding_radius)
+        return; // it reaches behind the eye
     if (look->image && shape->kind != SHAPE_GROUND && shape->kind != SHAPE_TERRAIN)
         draw_picture(scene, shape, state, look->image);
     else
@@ -203,12 +215,12 @@ bool draw_face(const Scene *scene, const Shape *shape, const State *state, int c
     const Hull *hull = &shape->mesh->hull;
     for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         if (face_code(QUAT_IDENTITY, face->normal) != code) continue;
-        Point points[HULL_MAX_POINTS];
-        int count = project_face(scene, hull, face, state, points);
-        bool hidden = vdot(rotate(state->rot, face->normal), toward(&scene->camera)) < -0.02;
-        if (!hidden) list_polygon(scene->list, points, count, (color & ~0xFFU) | (color & 0xFF) / 2);
+        Vec3 corners[HULL_MAX_POINTS];
+        int count = corners_of(hull, face, corners);
+        bool hidden = facing(scene, hull, face, state) < -0.02;
+        if (!hidden) draw_flat(scene, state, corners, count, (color & ~0xFFU) | (color & 0xFF) / 2);
         for (int k = 0; k < count; k++) // side by side, since a face seen edge on folds back on itself
-            list_line(scene->list, (Point[]){points[k], points[(k + 1) % count]}, 2, false,
+            draw_wire(scene, state, (Vec3[]){corners[k], corners[(k + 1) % count]}, 2, false,
                       (Pen){color, hidden ? 1.5 : 3.5, hidden ? DASH_DASHED : DASH_SOLID});
     }
     return true;

@@ -1,5 +1,6 @@
 #include "draw/image_file.h"
 
+#include "draw/exif.h"
 #include "draw/pnm.h"
 #include "platform/process.h"
 
@@ -7,7 +8,6 @@
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define MOST_BYTES (1 << 30)
 #define PNG_MARK "\x89PNG\r\n\x1a\n"
@@ -172,7 +172,14 @@ Image *image_load(const char *file, const char **problem)
     *problem = in ? read_whole(in, &source) : strerror(errno);
     if (in) fclose(in);
     const char *ending = strrchr(file, '.');
-    Image *image = source.bytes ? decode(&source, ending && strcasecmp(ending, ".tga") == 0, problem) : NULL;
+    Image *image =
+        source.bytes ? decode(&source, ending && (strcmp(ending, ".tga") == 0 || strcmp(ending, ".TGA") == 0), problem)
+                     : NULL;
+    unsigned orientation = image ? exif_orientation(source.bytes, source.size) : 0;
     free(source.bytes);
-    return image;
+    if (orientation == 0) return image;
+    Image *upright = image_part(image, (Crop){0, 0, image->width, image->height}, orientation);
+    image_release(image);
+    if (!upright) *problem = no_memory;
+    return upright;
 }

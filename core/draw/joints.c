@@ -10,14 +10,15 @@ static void draw_line_joint(const Scene *scene, JointKind kind, double length, c
     double sag = lesser(sqrt(3 * apart * slack / 8) + slack / 4, length / 2),
            coil = clamp(0.04 * length * scene->camera.scale, 4, 9);
     Vec3 side = vunit(vcross(toward(&scene->camera), vsub(ends[1], ends[0])));
-    Point points[STEPS + 1];
+    Vec3 points[STEPS + 1];
     for (int i = 0; i <= STEPS; i++) {
         double share = (double)i / STEPS,
                zig = kind == JOINT_SPRING && i > 2 && i < STEPS - 2 ? (i % 2 ? coil : -coil) : 0;
         Vec3 place = vmadd(vlerp(ends[0], ends[1], share), VEC_UP, -4 * sag * share * (1 - share));
-        points[i] = project(&scene->camera, vmadd(place, side, zig / scene->camera.scale));
+        points[i] = vmadd(place, side, zig / scene->camera.scale);
     }
-    list_line(scene->list, points, STEPS + 1, false, (Pen){color, kind == JOINT_ROD ? 2.5 : 1.5, DASH_SOLID});
+    draw_wire(scene, &(State){.rot = QUAT_IDENTITY}, points, STEPS + 1, false,
+              (Pen){color, kind == JOINT_ROD ? 2.5 : 1.5, DASH_SOLID});
 }
 
 static void draw_pivot(const Scene *scene, Point at, bool is_open, Color color)

@@ -151,6 +151,11 @@ void list_image(DrawList *list, Image *image, const Point corners[3], Color tint
 {
     for (int i = 0; i < 3; i++)
         if (is_outside(list, corners[i], 2e4)) return;
+    Point last = {corners[1].x + corners[2].x - corners[0].x, corners[1].y + corners[2].y - corners[0].y};
+    for (int side = 0; side < 4; side++)
+        if (beyond(list, side, corners[0]) > 0 && beyond(list, side, corners[1]) > 0 &&
+            beyond(list, side, corners[2]) > 0 && beyond(list, side, last) > 0)
+            return;
     Mark *mark = add_mark(list, MARK_IMAGE, (Pen){.color = tint}, corners, 3);
     if (!mark) return;
     mark->image = image;

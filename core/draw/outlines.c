@@ -14,9 +14,9 @@ typedef struct Walls {
     ARRAY(Depth) order;
 } Walls;
 
-static bool is_face_on(Vec3 view)
+static bool is_face_on(const Camera *camera, Vec3 view)
 {
-    return fabs(view.z) > 1 - 1e-9;
+    return camera->distance == 0 && fabs(view.z) > 1 - 1e-9;
 }
 
 static void add_wall(Walls *walls, Wall wall, Vec3 view)
@@ -29,19 +29,19 @@ static void add_wall(Walls *walls, Wall wall, Vec3 view)
 static void draw_walls(const Scene *scene, const Shape *shape, const State *state, const Look *look, Walls *walls,
                        Pen edge)
 {
-    Vec3 view = unrotate(state->rot, toward(&scene->camera)), near = {0, 0, copysign(shape->length / 2, view.z)};
+    Vec3 view = toward_own(&scene->camera, state, VEC_ZERO), near = {0, 0, copysign(shape->length / 2, view.z)};
     if (walls->order.count > 0) sort_by_depth(walls->order.items, walls->order.count);
     for (int i = 0; i < walls->order.count; i++) {
         Wall wall = walls->all.items[walls->order.items[i].index];
         Vec3 normal = vunit(vcross(vsub(wall.to, wall.from), near));
         const Vec3 places[] = {vadd(wall.from, near), vadd(wall.to, near), vsub(wall.to, near), vsub(wall.from, near)};
-        Point corners[4];
-        for (int k = 0; k < 4; k++) corners[k] = project_own(&scene->camera, state, places[k]);
-        list_polygon(
-            scene->list, corners, 4,
-            shaded(&scene->camera, look->fill, rotate(state->rot, vscale(normal, copysign(1, vdot(normal, view))))));
-        list_line(scene->list, corners + 2, 2, false, (Pen){look->line, OUTLINE, DASH_SOLID});
-        if (edge.width > 0) list_line(scene->list, corners, 2, false, edge);
+        draw_flat(
+            scene, state, places, 4,
+            shaded(&scene->camera, look->fill,
+                   rotate(state->rot,
+                          vscale(normal, copysign(1, vdot(normal, toward_own(&scene->camera, state, wall.from)))))));
+        draw_wire(scene, state, places + 2, 2, false, (Pen){look->line, OUTLINE, DASH_SOLID});
+        if (edge.width > 0) draw_wire(scene, state, places, 2, false, edge);
     }
     array_free(&walls->all);
     array_free(&walls->order);
@@ -58,25 +58,25 @@ void draw_polygon(const Scene *scene, const Shape *shape, const State *state, co
     const Camera *camera = &scene->camera;
     const Tile *tiles = shape->mesh->tiles.items;
     int count = shape->mesh->tiles.count;
-    Vec3 view = unrotate(state->rot, toward(camera));
+    Vec3 view = toward_own(camera, state, VEC_ZERO);
     Walls walls = {0};
-    for (int i = 0; i < count && !is_face_on(view); i++)
+    for (int i = 0; i < count && !is_face_on(&scene->camera, view); i++)
         for (int k = 0; k < tiles[i].count; k++) {
             Wall wall = {tile_corner(&tiles[i], k, 0), tile_corner(&tiles[i], k + 1, 0)};
-            if (tiles[i].outer >> k & 1 && vcross(view, vsub(wall.to, wall.from)).z > 0) add_wall(&walls, wall, view);
+            if (tiles[i].outer >> k & 1 && vcross(toward_own(camera, state, wall.from), vsub(wall.to, wall.from)).z > 0)
+                add_wall(&walls, wall, view);
         }
     draw_walls(scene, shape, state, look, &walls, (Pen){0});
     double z = copysign(shape->length / 2, view.z);
     Color fill = shaded(camera, look->fill, rotate(state->rot, vec(0, 0, copysign(1, z))));
     for (int pass = 0; pass < 2; pass++) // the fills, then the edges over them
         for (int i = 0; i < count; i++) {
-            Point corners[PRISM_SIDES + 1];
-            for (int k = 0; k <= tiles[i].count; k++)
-                corners[k] = project_own(camera, state, tile_corner(&tiles[i], k, z));
-            if (pass == 0) list_polygon(scene->list, corners, tiles[i].count, fill);
+            Vec3 corners[PRISM_SIDES + 1];
+            for (int k = 0; k <= tiles[i].count; k++) corners[k] = tile_corner(&tiles[i], k, z);
+            if (pass == 0) draw_flat(scene, state, corners, tiles[i].count, fill);
             for (int k = 0; pass == 1 && k < tiles[i].count; k++)
                 if (tiles[i].outer >> k & 1)
-                    list_line(scene->list, corners + k, 2, false, (Pen){look->line, OUTLINE, DASH_SOLID});
+                    draw_wire(scene, state, corners + k, 2, false, (Pen){look->line, OUTLINE, DASH_SOLID});
         }
 }
 
@@ -85,13 +85,17 @@ void draw_chain(const Scene *scene, const Shape *shape, const State *state, cons
 {
     const Vec3 *points = shape->mesh->points.items;
     int count = shape->mesh->points.count;
-    Vec3 view = unrotate(state->rot, toward(&scene->camera));
-    Pen pen = {look->line, is_face_on(view) ? CHAIN_WIDTH : OUTLINE, DASH_SOLID};
+    Vec3 view = toward_own(&scene->camera, state, VEC_ZERO);
+    Pen pen = {look->line, is_face_on(&scene->camera, view) ? CHAIN_WIDTH : OUTLINE, DASH_SOLID};
     Walls walls = {0};
     list_move_to(scene->list, project_own(&scene->camera, state, points[0]));
     for (int i = 1, last = 0; i < count; i++) {
-        if (vdistance(points[i], points[last]) * scene->camera.scale < 1 && i + 1 < count) continue;
-        if (is_face_on(view))
+        if (vdistance(points[i], points[last]) *
+                    scale_at(&scene->camera, vadd(state->pos, rotate(state->rot, points[i]))) <
+                1 &&
+            i + 1 < count)
+            continue;
+        if (is_face_on(&scene->camera, view))
             list_line_to(scene->list, project_own(&scene->camera, state, points[i]), pen);
         else
             add_wall(&walls, (Wall){points[last], points[i]}, view);

@@ -1,4 +1,4 @@
-// Draws what is in a world, through an orthographic camera.
+// Draws what is in a world, through an orthographic or a perspective camera.
 #pragma once
 
 #include "draw/list.h"
@@ -10,6 +10,9 @@ typedef struct Camera {
     Vec3 right, up; ///< Unit vectors along the screen.
     double scale;   ///< Points in a metre.
     Point origin;
+    double distance; ///< m from the eye to `centre`, where `scale` holds; 0 with no perspective
+    bool flattens;   ///< Everything is drawn at the height `floor`, as a shadow is.
+    double floor;
 } Camera;
 
 typedef struct Scene {
@@ -24,17 +27,59 @@ typedef struct Look {
     bool still;   ///< It has no spin to show.
 } Look;
 
-static inline Point project(const Camera *camera, Vec3 place)
-{
-    Vec3 offset = vsub(place, camera->centre);
-    return (Point){camera->origin.x + vdot(offset, camera->right) * camera->scale,
-                   camera->origin.y - vdot(offset, camera->up) * camera->scale};
-}
+#define NEAREST 0.01  // of the camera's distance: nothing nearer to the eye is drawn
+#define BEHIND (-1e6) // points
 
-/// The direction from the scene to the viewer.
+/// The direction from the middle of the scene to the viewer.
 static inline Vec3 toward(const Camera *camera)
 {
     return vcross(camera->right, camera->up);
+}
+
+/// The same from any place.
+static inline Vec3 toward_from(const Camera *camera, Vec3 place)
+{
+    if (camera->distance == 0) return toward(camera);
+    return vunit_or(vsub(vmadd(camera->centre, toward(camera), camera->distance), place), toward(camera));
+}
+
+static inline Vec3 offset_of(const Camera *camera, Vec3 place)
+{
+    if (camera->flattens) place.y = camera->floor;
+    return vsub(place, camera->centre);
+}
+
+/// How far before the eye a place is, as a share of the camera's distance; 1 with no perspective.
+static inline double depth_of(const Camera *camera, Vec3 place)
+{
+    return camera->distance == 0 ? 1 : 1 - vdot(offset_of(camera, place), toward(camera)) / camera->distance;
+}
+
+/// Points in a metre there.
+static inline double scale_at(const Camera *camera, Vec3 place)
+{
+    return camera->distance == 0 ? camera->scale : camera->scale / greater(depth_of(camera, place), NEAREST);
+}
+
+/// A place that is behind the eye comes out far outside the picture.
+static inline Point project(const Camera *camera, Vec3 place)
+{
+    Vec3 offset = offset_of(camera, place);
+    double scale = scale_at(camera, place);
+    if (depth_of(camera, place) < NEAREST / 2) return (Point){BEHIND, BEHIND};
+    return (Point){camera->origin.x + vdot(offset, camera->right) * scale,
+                   camera->origin.y - vdot(offset, camera->up) * scale};
+}
+
+/// A convex polygon and a line, in a body's axes, less what is behind the eye.
+void draw_flat(const Scene *scene, const State *state, const Vec3 *corners, int count, Color color);
+void draw_wire(const Scene *scene, const State *state, const Vec3 *points, int count, bool closed, Pen pen);
+
+/// The direction to the viewer from a place in a body's axes, in those axes.
+static inline Vec3 toward_own(const Camera *camera, const State *state, Vec3 own)
+{
+    return unrotate(state->rot, camera->distance == 0 ? toward(camera)
+                                                      : toward_from(camera, vadd(state->pos, rotate(state->rot, own))));
 }
 
 #define OUTLINE 1.25 // points

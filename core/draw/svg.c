@@ -84,10 +84,11 @@ static bool write_mark(FILE *out, const DrawList *list, const Mark *mark)
         break;
     case MARK_IMAGE:
         fprintf(out,
-                "<image width=\"1\" height=\"1\" preserveAspectRatio=\"none\" transform=\"matrix(%.3f %.3f %.3f %.3f "
+                "<image%s width=\"1\" height=\"1\" preserveAspectRatio=\"none\" transform=\"matrix(%.3f %.3f %.3f %.3f "
                 "%.2f %.2f)\" "
                 "href=\"data:image/png;base64,",
-                p[1].x - p->x, p[1].y - p->y, p[2].x - p->x, p[2].y - p->y, p->x, p->y);
+                mark->image->blocky ? " style=\"image-rendering:pixelated\"" : "", p[1].x - p->x, p[1].y - p->y,
+                p[2].x - p->x, p[2].y - p->y, p->x, p->y);
         if (!image_encode(mark->image, write_base64, out)) return false;
         fputc('"', out);
         break;
@@ -125,9 +126,10 @@ static bool write_document(const DrawList *list, double scale, FILE *out)
 /// A script may have set a locale with decimal commas.
 bool svg_write(const DrawList *list, double scale, FILE *out)
 {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(plain);
+    char before[256];
+    snprintf(before, sizeof before, "%s", setlocale(LC_NUMERIC, NULL));
+    setlocale(LC_NUMERIC, "C");
     bool written = write_document(list, scale, out);
-    uselocale(before);
-    if (plain) freelocale(plain);
+    setlocale(LC_NUMERIC, before);
     return written;
 }

@@ -19,16 +19,36 @@ typedef struct Drawing {
     ARRAY(Facet) facets;
 } Drawing;
 
+static Vec3 view_from(const Drawing *drawing, Vec3 own)
+{
+    const Camera *camera = &drawing->scene->camera;
+    return camera->distance == 0 ? drawing->view : toward_own(camera, drawing->state, own);
+}
+
+/// A corner as the viewer has it. In perspective, one over the depth keeps planes flat.
+static Vec3 as_seen(const Drawing *drawing, const Mat3 *axes, Vec3 own)
+{
+    const Camera *camera = &drawing->scene->camera;
+    if (camera->distance == 0) return mat_unapply(axes, own);
+    Vec3 place = vadd(drawing->state->pos, rotate(drawing->state->rot, own)), offset = offset_of(camera, place);
+    return vdiv(vec(vdot(offset, camera->right), vdot(offset, camera->up), camera->distance),
+                greater(depth_of(camera, place), NEAREST));
+}
+
 /// Of a triangle that is at least partly in the picture; else 0.
 static double shown_area(const Drawing *drawing, const Vec3 corners[3])
 {
     const DrawList *list = drawing->scene->list;
-    unsigned beyond = 15;
+    unsigned beyond = 15, behind = 0;
     for (int k = 0; k < 3; k++) {
         Point at = project_own(&drawing->scene->camera, drawing->state, corners[k]);
+        if (at.x == BEHIND && at.y == BEHIND) {
+            behind++;
+            beyond = 0;
+        }
         beyond &= (unsigned)((at.x < 0) | (at.x > list->width) << 1 | (at.y < 0) << 2 | (at.y > list->height) << 3);
     }
-    return beyond ? 0 : vlength(vcross(vsub(corners[1], corners[0]), vsub(corners[2], corners[0]))) / 2;
+    return beyond || behind == 3 ? 0 : vlength(vcross(vsub(corners[1], corners[0]), vsub(corners[2], corners[0]))) / 2;
 }
 
 static void corners_of(const Mesh *mesh, int index, Vec3 corners[3])
@@ -79,7 +99,7 @@ static bool gather_facets(Drawing *drawing, const Mesh *mesh)
         corners_of(mesh, i, at);
         if (shown_area(drawing, at) == 0) continue;
         facet.normal = vunit(vcross(vsub(at[1], at[0]), vsub(at[2], at[0])));
-        if (vdot(facet.normal, drawing->view) < 0) facet.normal = vneg(facet.normal);
+        if (vdot(facet.normal, view_from(drawing, at[0])) < 0) facet.normal = vneg(facet.normal);
         for (int k = 0; firsts && k < 3; k++) at[k] = merge(firsts, at[k], size);
         if (!vzero(vcross(vsub(at[1], at[0]), vsub(at[2], at[0]))) && !array_push(&drawing->facets, facet)) break;
     }
@@ -105,7 +125,7 @@ static bool is_crease(const Drawing *drawing, const FacetSide sides[2])
 {
     const Facet *a = &drawing->facets.items[sides[0].facet], *b = &drawing->facets.items[sides[1].facet];
     Vec3 along = vsub(a->corners[(sides[0].side + 1) % 3], a->corners[sides[0].side]),
-         across = vcross(along, drawing->view);
+         across = vcross(along, view_from(drawing, a->corners[sides[0].side]));
     double first = vdot(vsub(a->corners[(sides[0].side + 2) % 3], a->corners[sides[0].side]), across),
            second = vdot(vsub(b->corners[(sides[1].side + 2) % 3], a->corners[sides[0].side]), across);
     return first * second > 0 || fabs(vdot(a->normal, b->normal)) < CREASE;
@@ -131,16 +151,15 @@ static void find_lines(Drawing *drawing)
 static void draw_facet(const Drawing *drawing, const Facet *facet, const Look *look)
 {
     const Scene *scene = drawing->scene;
-    Point at[4];
-    for (int k = 0; k < 4; k++) at[k] = project_own(&scene->camera, drawing->state, facet->corners[k % 3]);
+    const Vec3 at[] = {facet->corners[0], facet->corners[1], facet->corners[2], facet->corners[0]};
     Vec3 normal = rotate(drawing->state->rot, facet->normal);
     double slant = 0.15 + 0.45 * vdot(normal, scene->camera.right) - 0.2 * vdot(normal, scene->camera.up);
-    bool edge_on = vdot(facet->normal, drawing->view) < EDGE_ON;
-    list_polygon(scene->list, at, 3,
-                 color_mix(shaded(&scene->camera, look->fill, normal), look->line, clamp(slant, 0, 0.7)));
+    bool edge_on = scene->camera.distance == 0 && vdot(facet->normal, drawing->view) < EDGE_ON;
+    draw_flat(scene, drawing->state, at, 3,
+              color_mix(shaded(&scene->camera, look->fill, normal), look->line, clamp(slant, 0, 0.7)));
     for (int k = 0; k < 3; k++)
         if (edge_on || facet->lined >> k & 1)
-            list_line(scene->list, at + k, 2, false, (Pen){look->line, OUTLINE, DASH_SOLID});
+            draw_wire(scene, drawing->state, at + k, 2, false, (Pen){look->line, OUTLINE, DASH_SOLID});
 }
 
 /// Fills `order` from far to near.
@@ -155,7 +174,7 @@ static void order_facets(const Drawing *drawing, Depth *order, bool merged)
         // By its farthest corner, so that a floor comes before what stands on it.
         Vec3 depths = {vdot(at[0], drawing->view), vdot(at[1], drawing->view), vdot(at[2], drawing->view)};
         order[i] = (Depth){vleast(depths) + 1e-3 * (depths.x + depths.y + depths.z), i};
-        for (int k = 0; seen && k < 3; k++) seen[i].corners[k] = mat_unapply(&axes, at[k]);
+        for (int k = 0; seen && k < 3; k++) seen[i].corners[k] = as_seen(drawing, &axes, at[k]);
     }
     sort_by_depth(order, count);
     if (seen) order_by_occlusion(seen, order, count);

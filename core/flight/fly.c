@@ -14,8 +14,12 @@ Flyer flyer_launch(const Flight *flight, Vec3 vel)
 static void step_like_an_engine(Flyer *flyer, Piece *piece)
 {
     const Stepping *rule = &flyer->flight->stepping;
-    Vec3 after = vmadd(vscale(flyer->vel, rule->keep), flyer->flight->forces.accel, rule->gain);
-    Vec3 moving = rule->move_first ? flyer->vel : after;
+    Vec3 after = flyer->vel, moving = VEC_ZERO;
+    for (int i = 0; i < rule->substeps; i++) {
+        after = vmadd(vscale(after, rule->keep), flyer->flight->forces.accel, rule->gain);
+        if (vdot(after, after) > square(rule->fastest)) after = vscale(vunit(after), rule->fastest);
+        moving = vmadd(moving, rule->move_first ? flyer->vel : after, 1.0 / rule->substeps);
+    }
     piece_quadratic(piece, flyer->time, flyer->pos, moving, VEC_ZERO);
     piece->degree = 1;
     flyer->time = flyer->flight->start + flyer->pieces * rule->dt;

@@ -6,12 +6,15 @@
 
 #define PATH_MAX_PIECES 200000
 
-/// A game engine's fixed step: vel becomes keep·vel + gain·accel, and the point moves in a line.
+/// A game engine's fixed step: vel becomes keep·vel + gain·accel, at most `fastest`, in each substep. The point moves
+/// in a line from step to step.
 typedef struct Stepping {
     double dt; ///< s; 0 for true flight
     double keep;
     double gain;     ///< s
     bool move_first; ///< The position uses the velocity from before the step.
+    int substeps;
+    double fastest; ///< m/s
 } Stepping;
 
 /// Everything about a throw but its velocity.

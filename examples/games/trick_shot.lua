@@ -4,10 +4,10 @@ local lob = require "lob"
 local vec, START, FACES = lob.vec, lob.vec(1.5, 1.5), { "right", "up", "down", "left" }
 local ping, chime = lob.sound { pitch = 330, duration = 0.08 }, lob.sound { pitch = 990, duration = 0.5 }
 
-lob.camera { center = { 8, 4.9 }, width = 21 }
-lob.show { marks = false, grid = false }
+lob.camera { center = { 8, 4.9 }, width = 18, height = 11.4 }
+lob.game { background = { "#20303f", "#33506a" } }
 local world = lob.world { planar = true }
-world:ground()
+world:ground { color = "#18242f" }
 for _, wall in ipairs { { -0.1, 4.5, 0.2, 9.2 }, { 16.1, 4.5, 0.2, 9.2 }, { 8, 9, 16.4, 0.2 } } do
   world:box { pos = { wall[1], wall[2] }, size = { wall[3], wall[4] }, kind = "static" }
 end
@@ -88,16 +88,20 @@ lob.on("key", function(event)
   if shot then throw(shot.vel) end
 end)
 lob.on("frame", function()
+  local task = ("Bounce, then hit the %s face.    Score %d"):format(face, score)
+  lob.draw { text = task, anchor = { 0.5, 0 }, pos = { 0, 36 }, font_size = 22, bold = true, color = "#ffffff" }
   lob.draw {
-    text = ("Bounce, then hit the %s face.    Score %d    %s"):format(face, score, news or "Enter for a hint."),
-    pos = { 8, 9.1 },
-    font_size = 20,
+    text = news or "Enter throws a hint.",
+    anchor = { 0.5, 1 },
+    pos = { 0, -16 },
+    font_size = 18,
+    color = "#ffffff",
   }
   local out = ({ right = vec(1, 0), left = vec(-1, 0), up = vec(0, 1), down = vec(0, -1) })[face] * 0.65
   local along, pointer = vec(out.y, out.x), lob.pointer()
   lob.draw { line = { goal.pos + out - along, goal.pos + out + along }, color = "green", width = 6 }
   if flying or not pointer then return end
-  lob.draw(imagine(function() return ball:predict { vel = aim(pointer), duration = 1.1 } end))
+  lob.draw(imagine(function() return ball:predict { vel = aim(pointer), duration = 1.1 } end), { color = "#ffffff" })
 end)
 
 next_round()

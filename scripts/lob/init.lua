@@ -69,6 +69,8 @@ publish(lob, {
   draw = drawing.draw,
   image = images.image,
   camera = drawing.camera,
+  game = drawing.game,
+  map = require "lob.game.tiled",
   on = input.on,
   pointer = input.pointer,
   down = input.down,

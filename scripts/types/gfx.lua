@@ -10,10 +10,12 @@
 ---@field circle fun(self: Canvas, x: number, y: number, radius: number, color: integer, width: number, style?: string)
 ---@field text fun(self: Canvas, text: string, x: number, baseline: number, size: number, color: integer, bold?: boolean)
 ---@field measure fun(self: Canvas, text: string, size: number, bold?: boolean): number
----@field image fun(self: Canvas, image: lob.Image, x: number, y: number, w: number, h: number)
+---@field image fun(self: Canvas, image: lob.Image, x: number, y: number, w: number, h: number, degrees?: number)
 ---@field backdrop fun(self: Canvas, other: Canvas, left: number, top: number, right: number, bottom: number)
 ---@field clip fun(self: Canvas, x: number, y: number, w: number, h: number)
----@field look fun(self: Canvas, center: lob.Vec, right: lob.Vec, up: lob.Vec, scale: number, x: number, y: number)
+---@field look fun(self: Canvas, center: lob.Vec, right: lob.Vec, up: lob.Vec, scale: number, x: number, y: number, distance?: number, floor?: number)
+---@field wire fun(self: Canvas, places: lob.Vec[], color: integer, width: number, style?: string)
+---@field flat fun(self: Canvas, places: lob.Vec[], color: integer)
 ---@field project fun(self: Canvas, place: lob.Vec): number, number
 ---@field body fun(self: Canvas, body: lob.Body, time: number, fill: integer, line: integer, grid: number, image?: lob.Image)
 ---@field face fun(self: Canvas, body: lob.Body, time: number, code: integer, color: integer): boolean
@@ -44,7 +46,8 @@
 ---@class Gfx
 ---@field canvas fun(): Canvas
 ---@field keepsake fun(body: lob.Body): userdata
----@field load_image fun(file: string): lob.Image?, string?
+---@field load_image fun(file: string, blocky?: boolean): lob.Image?, string?
+---@field mosaic fun(width: number, height: number, parts: any[], opacity: number): lob.Image
 ---@field movie fun(file: string): Movie?, string?
 ---@field decode_sound fun(bytes: string): userdata?
 ---@field tone fun(hertz: number, seconds: number): userdata

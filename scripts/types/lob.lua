@@ -72,7 +72,8 @@
 
 ---@class lob.FlightKeys: lob.MediumKeys, lob.ProjectileKeys
 ---@field from? lob.Vector Where it starts.
----@field engine? string "unity", "godot", "box2d", "bullet" or "chipmunk": follow that engine's stepping.
+---@field engine? string "unity", "godot", "box2d", "bullet" or "chipmunk"|"box2d3": follow that engine's stepping.
+---@field max_speed? number With `engine`: its limit on speed, if that was changed.
 ---@field dt? number The engine's time step.
 
 ---@class lob.FlyOptions: lob.FlightKeys
@@ -455,6 +456,8 @@
 ---@field width integer
 ---@field height integer
 ---@field heights fun(self: lob.Image): number[][] Rows of brightness, from 0 to 1.
+---@field crop fun(self: lob.Image, x: integer, y: integer, width: integer, height: integer): lob.Image
+---@field flip fun(self: lob.Image, axis: "x"|"y"|"xy"|"diagonal"): lob.Image
 
 ---@class lob.Looks
 ---@field style? "solid"|"dashed"|"dotted"
@@ -480,6 +483,11 @@
 ---@field behind? boolean A backdrop.
 ---@field on? lob.Body It rides on this body, and its places are in that body's axes.
 ---@field screen? boolean Places and sizes are in points from the top left.
+---@field crop? integer[] The x, y, width and height of a part of the image, in pixels.
+---@field flip? "x"|"y"|"xy"
+---@field rot? number Degrees that the image is turned, anticlockwise.
+---@field anchor? lob.Vector It is on the screen, measured from this share of the way across and down.
+---@field bold? boolean
 
 ---@class lob.Drawing
 ---@field remove fun(self?: lob.Drawing)
@@ -492,6 +500,8 @@
 ---@field shake? number Metres.
 ---@field follow? lob.Body|false Keeps this body in the middle.
 ---@field include? lob.Vector[] Places to keep in sight.
+---@field height? number Metres that must fit from top to bottom.
+---@field fov? number Degrees from top to bottom, for perspective. 0 has none.
 
 ---@class lob.Pointer
 ---@field x number Points from the left.
@@ -616,7 +626,6 @@
 ---@field x? lob.Column|number[]
 ---@field y lob.Column|number[]
 ---@field z? lob.Column|number[]
----@field columns? table<string, integer> Which of its file's columns each was read from.
 ---@field lines? integer[] Where each row is in its file.
 ---@field notes? string[] What was assumed or left out.
 ---@field unitless? boolean Its file gave no unit of length.
@@ -650,8 +659,8 @@
 ---@field speed number
 ---@field angle number
 ---@field yaw number
----@field drag number
----@field lift number
+---@field drag? number Nil if it follows a curve.
+---@field lift? number The same.
 ---@field backspin number
 ---@field sidespin number
 ---@field from lob.Vec
@@ -696,6 +705,42 @@
 ---@field minimize? fun(values: table<string, number>): number?
 ---@field over table<string, number[]> Each parameter's low and high end.
 
+---@class lob.GameOptions
+---@field timeline? boolean Keeps the timeline.
+---@field tools? boolean Keeps the controls, the printed lines, the menus and the camera's gestures.
+---@field contacts? boolean Keeps the contact dots.
+---@field keyboard? boolean False leaves the window its shortcuts.
+---@field background? lob.Color|lob.Color[]|lob.Image A colour, colours from the top down, or an image.
+---@field rate? number Below 1 slows time.
+
+---@class lob.MapOptions
+---@field world? lob.World Where its bodies go.
+---@field pos? lob.Vector Its bottom left.
+---@field scale? number Metres in a pixel. By default a tile is 1 m wide.
+---@field smooth? boolean Blends its pixels.
+
+---@class lob.MapObject
+---@field name string
+---@field class string
+---@field layer string
+---@field shape string
+---@field pos lob.Vec Its middle.
+---@field size lob.Vec
+---@field rot number Degrees, anticlockwise.
+---@field points lob.Vec[] Its outline.
+---@field properties table<string, any>
+---@field body? lob.Body If it is solid.
+---@field image? lob.Image If it is a tile.
+---@field drawing? lob.Drawing The same, with no body.
+
+---@class lob.Map
+---@field size lob.Vec In metres.
+---@field background? string
+---@field properties table<string, any>
+---@field bodies lob.Body[]
+---@field objects lob.MapObject[]
+---@field named table<string, lob.MapObject> The first object of each name.
+
 ---@class lob.Snapshot
 
 ---@class lob.Sound
@@ -735,7 +780,9 @@
 ---@field air fun(weather: number|lob.Weather): number The density of the air at an altitude, or in some weather.
 ---@field param fun(name: string, default: number|boolean|string, options?: lob.ParamOptions): any A value with a control in the window.
 ---@field draw fun(thing: lob.Path|lob.Shot|lob.Vector[]|lob.Shape, looks?: lob.Looks): lob.Drawing Draws a path, a shot, points or a shape.
----@field image fun(file: string): lob.Image Reads a picture.
+---@field image fun(file: string, options?: { smooth: boolean? }): lob.Image Reads a picture.
+---@field game fun(options?: lob.GameOptions) Gives the window and the keyboard over to the script.
+---@field map fun(file: string, options?: lob.MapOptions): lob.Map Loads a map that Tiled has exported as Lua.
 ---@field camera fun(options?: lob.CameraOptions) Fixes the view.
 ---@field on fun(name: lob.InputName, fn: fun(event: lob.Input): any): lob.Handle Calls `fn` on input, or at each frame.
 ---@field pointer fun(): lob.Pointer? The latest pointer.

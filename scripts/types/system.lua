@@ -6,6 +6,7 @@
 ---@field examples table<string, string> The text of each built-in example, by its path.
 ---@field cores integer
 ---@field program string The path of this program.
+---@field engine_files table<string, string> What `lob code` prints, by the files' names.
 ---@field types string The text of the public type definitions.
 ---@field make_folder fun(path: string): boolean?, string?
 ---@field is_terminal fun(descriptor: integer): boolean

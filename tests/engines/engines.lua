@@ -62,4 +62,11 @@ for _, setup in ipairs {
   )
   assert(worst < 1e-3 and textbook > 0.03, "the engine does not follow its rule")
 end
+
+-- A long fall meets Box2D's limit of 2 m a step, which also bends the path.
+to = lob.vec(300, -1200)
+local capped =
+  closest_approach("box2d", 60, 0, assert(lob.solve { from = from, to = to, angle = 10, engine = "box2d" }))
+local free = assert(lob.solve { from = from, to = to, angle = 10, engine = "box2d", max_speed = 1e9 })
+assert(capped < 0.02 and closest_approach("box2d", 60, 0, free) > 1, "Box2D's speed limit is not followed")
 print(("%d passed, 0 failed"):format(passed))

@@ -58,6 +58,21 @@ function Screen:key(key, place, text)
   return self:paint()
 end
 
+--- Frames of 1/60 s, as the window has them. `until_true` is asked before each, and ends them early.
+function Screen:frames(seconds, until_true)
+  for _ = 1, seconds * 60 do
+    if until_true and until_true() then return true end
+    self.screen.player.quiet = true
+    self.screen:update(1 / 60, self.width, self.height)
+    assert(not self.screen.player.problem, self.screen.player.problem)
+  end
+end
+
+function Screen:point(kind, pos)
+  local x, y = self.view.canvas:project(require("lob").vec(pos))
+  self.app:event { type = kind, button = kind ~= "move" and "left" or nil, x = x, y = y }
+end
+
 function Screen:click(pos)
   local x, y = self.view.canvas:project(require("lob").vec(pos))
   self.app:event { type = "press", button = "left", x = x, y = y }

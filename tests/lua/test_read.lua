@@ -80,7 +80,7 @@ return {
       { "t,x (px),y (px)\n0,0,0\n0.1,50,-100\n", { scale = 0.02, flip_y = true }, "scale = M" },
       { "t,x,z\n0,0,0\n0.1,1,2\n", { up = "z" }, 'up = "z"' },
       { "a,b,c (cm),d\n0,0,0,0\n7,0.1,200,1\n", { columns = { t = 2, x = "d", y = "c" } }, "no column is called t" },
-      { "0.5,0,0,0\n0.5,2,1,0.1\n", { columns = "t=4,x=3,y=2" }, "columns = " },
+      { "0.5,0,0,0\n0.5,2,1,0.1\n", { columns = "t=4,x=3,y=2" }, "columns (as in" },
       { ",A,,B,\nt,x,y,x,y\n0,0,0,0,0\n0.1,5,5,1,2\n0.2,6,6,,\n", { track = "B" }, '"A", "B"' },
       { "mass A,,,mass B\nt,x,y,t,x,y\n0,0,0,0,0,0\n0.3,5,5,0.1,1,2\n", { track = 2 }, '"mass A", "mass B"' },
       {
@@ -89,6 +89,14 @@ return {
         '"Run 1"',
       },
       { "Run 1\nt,x,y\n0,0,0\n1,5,5\n\nRun 2\nt,x,y\n0,0,0\n0.1,1,2\n", { track = "Run 2" }, '"Run 1", "Run 2"' },
+      { "Ball,,,Ball\nt,x,y,t,x,y\n0,0,0,0,0,0\n0.3,5,5,0.1,1,2\n", { track = 2 }, '"Ball", "Ball 2"' },
+      {
+        'R1,R1,R1,R2,R2,R2\nt,"x, A","y, A",t,"x, A","y, A"\n0,0,0,0,0,0\n0.3,5,5,0.1,1,2\n',
+        { track = "R2" },
+        '"R1 A", "R2 A"',
+      },
+      { "t,x,vert\n0,0,0\n0.1,1,2\n", { columns = "y=3" }, "no column is called y" },
+      { "t,frame,pixelx,pixely\n0,0,0,0\n0.1,3,10,20\n", { scale = 0.1 }, "scale = M" },
       { "id,t,x,y\n7,0,0,0\n8,0,0,0\n7,0.1,5,5\n8,0.1,1,2\n", { track = "8" }, '"7", "8"' },
       { "arc,t,x,y\nball,0,0,0\nball,1,5,5\nball,0,0,0\nball,0.1,1,2\n", { track = "ball 2" }, '"ball", "ball 2"' },
     } do
@@ -104,5 +112,7 @@ return {
     local data = assert(read("t,x,y,z,\n0,0,0,0,9\n1,1,2,3,9\n", { up = "z" }))
     near(lob.vec(data.x[2], data.y[2], data.z[2]), { 1, 3, -2 })
     check.contains(data.notes[1], "column 5")
+    check.contains(assert(read "t,Range (m),y\n0,0,0\n1,1,2\n").notes[1], '"Range (m)" is x')
+    check.contains(assert(read "t,x,y (cm)\n0,0,0\n1,1,2\n").notes[1], "x has no unit")
   end,
 }

@@ -60,6 +60,9 @@ claim "solve refuses two picks" gives 2 "speed and time" "${throw[@]}" --speed 3
 claim "solve refuses a bad vector" gives 2 "to must be a vector" solve --to 1,x
 # Semi-implicit Euler needs g·dt/2 more.
 claim "Unity's code has its correction" gives 0 "new Vector3(4f, 10.1f, 0f)" "${throw[@]}" --code unity
+claim "a shot beyond the engine's speed limit is refused" gives 1 "speed limit is 120" solve --to 2000,0 --angle 45 --code love
+claim "Godot's ticks are whole" gives 2 "whole number of ticks" "${throw[@]}" --code godot --dt 0.03
+claim "code names the engines that it has" gives 2 "unity, godot, love" code unreal
 claim "LÖVE's code is in pixels, with y down" gives 0 "setLinearVelocity(120, -302.5)" "${throw[@]}" --code love
 claim "Godot's code is 3D, or 2D with --pixels" gives 0 "Vector2(40, -101)" "${throw[@]}" --code godot --pixels 10 --damping 0 --dt 0.02
 

@@ -5,12 +5,12 @@ replays=$(realpath "$(dirname "$0")/../replays")
 source "$(dirname "$0")/check.sh"
 unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
 
-# Each was recorded in the window. What it must print follows from the game's rules.
-claim "a replay in which a tower falls plays to its end" "$lob" run games/slingshot --replay "$replays/slingshot.txt"
+# Each was recorded in the window, with the game as it was in 0.1.0. What it must print follows from the game's rules.
+claim "a replay in which a tower falls plays to its end" "$lob" run "$replays/slingshot.lua" --replay "$replays/slingshot.txt"
 sed 's/,1\.3359375,/,1.45,/g' "$replays/slingshot.txt" >flatter.txt # that stone clips the roof; this one goes through
-claim "a stone through the tower clears the level" gives 0 "Level 1 cleared" run games/slingshot --replay flatter.txt
-claim "an enemy of perfect skill wins the duel" gives 0 "You lose." run games/duel --replay "$replays/duel.txt"
-claim "the hint scores its ten points" gives 0 "Round 1: the right face, for 10 points" run games/trick_shot --replay "$replays/trick_shot.txt"
+claim "a stone through the tower clears the level" gives 0 "Level 1 cleared" run "$replays/slingshot.lua" --replay flatter.txt
+claim "an enemy of perfect skill wins the duel" gives 0 "You lose." run "$replays/duel.lua" --replay "$replays/duel.txt"
+claim "the hint scores its ten points" gives 0 "Round 1: the right face, for 10 points" run "$replays/trick_shot.lua" --replay "$replays/trick_shot.txt"
 
 cat >input.lua <<'END'
 local lob = require "lob"
@@ -40,6 +40,47 @@ claim "a replay cut short is refused" damaged '/^end/d' "7: it stops short"
 claim "a later version is refused" damaged 's/replay 1/replay 2/' "1: it is a version 2"
 claim "a bad number is refused" damaged 's/count=4/count=4x/' "3: can't read"
 claim "a missing field is refused" damaged 's/ pos=3,0,0//' "4: press needs a proper pos"
+
+# The map was exported by Tiled 1.8. Its tiles are 8 pixels a side, with a margin of 1 and a spacing of 2.
+cp "$replays/../maps/"*.lua .
+convert -size 8x8 xc:red xc:lime \( xc:blue -fill white -draw 'rectangle 0,0 3,3' \) -bordercolor none -border 1 +append tiles.png
+cat >map.lua <<'END'
+local lob = require "lob"
+local world = lob.world()
+local map = lob.map(lob.param("file", "level.lua"), { world = world })
+lob.game { background = map.background }
+lob.camera { center = { 3, 2 }, width = 6 }
+local heights = {}
+for i, x in ipairs { 0.5, 1.25, 2.25, 4.5 } do
+  local found = world:raycast({ x, 2.2 }, { 0, -1 })
+  heights[i] = found and ("%.2f"):format(found.point.y) or "hole"
+end
+local ramp, start = map.named.ramp, map.named.start
+print(table.concat(heights, " "), #map.bodies, start.class, start.pos, ramp.rot, map.named.goal.class, map.named.ball.body.bounce)
+END
+wanted=$'1.00 1.25 1.75 hole\t6\tspawn\t(3.5, 2.5, 0)\t-30.0\tflag\t0.5'
+claim "a Tiled map has its collision shapes, flipped with their tiles, and its objects" gives 0 "$wanted" render map.lua -o map.png --size 600x400
+claim "and so has one whose tileset is apart" gives 0 "$wanted" run map.lua --set file=apart.lua
+corners=$(for place in "25 25" "175 25" "225 75" "375 25" "525 25" "50 350" "450 350"; do colour_at map.png "${place% *}" "${place#* }"; done)
+claim "its tiles are drawn flipped, on its background" test "$corners" = FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF0000102030
+rm t.lua
+claim "a missing tileset is named" gives 1 "export that as t.lua" run map.lua --set file=apart.lua
+sed 's/encoding = "lua"/encoding = "base64"/' level.lua >packed.lua
+claim "so is a layer's format" gives 1 "Tile Layer Format" run map.lua --set file=packed.lua
+echo 'print "ran" return {}' >code.lua
+claim "a map can call nothing" gives 1 "damaged" run map.lua --set file=code.lua
+
+cat >sprites.lua <<'END'
+local lob = require "lob"
+local atlas = lob.image("tiles.png", { smooth = false })
+for i, looks in ipairs { {}, { flip = "x" }, { flip = "y" }, { rot = -90 }, { rot = 45, size = { 3000, 3000 }, behind = true } } do
+  looks.image, looks.crop, looks.screen, looks.pos, looks.size = atlas, { 21, 1, 8, 8 }, true, { 100 * i - 50, 50 }, looks.size or { 100, 100 }
+  lob.draw(looks)
+end
+END
+"$lob" render sprites.lua -o sprites.png --size 1200x800 >out
+corners=$(for place in "25 25" "175 25" "225 75" "375 25" "75 75"; do colour_at sprites.png "${place% *}" "${place#* }"; done)
+claim "a sprite is cropped, flipped and turned, however large" test "$corners" = FFFFFFFFFFFFFFFFFFFFFFFF0000FF
 
 # 8 kHz, 8 bits, four samples.
 printf 'RIFF\x28\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1f\0\0\x40\x1f\0\0\1\0\x08\0data\4\0\0\0\x80\xff\x80\0' >tick.wav

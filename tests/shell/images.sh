@@ -33,6 +33,17 @@ for file in colour.png grey.png deep.pgm twelve.pgm four.pgm deep.ppm plain.pgm 
 done
 claim "a JPEG is read" gives 0 "0." run height.lua --set file=small.jpg
 
+convert small.png -quality 100 -sampling-factor 1x1 plain.jpg
+for tag in {1..8}; do
+  {
+    printf '\xff\xd8\xff\xe1\0\x22Exif\0\0II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0%b\0\0\0\0\0\0\0' "\\0$(printf %o "$tag")"
+    tail -c +3 plain.jpg
+  } >photo.jpg
+  want=$(convert photo.jpg -auto-orient -format '%[fx:(p{2,h-2}.r+p{2,h-2}.g+p{2,h-2}.b)/3]' info:)
+  got=$("$lob" run height.lua --set file=photo.jpg)
+  claim "a photo with orientation $tag is turned upright" awk "BEGIN { exit ($got - $want) ^ 2 > 0.008 ^ 2 }"
+done
+
 for file in grey.png deep.pgm plain.pgm small.{bmp,gif,tga,jpg,pgm}; do
   head -c $(($(stat -c %s "$file") * 9 / 10)) "$file" >"cut_$file"
   claim "$file is refused when cut short" refused "cut_$file"

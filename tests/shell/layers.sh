@@ -24,7 +24,7 @@ for i in "${!layers[@]}"; do
 done
 [[ $(printf '%s/\n' "${layers[@]}" | sort) == "$(printf '%s\n' */)" ]] || fail "a folder is in no layer"
 
-standard='(assert|ctype|errno|float|inttypes|limits|math|setjmp|std[a-z]+|string)\.h'
+standard='(assert|ctype|errno|float|inttypes|limits|locale|math|setjmp|std[a-z]+|string)\.h'
 libraries='(immintrin|cminpack|libqhull_r/[a-z_]+|lua|lauxlib|lualib|lopcodes|SDL[a-z_]*|stb_[a-z_]+|gif_lib|fribidi)\.h|lvm\.c'
 if grep -rn '#include <' "${layers[@]:1}" | grep -vE "#include <($standard|$libraries)>"; then
   fail "system headers are only for platform"

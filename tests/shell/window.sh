@@ -196,7 +196,7 @@ setxkbmap us
 open play basketball
 eventually said "in!"
 xdotool mousemove 300 400 click 1
-claim "a click shoots the basketball" eventually last_said "From [1-3]"
+claim "a click shoots the basketball" eventually awk '/^From/ { n++ } END { exit n < 2 }' out
 open play artillery
 eventually said "on target"
 xdotool mousemove 600 560 click 1

@@ -12,3 +12,13 @@ declare module "*.lua" {
   const text: string;
   export default text;
 }
+
+declare module "*.cs" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.gd" {
+  const text: string;
+  export default text;
+}

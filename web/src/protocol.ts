@@ -71,6 +71,8 @@ export interface State {
   theme: "light" | "dark";
   large: boolean;
   hidden: boolean;
+  /** A game has hidden the timeline. */
+  bare: boolean;
   /** The scene's own console is open. */
   typing: boolean;
 }

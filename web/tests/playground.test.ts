@@ -200,6 +200,12 @@ test("dropped images and data are the script's, and are kept", async () => {
   await shows(page, RED);
 });
 
+test("the aiming code for an engine is the file that lob code prints", async () => {
+  const page = await visit("#new");
+  const file = await downloaded(page, () => fromFileMenu(page, "Aiming code for Godot"));
+  assert.deepEqual([file.name, file.bytes], ["aim.gd", readFileSync(join(ROOT, "scripts/engines/aim.gd"))]);
+});
+
 const TOSS = [0, 1, 2, 3, 4, 5, 6, 7].map((i) =>
   [i / 10, 30 * i, 100 + 40 * i - 4.905 * i * i].map((n) => n.toFixed(3)),
 );

@@ -62,7 +62,10 @@ async function makePlayground(): Promise<void> {
       hooks.onLoad({ filter: /./, namespace: "built-in" }, () => ({ contents, loader: "json" }));
     },
   };
-  const { js, css } = await bundle("playground/main.ts", { plugins: [builtIn], loader: { ".lua": "text" } });
+  const { js, css } = await bundle("playground/main.ts", {
+    plugins: [builtIn],
+    loader: { ".lua": "text", ".cs": "text", ".gd": "text" },
+  });
   put("playground.js", js);
   put("playground.css", css);
   copyFileSync(source("index.html"), join(SITE, "index.html"));

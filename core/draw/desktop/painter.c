@@ -1,5 +1,7 @@
 #include "draw/desktop/painter.h"
 
+#include "math/bounds.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -69,11 +71,42 @@ static void paint_text(Painter *painter, const Mark *mark, Point at, const char 
     SDL_RenderCopy(painter->renderer, sprite->texture, NULL, &place);
 }
 
+/// SDL's software renderer stretches a texture by a pixel, which takes tiles off their collision shapes, and gets a
+/// large one wrong. So it is given the picture ready made.
+static void paint_picture_by_hand(Painter *painter, const Image *image, const Point *corners, double scale)
+{
+    SDL_Rect place;
+    SDL_RenderGetViewport(painter->renderer, &place);
+    Vec3 at[3];
+    for (int i = 0; i < 3; i++) at[i] = vec(corners[i].x * scale, corners[i].y * scale, 0);
+    Bounds bounds = bounds_include(bounds_include(bounds_include(bounds_around(at[0], VEC_ZERO), at[1]), at[2]),
+                                   vsub(vadd(at[1], at[2]), at[0]));
+    Crop crop = {(int)clamp(floor(bounds.low.x), 0, place.w), (int)clamp(floor(bounds.low.y), 0, place.h)};
+    crop.width = (int)clamp(ceil(bounds.high.x), 0, place.w) - crop.x;
+    crop.height = (int)clamp(ceil(bounds.high.y), 0, place.h) - crop.y;
+    Image *turned = crop.width > 0 && crop.height > 0 ? image_warp(image, at, crop) : NULL;
+    SDL_Texture *texture = turned ? SDL_CreateTexture(painter->renderer, SDL_PIXELFORMAT_RGBA32,
+                                                      SDL_TEXTUREACCESS_STATIC, crop.width, crop.height)
+                                  : NULL;
+    if (texture) {
+        SDL_UpdateTexture(texture, NULL, turned->pixels, 4 * crop.width);
+        SDL_SetTextureBlendMode(texture, SDL_BLENDMODE_BLEND);
+        SDL_RenderCopy(painter->renderer, texture, NULL, &(SDL_Rect){crop.x, crop.y, crop.width, crop.height});
+        SDL_DestroyTexture(texture);
+    }
+    image_release(turned);
+}
+
 static void paint_picture(Painter *painter, const Mark *mark, const Point *corners, double scale)
 {
+    SDL_RendererInfo info;
+    if (SDL_GetRendererInfo(painter->renderer, &info) == 0 && info.flags & SDL_RENDERER_SOFTWARE) {
+        paint_picture_by_hand(painter, mark->image, corners, scale);
+        return;
+    }
     const Sprite *sprite = find_sprite(painter, "", mark->image, 0, false);
     if (!sprite) return;
-    SDL_SetTextureScaleMode(sprite->texture, SDL_ScaleModeLinear);
+    SDL_SetTextureScaleMode(sprite->texture, mark->image->blocky ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
     SDL_Vertex vertices[4];
     for (int i = 0; i < 4; i++) {
         int across = i % 2, down = i / 2;

@@ -36,7 +36,9 @@ static void paint_marks(const DrawList *list)
         case MARK_LINE: page_line(&at->x, mark->count, pen.color, pen.width, pen.dash); break;
         case MARK_POLYGON: page_polygon(&at->x, mark->count, pen.color); break;
         case MARK_DISC: page_disc(at->x, at->y, pen.width, pen.color); break;
-        case MARK_IMAGE: page_image(&at->x, image->pixels, image->width, image->height, image->serial); break;
+        case MARK_IMAGE:
+            page_image(&at->x, image->pixels, image->width, image->height, image->serial, image->blocky);
+            break;
         case MARK_BACKDROP:
             if (list->backdrop && !list->backdrop->backdrop &&
                 page_begin_backdrop(list->backdrop->width, list->backdrop->height, list->backdrop->serial))

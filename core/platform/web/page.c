@@ -15,7 +15,8 @@ TO_HOST(void, line, (const double *points, int count, unsigned color, double wid
 TO_HOST(void, polygon, (const double *points, int count, unsigned color))
 TO_HOST(void, disc, (double x, double y, double radius, unsigned color))
 TO_HOST(void, text, (const char *text, double x, double y, double size, bool bold, unsigned color))
-TO_HOST(void, image, (const double *corners, const uint8_t *pixels, int width, int height, unsigned serial))
+TO_HOST(void, image,
+        (const double *corners, const uint8_t *pixels, int width, int height, unsigned serial, bool blocky))
 TO_HOST(bool, begin_backdrop, (double width, double height, unsigned serial))
 TO_HOST(void, clip, (const double *corners))
 TO_HOST(void, end_backdrop, (const double *corners))

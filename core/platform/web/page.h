@@ -22,7 +22,7 @@ void page_disc(double x, double y, double radius, unsigned color);
 void page_text(const char *text, double x, double y, double size, bool bold, unsigned color);
 
 /// `corners` are the top left, top right and bottom left. Images with one serial number have the same pixels.
-void page_image(const double *corners, const uint8_t *pixels, int width, int height, unsigned serial);
+void page_image(const double *corners, const uint8_t *pixels, int width, int height, unsigned serial, bool blocky);
 
 /// What follows shows only between a top left and a bottom right corner.
 void page_clip(const double *corners);

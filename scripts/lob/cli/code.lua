@@ -1,81 +1,18 @@
--- `lob solve --code`: the lines that launch a shot in a game engine.
-local core = require "lob.core"
+-- `lob code`: a source file that aims at run time in a game engine.
 local flags = require "lob.cli.flags"
+local system = require "lob.system"
 
-local code = { names = { "unity", "godot", "love" } }
+local files = { unity = "Aim.cs", godot = "aim.gd", love = "aim.lua" }
 
-local engines = { unity = "unity", godot = "godot", love = "box2d" }
-
-local templates = {
-  unity = [[
-// Arrives at new Vector3($to) after $time s.
-Time.fixedDeltaTime = $dt;
-Physics.gravity = new Vector3($gravity);
-body.linearDamping = $damping; // body.drag before Unity 6
-body.position = new Vector3($from);
-body.linearVelocity = new Vector3($vel); // body.velocity before Unity 6]],
-  godot = [[
-# Arrives at $Vector($to) after $time s, with these project settings:
-#   physics ticks per second $rate, default gravity $Vector($gravity), default linear damp $damping
-global_transform.origin = $Vector($from)
-linear_velocity = $Vector($vel)]],
-  love = [[
--- Arrives at $to after $time s, if each step is world:update($dt).
--- Call love.physics.setMeter($pixels) before making the world.
-world:setGravity($gravity)
-body:setLinearDamping($damping)
-body:setPosition($from)
-body:setLinearVelocity($vel)]],
+---@type Command
+return {
+  name = "code",
+  summary = "Prints a file that aims at run time in unity, godot or love.",
+  operand = "ENGINE",
+  flags = {},
+  run = function(_, engine)
+    if not files[engine] then flags.unknown("engine", engine, { "unity", "godot", "love" }) end
+    io.stdout:write(system.engine_files[files[engine]])
+    return 0
+  end,
 }
-
---- Makes the solver follow the stepping of the engine that the code is for.
----@param dialect string
----@param options table
-function code.prepare(dialect, options)
-  if (options.engine or engines[dialect]) ~= engines[dialect] then
-    flags.misuse("--code %s needs --engine %s, got %s", dialect, engines[dialect], options.engine)
-  end
-  options.engine = engines[dialect]
-end
-
---- In 2D the units are pixels, and y points down.
----@param dialect string
----@param options table
----@param shot lob.Shot
----@param pixels? number
----@return string
-function code.write(dialect, options, shot, pixels)
-  local dt, damping, gravity = core.engine_settings(options)
-  local to = shot.path:at(shot.time)
-  pixels = pixels or (dialect == "love" and 30 or nil)
-  if pixels and (shot.from.z ~= 0 or shot.vel.z ~= 0 or gravity.z ~= 0) then
-    flags.misuse("--code %s is 2D here, so every z must be 0", dialect)
-  end
-  ---@param value number
-  ---@return string
-  local function number(value)
-    return ("%.9g"):format(math.abs(value) < 1e-9 and 0 or value) .. (dialect == "unity" and "f" or "")
-  end
-  ---@param v lob.Vec
-  ---@return string
-  local function vector(v)
-    if pixels then return number(v.x * pixels) .. ", " .. number(-v.y * pixels) end
-    return number(v.x) .. ", " .. number(v.y) .. ", " .. number(v.z)
-  end
-  return (
-    templates[dialect]:gsub("%$(%a+)", {
-      from = vector(shot.from),
-      to = vector(to),
-      vel = vector(shot.vel),
-      gravity = vector(gravity),
-      time = ("%.6g"):format(shot.time),
-      dt = number(dt),
-      rate = number(1 / dt),
-      damping = number(damping),
-      pixels = number(pixels or 1),
-      Vector = pixels and "Vector2" or "Vector3",
-    })
-  )
-end
-
-return code

@@ -7,6 +7,7 @@ return {
   require "lob.cli.render",
   require "lob.cli.pack",
   require "lob.cli.solve",
+  require "lob.cli.code",
   require "lob.cli.sweep",
   require "lob.cli.fit",
   require "lob.cli.repl",

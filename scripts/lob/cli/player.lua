@@ -178,7 +178,7 @@ function Player:feed(name, fields)
   end
   if name == "axis" then session.axes[fields.name] = fields.value end
   if name == "wheel" then session.axes.wheel = (session.axes.wheel or 0) + fields.amount end
-  return self:dispatch(name, event)
+  return not fields.still and self:dispatch(name, event)
 end
 
 --- One frame: so many seconds of playing pass, and the frame handlers run. A logged frame must not depend on the machine's speed.

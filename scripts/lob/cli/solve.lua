@@ -1,5 +1,5 @@
 -- `lob solve`: the solver's keys as flags.
-local code = require "lob.cli.code"
+local code = require "lob.cli.launch_lines"
 local flags = require "lob.cli.flags"
 local json = require "lob.json"
 local lob = require "lob"
@@ -21,8 +21,9 @@ local keys = {
   { "target-vel", "X,Y[,Z]", help = "the target's velocity" },
   { "target-accel", "X,Y[,Z]", help = "the target's acceleration" },
   { "gravity", "M/S²", help = "a number, downward, or a vector" },
-  { "engine", "NAME", help = "unity, godot, box2d, bullet or chipmunk" },
+  { "engine", "NAME", help = "unity, godot, box2d, box2d3, bullet or chipmunk" },
   { "dt", "S", help = "the engine's time step" },
+  { "max-speed", "M/S", help = "the engine's limit on speed, if that was changed" },
   table.unpack(flags.flight_keys),
 }
 
@@ -75,7 +76,7 @@ return {
     if pixels and (not dialect or dialect == "unity") then
       flags.misuse "--pixels goes with --code love or --code godot"
     end
-    if dialect then code.prepare(dialect, options) end
+    if dialect then code.prepare(dialect, options, pixels) end
 
     local ok, shot, message = pcall(lob.solve, options)
     if not ok then flags.misuse("%s", shot) end

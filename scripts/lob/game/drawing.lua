@@ -1,4 +1,4 @@
--- lob.draw and lob.camera. They check their arguments alike with and without a window.
+-- lob.draw, lob.camera and lob.game. They check their arguments alike with and without a window.
 local core = require "lob.core"
 local images = require "lob.images"
 local session = require "lob.session"
@@ -15,6 +15,10 @@ local session = require "lob.session"
 ---@field radius? number
 ---@field size? lob.Vec
 ---@field image? lob.Image
+---@field flip? string
+---@field rot? number
+---@field anchor? lob.Vec
+---@field bold? boolean
 ---@field font_size? number
 ---@field behind? boolean
 ---@field screen? boolean
@@ -50,6 +54,11 @@ local shape_schema = {
   { "pos", "vector" },
   { "radius", { "number", min = 0 } },
   { "size", "size" },
+  { "crop", "table" },
+  { "flip", { "choice", choices = { "x", "y", "xy" } } },
+  { "rot", "number" },
+  { "anchor", "vector" },
+  { "bold", "boolean" },
   { "font_size", { "number", min = 4, max = 200 } },
   { "screen", "boolean" },
   { "behind", "boolean" },
@@ -88,6 +97,12 @@ local function read_shape(options)
   local list = item.line or item.dots or item.polygon
   item.points = list and read_points(list, item.kind) or { pos, item.arrow and pos + item.arrow }
   item.image = item.image and images.load("draw", item.image)
+  for _, key in ipairs(item.image and {} or { "crop", "flip", "rot" }) do
+    if item[key] then core.fail("draw", key .. " goes with image") end
+  end
+  if item.anchor and item.on then core.fail("draw", "give on or anchor, but not both") end
+  item.image, item.screen =
+    item.crop and images.crop(item.image, item.crop) or item.image, item.screen or item.anchor ~= nil
   return item
 end
 
@@ -126,6 +141,8 @@ end
 local camera_schema = {
   { "center", "vector" },
   { "width", { "number", min = 1e-6, max = 1e9 } },
+  { "height", { "number", min = 1e-6, max = 1e9 } },
+  { "fov", { "number", min = 0, max = 150 } },
   { "yaw", "number" },
   { "pitch", { "number", min = -90, max = 90 } },
   { "follow", "any" },
@@ -142,6 +159,34 @@ function drawing.camera(options)
   wanted.include = wanted.include and read_points(wanted.include, "include", "camera")
   local stage = session.current.stage
   if stage then stage:set_camera(wanted) end
+end
+
+local game_schema = {
+  { "timeline", "boolean" },
+  { "tools", "boolean" },
+  { "contacts", "boolean" },
+  { "keyboard", "boolean" },
+  { "background", "any" },
+  { "rate", { "number", min = 1e-6, max = 1e9 } },
+}
+
+--- An image, or colours from the top down.
+---@param given any
+---@return lob.Image|integer[]
+local function read_background(given)
+  if getmetatable(given) == "lob.image" then return given end
+  local colors = {}
+  for i, color in ipairs(type(given) == "table" and given[1] and type(given[1]) ~= "number" and given or { given }) do
+    colors[i] = core.check("game", "background", color, "color")
+  end
+  return colors
+end
+
+---@param options? lob.GameOptions
+function drawing.game(options)
+  local wanted = core.options("game", options, game_schema)
+  wanted.background = wanted.background ~= nil and read_background(wanted.background) or nil
+  session.notify("game", wanted)
 end
 
 return drawing

@@ -121,6 +121,8 @@ local function measure(t, y, before, row, after, depth)
     bounce.time = math.max(t[before.last], math.min(t[after.first], crossing))
     bounce.restitution = down < 0 and math.max(0, -up / down) or nil
   end
+  local rise = core.column(table.move(y, row, math.max(after.last, row), 1, {})):max() - y[row]
+  if rising and rise > depth / 2 and (up <= 0 or rising.bend > 0) then bounce.restitution = nil end -- too few rows to tell
   local upward = { falls_up(falling, t[first], t[row], depth), falls_up(rising, t[row], t[last] or t[row], depth) }
   if upward[1] ~= false and upward[2] ~= false and (upward[1] or upward[2]) then return bounce, "smooth" end
   if not (falling and rising) then return bounce end
@@ -146,6 +148,20 @@ local function stretches(t, rows)
     end
   end
   return flights
+end
+
+--- True if the heights bend upward almost everywhere, as only their corners do when y is up.
+---@param t number[]
+---@param y number[]
+---@return boolean
+function bounces.are_upside_down(t, y)
+  local stride, noise, up, down = math.ceil(#t / 100), bounces.noise(t, y), 0, 0
+  for i = 1 + stride, #t - stride do
+    local share = (t[i] - t[i - stride]) / (t[i + stride] - t[i - stride])
+    local sag = y[i - stride] + (y[i + stride] - y[i - stride]) * share - y[i]
+    up, down = up + (sag > noise and 1 or 0), down + (sag < -noise and 1 or 0)
+  end
+  return up > 0.55 * #t and up > 3 * down
 end
 
 --- A bounce needs a fall that turns sharply, and leaves no faster than it came. The third value is the first time at

@@ -57,32 +57,42 @@ function columns.choose_track(reader, names, row, trouble)
   )
 end
 
---- Tracker names each track once, over the first of its columns.
+--- Tracker names each track once, over the first of its columns, and Capstone each run over all of its own.
 ---@param found table<string, Heading[]>
 ---@param above? Row
 local function name_from_above(found, above)
   for _, list in pairs(above and not cells.is_data(above) and #above > 1 and found or {}) do
     for _, heading in ipairs(list) do
-      for index = heading.track == "" and heading.index or 0, 1, -1 do
-        if heading.track == "" then heading.track = above and above[index] or "" end
+      local name = ""
+      for index = 1, heading.index do
+        name = above and above[index] ~= "" and above[index] or name
       end
+      heading.track = (name .. " " .. heading.track):match "^%s*(.-)%s*$"
     end
   end
 end
 
---- Of the headings for one role, that of the track whose height is `own`: named the same or with a part of its name, or
---- else the one at the same place in its list.
+--- Of the headings for one role, that of the track whose height is `heights[place]`. Those that have its name, or the
+--- most of it, come into question; where tracks share a name, they go in order.
 ---@param list Heading[]
----@param own Heading
+---@param heights Heading[]
 ---@param place integer
 ---@return Heading?
-local function of_track(list, own, place)
-  local best
-  for _, heading in ipairs(own.track ~= "" and list or {}) do
-    local fits = (" " .. own.track .. " "):find(" " .. heading.track .. " ", 1, true)
-    if fits and (not best or #heading.track > #best.track) then best = heading end
+local function of_track(list, heights, place)
+  local own, best, turn = heights[place].track, {}, 0
+  for _, heading in ipairs(list) do
+    local fits = heading.track == "" or (" " .. own .. " "):find(" " .. heading.track .. " ", 1, true)
+    if fits and (not best[1] or #heading.track > #best[1].track) then best = {} end
+    best[#best + 1] = fits and #heading.track == #(best[1] or heading).track and heading or nil
   end
-  return best or list[place] or not list[2] and list[1] or nil
+  for i = 1, place do
+    turn = turn + ((heights[i].track == own or #best == #heights) and 1 or 0)
+  end
+  return best[2] and best[turn]
+    or not best[2] and best[1]
+    or #list == #heights and list[place]
+    or not list[2] and list[1]
+    or nil
 end
 
 --- The heights that the tracks are told apart by.
@@ -94,15 +104,33 @@ local function heights(reader, found)
   local list = found[up][1] and found[up] or up == "y" and found.position or {}
   if not list[1] then
     local advice = found.z[1] and up == "y" and ("if z is up, give %s; or "):format(reader.flag "up z") or ""
-    reader:refuse(
-      reader.header,
-      "no column is called %s: %ssay which it is with %s",
-      up,
-      advice,
-      reader.flag "columns t=1,y=2"
-    )
+    reader:refuse(reader.header, "no column is called %s: %ssay which it is with %s", up, advice, reader.flag "columns")
   end
   return list
+end
+
+--- With no x, a throw would pass for one straight up.
+---@param reader Reader
+local function note_unread(reader)
+  for index, text in ipairs(not reader.sources.x and reader.header or {}) do
+    local unit, used = text:lower():match "[(%[]%s*(.-)%s*[)%]]", text == ""
+    for _, source in pairs(reader.sources) do
+      used = used or source.index == index
+    end
+    local is_length = headings.units.x[unit] or not (unit or text:lower():find "^[va]")
+    if
+      is_length
+      and not used
+      and not headings.read(text, index).role
+      and cells.digits(reader.rows[reader.first][index])
+    then
+      return reader:note(
+        "no column is called x, so only heights were read: if %q is x, give %s",
+        text,
+        reader.flag("columns x=" .. index)
+      )
+    end
+  end
 end
 
 ---@param reader Reader
@@ -112,10 +140,13 @@ local function from_header(reader, above)
     reader.header, --[[@as Row]]
     reader.options
   local found = by_role(header)
-  local list, place, names = heights(reader, found), 1, {}
+  local list, place, names, uses = heights(reader, found), 1, {}, {}
   if list[2] then name_from_above(found, above) end
   for i, heading in ipairs(list) do
-    names[i] = heading.track ~= "" and heading.track or tostring(i)
+    names[i], uses[heading.track] = heading.track, (uses[heading.track] or 0) + 1
+    if heading.track == "" or uses[heading.track] > 1 then
+      names[i] = (heading.track .. " " .. uses[heading.track]):match "%S.*"
+    end
   end
   local is_plain = not list[1].loose and not (list[2] and not list[2].loose)
   if list[2] and (options.track or not is_plain) then
@@ -127,14 +158,18 @@ local function from_header(reader, above)
   local times = found.frame[1] and (options.fps or not found.t[1]) and found.frame or found.t
   for role, own in pairs { t = times, x = found.x, y = found.y, z = found.z } do
     if not reader.track_chosen and own[2] and not own[2].loose and role ~= "z" then
-      reader:refuse(header, "two columns are called %s: choose with %s", role, reader.flag "columns t=1,x=2,y=3")
+      reader:refuse(header, "two columns are called %s: choose with %s", role, reader.flag "columns")
     end
-    local wanted = own[1] and (reader.track_chosen and of_track(own, list[place], place) or own[1])
+    local wanted = own[1] and (reader.track_chosen and of_track(own, list, place) or own[1])
     -- Beside a plain height, a loosely named column is something else.
     local unrelated = wanted and wanted.loose and not list[place].loose and role ~= "t"
     reader.sources[role] = not unrelated and wanted or nil
   end
   reader.sources[options.up or "y"], reader.names = list[place], found.track[1]
+  if not reader.sources.t then
+    reader:refuse(header, "no column is called t: say which it is with %s", reader.flag "columns")
+  end
+  note_unread(reader)
   for index = 1, header.width do
     local first = reader.rows[reader.first]
     if (header[index] or "") == "" and cells.digits(first[index]) then
@@ -143,30 +178,56 @@ local function from_header(reader, above)
   end
 end
 
---- From the `columns` option: numbers, or headings as they are written.
+---@param reader Reader
+---@param role string
+---@param wanted string
+---@return integer
+local function column_named(reader, role, wanted)
+  local header, index = reader.header or {}, math.tointeger(tonumber(wanted))
+  for i, text in ipairs(index and {} or header) do
+    if text:lower() == wanted:lower() or text:lower():gsub("%s*[(%[].*", "") == wanted:lower() then
+      index = index or i
+    end
+  end
+  local width = math.max(#header, reader.rows[reader.first].width)
+  if index and index >= 1 and index <= width then return index end
+  return reader:refuse(
+    reader.header,
+    "there is no column %s for %s: give a heading, or a number from 1 to %d",
+    wanted,
+    role,
+    width
+  )
+end
+
+--- From the `columns` option: numbers, headings as they are written, or "none". If it leaves out the time or the height,
+--- every role that it leaves out is found by its heading.
 ---@param reader Reader
 local function from_option(reader)
-  local header = reader.header or {}
-  for role, wanted in pairs(reader.options.columns) do
-    local index = math.tointeger(tonumber(wanted))
-    for i, text in ipairs(index and {} or header) do
-      if text:lower() == wanted:lower() or text:lower():gsub("%s*[(%[].*", "") == wanted:lower() then
-        index = index or i
-      end
+  local header, given = reader.header or {}, reader.options.columns
+  local found, up = reader.header and by_role(reader.header), reader.options.up or "y"
+  for _, role in ipairs(found and not (given.t and given[up]) and columns.ROLES or {}) do
+    local list = role == "t" and (reader.options.fps or not found.t[1]) and found.frame[1] and found.frame
+      or found[role]
+    if list[2] and not given[role] then
+      reader:refuse(reader.header, "two columns are called %s: say which with %s", role, reader.flag "columns")
     end
-    local width = math.max(#header, reader.rows[reader.first].width)
-    if not index or index < 1 or index > width then
-      reader:refuse(
-        reader.header,
-        "there is no column %s for %s: give a heading, or a number from 1 to %d",
-        wanted,
-        role,
-        width
-      )
+    reader.sources[role] = list[1] or role == "y" and found.position[1] or nil
+  end
+  for role, wanted in pairs(given) do
+    local index = wanted ~= "none" and column_named(reader, role, wanted) or nil
+    local text = header[index] or ""
+    for other, source in pairs(reader.sources) do
+      if source.index == index and not given[other] then reader.sources[other] = nil end
     end
-    local heading = headings.read(header[index] or "", index or 1)
-    heading.unit = heading.unit or (header[index] or ""):lower():match "[(%[]%s*(.-)%s*[)%]]"
+    local heading = index and headings.read(text, index)
+    if heading then heading.unit = heading.unit or text:lower():match "[(%[]%s*(.-)%s*[)%]]" end
     reader.sources[role] = heading
+  end
+  for _, role in ipairs { "t", up } do
+    if not reader.sources[role] then
+      reader:refuse(reader.header, "no column is called %s: say which it is with %s", role, reader.flag "columns")
+    end
   end
   reader.names = reader.header and by_role(reader.header).track[1]
 end
@@ -174,7 +235,7 @@ end
 --- With no header, the columns are t and y, or t, x and y.
 ---@param reader Reader
 local function by_place(reader)
-  local row, above, advice = reader.rows[reader.first], reader.rows[reader.first - 1], reader.flag "columns t=1,x=2,y=3"
+  local row, above, advice = reader.rows[reader.first], reader.rows[reader.first - 1], reader.flag "columns"
   local found = above and by_role(above)
   if found and not above.comment and #above >= 2 and (#above == #row or found.t[1] or found.x[1] or found.y[1]) then
     local missing = not (found.t[1] or found.frame[1]) and "t" or "y"

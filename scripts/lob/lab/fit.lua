@@ -111,6 +111,9 @@ local function choose_rows(lists, given, fit)
     clean, places = select_rows(lists, function() return true end)
   end
   local flights, found, driven = bounces.find(clean.t, clean.y)
+  if bounces.are_upside_down(clean.t, clean.y) then
+    flights, found, fit.upside_down = { { first = 1, last = #places } }, {}, true
+  end
   local flight = given.start and { first = 1, last = #places } or flights[given.flight or 1]
   if not flight then
     core.fail("fit", ("flight must be from 1 to %d for this data, got %d"):format(#flights, given.flight))
@@ -139,11 +142,11 @@ local function choose_rows(lists, given, fit)
   return rows, left_out
 end
 
---- A ball with spin may follow its preset's drag curve clearly better than any one number.
+--- A ball with spin may follow its preset's curves clearly better than any numbers. Those that it does are left nil.
 ---@param rows Track
 ---@param left_out table<integer, boolean>
 ---@param given table
----@return Solution solution, boolean? curved
+---@return Solution
 local function best_solution(rows, left_out, given)
   local solution ---@type Solution
   ---@return table<string, number[]>
@@ -156,9 +159,9 @@ local function best_solution(rows, left_out, given)
   else
     strays.settle(rows, left_out, #model.unknowns(rows, given), fit)
   end
-  local curved = given.model == "spin" and given.preset and not given.drag and model.solve(rows, left_out, given, true)
-  if curved and curved.squares < solution.squares * 0.9 then return curved, true end
-  return solution
+  local spins = given.model == "spin" or (given.model == "drag" and (given.backspin or given.sidespin))
+  local curved = spins and given.preset and model.solve(rows, left_out, given, true)
+  return curved and curved.squares < 0.8 * solution.squares and curved or solution
 end
 
 ---@param fit table
@@ -184,20 +187,19 @@ end
 ---@param fit table
 ---@param given table
 ---@param solution Solution
----@param curved? boolean
-local function fill(fit, given, solution, curved)
+local function fill(fit, given, solution)
   local flight, values, preset = solution.flight, solution.values, core.presets[given.preset] or {}
   fit.from, fit.vel, fit.error = flight.from, flight.vel, model.errors(solution)
   fit.speed, fit.angle, fit.yaw = fit.vel:length(), fit.vel:angle(), fit.vel:yaw()
   fit.gravity = given.gravity and -given.gravity.y or values.gravity
-  fit.drag = tonumber(given.drag or curved and preset.drag or values.drag) or 0
-  fit.lift, fit.backspin, fit.sidespin =
-    tonumber(flight.lift or preset.lift) or 0, flight.backspin or 0, flight.sidespin or 0
+  fit.drag = flight.drag and tonumber(given.drag or values.drag)
+  fit.lift = tonumber(flight.lift or not preset.lift and 0)
+  fit.backspin, fit.sidespin = flight.backspin or 0, flight.sidespin or 0
   fit.path = core.fly(tables.copy(flight, { drag = values.drag < 0 and 0 or nil }))
-  if curved then
+  if not flight.drag then
     table.insert(
       fit.warnings,
-      ("drag follows the %s preset's curve, which fits better than any one number"):format(given.preset)
+      ("the %s preset's own curves fit better than any numbers, and were kept"):format(given.preset)
     )
   end
 end
@@ -220,11 +222,12 @@ return function(options)
   if #rows.t * #rows.axes <= unknowns then
     return nil, ("%d rows are too few for %d unknowns: hold some fixed"):format(#rows.t, unknowns)
   end
-  local solution, curved = best_solution(rows, left_out, given)
+  local solution = best_solution(rows, left_out, given)
   local kept = name_strays(fit, rows, left_out)
   fit.start, fit.rows, fit.rms = rows.t[1], #kept, math.sqrt(solution.squares / #kept)
-  fill(fit, given, solution, curved)
+  fill(fit, given, solution)
   report.warn(fit, given, rows, kept, solution, data.unitless)
+  fit.upside_down = nil
   fit.plot = core.public(
     function(_, file)
       report.plot(

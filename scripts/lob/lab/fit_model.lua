@@ -58,7 +58,7 @@ local function first_guess(rows, kept)
   return values
 end
 
---- The names of what is fitted. With `curved`, drag follows the preset.
+--- The names of what is fitted. With `curved`, drag and lift follow the preset.
 ---@param rows Track
 ---@param given table
 ---@param curved? boolean
@@ -68,7 +68,7 @@ function model.unknowns(rows, given, curved)
   local free = {
     gravity = not given.gravity,
     drag = (given.model == "drag" or given.model == "spin") and not given.drag and not curved,
-    lift = given.model == "spin" and spun and not given.lift,
+    lift = given.model == "spin" and spun and not given.lift and not curved,
     backspin = given.model == "spin" and not spun,
     sidespin = given.model == "spin" and not spun and rows.z,
     speed = given.angle and not given.speed,

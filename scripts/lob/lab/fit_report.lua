@@ -14,16 +14,25 @@ local report = {}
 ---@param rows Track
 ---@param kept integer[]
 ---@param unitless? boolean
+---@param upside_down? boolean Between its corners the track bends upward.
 ---@return string[]
-local function check_axes(rows, kept, unitless)
+local function check_axes(rows, kept, unitless, upside_down)
   local list, height = {}, parabola.through(rows.t, rows.y, kept)
   local pull, depth = math.abs(height.bend), rows.z and parabola.through(rows.t, rows.z, kept)
   local is_clear = pull * (rows.t[#rows.t] - rows.t[1]) ^ 2 > 24 * math.sqrt(height.squares / #kept)
   if depth and -depth.bend > 2 * pull then
     return { ("it falls along z, not y: if z is up, give %s"):format(read.flag "up z") }
   end
-  if height.bend > 0 and is_clear then
+  if upside_down or (height.bend > 0 and is_clear) then
     list[1] = ("gravity points up: if y was measured downward, give %s"):format(read.flag "flip-y")
+  end
+  if is_clear and pull < 0.06 * EARTH and not rows.z then
+    list[#list + 1] = ("a gravity of %.2g is very weak: if the times are frames, or the film is slowed, give %s"):format(
+      pull,
+      read.flag "fps N"
+    )
+  elseif is_clear and not unitless and pull > 4 * EARTH then
+    list[#list + 1] = ("it falls at %.0f m/s²: check the units of its lengths and times"):format(pull)
   end
   if not (unitless and is_clear and pull > 2.6 * EARTH) then return list end
   local unit, scale = "another unit, such as pixels", "M"
@@ -54,7 +63,7 @@ function report.warn(fit, given, rows, kept, solution, unitless)
     local both = fit.error.gravity * fit.error[name]
     return both > 0 and math.abs(model.covariance(solution, { gravity = 1 }, { [name] = 1 })) > 0.95 * both
   end
-  for _, text in ipairs(check_axes(rows, kept, unitless)) do
+  for _, text in ipairs(check_axes(rows, kept, unitless, fit["upside_down"])) do
     warn(true, text)
   end
   local free = {}
@@ -72,10 +81,19 @@ function report.warn(fit, given, rows, kept, solution, unitless)
     "drag is for the default body, 1 kg and 0.1 m in radius: give mass and radius"
   )
   warn(free.backspin and not model.knows_lift(given), "the spin is for a lift of 1: give lift, or a ball's preset")
+  warn(free.drag and not vague and fit.drag > 3, "no ball has such a drag: check that mass is in kg, and radius in m")
+  warn(
+    free.drag
+      and free.gravity
+      and given.model == "drag"
+      and math.abs(fit.gravity - EARTH) > math.max(0.05 * EARTH, 5 * fit.error.gravity)
+      and math.abs(fit.gravity - EARTH) < EARTH,
+    "gravity is not the Earth's: if the ball was spinning, fit the spin model, with gravity held"
+  )
   local height = core.column(rows.y)
   warn(
     fit.rms > 8 * bounces.noise(rows.t, rows.y) and fit.rms > 0.01 * (height:max() - height:min()),
-    "the model misses the points by much more than their noise"
+    "the model misses the points by much more than their noise: the residuals show where. Leave out rows in the hand or after a wall with start and duration, or try a fuller model"
   )
 end
 
@@ -85,6 +103,7 @@ end
 ---@return string
 local function with_error(fit, name, unit)
   local sigma = fit.error[name]
+  if not fit[name] then return "follows its curve" end
   return ("%.5g%s%s"):format(fit[name], sigma > 0 and (" ± %.2g"):format(sigma) or "", unit)
 end
 
@@ -130,6 +149,22 @@ local function across(fit, rows)
   return "distance along the ground (m)", function(pos) return (pos - fit.from):dot(moved:unit()) end
 end
 
+---@param fit lob.Fit
+---@param rows Track
+---@param left_out table<integer, boolean>
+---@return Chart
+local function from_above(fit, rows, left_out)
+  local curve, measured = { x = {}, y = {} }, { x = {}, y = {}, style = "points" }
+  for i, point in ipairs(fit.path:points(200)) do
+    curve.x[i], curve.y[i] = point.x, -point.z
+  end
+  for i = 1, #rows.t do
+    measured.x[#measured.x + 1], measured.y[#measured.y + 1] =
+      not left_out[i] and rows.x[i] or nil, not left_out[i] and -rows.z[i] or nil
+  end
+  return plot.read { title = "From above", x_label = "x (m)", y_label = "−z (m)", measured, curve }
+end
+
 --- The points with the fitted arc, and the residuals.
 ---@param fit lob.Fit
 ---@param rows Track
@@ -157,16 +192,29 @@ function report.plot(fit, rows, left_out, residuals, file)
     end
   end
   local words = {}
-  for _, row in ipairs { { "gravity", " m/s²" }, { "drag", "" }, { "lift", "" }, { "backspin", " rad/s" } } do
+  for _, row in ipairs {
+    { "backspin", " rad/s" },
+    { "sidespin", " rad/s" },
+    { "lift", "" },
+    { "gravity", " m/s²" },
+    { "drag", "" },
+  } do
     local sigma = fit.error[row[1]]
     words[#words + 1] = sigma > 0 and #words < 2 and ("%s %.4g ± %.2g%s"):format(row[1], fit[row[1]], sigma, row[2])
       or nil
   end
   local title = words[1] and table.concat(words, ", ") or "speed " .. with_error(fit, "speed", " m/s")
-  plot.show(
-    { plot.read { title = title, x_label = label, y_label = "y (m)", measured, curve, strays }, plot.read(left) },
-    file
-  )
+  local arc = { title = title, x_label = label, y_label = "y (m)", measured, curve, strays }
+  for _, axis in ipairs(strays and { "x", "y" } or {}) do -- a stray from afar must not squash the arc
+    local all = core.column(curve[axis])
+    local margin, far = all:max() - all:min(), core.column(assert(strays)[axis])
+    if margin > 0 and (far:min() < all:min() - margin / 2 or far:max() > all:max() + margin / 2) then
+      arc[axis .. "_range"] = { all:min() - margin / 10, all:max() + margin / 10 }
+    end
+  end
+  local charts = { plot.read(arc), plot.read(left) }
+  charts[3] = rows.z and rows.x and from_above(fit, rows, left_out) or nil
+  plot.show(charts, file)
 end
 
 return report

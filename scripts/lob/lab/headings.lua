@@ -102,6 +102,10 @@ function headings.read(text, index)
   name = name or text:gsub("（", "("):gsub("）", ")"):sub(1, 200)
   local heading = { index = index, text = text, track = prefix or "" }
   heading.role, heading.unit = read_plainly(name:lower())
+  local pixels = name:lower():match "^pixel[ _]?([xy])$" -- Tracker's
+  if pixels then
+    heading.role, heading.unit, heading.loose = pixels, "px", true
+  end
   if not heading.role then read_loosely(heading, name) end
   return heading
 end

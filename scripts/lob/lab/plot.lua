@@ -162,7 +162,7 @@ local function check_scales(chart)
     local key, range = axis .. "_log", chart[axis .. "_range"]
     for _, series in ipairs(chart[key] and chart or {}) do
       if series.kind == "heat" or series.ellipse or (series.kind == "bars" and axis == "x") then
-        core.fail("plot", key .. " goes with lines, points and a histogram's counts")
+        core.fail("plot", key .. " can't go with an ellipse, a heat map or a histogram's bins")
       end
       local least = math.min(range and range[1] or 1, series.kind ~= "bars" and core.column(series[axis]):min() or 1)
       if least <= 0 then core.fail("plot", ("with %s, %s must be above 0, got %g"):format(key, axis, least)) end

@@ -25,6 +25,9 @@ read.has_flags = false
 ---@param usage string Such as "fps N".
 ---@return string
 function read.flag(usage)
+  if usage == "columns" then
+    return (read.has_flags and "--" or "") .. "columns (as in t=1,x=3,y=4, by the file's own order)"
+  end
   if read.has_flags then return "--" .. usage end
   local key, value = usage:match "^(%S+) ?(.*)$"
   if key == "track" then return key end
@@ -42,6 +45,7 @@ end
 ---@field sources table<string, any> The Heading of t and of each axis.
 ---@field names? Heading A column that may name each row's track.
 ---@field track_chosen? boolean From columns side by side.
+---@field mixed? boolean Some axes have a unit, and some have none.
 ---@field notes string[]
 local Reader = { flag = read.flag }
 Reader.__index = Reader
@@ -60,12 +64,16 @@ function Reader:note(format, ...) table.insert(self.notes, format:format(...)) e
 
 --- A z that is no length, or has no numbers, is some other quantity.
 function Reader:check_z()
-  local z, first = self.sources.z, self.rows[self.first]
+  local z, numbers, rows = self.sources.z, 0, 0
   if not z or self.options.up == "z" or self.options.columns then return end
+  for i = self.first, #self.rows do
+    rows = rows + (cells.is_data(self.rows[i]) and 1 or 0)
+    numbers = numbers + (cells.digits(self.rows[i][z.index]) and 1 or 0)
+  end
   local is_length = not z.unit or units.z[z.unit] or z.unit == self.sources.y.unit
-  if is_length and cells.digits(first[z.index]) then return end
+  if is_length and numbers > rows / 2 then return end
   self.sources.z = nil
-  self:note "z is not a length in every row, and was left out"
+  self:note "z is not a length in most rows, and was left out"
 end
 
 function Reader:check_units()
@@ -84,6 +92,19 @@ function Reader:check_units()
       local message =
         "%s is in %q: it must be in m, cm, mm, km, ft or in, or give the metres in one with %s, and %s if y runs down"
       self:refuse(self.header, message, role, unit, self.flag "scale M", self.flag "flip-y")
+    end
+    for _, other in ipairs(self.sources[role] and not unit and { "y", "x", "z" } or {}) do
+      local its = self.sources[other] and self.sources[other].unit
+      if its and not self.mixed then
+        self.mixed = true
+        self:note(
+          "%s has no unit, though %s is in %s: it was read %s",
+          role,
+          other,
+          its,
+          options.scale and "to the same scale" or "as metres"
+        )
+      end
     end
   end
 end
@@ -247,11 +268,8 @@ function Reader:read()
     lists.lines[i] = row.line
   end
   local up = self.sources[self.options.up or "y"]
-  local data = { notes = self.notes, unitless = not (self.options.scale or up.unit or rows[1][up.index]:find "%a$") }
-  data.columns = {}
-  for role, source in pairs(self.sources) do
-    data.columns[role] = source.index
-  end
+  local data =
+    { notes = self.notes, unitless = not (self.options.scale or self.mixed or up.unit or rows[1][up.index]:find "%a$") }
   local falling = lists.t[#rows] < lists.t[1]
   for role, list in pairs(lists) do
     for i = 1, falling and math.floor(#list / 2) or 0 do
@@ -265,9 +283,8 @@ end
 --- As a table, from that or from "t=1,x=3,y=4".
 ---@param what string
 ---@param given any
----@param up string
 ---@return table<string, string>
-local function check_columns(what, given, up)
+local function check_columns(what, given)
   local chosen, sound = {}, type(given) == "string" or type(given) == "table"
   for part in (type(given) == "string" and given .. "," or ""):gmatch "([^,]*)," do
     local role, column = part:match "^%s*(%a)%s*=%s*(.-)%s*$"
@@ -279,9 +296,8 @@ local function check_columns(what, given, up)
   for role, column in pairs(chosen) do
     sound = sound and type(role) == "string" and role:find "^[txyz]$" ~= nil and column ~= ""
   end
-  if not (sound and chosen.t and chosen[up]) then
-    local message = "columns must give t and %s, and may give the other axes, as in t=1,x=3,%s=4, got %s"
-    core.fail(what, message:format(up, up, core.describe(given)))
+  if not sound then
+    core.fail(what, "columns must say which are t, x, y or z, as in t=1,x=3,y=4, got " .. core.describe(given))
   end
   return chosen
 end
@@ -290,7 +306,7 @@ end
 ---@param what string
 ---@param options table
 function read.check(what, options)
-  options.columns = options.columns and check_columns(what, options.columns, options.up or "y")
+  options.columns = options.columns and check_columns(what, options.columns)
   if options.track and type(options.track) ~= "number" then core.check(what, "track", options.track, "string") end
 end
 

@@ -17,8 +17,12 @@ local chrome = {}
 ---@param height number
 ---@return Box bar, Box? panel
 local function layout(screen, width, height)
-  local bar = { x = 0, y = height - transport.height, w = width, h = transport.height }
-  return bar, not screen.hidden and controls.plan(screen.player.session.params, width, bar.y - 24) or nil
+  local view, stage = screen.view, screen.player.stage
+  local tall = view:hides("timeline", stage) and 0 or transport.height
+  local bar = { x = 0, y = height - tall, w = width, h = tall }
+  return bar,
+    not (screen.hidden or view:hides("tools", stage)) and controls.plan(screen.player.session.params, width, bar.y - 24)
+      or nil
 end
 
 ---@param screen ScriptScreen
@@ -156,7 +160,7 @@ function chrome.paint(screen, width, height)
   local view, player = screen.view, screen.player
   local bar, panel = layout(screen, width, height)
   if panel then controls.paint(screen, panel) end
-  transport.paint(screen, bar)
+  if bar.h > 0 then transport.paint(screen, bar) end
   screen.console:paint(view, bar.y)
   if player.problem then
     paint_notice(

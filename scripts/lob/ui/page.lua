@@ -79,7 +79,8 @@ local function describe(screen)
     recorded = player.session.records[1] ~= nil,
     theme = view.theme.name,
     large = view.large == true,
-    hidden = screen.hidden == true,
+    hidden = screen.hidden == true or view:hides "tools",
+    bare = view:hides "timeline",
     typing = screen.console.open,
   }
 end

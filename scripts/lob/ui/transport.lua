@@ -85,6 +85,7 @@ function transport.paint(screen, bar)
   paint_timeline(screen, { x = x + 16, y = bar.y + 8, w = math.max(right - x - 112, 10), h = bar.h - 16 })
   x = right
   if screen.back then button("gallery", 78, "Gallery", function() screen.leaving = true end) end
+  if view:hides "tools" then return end
   button(
     "tools",
     70,

@@ -1,4 +1,4 @@
--- An orthographic camera that frames the action until someone takes it in hand.
+-- A camera that frames the action until someone takes it in hand.
 local core = require "lob.core"
 
 local vec = core.vec
@@ -14,6 +14,7 @@ local vec = core.vec
 ---@field scale number Points in a metre.
 ---@field yaw number
 ---@field pitch number
+---@field fov? number Degrees from the top of its area to the bottom, if it has perspective.
 ---@field right lob.Vec
 ---@field up lob.Vec
 ---@field area Box The part of the picture that the scene should fill.
@@ -42,7 +43,28 @@ function Camera:turn(yaw, pitch)
 end
 
 ---@return boolean
-function Camera:is_side_view() return self.yaw == 0 and self.pitch == 0 end
+function Camera:is_side_view() return self.yaw == 0 and self.pitch == 0 and not self.fov end
+
+--- Metres from the eye to the centre; 0 with no perspective.
+---@return number
+function Camera:distance() return self.fov and self.area.h / 2 / self.scale / math.tan(math.rad(self.fov) / 2) or 0 end
+
+--- Points in a metre at a place.
+---@param pos lob.Vec
+---@return number
+function Camera:scale_at(pos)
+  if not self.fov then return self.scale end
+  return self.scale / math.max(1 - (pos - self.center):dot(self.right:cross(self.up)) / self:distance(), 0.01)
+end
+
+--- Makes a canvas see through it.
+---@param canvas Canvas
+---@param shift? lob.Vec
+---@param floor? number Everything is drawn at this height.
+function Camera:aim(canvas, shift, floor)
+  local x, y = self:middle()
+  canvas:look(self.center + (shift or vec()), self.right, self.up, self.scale, x, y, self:distance(), floor)
+end
 
 ---@return number x, number y
 function Camera:middle() return self.area.x + self.area.w / 2, self.area.y + self.area.h / 2 end
@@ -56,6 +78,8 @@ function Camera:ray(x, y)
   local pos = self.center + self.right * ((x - middle_x) / self.scale) + self.up * ((middle_y - y) / self.scale)
   if self:is_side_view() then pos = pos:with { z = 0 } end
   local direction = self.up:cross(self.right)
+  local eye = self.center - direction * self:distance()
+  if self.fov then return pos, (pos - eye):unit(), eye end
   return pos, direction, pos - direction * (10 * self.area.w / self.scale + 100)
 end
 
@@ -97,6 +121,10 @@ function Camera:fit(low, high, most)
     self.area.w - math.min(150, self.area.w * 0.16),
     math.max(self.area.h - self.headroom - 110, (self.area.h - self.headroom) * 0.72)
   local scale = math.max(1e-9, math.min(room_x / width, room_y / height, most or math.huge))
+  if self.fov then -- what is near looks larger
+    local per_metre = self.area.h / 2 / math.tan(math.rad(self.fov) / 2)
+    return (low + high) / 2, per_metre / (per_metre / scale + extent(self.right:cross(self.up)) / 2)
+  end
   local spare = self.pitch == 0 and room_y / scale - height or 0
   return (low + high) / 2 + self.up * (0.45 * spare + self.headroom / 2 / scale), scale
 end

@@ -131,8 +131,8 @@ end
 function cast.paint(view, flight, step)
   local body, looks = flight.body, flight.looks
   cast.paint_shape(view, view.canvas, flight, step)
-  if looks.way and looks.shape ~= "chain" then paint_way(view, flight) end
-  local name = not looks.land and looks.name
+  if looks.way and looks.shape ~= "chain" and not view.stage.game then paint_way(view, flight) end
+  local name = not (looks.land or view.stage.game) and looks.name
   local pos = (name or (flight.thrown and #view.stage.cast < 50)) and view:state(body)
   if not pos then return end
   local low, high = view.canvas:bounds(body)

@@ -47,17 +47,15 @@ local function paint_series(canvas, series, color, place, z)
     else
       line[2 * i - 1], line[2 * i] = x, y
     end
-    local reach = series.error and y - select(2, place(value, series.y[i] + series.error[i]))
-    for _, part in ipairs(reach and { { 0, -1, 0, 1 }, { -3, -1, 3, -1 }, { -3, 1, 3, 1 } } or {}) do
-      canvas:line({ x + part[1], y + part[2] * reach, x + part[3], y + part[4] * reach }, color, 1.25)
+    if series.error then
+      local top, bottom =
+        select(2, place(value, series.y[i] + series.error[i])), select(2, place(value, series.y[i] - series.error[i]))
+      canvas:line({ x, top, x, bottom }, color, 1.25)
+      canvas:line({ x - 3, top, x + 3, top }, color, 1.25)
+      canvas:line({ x - 3, bottom, x + 3, bottom }, color, 1.25)
     end
   end
   canvas:line(line, color, 2)
-  local outline = {}
-  for i, x in ipairs(series.ellipse and series.ellipse.x or {}) do
-    outline[2 * i - 1], outline[2 * i] = place(x, series.ellipse.y[i])
-  end
-  canvas:line(outline, themes.darken(color), 2)
 end
 
 ---@param canvas Canvas
@@ -122,10 +120,17 @@ local function paint_chart(canvas, theme, chart, box)
   canvas:line({ frame.x, frame.y, frame.x, frame.y + frame.h, frame.x + frame.w, frame.y + frame.h }, theme.axis, 1)
 
   local legend = frame.x + frame.w
-  local limited = chart.x_range or chart.y_range
+  local limited = chart.x_range or chart.y_range or chart.y_log
   if limited then canvas:clip(frame.x, frame.y, frame.w, frame.h) end
   for i, series in ipairs(chart) do
     paint_series(canvas, series, series.color or theme.series[(i - 1) % #theme.series + 1], place, ranges.z)
+  end
+  for i, series in ipairs(chart) do
+    local outline = {}
+    for k, x in ipairs(series.ellipse and series.ellipse.x or {}) do
+      outline[2 * k - 1], outline[2 * k] = place(x, series.ellipse.y[k])
+    end
+    canvas:line(outline, themes.darken(series.color or theme.series[(i - 1) % #theme.series + 1]), 2)
   end
   if limited then canvas:clip(0, 0, math.huge, math.huge) end
   for i = #chart, 1, -1 do
@@ -174,7 +179,7 @@ end
 ---@param file string
 ---@return boolean?, string?
 function charts.save(list, file)
-  local canvas, area = gfx.canvas(), { x = 0, y = 0, w = #list > 1 and 1200 or 800, h = 520 }
+  local canvas, area = gfx.canvas(), { x = 0, y = 0, w = #list > 1 and 1200 or 800, h = #list > 2 and 900 or 520 }
   canvas:clear(area.w, area.h, themes.light.sky)
   charts.paint(canvas, themes.light, list, area)
   if file:lower():find "%.svg$" then return canvas:save_svg(1, file) end

@@ -38,44 +38,70 @@ end
 
 ---@param view View
 ---@param item Drawing
+---@param x number
+---@param y number
+---@param scale number
+---@param turned number Degrees that the body it is on has turned.
+local function paint_sprite(view, item, x, y, scale, turned)
+  local image, flip = assert(item.image), item.flip or ""
+  local size = (item.size or core.vec(1, image.height / image.width) * (item.screen and image.width or 1)) * scale
+  local w, h = size.x * (flip:find "x" and -1 or 1), size.y * (flip:find "y" and -1 or 1)
+  view.canvas:image(image, x - w / 2, y - h / 2, w, h, (item.rot or 0) + turned)
+end
+
+---@param view View
+---@param item Drawing
 ---@param color integer
 local function paint_shape(view, item, color)
-  local canvas, flat, scale = view.canvas, {}, item.screen and 1 or view.camera.scale
+  local canvas, flat, places, area, anchor = view.canvas, {}, {}, view.camera.area, item.anchor
   local pos, _, rot
   if item.on then
     pos, _, rot = view:state(item.on)
     if not pos then return end
   end
   for i, point in ipairs(item.points) do
+    places[i] = pos and pos + rot * point or point
     if item.screen then
-      flat[2 * i - 1], flat[2 * i] = point.x, point.y
+      flat[2 * i - 1] = point.x + (anchor and area.x + anchor.x * area.w or 0)
+      flat[2 * i] = point.y + (anchor and area.y + anchor.y * area.h or 0)
     else
-      flat[2 * i - 1], flat[2 * i] = canvas:project(pos and pos + rot * point or point)
+      flat[2 * i - 1], flat[2 * i] = canvas:project(places[i])
     end
   end
   local x, y, kind = flat[1], flat[2], item.kind
   if not x then return end
+  local scale = item.screen and 1 or view.camera:scale_at(places[1])
   if kind == "line" then
-    canvas:line(flat, color, item.width or (item.style == "dotted" and 3 or 2), item.style)
+    local width = item.width or (item.style == "dotted" and 3 or 2);
+    (item.screen and canvas.line or canvas.wire)(canvas, item.screen and flat or places, color, width, item.style)
   elseif kind == "dots" then
-    for i = 1, #flat, 2 do
-      canvas:disc(flat[i], flat[i + 1], item.radius and item.radius * scale or (item.width or 7) / 2, color)
+    for i, place in ipairs(places) do
+      local radius = item.radius and item.radius * (item.screen and 1 or view.camera:scale_at(place))
+      canvas:disc(flat[2 * i - 1], flat[2 * i], radius or (item.width or 7) / 2, color)
     end
   elseif kind == "polygon" then
-    canvas:polygon(flat, color)
+    (item.screen and canvas.polygon or canvas.flat)(canvas, item.screen and flat or places, color)
   elseif kind == "circle" then
     local radius = item.radius and item.radius * scale or 5
     if not item.style then canvas:disc(x, y, radius, item.radius and themes.fade(color, 0.25) or color) end
     canvas:circle(x, y, radius, color, item.width or 1.5, item.style)
   elseif kind == "arrow" then
     arrows.draw(canvas, x, y, flat[3] - x, flat[4] - y, color, item.width or 2.5)
-  elseif kind == "image" and item.image then
-    local size = (
-      item.size or core.vec(1, item.image.height / item.image.width) * (item.screen and item.image.width or 1)
-    ) * scale
-    canvas:image(item.image, x - size.x / 2, y - size.y / 2, size.x, size.y)
+  elseif kind == "image" then
+    local ahead = rot and rot * core.vec(1, 0)
+    paint_sprite(
+      view,
+      item,
+      x,
+      y,
+      scale,
+      ahead and math.deg(math.atan(ahead:dot(view.camera.up), ahead:dot(view.camera.right))) or 0
+    )
   elseif item.screen and not view.bare then
-    canvas:text(item.text or "", x, y, item.font_size or 15, item.color or view.theme.text)
+    local words, size = item.text or "", item.font_size or 15
+    size = anchor and size * math.min(1, (area.w - 24) / math.max(canvas:measure(words, size, item.bold), 1)) or size
+    x = x - (anchor and anchor.x * canvas:measure(words, size, item.bold) or 0)
+    canvas:text(words, x, y, size, item.color or view.theme.text, item.bold)
   end
   local text = item.label or (not item.screen and item.text)
   if text then

@@ -16,7 +16,7 @@ local insets = {}
 ---@param plan Insets
 local function plan_log(view, area, plan)
   local width = 0
-  for _, printed in ipairs(view.stage.lines) do
+  for _, printed in ipairs(view:hides "tools" and {} or view.stage.lines) do
     for _, line in ipairs(view.ui:wrap(printed, 14, math.min(area.w - 2 * MARGIN - 24, 820))) do
       table.insert(plan.lines, line)
     end

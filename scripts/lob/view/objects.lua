@@ -154,8 +154,11 @@ end
 function objects.paint(view, flight)
   local own = flight.looks
   local look = own.radius and not own.color and not own.image and looks[own.preset]
-  local radius = look and math.max(own.radius * view.camera.scale, view.stage.title and (look.least or 11) or 0) or 0
   local pos, vel, rot = view:state(flight.body)
+  local radius = look
+      and pos
+      and math.max(own.radius * view.camera:scale_at(pos), view.stage.title and (look.least or 11) or 0)
+    or 0
   if not (look and radius >= 7 and pos and vel and rot) then return false end
   local canvas, camera = view.canvas, view.camera
   local ahead = look.pointed and vel:length() > 1e-3 and vel or rot * core.vec(1, 0)

@@ -121,7 +121,7 @@ end
 function scene.paint_setting(view)
   local stage = view.stage
   local detail = math.max(40, 40000 / math.max(#stage.cast, 1))
-  for _, flight in ipairs(#stage.cast <= 200 and not view.frame and stage.cast or {}) do
+  for _, flight in ipairs(#stage.cast <= 200 and not (view.frame or stage.game) and stage.cast or {}) do
     if not flight.thrown and flight.looks.kind == "dynamic" then
       view.canvas:trail(flight.body, view.now, detail, themes.fade(flight.color or 0, 0.4), 1)
     end
@@ -148,7 +148,9 @@ function scene.paint_throws(view)
     if lit[flight.body] and flight.thrown then paint_strike(view, lit[flight.body]) end
   end
   cast.paint_departed(view)
-  if not (view.time or view.bare or stage.title) then canvas:contacts(stage.world, view.theme.force) end
+  if not (view.time or view.bare or stage.title or view:hides "contacts") then
+    canvas:contacts(stage.world, view.theme.force)
+  end
   if view:shows "marks" ~= false and not view.frame then paint_marks(view) end
 end
 

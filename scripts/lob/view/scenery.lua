@@ -50,7 +50,10 @@ local function list(view, world, key)
   for _, flight in ipairs(cast.arrange(view, statics)) do
     local looks = flight.looks
     local plain = looks.land or not (looks.name or looks.image or looks.way or is_clear(looks))
-    flight.still = (heavy or #statics >= MANY) and plain and looks.shape ~= "ground"
+    flight.still = (heavy or #statics >= MANY)
+      and (not view.camera.fov or looks.land)
+      and plain
+      and looks.shape ~= "ground"
     if flight.still then
       flight.low, flight.high = view.canvas:bounds(flight.body)
     end
@@ -68,7 +71,7 @@ function scenery.arrange(view)
     return
   end
   local moving, edition = core.moving(stage.world)
-  local key = ("%d %a %a"):format(edition, camera.yaw, camera.pitch)
+  local key = ("%d %a %a %s"):format(edition, camera.yaw, camera.pitch, camera.fov)
   local old = stage.scenery
   if not (old and old.key == key and old.theme == view.theme and old.cover.world == stage.world) then
     stage.scenery = list(view, stage.world, key)
@@ -125,7 +128,7 @@ end
 function scenery.paint(view)
   local self = view.stage.scenery
   if not (self and self.still[1]) then return end
-  if not view.screen or view.paned then
+  if not view.screen or view.paned or view.camera.fov then
     for _, flight in ipairs(self.still) do
       cast.paint_shape(view, view.canvas, flight, 1)
     end

@@ -2,6 +2,7 @@
 local Flights = require "lob.view.flights"
 local Past = require "lob.view.past"
 local core = require "lob.core"
+local tables = require "lob.tables"
 
 local MOST_LINES, MOST_PATHS, MOST_REMAINS, MOST_DRAWINGS = 8, 12, 24, 20000
 local TIMELINE = 20 -- s of playing that the timeline goes back, unless a trail is longer
@@ -39,6 +40,7 @@ local READINGS = 120 -- of the instruments, in each second of playing
 ---@field past Past
 ---@field rate number Seconds of the world in a second, as the script would have it.
 ---@field measured? boolean An instrument is on, so even a large world keeps a history.
+---@field game? lob.GameOptions|any
 ---@field title? string It is a lesson.
 ---@field question? Question The last that was asked, with what was said and what it now waits on:
 ---@field said? string|number
@@ -195,6 +197,9 @@ function Stage:notify(what, subject, detail, body, event)
     keep_last(self.handles, subject, MOST_PATHS)
   elseif what == "show" then
     self:show(subject)
+  elseif what == "game" then
+    self:show { rate = subject.rate, grid = self.shown.grid or false, marks = self.shown.marks or false }
+    self.game = tables.copy(self.game or { keyboard = true }, subject)
   elseif what == "lesson" then
     self.title = subject
   elseif what == "result" then

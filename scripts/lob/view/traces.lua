@@ -123,19 +123,11 @@ function traces.paint_shadows(view)
   then
     return
   end
-  local x, y = camera:middle()
-  canvas:look(
-    camera.center,
-    camera.right,
-    camera.up:with { y = 0 },
-    camera.scale,
-    x,
-    y + (camera.center.y - ground.pos.y) * camera.up.y * camera.scale
-  )
+  camera:aim(canvas, nil, ground.pos.y)
   for _, arc in ipairs(view.arcs) do
     canvas:path(arc.path, view.now - arc.start, themes.fade(view.theme.outline, 0.45), 1.5)
   end
-  canvas:look(camera.center, camera.right, camera.up, camera.scale, x, y)
+  camera:aim(canvas)
 end
 
 ---@param view View
@@ -146,13 +138,13 @@ function traces.paint(view)
   for _, arc in ipairs(view.arcs) do
     view.labels:spare(arc.path, arc.body and view.now - arc.start or arc.path.duration)
   end
-  for i = #view.ghosts, 1, -1 do
+  for i = view.stage.game and 0 or #view.ghosts, 1, -1 do
     local ghost = view.ghosts[i]
     local strength, labelled = ghosts.strength(ghost)
     canvas:path(ghost.path, ghost.path.duration, themes.fade(ghost.color or theme.faint, strength), 1.5, nil, cover)
     if labelled then label_apex(view, ghost, ghost.label) end
   end
-  for _, arc in ipairs(view.stage.remains) do
+  for _, arc in ipairs(view.stage.game and {} or view.stage.remains) do
     if view.now - arc.start < view.stage.flights.timeline + arc.path.duration then
       canvas:path(arc.path, view.now - arc.start, arc.color or theme.accent, 2, nil, cover)
     end

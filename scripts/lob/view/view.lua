@@ -6,6 +6,7 @@ local banner = require "lob.view.banner"
 local charts = require "lob.view.charts"
 local drawings = require "lob.view.drawings"
 local framing = require "lob.view.framing"
+local game = require "lob.view.game"
 local ghosts = require "lob.view.ghosts"
 local graphs = require "lob.view.graphs"
 local grid = require "lob.view.grid"
@@ -45,6 +46,7 @@ local WIDE = 1.45 -- times its height: two things go side by side in a wider are
 ---@field attend fun(script: Script): string? In a window: see Player.attend.
 ---@field chrome Chrome In a window.
 ---@field spare_canvas? Canvas For the backdrop.
+---@field revealed? boolean The window is all there, though the script is in game mode.
 ---@field large? boolean
 ---@field bare? boolean No text: for thumbnails.
 ---@field width number
@@ -76,7 +78,7 @@ end
 --- Forgets all that belonged to the last script.
 function View:reset()
   self.camera, self.ghosts, self.chosen, self.gear, self.time = Camera.new(), {}, {}, {}, nil
-  self.side_camera, self.ui.focus, self.ui.typed = Camera.new(), nil, nil
+  self.side_camera, self.ui.focus, self.ui.typed, self.revealed = Camera.new(), nil, nil, nil
 end
 
 ---@param tool string
@@ -84,6 +86,15 @@ end
 function View:shows(tool)
   if self.chosen[tool] ~= nil then return self.chosen[tool] end
   return self.stage and self.stage.shown[tool]
+end
+
+--- True if the script's game mode hides that part of the window, and the user has not asked for it back.
+---@param part "timeline"|"tools"|"contacts"
+---@param stage? Stage
+---@return boolean
+function View:hides(part, stage)
+  local mode = (stage or self.stage or {}).game
+  return mode ~= nil and not mode[part] and not self.revealed
 end
 
 ---@param width number
@@ -141,12 +152,13 @@ function View:aim_camera(seconds, ground)
     end
     local followed = wanted.follow and self:state(wanted.follow)
     center, scale = followed or wanted.center or center, wanted.width and camera.area.w / wanted.width or scale
+    if wanted.height then scale = math.min(wanted.width and scale or math.huge, camera.area.h / wanted.height) end
     if self.frame then
       center, scale = self:fit_from_frame(ground and ground.scale or scale)
     end
     camera:approach(center, scale, seconds)
   end
-  self.canvas:look(camera.center + particles.shake(self), camera.right, camera.up, camera.scale, camera:middle())
+  camera:aim(self.canvas, particles.shake(self))
 end
 
 --- An arc's position and velocity at the time shown, held at its ends.
@@ -193,6 +205,7 @@ function View:paint_scene(area, seconds, ground)
   scene.paint_throws(self)
   drawings.paint(self, false)
   particles.paint(self)
+  game.paint_markers(self)
   selection.paint(self)
   vectors.paint(self)
   if not self.frame then measures.paint(self) end
@@ -217,6 +230,7 @@ function View:paint_both(area, seconds, rider)
   local first = { x = area.x, y = area.y, w = wide and area.w / 2 or area.w, h = wide and area.h or area.h / 2 }
   local second = { x = area.x + area.w - first.w, y = area.y + area.h - first.h, w = first.w, h = first.h }
   side:turn(ground.yaw, ground.pitch)
+  side.fov = ground.fov
   side.headroom, self.paned = wide and ground.headroom or 0, true
   for _, pane in ipairs { first, second } do
     self.camera, self.frame = pane == first and ground or side, pane == second and rider or nil
@@ -225,7 +239,7 @@ function View:paint_both(area, seconds, rider)
     self:paint_scene(pane, seconds, ground)
   end
   self.camera, ground.moving = ground, ground.moving or side.moving
-  self.canvas:look(ground.center, ground.right, ground.up, ground.scale, ground:middle()) -- the pointer's rays are its
+  ground:aim(self.canvas) -- the pointer's rays are its
   self.canvas:clip(0, 0, self.width, self.height)
   self.canvas:line({ second.x, second.y, first.x + first.w, first.y + first.h }, self.theme.axis, 2)
 end
@@ -245,6 +259,8 @@ function View:paint(stage, width, height, seconds, plan)
   if stage.turned then
     self.camera:turn(stage.turned.yaw or self.camera.yaw, stage.turned.pitch or self.camera.pitch)
   end
+  self.camera.fov = (stage.camera_options.fov or 0) > 0 and math.max(stage.camera_options.fov, 1) or nil
+  game.paint_background(self)
   scenery.arrange(self)
   self.arcs = stage:arcs(MOST_ARCS)
   self.vacuum = self:shows "vacuum" and traces.vacuum_arcs(self) or nil
@@ -269,6 +285,7 @@ function View:paint(stage, width, height, seconds, plan)
   if chart_box then charts.paint(self.canvas, self.theme, stage.charts, chart_box) end
   if graph_box then graphs.paint(self, graph_box) end
   if heading then banner.paint(self, heading) end
+  game.paint_switch(self, plan.area)
 end
 
 return View

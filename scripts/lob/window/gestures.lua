@@ -16,6 +16,27 @@ local arrows = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0,
 ---@return boolean?
 local function feed(screen, name, fields) return not screen.replaying and screen.player:feed(name, fields) end
 
+--- The camera may have moved under a still pointer. No handler hears of that, but a replay keeps it.
+---@param screen ScriptScreen
+function gestures.refresh_pointer(screen)
+  local view, seen = screen.view, screen.player.session.pointer
+  if not seen then return end
+  local x, y = screen.drag and view.ui.x or seen.x, screen.drag and view.ui.y or seen.y
+  local pos, direction, origin = view.camera:ray(x, y)
+  if pos:distance(seen.pos) * view.camera.scale < 0.01 and direction:distance(seen.direction) < 1e-6 then return end
+  local pointer = { x = x, y = y, dx = 0, dy = 0, width = view.width, height = view.height, still = true }
+  pointer.pos, pointer.direction, pointer.origin = pos, direction, origin
+  feed(screen, "move", pointer)
+end
+
+--- True if the script's game mode keeps the window's shortcuts off.
+---@param view View
+---@return boolean
+local function keeps_keyboard(view)
+  local mode = view.stage and view.stage.game
+  return mode and mode.keyboard and not view.revealed or false
+end
+
 ---@param screen ScriptScreen
 ---@param event table
 local function point(screen, event)
@@ -23,6 +44,10 @@ local function point(screen, event)
   local pointer =
     { x = event.x, y = event.y, dx = event.x - view.ui.x, dy = event.y - view.ui.y, button = event.button }
   pointer.pos, pointer.direction, pointer.origin = view.camera:ray(event.x, event.y)
+  local seen = player.session.pointer
+  if seen and seen.x == event.x and seen.y == event.y then -- so that a throw goes where the last frame aimed it
+    pointer.pos, pointer.direction, pointer.origin = seen.pos, seen.direction, seen.origin
+  end
   pointer.width, pointer.height = view.width, view.height
   if view.ui.x < 0 then
     pointer.dx, pointer.dy = 0, 0
@@ -32,8 +57,9 @@ local function point(screen, event)
     screen.overlay = nil
   elseif event.type == "press" then
     local handlers = player.session.handlers
-    local scripts = event.button == "left" and not event.shift and (handlers.press or handlers.release)
-    local claimed = not event.shift and feed(screen, "press", pointer)
+    local shifted, polled = event.shift and not view:hides "tools", player.session.polled["mouse " .. event.button]
+    local scripts = not shifted and (polled or event.button == "left" and (handlers.press or handlers.release))
+    local claimed = not shifted and feed(screen, "press", pointer) or view:hides "tools"
     screen.drag = not (claimed or scripts) and (event.button == "right" and "orbit" or "pan") or nil
     player.stage.alert, screen.travel = not screen.drag, 0
   elseif event.type == "release" then
@@ -54,7 +80,11 @@ end
 local function press_key(screen, event)
   local view, player = screen.view, screen.player
   if event.ctrl then return (event.key == "q" or event.key == "w") and "quit" or nil end
-  if view.ui:press(event) then return nil end
+  if event.key == "escape" and view.stage and view.stage.game and not view.revealed then
+    view.revealed = true
+    return nil
+  end
+  if not keeps_keyboard(view) and view.ui:press(event) then return nil end
   if event.key == "escape" then
     local back = not screen.overlay and screen.back or nil
     screen.overlay = nil
@@ -62,7 +92,8 @@ local function press_key(screen, event)
   end
   player.stage.alert = player.session.handlers.key ~= nil
   local key, digit = keyboard.name_for(event, screen.script), tonumber(event.place or "")
-  if feed(screen, "key", { key = key, repeated = event.repeated, shift = event.shift }) or screen:choose(digit) then
+  local claimed = feed(screen, "key", { key = key, repeated = event.repeated, shift = event.shift })
+  if claimed or screen:choose(digit) or player.session.polled[key] or keeps_keyboard(view) then
     view.ui.claimed = true
   elseif event.unbound then -- a button on a touch screen, which is only the script's
     return nil
@@ -101,14 +132,19 @@ end
 ---@return Screen|"quit"|nil
 function gestures.handle(screen, event)
   local player, view = screen.player, screen.view
-  if screen.console:handle(event, player) then return nil end
+  if (screen.console.open or not keeps_keyboard(view)) and screen.console:handle(event, player) then return nil end
   if event.type == "pinch" then
+    if view:hides "tools" then return nil end
     view.camera:pan(event.dx, event.dy)
     view.camera:zoom(event.factor, event.x, event.y)
   elseif event.x then
     point(screen, event)
   elseif event.type == "wheel" then
-    if not view.ui:scroll(event.amount) and not feed(screen, "wheel", { amount = event.amount }) then
+    if
+      not view.ui:scroll(event.amount)
+      and not feed(screen, "wheel", { amount = event.amount })
+      and not view:hides "tools"
+    then
       view.camera:zoom(1.2 ^ event.amount, view.ui.x, view.ui.y)
     end
   elseif event.type == "key" then

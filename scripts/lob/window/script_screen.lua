@@ -236,6 +236,7 @@ end
 function ScriptScreen:update(seconds, width, height)
   if self.pending then self:restart(self.pending == "preview") end
   self.pending = nil
+  gestures.refresh_pointer(self)
   self:pass_time((self.recording and 1 / 60 or seconds) * self.rate) -- equal frames make a short log
 
   local view, player = self.view, self.player

@@ -6,6 +6,7 @@ const MOST_KEYS = 8;
 /** As in `event.key == "left"` and `lob.down "left"`. */
 const MENTION = /(?:\bkey\s*[=~]=|\.down\s*\(?)\s*["']([\w ]{1,12})["']/g;
 const CAPS = new Map(Object.entries({ left: "←", up: "↑", down: "↓", right: "→", return: "Enter" }));
+const SAME_AS = Object.entries({ w: "up", a: "left", s: "down", d: "right" });
 
 export class KeyPad {
   readonly element = h("div.key-pad");
@@ -35,6 +36,7 @@ export class KeyPad {
 
   show(polled: string[]): void {
     const keys = new Set([...this.named, ...polled].filter((key) => !/^(mouse|pad) /.test(key)));
+    for (const [letter, arrow] of SAME_AS) if (keys.has(arrow)) keys.delete(letter);
     this.arrange([...[...CAPS.keys()].filter((key) => keys.delete(key)), ...keys].slice(0, MOST_KEYS));
   }
 }

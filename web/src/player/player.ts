@@ -214,6 +214,7 @@ export class Player implements Listener {
   private show(state: State): void {
     if (state.theme !== page.theme) page.theme = state.theme === "dark" ? "dark" : "light";
     this.element.classList.toggle("large", state.large);
+    this.element.classList.toggle("bare", state.bare && !state.problem);
     this.scene.setHandles(state.handles);
     this.scene.setCharts(state.charts);
     this.keyPad.show(state.polled);

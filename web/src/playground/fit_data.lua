@@ -3,10 +3,26 @@ local lob = require "lob"
 
 local FILE = "data.csv"
 
----@param problem any
-local function explain(problem)
-  lob.result("These can't be fitted yet.", (tostring(problem):gsub("^.-data%.csv[,:] ", "")))
+--- lob's messages name a script's keys, which here are the controls.
+---@param text any
+---@return string
+local function for_controls(text)
+  return (
+    tostring(text)
+      :gsub("^.-data%.csv[,:] ", "")
+      :gsub("columns %(as in.-%)", "the column controls")
+      :gsub('give columns = "x=(%d+)"', "pick %1 as the x column")
+      :gsub("give flip_y = true", "tick flip y")
+      :gsub("flip_y = true", "flip y")
+      :gsub('give (%a+) = "?([%w.]+)"?', "set %1 to %2")
+      :gsub("set (%a+) to [NMS]%f[%W]", "set %1")
+      :gsub("(%a+) = [NMS]%f[%W]", "%1")
+      :gsub("with track$", "by setting track to its place in that list")
+  )
 end
+
+---@param problem any
+local function explain(problem) lob.result("These can't be fitted yet.", for_controls(problem)) end
 
 --- A control for a number that 0 leaves out.
 ---@param name string
@@ -47,23 +63,24 @@ local reading = {
   fps = optional("fps", { min = 0, max = 1000, step = 0.01 }),
   track = optional("track", { min = 0, max = 20, step = 1 }),
 }
-if next(picked) then
-  local found, data = pcall(lob.read, FILE, reading)
-  reading.columns = found and data.columns or {}
-  for role, column in pairs(picked) do
-    reading.columns[role] = column ~= "none" and column or nil
-  end
-  if not (reading.columns.t and reading.columns[reading.up]) then
-    return explain(("Pick the t column and the %s column."):format(reading.up))
-  end
-end
+reading.columns = next(picked) and picked or nil
 for key, value in pairs(reading) do
   options[key] = value
 end
-options.flight = lob.param("flight", 1, { min = 1, max = 10, step = 1 })
+options.start = optional("start", { min = 0, max = 20, step = 0.001, unit = "s" })
+options.duration = optional("duration", { min = 0, max = 20, step = 0.001, unit = "s" })
+options.flight = not options.start and lob.param("flight", 1, { min = 1, max = 10, step = 1 }) or nil
 
 local ok, fit, why = pcall(lob.fit, options)
 if not (ok and fit) then return explain(why or fit) end
-local first, rest = tostring(fit):gsub(" +", " "):match "^(.-)\n(.*)$"
-lob.result(first, table.concat({ rest:gsub("\n", "  ·  ") .. "", table.unpack(fit.warnings) }, "\n⚠ "))
+local headline, rest = {}, {}
+for line in tostring(fit):gsub(" +", " "):gmatch "[^\n]+" do
+  local wanted = line:find "±" and not line:find "^speed" and not line:find "^angle" and not line:find "^yaw"
+  table.insert(wanted and headline or rest, line)
+end
+local lines = { table.concat(rest, "  ·  ") }
+for _, warning in ipairs(fit.warnings) do
+  lines[#lines + 1] = "⚠ " .. for_controls(warning)
+end
+lob.result(headline[1] and table.concat(headline, ", ") or "The fit", table.concat(lines, "\n"))
 fit:plot()

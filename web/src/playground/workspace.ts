@@ -5,6 +5,7 @@ import type { Player } from "../player/player";
 import { titleOf, type Project } from "../project";
 import { Document, type Script } from "./document";
 import { Editor } from "./editor";
+import { ENGINE_FILES } from "./engine_files";
 import { Manual } from "./manual";
 import { isFit } from "./measurements";
 import { downloadPage, share } from "./share";
@@ -84,6 +85,9 @@ export class Workspace {
       menu.item("Fit measurements…", fitData, "chart"),
       menu.item("Save as .lua", () => this.saveScript(), "download"),
       menu.item("Save as one page", () => this.savePage(), "download"),
+      ...ENGINE_FILES.map(({ engine, name, text }) =>
+        menu.item(`Aiming code for ${engine}`, () => download(name, text), "code"),
+      ),
     );
     return menu.element;
   }

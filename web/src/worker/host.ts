@@ -22,10 +22,11 @@ export function makeHost(program: Program, painter: Painter, outbox: Outbox, pos
     disc: painter.disc.bind(painter),
     text: (at: number, x: number, y: number, size: number, bold: number, color: number) =>
       painter.text(text(at), x, y, size, !!bold, color),
-    image: (corners: number, pixels: number, width: number, height: number, serial: number) =>
+    image: (corners: number, pixels: number, width: number, height: number, serial: number, blocky: number) =>
       painter.image(
         points(corners, 3),
         serial,
+        !!blocky,
         () => new ImageData(new Uint8ClampedArray(program.HEAPU8.buffer, pixels, 4 * width * height), width),
       ),
     clip: (corners: number) => painter.clip(points(corners, 2)),

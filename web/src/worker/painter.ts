@@ -139,7 +139,7 @@ export class Painter {
   }
 
   /** `corners` are the top left, top right and bottom left. `pixels` is called only for an image that is new. */
-  image(corners: Float64Array, serial: number, pixels: () => ImageData): void {
+  image(corners: Float64Array, serial: number, blocky: boolean, pixels: () => ImageData): void {
     let image = this.images.get(serial) ?? this.oldImages.get(serial);
     if (!image) {
       const data = pixels();
@@ -151,6 +151,7 @@ export class Painter {
     const [x = 0, y = 0, rightX = 0, rightY = 0, downX = 0, downY = 0] = corners;
     this.pen.save();
     this.pen.transform(rightX - x, rightY - y, downX - x, downY - y, x, y);
+    this.pen.imageSmoothingEnabled = !blocky;
     this.pen.drawImage(image, 0, 0, 1, 1);
     this.pen.restore();
   }
