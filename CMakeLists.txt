@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(lob VERSION 0.1.0 LANGUAGES C)
+project(lob VERSION 0.2.0 LANGUAGES C)
 
 option(LOB_PROGRAM "Build the program, and not just the module for stock Lua" ON)
 set(LOB_MODULE_DIR lib/lua/5.4 CACHE STRING "Where the module is installed")

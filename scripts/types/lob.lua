@@ -72,7 +72,7 @@
 
 ---@class lob.FlightKeys: lob.MediumKeys, lob.ProjectileKeys
 ---@field from? lob.Vector Where it starts.
----@field engine? string "unity", "godot", "box2d", "bullet" or "chipmunk"|"box2d3": follow that engine's stepping.
+---@field engine? string "unity", "godot", "box2d", "box2d3", "bullet" or "chipmunk": follow that engine's stepping.
 ---@field max_speed? number With `engine`: its limit on speed, if that was changed.
 ---@field dt? number The engine's time step.
 

@@ -107,7 +107,7 @@ local function in_godot(name, folder, fresh)
   }
 end
 
-for _, setup in ipairs {
+local setups = {
   { name = "LÖVE", engine = "box2d", flat = true, command = "love love 2>&1" },
   { name = "C#, on a stand-in for Unity", engine = "unity", command = "mono unity/run.exe 2>&1" },
   in_godot("Godot 3, 2D", "flat", true),
@@ -115,7 +115,8 @@ for _, setup in ipairs {
   in_godot("Godot 3, 3D, new bodies", "own", true),
   in_godot("Godot 3, Bullet", "bullet", false),
   in_godot("Godot 3, Bullet, new bodies", "bullet", true),
-} do
+}
+for _, setup in ipairs(setups) do
   hold(setup)
 end
-print "7 passed, 0 failed"
+print(#setups .. " passed, 0 failed")
