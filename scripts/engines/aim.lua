@@ -31,8 +31,8 @@ local LONGEST = 120 -- seconds of flight
 ---@return number dt, number keep, number gravity, number fastest
 local function settings(options)
   local physics = package.loaded["love.physics"]
-  local dt, meter = options.dt or 1 / 60, options.meter or physics and physics.getMeter() or 30
-  return dt, 1 / (1 + (options.damping or 0) * dt), options.gravity or 9.81 * meter, 2 * meter / dt
+  local dt, meter = options.dt or (1 / 60), options.meter or physics and physics.getMeter() or 30
+  return dt, 1 / (1 + (options.damping or 0) * dt), options.gravity or (9.81 * meter), 2 * meter / dt
 end
 
 --- After any time, a body has moved reach * its launch velocity + sag * gravity. Both are straight between steps.

@@ -42,7 +42,7 @@ function session.begin(settings, folder)
 end
 
 --- Tells the stage, if there is one, of something that it may want to show.
----@param what "world"|"path"|"remove"|"run"|"show"|"handle"|"chart"|"burst"|"restore"|"lesson"|"result"|"score"
+---@param what "world"|"path"|"remove"|"run"|"show"|"handle"|"chart"|"burst"|"restore"|"lesson"|"result"|"score"|"game"
 ---@param ... any
 function session.notify(what, ...)
   local stage = session.current.stage

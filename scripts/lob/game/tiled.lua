@@ -143,7 +143,7 @@ local function load_map(file, options)
   if source.orientation ~= "orthogonal" then
     error(("it is %s, and only an orthogonal map can be used"):format(source.orientation), 0)
   end
-  local scale = options.scale or 1 / source.tilewidth
+  local scale = options.scale or (1 / source.tilewidth)
   local size = vec(source.width * source.tilewidth, source.height * source.tileheight) * scale
   local map = { size = size, properties = source.properties or {}, bodies = {}, objects = {}, named = {} }
   local red, green, blue = table.unpack(source.backgroundcolor or {})

@@ -107,7 +107,7 @@ function shapes.collector(load)
   ---@param options table
   local function join(points, options)
     local low, high = bounds_of(points)
-    local kind = { low.y, high.y }
+    local kind = { tostring(low.y), tostring(high.y) }
     for i, key in ipairs(BODY_KEYS) do
       kind[i + 2] = tostring(key == "one_way" and options[key] ~= nil or options[key])
     end

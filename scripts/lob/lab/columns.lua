@@ -136,9 +136,7 @@ end
 ---@param reader Reader
 ---@param above? Row
 local function from_header(reader, above)
-  local header, options =
-    reader.header, --[[@as Row]]
-    reader.options
+  local header, options = assert(reader.header), reader.options
   local found = by_role(header)
   local list, place, names, uses = heights(reader, found), 1, {}, {}
   if list[2] then name_from_above(found, above) end
@@ -204,9 +202,10 @@ end
 --- every role that it leaves out is found by its heading.
 ---@param reader Reader
 local function from_option(reader)
-  local header, given = reader.header or {}, reader.options.columns
-  local found, up = reader.header and by_role(reader.header), reader.options.up or "y"
-  for _, role in ipairs(found and not (given.t and given[up]) and columns.ROLES or {}) do
+  local given = reader.options.columns --[[@as table<string, string>]]
+  local header, up = reader.header or {}, reader.options.up or "y"
+  local found = reader.header and by_role(reader.header) or {}
+  for _, role in ipairs(reader.header and not (given.t and given[up]) and columns.ROLES or {}) do
     local list = role == "t" and (reader.options.fps or not found.t[1]) and found.frame[1] and found.frame
       or found[role]
     if list[2] and not given[role] then

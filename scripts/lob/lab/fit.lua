@@ -205,7 +205,8 @@ local function fill(fit, given, solution)
 end
 
 ---@param options lob.FitOptions
----@return lob.Fit?, string?
+---@return lob.Fit? fit
+---@return string? problem
 return function(options)
   if type(options) == "table" and options[1] ~= nil then
     options = tables.copy(options, { data = options[1] }, { 1 })
@@ -239,5 +240,6 @@ return function(options)
       )
     end
   )
-  return setmetatable(fit, { __tostring = report.text })
+  setmetatable(fit, { __tostring = report.text })
+  return fit
 end

@@ -204,10 +204,11 @@ function report.plot(fit, rows, left_out, residuals, file)
       or nil
   end
   local title = words[1] and table.concat(words, ", ") or "speed " .. with_error(fit, "speed", " m/s")
+  ---@type table
   local arc = { title = title, x_label = label, y_label = "y (m)", measured, curve, strays }
   for _, axis in ipairs(strays and { "x", "y" } or {}) do -- a stray from afar must not squash the arc
-    local all = core.column(curve[axis])
-    local margin, far = all:max() - all:min(), core.column(assert(strays)[axis])
+    local all = core.column(curve[axis] --[[@as number[] ]])
+    local margin, far = all:max() - all:min(), core.column(assert(strays)[axis] --[[@as number[] ]])
     if margin > 0 and (far:min() < all:min() - margin / 2 or far:max() > all:max() + margin / 2) then
       arc[axis .. "_range"] = { all:min() - margin / 10, all:max() + margin / 10 }
     end

@@ -40,7 +40,7 @@ local READINGS = 120 -- of the instruments, in each second of playing
 ---@field past Past
 ---@field rate number Seconds of the world in a second, as the script would have it.
 ---@field measured? boolean An instrument is on, so even a large world keeps a history.
----@field game? lob.GameOptions|any
+---@field game? table The options of lob.game, with its colours read.
 ---@field title? string It is a lesson.
 ---@field question? Question The last that was asked, with what was said and what it now waits on:
 ---@field said? string|number
