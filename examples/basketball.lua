@@ -78,6 +78,7 @@ local figure = {
   { shape = "capsule", pos = { 0, 0.45, -0.1 }, rot = 90, radius = 0.09, length = 0.72, color = "#8a5a3c" },
   { shape = "capsule", pos = { 0, 1.12 }, rot = 90, radius = 0.2, length = 0.42, color = "#f2c230" },
   { shape = "sphere", pos = { 0, 1.66 }, radius = 0.13, color = "#8a5a3c" },
+  { shape = "capsule", pos = { 0.15, 1.62, -0.18 }, rot = 62, radius = 0.05, length = 0.56, color = "#8a5a3c" },
   { shape = "capsule", pos = { 0.15, 1.62, 0.18 }, rot = 62, radius = 0.05, length = 0.56, color = "#8a5a3c" },
 }
 local player = world:compound { parts = figure, kind = "static", ignore = "ball" }
@@ -147,11 +148,13 @@ lob.on("frame", function()
   for _, each in ipairs(world:bodies "ball") do
     lob.draw { polygon = arc(each.pos:with { y = 0 }, 0.16), color = "#00000044", behind = true }
   end
-  if not ball then return end
-  if not held_since then return end
+  lob.draw { polygon = arc(player.pos:with { y = 0 }, 0.3), color = "#00000044", behind = true }
+  if not (ball and held_since) then return end
   local path =
     assert(lob.fly { from = ball.pos, vel = launch(), floor = HOOP.y } or lob.fly { from = ball.pos, vel = launch() })
-  lob.draw { dots = { table.unpack(path:points(22), 2) }, radius = 0.035, color = "#ffd166" }
+  local dots = { table.unpack(path:points(22), 2) }
+  lob.draw { dots = dots, radius = 0.048, color = "#141c30" }
+  lob.draw { dots = dots, radius = 0.034, color = "#ffd166" }
 end)
 
 take_ball(vec(-distance, 2, aside))

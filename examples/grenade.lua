@@ -33,6 +33,7 @@ local world = lob.world { planar = true }
 world:ground { color = "#59627a", friction = 0.8 }
 local empty, level, left = world:snapshot(), 0, STOCK
 local held, flying, verdict
+local watching = true
 
 local function draw_grenade()
   held = left > 0
@@ -87,7 +88,7 @@ local function blast(pos)
 end
 
 local function throw()
-  flying, held, left = held, nil, left - 1
+  flying, held, left = held, nil, watching and left or left - 1
   flying.kind = "dynamic"
   flying:launch(lob.direction(angle) * speed)
   flying:on("hit", function(hit) clink:play(math.min(1, hit.speed / 8)) end)
@@ -97,6 +98,7 @@ local function throw()
     print(("Went off at x = %.2f m, and pushed %d things"):format(pos.x, #blast(pos)))
     world:after(0.4, function()
       verdict = #world:bodies "barrel" == 0 and "All clear!" or left == 0 and "Out of grenades" or nil
+      watching = false
       if not verdict then draw_grenade() end
     end)
   end)
@@ -126,6 +128,7 @@ lob.on("frame", function()
   end
   if verdict then lob.draw { text = verdict, anchor = { 0.5, 0.3 }, font_size = 52, bold = true, color = WHITE } end
   local hint = verdict and "Click or tap to go on" or held and "Hold to aim, farther for a harder throw, and let go"
+  hint = watching and "Watch this one: it is free" or hint
   if hint then lob.draw { text = hint, anchor = { 0.5, 1 }, pos = { 0, -18 }, font_size = 18, color = WHITE } end
   if not (aiming and held and pointer) then return end
   point_at(pointer)

@@ -138,6 +138,7 @@ Status aim_solve(const Flight *flight, const Aim *aim, Shot *shot, Path *path)
             return refuse(shot, "out of reach: it would fall into the engine's speed limit, of %.6g m/s", limit);
     }
     if (!too_fast) return status;
-    return refuse(shot, "out of reach: needs %.*g m/s, but the engine's speed limit is %.6g m/s, or %.6g m a step",
+    return refuse(shot,
+                  "too fast: the shot leaves at %.*g m/s, but the engine's speed limit is %.6g m/s, or %.6g m a step",
                   figures(vlength(shot->vel), limit), vlength(shot->vel), limit, limit * flight->stepping.dt);
 }

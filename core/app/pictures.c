@@ -95,8 +95,11 @@ static int image_crop(lua_State *L)
     const Image *image = check_image(L, "crop");
     Crop region = {check_pixels(L, 2, "crop", "x", 0, image->width - 1),
                    check_pixels(L, 3, "crop", "y", 0, image->height - 1)};
-    region.width = check_pixels(L, 4, "crop", "width", 1, image->width - region.x);
-    region.height = check_pixels(L, 5, "crop", "height", 1, image->height - region.y);
+    region.width = check_pixels(L, 4, "crop", "width", 1, IMAGE_MAX_SIDE);
+    region.height = check_pixels(L, 5, "crop", "height", 1, IMAGE_MAX_SIDE);
+    if (region.x + region.width > image->width || region.y + region.height > image->height)
+        fail(L, "crop", "{%d, %d, %d, %d} reaches outside the image, which is %d by %d", region.x, region.y,
+             region.width, region.height, image->width, image->height);
     return keep_made(L, "crop", slot, image_part(image, region, 0));
 }
 

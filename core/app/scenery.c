@@ -1,5 +1,6 @@
 // A canvas's methods for things in a world. Each `time` is the world's, and may be in the past.
 #include "app/gfx.h"
+#include "draw/body_order.h"
 
 #include "bind/body.h"
 #include "bind/path.h"
@@ -149,6 +150,33 @@ static int canvas_depth(lua_State *L)
     return 1;
 }
 
+/// canvas:order(bodies, time): their places in that list, so that each comes after those that it hides.
+static int canvas_order(lua_State *L)
+{
+    Scene scene = scene_of(L);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    double time = luaL_checknumber(L, 3);
+    int count = (int)lua_rawlen(L, 2);
+    SeenBody *bodies = lua_newuserdatauv(L, (size_t)count * sizeof *bodies, 0);
+    Depth *order = lua_newuserdatauv(L, (size_t)count * sizeof *order, 0);
+    for (int i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, 2, i + 1);
+        BodyRef ref = check_body(L, lua_gettop(L), "draw");
+        State state;
+        if (!state_at(&ref.owner->world, ref.index, time, &state))
+            state = body_state(&ref.owner->world.model, ref.index);
+        bodies[i] = seen_body(&world_body(&ref.owner->world, ref.index)->collider.shape, &state);
+        order[i] = (Depth){0, i};
+    }
+    order_bodies(&scene.camera, bodies, order, count);
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        lua_pushinteger(L, order[i].index + 1);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
 /// canvas:bounds(body or path): the corners of a body as it is now, or of a whole path.
 static int canvas_bounds(lua_State *L)
 {
@@ -222,10 +250,8 @@ static int canvas_contacts(lua_State *L)
     return 0;
 }
 
-const luaL_Reg scene_methods[] = {{"look", canvas_look},         {"project", canvas_project},
-                                  {"body", canvas_body},         {"face", canvas_face},
-                                  {"state", canvas_state},       {"wire", canvas_wire},
-                                  {"flat", canvas_flat},         {"bounds", canvas_bounds},
-                                  {"trail", canvas_trail},       {"path", canvas_path},
-                                  {"joints", canvas_joints},     {"depth", canvas_depth},
-                                  {"contacts", canvas_contacts}, {NULL, NULL}};
+const luaL_Reg scene_methods[] = {{"look", canvas_look},         {"project", canvas_project}, {"body", canvas_body},
+                                  {"face", canvas_face},         {"state", canvas_state},     {"wire", canvas_wire},
+                                  {"flat", canvas_flat},         {"bounds", canvas_bounds},   {"trail", canvas_trail},
+                                  {"path", canvas_path},         {"joints", canvas_joints},   {"depth", canvas_depth},
+                                  {"contacts", canvas_contacts}, {"order", canvas_order},     {NULL, NULL}};

@@ -2,24 +2,22 @@
 #include "draw/occlusion.h"
 
 #include "math/array.h"
-#include "math/bounds.h"
 
 #include <stdint.h>
 #include <string.h>
 
 #define MOST_CORNERS 8
 #define FLUSH 1e-6     // of a triangle's size: no overlap or height that small counts
-#define MOST_TRIES 400 // pairs for each triangle; a worse tangle is left as it is
+#define MOST_TRIES 400 // pairs for each thing; a worse tangle is left as it is
 
-/// One of the triangles that a triangle hides, in a list of them.
+/// One of the things that a thing hides, in a list of them.
 typedef struct Hidden {
-    int triangle, next;
+    int thing, next;
 } Hidden;
 
 typedef struct Node {
-    Bounds bounds;
     int hides; ///< The start of its list, or -1.
-    int above; ///< The triangle that waits for it to be painted, or -1.
+    int above; ///< The thing that waits for it to be painted, or -1.
     bool reached;
 } Node;
 
@@ -87,33 +85,37 @@ static int side_of(const Vec3 a[3], const Vec3 b[3])
     return before - behind;
 }
 
-static void compare(Graph *graph, const SeenTriangle *triangles, int first, int second)
+static int side_of_triangles(const void *items, int first, int second)
 {
+    const SeenTriangle *triangles = items;
     const Vec3 *a = triangles[first].corners, *b = triangles[second].corners;
-    if (is_beside(a, b) || is_beside(b, a)) return;
-    int side = side_of(a, b);
+    return is_beside(a, b) || is_beside(b, a) ? 0 : side_of(a, b);
+}
+
+static void compare(Graph *graph, const Things *things, int first, int second)
+{
+    int side = things->side_of(things->items, first, second);
     Node *nearer = &graph->nodes[side > 0 ? second : first];
     if (side != 0 && array_push(&graph->hidden, ((Hidden){side > 0 ? first : second, nearer->hides})))
         nearer->hides = graph->hidden.count - 1;
 }
 
-/// Sweeps across the picture. `sweep` has room for each triangle.
-static void find_hidden(Graph *graph, const SeenTriangle *triangles, Depth *sweep, int count)
+/// Sweeps across the picture. `sweep` has room for each thing.
+static void find_hidden(Graph *graph, const Things *things, Depth *sweep)
 {
+    int count = things->count;
     for (int i = 0; i < count; i++) {
-        graph->nodes[i] = (Node){BOUNDS_EMPTY, -1, -1};
-        for (int k = 0; k < 3; k++)
-            graph->nodes[i].bounds = bounds_include(graph->nodes[i].bounds, triangles[i].corners[k]);
-        sweep[i] = (Depth){graph->nodes[i].bounds.low.x, i};
+        graph->nodes[i] = (Node){-1, -1};
+        sweep[i] = (Depth){things->bounds[i].low.x, i};
     }
     sort_by_depth(sweep, count);
     int64_t tries = (int64_t)MOST_TRIES * count;
     for (int i = 0; i < count && tries > 0; i++) {
-        const Bounds *own = &graph->nodes[sweep[i].index].bounds;
+        const Bounds *own = &things->bounds[sweep[i].index];
         for (int k = i + 1; k < count && sweep[k].toward < own->high.x; k++) {
-            const Bounds *other = &graph->nodes[sweep[k].index].bounds;
+            const Bounds *other = &things->bounds[sweep[k].index];
             if (other->low.y >= own->high.y || other->high.y <= own->low.y) continue;
-            compare(graph, triangles, sweep[i].index, sweep[k].index);
+            compare(graph, things, sweep[i].index, sweep[k].index);
             tries--;
         }
     }
@@ -132,23 +134,36 @@ static Depth *list_from(Graph *graph, int first, Depth *end)
         }
         Hidden hidden = graph->hidden.items[node->hides];
         node->hides = hidden.next;
-        if (graph->nodes[hidden.triangle].reached) continue;
-        graph->nodes[hidden.triangle].above = at;
-        at = hidden.triangle;
+        if (graph->nodes[hidden.thing].reached) continue;
+        graph->nodes[hidden.thing].above = at;
+        at = hidden.thing;
     }
     return end;
 }
 
-void order_by_occlusion(const SeenTriangle *triangles, Depth *order, int count)
+void order_things(const Things *things, Depth *order)
 {
+    int count = things->count;
     Graph graph = {calloc((size_t)count, sizeof(Node))};
     Depth *sorted = calloc((size_t)count, sizeof *sorted), *end = sorted;
     if (graph.nodes && sorted) {
-        find_hidden(&graph, triangles, sorted, count);
+        find_hidden(&graph, things, sorted);
         for (int i = 0; i < count; i++) end = list_from(&graph, order[i].index, end);
         for (int i = 0; i < count; i++) order[i].index = sorted[i].index;
     }
     free(graph.nodes);
     free(sorted);
     array_free(&graph.hidden);
+}
+
+void order_by_occlusion(const SeenTriangle *triangles, Depth *order, int count)
+{
+    Bounds *bounds = calloc((size_t)count, sizeof *bounds);
+    if (!bounds) return;
+    for (int i = 0; i < count; i++) {
+        bounds[i] = BOUNDS_EMPTY;
+        for (int k = 0; k < 3; k++) bounds[i] = bounds_include(bounds[i], triangles[i].corners[k]);
+    }
+    order_things(&(Things){triangles, bounds, side_of_triangles, count}, order);
+    free(bounds);
 }

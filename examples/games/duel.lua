@@ -178,7 +178,8 @@ lob.on("frame", function(frame)
     bold = true,
     color = INK,
   }
-  lob.draw { arrow = { 10 * wind, 0 }, anchor = { 0.5, 0 }, pos = { -5 * wind, 52 }, width = 4, color = INK }
+  local gust = wind == 0 and 0 or 8 * wind + 26 * wind / math.abs(wind)
+  lob.draw { arrow = { gust, 0 }, anchor = { 0.5, 0 }, pos = { -gust / 2, 52 }, width = 4, color = INK }
   if over then lob.draw { text = over, anchor = { 0.5, 0.3 }, font_size = 52, bold = true, color = INK } end
   local hint = over and "Click or tap to play again"
     or turn == 1 and "Point the gun, farther for more power, and let go"

@@ -124,7 +124,7 @@ end)
 ---@param dt number
 local function steer(dt)
   local way = ((lob.down "right" or lob.down "d") and 1 or 0) - ((lob.down "left" or lob.down "a") and 1 or 0)
-  local jump, vel, standing = lob.down "up" or lob.down "w", hero.vel, false
+  local jump, vel, standing = lob.down "up" or lob.down "w" or lob.down "space", hero.vel, false
   for _, contact in ipairs(hero:contacts()) do
     standing = standing or contact.normal.y > 0.5
   end
@@ -178,7 +178,7 @@ lob.on("frame", function(frame)
   if finished then lob.draw { text = finished, anchor = { 0.5, 0.3 }, font_size = 44, bold = true, color = INK } end
   local x = hero.pos.x
   local hint = finished and "Click or tap to play again"
-    or x < 14 and "Arrows, or W, A and D, to run and jump"
+    or x < 14 and "← and → run, and ↑ jumps. So do A, D and Space"
     or (x < 29 or x > 41) and "Hold a ring to swing, and let go to fly"
     or "Hold anywhere to aim a grenade at the rock"
   lob.draw { text = hint, anchor = { 0.5, 0 }, pos = { 0, 78 }, font_size = 19, color = INK }

@@ -34,21 +34,28 @@ public sealed class Aim
     }
 
     /// <summary>At this speed: the soonest arrival, or with `high` the latest.</summary>
-    public Shot BySpeed(float speed, bool high = false) => Search((v, t) => v.magnitude >= speed, latest: high);
+    public Shot BySpeed(float speed, bool high = false) =>
+        speed > 0 ? Search((v, t) => v.magnitude >= speed, latest: high) : Refusal("the speed must be above 0");
 
     /// <summary>At this many degrees above the horizontal.</summary>
-    public Shot ByAngle(float degrees) => Search((v, t) => Math.Atan2(v.y, Ground(v)) * 180 / Math.PI >= degrees);
+    public Shot ByAngle(float degrees)
+    {
+        if (Gravity.magnitude == 0) return Refusal("with no gravity, give a speed or a time");
+        if (IsUpright) return Upright(degrees == 90 || (degrees == -90 && To.y < From.y));
+        return Search((v, t) => Math.Atan2(v.y, Ground(v)) * 180 / Math.PI >= degrees);
+    }
 
     /// <summary>Arriving after this many seconds.</summary>
-    public Shot ByTime(float seconds) => Search((v, t) => t >= seconds);
+    public Shot ByTime(float seconds) => seconds > 0 ? Search((v, t) => t >= seconds) : Refusal("the time must be above 0");
 
     /// <summary>At this horizontal speed.</summary>
-    public Shot ByGroundSpeed(float speed) => Search((v, t) => Ground(v) >= speed);
+    public Shot ByGroundSpeed(float speed) => IsUpright ? Upright(speed == 0) : Search((v, t) => Ground(v) >= speed);
 
     /// <summary>Topping out this far above the target, or level with the start if that is higher.</summary>
     public Shot ByHeightAbove(float height)
     {
-        if (Gravity.y >= 0) return Refusal("with no gravity there is no top to the arc");
+        if (Gravity.y >= 0) return Refusal("with no gravity, give a speed or a time");
+        if (!(height >= 0) || (height == 0 && To.y == From.y)) return Refusal("out of reach without rising");
         double rise = Math.Max(To.y + height - From.y, 0), climb = double.MaxValue;
         foreach (Step step in Steps())
         {
@@ -81,6 +88,15 @@ public sealed class Aim
         if (x >= y && x >= z) return own.x >= 0 ? Vector3.right : Vector3.left;
         if (y >= z) return own.y >= 0 ? Vector3.up : Vector3.down;
         return own.z >= 0 ? Vector3.forward : Vector3.back;
+    }
+
+    bool IsUpright => Ground(To - From) == 0 && Ground(TargetVelocity) == 0;
+
+    // Of all the shots straight up or down that arrive, the slowest.
+    Shot Upright(bool fits)
+    {
+        if (!fits) return Refusal("out of reach: the target is straight above or below");
+        return To.y > From.y ? ByHeightAbove(0) : Search((v, t) => v.y >= 0);
     }
 
     // After any time, a body has moved reach * its launch velocity + sag * gravity. Both are straight within a step.

@@ -12,31 +12,24 @@
 #   time          seconds to the target
 #   above         top out this far above the target, or level with the start if that is higher
 #   ground_speed  the horizontal speed at launch
-# They may have target_velocity, and gravity (a vector), damping and dt, which are otherwise the project's. Give the
-# gravity and damping that the body really feels, with its gravity_scale and its own linear_damp.
+# They may have target_velocity, and gravity (a number or a vector), damping and dt, which are otherwise the project's.
+# Give the gravity and damping that the body really feels, with its gravity_scale and its own linear_damp.
 # In Godot 3's 3D a body that has just been added has an odd first step: for any other body, give "fresh": false.
 
 const LONGEST = 120.0  # seconds of flight
-const PICKS = ["speed", "angle", "time", "above", "ground_speed"]
+const PICKS = {"speed": 1e-6, "angle": -90.0, "time": 1e-6, "above": 0.0, "ground_speed": 0.0}  # the least of each
+const OTHERS = ["arc", "target_velocity", "gravity", "damping", "dt", "fresh"]
 
 
 # Gives {found, velocity, time}, or {found, reason}.
 static func solve(from, to, options: Dictionary) -> Dictionary:
 	var rule = _rule(from, options)
-	var picks = []
-	for key in PICKS:
-		if options.has(key):
-			picks.append(key)
-	if picks.size() != 1:
-		return _refusal("give one of speed, angle, time, above and ground_speed")
-	if not (rule.dt > 0.0 and rule.keep > 0.0):
-		return _refusal("dt must be above 0, and damping must leave the body some speed")
-	var aim = {"pick": picks[0], "value": float(options[picks[0]]), "offset": to - from, "rule": rule}
-	aim["drift"] = options.get("target_velocity", from * 0.0)
-	if aim.pick == "above":
-		if rule.gravity.dot(rule.up) >= 0.0:
-			return _refusal("with no gravity there is no top to the arc")
-		aim["value"] = _climb_for(max(aim.offset.dot(rule.up) + aim.value, 0.0), rule) * (1.0 + 1e-6)
+	var aim = {"offset": to - from, "rule": rule, "drift": options.get("target_velocity", from * 0.0)}
+	var problem = _read_pick(aim, options)
+	if problem == "":
+		problem = _settle_climb(aim)
+	if problem != "":
+		return _refusal(problem)
 
 	var shot = _refusal("out of reach")
 	var step = _first_step(rule)
@@ -84,6 +77,46 @@ static func _refusal(reason: String) -> Dictionary:
 	return {"found": false, "reason": reason}
 
 
+# Sets aim.pick and aim.value. Gives what is wrong, or "".
+static func _read_pick(aim: Dictionary, options: Dictionary) -> String:
+	var count = 0
+	for key in options:
+		if PICKS.has(key):
+			count += 1
+			aim["pick"] = key
+			aim["value"] = float(options[key])
+		elif not key in OTHERS:
+			return "there is no option called %s" % key
+	if count != 1:
+		return "give one of speed, angle, time, above and ground_speed"
+	if not (aim.value >= PICKS[aim.pick] and aim.value < INF):
+		return "%s can't be %s" % [aim.pick, aim.value]
+	if not options.get("arc", "low") in ["low", "high"]:
+		return 'arc must be "low" or "high"'
+	if not (aim.rule.dt > 0.0 and aim.rule.keep > 0.0):
+		return "dt must be above 0, and damping must leave the body some speed"
+	return ""
+
+
+# A height to top out at becomes an upward speed. So does an upright shot: of all that arrive, it is the slowest.
+static func _settle_climb(aim: Dictionary) -> String:
+	var up = aim.rule.up
+	var rise = aim.offset.dot(up)
+	var upright = aim.pick in ["angle", "ground_speed"] and aim.offset == up * rise and aim.drift == up * aim.drift.dot(up)
+	if upright and not aim.value in ([0.0] if aim.pick != "angle" else [90.0, -90.0] if rise < 0.0 else [90.0]):
+		return "out of reach: the target is straight above or below"
+	var tops_out = upright or aim.pick == "above"
+	if tops_out and aim.rule.gravity.dot(up) >= 0.0 or aim.pick == "angle" and aim.rule.gravity.length() == 0.0:
+		return "with no gravity, give a speed or a time"
+	if aim.pick == "above" and rise == 0.0 and aim.value == 0.0:
+		return "out of reach without rising"
+	if tops_out:
+		var height = max(rise + (0.0 if upright else aim.value), 0.0)
+		aim["value"] = 0.0 if upright and height == 0.0 else _climb_for(height, aim.rule) * (1.0 + 1e-6)
+		aim["pick"] = "above"
+	return ""
+
+
 # Each step, the velocity becomes keep * velocity + gravity * dt.
 static func _rule(place, options: Dictionary) -> Dictionary:
 	var flat = typeof(place) == TYPE_VECTOR2
@@ -92,6 +125,7 @@ static func _rule(place, options: Dictionary) -> Dictionary:
 	var dt = options.get("dt", 1.0 / Engine.get("iterations_per_second" if old else "physics_ticks_per_second"))
 	var damping = options.get("damping", ProjectSettings.get_setting(path + "default_linear_damp"))
 	var down = ProjectSettings.get_setting(path + "default_gravity_vector")
+	var gravity = options.get("gravity", ProjectSettings.get_setting(path + "default_gravity"))
 	var engine = "" if flat else str(ProjectSettings.get_setting("physics/3d/physics_engine"))
 	var keep = max(1.0 - damping * dt, 0.0)
 	var fresh = old and not flat and options.get("fresh", true)
@@ -102,7 +136,7 @@ static func _rule(place, options: Dictionary) -> Dictionary:
 		"keep": keep,
 		"first_keep": 1.0 if fresh and engine == "GodotPhysics" else keep,
 		"first_pull": 0.0 if fresh else dt,
-		"gravity": options.get("gravity", down * ProjectSettings.get_setting(path + "default_gravity")),
+		"gravity": gravity if typeof(gravity) == typeof(place) else down * gravity,
 		"up": Vector2.UP if flat else Vector3.UP,
 		"fastest": ProjectSettings.get_setting(jolt_limit) if jolt else INF,
 	}

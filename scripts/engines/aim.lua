@@ -26,6 +26,10 @@
 local aim = {}
 
 local LONGEST = 120 -- seconds of flight
+local PICKS = { speed = true, angle = true, time = true, above = true, ground_speed = true }
+local ANY, SOME = -1e300, 1e-6
+local LEAST = { speed = SOME, angle = -90, time = SOME, above = 0, ground_speed = 0, gravity = ANY, damping = 0 }
+LEAST.dt, LEAST.meter, LEAST.target_vx, LEAST.target_vy = 1e-4, SOME, ANY, ANY
 
 ---@param options AimOptions
 ---@return number dt, number keep, number gravity, number fastest
@@ -67,32 +71,57 @@ local function climb_for(height, options)
   return least
 end
 
---- A function of the launch and its flight time that crosses zero at the shot asked for; or nil and what is wrong.
----@param rise number From the start up to the target.
+--- The option that picks the arc; or nil and what is wrong.
+---@param options AimOptions
+---@return string?, string?
+local function pick_of(options)
+  local picks = {}
+  for key, value in pairs(options) do
+    local least = LEAST[key]
+    if key == "arc" then
+      if value ~= "low" and value ~= "high" then return nil, 'arc must be "low" or "high"' end
+    elseif not least then
+      return nil, "there is no option called " .. tostring(key)
+    elseif type(value) ~= "number" or not (value >= least and value < math.huge) then
+      return nil, ("%s can't be %s"):format(key, tostring(value))
+    end
+    picks[#picks + 1] = PICKS[key] and key or nil
+  end
+  if #picks ~= 1 then return nil, "give one of speed, angle, time, above and ground_speed" end
+  return picks[1]
+end
+
+--- A function of the launch and its flight time that crosses zero at the shot asked for; or nil and why there is none.
+---@param run number From the start across to the target.
+---@param rise number And up to it.
 ---@param options AimOptions
 ---@return (fun(vx: number, vy: number, time: number): number)?, string?
-local function excess_for(rise, options)
-  local count = 0
-  for _, key in ipairs { "speed", "angle", "time", "above", "ground_speed" } do
-    count = count + (options[key] and 1 or 0)
+local function excess_for(run, rise, options)
+  local pick, problem = pick_of(options)
+  if not pick then return nil, problem end
+  local value, gravity = options[pick], select(3, settings(options))
+  local upright = run == 0 and (options.target_vx or 0) == 0 and (pick == "angle" or pick == "ground_speed")
+  if
+    upright and not (pick == "angle" and (value == 90 or value == -90 and rise < 0) or pick ~= "angle" and value == 0)
+  then
+    return nil, "out of reach: the target is straight above or below"
   end
-  if count ~= 1 then return nil, "give one of speed, angle, time, above and ground_speed" end
-  if options.speed then
-    return function(vx, vy) return math.sqrt(vx * vx + vy * vy) - options.speed end
+  if (upright or pick == "above") and gravity <= 0 or pick == "angle" and gravity == 0 then
+    return nil, "with no gravity, give a speed or a time"
   end
-  if options.ground_speed then
-    return function(vx) return math.abs(vx) - options.ground_speed end
+  if pick == "above" and rise == 0 and value == 0 then return nil, "out of reach without rising" end
+  if upright or pick == "above" then -- of all the upright shots that arrive, the slowest
+    local height = math.max(rise + (upright and 0 or value), 0)
+    local climb = upright and height == 0 and 0 or climb_for(height, options) + 1e-9
+    return function(_, vy) return -vy - climb end
   end
-  if options.time then
-    return function(_, _, time) return time - options.time end
-  end
-  if options.angle then
-    local cos, sin = math.cos(math.rad(options.angle)), math.sin(math.rad(options.angle))
-    return function(vx, vy) return -vy * cos - math.abs(vx) * sin end
-  end
-  if select(3, settings(options)) <= 0 then return nil, "with no gravity there is no top to the arc" end
-  local climb = climb_for(math.max(rise + options.above, 0), options) + 1e-9
-  return function(_, vy) return -vy - climb end
+  local cos, sin = math.cos(math.rad(value)), math.sin(math.rad(value))
+  return ({
+    speed = function(vx, vy) return math.sqrt(vx * vx + vy * vy) - value end,
+    angle = function(vx, vy) return -vy * cos - math.abs(vx) * sin end,
+    time = function(_, _, time) return time - value end,
+    ground_speed = function(vx) return math.abs(vx) - value end,
+  })[pick]
 end
 
 --- The launch velocity and the seconds to the target; or nil and the reason.
@@ -103,10 +132,9 @@ end
 ---@param options AimOptions
 ---@return number?, number|string, number?
 function aim.solve(x0, y0, x1, y1, options)
-  local dt, _, gravity, fastest = settings(options)
-  if not (dt > 0 and (options.damping or 0) >= 0) then return nil, "dt must be above 0, and damping at least 0" end
-  local excess, problem = excess_for(y0 - y1, options)
+  local excess, problem = excess_for(x1 - x0, y0 - y1, options or {})
   if not excess then return nil, problem or "" end
+  local dt, _, gravity, fastest = settings(options)
   local found, before = nil, nil
   for start, reach, sag, reach_rate, sag_rate in steps(options) do
     ---@param into number Seconds into this step.

@@ -20,6 +20,7 @@
 ---@field body fun(self: Canvas, body: lob.Body, time: number, fill: integer, line: integer, grid: number, image?: lob.Image)
 ---@field face fun(self: Canvas, body: lob.Body, time: number, code: integer, color: integer): boolean
 ---@field state fun(self: Canvas, body: lob.Body, time: number): lob.Vec?, lob.Vec?, lob.Rot?, lob.Vec?
+---@field order fun(self: Canvas, bodies: lob.Body[], time: number): integer[]
 ---@field depth fun(self: Canvas, body: lob.Body, way: lob.Vec): number
 ---@field bounds fun(self: Canvas, thing: lob.Body|lob.Path): lob.Vec, lob.Vec
 ---@field trail fun(self: Canvas, body: lob.Body, time: number, detail: number, color: integer, width: number, style?: string, cover?: table)

@@ -504,6 +504,7 @@
 ---@field fov? number Degrees from top to bottom, for perspective. 0 has none.
 
 ---@class lob.Pointer
+---@field perspective? boolean Its `origin` is the eye.
 ---@field x number Points from the left.
 ---@field y number Points from the top.
 ---@field dx number
@@ -711,7 +712,7 @@
 ---@field contacts? boolean Keeps the contact dots.
 ---@field keyboard? boolean False leaves the window its shortcuts.
 ---@field background? lob.Color|lob.Color[]|lob.Image A colour, colours from the top down, or an image.
----@field rate? number Below 1 slows time.
+---@field rate? number Below 1 slows time, and 0 stops it.
 
 ---@class lob.MapOptions
 ---@field world? lob.World Where its bodies go.

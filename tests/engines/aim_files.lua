@@ -9,7 +9,25 @@ local faces = { lob.vec(1, 0), lob.vec(-1, 0), lob.vec(0, 1), lob.vec(0, -1), lo
 
 local function uniform(low, high) return low + (high - low) * math.random() end
 
-local function random_shot(setup)
+-- Shots that chance would never pick: how far the target is across and up, and the arc.
+local corners = {
+  { 0, 7, "angle", 90 },
+  { 0, 7, "angle", 45 },
+  { 0, 7, "angle", -90 },
+  { 0, 7, "ground_speed", 0 },
+  { 0, 7, "ground_speed", 2 },
+  { 0, 7, "speed", 30 },
+  { 0, -7, "angle", 45 },
+  { 0, -7, "ground_speed", 0 },
+  { 0, -7, "time", 2 },
+  { 0, 0, "angle", 45 },
+  { 0, 0, "time", 2 },
+  { 9, 0, "above", 0 },
+  { 9, 0, "angle", 90 },
+  { 9, 0, "ground_speed", 0 },
+}
+
+local function random_shot(setup, corner)
   local depth = setup.flat and 0 or 1
   local function place(size)
     return lob.vec(uniform(-size, size), uniform(-size, size) / 3, uniform(-size, size) * depth)
@@ -34,6 +52,10 @@ local function random_shot(setup)
     arc = pick == "speed" and math.random(2) == 1 and "high" or nil,
     [pick] = range[1] + (range[2] - range[1]) * math.random() ^ (pick == "speed" and 3 or 1),
   }
+  if corner then
+    shot[pick], shot.arc, pick = nil, nil, corner[3]
+    shot.from, shot.to, shot.target_vel, shot[pick] = lob.vec(), lob.vec(corner[1], corner[2]), lob.vec(), corner[4]
+  end
   local axis, radians = setup.flat and faces[5] or place(1):unit(), uniform(-3, 3)
   local face = faces[math.random(setup.flat and 4 or 6)]
   local normal = lob.rot(axis, math.deg(radians)) * (face + place(0.3)):unit()
@@ -48,7 +70,7 @@ local function hold(setup)
   local shots, wanted_faces, lines = {}, {}, {}
   math.randomseed(#setup.name)
   for i = 1, math.ceil(COUNT * (setup.share or 1)) do
-    shots[i], wanted_faces[i], lines[i] = random_shot(setup)
+    shots[i], wanted_faces[i], lines[i] = random_shot(setup, corners[i])
   end
   assert(io.open("shots.txt", "w")):write(table.concat(lines, "\n"), "\n"):close()
   local pipe = assert(io.popen(setup.command))

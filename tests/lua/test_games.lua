@@ -56,6 +56,49 @@ tests["in perspective, what is twice as far is half the size, and a ray finds wh
   check.near((vec(1, 2, -3) - origin):unit(), direction)
 end
 
+tests["in perspective, the sky is not on the ground"] = function()
+  local screen =
+    Screen.open "lob.game() lob.camera { center = { 0, 1 }, height = 10, pitch = 10, fov = 60 } lob.world()"
+  screen.app:event { type = "move", x = 640, y = 20 }
+  assert(screen.screen.player.session.pointer:on_plane() == nil)
+  screen.app:event { type = "move", x = 640, y = 600 }
+  check.near(screen.screen.player.session.pointer:on_plane().y, 0, 1e-9)
+end
+
+tests["a long wall is painted after the crate that it hides, and before the one that hides it"] = function()
+  for _, camera in ipairs { "pitch = 18, fov = 60", "pitch = 18, yaw = 25" } do
+    local screen = Screen.open(([[
+      local world = lob.world { gravity = 0 }
+      world:box { pos = { -3, 1, 0 }, size = { 0.3, 2, 40 }, kind = "static" }
+      world:box { pos = { -4, 0.5, -7 } }
+      world:box { pos = { -2.35, 0.5, -15 } }
+      lob.camera { center = { 0, 1 }, width = 12, %s }]]):format(camera))
+    local order = table.concat(screen.view.canvas:order(screen.view.stage.world:bodies(), 0), " ")
+    assert(order == (select(3, screen.view.camera:ray(640, 360)).x > -3 and "2 1 3" or "3 1 2"), order)
+  end
+end
+
+tests["a rate of 0 stops the world but not the frames, and Escape goes both ways"] = function()
+  local screen = Screen.open [[
+    local world = lob.world()
+    world:sphere()
+    lob.on("frame", function() lob.game { rate = lob.down "p" and 0 or 1 } end)
+    world:run(1)]]
+  for _ = 1, 2 do -- while the script runs, and after it has ended
+    press(screen, "p")
+    screen:frames(0.1)
+    local time = screen.view.stage:now()
+    screen:frames(1)
+    assert(screen.view.stage:now() == time)
+    press(screen, "p", "keyup")
+    screen:frames(2)
+    check.near(screen.view.stage:now(), time + 2, 0.02)
+  end
+  press(screen, "escape")
+  press(screen, "escape")
+  assert(not screen.view.revealed)
+end
+
 tests["the slingshot's stone follows the pull, the next is soon there, and a level can be cleared"] = function()
   local screen = Screen.open "games/slingshot"
   local world = screen.view.stage.world

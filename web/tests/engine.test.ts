@@ -37,6 +37,9 @@ test("every example runs with every tool on, and prints what it does on the desk
       await page.locator(".question .primary, .question > :nth-child(2)").first().click(); // as a run with no window takes it
     }
     if (/^lessons|^free_lab/.test(path)) await page.locator(".fire").click();
+    const game = readFileSync(join(ROOT, "examples", `${path}.lua`), "utf8").includes("lob.game");
+    if (game) await page.getByLabel("Speed", { exact: true }).waitFor({ state: "hidden" });
+    if (game) await page.locator(".scene canvas, canvas").first().press("Escape");
     await page.keyboard.type("vanqcidezugotk]]]");
     const expected = lob("run", path).split("\n").filter(Boolean);
     await eventually(() =>

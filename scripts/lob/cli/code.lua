@@ -9,6 +9,7 @@ return {
   name = "code",
   summary = "Prints a file that aims at run time in unity, godot or love.",
   operand = "ENGINE",
+  wants = "an engine: unity, godot or love",
   flags = {},
   run = function(_, engine)
     if not files[engine] then flags.unknown("engine", engine, { "unity", "godot", "love" }) end

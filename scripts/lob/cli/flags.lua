@@ -11,6 +11,7 @@ local core = require "lob.core"
 ---@class Syntax
 ---@field name string
 ---@field operand? string What the one word that is not a flag stands for.
+---@field wants? string How to ask for that.
 ---@field flags Flag[]
 
 ---@class Command: Syntax
@@ -94,7 +95,9 @@ function flags.parse(command, words)
     end
     i = i + 1
   end
-  if command.operand and not operand then flags.misuse("%s needs a %s", command.name, command.operand) end
+  if command.operand and not operand then
+    flags.misuse("%s needs %s", command.name, command.wants or ("a " .. command.operand))
+  end
   return given, operand or ""
 end
 

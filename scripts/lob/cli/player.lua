@@ -75,10 +75,10 @@ function Player:make_throttle()
     if world == stage.world then time = stage.past:read_functions(stage, time) end
     if not self:can_wait() then return time end
     if world == last_world then self.budget = self.budget - math.max(world.time - last_time, 0) end
-    if self.pace then
+    if self.pace and self.pace > 0 then
       self.budget, self.pace = self.budget * stage.rate / self.pace, stage.rate
     end
-    while time > world.time and (self.budget < 1e-9 * math.min(stage.rate, 1) or system.now() > self.deadline) do
+    while time > world.time and (self.budget <= 1e-9 * math.min(stage.rate, 1) or system.now() > self.deadline) do
       if world == stage.world then stage.past:read_functions(stage, world.time, true) end
       coroutine.yield()
     end

@@ -167,7 +167,7 @@ local game_schema = {
   { "contacts", "boolean" },
   { "keyboard", "boolean" },
   { "background", "any" },
-  { "rate", { "number", min = 1e-6, max = 1e9 } },
+  { "rate", { "number", min = 0, max = 1e9 } },
 }
 
 --- An image, or colours from the top down.

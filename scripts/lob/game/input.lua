@@ -21,7 +21,8 @@ Pointer.on_plane = core.public(function(self, point, normal)
   local across = core.check("on_plane", "normal", normal or { 0, 1 }, "vector"):unit()
   local slope = self.direction:dot(across)
   if math.abs(slope) < 1e-3 then return nil end
-  return self.pos + self.direction * ((through - self.pos):dot(across) / slope)
+  local point_on = self.pos + self.direction * ((through - self.pos):dot(across) / slope)
+  return not (self.perspective and (point_on - self.origin):dot(self.direction) < 0) and point_on or nil
 end)
 
 --- Makes a table with `x`, `y` and a ray into a pointer.

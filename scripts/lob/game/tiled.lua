@@ -16,6 +16,7 @@ local PATCH = 512 -- pixels a side: a layer's tiles are laid together on picture
 ---@field scale number Metres in a pixel.
 ---@field corner lob.Vec Where its top left is.
 ---@field map lob.Map
+---@field part? string What is being read, for a message.
 
 local schema =
   { { "world", "any" }, { "pos", "vector" }, { "scale", { "number", min = 1e-9 } }, { "smooth", "boolean" } }
@@ -38,15 +39,12 @@ end
 ---@param visit fun(column: integer, row: integer, number: integer)
 local function each_tile(layer, visit)
   if layer.encoding ~= "lua" and layer.encoding ~= nil then
-    error(
-      ("the layer %q is stored as %s: in Map Properties set Tile Layer Format to CSV"):format(
-        layer.name,
-        layer.encoding
-      ),
-      0
-    )
+    error(("it is stored as %s: in Map Properties set Tile Layer Format to CSV"):format(layer.encoding), 0)
   end
-  for _, chunk in ipairs(layer.chunks or { { x = 0, y = 0, width = layer.width, data = layer.data } }) do
+  for _, chunk in
+    ipairs(layer.chunks or { { x = 0, y = 0, width = layer.width, height = layer.height, data = layer.data } })
+  do
+    if #chunk.data ~= chunk.width * chunk.height then error("it is damaged: export it from Tiled again", 0) end
     for i, number in ipairs(chunk.data) do
       if number ~= 0 then
         visit(chunk.x + (i - 1) % chunk.width, chunk.y + math.floor((i - 1) / chunk.width), number)
@@ -94,16 +92,20 @@ end
 ---@param layer table
 local function load_objects(load, layer)
   for _, given in ipairs(layer.objects) do
+    load.part = ("the object %s of the layer %q"):format(
+      (given.name or "") ~= "" and given.name or given.id,
+      layer.name
+    )
     local tile = given.gid and load.tiles:get(given.gid)
     local object, middle = tiled_shapes.read_object(load, given, layer, tile)
-    if tile and tile.image and layer.visible and given.visible ~= false then
-      object.image = tile.image
-      object.drawing = not object.body
-          and show(load, tile.image, middle, vec(given.width, given.height), layer, object.rot)
-        or nil
-    end
-    if object.body and object.image then
-      object.body.image, object.body.visible = object.image, true
+    local body = object.body
+    object.image = tile and layer.visible and given.visible ~= false and tile.image or nil
+    if object.image and not body then
+      object.drawing = show(load, object.image, middle, vec(given.width, given.height), layer, object.rot)
+    elseif object.image and body then -- the picture rides on the body, whose shape may be smaller
+      local pos, rot = body.rot:inverse() * (object.pos - body.pos), object.rot - body.rot.angle
+      drawing.draw { image = object.image, on = body, pos = pos, size = object.size, rot = rot }
+      body.visible = false
     end
     table.insert(load.map.objects, object)
     if object.name ~= "" and not load.map.named[object.name] then load.map.named[object.name] = object end
@@ -122,6 +124,7 @@ local function load_layers(load, layers, group)
       visible = group.visible and given.visible ~= false,
       properties = tables.copy(group.properties, given.properties),
     })
+    load.part = ("the layer %q"):format(layer.name)
     if layer.type == "group" then load_layers(load, layer.layers, layer) end
     if layer.type == "tilelayer" then load_tiles(load, layer) end
     if layer.type == "objectgroup" then load_objects(load, layer) end
@@ -134,8 +137,9 @@ end
 
 ---@param file string
 ---@param options table
+---@param load table Becomes the MapLoad.
 ---@return lob.Map
-local function load_map(file, options)
+local function load_map(file, options, load)
   local source = tilesets.read(file)
   if not (source.layers and source.tilewidth) then
     error("it is not a map: in Tiled, use File, Export As, and choose Lua", 0)
@@ -148,7 +152,7 @@ local function load_map(file, options)
   local map = { size = size, properties = source.properties or {}, bodies = {}, objects = {}, named = {} }
   local red, green, blue = table.unpack(source.backgroundcolor or {})
   map.background = blue and ("#%02x%02x%02x"):format(red, green, blue)
-  local load = { source = source, world = options.world, scale = scale, map = map }
+  load.source, load.world, load.scale, load.map = source, options.world, scale, map
   load.corner, load.tiles =
     (options.pos or vec()) + { 0, size.y }, tilesets.open(file, source.tilesets, not options.smooth)
   load_layers(load, source.layers, { offset = vec(), opacity = 1, visible = true, properties = {} })
@@ -164,9 +168,10 @@ return function(file, options)
   if given.world ~= nil and getmetatable(given.world) ~= "lob.world" then
     core.fail("map", "world must be a world, got " .. core.describe(given.world))
   end
-  local loaded, result = pcall(load_map, file, given)
+  local load = {}
+  local loaded, result = pcall(load_map, file, given, load)
   if loaded then return result end
   local cause = tostring(result):find "attempt to" and "it is damaged: export it from Tiled again"
-    or tostring(result):gsub("^[^\n]-:%d+: ", "")
-  return core.fail("map", ("%s: %s"):format(file, cause))
+    or tostring(result):gsub("^[^\n]-:%d+: ", ""):gsub("^map: ", "")
+  return core.fail("map", ("%s: %s%s"):format(file, load.part and load.part .. ": " or "", cause))
 end

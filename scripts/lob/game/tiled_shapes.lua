@@ -8,7 +8,25 @@ local ELLIPSE_SIDES = 24
 --- Properties that are passed on to a body, under the same names.
 local BODY_KEYS = { "kind", "bounce", "friction", "rolling", "kick", "mass", "sensor", "sticky", "tag", "one_way" }
 
+local TRUTHS = { ["true"] = true, ["false"] = false }
+
 local shapes = {}
+
+--- Those that mean something here are taken in any case, and as text too, which is what Tiled offers first.
+---@param properties table
+---@return table
+local function understood(properties)
+  local read = {}
+  for key, value in pairs(properties) do
+    local name = tostring(key):lower()
+    if type(value) == "string" and name ~= "tag" then
+      local truth = TRUTHS[value:lower()]
+      value = truth == nil and (tonumber(value) or value) or truth
+    end
+    if read[name] == nil or name ~= key then read[name] = value end
+  end
+  return read
+end
 
 ---@param load MapLoad
 ---@param pixels lob.Vec
@@ -54,6 +72,7 @@ end
 ---@return table
 local function body_options(properties)
   local options = { kind = "static" }
+  properties = understood(properties)
   for _, key in ipairs(BODY_KEYS) do
     if properties[key] ~= nil then options[key] = properties[key] end
   end
@@ -61,41 +80,61 @@ local function body_options(properties)
   return options
 end
 
+--- The maker for an outline, and the keys that give it its shape.
 ---@param load MapLoad
 ---@param object table For its kind of shape.
 ---@param points lob.Vec[]
----@param options table
----@return lob.Body?
-local function make_body(load, object, points, options)
-  if not (load.world and points[2]) then return nil end
+---@return string, table
+local function shape_of(load, object, points)
   local low, high = bounds_of(points)
-  local pos, own = shapes.place(load, (low + high) / 2), {}
-  local body
+  local pos, size, own = shapes.place(load, (low + high) / 2), (high - low) * load.scale, {}
   for i, point in ipairs(points) do
     own[i] = shapes.place(load, point) - pos
   end
-  options = tables.copy(options, { pos = pos })
-  if object.polyline then
-    body = load.world:chain(tables.copy(options, { points = own }))
-  elseif object.shape == "ellipse" and object.width == object.height then
-    body = load.world:sphere(tables.copy(options, { radius = object.width / 2 * load.scale }))
-  elseif object.polygon or object.shape == "ellipse" then
-    body = load.world:polygon(tables.copy(options, { points = own }))
-  else
-    local along = own[2] - own[1]
-    local upright = math.abs(along.y) < 1e-9 or math.abs(along.x) < 1e-9
-    options.size = upright and (high - low) * load.scale or vec(along:length(), own[3]:distance(own[2]))
-    options.rot = not upright and math.deg(math.atan(along.y, along.x)) or nil
-    body = load.world:box(options)
+  if object.polyline then return "chain", { pos = pos, points = own } end
+  if object.shape == "ellipse" then
+    local across, down = own[12]:distance(own[24]), own[6]:distance(own[18])
+    if math.abs(across - down) < 1e-9 then return "sphere", { pos = pos, radius = across / 2 } end
   end
+  if object.polygon or object.shape == "ellipse" then return "polygon", { pos = pos, points = own } end
+  local along = own[2] - own[1]
+  if math.abs(along.y) < 1e-9 or math.abs(along.x) < 1e-9 then return "box", { pos = pos, size = size } end
+  size = vec(along:length(), own[3]:distance(own[2]))
+  return "box", { pos = pos, size = size, rot = math.deg(math.atan(along.y, along.x)) }
+end
+
+--- Several outlines make a compound.
+---@param load MapLoad
+---@param outlines { [1]: table, [2]: lob.Vec[] }[] Each is an object and its points.
+---@param options table
+---@return lob.Body?
+local function make_body(load, outlines, options)
+  local parts, maker, keys = {}, nil, nil
+  for _, outline in ipairs(load.world and outlines or {}) do
+    if outline[2][2] then
+      maker, keys = shape_of(load, outline[1], outline[2])
+      parts[#parts + 1] = tables.copy(keys, { shape = maker })
+    end
+  end
+  if not maker then return nil end
+  if parts[2] then
+    maker, keys = "compound", { pos = parts[1].pos, parts = parts }
+    for _, part in ipairs(parts) do
+      part.pos = part.pos - keys.pos
+    end
+  end
+  local body = load.world[maker](load.world, tables.copy(options, keys))
   table.insert(load.map.bodies, body)
   return body
 end
 
+--- True or false if the properties say so, and else nil.
 ---@param properties table
----@return any
+---@return boolean?
 local function is_solid(properties)
-  return properties.solid or properties.collidable or properties.sensor or properties.kind
+  local read = understood(properties)
+  if read.solid == false then return false end
+  return (read.solid or read.collidable or read.sensor or read.kind) and true or nil
 end
 
 --- Gathers a layer's shapes. Upright rectangles that carry each other on along a row become one box.
@@ -121,7 +160,7 @@ function shapes.collector(load)
   ---@param inherited table
   local function add(tile, corner, inherited)
     local properties = tables.copy(inherited, tile.properties)
-    if properties.solid == false then return end
+    if is_solid(properties) == false then return end
     if not tile.shapes[1] and is_solid(properties) then
       join({ corner, corner + tile.size }, body_options(properties))
     end
@@ -133,16 +172,34 @@ function shapes.collector(load)
       if points[1] and object.shape == "rectangle" and (object.rotation or 0) == 0 and options.kind == "static" then
         join(points, options)
       else
-        make_body(load, object, points, options)
+        make_body(load, { { object, points } }, options)
       end
     end
   end
   local function finish()
     for _, run in ipairs(runs) do
-      make_body(load, {}, { run.low, vec(run.high.x, run.low.y), run.high, vec(run.low.x, run.high.y) }, run.options)
+      local corners = { run.low, vec(run.high.x, run.low.y), run.high, vec(run.low.x, run.high.y) }
+      make_body(load, { { {}, corners } }, run.options)
     end
   end
   return { add = add, finish = finish }
+end
+
+--- A tile's collision shapes, as an object has stretched and turned that tile.
+---@param tile Tile
+---@param object table
+---@return table[]
+local function tile_outlines(tile, object)
+  local outlines, stretch = {}, vec(object.width / tile.size.x, object.height / tile.size.y)
+  for i, shape in ipairs(tile.shapes) do
+    local points = outline_of(shape)
+    for k, point in ipairs(points) do
+      local own = tile.flip(point) * stretch - { 0, object.height }
+      points[k] = core.rot(object.rotation or 0) * own + { object.x, object.y }
+    end
+    outlines[i] = { shape, points }
+  end
+  return outlines
 end
 
 --- An object as a script has it, with its body if it is solid; and its middle, in pixels.
@@ -169,10 +226,11 @@ function shapes.read_object(load, given, layer, tile)
   for i, point in ipairs(points) do
     object.points[i] = shapes.place(load, point)
   end
-  if is_solid(object.properties) and object.properties.solid ~= false then
+  if is_solid(object.properties) then
     local options =
       tables.copy(body_options(object.properties), { name = object.name ~= "" and object.name or nil, data = object })
-    object.body = make_body(load, shifted, points, options)
+    local outlines = tile and tile.shapes[1] and tile_outlines(tile, shifted) or { { shifted, points } }
+    object.body = make_body(load, outlines, options)
   end
   return object, (low + high) / 2
 end

@@ -37,7 +37,7 @@ function tilesets.read(file)
   local ran, result = pcall(chunk or error)
   if ran and type(result) == "table" then return result end
   error(
-    (text:find "^%s*[<{]" and "it is in Tiled's own format" or "it is damaged")
+    (text:find "^%s*[<{]" and "it is in Tiled's own format" or "it is not a Lua file, or is damaged")
       .. ": use File, Export As, and choose Lua",
     0
   )

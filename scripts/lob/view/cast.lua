@@ -5,6 +5,7 @@ local objects = require "lob.view.objects"
 local themes = require "lob.ui.theme"
 
 local LESSON_BALL = 8 -- points: the least radius of a thrown ball in a lesson
+local MOST_UNTANGLED = 500 -- bodies
 
 local cast = {}
 
@@ -83,6 +84,22 @@ function cast.merge(first, second)
     else
       list[#list + 1], i = first[i], i + 1
     end
+  end
+  return list
+end
+
+--- Seen from an angle, depth alone would put a crate before the long wall that hides it.
+---@param view View
+---@param flights Flight[] Farthest first.
+---@return Flight[]
+function cast.untangle(view, flights)
+  if view.camera:is_side_view() or #flights > MOST_UNTANGLED then return flights end
+  local list, bodies = {}, {}
+  for i, flight in ipairs(flights) do
+    bodies[i] = flight.body
+  end
+  for i, place in ipairs(view.canvas:order(bodies, view.now)) do
+    list[i] = flights[place]
   end
   return list
 end

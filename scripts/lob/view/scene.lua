@@ -97,20 +97,28 @@ local function paint_strike(view, strike)
   }
 end
 
---- All but the land and what is thrown.
+--- What is thrown is painted last, so that it is never lost. But in a game seen from an angle, a wall may hide it.
+---@param view View
+---@param flight Flight
+---@return boolean
+local function is_on_top(view, flight)
+  return flight.thrown and (not view.stage.game or view.camera:is_side_view()) or false
+end
+
+--- All but the land and what is on top.
 ---@param view View
 ---@param lit table<lob.Body, Strike>
 local function paint_props(view, lit)
   local props = {}
   for _, flight in ipairs(view.stage.cast) do
-    if not (flight.looks.land or flight.thrown) then props[#props + 1] = flight end
+    if not (flight.looks.land or is_on_top(view, flight)) then props[#props + 1] = flight end
   end
   local front = scenery.in_front(view, props)
   for _, strike in ipairs(view.stage.flights.strikes) do
     local flight = lit[strike.body] == strike and view.stage.flights:of(strike.body)
     if flight and flight.still and not strike.body.removed then paint_strike(view, strike) end
   end
-  for _, flight in ipairs(cast.merge(front, props)) do
+  for _, flight in ipairs(cast.untangle(view, cast.merge(front, props))) do
     cast.paint(view, flight, 1)
     if lit[flight.body] then paint_strike(view, lit[flight.body]) end
   end
@@ -140,11 +148,11 @@ function scene.paint_throws(view)
     end
   end
   for _, flight in ipairs(stage.cast) do
-    if flight.thrown and flight.looks.shape ~= "sphere" then cast.paint(view, flight, 1) end
+    if is_on_top(view, flight) and flight.looks.shape ~= "sphere" then cast.paint(view, flight, 1) end
   end
   canvas:joints(stage.world, view.now, view.theme.faint)
   for _, flight in ipairs(stage.cast) do
-    if flight.thrown and flight.looks.shape == "sphere" then cast.paint(view, flight, 1) end
+    if is_on_top(view, flight) and flight.looks.shape == "sphere" then cast.paint(view, flight, 1) end
     if lit[flight.body] and flight.thrown then paint_strike(view, lit[flight.body]) end
   end
   cast.paint_departed(view)

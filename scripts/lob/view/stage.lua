@@ -110,7 +110,9 @@ function Stage:keep_history(measured)
   local shown = self.shown
   self.measured = self.measured or measured or shown.energy or shown.momentum or shown.forces or shown.graph ~= nil
   self.flights.timeline = math.max(self.flights.timeline, TIMELINE * math.max(self.rate, 1))
-  if self.world then core.keep_history(self.world, self.rate / READINGS, self.flights.timeline, self.measured) end
+  if self.world then
+    core.keep_history(self.world, math.max(self.rate, 1e-6) / READINGS, self.flights.timeline, self.measured)
+  end
 end
 
 ---@param world lob.World

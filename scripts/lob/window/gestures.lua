@@ -26,6 +26,7 @@ function gestures.refresh_pointer(screen)
   if pos:distance(seen.pos) * view.camera.scale < 0.01 and direction:distance(seen.direction) < 1e-6 then return end
   local pointer = { x = x, y = y, dx = 0, dy = 0, width = view.width, height = view.height, still = true }
   pointer.pos, pointer.direction, pointer.origin = pos, direction, origin
+  pointer.perspective = view.camera.fov and true
   feed(screen, "move", pointer)
 end
 
@@ -48,7 +49,7 @@ local function point(screen, event)
   if seen and seen.x == event.x and seen.y == event.y then -- so that a throw goes where the last frame aimed it
     pointer.pos, pointer.direction, pointer.origin = seen.pos, seen.direction, seen.origin
   end
-  pointer.width, pointer.height = view.width, view.height
+  pointer.width, pointer.height, pointer.perspective = view.width, view.height, view.camera.fov and true
   if view.ui.x < 0 then
     pointer.dx, pointer.dy = 0, 0
   end
@@ -87,7 +88,7 @@ local function press_key(screen, event)
   if not keeps_keyboard(view) and view.ui:press(event) then return nil end
   if event.key == "escape" then
     local back = not screen.overlay and screen.back or nil
-    screen.overlay = nil
+    view.revealed, screen.overlay = view.revealed and screen.overlay ~= nil, nil
     return back
   end
   player.stage.alert = player.session.handlers.key ~= nil

@@ -17,6 +17,7 @@ local FAST_FORWARD_BUDGET = 0.25 -- s of real time allowed for running a script 
 ---@field player Player
 ---@field console Console
 ---@field recording? string The file that --record names.
+---@field next_save? number When that is next written.
 ---@field replaying? boolean
 ---@field last_good? Stage What is shown under an error, if the script broke before it had a scene of its own.
 ---@field answers table<string|integer, string|number>
@@ -140,7 +141,9 @@ end
 function ScriptScreen:seek(time)
   local stage = self.player.stage
   self.paused = true
-  if time > stage:now() then self.player:tick((time - stage:now()) / stage.rate, 0, FAST_FORWARD_BUDGET) end
+  if time > stage:now() and stage.rate > 0 then
+    self.player:tick((time - stage:now()) / stage.rate, 0, FAST_FORWARD_BUDGET)
+  end
   self.view.time = time < stage:now() and math.max(time, stage:start_time()) or nil
 end
 
@@ -229,6 +232,15 @@ function ScriptScreen:pass_time(seconds)
   end
 end
 
+--- Ctrl-C ends the process at once, so a recording is also written as it grows. A failure is told of at the close.
+function ScriptScreen:keep_recording()
+  local start = system.now()
+  self.next_save = self.next_save or start + 1
+  if not (self.recording and self.player.log) or start < self.next_save then return end
+  pcall(replay.save, self.player.log, self.recording)
+  self.next_save = start + math.max(1, 100 * (system.now() - start))
+end
+
 ---@param seconds number
 ---@param width number
 ---@param height number
@@ -238,6 +250,7 @@ function ScriptScreen:update(seconds, width, height)
   self.pending = nil
   gestures.refresh_pointer(self)
   self:pass_time((self.recording and 1 / 60 or seconds) * self.rate) -- equal frames make a short log
+  self:keep_recording()
 
   local view, player = self.view, self.player
   local stage = player.problem and player.stage:now() == 0 and self.last_good or player.stage
