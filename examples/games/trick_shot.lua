@@ -5,7 +5,7 @@ local vec, START, FACES = lob.vec, lob.vec(1.5, 1.5), { "right", "up", "down", "
 local GOLD = "#ffd23f"
 local ping, chime = lob.sound { pitch = 330, duration = 0.08 }, lob.sound { pitch = 990, duration = 0.5 }
 
-lob.camera { center = { 8, 4.9 }, width = 18, height = 11.4 }
+lob.camera { center = { 8, 5.2 }, width = 18, height = 12 }
 lob.game { background = { "#20303f", "#33506a" } }
 lob.draw { polygon = { { 0, 0 }, { 16, 0 }, { 16, 9 }, { 0, 9 } }, color = "#1f5a57", behind = true }
 lob.draw { dots = { START }, radius = 0.55, color = "#ffffff22", behind = true }
@@ -75,7 +75,7 @@ local function aim(pointer)
   return reach:unit() * math.min(20, 3 * reach:length())
 end
 
-lob.on("press", function(pointer)
+lob.on("release", function(pointer)
   if not flying then return throw(aim(pointer)) end
   flying:cancel() -- a second click gives up on this throw
   fresh_ball()
@@ -92,10 +92,10 @@ lob.on("key", function(event)
 end)
 lob.on("frame", function()
   local task = "Bounce at least once, then hit the golden side"
-  lob.draw { text = score .. " points", anchor = { 0, 1 }, pos = { 22, -16 }, font_size = 22, bold = true, color = GOLD }
-  lob.draw { text = task, anchor = { 0.5, 0 }, pos = { 0, 36 }, font_size = 22, bold = true, color = "#ffffff" }
+  lob.draw { text = score .. " points", anchor = { 0, 0 }, pos = { 22, 36 }, font_size = 22, bold = true, color = GOLD }
+  lob.draw { text = task, anchor = { 0.5, 0 }, pos = { 0, 72 }, font_size = 20, bold = true, color = "#ffffff" }
   lob.draw {
-    text = news or "Click or tap to throw: farther is harder. Enter throws a hint.",
+    text = news or "Point, farther for more power, and let go. Enter is a hint",
     anchor = { 0.5, 1 },
     pos = { 0, -16 },
     font_size = 18,

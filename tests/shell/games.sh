@@ -63,6 +63,17 @@ claim "a Tiled map has its collision shapes, flipped with their tiles, and its o
 claim "and so has one whose tileset is apart" gives 0 "$wanted" run map.lua --set file=apart.lua
 corners=$(for place in "25 25" "175 25" "225 75" "375 25" "525 25" "50 350" "450 350"; do colour_at map.png "${place% *}" "${place#* }"; done)
 claim "its tiles are drawn flipped, on its background" test "$corners" = FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF0000102030
+sed 's/\["solid"\] = true/["Solid"] = "true"/' level.lua >worded.lua
+claim "a property may be text, in any case" gives 0 "$wanted" run map.lua --set file=worded.lua
+sed 's/\["solid"\] = true/["solid"] = "false"/' level.lua >worded.lua
+claim "and false is then false" gives 0 $'hole\t5' run map.lua --set file=worded.lua
+sed 's/\["solid"\] = true/["kind"] = "loose"/' level.lua >worded.lua
+claim "a bad property is placed" gives 1 "the object ramp of the layer" run map.lua --set file=worded.lua
+sed '/name = "goal"/,/properties/ { s/gid = 3/gid = 2/; s/width = 8/width = 16/; s/{}/{ solid = true }/ }' level.lua >wedge.lua
+echo 'local lob = require "lob" local world = lob.world() lob.map("wedge.lua", { world = world })
+print(("%.3f"):format(world:raycast({ 5.5, 9 }, { 0, -1 }).point.y))' >probe.lua
+# With its group's offset, the wedge rises from (5, 3) to (7, 4).
+claim "a tile object has its tile's shape, stretched" gives 0 3.250 run probe.lua
 rm t.lua
 claim "a missing tileset is named" gives 1 "export that as t.lua" run map.lua --set file=apart.lua
 sed 's/encoding = "lua"/encoding = "base64"/' level.lua >packed.lua

@@ -147,7 +147,8 @@ function objects.name(flight)
   return flight.body.name or nouns[preset] or preset or tostring(flight.body)
 end
 
---- Draws a ball as its preset looks, unless it has no such look or is too small to show one. In a lesson none is.
+--- Draws a ball as its preset looks, unless it has no such look or is too small to show one. In a lesson or a
+--- game none is.
 ---@param view View
 ---@param flight Flight
 ---@return boolean drawn
@@ -159,7 +160,8 @@ function objects.paint(view, flight)
       and pos
       and math.max(own.radius * view.camera:scale_at(pos), view.stage.title and (look.least or 11) or 0)
     or 0
-  if not (look and radius >= 7 and pos and vel and rot) then return false end
+  local least = view.stage.game and 0 or 7
+  if not (look and radius >= least and pos and vel and rot) then return false end
   local canvas, camera = view.canvas, view.camera
   local ahead = look.pointed and vel:length() > 1e-3 and vel or rot * core.vec(1, 0)
   local angle = math.atan(ahead:dot(camera.up), ahead:dot(camera.right))
