@@ -204,7 +204,7 @@ function report.plot(fit, rows, left_out, residuals, file)
       or nil
   end
   local title = words[1] and table.concat(words, ", ") or "speed " .. with_error(fit, "speed", " m/s")
-  ---@type table
+  ---@type table<string|integer, any>
   local arc = { title = title, x_label = label, y_label = "y (m)", measured, curve, strays }
   for _, axis in ipairs(strays and { "x", "y" } or {}) do -- a stray from afar must not squash the arc
     local all = core.column(curve[axis] --[[@as number[] ]])
