@@ -84,6 +84,7 @@ tests["a rate of 0 stops the world but not the frames, and Escape goes both ways
     world:sphere()
     lob.on("frame", function() lob.game { rate = lob.down "p" and 0 or 1 } end)
     world:run(1)]]
+  screen:frames(0.1) -- until it is polled, P saves a picture
   for _ = 1, 2 do -- while the script runs, and after it has ended
     press(screen, "p")
     screen:frames(0.1)
