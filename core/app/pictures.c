@@ -59,12 +59,13 @@ static int image_index(lua_State *L)
 static int image_heights(lua_State *L)
 {
     const Image *image = check_image(L, "heights");
-    const uint8_t *pixel = image->pixels;
+    size_t at = 0;
     lua_createtable(L, image->height, 0);
     for (int y = 1; y <= image->height; y++) {
         lua_createtable(L, image->width, 0);
-        for (int x = 1; x <= image->width; x++, pixel += 4) {
-            lua_pushnumber(L, image->levels ? image->levels[(pixel - image->pixels) / 4] / (3.0 * image->white)
+        for (int x = 1; x <= image->width; x++, at++) {
+            const uint8_t *pixel = image->pixels + 4 * at;
+            lua_pushnumber(L, image->levels ? image->levels[at] / (3.0 * image->white)
                                             : (pixel[0] + pixel[1] + pixel[2]) / (3 * 255.0));
             lua_rawseti(L, -2, x);
         }
@@ -75,7 +76,7 @@ static int image_heights(lua_State *L)
 
 static int keep_made(lua_State *L, const char *what, Image **slot, Image *made)
 {
-    if (!(*slot = made)) check_status(L, what, STATUS_NO_MEMORY);
+    if (!(*slot = made)) fail(L, what, "not enough memory");
     note_weight(L, (size_t)made->width * (size_t)made->height * 4);
     return 1;
 }

@@ -69,7 +69,7 @@ static void log_add(Log *log, const Reading *reading, double interval)
     Reading *all = log->readings.items;
     int count = log->readings.count;
     if (count == MOST_READINGS) {
-        for (int i = 0; i < count / 4; i++) all[i] = all[2 * i];
+        for (size_t i = 0; i < MOST_READINGS / 4; i++) all[i] = all[2 * i];
         memmove(all + count / 4, all + count / 2, (size_t)count / 2 * sizeof *all);
         count -= count / 4;
     }
@@ -191,7 +191,7 @@ static Status take_reading(History *history, const World *world)
     for (int cursor = 0, index; has_few(world) && (index = next_dynamic(world, &cursor)) != NONE;)
         history_follow(history, world, index);
     history->changed |= history->lapsed;
-    Reading readings[MOST_LOGS], next = read_system(world);
+    Reading readings[MOST_LOGS] = {0}, next = read_system(world);
     if (next.exchange.failed) return STATUS_CALLBACK_FAILED;
     for (int i = 0; i < history->logs.count; i++) {
         const Log *log = &history->logs.items[i];

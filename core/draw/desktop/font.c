@@ -179,7 +179,7 @@ SDL_Surface *fonts_render(Fonts *fonts, const char *text, int pixels, bool bold,
 {
     Drawn parts[MOST_RUNS];
     int count = 0, width = 0, descent = 0;
-    Line line;
+    Line line = {0};
     *baseline = 0;
     for (line_read(&line, &text); line.next < line.count && count < MOST_RUNS;) {
         Run run = {0};
