@@ -74,8 +74,9 @@ return {
   ["spin and lift are fitted in three dimensions, and their errors cover the truth"] = function()
     local throw =
       { preset = "tennis", speed = 25, angle = 20, yaw = 130, backspin = 150, sidespin = -80, duration = 1.5 }
-    local lifted, covered, trials = check.with(throw, { lift = 0.7 }), {}, 120
-    check.for_seeds(trials, function()
+    local lifted, covered, trials = check.with(throw, { lift = 0.7 }), {}, 0
+    check.for_seeds(120, function()
+      trials = trials + 1
       local fit =
         lob.fit { data = measure(lob.fly(throw), 25, 0.005, true), model = "spin", preset = "tennis", gravity = G }
       local other = lob.fit {
