@@ -33,9 +33,21 @@ typedef struct Placement {
     Vec3 shift;
 } Placement;
 
+/// In place, since a copy would have to wait for the stores that made the original.
+static inline void solid_place(Solid *restrict solid, const Part *part, const State *restrict state)
+{
+    solid->part = part;
+    solid->pos = state->pos;
+    solid->rot = quat_matrix(state->rot);
+    solid->vel = state->vel;
+    solid->spin = state->spin;
+}
+
 static inline Solid solid_make(const Part *part, const State *state)
 {
-    return (Solid){part, state->pos, quat_matrix(state->rot), state->vel, state->spin};
+    Solid solid;
+    solid_place(&solid, part, state);
+    return solid;
 }
 
 static inline Vec3 solid_to_world(const Solid *solid, Vec3 own)

@@ -9,15 +9,6 @@
 #define SLOWEST 1e-3    // m/s: a slower body has no direction to align with
 #define WIDEST_TURN 0.5 // rad in one piece; with |dω/dt| <= ω²/√3 the spin then grows by less than half
 
-void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin)
-{
-    turn->kind = TURN_STEADY;
-    turn->start = time;
-    turn->span = INFINITY;
-    turn->rot = rot;
-    turn->spin = turn->rate = spin;
-}
-
 void turn_slowing(Turn *turn, double time, Quat rot, Vec3 spin, double damping)
 {
     turn_steady(turn, time, rot, spin);

@@ -51,7 +51,14 @@ typedef struct Motion {
 /// Constant velocity and spin from `state`, which motion_state gives back bit for bit at `time`.
 void motion_coast(Motion *motion, double time, const State *state);
 
-void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin);
+static inline void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin)
+{
+    turn->kind = TURN_STEADY;
+    turn->start = time;
+    turn->span = INFINITY;
+    turn->rot = rot;
+    turn->spin = turn->rate = spin;
+}
 
 /// The spin is multiplied by exp(-damping·t).
 void turn_slowing(Turn *turn, double time, Quat rot, Vec3 spin, double damping);

@@ -127,7 +127,7 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
         point->row = in_play ? constraint->first + constraint->count++ : NONE;
         if (point->row == NONE) continue;
         Row *row = &island->solver.rows.items[point->row];
-        row->jacobian = (Jacobian){gap->normal, {vsub(gap->point, centres[0]), vsub(gap->point, centres[1])}};
+        row->jacobian = (Jacobian){gap->normal, {vsub(gap->point, centres[0]), vsub(gap->point, centres[1])}, VEC_ZERO};
         row->offset = (build->purpose == FOR_LAND && point->load > 0) || tie->struck ? -point->rebound : 0;
         row->low = 0;
         row->high = INFINITY;

@@ -2,31 +2,6 @@
 
 #include "math/roots.h"
 
-void piece_quadratic(Piece *piece, double start, Vec3 pos, Vec3 vel, Vec3 accel)
-{
-    piece->start = start;
-    piece->span = INFINITY;
-    piece->degree = 2;
-    piece->stepped = false;
-    piece->c[0] = pos;
-    piece->c[1] = vel;
-    piece->c[2] = vscale(accel, 0.5);
-}
-
-Vec3 piece_acceleration(const Piece *piece, double t)
-{
-    Vec3 sum = VEC_ZERO;
-    for (int k = piece->degree; k >= 2; k--) sum = vmadd(vscale(piece->c[k], k * (k - 1)), sum, t);
-    return sum;
-}
-
-double piece_jerk_bound(const Piece *piece, double t)
-{
-    double sum = 0;
-    for (int k = piece->degree; k >= 3; k--) sum = sum * t + k * (k - 1) * (k - 2) * vlength(piece->c[k]);
-    return sum;
-}
-
 // The parabola that osculates at the middle, widened by Taylor's remainder.
 Bounds piece_bounds(const Piece *piece, double from, double to)
 {

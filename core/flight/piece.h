@@ -16,7 +16,16 @@ typedef struct Piece {
     Vec3 c[PIECE_DEGREE + 1];
 } Piece;
 
-void piece_quadratic(Piece *piece, double start, Vec3 pos, Vec3 vel, Vec3 accel);
+static inline void piece_quadratic(Piece *piece, double start, Vec3 pos, Vec3 vel, Vec3 accel)
+{
+    piece->start = start;
+    piece->span = INFINITY;
+    piece->degree = 2;
+    piece->stepped = false;
+    piece->c[0] = pos;
+    piece->c[1] = vel;
+    piece->c[2] = vscale(accel, 0.5);
+}
 
 // Each `t` below is in seconds from the piece's start.
 
@@ -40,10 +49,20 @@ static inline Vec3 piece_velocity(const Piece *piece, double t)
     return piece->stepped ? vmadd(piece->c[3], vmadd(piece->c[4], piece->c[5], t), t) : piece_slope(piece, t);
 }
 
-Vec3 piece_acceleration(const Piece *piece, double t);
+static inline Vec3 piece_acceleration(const Piece *piece, double t)
+{
+    Vec3 sum = VEC_ZERO;
+    for (int k = piece->degree; k >= 2; k--) sum = vmadd(vscale(piece->c[k], k * (k - 1)), sum, t);
+    return sum;
+}
 
 /// No less than the size of the third derivative anywhere from 0 to `t`.
-double piece_jerk_bound(const Piece *piece, double t);
+static inline double piece_jerk_bound(const Piece *piece, double t)
+{
+    double sum = 0;
+    for (int k = piece->degree; k >= 3; k--) sum = sum * t + k * (k - 1) * (k - 2) * vlength(piece->c[k]);
+    return sum;
+}
 
 /// Holds every position from `from` to `to`.
 Bounds piece_bounds(const Piece *piece, double from, double to);

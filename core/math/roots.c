@@ -67,13 +67,6 @@ int poly_roots(const double *c, int degree, double end, double *roots)
     return count;
 }
 
-double first_descent(double value, double rate, double curve)
-{
-    double discriminant = rate * rate - 2 * curve * value;
-    if (rate < 0) return discriminant >= 0 ? 2 * value / (sqrt(discriminant) - rate) : INFINITY;
-    return curve < 0 ? (rate + sqrt(discriminant)) / -curve : INFINITY;
-}
-
 // False position with the Anderson-Björck weight; a bisection whenever three tries fail to halve the bracket.
 double find_root(Function f, void *context, Sample a, Sample b, double tolerance)
 {

@@ -1,6 +1,8 @@
 // Roots and minima of functions of one variable.
 #pragma once
 
+#include <math.h>
+
 #define POLY_MAX_DEGREE 16
 
 typedef double (*Function)(void *context, double x);
@@ -18,7 +20,12 @@ double poly_value(const double *c, int degree, double x);
 int poly_roots(const double *c, int degree, double end, double *roots);
 
 /// When value + rate·x + ½·curve·x² first goes below zero, given value >= 0; infinity if it never does.
-double first_descent(double value, double rate, double curve);
+static inline double first_descent(double value, double rate, double curve)
+{
+    double discriminant = rate * rate - 2 * curve * value;
+    if (rate < 0) return discriminant >= 0 ? 2 * value / (sqrt(discriminant) - rate) : INFINITY;
+    return curve < 0 ? (rate + sqrt(discriminant)) / -curve : INFINITY;
+}
 
 /// A root between two samples of opposite sign, to the last bit or until |f| <= tolerance.
 double find_root(Function f, void *context, Sample a, Sample b, double tolerance);

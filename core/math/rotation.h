@@ -66,7 +66,17 @@ Quat quat_about(Vec3 axis, double degrees);
 Quat quat_aim(double angle, double yaw, double roll);
 
 /// The rotation about `turn` by its length in radians.
-Quat quat_from_turn(Vec3 turn);
+static inline Quat quat_from_turn(Vec3 turn)
+{
+    double x = vdot(turn, turn) / 4; // half the angle, squared
+    if (x < 0.01) {                  // Taylor's series, right to rounding: most turns are this small
+        double sine = 1 + x * (-1.0 / 6 + x * (1.0 / 120 + x * (-1.0 / 5040 + x * (1.0 / 362880))));
+        double cosine = 1 + x * (-0.5 + x * (1.0 / 24 + x * (-1.0 / 720 + x * (1.0 / 40320 + x * (-1.0 / 3628800)))));
+        return (Quat){vscale(turn, sine / 2), cosine};
+    }
+    double angle = vlength(turn);
+    return (Quat){vscale(turn, sin(angle / 2) / angle), cos(angle / 2)};
+}
 
 /// The inverse of quat_from_turn, the short way round.
 Vec3 quat_to_turn(Quat q);

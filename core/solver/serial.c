@@ -104,12 +104,18 @@ void gauss_seidel_serial(Solver *solver, int iterations, double tolerance, Outco
     Cones *rows = &solver->cones;
     Axis *first = rows->axes.items, *last = first + rows->axes.count;
     int bodies = solver->bodies.count;
-    Velocities y, before = {{0}}, trend = {{0}};
+    Velocities y, before, trend;
     cones_load(solver);
-    for (int s = 1; s < bodies; s++) memcpy(y[s], solver->bodies.items[s].free, sizeof y[s]);
-    for (Axis *axis = first; axis < last; axis++)
-        UNROLLED (int end = 0; end < 2; end++)
-            if (axis->slots[end]) add6(y[axis->slots[end]], axis->g[end], axis->impulse);
+    for (int s = 1; s < bodies; s++) {
+        Two sum[3];
+        memcpy(sum, solver->bodies.items[s].free, sizeof sum);
+        for (const Axis *axis = first; axis < last; axis++)
+            if (axis->slots[0] == s || axis->slots[1] == s)
+                UNROLLED (int k = 0; k < 3; k++)
+                    sum[k] += ((const Two *)axis->g[axis->slots[1] == s])[k] * axis->impulse;
+        memcpy(y[s], sum, sizeof sum);
+        UNROLLED (int k = 0; k < 6; k++) before[s][k] = trend[s][k] = 0;
+    }
     for (double energy = 0, done = 0;;) {
         Change change = relax(rows, y, false);
         outcome->residual = change.largest;

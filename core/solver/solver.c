@@ -26,10 +26,12 @@ void solver_free(Solver *solver)
     newton_free(solver);
 }
 
-static void store6(double *out, Vec3 first, Vec3 second)
+static inline void store6(double *out, Vec3 first, Vec3 second)
 {
-    out[0] = first.x, out[1] = first.y, out[2] = first.z;
-    out[3] = second.x, out[4] = second.y, out[5] = second.z;
+    Two *pairs = (Two *)out; // as they will be read
+    pairs[0] = (Two){first.x, first.y};
+    pairs[1] = (Two){first.z, second.x};
+    pairs[2] = (Two){second.y, second.z};
 }
 
 void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, const State *state)
@@ -57,8 +59,9 @@ void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double ma
             (Mat3){vscale(axes.x, 1 / moments.x), vscale(axes.y, 1 / moments.y), vscale(axes.z, 1 / moments.z)};
         turn = vmul(moments, mat_unapply(&axes, state->spin));
     }
-    store6(body->free, vscale(vec(state->vel.x, state->vel.y, solver->planar ? 0 : state->vel.z), root), turn);
-    memcpy(body->y, body->free, sizeof body->y);
+    Vec3 travel = vscale(vec(state->vel.x, state->vel.y, solver->planar ? 0 : state->vel.z), root);
+    store6(body->free, travel, turn);
+    store6(body->y, travel, turn);
 }
 
 // Σ λ·speed is the work at the final velocities, and that is too much by the impulses' own energy.
