@@ -99,10 +99,10 @@ void kick_solver(Island *island, Moment moment)
     Solver *solver = &island->solver;
     double seconds = island_seconds(island) / 2;
     for (int k = 0; k < island->bodies.count && !island->all_steady; k++) {
-        const AppliedForce *applied = &island_body(island, k)->applied;
-        if (applied->until <= island->model->clock.time) continue;
+        AppliedForce applied = applied_to(island_body(island, k));
+        if (applied.until <= island->model->clock.time) continue;
         double g[6];
-        solver_gradient(solver, k + 1, &(Jacobian){.twist = applied->torque}, 1, g);
+        solver_gradient(solver, k + 1, &(Jacobian){.twist = applied.torque}, 1, g);
         add6(solver->bodies.items[k + 1].free, g, seconds);
     }
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {

@@ -276,7 +276,7 @@ void island_sides(const Island *island, int64_t k, Moment moment, Side sides[2])
 bool island_has_applied_force(const Island *island)
 {
     for (int k = 0; k < island->bodies.count && !island->all_steady; k++)
-        if (island_body(island, k)->applied.until > island->model->clock.time) return true;
+        if (applied_to(island_body(island, k)).until > island->model->clock.time) return true;
     return false;
 }
 

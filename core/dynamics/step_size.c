@@ -149,7 +149,7 @@ double step_end(const Island *island, double limit)
     double now = island->model->clock.time, dt = island->model->settings.dt,
            end = (floor(now / dt + 1e-6) + 1 + skips) * dt;
     for (int k = 0; k < island->bodies.count; k++) {
-        double until = island_body(island, k)->applied.until;
+        double until = applied_to(island_body(island, k)).until;
         if (until > now && until < end - 1e-6 * dt) end = until;
     }
     double steps = ceil((end - now) / greater(limit, shortest_step(now)) - 1e-9);

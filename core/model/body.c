@@ -8,8 +8,10 @@ void body_free(Body *body)
     trail_free(&body->trail);
     free(body->tumble);
     free(body->surface);
+    free(body->applied);
     body->tumble = NULL;
     body->surface = NULL;
+    body->applied = NULL;
 }
 
 /// NULL for NULL, or if memory runs out.
@@ -21,12 +23,13 @@ static void *duplicate(const void *bytes, size_t size)
 
 bool body_own(Body *copy)
 {
-    bool had_surface = copy->surface, had_series = turn_is_series(&copy->motion.turn);
+    bool had_surface = copy->surface, had_applied = copy->applied, had_series = turn_is_series(&copy->motion.turn);
     shape_retain(&copy->collider.shape);
     copy->trail = (Trail){0};
     copy->surface = duplicate(copy->surface, sizeof(Surface));
+    copy->applied = duplicate(copy->applied, sizeof(AppliedForce));
     copy->motion.turn.tumble = copy->tumble = duplicate(had_series ? copy->motion.turn.tumble : NULL, sizeof(Tumble));
-    return (!had_surface || copy->surface) && (!had_series || copy->tumble);
+    return (!had_surface || copy->surface) && (!had_applied || copy->applied) && (!had_series || copy->tumble);
 }
 
 int face_code(Quat rot, Vec3 normal)

@@ -89,7 +89,7 @@ typedef struct Body {
     Collider collider;
     Inertia inertia;
     Traits traits;
-    AppliedForce applied;
+    AppliedForce *applied; ///< NULL until it has had any.
     StepControl step_control;
     double last_event; ///< s: when it was last placed, launched or struck
     double launched;   ///< s: when a script last placed it or set it moving
@@ -116,6 +116,11 @@ static inline bool asks_hooks(const Traits *traits)
 static inline Surface surface_of(const Body *body)
 {
     return body->surface ? *body->surface : (Surface){0};
+}
+
+static inline AppliedForce applied_to(const Body *body)
+{
+    return body->applied ? *body->applied : (AppliedForce){0};
 }
 
 static inline double spin_damping_of(const Body *body)

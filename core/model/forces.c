@@ -37,7 +37,7 @@ bool body_force_terms(const Model *model, int index, const State *state, ForceTe
     const Medium *medium = &model->settings.medium;
     Pull pull = {model, index, &body->motion.turn};
     ForceModel forces = body_force_model(&pull, state->spin);
-    Vec3 drag, lift, pushed = body->applied.until > model->clock.time ? body->applied.force : VEC_ZERO;
+    Vec3 drag, lift, pushed = applied_to(body).until > model->clock.time ? applied_to(body).force : VEC_ZERO;
     bool known = force_model_air(&forces, model->clock.time, state->vel, &drag, &lift);
     *terms = (ForceTerms){vscale(medium->gravity, body->traits.gravity_scale * own->mass),
                           buoyancy_of(medium, own, &body->collider.shape), vscale(drag, own->mass),
@@ -110,7 +110,8 @@ ForceModel body_force_model(const Pull *pull, Vec3 spin)
 {
     const Body *body = model_body(pull->model, pull->body);
     Projectile projectile = body->traits.projectile;
-    if (body->applied.until > pull->model->clock.time) projectile.force = vadd(projectile.force, body->applied.force);
+    if (applied_to(body).until > pull->model->clock.time)
+        projectile.force = vadd(projectile.force, applied_to(body).force);
     return body_force_model_with(pull, spin, spin_damping_of(body), pull->model->settings.medium, projectile);
 }
 
@@ -120,8 +121,8 @@ bool steady_accel(const Model *model, int index, Vec3 *accel)
     const Traits *traits = &body->traits;
     const Projectile *own = &traits->projectile;
     if (own->drag != 0 || own->damping != 0 || own->lift != 0 || own->buoyancy || spin_damping_of(body) > 0 ||
-        asks_hooks(traits) || !vzero(traits->thrust) || !vzero(own->force) || body->applied.until > model->clock.time ||
-        model->attractors.count > 0)
+        asks_hooks(traits) || !vzero(traits->thrust) || !vzero(own->force) ||
+        applied_to(body).until > model->clock.time || model->attractors.count > 0)
         return false;
     *accel = vmadd(own->accel, model->settings.medium.gravity, traits->gravity_scale);
     if (model->settings.planar) accel->z = 0;

@@ -326,8 +326,11 @@ void body_apply_force(World *world, int index, Vec3 force, Vec3 at)
 {
     body_detach(world, index);
     body_hold(world, index);
+    Body *body = world_body(world, index);
+    if (!body->applied) body->applied = calloc(1, sizeof *body->applied);
+    if (!world_check(world, body->applied)) return;
     // What is left of an earlier force is spread over the new dt, so its impulse stays the same.
-    AppliedForce *applied = &world_body(world, index)->applied;
+    AppliedForce *applied = body->applied;
     double until = clock_add(world->model.clock, world->model.settings.dt).time;
     double left =
         applied->until == until ? 1 : greater(0, applied->until - world->model.clock.time) / world->model.settings.dt;

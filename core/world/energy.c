@@ -115,7 +115,7 @@ Exchange body_exchange(const Model *model, int index)
                              vdot(terms.drag, vsub(state.vel, wind)),
                          !vzero(terms.applied) || !vzero(traits->thrust) || traits->force_function ||
                              traits->thrust_function || (!vzero(wind) && !vzero(vadd(terms.drag, terms.lift))) ||
-                             (body->applied.until > 0 && body->applied.until >= model->clock.time)};
+                             (applied_to(body).until > 0 && applied_to(body).until >= model->clock.time)};
     FOR_EACH_LINK (link, model, index) {
         if (link->kind == LINK_OVERLAP) continue;
         double loss = link->kind == LINK_CONTACT

@@ -9,9 +9,9 @@
 
 bool body_needs_steps(const World *world, int index)
 {
-    const AppliedForce *applied = &world_body(world, index)->applied;
+    AppliedForce applied = applied_to(world_body(world, index));
     return body_is_bound(&world->model, index) ||
-           (is_dynamic(&world->model, index) && applied->until > world->model.clock.time && !vzero(applied->torque));
+           (is_dynamic(&world->model, index) && applied.until > world->model.clock.time && !vzero(applied.torque));
 }
 
 void plan_record(World *world, int index)
@@ -81,7 +81,7 @@ static Status fly(World *world, int index, bool new_turn, bool new_piece)
                    traits->projectile.curves[COEFFICIENT_DRAG] || traits->projectile.curves[COEFFICIENT_LIFT];
     if (!new_piece && !coupled && !aligned) return STATUS_OK;
     double longest = coupled ? turn->start + turn->span - now : INFINITY;
-    if (body->applied.until > now) longest = lesser(longest, body->applied.until - now);
+    if (applied_to(body).until > now) longest = lesser(longest, applied_to(body).until - now);
     if (isfinite(longest))
         body->step_control.next =
             body->step_control.next > 0 ? lesser(body->step_control.next, longest) : lesser(longest, 0.1);
