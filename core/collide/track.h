@@ -47,7 +47,8 @@ static inline bool tracks_may_meet(const Track *a, const Track *b)
     Vec3 other = vec(b->bend[0], b->bend[1], b->bend[2]), bend = vsub(other, vec(a->bend[0], a->bend[1], a->bend[2]));
     Vec3 mean = vmadd(vec(b->vel[0], b->vel[1], b->vel[2]), other, t), offset = vmadd(vsub(b->pos, a->pos), mean, t);
     Vec3 chord = vscale(vmadd(vsub(vmadd(mean, other, t), vec(a->vel[0], a->vel[1], a->vel[2])), bend, span), span);
-    Vec3 nearest = vmadd(offset, chord, clamp(-vdot(offset, chord) / (vdot(chord, chord) + 1e-300), 0, 1));
+    double whole = vdot(chord, chord) + 1e-100; // both sides are multiplied by this, to spare a division
+    Vec3 nearest = vmadd(vscale(offset, whole), chord, clamp(-vdot(offset, chord), 0, whole));
     double room = (double)a->reach + b->reach + (fabs(bend.x) + fabs(bend.y) + fabs(bend.z)) * square(span) / 4;
-    return !(vdot(nearest, nearest) > square(room));
+    return !(vdot(nearest, nearest) > square(room * whole));
 }

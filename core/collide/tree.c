@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define TALLEST 32
-#define FEWEST 4 // in each half of a split
+#define OVERFULL (TREE_WIDTH + 1)
 
 typedef struct Entry {
     float edges[6];
@@ -121,35 +121,56 @@ static float surface_of(const Entry *entries, int count)
     return surface(sizes[0], sizes[1], sizes[2]);
 }
 
-/// Shares a full node's entries and one more with a new node, cutting where the two surfaces are least.
+/// Twice the middle of its box.
+static float middle_of(const Entry *entry, int axis)
+{
+    return entry->edges[axis] - entry->edges[axis + 3];
+}
+
+/// The axis along which the entries' middles are farthest apart.
+static int widest_axis(const Entry entries[OVERFULL])
+{
+    float spreads[3];
+    for (int axis = 0; axis < 3; axis++) {
+        float low = INFINITY, high = INFINITY;
+        for (int i = 0; i < OVERFULL; i++) {
+            low = least(middle_of(&entries[i], axis), low);
+            high = least(-middle_of(&entries[i], axis), high);
+        }
+        spreads[axis] = -(low + high);
+    }
+    int axis = spreads[1] > spreads[0];
+    return spreads[2] > spreads[axis] ? 2 : axis;
+}
+
+/// Counts those that come before each, so nothing branches on the order.
+static void sort_along(int axis, const Entry entries[OVERFULL], Entry sorted[OVERFULL])
+{
+    float middles[OVERFULL];
+    for (int i = 0; i < OVERFULL; i++) middles[i] = middle_of(&entries[i], axis);
+    UNROLLED (int i = 0; i < OVERFULL; i++) {
+        int rank = 0;
+        UNROLLED (int k = 0; k < OVERFULL; k++) rank += k < i ? middles[k] <= middles[i] : middles[k] < middles[i];
+        sorted[rank] = entries[i];
+    }
+}
+
+static float cost_of_cut(const Entry sorted[OVERFULL], int cut)
+{
+    return surface_of(sorted, cut) + surface_of(sorted + cut, OVERFULL - cut);
+}
+
+/// Shares a full node's entries and one more with a new node. The middle one goes where it adds less surface.
 static int split(Tree *tree, int index, const Entry *extra)
 {
-    enum { COUNT = TREE_WIDTH + 1 };
-    Entry sorted[3][COUNT];
-    int best_axis = 0, best_cut = FEWEST;
-    float lowest = INFINITY;
-    for (int axis = 0; axis < 3; axis++) {
-        Entry *row = sorted[axis];
-        for (int i = 0; i < COUNT; i++) {
-            Entry entry = i < TREE_WIDTH ? entry_at(&tree->nodes.items[index], i) : *extra;
-            int at = i;
-            for (; at > 0 &&
-                   row[at - 1].edges[axis] - row[at - 1].edges[axis + 3] > entry.edges[axis] - entry.edges[axis + 3];
-                 at--)
-                row[at] = row[at - 1];
-            row[at] = entry;
-        }
-        for (int cut = FEWEST; cut <= COUNT - FEWEST; cut++) {
-            float cost = surface_of(row, cut) + surface_of(row + cut, COUNT - cut);
-            if (cost >= lowest) continue;
-            lowest = cost;
-            best_axis = axis;
-            best_cut = cut;
-        }
-    }
+    Entry entries[OVERFULL], sorted[OVERFULL];
+    for (int i = 0; i < TREE_WIDTH; i++) entries[i] = entry_at(&tree->nodes.items[index], i);
+    entries[TREE_WIDTH] = *extra;
+    sort_along(widest_axis(entries), entries, sorted);
+    int cut = OVERFULL / 2 + (cost_of_cut(sorted, OVERFULL / 2 + 1) < cost_of_cut(sorted, OVERFULL / 2));
     int sibling = take_node(tree, tree->nodes.items[index].height);
     empty(&tree->nodes.items[index]);
-    for (int i = 0; i < COUNT; i++) append(tree, i < best_cut ? index : sibling, &sorted[best_axis][i]);
+    for (int i = 0; i < OVERFULL; i++) append(tree, i < cut ? index : sibling, &sorted[i]);
     return sibling;
 }
 

@@ -48,7 +48,10 @@ static void visit_tracked(void *context, const int *others, int count)
     PairTest *test = &search->test;
     const Track *tracks = search->layer->tracks.items, *own = track_of(test->world, world_body(test->world, test->a));
     const int *bodies = search->layer->bodies.items;
-    for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[others[i]]);
+    for (int i = 0; i < count; i++) { // both ends, since the array need not begin on a cache line
+        __builtin_prefetch(&tracks[others[i]]);
+        __builtin_prefetch(&tracks[others[i]].reach);
+    }
     search->neighbours += count;
     for (int i = 0; i < count; i++) {
         const Track *track = &tracks[others[i]];

@@ -26,6 +26,13 @@ bool queue_push(Queue *queue, Job job)
     return true;
 }
 
+/// Asks the cache for the children of the jobs from `first` on, while one of those is being chosen.
+static void fetch_children(const Job *items, ptrdiff_t first)
+{
+    UNROLLED (size_t offset = 0; offset <= sizeof(Job) * WAYS * WAYS; offset += 64)
+        __builtin_prefetch((const char *)&items[WAYS * first + 1] + offset);
+}
+
 /// The gap goes all the way down and the job climbs back, which takes fewer guesses than stopping on the way.
 static void sink(Queue *queue, int top, Job job)
 {
@@ -33,6 +40,7 @@ static void sink(Queue *queue, int top, Job job)
     int at = top;
     for (int first = WAYS * at + 1; first < queue->count; first = WAYS * at + 1) {
         int child = first;
+        if (WAYS * (first + WAYS) < queue->count) fetch_children(items, first);
         if (first + WAYS <= queue->count) {
             int left = first + before(&items[first + 1], &items[first]),
                 right = first + 2 + before(&items[first + 3], &items[first + 2]);
