@@ -23,6 +23,20 @@ return {
       equal(scenes.state(world:bodies()), scenes.state(untouched:bodies()))
     end)
   end,
+  ["a force that is still acting is in a snapshot and in a preview, and a later one is not"] = function()
+    local world = lob.world { gravity = 0, dt = 0.1 }
+    local ball = world:sphere { mass = 2 }
+    ball:apply_force { 60, 0 }
+    world:run(0.04)
+    local snapshot, path = world:snapshot(), ball:predict { duration = 0.96 }
+    ball:apply_force { 0, 500 }
+    world:run(1)
+    world:restore(snapshot)
+    world:run(0.96)
+    check.near(ball.vel, lob.vec(3, 0))
+    check.near(ball.pos, lob.vec(3 * 0.95, 0))
+    check.near((path:at(0.96)), ball.pos)
+  end,
   ["removed bodies return with their fields and handlers, and later ones are gone"] = function()
     local world = lob.world { gravity = 10 }
     world:ground()
