@@ -7,14 +7,14 @@ local DESKTOP, CHROMIUM = ("'%s'"):format(system.program), NPM .. "lob --"
 
 local browser = {}
 
---- The first two numbers that a command prints.
+--- The first three numbers that a command prints.
 ---@param command string
----@return number, number
+---@return number, number, number
 local function numbers_from(command)
   local run = assert(io.popen(command))
-  local first, second = run:read("n", "n")
+  local first, second, third = run:read("n", "n", "n")
   run:close()
-  return assert(first, command .. " printed no number"), second
+  return assert(first, command .. " printed no number"), second, third
 end
 
 ---@param program string
@@ -40,14 +40,8 @@ function browser.speed(name)
 end
 
 function browser.first_scene()
-  local seconds, megabytes = numbers_from(NPM .. "first-scene")
-  print(
-    ("%-30s %.2f s (at most 2); the whole site is %.2f MB gzipped (at most 1.5)"):format(
-      "first scene",
-      seconds,
-      megabytes
-    )
-  )
+  local line = "%-30s %.2f s (at most 2), from %.2f MB gzipped (at most 1.5); the whole site is %.2f MB"
+  print(line:format("first scene", numbers_from(NPM .. "first-scene")))
 end
 
 return browser

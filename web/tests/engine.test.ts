@@ -3,8 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
-import { ROOT, SITE } from "../tools/places";
+import { compressedSize, FIRST_SCENE_FILES, ROOT } from "../tools/places";
 import { complains, editorText, eventually, link, lob, LUA, prints, replaceText, shows, site, visit } from "./harness";
 
 const RED = [255, 0, 0];
@@ -55,8 +54,7 @@ test("every example runs with every tool on, and prints what it does on the desk
 });
 
 test("what the first scene needs is under 1.5 MB compressed", () => {
-  const files = ["index.html", "playground.js", "playground.css", "engine.js"];
-  assert(files.reduce((sum, file) => sum + gzipSync(readFileSync(join(SITE, file))).length, 0) < 1.5e6);
+  assert(compressedSize(FIRST_SCENE_FILES) < 1.5);
 });
 
 for (const [name, code, message] of [

@@ -1,10 +1,7 @@
-// Prints the seconds from asking for an example to its first picture, in a new profile; and the megabytes of the whole
-// site, gzipped.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+// Prints the seconds from asking for an example to its first picture, in a new profile; and the gzipped megabytes of
+// what that needs, and of the whole site.
 import { launch } from "./browser";
-import { SITE, siteFiles } from "./places";
+import { compressedSize, FIRST_SCENE_FILES, SITE, siteFiles } from "./places";
 import { serve } from "./server";
 
 const [server, browser] = await Promise.all([serve(SITE, 0), launch()]);
@@ -12,6 +9,5 @@ const page = await browser.newPage();
 await page.goto(`${server.address}#example/first_throw`, { waitUntil: "commit" });
 await page.locator("canvas[width]").waitFor();
 const shown = await page.evaluate(() => performance.now());
-const bytes = siteFiles().reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
-console.log(shown / 1000, bytes / 1e6);
+console.log(shown / 1000, compressedSize(FIRST_SCENE_FILES), compressedSize(siteFiles()));
 await Promise.all([browser.close(), server.stop()]);
