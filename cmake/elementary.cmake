@@ -10,11 +10,11 @@ if(NOT MUSL_ARCHIVE)
 endif()
 
 set(elementary_object ${PROJECT_BINARY_DIR}/elementary.o)
-list(TRANSFORM elementary PREPEND --undefined= OUTPUT_VARIABLE wanted)
+list(TRANSFORM elementary PREPEND -Wl,--undefined= OUTPUT_VARIABLE wanted)
 list(TRANSFORM elementary PREPEND --keep-global-symbol= OUTPUT_VARIABLE kept)
 add_custom_command(
   OUTPUT ${elementary_object}
-  COMMAND ${CMAKE_LINKER} -r -z noexecstack ${wanted} ${MUSL_ARCHIVE} -o ${elementary_object}
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,-z,noexecstack ${wanted} ${MUSL_ARCHIVE} -o ${elementary_object}
   COMMAND ${CMAKE_OBJCOPY} ${kept} ${elementary_object}
   DEPENDS ${MUSL_ARCHIVE}
   VERBATIM)
