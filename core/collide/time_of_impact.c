@@ -338,7 +338,7 @@ static Advance safe_advance(const Pair *pair, const Separation *gap, double left
     if (b->solid.part->hull && gap->nearest == NEAR_FACE_OF_B) { // a face's own plane is the likelier to be enough
         a = &pair->b;
         b = &pair->a;
-        n = vneg(n);
+        n = vneg(gap->normal);
     }
     // Each bound is safe alone, so the first to close most of the gap will do.
     double closing =

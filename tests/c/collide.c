@@ -3,10 +3,12 @@
 #include "collide/time_of_impact.h"
 #include "collide/tree.h"
 
-static Shape random_shape(void)
+static Shape random_shape(bool or_cylinder)
 {
-    static const ShapeKind kinds[] = {SHAPE_SPHERE, SHAPE_BOX, SHAPE_CAPSULE, SHAPE_HULL};
-    Shape shape = {.kind = kinds[lrand48() % 4], .radius = uniform(0.05, 0.5)};
+    static const ShapeKind kinds[] = {SHAPE_SPHERE, SHAPE_BOX,      SHAPE_CAPSULE,
+                                      SHAPE_HULL,   SHAPE_CYLINDER, SHAPE_CYLINDER};
+    Shape shape = {.kind = kinds[lrand48() % (or_cylinder ? 6 : 4)], .radius = uniform(0.05, 0.5)};
+    if (shape.kind == SHAPE_CYLINDER) shape.radius *= 3;
     shape.length = uniform(0, 1.5);
     shape.size = vadd(vabs(random_vector(1.5)), vec(0.02, 0.02, 0.02));
     Vec3 points[10], centre;
@@ -42,7 +44,7 @@ TEST(no_direction_shows_a_wider_gap_than_the_one_found)
         Part parts[2];
         Solid solids[2];
         for (int i = 0; i < 2; i++) {
-            shapes[i] = random_shape();
+            shapes[i] = random_shape(false);
             State state = random_state(0.7);
             shape_part(&shapes[i], &shapes[i], 0, &parts[i]);
             solids[i] = solid_make(&parts[i], &state);
@@ -73,11 +75,11 @@ TEST(a_sweep_finds_the_first_touch_that_dense_sampling_sees)
 {
     srand48(3);
     int touches = 0;
-    for (int trial = 0; trial < 600; trial++) {
+    for (int trial = 0; trial < 2000; trial++) {
         Shape shapes[2];
         Motion motions[2];
         for (int i = 0; i < 2; i++) {
-            shapes[i] = random_shape();
+            shapes[i] = random_shape(true);
             State state = random_state(3);
             motion_coast(&motions[i], 0, &state);
             motions[i].piece.c[2] = random_vector(2);
@@ -94,7 +96,7 @@ TEST(a_sweep_finds_the_first_touch_that_dense_sampling_sees)
         }
         for (int i = 0; i < 2; i++) shape_release(&shapes[i]);
     }
-    assert_true(touches > 150);
+    assert_true(touches > 500);
 }
 
 static void count_items(void *context, const int *items, int count)
