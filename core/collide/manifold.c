@@ -4,8 +4,9 @@
 #include "collide/cylinder.h"
 #include "collide/features.h"
 
-#define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
-#define RIM 0.7     // and that with a sheet's normal below which a contact is with its rim
+#define ALIGNED 0.9       // the cosine within which a face backs up a contact between edges
+#define RIM 0.7           // and that with a sheet's normal below which a contact is with its rim
+#define SQUARE_ENOUGH 0.5 // the cosine below which two faces part a pair in different ways
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
 #define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
 
@@ -268,6 +269,19 @@ static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *ma
     try_faces(&seam, a, b, false, approach, nearest->normal);
     try_faces(&seam, b, a, true, vneg(approach), vneg(nearest->normal));
     if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
+}
+
+bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold)
+{
+    if (!a->part->hull || !b->part->hull) return false;
+    Vec3 normal = manifold->points[0].normal;
+    Seam seam;
+    seam.slop = slop;
+    seam.fastest = seam.gentlest = SQUARE_ENOUGH;
+    seam.found = false;
+    try_faces(&seam, a, b, false, normal, normal);
+    try_faces(&seam, b, a, true, vneg(normal), vneg(normal));
+    return seam.found;
 }
 
 // The commonest pairs in a heap have short cuts, which give what the general path would. Each needs its ball or box to

@@ -44,6 +44,10 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
 /// carry on, that face is used rather than one that would stop it: so a seam between tiles is no obstacle.
 void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold);
 
+/// True for hulls that meet corner to corner or edge along edge, as diagonal neighbours in a wall do. A second face is
+/// then within `slop` of separating them, and either may slide past the other.
+bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold);
+
 /// How fast the parts approach at one point, in m/s.
 static inline double closing_speed(const Solid *a, const Solid *b, const ManifoldPoint *point)
 {

@@ -30,15 +30,15 @@
 
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
-#define DIRECT_LEAST 200 // no solve is begun with less in hand
-#define SLOW_INCOME 80   // for each solve
+#define LOADED_BURST 4.5e6 // over its links, for a quiet island under a heavy load
+#define DIRECT_LEAST 200   // no solve is begun with less in hand
+#define SLOW_INCOME 80     // for each solve
 #define FAST_INCOME 20
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define CARRIED_STIR 1e-3 // of its speed: the least that a carried heap counts as stirred
-#define SLOW 0.1          // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 static double remembered(const Model *model, const Budget *budget)
 {
@@ -181,8 +181,17 @@ static void take_outcome(Island *island, Outcome outcome)
 
 static double direct_income(const Island *island)
 {
-    double chained = is_tower(island) ? 1 : island->joints > 0 ? (double)island->joints / island->ties.count : 0;
+    double chained = island->joints > 0 ? (double)island->joints / island->ties.count : 0;
+    if (is_tower(island) || is_swaying(island)) chained = 1;
     return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
+}
+
+/// How many times the usual work it may spend. A heavy load that is left unsolved crushes what it lands on, whereas
+/// one hard solve gives the next a good guess.
+static double direct_worth(const Island *island)
+{
+    if (island->budget.busy || island->mass_ratio <= STUBBORN_RATIO) return 1;
+    return greater(LOADED_BURST / DIRECT_BURST / (island->ties.count + 1), 1);
 }
 
 /// True for a short pile that rocks on its contacts. They change too often to be worth a long search.
@@ -199,11 +208,13 @@ void budget_solve(Island *island, double tolerance, Need need)
                      .direct_first =
                          budget->direct_first ||
                          (need == NEED_SHARP ? island->ties.count > 4 : island->disturbed && !island->solved)};
-    double spent = greater(budget->direct_spent - direct_income(island), 0);
+    double spent = greater(budget->direct_spent - direct_income(island), 0), worth = direct_worth(island);
     bool wanted = is_stubborn(island) || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
-    if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = DIRECT_BURST - spent;
+    if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = worth * (DIRECT_BURST - spent);
     bool standing = !budget->busy && need == NEED_USUAL && island->stir < STANDING;
-    bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
+    bool worth_fill =
+        island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing || is_swaying(island);
+    effort.standing = standing && island->disturbed && !island->solved;
     effort.guesses_only = need != NEED_SHARP && is_rattling(island);
     effort.fill = worth_fill ? STUBBORN_FILL : USUAL_FILL;
 
@@ -212,7 +223,7 @@ void budget_solve(Island *island, double tolerance, Need need)
     profile_enter(island->profile, before);
     take_outcome(island, outcome);
     budget->direct_spent =
-        (float)(spent + outcome.direct * (effort.guesses_only && !outcome.direct_solved ? FAILURE_COST : 1));
+        (float)(spent + outcome.direct / worth * (effort.guesses_only && !outcome.direct_solved ? FAILURE_COST : 1));
     island->solved |= need == NEED_USUAL && outcome.direct_solved;
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)

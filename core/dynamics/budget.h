@@ -9,12 +9,15 @@
 #define STUBBORN_RATIO 100 // of masses
 
 #define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
+#define SLOW 0.1      // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 
 #define DENSE 2.2           // links for each body
 #define SLENDER 1.1         // the same, for a tower, which Gauss-Seidel would let bend
 #define LEANING 1.0         // m/s: any faster, and a tower is coming apart
 #define UNSTRUCK 0.25       // s: a short one that is still being hit has not yet been built
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
+#define LONG_ROW 12         // links
+#define MOST_SWAYING 150    // bodies
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
 static inline bool is_dense(const Island *island)
@@ -22,16 +25,26 @@ static inline bool is_dense(const Island *island)
     return island->ties.count > DENSE * island->bodies.count;
 }
 
+/// A long row counts too, though each of its bodies lies on something: a push has as far to go through it.
 static inline bool is_tower(const Island *island)
 {
+    bool is_row = island->inner >= LONG_ROW && island->ties.count - island->inner >= island->bodies.count;
+    int links = is_row ? island->inner : island->ties.count;
     bool built = island->model->clock.time - island->last_impact > UNSTRUCK || island->ties.count > QUIET_ITERATIONS;
-    return built && island->ties.count < SLENDER * island->bodies.count && island->stir < LEANING;
+    return built && links < SLENDER * island->bodies.count && island->stir < LEANING;
+}
+
+/// True for tall columns that Gauss-Seidel would leave swaying, and that are few enough for Newton's method to stop.
+static inline bool is_swaying(const Island *island)
+{
+    return island->column_step < island->model->settings.dt && island->stir < SLOW &&
+           island->bodies.count <= MOST_SWAYING;
 }
 
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {
-    return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO || is_tower(island);
+    return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO || is_tower(island) || is_swaying(island);
 }
 
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.

@@ -9,6 +9,7 @@
 #define WAIVED_GAP 1e4 // inner radii
 #define MOST_LEADS 3
 #define SAME_SIDE 0.9  // the cosine within which another part of one body carries on a contact
+#define SAME_FACE 0.5  // and that within which a contact keeps its forces, as its normal turns
 #define SKIM 0.02      // of its speed: a body that closes on the next part no faster has not left the surface
 #define BRIEF_HOP 2e-3 // s
 #define LEVEL 0.999    // the cosine within which two surfaces are level with each other
@@ -92,6 +93,7 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
     contact->is_point = (first == FORM_POINT || second == FORM_POINT) && first != FORM_RING && second != FORM_RING;
     contact->lead = VEC_ZERO;
     contact->carried = 0;
+    contact->brushes = false;
 }
 
 /// Gives a point's forces to the nearest of the present ones.
@@ -163,7 +165,10 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
     Meeting meeting;
     meeting_place(&meeting, model, link->bodies, link->part, a, b);
     bool busy = first->budget.busy || second->budget.busy;
-    manifold_sliding(&meeting.solids[0], &meeting.solids[1], contact->slop * (busy ? BUSY_SEAM : 1), manifold);
+    double seam = contact->slop * (busy ? BUSY_SEAM : 1);
+    Vec3 old_normal = old_count > 0 ? manifold->points[0].normal : VEC_ZERO;
+    manifold_sliding(&meeting.solids[0], &meeting.solids[1], seam, manifold);
+    if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     contact_describe(model, link, &meeting);
     contact->waived = false;
     if (is_one_way(first) || is_one_way(second)) waive(contact, first, second, &meeting);
@@ -181,6 +186,8 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
         clearance = lesser(clearance, gap->distance - LOOK_AHEAD * model->settings.dt * greater(closing, 0));
     }
     contact->approach = approach;
+    contact->brushes = manifold->distance <= seam && approach * model->settings.dt < seam &&
+                       meet_at_corners(&meeting.solids[0], &meeting.solids[1], seam, manifold);
     contact->clearance = clearance - surprise_margin(model, contact->size);
     contact->stale = false;
 }

@@ -194,12 +194,14 @@ bool island_board(Island *island)
     island->last_impact = census.last_impact;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = island->has_stale = false;
-    island->squash = island->joints = 0;
+    island->squash = island->joints = island->inner = 0;
+    island->column_step = INFINITY;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
         island->joints += tie->is_joint;
         island->has_stale |= tie->stale;
         for (int end = 0; end < 2; end++) tie->ends[end] = find_state(island, tie->ends[end]);
+        island->inner += island_is_inner(island, k);
     }
     return !island->failed;
 }

@@ -91,16 +91,18 @@ typedef struct Island {
     bool has_movers;    ///< Some outsider moves.
     bool has_stale;     ///< Some contact's points must be found again.
     int joints;
+    int inner;         ///< Ties between two of its own bodies.
     double mass;       ///< kg, in all
     double mass_ratio; ///< Of the heaviest body to the lightest.
     double speed;      ///< m/s: of the fastest point of any body
     double stir;       ///< m/s: the same, less what all share if they are being carried
 
     // The step.
-    double end;      ///< s; infinite if it is falling asleep
-    double residual; ///< m/s: what the last solve left
-    bool solved;     ///< Its forces have been found exactly since it was disturbed.
-    bool broke;      ///< Some joint is `broken`.
+    double column_step; ///< s: the longest in which its columns stand. See columns.h.
+    double end;         ///< s; infinite if it is falling asleep
+    double residual;    ///< m/s: what the last solve left
+    bool solved;        ///< Its forces have been found exactly since it was disturbed.
+    bool broke;         ///< Some joint is `broken`.
     Budget budget;
     Status status; ///< STATUS_NO_ANSWER if a joint broke, and the step must be taken without it.
 } Island;

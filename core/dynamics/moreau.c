@@ -56,7 +56,8 @@ static void add_contact(const Island *island, int64_t k)
         const ManifoldPoint *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];
         point->rebound = 0;
-        point->row = gap->distance <= range || point->load > 0 ? constraint->first + constraint->count++ : NONE;
+        bool in_play = !contact->brushes && (gap->distance <= range || point->load > 0);
+        point->row = in_play ? constraint->first + constraint->count++ : NONE;
         if (point->row == NONE) continue;
         PointRow *row = &island->points.rows.items[point->row];
         Jacobian jacobian = {gap->normal, {vsub(gap->point, centre_a), vsub(gap->point, b->start.pos)}};

@@ -75,6 +75,7 @@ static bool is_in_play(const Build *build, const Tie *tie, const Contact *contac
 {
     const ContactPoint *point = &contact->points[i];
     double gap = contact->manifold.points[i].distance;
+    if (contact->brushes) return false;
     if (build->purpose == FOR_IMPACT) return tie->struck ? point->rebound >= 0 : gap <= contact->slop;
     if (build->purpose == FOR_MOVE && !build->island->budget.busy) return gap <= range || point->load > 0;
     if (build->purpose != FOR_LAND) return true;

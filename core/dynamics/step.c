@@ -2,6 +2,7 @@
 
 #include "dynamics/breaking.h"
 #include "dynamics/budget.h"
+#include "dynamics/columns.h"
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/energy_clamp.h"
@@ -87,6 +88,7 @@ static Status take_step(Island *island)
     budget_measure_stir(island);
     budget_measure_squash(island);
     if (!island->budget.busy) budget_count_squash(island);
+    if (island->budget.busy) island->column_step = column_step(island);
     choose_end(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
         Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);

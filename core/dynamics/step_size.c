@@ -121,7 +121,7 @@ StepLimits step_limits(Island *island, Moment moment)
         if (island->states.items[k].moves && island->budget.busy &&
             model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
             limits.needed = lesser(limits.needed, MOST_TURN / 4 / vlength(island->states.items[k].start.spin));
-    if (island->budget.busy) limits.needed = lesser(limits.needed, rush_limit(island));
+    if (island->budget.busy) limits.needed = lesser(limits.needed, lesser(rush_limit(island), island->column_step));
     for (int k = 0; k < island->ties.count && (island->joints > 0 || !island->budget.busy); k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT) {

@@ -73,7 +73,7 @@ double advance_contact(const Island *island, int64_t k)
 bool carry_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
-    if (contact->waived) return false;
+    if (contact->waived || contact->brushes) return false;
     if (contact->is_round[!contact->smaller]) return false; // its normal turns, and must go through the ball's centre
     const StepState *small = island_end(island, k, contact->smaller), *large = island_end(island, k, !contact->smaller);
     double seconds = island_seconds(island), sign = contact->smaller ? 1 : -1;

@@ -26,6 +26,7 @@ typedef struct Contact {
     bool is_belt;         ///< The surface of one end moves.
     bool has_rim;         ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
     bool waived;          ///< A one-way body lets the other through here.
+    bool brushes;         ///< Its bodies only meet at their corners, and slowly, so it bears nothing.
     bool is_round[2];     ///< That end is a ball.
     int smaller;          ///< The end whose part is smaller.
     double stepped_until; ///< s: the end of the last step that it was in

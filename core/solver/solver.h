@@ -52,6 +52,7 @@ typedef struct Effort {
     double direct;     ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
+    bool standing;     ///< The bodies are at rest, so it is worth guessing even where the matrix is too dense.
     bool plain;        ///< The rows may contradict each other, so no correction is overdone.
     double useless;    ///< m/s: the solver of points.h goes on past its iterations while the residual is above this
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.

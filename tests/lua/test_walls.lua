@@ -1,0 +1,96 @@
+-- Crates that touch side by side. Most of their contacts should bear nothing, and it is for the solver to find which.
+local check = require "check"
+local lob = require "lob"
+
+local vec, near, pick = lob.vec, check.near, check.pick
+local tests = {}
+
+--- Cubes of `side` metres, `counts` of them along each axis, on the ground. Each course is made `gap` above its place.
+--- Returns a function for how far the farthest is from its place, in sides, and whether all are asleep.
+local function block(world, counts, side, gap, mass)
+  local places = {}
+  world:ground()
+  for y = 1, counts.y do
+    for x = 1, counts.x do
+      for z = 1, counts.z do
+        local place = vec(x - (counts.x + 1) / 2, y - 0.5, z - (counts.z + 1) / 2) * side
+        places[world:box { pos = place + vec(0, y * gap), size = vec(side, side, side), mass = mass and mass() }] =
+          place
+      end
+    end
+  end
+  return function()
+    local farthest, asleep = 0, true
+    for cube, place in pairs(places) do
+      farthest, asleep = math.max(farthest, cube.pos:distance(place) / side), asleep and cube.asleep
+    end
+    return farthest, asleep
+  end
+end
+
+for _, counts in ipairs { vec(3, 5, 1), vec(10, 10, 1), vec(20, 20, 1), vec(6, 6, 6) } do
+  tests[("a block of %s cubes of any masses, made at rest, stays there and sleeps"):format(counts)] = function()
+    math.randomseed(counts.x)
+    local world = lob.world { planar = counts.x == 10 }
+    local survey = block(world, counts, 0.2, 0, function() return check.uniform(0.5, 2) end)
+    world:run(0.5)
+    local farthest, asleep = survey()
+    near(farthest, 0, 1e-5)
+    assert(asleep)
+  end
+end
+
+tests["a tall wall whose courses are set down from a little way up stands, and sleeps"] = function()
+  check.for_seeds(6, function(seed)
+    local world = lob.world { planar = seed % 2 == 0 }
+    local survey = block(world, vec(pick(3, 8), pick(10, 13), 1), 0.2, check.uniform(2e-4, 1e-3))
+    world:run(5)
+    local farthest, asleep = survey()
+    near(farthest, 0, 0.1)
+    assert(asleep)
+  end)
+end
+
+tests["ten tonnes set down on touching crates of a kilogram rest on them"] = function()
+  for columns = 2, 4 do
+    for _, planar in ipairs { true, false } do
+      local world = lob.world { planar = planar }
+      block(world, vec(columns, 3, 1), 0.5, 0)
+      local slab = world:box { pos = { 0, 1.751 }, size = { columns / 2, 0.5, 0.5 }, mass = 1e4 }
+      world:run(3)
+      near(slab.pos.y - 0.25, 1.5, 0.005)
+    end
+  end
+end
+
+for _, n in ipairs { 3, 13, 50, 200 } do
+  tests[("a row that a pusher meets goes on at the pusher's speed (%d bodies)"):format(n)] = function()
+    local world, crates = lob.world { planar = n > 50 }, {}
+    world:ground()
+    for i = 1, n do
+      crates[i] = world:box { pos = { i / 2, 0.15 }, size = { 0.5, 0.3, 0.5 } }
+    end
+    world:box { kind = "kinematic", pos = { -0.05, 0.5 }, size = { 0.5, 1, 2 }, vel = { 0.5, 0 }, friction = 0 }
+    world:run(2.1)
+    for i, crate in ipairs(crates) do
+      near(crate.pos - vec(i / 2, 0.15), vec(1, 0), 0.005)
+      near(crate.vel, vec(0.5, 0), 0.005)
+    end
+  end
+end
+
+tests["a crate that exactly covers a tile can be pushed off it, gently"] = function()
+  for way = -1, 1, 2 do
+    local world = lob.world()
+    for x = -4, 4 do
+      world:box { pos = { x * 0.3, -0.15 }, size = { 0.3, 0.3, 0.3 }, kind = "static", friction = 0 }
+    end
+    local crate = world:box { pos = { 0, 0.15 }, size = { 0.3, 0.3, 0.3 } }
+    world:run(1)
+    crate.force = { way * 0.2, 0 }
+    world:run(3)
+    near(crate.pos.x, way * 0.2 * 3 ^ 2 / 2, 0.005)
+  end
+end
+
+return tests
