@@ -30,7 +30,7 @@
 
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
-#define LOADED_BURST 4.5e6 // over its links, for a quiet island under a heavy load
+#define LOADED_BURST 4.5e6 // over its links, for an island under a heavy load
 #define DIRECT_LEAST 200   // no solve is begun with less in hand
 #define SLOW_INCOME 80     // for each solve
 #define FAST_INCOME 20
@@ -190,7 +190,7 @@ static double direct_income(const Island *island)
 /// one hard solve gives the next a good guess.
 static double direct_worth(const Island *island)
 {
-    if (island->budget.busy || island->mass_ratio <= STUBBORN_RATIO) return 1;
+    if (island->mass_ratio <= STUBBORN_RATIO || (island->budget.busy && island->stir >= LEANING)) return 1;
     return greater(LOADED_BURST / DIRECT_BURST / (island->ties.count + 1), 1);
 }
 
