@@ -84,19 +84,33 @@ void budget_measure_squash(Island *island)
     island->squash = sum / count;
 }
 
+/// The speed of the fastest point of any body, as seen from the centre of mass while turning at `spin`.
+static double stir_within(const Island *island, Vec3 spin)
+{
+    Vec3 mean = island_mean_vel(island), centre = VEC_ZERO;
+    for (int k = 0; k < island->bodies.count; k++)
+        centre = vmadd(centre, island->states.items[k].start.pos, island->states.items[k].mass / island->mass);
+    double fastest = 0;
+    for (int k = 0; k < island->bodies.count; k++) {
+        const State *state = &island->states.items[k].start;
+        Vec3 carried = vadd(mean, vcross(spin, vsub(state->pos, centre)));
+        fastest =
+            greater(fastest, top_speed(island_body(island, k), vsub(state->vel, carried), vsub(state->spin, spin)));
+    }
+    return fastest;
+}
+
 void budget_measure_stir(Island *island)
 {
     bool carried = island->has_movers;
     for (int k = 0; k < island->ties.count && !carried; k++)
         carried = island->ties.items[k].needs_extras && island_link(island, k)->contact.is_belt;
     if (!carried || island->bodies.count < 2) return;
-    Vec3 mean = island_mean_vel(island);
-    double fastest = 0;
-    for (int k = 0; k < island->bodies.count; k++) {
-        const State *state = &island->states.items[k].start;
-        fastest = greater(fastest, top_speed(island_body(island, k), vsub(state->vel, mean), state->spin));
-    }
-    island->stir = clamp(fastest, CARRIED_STIR * island->speed, island->speed);
+    double stir = stir_within(island, VEC_ZERO);
+    for (int k = island->bodies.count; k < island->states.count; k++)
+        if (!vzero(island->states.items[k].start.spin))
+            stir = lesser(stir_within(island, island->states.items[k].start.spin), stir);
+    island->stir = clamp(stir, CARRIED_STIR * island->speed, island->speed);
 }
 
 void budget_count_squash(Island *island)

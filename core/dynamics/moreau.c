@@ -32,6 +32,10 @@ static void add_extra(const Island *island, int64_t k, int i, const Jacobian *ja
         extra->high = (float)(mover_limit(island, parting) * per_mass);
     }
     Vec3 slip = slip_from_turning(island, k, i, jacobian);
+    // Neighbours that turn together would seem to close, and would push each other across their support.
+    float curve = (float)greater(vdot(slip, jacobian->way), 0);
+    row->offset += 2 * curve, row->move_offset += curve;
+    if (contact->points[i].load == 0) slip = VEC_ZERO;
     if (contact->is_belt) carried = vadd(carried, slip_from_belts(island, k, jacobian->way));
     put_floats(extra->drift, vmadd(carried, slip, 2));
     put_floats(extra->turning, turning);

@@ -23,7 +23,7 @@ Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *j
 {
     const Contact *contact = &island_link(island, k)->contact;
     const ManifoldPoint *gap = &contact->manifold.points[i];
-    if (contact->points[i].load == 0 || gap->nearest == NEAR_LINES) return VEC_ZERO;
+    if (gap->nearest == NEAR_LINES) return VEC_ZERO;
     const State *states[] = {&island_end(island, k, 0)->start, &island_end(island, k, 1)->start};
     int rider = gap->nearest == NEAR_FACE_OF_A;
     Vec3 core = vmadd(jacobian->arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
@@ -66,7 +66,7 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     point->target = gap->distance < DEAD_BAND * contact->slop ? gap->distance : 0; // overlaps are pushed out afterwards
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;
-    if (contact->friction > 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
+    if (contact->friction > 0 && point->load != 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
     bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load == 0;
     point->rebound = arrives ? rebound_speed(a, b, contact, &row->jacobian, room, build->seconds) : 0;
 }

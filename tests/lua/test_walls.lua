@@ -79,6 +79,20 @@ for _, n in ipairs { 3, 13, 50, 200 } do
   end
 end
 
+-- The outermost needs ω² r = 2 m/s², and friction can give 4.9.
+tests["friction holds touching crates on a turning table"] = function()
+  local world, spin, places = lob.world(), vec(0, 1, 0), {}
+  local top = world:box { kind = "kinematic", pos = { 0, -0.1 }, size = { 6, 0.2, 6 }, spin = spin }
+  for i = 0, 48 do
+    local place = vec(0.4 + i % 7 * 0.2, 0.1, math.floor(i / 7) * 0.2 - 1)
+    places[world:box { pos = place, size = { 0.2, 0.2, 0.2 }, vel = spin:cross(place), spin = spin }] = place
+  end
+  world:run(6)
+  for crate, place in pairs(places) do
+    near(top.rot:inverse() * crate.pos - place, { 0, 0 }, 0.003)
+  end
+end
+
 tests["a crate that exactly covers a tile can be pushed off it, gently"] = function()
   for way = -1, 1, 2 do
     local world = lob.world()
