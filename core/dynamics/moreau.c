@@ -32,8 +32,9 @@ static void add_extra(const Island *island, int64_t k, int i, const Jacobian *ja
         extra->high = (float)(mover_limit(island, parting) * per_mass);
     }
     Vec3 slip = slip_from_turning(island, k, i, jacobian);
-    // Neighbours that turn together would seem to close, and would push each other across their support.
-    float curve = (float)greater(vdot(slip, jacobian->way), 0);
+    // Without the curve, neighbours that turn together would seem to close and would push each other across their
+    // support, and a body would sink into the wall of a drum at every step.
+    float curve = (float)greater(vdot(slip, jacobian->way), constraint->mover ? -INFINITY : 0);
     row->offset += 2 * curve, row->move_offset += curve;
     if (contact->points[i].load == 0) slip = VEC_ZERO;
     if (contact->is_belt) carried = vadd(carried, slip_from_belts(island, k, jacobian->way));

@@ -333,7 +333,7 @@ return {
     near(ball.vel.x, 1.8, 5e-3)
   end,
   ["small dice stay in a turning drum, whether its walls are a mesh or 1 cm thick"] = function()
-    check.for_seeds(16, function(seed)
+    check.for_seeds(40, function(seed)
       local world, dice, parts = lob.world(), {}, {}
       for i, axis in ipairs { vec(1, 0), vec(0, 1), vec(0, 0, 1), vec(-1, 0), vec(0, -1), vec(0, 0, -1) } do
         parts[i] = { shape = "box", pos = axis * 1.005, size = vec(2.02, 2.02, 2.02) - axis * axis * 2.01 }
