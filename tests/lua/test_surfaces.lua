@@ -85,19 +85,19 @@ return {
     local ball = world:sphere { pos = { 0, 0.1 }, vel = { 1, 0 } }
     world:run(2)
     near(ball.vel, { -3, 0 }, 1e-6)
-    world = lob.world()
-    scenes.enclose(world, vec(1, 8, 1))
-    world:ground { kick = 4 }
-    local energy = 0
-    for i = 0, 79 do
-      world:sphere {
-        pos = vec(i % 4 - 1.5 + i / 1000, math.floor(i / 16) + 1, math.floor(i / 4) % 4 - 1.5) * 0.22,
-        tag = "ball",
-      }
-    end
-    world:run(3)
-    for _, body in ipairs(world:bodies "ball") do
-      energy = energy + body.energy
+    local energy, runs = 0, 12 -- a heap is chaotic, so this is a mean
+    for run = 1, runs do
+      world = lob.world()
+      scenes.enclose(world, vec(1, 8, 1))
+      world:ground { kick = 4 }
+      for i = 0, 79 do
+        local cell = vec(i % 4 - 1.5 + i / (1000 + run), math.floor(i / 16) + 1, math.floor(i / 4) % 4 - 1.5)
+        world:sphere { pos = cell * 0.22, tag = "ball" }
+      end
+      world:run(3)
+      for _, body in ipairs(world:bodies "ball") do
+        energy = energy + body.energy / runs
+      end
     end
     assert(energy > 20, "the heap settled")
   end,
