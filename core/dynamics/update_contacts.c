@@ -170,9 +170,13 @@ void finish_contact(const Island *island, int64_t k)
     Tie *tie = &island->ties.items[k];
     tie->impulse = contact->impulse;
     tie->lands = !contact->touching && !vzero(contact->impulse);
+    contact->parted = has_parted(island, k, AT_END);
+    // A new contact that turned speculative could go as soon as this step was cut short, and be struck again, without
+    // end.
+    bool must_last = contact->parted && !contact->aged;
     if (tie->lands)
         note_landing(island, k);
-    else if (island->budget.busy && contact->manifold.distance > APART * contact->slop)
+    else if (island->budget.busy && contact->manifold.distance > APART * contact->slop && !must_last)
         contact->touching = false;
     for (int i = 0; contact_rebounds(contact) && i < contact->manifold.count; i++) {
         if (contact->points[i].rebound == 0) continue;
@@ -180,7 +184,6 @@ void finish_contact(const Island *island, int64_t k)
         contact_unload(contact, i); // a bounce is no guide to the forces that follow
     }
     contact->stepped_until = island->end;
-    contact->parted = has_parted(island, k, AT_END);
 }
 
 bool end_parted_contacts(Island *island)

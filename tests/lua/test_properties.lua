@@ -88,7 +88,7 @@ return {
     end)
   end,
   ["handlers may remove, create and move bodies in mid-event"] = function()
-    check.for_seeds(500, function()
+    check.for_seeds(1000, function()
       local world, bodies, seconds, side = scenes.room()
       local changes = 0
       world:on("hit", function(hit)
