@@ -176,13 +176,10 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
                  0.3 * meeting.parts[contact->smaller].bounding_radius,
                  meeting.parts[0].form == FORM_CYLINDER || meeting.parts[1].form == FORM_CYLINDER);
 
-    const Solid *small = &meeting.solids[contact->smaller];
-    Vec3 vel = vsub(solid_velocity(&meeting.solids[0], small->pos), solid_velocity(&meeting.solids[1], small->pos)),
-         spin = vsub(a->spin, b->spin);
     double approach = -INFINITY, clearance = INFINITY;
     for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
-        double closing = vdot(gap->normal, vadd(vel, vcross(spin, vsub(gap->point, small->pos))));
-        approach = greater(approach, gap->distance <= manifold->distance + contact->slop ? closing : -INFINITY);
+        double closing = closing_speed(&meeting.solids[0], &meeting.solids[1], gap);
+        if (gap->distance <= manifold->distance + contact->slop) approach = greater(approach, closing);
         clearance = lesser(clearance, gap->distance - LOOK_AHEAD * model->settings.dt * greater(closing, 0));
     }
     contact->approach = approach;
