@@ -9,7 +9,7 @@ foreach(source IN LISTS c_tests)
   add_test(NAME c.${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 target_sources(test_occlusion PRIVATE ${PROJECT_SOURCE_DIR}/core/draw/occlusion.c)
-target_link_libraries(test_scarcity PRIVATE bindings PkgConfig::LUA -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_link_libraries(test_scarcity PRIVATE bindings PkgConfig::LUA -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 add_library(fuzz_entry OBJECT fuzz/fuzz.c) # only compiled, so that it is checked without Clang
 target_link_libraries(fuzz_entry PRIVATE PkgConfig::LUA)
 target_compile_options(test_lanes PRIVATE -Wno-psabi) # its wide vectors are never passed between files

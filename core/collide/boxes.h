@@ -1,7 +1,10 @@
-// Separating axes for two boxes, of half sizes `a` and `b`.
+// The axes and faces of a box.
 #pragma once
 
 #include "collide/distance.h"
+
+/// For each face, the axes that lie in it, in the order that makes its normal the third.
+static const unsigned char box_face_axes[6][2] = {{1, 2}, {2, 1}, {2, 0}, {0, 2}, {0, 1}, {1, 0}};
 
 static inline Vec3 box_axis(const Mat3 *turn, int axis)
 {
@@ -22,22 +25,11 @@ static inline Vec3 box_extent(Vec3 b, const Placement *b_in_a)
     return mat_apply(&(Mat3){vabs(turn->x), vabs(turn->y), vabs(turn->z)}, b);
 }
 
-/// The gaps along the three axes of `a`.
-static inline Vec3 box_face_gaps(Vec3 a, Vec3 b, const Placement *b_in_a)
+/// Of boxes along the same axes, with these gaps along each: the square of their distance.
+static inline double squared_distance(Vec3 gaps)
 {
-    return vsub(vsub(vabs(b_in_a->shift), a), box_extent(b, b_in_a));
-}
-
-/// The gaps along the cross products of each axis of `a` with axis `j` of `b`. Those products are not unit vectors:
-/// each gap is too small by a factor of the length, whose square is given in `squares`.
-static inline Vec3 box_edge_gaps(Vec3 a, Vec3 b, const Placement *b_in_a, int j, Vec3 *squares)
-{
-    const Mat3 *turn = &b_in_a->turn;
-    Vec3 s = vabs(box_axis(turn, j)), of_a = {a.y * s.z + a.z * s.y, a.z * s.x + a.x * s.z, a.x * s.y + a.y * s.x};
-    Vec3 of_b = vmadd(vscale(vabs(box_axis(turn, (j + 2) % 3)), vaxis(b, (j + 1) % 3)),
-                      vabs(box_axis(turn, (j + 1) % 3)), vaxis(b, (j + 2) % 3));
-    *squares = vec(s.y * s.y + s.z * s.z, s.z * s.z + s.x * s.x, s.x * s.x + s.y * s.y);
-    return vsub(vsub(vabs(vcross(box_axis(turn, j), b_in_a->shift)), of_b), of_a);
+    Vec3 twice = vadd(gaps, vabs(gaps));
+    return vdot(twice, twice) / 4;
 }
 
 /// The face, on the side of `toward`, of the axis with the highest score; of equals, the first.

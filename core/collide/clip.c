@@ -1,6 +1,7 @@
 // Sutherland-Hodgman clipping. It works in the face's own axes: x and y lie in the face, and z is its normal.
 #include "collide/clip.h"
 
+#include "collide/box_pair.h"
 #include "collide/cylinder.h"
 #include "collide/lens.h"
 
@@ -67,8 +68,7 @@ static inline int face_outline(const Solid *solid, int index, Mat3 *axes, Side *
 {
     const Hull *hull = solid->part->hull;
     if (solid->part->is_box) {
-        static const int firsts[] = {1, 2, 2, 0, 0, 1}, seconds[] = {2, 1, 0, 2, 1, 0};
-        int x = firsts[index], y = seconds[index];
+        int x = box_face_axes[index][0], y = box_face_axes[index][1];
         const double halves[] = {box_half(solid->part).x, box_half(solid->part).y, box_half(solid->part).z};
         *axes = (Mat3){box_axis(&solid->rot, x), box_axis(&solid->rot, y), box_normal(&solid->rot, index)};
         UNROLLED (int k = 0; k < 4; k++) sides[k] = rectangle_side(k, halves[k & 1 ? x : y]);
@@ -221,7 +221,8 @@ static int shared_lens(const FaceContact *contact, const Mat3 *axes, Vec3 *point
                         (Disc){end, axis, upper.radius}, points);
 }
 
-void clip_to_face(const FaceContact *contact, Manifold *manifold)
+/// Not inlined, so that boxes do not pay for its stack frame.
+__attribute__((noinline)) static void clip_any(const FaceContact *contact, Manifold *manifold)
 {
     const Solid *a = contact->owner, *b = contact->other;
     Mat3 axes;
@@ -255,9 +256,15 @@ void clip_to_face(const FaceContact *contact, Manifold *manifold)
         for (int i = 0; i < count; i++) room = lesser(room, square(own.x - kept[i].x) + square(own.y - kept[i].y));
         if (room <= square(contact->spacing)) continue;
         Vec3 point = vadd(a->pos, mat_apply(&axes, vec(own.x, own.y, level + distance / 2)));
-        manifold->points[count++] = (ManifoldPoint){distance, normal, point, nearest, contact->face};
+        manifold->points[count++] = (ManifoldPoint){distance, normal, point, nearest, (short)contact->face};
         least = lesser(least, distance);
     }
     manifold->count = count;
     manifold->distance = least;
+}
+
+void clip_to_face(const FaceContact *contact, Manifold *manifold)
+{
+    if (!are_boxes(contact->owner, contact->other) || !box_kernels()->clip(contact, manifold))
+        clip_any(contact, manifold);
 }

@@ -55,5 +55,19 @@ static inline Vec3 edge_axis(const Hull *hull, const Edge *edge, Vec3 other)
 Separation separation_across_edges(const Solid *a, const Edge *edge, const Solid *b, const Vec3 q[2], Vec3 normal,
                                    double apart);
 
+/// Two edges, and the gap along the axis square to both, which is in a's axes.
+typedef struct EdgeGap {
+    Edge of_a, of_b;
+    Vec3 normal;
+    double apart; ///< m
+} EdgeGap;
+
+static inline Separation separation_from_edges(const Solid *a, const Solid *b, const EdgeGap *gap)
+{
+    Vec3 q[2];
+    edge_in_world(b, &gap->of_b, q);
+    return separation_across_edges(a, &gap->of_a, b, q, gap->normal, gap->apart);
+}
+
 /// The widest gap along a face's normal or, if it is wider by `tie` metres, across two edges.
 Separation separation_of_hulls(const Solid *a, const Solid *b, double tie);

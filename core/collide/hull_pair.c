@@ -1,4 +1,5 @@
 // The gap between two hulls, by separating axes: the normals of their faces, and the cross products of their edges.
+#include "collide/box_pair.h"
 #include "collide/features.h"
 #include "collide/gjk.h"
 
@@ -7,81 +8,6 @@ typedef struct FaceGap {
     int face;
     double apart; ///< m
 } FaceGap;
-
-/// Two edges, and the gap along the axis square to both, which is in a's axes.
-typedef struct EdgeGap {
-    Edge of_a, of_b;
-    Vec3 normal;
-    double apart; ///< m
-} EdgeGap;
-
-static Separation from_edges(const Solid *a, const Solid *b, const EdgeGap *gap)
-{
-    Vec3 q[2];
-    edge_in_world(b, &gap->of_b, q);
-    return separation_across_edges(a, &gap->of_a, b, q, gap->normal, gap->apart);
-}
-
-/// The ends of the edge along `axis` that is farthest along `way`.
-static Edge box_edge(int axis, Vec3 way)
-{
-    int corner = octant_of(way);
-    return (Edge){corner & ~(1 << axis), corner | 1 << axis};
-}
-
-/// Widens `best` to the gap across axis `i` of a and axis `j` of b. Nearly parallel edges give an unreliable axis, so
-/// the gap along it is measured in full.
-static bool widen_across_boxes(const Part *a, const Part *b, const Placement *b_in_a, int i, int j, EdgeGap *best)
-{
-    Vec3 axis = vunit(vcross(vec(i == 0, i == 1, i == 2), box_axis(&b_in_a->turn, j)));
-    double centres = vdot(axis, b_in_a->shift);
-    axis = vscale(axis, copysign(1, centres));
-    Vec3 in_b = mat_unapply(&b_in_a->turn, axis);
-    double sizes = vdot(vabs(axis), box_half(a)) + vdot(vabs(in_b), box_half(b)), apart = fabs(centres) - sizes;
-    if (apart <= best->apart + 4e-16 * sizes) return false;
-    *best = (EdgeGap){box_edge(i, axis), box_edge(j, vneg(in_b)), axis, apart};
-    return true;
-}
-
-/// From the widest face of box `a`, given the gaps along its axes.
-static inline Separation from_box_face(const Solid *a, const Solid *b, const Placement *b_in_a, Vec3 gaps)
-{
-    int face = box_best_face(gaps, b_in_a->shift);
-    Vec3 normal = box_normal(&a->rot, face), down = vneg(mat_unapply(&b->rot, normal));
-    Vec3 deepest = solid_to_world(b, b->part->points[octant_of(down)]);
-    Separation gap = separation_along(a, b, normal, vmost(gaps), deepest, NEAR_FACE_OF_A);
-    gap.face = face;
-    return gap;
-}
-
-static Separation between_boxes(const Solid *a, const Solid *b, double tie)
-{
-    const Part *first = a->part, *second = b->part;
-    Placement b_in_a = placement_between(a, b), a_in_b = placement_inverse(&b_in_a);
-    Vec3 half_a = box_half(first), half_b = box_half(second);
-    Vec3 gaps_a = box_face_gaps(half_a, half_b, &b_in_a), gaps_b = box_face_gaps(half_b, half_a, &a_in_b);
-    double bar = greater(vmost(gaps_a), vmost(gaps_b)) + tie, rounding = 1e-15 * (vmost(half_a) + vmost(half_b));
-
-    // Signed squares keep the order of the gaps, and need no roots.
-    unsigned wider = 0;
-    UNROLLED (int j = 0; j < 3; j++) {
-        Vec3 squares, gaps = box_edge_gaps(half_a, half_b, &b_in_a, j, &squares);
-        UNROLLED (int i = 0; i < 3; i++) {
-            double gap = vaxis(gaps, i) + rounding, length = vaxis(squares, i);
-            if (gap * fabs(gap) > bar * fabs(bar) * length && length > 1e-14) wider |= 1U << (3 * j + i);
-        }
-    }
-    if (wider) {
-        EdgeGap best = {.apart = bar};
-        bool found = false;
-        for (; wider; wider &= wider - 1)
-            found |=
-                widen_across_boxes(first, second, &b_in_a, __builtin_ctz(wider) % 3, __builtin_ctz(wider) / 3, &best);
-        if (found) return from_edges(a, b, &best);
-    }
-    if (vmost(gaps_b) > vmost(gaps_a) + tie) return separation_flip(from_box_face(b, a, &a_in_b, gaps_b));
-    return from_box_face(a, b, &b_in_a, gaps_a);
-}
 
 /// One hull's view of the other, in its own axes. No gap from a face or an edge is wider than that to any one point of
 /// the other hull, a witness. So a witness near the contact rules out most faces and edges at a glance.
@@ -216,7 +142,7 @@ __attribute__((noinline)) static Separation between_any_hulls(const Solid *a, co
     if (of_a.edge_count > 0) list_edges(&of_b, best.apart);
     bool found = false;
     for (int i = 0; i < of_b.edge_count; i++) found |= widen_across(&of_a, &of_b.hull->edges[of_b.edges[i]], &best);
-    if (found) return from_edges(a, b, &best);
+    if (found) return separation_from_edges(a, b, &best);
     if (from_b.apart > from_a.apart + tie) return separation_flip(separation_from_face(b, from_b.face, a));
     return separation_from_face(a, from_a.face, b);
 }
@@ -225,5 +151,5 @@ __attribute__((noinline)) static Separation between_any_hulls(const Solid *a, co
 Separation separation_of_hulls(const Solid *a, const Solid *b, double tie)
 {
     tie = greater(tie, 1e-13 * lesser(a->part->bounding_radius, b->part->bounding_radius));
-    return a->part->is_box && b->part->is_box ? between_boxes(a, b, tie) : between_any_hulls(a, b, tie);
+    return are_boxes(a, b) ? box_kernels()->separation(a, b, tie) : between_any_hulls(a, b, tie);
 }

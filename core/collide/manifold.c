@@ -1,6 +1,6 @@
 #include "collide/manifold.h"
 
-#include "collide/clip.h"
+#include "collide/box_pair.h"
 #include "collide/cylinder.h"
 #include "collide/features.h"
 
@@ -17,6 +17,18 @@ double manifold_closing(const Solid *a, const Solid *b, const Manifold *manifold
         if (manifold->points[i].distance <= manifold->distance + margin)
             fastest = greater(fastest, closing_speed(a, b, &manifold->points[i]));
     return fastest;
+}
+
+Vec3 manifold_middle(const Manifold *manifold, double margin)
+{
+    Vec3 sum = VEC_ZERO;
+    double count = 0;
+    for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
+        double counts = gap->distance <= manifold->distance + margin;
+        sum = vmadd(sum, gap->point, counts);
+        count += counts;
+    }
+    return vdiv(sum, count);
 }
 
 static void add_point(Manifold *manifold, Separation gap)
@@ -241,6 +253,14 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
     }
 }
 
+/// Tries the faces of both parts. `approach` is a's velocity relative to b, and `normal` points toward b.
+static inline void search_seam(Seam *seam, const Solid *a, const Solid *b, Vec3 approach, Vec3 normal)
+{
+    if (are_boxes(a, b) && !box_kernels()->may_pass(a, b, 1.01 * seam->slop, &approach, seam->fastest)) return;
+    try_faces(seam, a, b, false, approach, normal);
+    try_faces(seam, b, a, true, vneg(approach), vneg(normal));
+}
+
 /// Of the surface rather than the material: a round part that spins about its own axis stays where it is.
 static Vec3 surface_velocity(const Solid *solid, Vec3 point)
 {
@@ -257,7 +277,8 @@ static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *ma
     const ManifoldPoint *nearest = manifold->points;
     bool is_over_edge = nearest->nearest == NEAR_LINES && nearest->distance <= manifold->distance + slop;
     while (!is_over_edge && nearest->distance > manifold->distance) nearest++;
-    Vec3 approach = vsub(surface_velocity(a, nearest->point), surface_velocity(b, nearest->point));
+    Vec3 point = is_over_edge ? nearest->point : manifold_middle(manifold, 1e-6 * slop);
+    Vec3 approach = vsub(surface_velocity(a, point), surface_velocity(b, point));
     double closing = vdot(approach, nearest->normal);
     if (closing <= 1e-6) return;
 
@@ -266,8 +287,7 @@ static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *ma
     seam.fastest = closing / 2;
     seam.gentlest = closing - 1e-6 * vlength(approach);
     seam.found = false;
-    try_faces(&seam, a, b, false, approach, nearest->normal);
-    try_faces(&seam, b, a, true, vneg(approach), vneg(nearest->normal));
+    search_seam(&seam, a, b, approach, nearest->normal);
     if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
 }
 
@@ -279,8 +299,7 @@ bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold
     seam.slop = slop;
     seam.fastest = seam.gentlest = SQUARE_ENOUGH;
     seam.found = false;
-    try_faces(&seam, a, b, false, normal, normal);
-    try_faces(&seam, b, a, true, vneg(normal), vneg(normal));
+    search_seam(&seam, a, b, normal, normal);
     return seam.found;
 }
 
@@ -376,7 +395,7 @@ void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *man
 {
     if (took_short_cut(a, b, slop, manifold)) return;
     Separation gap = separation_favouring_faces(a, b, slop / 8);
-    if (gap.distance < -slop && !(a->part->is_box && b->part->is_box)) gap = keep_to_own_side(a, b, gap);
+    if (gap.distance < -slop && !are_boxes(a, b)) gap = keep_to_own_side(a, b, gap);
     if (a->part->is_sheet) gap = keep_off_rim(a, b, false, slop, gap);
     if (b->part->is_sheet) gap = keep_off_rim(b, a, true, slop, gap);
     manifold_from_separation(a, b, &gap, slop, manifold);
@@ -404,7 +423,8 @@ double manifold_gap_after(const Manifold *manifold, int i, const double radii[2]
     if (gap->nearest != NEAR_LINES) {
         normal = turned(gap->nearest == NEAR_FACE_OF_A ? a : b, gap->normal);
     } else {
-        Vec3 line_a = turned(a, manifold->lines[i][0]), line_b = turned(b, manifold->lines[i][1]),
+        Vec3 line_a = gap->has_lines ? turned(a, manifold->lines[i][0]) : VEC_ZERO,
+             line_b = gap->has_lines ? turned(b, manifold->lines[i][1]) : VEC_ZERO,
              square_to_both = vcross(line_a, line_b);
         normal = vlength(square_to_both) > 0.1 ? square_to_both : vreject(across, vzero(line_a) ? line_b : line_a);
         normal = vunit(vdot(normal, gap->normal) < 0 ? vneg(normal) : normal);

@@ -17,7 +17,8 @@ typedef struct ManifoldPoint {
     double distance;
     Vec3 normal, point;
     Nearest nearest;
-    int face;
+    short face;
+    bool has_lines;
 } ManifoldPoint;
 
 typedef struct Manifold {
@@ -25,13 +26,15 @@ typedef struct Manifold {
     double distance; ///< m: the least of the points'
     double lasts;    ///< s: at the present velocities, how long these points describe the pair
     ManifoldPoint points[MANIFOLD_POINTS];
-    Vec3 lines[MANIFOLD_POINTS][2]; ///< Set only for the points that are NEAR_LINES.
+    Vec3 lines[MANIFOLD_POINTS][2]; ///< Set only for the points that have them.
 } Manifold;
 
 static inline void manifold_set(Manifold *manifold, int i, const Separation *gap)
 {
-    manifold->points[i] = (ManifoldPoint){gap->distance, gap->normal, gap->point, gap->nearest, gap->face};
-    if (gap->nearest == NEAR_LINES) manifold->lines[i][0] = gap->line_a, manifold->lines[i][1] = gap->line_b;
+    bool has_lines = gap->nearest == NEAR_LINES && !(vzero(gap->line_a) && vzero(gap->line_b));
+    manifold->points[i] =
+        (ManifoldPoint){gap->distance, gap->normal, gap->point, gap->nearest, (short)gap->face, has_lines};
+    if (has_lines) manifold->lines[i][0] = gap->line_a, manifold->lines[i][1] = gap->line_b;
 }
 
 /// What the gap at point `i` becomes, between the same two features, after the parts move.
@@ -56,3 +59,6 @@ static inline double closing_speed(const Solid *a, const Solid *b, const Manifol
 
 /// The fastest approach among the points no more than `margin` wider than the nearest.
 double manifold_closing(const Solid *a, const Solid *b, const Manifold *manifold, double margin);
+
+/// The mean of the same points.
+Vec3 manifold_middle(const Manifold *manifold, double margin);

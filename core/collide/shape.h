@@ -27,22 +27,21 @@ typedef enum ShapeKind {
 
 typedef struct Mesh Mesh; // see mesh.h
 
+/// shape_finish works out the radii round its centre, its area and its bounds.
 typedef struct Shape {
     ShapeKind kind;
     bool hollow;   ///< sphere, cylinder
     double radius; ///< m: sphere, capsule, ring, cylinder
+    Vec3 size;     ///< m: box, terrain
+    Mesh *mesh;
+    double bounding_radius; ///< m: no point is farther from the centre
+    double inner_radius;    ///< m: a ball this big fits round the centre or, with many parts, in the thinner of them
     union {
         double length; ///< m: capsule, cylinder; the depth of a polygon or a chain
         double tube;   ///< m: ring
     };
-    Vec3 size; ///< m: box, terrain
-    Mesh *mesh;
-
-    // Worked out by shape_finish.
-    double bounding_radius; ///< m: no point is farther from the centre
-    double inner_radius;    ///< m: a ball this big fits round the centre or, with many parts, in the thinner of them
-    double area;            ///< m²: a quarter of the surface
-    Bounds bounds;          ///< In the body's axes.
+    double area;   ///< m²: a quarter of the surface
+    Bounds bounds; ///< In the body's axes.
 } Shape;
 
 /// In rising order of precedence: of two parts, the later form leads the narrow phase.

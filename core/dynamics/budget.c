@@ -64,6 +64,11 @@ void budget_interrupt(Island *island, double times)
     remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * weight);
 }
 
+void budget_forget(Island *island)
+{
+    remember(island->model, &island->budget, 0);
+}
+
 void budget_count_step(Island *island, double needed)
 {
     double steps = island_seconds(island) / needed - island_seconds(island) / island->model->settings.dt;
@@ -196,7 +201,7 @@ static void take_outcome(Island *island, Outcome outcome)
 static double direct_income(const Island *island)
 {
     double chained = island->joints > 0 ? (double)island->joints / island->ties.count : 0;
-    if (is_tower(island) || is_swaying(island)) chained = 1;
+    if (is_tower(island) || island->sways) chained = 1;
     return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
@@ -208,11 +213,11 @@ static double direct_worth(const Island *island)
     return greater(LOADED_BURST / DIRECT_BURST / (island->ties.count + 1), 1);
 }
 
-/// True for a short pile that rocks on its contacts. They change too often to be worth a long search.
+/// True for a pile that rocks on its contacts. They change too often to be worth a long search.
 static bool is_rattling(const Island *island)
 {
-    return island->joints == 0 && island->mass_ratio <= STUBBORN_RATIO && island->ties.count <= QUIET_ITERATIONS &&
-           island->stir > STANDING;
+    return island->joints == 0 && island->mass_ratio <= STUBBORN_RATIO && island->stir > STANDING &&
+           (island->ties.count <= QUIET_ITERATIONS || island->ties.count - island->inner < island->bodies.count);
 }
 
 void budget_solve(Island *island, double tolerance, Need need)
@@ -226,9 +231,8 @@ void budget_solve(Island *island, double tolerance, Need need)
     bool wanted = is_stubborn(island) || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = worth * (DIRECT_BURST - spent);
     bool standing = !budget->busy && need == NEED_USUAL && island->stir < STANDING;
-    bool worth_fill =
-        island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing || is_swaying(island);
-    effort.standing = standing && island->disturbed && !island->solved;
+    bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
+    effort.cascades = island->joints == 0 && island->stir < LEANING && need != NEED_SHARP;
     effort.guesses_only = need != NEED_SHARP && is_rattling(island);
     effort.fill = worth_fill ? STUBBORN_FILL : USUAL_FILL;
 

@@ -10,19 +10,26 @@
 
 #define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
 #define SLOW 0.1      // m/s: below this, what Gauss-Seidel leaves would be much of the motion
+#define ROCKING 0.2   // m/s: below this, a cylinder on its rim may be all that moves
 
 #define DENSE 2.2           // links for each body
 #define SLENDER 1.1         // the same, for a tower, which Gauss-Seidel would let bend
 #define LEANING 1.0         // m/s: any faster, and a tower is coming apart
 #define UNSTRUCK 0.25       // s: a short one that is still being hit has not yet been built
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
+#define HEAP_JOINTS 0.2     // of the links
 #define LONG_ROW 12         // links
-#define MOST_SWAYING 150    // bodies
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
 static inline bool is_dense(const Island *island)
 {
     return island->ties.count > DENSE * island->bodies.count;
+}
+
+/// True for a busy island with so few joints that a step for their sake would be spent on contacts.
+static inline bool is_heap_of_contacts(const Island *island)
+{
+    return island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
 }
 
 /// A long row counts too, though each of its bodies lies on something: a push has as far to go through it.
@@ -34,21 +41,17 @@ static inline bool is_tower(const Island *island)
     return built && links < SLENDER * island->bodies.count && island->stir < LEANING;
 }
 
-/// True for tall columns that Gauss-Seidel would leave swaying, and that are few enough for Newton's method to stop.
-static inline bool is_swaying(const Island *island)
-{
-    return island->column_step < island->model->settings.dt && island->stir < SLOW &&
-           island->bodies.count <= MOST_SWAYING;
-}
-
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {
-    return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO || is_tower(island) || is_swaying(island);
+    return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO || is_tower(island) || island->sways;
 }
 
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.
 void budget_interrupt(Island *island, double times);
+
+/// For an island that nothing is about to interrupt: its next step is quiet.
+void budget_forget(Island *island);
 
 /// Where even a busy island would need steps no longer than `needed`, interruptions are forgotten at that pace.
 void budget_count_step(Island *island, double needed);

@@ -3,12 +3,11 @@
 #include "dynamics/budget.h"
 
 #define SQUARELY 0.5 // inner radii: one body stands on another if it is no farther than this above it, or aside
-#define FIRMNESS 1.3 // the step, over √(size/g), for a column as tall as one size; measured on walls of cubes
-#define MOST_STEPS 8 // in each dt
+#define FIRMNESS 1.3 // the longest step, over √(size/g), for a column as tall as one size; measured on walls of cubes
 
-double column_step(const Island *island)
+bool has_tall_columns(const Island *island)
 {
-    if (island->stir >= LEANING || island->ties.count <= QUIET_ITERATIONS || is_stubborn(island)) return INFINITY;
+    if (island->stir >= LEANING || island->ties.count <= QUIET_ITERATIONS) return false;
     Vec3 gravity = island->model->settings.medium.gravity, up = vunit(vneg(gravity));
     double low = INFINITY, high = -INFINITY, sizes = 0;
     int count = 0;
@@ -23,8 +22,7 @@ double column_step(const Island *island)
         sizes += tie->size;
         count++;
     }
-    if (2 * count < island->bodies.count || !(high > low)) return INFINITY;
     double size = sizes / count;
-    return greater(FIRMNESS * sqrt(size / vlength(gravity)) * size / (high - low),
-                   island->model->settings.dt / MOST_STEPS);
+    return 2 * count >= island->bodies.count &&
+           FIRMNESS * sqrt(size / vlength(gravity)) * size < (high - low) * island->model->settings.dt;
 }

@@ -1,10 +1,9 @@
-// Gauss-Seidel leaves a column of bodies soft, and a tall one then buckles under its own weight. Its stiffness goes as
-// one over the square of the step, so shorter steps mend that. Bodies that are poured, or bonded like bricks, brace
-// each other and need none.
+// Gauss-Seidel leaves a column of bodies soft, and a tall one then buckles under its own weight. Bodies that are
+// poured, or bonded like bricks, brace each other.
 #pragma once
 
 #include "dynamics/island.h"
 
-/// The longest step, in seconds, in which the island's columns stand; infinity unless most of it is in columns, and
-/// they are neither coming apart already nor left to Newton's method.
-double column_step(const Island *island);
+/// True if most of the island is in columns that are too tall to stand through steps of dt with Gauss-Seidel alone, and
+/// they are not coming apart already.
+bool has_tall_columns(const Island *island);

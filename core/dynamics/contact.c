@@ -55,7 +55,7 @@ void contact_copy(Contact *copy, const Contact *trial)
     memcpy(copy, trial, offsetof(Contact, manifold.points));
     for (int i = 0; i < trial->manifold.count; i++) {
         copy->manifold.points[i] = trial->manifold.points[i];
-        if (trial->manifold.points[i].nearest == NEAR_LINES)
+        if (trial->manifold.points[i].has_lines)
             memcpy(copy->manifold.lines[i], trial->manifold.lines[i], sizeof *copy->manifold.lines);
         copy->points[i] = trial->points[i];
         if (trial->rolls) copy->torques[i] = trial->torques[i];
@@ -69,7 +69,7 @@ bool contact_keep(Model *model, const Link *trial)
     return link;
 }
 
-void contact_describe(const Model *model, Link *link, const Meeting *meeting)
+static void describe_pair(const Model *model, Link *link, const Meeting *meeting)
 {
     const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
     Contact *contact = &link->contact;
@@ -79,8 +79,7 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
     contact->rolling = material.rolling;
     contact->kick = pair_kick(a, b);
     contact->is_belt = is_belt(a) || is_belt(b);
-    for (int end = 0; end < 2; end++)
-        contact->radii[end] = rolling_radius(&meeting->solids[end], contact->manifold.points[0].normal);
+    contact->is_one_way = is_one_way(a) || is_one_way(b);
     contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;
     contact->size = pair_size(a, b);
     if (contact->rolling > 0 && !contact->rolls) memset(contact->torques, 0, sizeof contact->torques);
@@ -91,9 +90,21 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
     contact->is_round[0] = first == FORM_POINT;
     contact->is_round[1] = second == FORM_POINT;
     contact->is_point = (first == FORM_POINT || second == FORM_POINT) && first != FORM_RING && second != FORM_RING;
+}
+
+static inline void describe_points(Contact *contact, const Meeting *meeting)
+{
+    UNROLLED (int end = 0; end < 2; end++)
+        contact->radii[end] = rolling_radius(&meeting->solids[end], contact->manifold.points[0].normal);
     contact->lead = VEC_ZERO;
     contact->carried = 0;
-    contact->brushes = false;
+    contact->brushes = contact->waived = false;
+}
+
+void contact_describe(const Model *model, Link *link, const Meeting *meeting)
+{
+    describe_pair(model, link, meeting);
+    describe_points(&link->contact, meeting);
 }
 
 /// Gives a point's forces to the nearest of the present ones.
@@ -120,9 +131,9 @@ static void take_over_points(Contact *contact, int old_count, const Vec3 *places
         double nearest = square(range);
         for (int k = 0; k < old_count; k++) {
             Vec3 moved = vsub(places[i], from_floats(old[k].place));
-            if (taken >> k & 1 || vdot(moved, moved) >= nearest) continue;
-            nearest = vdot(moved, moved);
-            match = k;
+            double squared = vdot(moved, moved) + (taken >> k & 1) * square(range);
+            match += (k - match) * (squared < nearest); // a branch would be a guess
+            nearest = lesser(squared, nearest);
         }
         contact->points[i] = match == NONE ? (ContactPoint){0} : old[match];
         if (contact->rolls) contact->torques[i] = match == NONE ? VEC_ZERO : torques[match];
@@ -156,37 +167,58 @@ static void waive(Contact *contact, const Body *a, const Body *b, const Meeting 
     manifold->lasts = INFINITY;
 }
 
-void contact_update(const Model *model, Link *link, const State *a, const State *b)
+static void measure_approach(const Model *model, Contact *contact, const Solid solids[2])
 {
-    const Body *first = model_body(model, link->bodies[0]), *second = model_body(model, link->bodies[1]);
-    Contact *contact = &link->contact;
-    Manifold *manifold = &contact->manifold;
-    int old_count = manifold->count;
-    Meeting meeting;
-    meeting_place(&meeting, model, link->bodies, link->part, a, b);
-    bool busy = first->budget.busy || second->budget.busy;
-    double seam = contact->slop * (busy ? BUSY_SEAM : 1);
-    Vec3 old_normal = old_count > 0 ? manifold->points[0].normal : VEC_ZERO;
-    manifold_sliding(&meeting.solids[0], &meeting.solids[1], seam, manifold);
-    if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
-    contact_describe(model, link, &meeting);
-    contact->waived = false;
-    if (is_one_way(first) || is_one_way(second)) waive(contact, first, second, &meeting);
-    match_points(contact, old_count, meeting.solids[contact->smaller].pos,
-                 0.3 * meeting.parts[contact->smaller].bounding_radius,
-                 meeting.parts[0].form == FORM_CYLINDER || meeting.parts[1].form == FORM_CYLINDER);
-
-    double approach = -INFINITY, clearance = INFINITY;
+    const Manifold *manifold = &contact->manifold;
+    Vec3 origin = solids[contact->smaller].pos, spin = vsub(solids[0].spin, solids[1].spin),
+         vel = vsub(solid_velocity(&solids[0], origin), solid_velocity(&solids[1], origin));
+    double approach = -INFINITY, clearance = INFINITY, ahead = LOOK_AHEAD * model->settings.dt,
+           nearest = manifold->distance + contact->slop;
     for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
-        double closing = closing_speed(&meeting.solids[0], &meeting.solids[1], gap);
-        if (gap->distance <= manifold->distance + contact->slop) approach = greater(approach, closing);
-        clearance = lesser(clearance, gap->distance - LOOK_AHEAD * model->settings.dt * greater(closing, 0));
+        double closing = vdot(gap->normal, vadd(vel, vcross(spin, vsub(gap->point, origin))));
+        approach = greater(approach, lesser(closing, copysign(INFINITY, nearest - gap->distance)));
+        clearance = lesser(clearance, gap->distance - ahead * greater(closing, 0));
     }
     contact->approach = approach;
-    contact->brushes = manifold->distance <= seam && approach * model->settings.dt < seam &&
-                       meet_at_corners(&meeting.solids[0], &meeting.solids[1], seam, manifold);
     contact->clearance = clearance - surprise_margin(model, contact->size);
+}
+
+static void find_points(const Model *model, Link *link, const Meeting *meeting, bool busy)
+{
+    Contact *contact = &link->contact;
+    Manifold *manifold = &contact->manifold;
+    const Solid *solids = meeting->solids;
+    int old_count = manifold->count;
+    double seam = contact->slop * (busy ? BUSY_SEAM : 1);
+    Vec3 old_normal = old_count > 0 ? manifold->points[0].normal : VEC_ZERO;
+    manifold_sliding(&solids[0], &solids[1], seam, manifold);
+    if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
+    describe_points(contact, meeting);
+    if (contact->is_one_way)
+        waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting);
+    match_points(contact, old_count, solids[contact->smaller].pos,
+                 0.3 * meeting->parts[contact->smaller].bounding_radius,
+                 meeting->parts[0].form == FORM_CYLINDER || meeting->parts[1].form == FORM_CYLINDER);
+    measure_approach(model, contact, solids);
+    contact->brushes = manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
+                       meet_at_corners(&solids[0], &solids[1], seam, manifold);
     contact->stale = false;
+}
+
+void contact_update(const Model *model, Link *link, const State *a, const State *b)
+{
+    Meeting meeting;
+    meeting_place(&meeting, model, link->bodies, link->part, a, b);
+    describe_pair(model, link, &meeting);
+    find_points(model, link, &meeting,
+                model_body(model, link->bodies[0])->budget.busy || model_body(model, link->bodies[1])->budget.busy);
+}
+
+void contact_follow(const Model *model, Link *link, const State *a, const State *b, bool busy)
+{
+    Meeting meeting;
+    meeting_place(&meeting, model, link->bodies, link->part, a, b);
+    find_points(model, link, &meeting, busy);
 }
 
 void contact_lead(const Model *model, Link *link, const State *a, const State *b, double seconds)
@@ -202,7 +234,7 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
         time += gap / closing;
         State ahead = *a;
         ahead.pos = vmadd(a->pos, vel, time);
-        contact_update(model, link, &ahead, b);
+        contact_follow(model, link, &ahead, b, true);
         contact->lead = vscale(vel, time);
     }
 }
@@ -245,13 +277,10 @@ WorldEvent *contact_announce(Model *model, const int bodies[2], PartId part, con
         return NULL;
     WorldEvent *event = model_notify(model, EVENT_HIT, bodies[0], bodies[1]);
     if (!event) return NULL;
-    int count = 0;
-    for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
-        if (gap->distance > manifold->distance + margin) continue;
-        if (count++ == 0) event->normal = gap->normal;
-        event->point = vadd(event->point, gap->point);
-    }
-    event->point = vdiv(event->point, count);
+    const ManifoldPoint *first = manifold->points;
+    while (first->distance > manifold->distance + margin) first++;
+    event->normal = first->normal;
+    event->point = manifold_middle(manifold, margin);
     event->speed = greater(speed, 0);
     event->faces[0] = face_code(body_state(model, bodies[0]).rot, event->normal);
     event->faces[1] = face_code(body_state(model, bodies[1]).rot, vneg(event->normal));

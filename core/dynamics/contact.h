@@ -61,6 +61,9 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting);
 /// Finds the points for these states, and carries the forces over from the old points.
 void contact_update(const Model *model, Link *link, const State *a, const State *b);
 
+/// The same, where nothing but the states has changed since the last update.
+void contact_follow(const Model *model, Link *link, const State *a, const State *b, bool busy);
+
 /// For bodies that will pass each other obliquely within `seconds`: finds the points where they will meet, or come
 /// nearest, rather than those that are nearest now.
 void contact_lead(const Model *model, Link *link, const State *a, const State *b, double seconds);

@@ -102,8 +102,9 @@ bool detour(Island *island)
         step->end.pos = vmadd(step->start.pos, step->half.vel, share * seconds);
         step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
     }
+    close_joints(island);
     stop_at_walls(island);
-    if (is_wedged(island)) return false;
+    if (is_wedged(island) || has_open_joint(island)) return false;
     for (int k = 0; k < island->bodies.count; k++) finish(island, k);
     for (int k = 0; k < island->ties.count; k++)
         if (island_link(island, k)->kind == LINK_CONTACT) island_link(island, k)->contact.stale = true;

@@ -29,6 +29,16 @@ static Tie *add_tie(Island *island, const Link *link)
     return tie;
 }
 
+/// The ends that are in the island need not be looked up again. `tie` may be NULL.
+static void place_ends(const Island *island, Tie *tie)
+{
+    for (int end = 0; tie && end < 2; end++) {
+        int slot = tie->ends[end] == NONE ? 0 : model_body(island->model, tie->ends[end])->slot;
+        tie->placed[end] = slot > 0;
+        tie->ends[end] = slot > 0 ? slot - 1 : tie->ends[end];
+    }
+}
+
 Tie *island_add_link(Island *island, Link *link)
 {
     Tie *tie = add_tie(island, link);
@@ -63,14 +73,12 @@ static void scout(const Island *island, int k, int scouts[SCOUTS])
         else if (*id != NONE) {
             const Link *link = &model->links.items[*id];
             int other = link_other(link, body);
-            if (other != NONE) __builtin_prefetch(&model->bodies.items[other]);
+            if (other != NONE) body_prefetch(&model->bodies.items[other], 0);
             *id = link_next(link, body);
         }
         if (*id == NONE) continue;
-        const char *at = (const char *)&model->links.items[*id];
-        __builtin_prefetch(at);
-        __builtin_prefetch(at + 64);
-        __builtin_prefetch(at + offsetof(Link, contact.manifold.distance));
+        prefetch_bytes(&model->links.items[*id], 0, offsetof(Link, contact.size) + 1);
+        __builtin_prefetch(&model->links.items[*id].contact.manifold.distance);
     }
 }
 
@@ -89,8 +97,8 @@ void island_gather(Island *island, int body)
             int other = link_other(link, index), slot = other == NONE ? 0 : model_body(model, other)->slot;
             if (link->kind == LINK_OVERLAP || (slot > 0 && slot <= k)) continue; // it was met from its other end
             if (link->kind == LINK_JOINT || carry_over(island, link)) {
-                add_tie(island, link);
                 if (!slot) island_add_body(island, other);
+                place_ends(island, add_tie(island, link));
             } else if (!slot && is_dynamic(model, other)) {
                 island_check(island, array_push(&island->loose, other));
             }
@@ -114,23 +122,35 @@ static double swing_speed(const Body *body, const State *state)
     return shape_swing(&body->collider.shape, state->rot, state->spin) * body->collider.shape.bounding_radius;
 }
 
+static inline void begin_state(StepState *step, int body, State state)
+{
+    step->start = step->half = step->end = state;
+    step->rate = step->accel = step->impulse = VEC_ZERO;
+    step->body = body;
+    step->moves = step->pressed = false;
+}
+
 static int find_state(Island *island, int body)
 {
     if (body != NONE && model_body(island->model, body)->slot) return model_body(island->model, body)->slot - 1;
     int count = island->states.count;
     for (int k = count - 1; k >= island->bodies.count && k >= count - RECENT_OUTSIDERS; k--)
         if (island->states.items[k].body == body) return k;
-    State state = outsider_state(island->model, body, island->model->clock.time);
-    StepState step = {
-        state, state, state, .body = body, .moves = !vzero(state.vel) || !vzero(state.spin), .supported = true};
-    if (step.moves) step.swing = swing_speed(model_body(island->model, body), &state);
-    island->has_movers |= step.moves;
-    return island_check(island, array_push(&island->states, step)) ? count : 0;
+    if (!island_check(island, array_resize(&island->states, count + 1))) return 0;
+    StepState *step = &island->states.items[count];
+    begin_state(step, body, outsider_state(island->model, body, island->model->clock.time));
+    step->moves = !vzero(step->start.vel) || !vzero(step->start.spin);
+    step->swing = step->moves ? swing_speed(model_body(island->model, body), &step->start) : 0;
+    step->supported = true;
+    step->disturbed = false;
+    island->has_movers |= step->moves;
+    return count;
 }
 
 /// What island_board finds out about some of the bodies.
 typedef struct Census {
     bool disturbed, calls_lua, unsteady;
+    int skips;
     double mass, lightest, heaviest, speed, last_impact;
     Budget budget;
 } Census;
@@ -142,6 +162,7 @@ static void join_census(void *total, const void *part)
     all->disturbed |= some->disturbed;
     all->calls_lua |= some->calls_lua;
     all->unsteady |= some->unsteady;
+    all->skips = some->skips < all->skips ? some->skips : all->skips;
     all->mass += some->mass;
     all->lightest = lesser(all->lightest, some->lightest);
     all->heaviest = greater(all->heaviest, some->heaviest);
@@ -159,35 +180,36 @@ static void board_range(const void *context, int first, int end, void *total)
     const Island *island = context;
     for (int k = first; k < end; k++) {
         const Body *body = island_body(island, k);
-        prefetch_body(island, k, offsetof(Body, motion.turn), offsetof(Body, trail));
+        prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
         State state = motion_state(&body->motion, island->model->clock.time);
         StepState *step = &island->states.items[k];
-        step->start = step->half = step->end = state;
-        step->rate = step->accel = step->impulse = VEC_ZERO;
+        begin_state(step, island->bodies.items[k], state);
         step->swing = swing_speed(body, &state);
         step->mass = body->traits.projectile.mass;
-        step->body = island->bodies.items[k];
         step->is_steady = steady_accel(island->model, step->body, &step->pull);
-        step->is_ball = body->collider.shape.kind == SHAPE_SPHERE;
+        step->disturbed = body->disturbed;
+        step->shape = (unsigned char)body->collider.shape.kind;
         step->surplus = body->surplus;
         step->inner_radius = body->collider.shape.inner_radius;
         step->inertia = body->inertia;
-        step->moves = step->pressed = false;
         step->supported = body->supported;
-        join_census(total,
-                    &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, step->mass, step->mass,
-                              step->mass, top_speed(body, state.vel, state.spin), body->last_event, body->budget});
+        join_census(total, &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, body->skips,
+                                     step->mass, step->mass, step->mass, top_speed(body, state.vel, state.spin),
+                                     body->last_event, body->budget});
     }
 }
 
 bool island_board(Island *island)
 {
-    if (!island_check(island, array_resize(&island->states, island->bodies.count))) return false;
-    Census census = {.lightest = INFINITY, .last_impact = -INFINITY};
+    if (!island_check(island, array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
+        return false;
+    island->states.count = island->bodies.count;
+    Census census = {.skips = INT32_MAX, .lightest = INFINITY, .last_impact = -INFINITY};
     island_sum(island, &(Sum){board_range, join_census, island, sizeof census}, &census);
     island->disturbed = census.disturbed;
     island->calls_lua = census.calls_lua;
     island->all_steady = !census.unsteady;
+    island->skips = census.skips;
     island->mass = census.mass;
     island->mass_ratio = census.heaviest / census.lightest;
     island->speed = island->stir = census.speed;
@@ -195,12 +217,13 @@ bool island_board(Island *island)
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = island->has_stale = false;
     island->squash = island->joints = island->inner = 0;
-    island->column_step = INFINITY;
+    island->sways = false;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
         island->joints += tie->is_joint;
         island->has_stale |= tie->stale;
-        for (int end = 0; end < 2; end++) tie->ends[end] = find_state(island, tie->ends[end]);
+        for (int end = 0; end < 2; end++)
+            tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
         island->inner += island_is_inner(island, k);
     }
     return !island->failed;

@@ -22,7 +22,8 @@ typedef struct StepState {
 
     // What every stage asks of one of the island's own bodies, kept here so that it need not be fetched.
     bool is_steady; ///< Its own forces give it `pull`, whatever it does.
-    bool is_ball;
+    bool disturbed;
+    unsigned char shape;  ///< Its ShapeKind.
     double mass, surplus; ///< kg and J
     double inner_radius;  ///< m
     Vec3 pull;            ///< m/s²
@@ -41,7 +42,7 @@ typedef struct Impact {
 /// A link of the island.
 typedef struct Tie {
     int link;
-    int ends[2]; ///< In `states`; but until island_board, the bodies.
+    int ends[2]; ///< In `states`; but until island_board, the bodies, unless `placed`.
     // What is often asked of the link, kept here so that it need not be fetched.
     short most_rows, points;
     float gap, size; ///< m: a contact's least distance, and its smaller inner radius
@@ -52,6 +53,7 @@ typedef struct Tie {
     Vec3 impulse;      ///< N·s on the second body, in the step
     bool struck;       ///< In an impact: its bodies are meeting now, as `impact` says.
     Impact impact;
+    bool placed[2];
 } Tie;
 
 static inline void tie_describe(Tie *tie, const Contact *contact)
@@ -90,6 +92,7 @@ typedef struct Island {
     double overlap;     ///< m: the deepest
     bool has_movers;    ///< Some outsider moves.
     bool has_stale;     ///< Some contact's points must be found again.
+    int skips;          ///< The fewest that any of its bodies has.
     int joints;
     int inner;         ///< Ties between two of its own bodies.
     double mass;       ///< kg, in all
@@ -98,11 +101,11 @@ typedef struct Island {
     double stir;       ///< m/s: the same, less what all share if they are being carried
 
     // The step.
-    double column_step; ///< s: the longest in which its columns stand. See columns.h.
-    double end;         ///< s; infinite if it is falling asleep
-    double residual;    ///< m/s: what the last solve left
-    bool solved;        ///< Its forces have been found exactly since it was disturbed.
-    bool broke;         ///< Some joint is `broken`.
+    bool sways;      ///< It is busy, and has tall columns. See columns.h.
+    double end;      ///< s; infinite if it is falling asleep
+    double residual; ///< m/s: what the last solve left
+    bool solved;     ///< Its forces have been found exactly since it was disturbed.
+    bool broke;      ///< Some joint is `broken`.
     Budget budget;
     Status status; ///< STATUS_NO_ANSWER if a joint broke, and the step must be taken without it.
 } Island;
@@ -161,22 +164,24 @@ static inline double island_seconds(const Island *island)
     return island->end - island->model->clock.time;
 }
 
-/// For a loop at body `k`: asks the cache for the bytes from `from` up to `to` of one that it will come to.
-static inline void prefetch_body(const Island *island, int64_t k, size_t from, size_t to)
+/// For a loop at body `k`: asks the cache for those parts of one that it will come to.
+static inline void prefetch_body(const Island *island, int64_t k, unsigned parts)
 {
-    if (k + PREFETCH_AHEAD >= island->bodies.count) return;
-    const char *body = (const char *)island_body(island, k + PREFETCH_AHEAD);
-    for (size_t offset = from; offset < to + 56; offset += 64) __builtin_prefetch(body + offset);
+    if (k + PREFETCH_AHEAD < island->bodies.count) body_prefetch(island_body(island, k + PREFETCH_AHEAD), parts);
 }
 
 static inline void prefetch_contact(const Island *island, int64_t k)
 {
-    const Contact *contact = &island_link(island, k)->contact;
-    int count = island->ties.items[k].points;
-    for (const char *at = (const char *)contact; at < (const char *)&contact->manifold.points[count]; at += 64)
-        __builtin_prefetch(at);
-    for (const char *at = (const char *)contact->points; at < (const char *)&contact->points[count] + 56; at += 64)
-        __builtin_prefetch(at);
+    const Link *link = island_link(island, k);
+    prefetch_bytes(link, 0, offsetof(Link, contact.manifold.points[1]));
+    prefetch_bytes(link, offsetof(Link, contact.points[0]), offsetof(Link, contact.points[1]));
+    if (island->ties.items[k].points == 1) return;
+    prefetch_bytes(link, offsetof(Link, contact.manifold.points[1]), offsetof(Link, contact.manifold.points[4]));
+    prefetch_bytes(link, offsetof(Link, contact.points[1]), offsetof(Link, contact.points[4]));
+    for (int i = 4; i < island->ties.items[k].points; i++) {
+        __builtin_prefetch(&link->contact.manifold.points[i]);
+        __builtin_prefetch(&link->contact.points[i]);
+    }
 }
 
 /// One end of tie `k`.

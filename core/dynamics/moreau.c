@@ -10,7 +10,6 @@
 
 #define PUSH_OUT 0.3 // of an overlap, in one step
 #define SETTLED 4    // slops: a heap that has stopped is not stirred to undo less
-#define ROCKING 0.2  // m/s
 #define EASING 3     // times as fast as a quiet island undoes an overlap
 
 /// Fills in what a row needs for a turning or moving support, a belt, or for rolling resistance.
@@ -57,38 +56,58 @@ static void add_contact(const Island *island, int64_t k)
     double range = landing_range(island, k, seconds);
     double easing = EASING * easing_speed(contact->size),
            allowed = contact->slop * (island->stir < STANDING ? SETTLED : 0.25);
+    bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
+    Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
+    unsigned in_play = 0; // found without branches, which would be guesses
     for (int i = 0; i < contact->manifold.count; i++) {
+        in_play |= (unsigned)((contact->manifold.points[i].distance <= range) | (contact->points[i].load > 0)) << i;
+        contact->points[i].rebound = 0;
+        contact->points[i].row = NONE;
+    }
+    for (unsigned left = contact->brushes ? 0 : in_play; left; left &= left - 1) {
+        int i = __builtin_ctz(left);
         const ManifoldPoint *gap = &contact->manifold.points[i];
         ContactPoint *point = &contact->points[i];
-        point->rebound = 0;
-        bool in_play = !contact->brushes && (gap->distance <= range || point->load > 0);
-        point->row = in_play ? constraint->first + constraint->count++ : NONE;
-        if (point->row == NONE) continue;
-        PointRow *row = &island->points.rows.items[point->row];
+        PointRow *row = &island->points.rows.items[point->row = constraint->first + constraint->count++];
         Jacobian jacobian = {gap->normal, {vsub(gap->point, centre_a), vsub(gap->point, b->start.pos)}};
-        double lead = vdot(gap->normal, contact->lead);
+        double lead = vdot(gap->normal, contact->lead), rebound = 0;
         double overlap = greater(PUSH_OUT * (gap->distance + allowed) * per_second, -easing);
         double room = greater(greater(gap->distance, 0) + lead, 0);
-        if (contact_rebounds(contact) && point->load == 0)
-            point->rebound = rebound_speed(a, b, contact, &jacobian, room + lesser(gap->distance, 0), seconds);
-        bool touches = room <= contact->slop && lead == 0;
+        if (rebounds)
+            point->rebound = rebound =
+                (point->load == 0) * rebound_speed(&approach, contact, gap->normal, jacobian.arms[0],
+                                                   room + lesser(gap->distance, 0), seconds);
+        bool is_open = (rebound == 0) & ((room > contact->slop) | (lead != 0));
         put_floats(row->normal, gap->normal);
         put_floats(row->arm_a, jacobian.arms[0]);
         put_floats(row->arm_b, jacobian.arms[1]);
         put_floats(row->friction, vscale(point->friction, guess));
-        row->offset = (float)(point->rebound > 0 || touches ? -point->rebound : room * per_second);
+        row->offset = (float)(is_open * room * per_second - rebound);
         row->move_offset = (float)(room * per_second + lesser(overlap, 0));
         row->impulse = (float)(point->load * guess);
-        if (island->points.extras.count > 0)
-            add_extra(island, k, i, &jacobian, row, &island->points.extras.items[point->row]);
+        if (extras) add_extra(island, k, i, &jacobian, row, &island->points.extras.items[point->row]);
     }
+}
+
+static inline void prefetch_tie(const Island *island, int64_t k)
+{
+    prefetch_contact(island, k);
+    UNROLLED (int end = 0; end < 2; end++) {
+        prefetch_bytes(island_end(island, k, end), 0, offsetof(StepState, half));
+        if (island_slot(island, k, end))
+            __builtin_prefetch(&island_body(island, island->ties.items[k].ends[end])->collider.shape);
+        prefetch_bytes(island_end(island, k, end), offsetof(StepState, end), offsetof(StepState, mass));
+    }
+    const PointRow *rows = island->points.rows.items + island->solver.constraints.items[k].first;
+    prefetch_bytes(rows, 0, 2 * sizeof *rows);
+    if (island->ties.items[k].points > 2) prefetch_bytes(rows, 2 * sizeof *rows, 4 * sizeof *rows);
 }
 
 static void add_contacts(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
     for (int64_t k = first; k < end; k++) {
-        if (k + PREFETCH_AHEAD < end) prefetch_contact(island, k + PREFETCH_AHEAD);
+        if (k + PREFETCH_AHEAD < end) prefetch_tie(island, k + PREFETCH_AHEAD);
         add_contact(island, k);
     }
 }
@@ -105,7 +124,8 @@ static bool build_rows(Island *island)
         extras |= island->ties.items[k].needs_extras;
     }
     points->mass = island->mass / island->bodies.count;
-    if (!island_check(island, array_resize(&points->rows, rows) && array_resize(&points->extras, extras ? rows : 0)))
+    if (!island_check(island, array_reserve_huge(&points->rows, rows) && array_resize(&points->rows, rows) &&
+                                  array_resize(&points->extras, extras ? rows : 0)))
         return false;
     island_for_each(island, island->ties.count, add_contacts, island);
     return true;
@@ -120,7 +140,8 @@ static void take_forces(const Island *island, int64_t k)
     Vec3 total = VEC_ZERO;
     for (int i = 0; i < contact->manifold.count; i++) {
         ContactPoint *point = &contact->points[i];
-        const PointRow *row = point->row == NONE ? &unused : &points->rows.items[point->row];
+        const PointRow *choices[] = {&unused, &points->rows.items[point->row < 0 ? 0 : point->row]},
+                       *row = choices[point->row != NONE];
         point->load = row->impulse * per_second;
         point->friction = vscale(from_floats(row->friction), per_second);
         if (contact->rolling > 0)
@@ -132,27 +153,11 @@ static void take_forces(const Island *island, int64_t k)
     island->ties.items[k].impulse = contact->impulse = vscale(total, points->mass);
 }
 
-static void prefetch_colliders(const Island *island, int64_t k)
-{
-    for (int end = 0; end < 2; end++) {
-        int index = island->ties.items[k].ends[end];
-        if (index >= island->bodies.count) continue;
-        const Body *body = island_body(island, index);
-        for (size_t offset = 0; offset < offsetof(Collider, filter) + 56; offset += 64)
-            __builtin_prefetch((const char *)&body->collider + offset);
-        __builtin_prefetch(&body->traits);
-        __builtin_prefetch(&body->budget);
-    }
-}
-
 static void finish_contacts(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
     for (int64_t k = first; k < end; k++) {
-        if (k + PREFETCH_AHEAD < end) {
-            prefetch_contact(island, k + PREFETCH_AHEAD);
-            prefetch_colliders(island, k + PREFETCH_AHEAD);
-        }
+        if (k + PREFETCH_AHEAD < end) prefetch_tie(island, k + PREFETCH_AHEAD);
         take_forces(island, k);
         if (!carry_contact(island, k)) advance_contact(island, k);
         finish_contact(island, k);

@@ -7,6 +7,7 @@
 
 #define JOINT_EASING 3 // m/s
 #define MOST_TURN 0.05 // rad in a step
+#define OPEN 100       // slops: a joint that is farther out than this begins to show
 #define CORE 0.5       // of the inner radius
 
 static double link_easing(const Link *link)
@@ -91,16 +92,13 @@ static double taut_share(const Island *island)
     return 1 / most;
 }
 
-void push_out(Island *island)
+/// Solves the rows from rest, and moves the ends of the step by the answer. `fastest` is the most that any asks for.
+static void ease(Island *island, double fastest)
 {
     Solver *solver = &island->solver;
-    double seconds = island_seconds(island), fastest = 0, residual = island->residual;
-    for (int k = 0; k < island->ties.count; k++)
-        if (is_strained(island_link(island, k))) fastest = greater(fastest, link_easing(island_link(island, k)));
-    if (fastest == 0) return;
+    double seconds = island_seconds(island), residual = island->residual;
     for (int k = 1; k <= island->bodies.count; k++)
         for (int i = 0; i < 6; i++) solver->bodies.items[k].free[i] = 0;
-    island_for_each(island, island->ties.count, ease_rows, island);
     double tolerance = (island->budget.busy ? 1e-2 : 1e-4) * fastest;
     budget_solve(island, tolerance, NEED_ROUGH);
     island->residual = residual;
@@ -111,6 +109,59 @@ void push_out(Island *island)
         share = lesser(share, lesser(3 * fastest / vlength(change.vel), MOST_TURN / (vlength(change.spin) * seconds)));
     }
     island_for_each(island, island->bodies.count, ease_bodies, &(Ease){island, share * seconds});
+}
+
+void push_out(Island *island)
+{
+    double fastest = 0;
+    for (int k = 0; k < island->ties.count; k++)
+        if (is_strained(island_link(island, k))) fastest = greater(fastest, link_easing(island_link(island, k)));
+    if (fastest == 0) return;
+    island_for_each(island, island->ties.count, ease_rows, island);
+    ease(island, fastest);
+}
+
+/// What is wrong with a joint at the end of the step. Returns how many rows it has.
+static int find_wrongs(const Island *island, int k, ConstraintRow wrongs[JOINT_ROWS])
+{
+    Side sides[2];
+    island_sides(island, k, AT_END, sides);
+    return joint_rows(&island_link(island, k)->joint, sides, wrongs);
+}
+
+bool has_open_joint(const Island *island)
+{
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
+        ConstraintRow wrongs[JOINT_ROWS];
+        for (int i = 0, count = island->ties.items[k].is_joint ? find_wrongs(island, k, wrongs) : 0; i < count; i++)
+            if ((wrongs[i].one_sided ? -wrongs[i].error : fabs(wrongs[i].error)) >
+                OPEN * joint_slop(&island_link(island, k)->joint))
+                return true;
+    }
+    return false;
+}
+
+void close_joints(Island *island)
+{
+    if (!has_open_joint(island)) return;
+    double fastest = 0;
+    for (int k = 0; k < island->ties.count; k++) {
+        Constraint *constraint = &island->solver.constraints.items[k];
+        constraint->friction = constraint->rolling = 0;
+        constraint->mover = NULL;
+        ConstraintRow wrongs[JOINT_ROWS];
+        int count = island->ties.items[k].is_joint ? find_wrongs(island, k, wrongs) : 0;
+        for (int i = 0; i < constraint->count; i++) {
+            Row *row = &island->solver.rows.items[constraint->first + i];
+            *row = (Row){row->jacobian};
+            if (i >= count) continue;
+            row->offset = wrongs[i].error / island_seconds(island);
+            row->low = wrongs[i].one_sided ? 0 : -INFINITY;
+            row->high = INFINITY;
+            fastest = greater(wrongs[i].one_sided ? -row->offset : fabs(row->offset), fastest);
+        }
+    }
+    ease(island, fastest);
 }
 
 static bool is_other_part(void *context, PartId part)

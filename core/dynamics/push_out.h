@@ -15,3 +15,10 @@ void push_out(Island *island);
 /// Stops short any body whose core the step would take into a static or kinematic one that it has a contact with. Rows
 /// can fall short of their tolerance, or be outrun by a turn; this is what makes a wall certain.
 void stop_at_walls(Island *island);
+
+/// True if the step would end with some joint visibly apart.
+bool has_open_joint(const Island *island);
+
+/// An overlap is soon forgotten, but a stretched joint shows. So if any is open, this moves the ends of the step to
+/// close the joints, whatever that does to the contacts. It too reuses the rows of the move.
+void close_joints(Island *island);

@@ -45,18 +45,6 @@ Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal)
                      normal);
 }
 
-double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian,
-                     double gap, double seconds)
-{
-    double closing = -(jacobian_speed(jacobian, 0, &a->start) + jacobian_speed(jacobian, 1, &b->start));
-    double pull =
-        (a->supported ? 0 : vdot(jacobian->way, a->accel)) - (b->supported ? 0 : vdot(jacobian->way, b->accel));
-    double squared = square(closing) + 2 * pull * gap; // one that has sunk will be lifted out for nothing
-    return (closing + pull * seconds / 2) * seconds > gap && squared >= square(BOUNCE_SPEED)
-               ? contact->bounce * sqrt(squared) + contact->kick
-               : 0;
-}
-
 static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, Row *row)
 {
     const StepState *a = island_end(build->island, k, 0), *b = island_end(build->island, k, 1);
@@ -68,7 +56,10 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     if (build->purpose == FOR_DETOUR) return;
     if (contact->friction > 0 && point->load != 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
     bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load == 0;
-    point->rebound = arrives ? rebound_speed(a, b, contact, &row->jacobian, room, build->seconds) : 0;
+    point->rebound = 0;
+    if (!arrives) return;
+    Approach approach = approach_of(a, b, contact);
+    point->rebound = rebound_speed(&approach, contact, gap->normal, row->jacobian.arms[0], room, build->seconds);
 }
 
 static bool is_in_play(const Build *build, const Tie *tie, const Contact *contact, int i, double range)
@@ -216,6 +207,7 @@ bool rows_begin(Island *island, Moment moment)
 {
     Solver *solver = &island->solver;
     solver->planar = island->model->settings.planar;
+    solver->up = vunit(vneg(island->model->settings.medium.gravity));
     solver->threads = island->threads;
     solver->width = widest();
     if (!island_check(island, solver_begin(solver, island->bodies.count, island->ties.count))) return false;

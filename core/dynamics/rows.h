@@ -72,7 +72,29 @@ Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *j
 /// What belts add to the slip in tie `k`.
 Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal);
 
-/// The speed at which a point is to part, or 0 if it will not close that gap within `seconds`. It must have borne no
-/// load, or any closing speed would be the solver's own error.
-double rebound_speed(const StepState *a, const StepState *b, const Contact *contact, const Jacobian *jacobian,
-                     double gap, double seconds);
+/// How the first body of a contact moves relative to the second, at the start of the step.
+typedef struct Approach {
+    Vec3 vel; ///< At its centre.
+    Vec3 spin;
+    Vec3 pull; ///< m/s²
+} Approach;
+
+static inline Approach approach_of(const StepState *a, const StepState *b, const Contact *contact)
+{
+    Vec3 across = vsub(vadd(a->start.pos, contact->lead), b->start.pos);
+    return (Approach){vsub(a->start.vel, vadd(b->start.vel, vcross(b->start.spin, across))),
+                      vsub(a->start.spin, b->start.spin),
+                      vsub(vscale(a->accel, !a->supported), vscale(b->accel, !b->supported))};
+}
+
+/// The speed at which a point, at `arm` from the first body's centre, is to part; or 0 if it will not close that gap
+/// within `seconds`. It must have borne no load, or any closing speed would be the solver's own error.
+static inline double rebound_speed(const Approach *approach, const Contact *contact, Vec3 normal, Vec3 arm, double gap,
+                                   double seconds)
+{
+    double closing = vdot(normal, vadd(approach->vel, vcross(approach->spin, arm))),
+           pull = vdot(normal, approach->pull);
+    double squared = square(closing) + 2 * pull * gap; // one that has sunk will be lifted out for nothing
+    bool meets = ((closing + pull * seconds / 2) * seconds > gap) & (squared >= square(BOUNCE_SPEED));
+    return meets * (contact->bounce * sqrt(fabs(squared)) + contact->kick);
+}

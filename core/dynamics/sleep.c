@@ -102,7 +102,12 @@ Status sleep_is_broken(const Model *model, int body, double time, bool *broken)
 
 double steps_until_rest(const Island *island)
 {
-    const Body *body = island_body(island, 0);
-    if (body->rested || body->stillness.since == island->end) return INFINITY;
-    return greater(floor((body->stillness.since + STILL_TIME - island->end) / island->model->settings.dt), 0);
+    double since = -INFINITY;
+    bool rested = true;
+    for (int k = 0; k < island->bodies.count; k++) {
+        since = greater(island_body(island, k)->stillness.since, since);
+        rested &= island_body(island, k)->rested;
+    }
+    if (rested || since == island->end) return INFINITY;
+    return greater(floor((since + STILL_TIME - island->end) / island->model->settings.dt), 0);
 }

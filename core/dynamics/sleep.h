@@ -18,5 +18,5 @@ bool sleep_begin(Island *island);
 /// For a sleeping body with a force or thrust function: whether that will give something else at `time`.
 Status sleep_is_broken(const Model *model, int body, double time, bool *broken);
 
-/// For a lone body: how many whole multiples of dt after its step it will be due to come to rest, if it stays still.
+/// How many whole multiples of dt after its step it will be due to come to rest, if it stays still.
 double steps_until_rest(const Island *island);

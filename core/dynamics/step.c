@@ -10,16 +10,15 @@
 #include "dynamics/push_out.h"
 #include "dynamics/rattle.h"
 #include "dynamics/sleep.h"
+#include "dynamics/steady.h"
 #include "dynamics/step_size.h"
 #include "dynamics/update_contacts.h"
 
-#define MOST_SKIPS 15
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
 #define JOLT 3              // times what a body's own forces give it
 #define SWING_TURN 0.25     // rad in a step: a velocity that changes by less than this share may be swinging on a joint
 #define WOBBLE 0.1          // rad in a step: in less, a wobble is nearly straight
-#define RESTING 1e-6        // m/s
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
 static double limit_for(const Island *island, StepLimits limits)
@@ -88,7 +87,7 @@ static Status take_step(Island *island)
     budget_measure_stir(island);
     budget_measure_squash(island);
     if (!island->budget.busy) budget_count_squash(island);
-    if (island->budget.busy) island->column_step = column_step(island);
+    island->sways = island->budget.busy && has_tall_columns(island);
     choose_end(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
         Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);
@@ -117,6 +116,7 @@ static void take_stock(Island *island)
         }
     }
     budget_interrupt(island, lesser(landings, 2));
+    if (is_poised(island)) budget_forget(island);
 }
 
 static bool is_on_grid(const Model *model)
@@ -141,22 +141,6 @@ void step_work(Island *island)
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);
     profile_count(island->profile, TALLY_BODY_STEPS, island->bodies.count);
     profile_enter(island->profile, before);
-}
-
-/// True for a lone body that rests on the ground, or rolls or slides over it at a steady speed. A step of any length is
-/// then exact.
-static bool is_gliding(const Island *island)
-{
-    if (island->ties.count != 1 || island_link(island, 0)->kind != LINK_CONTACT || island->budget.busy) return false;
-    const Body *body = island_body(island, 0);
-    const StepState *step = island->states.items;
-    double speed = vlength(step->start.vel);
-    return model_body(island->model, link_other(island_link(island, 0), step->body))->collider.shape.kind ==
-               SHAPE_GROUND &&
-           (speed > BOUNCE_SPEED || top_speed(body, step->end.vel, step->end.spin) < RESTING) &&
-           top_speed(body, vsub(step->start.vel, step->end.vel), vsub(step->start.spin, step->end.spin)) <
-               1e-7 * speed + RESTING &&
-           vzero(body->traits.thrust) && !island->calls_lua && !is_driven(island);
 }
 
 /// A straight blend from the first velocity to the last cuts the corner of a swing, and an impact within the step would
@@ -246,8 +230,7 @@ static void set_motions(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
     for (int k = (int)first; k < end; k++) {
-        prefetch_body(island, k, 0, offsetof(Body, collider.material));
-        prefetch_body(island, k, offsetof(Body, budget), offsetof(Body, trail));
+        prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
         if (island->budget.busy) bring_jolt_forward(island, k);
         step_set_motion(island, k);
         if (island->budget.busy)
@@ -263,7 +246,7 @@ static void set_motions(void *context, int64_t first, int64_t end)
 
 void step_set_motions(Island *island)
 {
-    int skips = is_gliding(island) ? (int)lesser(2 * island_body(island, 0)->skips + 1, MOST_SKIPS) : 0;
     island_for_each(island, island->bodies.count, set_motions, island);
-    island_body(island, 0)->skips = (unsigned char)lesser(skips, steps_until_rest(island));
+    int skips = steps_to_skip(island);
+    for (int k = 0; skips > 0 && k < island->bodies.count; k++) island_body(island, k)->skips = (unsigned char)skips;
 }

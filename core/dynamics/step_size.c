@@ -1,13 +1,12 @@
 #include "dynamics/step_size.h"
 
+#include "dynamics/budget.h"
 #include "model/forces.h"
 
-#define WANTED_TURN 0.1 // rad in a step
-#define MOST_TURN 1.0   // rad in a step
-#define MOST_FALL 0.3   // of its inner radius: g·h² for a body in a busy step, which could sink by that much
-// Where joints are less than this share of a busy island's links, a step for their sake would be spent on contacts.
-#define HEAP_JOINTS 0.2
-#define HEAP_SWING 0.1   // rad in a step, there
+#define WANTED_TURN 0.1  // rad in a step
+#define MOST_TURN 1.0    // rad in a step
+#define MOST_FALL 0.3    // of its inner radius: g·h² for a body in a busy step, which could sink by that much
+#define HEAP_SWING 0.1   // rad in a step, for a joint in a heap of contacts
 #define MOST_CLOSING 1.5 // inner radii that two bodies of a busy island may close in a step
 #define RUSH 2.5         // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6  // inner radii that a body of a rushed island may go in a step
@@ -21,11 +20,11 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
     const State *state = step_state_at(step, moment);
     const Traits *traits = &body->traits;
     bool steered = !step->is_steady && (traits->thrust_function || !vzero(traits->thrust));
-    if (!step->is_ball || steered) {
+    if (step->shape != SHAPE_SPHERE || steered) {
         double per_spin = 1 / vlength(state->spin);
         if (island->joints < island->ties.count || island->joints == 0)
             limits->wanted =
-                lesser(limits->wanted, body->collider.shape.kind == SHAPE_CYLINDER
+                lesser(limits->wanted, step->shape == SHAPE_CYLINDER
                                            ? WANTED_TURN / shape_swing(&body->collider.shape, state->rot, state->spin)
                                            : WANTED_TURN * per_spin);
         limits->needed = lesser(limits->needed, (steered ? WANTED_TURN : MOST_TURN) * per_spin);
@@ -115,13 +114,13 @@ static double rush_limit(Island *island)
 StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {INFINITY, INFINITY};
-    bool in_heap = island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
+    bool in_heap = is_heap_of_contacts(island);
     island_sum(island, &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
     for (int k = island->bodies.count; k < island->states.count; k++) // a paddle turns through contacts as a body does
         if (island->states.items[k].moves && island->budget.busy &&
             model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
             limits.needed = lesser(limits.needed, MOST_TURN / 4 / vlength(island->states.items[k].start.spin));
-    if (island->budget.busy) limits.needed = lesser(limits.needed, lesser(rush_limit(island), island->column_step));
+    if (island->budget.busy) limits.needed = lesser(limits.needed, rush_limit(island));
     for (int k = 0; k < island->ties.count && (island->joints > 0 || !island->budget.busy); k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT) {
@@ -144,11 +143,10 @@ static double shortest_step(double now)
 
 double step_end(const Island *island, double limit)
 {
-    const Body *first = island_body(island, 0);
-    int skips = island->ties.count == 1 && !first->disturbed && !island->budget.busy ? first->skips : 0;
+    int skips = island->disturbed || island->budget.busy ? 0 : island->skips;
     double now = island->model->clock.time, dt = island->model->settings.dt,
            end = (floor(now / dt + 1e-6) + 1 + skips) * dt;
-    for (int k = 0; k < island->bodies.count; k++) {
+    for (int k = 0; k < island->bodies.count && !island->all_steady; k++) {
         double until = applied_to(island_body(island, k)).until;
         if (until > now && until < end - 1e-6 * dt) end = until;
     }

@@ -1,5 +1,6 @@
 #include "dynamics/update_contacts.h"
 
+#include "dynamics/budget.h"
 #include "dynamics/contact.h"
 
 #include <stdatomic.h>
@@ -18,18 +19,14 @@ typedef struct Update {
     _Atomic double sunk;
 } Update;
 
-static bool is_disturbed(const Island *island, int64_t k, int end)
-{
-    return island_slot(island, k, end) && model_body(island->model, island_end(island, k, end)->body)->disturbed;
-}
-
 static void refresh_range(void *context, int64_t first, int64_t end)
 {
     const Update *update = context;
     const Island *island = update->island;
     for (int64_t k = first; k < end; k++) {
         Tie *tie = &island->ties.items[k];
-        bool disturbed = island->disturbed && (is_disturbed(island, k, 0) || is_disturbed(island, k, 1));
+        bool disturbed =
+            island->disturbed && (island_end(island, k, 0)->disturbed || island_end(island, k, 1)->disturbed);
         if (tie->is_joint || !(update->all || tie->stale || disturbed)) continue;
         contact_update(island->model, island_link(island, k), &island_end(island, k, 0)->start,
                        &island_end(island, k, 1)->start);
@@ -65,7 +62,7 @@ double advance_contact(const Island *island, int64_t k)
     const State *a = &island_end(island, k, 0)->end, *b = &island_end(island, k, 1)->end;
     double before = lesser(contact->manifold.distance, 0);
     ManifoldPoint old = contact->manifold.points[0];
-    contact_update(island->model, link, a, b);
+    contact_follow(island->model, link, a, b, island->budget.busy);
     hold_to_edge(contact, &old, vsub(b->vel, a->vel));
     return (before - contact->manifold.distance) / contact->slop;
 }
@@ -74,6 +71,8 @@ bool carry_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
     if (contact->waived || contact->brushes) return false;
+    // A rim would sink between its old points, and being lifted out again would keep it rocking.
+    if (island->ties.items[k].on_rim && island->stir < ROCKING) return false;
     if (contact->is_round[!contact->smaller]) return false; // its normal turns, and must go through the ball's centre
     const StepState *small = island_end(island, k, contact->smaller), *large = island_end(island, k, !contact->smaller);
     double seconds = island_seconds(island), sign = contact->smaller ? 1 : -1;
@@ -168,7 +167,6 @@ void finish_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
     Tie *tie = &island->ties.items[k];
-    tie->impulse = contact->impulse;
     tie->lands = !contact->touching && !vzero(contact->impulse);
     contact->parted = has_parted(island, k, AT_END);
     // A new contact that turned speculative could go as soon as this step was cut short, and be struck again, without

@@ -8,7 +8,7 @@
 bool array_grow(void *items, int *capacity, int needed, size_t item_size, bool huge)
 {
     if (needed > INT_MAX / 2) return false;
-    int wanted = needed + needed / 2 + 2;
+    int wanted = needed + (huge ? needed - 2 : needed / 2) + 2; // a huge one is copied whenever it grows
     void *old;
     memcpy(&old, items, sizeof old);
     size_t bytes = (size_t)wanted * item_size;

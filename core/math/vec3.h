@@ -23,13 +23,24 @@ typedef struct Vec3 {
 #define VEC_ZERO ((Vec3){0, 0, 0})
 #define VEC_UP ((Vec3){0, 1, 0})
 
+/// GCC would make a branch of a comparison with a constant, and the processor would often guess it wrong.
+static inline double unforeseen(double value)
+{
+#if defined __x86_64__ && !defined __clang__
+    if (__builtin_constant_p(value)) __asm__("" : "+x"(value));
+#endif
+    return value;
+}
+
 // Unlike fmin and fmax these compile to one instruction.
 static inline double lesser(double a, double b)
 {
+    b = unforeseen(b);
     return a < b ? a : b;
 }
 static inline double greater(double a, double b)
 {
+    b = unforeseen(b);
     return a > b ? a : b;
 }
 static inline double clamp(double value, double low, double high)

@@ -5,6 +5,7 @@
 #include "flight/force_model.h"
 #include "model/collider.h"
 #include "model/trail.h"
+#include "platform/memory.h"
 
 #define NONE (-1)
 #define USUAL_TRAIL 20 // s
@@ -15,14 +16,14 @@ typedef enum LayerKind { LAYER_STATIC, LAYER_MOVING, LAYERS } LayerKind;
 
 /// Its mass, and the forces that it makes for itself.
 typedef struct Traits {
-    Projectile projectile;
-    double gravity_scale;
-    double trail; ///< s
-    Vec3 thrust;  ///< N, in the body's axes
     Kind kind;
     bool fixed_rotation, align;
     bool force_function : 1, thrust_function : 1; ///< The world's hooks supply these.
     bool is_feeler : 1;                           ///< See world/feelers.h.
+    Projectile projectile;
+    double gravity_scale;
+    double trail; ///< s
+    Vec3 thrust;  ///< N, in the body's axes
 } Traits;
 
 typedef enum Regime {
@@ -59,6 +60,7 @@ typedef struct Stillness {
     };
 } Stillness;
 
+/// Its fields are in the order that keeps together, in few cache lines, what each stage of a step reads.
 typedef struct Body {
     bool alive;
     bool unpaired;        ///< It has yet to look for what its motion will meet, so others need not look at it.
@@ -73,39 +75,53 @@ typedef struct Body {
     bool relinked;        ///< It has gained or lost a link since it last looked for pairs.
     bool carries;         ///< Some feeler may follow it.
     int proxy;
-    unsigned generation; ///< Tells it from earlier bodies at the same index.
-    unsigned stamp;      ///< Moves on with each change of plan.
-    unsigned apex_stamp; ///< The last plan whose apex was looked for.
-
+    unsigned stamp; ///< Moves on with each change of plan.
     int first_link; ///< The next free body, if this one is not alive.
     int link_count, joint_count;
-    int first_touching; ///< In the wave of impacts being worked on, plus one.
-    int slot;           ///< Its place in the island being worked on, or 0.
-    double window_end;  ///< s: its plan and its bounds hold until then
-    double window;      ///< s: how far ahead it plans when free
+    int slot;          ///< Its place in the island being worked on, or 0.
+    int neighbours;    ///< Its list, or 0. See world/neighbours.h.
+    double window_end; ///< s: its plan and its bounds hold until then
+    Budget budget;
+
     Bounds bounds;
-    Motion motion;
     Surface *surface; ///< NULL if it is plain.
-    Collider collider;
-    Inertia inertia;
     Traits traits;
     AppliedForce *applied; ///< NULL until it has had any.
-    StepControl step_control;
+    Inertia inertia;
+    double surplus;    ///< J: what detours have added to its energy, for its next step to take back
     double last_event; ///< s: when it was last placed, launched or struck
-    double launched;   ///< s: when a script last placed it or set it moving
-    Budget budget;
-    double surplus; ///< J: what detours have added to its energy, for its next step to take back
+    Stillness stillness;
+    Collider collider;
+    Motion motion;
+
+    unsigned generation; ///< Tells it from earlier bodies at the same index.
+    unsigned apex_stamp; ///< The last plan whose apex was looked for.
+    int first_touching;  ///< In the wave of impacts being worked on, plus one.
     union {
         int last_partner; ///< The dynamic body that it last struck.
         int carrier;      ///< For a feeler, the body that it follows.
     };
-    int neighbours; ///< Its list, or 0. See world/neighbours.h.
-    int parent;     ///< If attached; its motion then holds its place in the parent's axes.
-    float fatigue;  ///< Recent impacts, draining with time.
-    Stillness stillness;
-    Trail trail;
+    int parent;      ///< If attached; its motion then holds its place in the parent's axes.
+    float fatigue;   ///< Recent impacts, draining with time.
+    double window;   ///< s: how far ahead it plans when free
+    double launched; ///< s: when a script last placed it or set it moving
+    StepControl step_control;
     Tumble *tumble; ///< Room for its turn, once it has needed any.
+    Trail trail;
+    char padding[24]; ///< To a whole number of cache lines.
 } Body;
+
+/// The parts of a body that the stages of a step read, beside its bounds and its kind.
+enum { FETCH_TRAITS = 1, FETCH_SHAPE = 2, FETCH_MOTION = 4 };
+
+static inline void body_prefetch(const Body *body, unsigned parts)
+{
+    prefetch_bytes(body, 0, parts & FETCH_TRAITS ? offsetof(Body, collider) : offsetof(Body, traits.projectile));
+    if (parts & FETCH_SHAPE) prefetch_bytes(body, offsetof(Body, collider), offsetof(Body, collider.shape.length));
+    if (!(parts & FETCH_MOTION)) return;
+    prefetch_bytes(body, offsetof(Body, motion), offsetof(Body, motion.piece.c[11]));
+    prefetch_bytes(body, offsetof(Body, motion.turn), offsetof(Body, generation));
+}
 
 /// True if any of its forces comes from the world's hooks.
 static inline bool asks_hooks(const Traits *traits)

@@ -35,7 +35,7 @@ typedef struct Filter {
 
 /// The shape is centred on its body, in the body's axes.
 typedef struct Collider {
-    Shape shape;
     Material material;
     Filter filter;
+    Shape shape;
 } Collider;

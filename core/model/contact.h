@@ -25,6 +25,7 @@ typedef struct Contact {
     bool rolls;           ///< It has rolling resistance.
     bool is_belt;         ///< The surface of one end moves.
     bool has_rim;         ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
+    bool is_one_way;      ///< One end is.
     bool waived;          ///< A one-way body lets the other through here.
     bool brushes;         ///< Its bodies only meet at their corners, and slowly, so it bears nothing.
     bool is_round[2];     ///< That end is a ball.
@@ -37,13 +38,13 @@ typedef struct Contact {
     double approach;      ///< m/s, at its nearest points
     double clearance;     ///< m: the gap to be expected after another step, less a margin for surprises
     double bounce, friction, rolling, kick;
-    double radii[2]; ///< m: with which each part curves away
-    Vec3 impulse;    ///< N·s on the second body, in the last step
-    Vec3 lead;       ///< m: the points are those of the first body moved on by this
+    double radii[2];      ///< m: with which each part curves away
+    Vec3 impulse;         ///< N·s on the second body, in the last step
+    Vec3 lead;            ///< m: the points are those of the first body moved on by this
+    double landing_speed; ///< m/s
     Manifold manifold;
     ContactPoint points[MANIFOLD_POINTS];
     Vec3 torques[MANIFOLD_POINTS]; ///< N: at each point, that against rolling over the radius. Set only if it rolls.
-    double landing_speed;          ///< m/s
     Vec3 landing_vels[2];          ///< Just before they met.
 } Contact;
 

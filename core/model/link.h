@@ -18,8 +18,12 @@ struct Link {
     union {
         Contact contact;
         Joint joint;
+        char padding[sizeof(Contact) + 16]; ///< To a whole number of cache lines.
     };
 };
+
+_Static_assert(sizeof(void *) < 8 || (sizeof(Link) | sizeof(Body) | offsetof(Link, contact.manifold.points)) % 64 == 0,
+               "what a step prefetches must begin on cache lines");
 
 static inline Link *model_link(const Model *model, int id)
 {

@@ -19,7 +19,7 @@ static void add_column(Cholesky *matrix, int *marks, int line, int column)
 }
 
 // A line has its own neighbours, and those of each line whose elimination it is the first to feel.
-double cholesky_analyse(Cholesky *matrix, const Solver *solver, const bool *wanted, double most)
+double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most)
 {
     int lines = matrix->lines = solver->bodies.count, count = solver->constraints.count;
     if (!array_resize(&matrix->starts, lines + 1) || !array_resize(&matrix->scratch, 4 * lines + count))
@@ -29,7 +29,7 @@ double cholesky_analyse(Cholesky *matrix, const Solver *solver, const bool *want
     const Constraint *constraints = solver->constraints.items;
     for (int i = 0; i < count; i++) {
         const int *slots = constraints[i].slots;
-        if (!slots[0] || !slots[1] || constraints[i].count == 0 || (wanted && !wanted[i])) continue;
+        if (!slots[0] || !slots[1] || constraints[i].count == 0) continue;
         int *first = &firsts[slots[slots[1] > slots[0]]];
         nexts[i] = *first;
         *first = i + 1;

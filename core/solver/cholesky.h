@@ -16,9 +16,9 @@ typedef struct Cholesky {
     ARRAY(Block) blocks; ///< By entry.
 } Cholesky;
 
-/// Finds the entries that the constraints call for, and those that fill in; `wanted` picks some, or is NULL for all.
+/// Finds the entries that the constraints call for, and those that fill in.
 /// Returns the number of block products in one factoring, or infinity if that is over `most` or memory runs out.
-double cholesky_analyse(Cholesky *matrix, const Solver *solver, const bool *wanted, double most);
+double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most);
 
 /// Makes it the identity.
 void cholesky_reset(Cholesky *matrix);

@@ -73,8 +73,7 @@ static void expand_row(Cones *cones, const Solver *solver, int index, int row, d
     cone->mass = 1 / give;
     if (constraint->friction > 0) {
         cone = add_cone(cones, solver, index, row, 2, normal);
-        cone->tangents[0] =
-            solver->planar && own->way.z == 0 ? vec(-own->way.y, own->way.x, 0) : vperpendicular(own->way);
+        cone->tangents[0] = friction_tangent(own->way, solver->planar);
         cone->tangents[1] = vcross(own->way, cone->tangents[0]);
         set_axes(cones, solver, cone, 2, least);
     }
@@ -134,7 +133,7 @@ static bool expand(Cones *cones, const Solver *solver)
         double heaviest =
             greater(solver->bodies.items[constraint->slots[0]].mass, solver->bodies.items[constraint->slots[1]].mass);
         for (int k = 0; k < constraint->count; k++)
-            expand_row(cones, solver, i, constraint->first + k, 1e-10 / heaviest);
+            expand_row(cones, solver, i, constraint->first + k, LEAST_GIVE / heaviest);
     }
     return true;
 }
@@ -179,6 +178,28 @@ void cones_load(Solver *solver)
             axis->slope = 0;
         }
     }
+}
+
+static inline void turn_pair(double *first, double *second, double cosine, double sine)
+{
+    double along = cosine * *first + sine * *second;
+    *second = cosine * *second - sine * *first;
+    *first = along;
+}
+
+void cone_face_impulse(Cones *cones, Cone *cone)
+{
+    Axis *a = &cones->axes.items[cone->first], *b = a + 1;
+    double size = sqrt(square(a->impulse) + square(b->impulse)), cosine = a->impulse / size, sine = b->impulse / size;
+    UNROLLED (int k = 0; k < 12; k++) turn_pair(&a->g[k / 6][k % 6], &b->g[k / 6][k % 6], cosine, sine);
+    turn_pair(&a->bias, &b->bias, cosine, sine);
+    turn_pair(&a->applied, &b->applied, cosine, sine);
+    turn_pair(&a->speed, &b->speed, cosine, sine);
+    turn_pair(&cone->tangents[0].x, &cone->tangents[1].x, cosine, sine);
+    turn_pair(&cone->tangents[0].y, &cone->tangents[1].y, cosine, sine);
+    turn_pair(&cone->tangents[0].z, &cone->tangents[1].z, cosine, sine);
+    a->impulse = size;
+    b->impulse = 0;
 }
 
 void cones_unload(Solver *solver)

@@ -27,6 +27,7 @@ typedef struct Cone {
     double coefficient; ///< The radius, for each unit of the row's own impulse.
     double mass;        ///< kg: no more than the effective mass along any axis; 0 if no body can move that way
     double give;        ///< Its inverse.
+    double swerve;      ///< 1/kg: for friction that slides, the sideways slip for each unit of sideways impulse; or 0
     bool held;          ///< It is supposed to be within its limits, and so at its target speed.
     bool was_held;      ///< In the last guess.
     double firmness;    ///< As it stands in the factored matrix.
@@ -44,6 +45,9 @@ bool cones_expand(Solver *solver);
 
 /// Takes in the rest of the rows.
 void cones_load(Solver *solver);
+
+/// Turns a disc of friction, which has an impulse, so that its first axis lies along that.
+void cone_face_impulse(Cones *cones, Cone *cone);
 
 /// Hands the impulses back.
 void cones_unload(Solver *solver);

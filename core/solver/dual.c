@@ -6,7 +6,7 @@
 #define PRIMAL_PER_BODY 1000
 #define PRIMAL_PER_AXIS 50
 
-#define LEAST_PIVOT 0.25 // of 1/stiffness, which only rounding or friction can take a pivot below
+#define LEAST_PIVOT 0.25 // of an unknown's give, which only rounding or friction can take a pivot below
 
 void dual_free(Dual *dual)
 {
@@ -39,18 +39,30 @@ static void find_drag(const Cone *friction, const Axis *axes, double drag[2])
     for (int i = 0; i < 2; i++) drag[i] = size > 0 ? drag[i] / size * friction->coefficient : 0;
 }
 
-/// Lists the held axes, last first: the tips of limbs come before what holds them.
-/// Returns the multiplications in a whole factoring.
+/// True for friction that slides, in a way that the last guess has told, and may turn from it.
+static bool may_swerve(const DualStep *step, const Cone *cone)
+{
+    const Axis *axes = &step->rows->axes.items[cone->first];
+    return step->drags && cone->count == 2 && cone->swerve > 0 && cone[-1].held && !axes[0].is_idle &&
+           !axes[1].is_idle && square(axes[0].impulse) + square(axes[1].impulse) > 0;
+}
+
+/// Lists the held axes and those along which friction swerves, last first: the tips of limbs come before what holds
+/// them. Returns the multiplications in a whole factoring.
 static double list_unknowns(Dual *dual, const DualStep *step)
 {
-    const Cones *rows = step->rows;
+    Cones *rows = step->rows;
     int *firsts = dual->ends.items, *lasts = firsts + step->bodies, count = 0, factored = dual->factored;
     int64_t entries = 0, squares = 0;
     for (int s = 0; s < step->bodies; s++) firsts[s] = INT32_MAX, lasts[s] = -1;
     for (int c = rows->cones.count - 1; c >= 0; c--) {
-        const Cone *cone = &rows->cones.items[c];
-        if (!cone->held) continue;
-        for (Axis *axis = rows->axes.items + cone->first, *last = axis + cone->count; axis < last; axis++) {
+        Cone *cone = &rows->cones.items[c];
+        bool swerves = !cone->held && may_swerve(step, cone);
+        if (!cone->held && !swerves) continue;
+        if (swerves) cone_face_impulse(rows, cone);
+        double give = 1 / step->stiffness + (swerves ? cone->swerve : 0);
+        Axis *axes = rows->axes.items + cone->first;
+        for (Axis *axis = axes + swerves; axis < axes + cone->count; axis++) {
             if (axis->is_idle) continue;
             Unknown *unknown = &dual->unknowns.items[count];
             double drag[2] = {0};
@@ -59,10 +71,12 @@ static double list_unknowns(Dual *dual, const DualStep *step)
                 find_drag(cone + 1, axis + 1, drag);
                 for (int i = 0; i < 2; i++) axis[1 + i].impulse = drag[i] * axis->impulse;
             }
-            if (count < factored && (unknown->axis != axis || unknown->slides != slides ||
-                                     unknown->drag[0] != drag[0] || unknown->drag[1] != drag[1]))
+            if (count < factored &&
+                (swerves || unknown->axis != axis || unknown->give != give || unknown->slides != slides ||
+                 unknown->drag[0] != drag[0] || unknown->drag[1] != drag[1]))
                 factored = count;
             unknown->axis = axis, unknown->slides = slides, unknown->drag[0] = drag[0], unknown->drag[1] = drag[1];
+            unknown->give = give;
             int first = count;
             for (int end = 0; end < 2; end++) {
                 int slot = cone->slots[end];
@@ -98,7 +112,7 @@ static bool factor_line(Dual *dual, int i)
     const Axis *axis = unknown->axis;
     const EnvelopeLine *line = &dual->matrix.lines.items[i];
     Mirrored *entries = dual->matrix.entries.items;
-    double give = 1 / dual->stiffness, diagonal = give;
+    double diagonal = unknown->give;
     for (int j = line->first; j < i; j++) entries[line->origin + j] = (Mirrored){0};
     for (int end = 0; end < 2; end++) {
         for (int k = 0; unknown->slides && k < 6; k++)
@@ -114,7 +128,7 @@ static bool factor_line(Dual *dual, int i)
             at = other->earlier[at & 1];
         }
     }
-    return envelope_factor_line(&dual->matrix, i, diagonal, LEAST_PIVOT * give);
+    return envelope_factor_line(&dual->matrix, i, diagonal, LEAST_PIVOT * unknown->give);
 }
 
 static bool factor(Dual *dual, DualStep *step)
@@ -136,8 +150,6 @@ bool dual_step(Dual *dual, DualStep *step)
 {
     Cones *rows = step->rows;
     int most = rows->axes.count + 1;
-    if (dual->stiffness != step->stiffness) dual->factored = 0;
-    dual->stiffness = step->stiffness;
     if (!array_reserve(&dual->unknowns, most) || !array_reserve(&dual->matrix.lines, most) ||
         !array_reserve(&dual->changes, most) || !array_reserve(&dual->ends, 2 * step->bodies) || !factor(dual, step))
         return false;
@@ -149,14 +161,14 @@ bool dual_step(Dual *dual, DualStep *step)
     }
 
     Unknown *unknowns = dual->unknowns.items;
-    double *changes = dual->changes.items, give = 1 / step->stiffness;
+    double *changes = dual->changes.items;
     for (int i = 0; i < dual->unknowns.count; i++)
         changes[i] = step->fresh ? -unknowns[i].axis->speed : -axis_speed(unknowns[i].axis, step->y);
     envelope_solve(&dual->matrix, changes);
     for (int i = 0; i < dual->unknowns.count; i++) {
         Axis *axis = unknowns[i].axis;
         apply(step, axis, changes[i]);
-        axis->speed = -changes[i] * give;
+        axis->speed = -changes[i] * unknowns[i].give;
         for (int k = 1; unknowns[i].slides && k <= 2; k++) {
             apply(step, &axis[k], changes[i] * unknowns[i].drag[k - 1]);
             axis[k].impulse = axis[k].applied;

@@ -25,7 +25,6 @@
 #define PATIENCE 2        // guesses that get no fewer cones wrong, before rows are changed one at a time
 #define ASTRAY 8          // cones: a costly guess that gets more wrong than this, and than the last, is not followed up
 #define NEARLY_STILL 0.05 // of the fastest free speed
-#define SQUARE_TO 0.05    // a cosine
 #define CLOSE_ENOUGH 20   // tolerances
 #define MOST_MINIMA 24
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
@@ -44,7 +43,6 @@ struct Newton {
     Cholesky matrix;
     Dual dual;
     ARRAY(Six) vectors;
-    ARRAY(bool) held; ///< For each constraint, whether any of its cones is.
     Six *y, *gradient, *step;
     double products;      ///< In a factoring; 0 until that is first needed.
     double most_products; ///< That a factoring may take.
@@ -53,7 +51,6 @@ struct Newton {
     double work;          ///< Left to spend, in the units above.
     double violation;     ///< m/s: the furthest that a row is from its target
     bool too_dense;       ///< The whole matrix would take more than `most_products`.
-    bool standing;        ///< As in Effort.
     bool factored;        ///< The matrix is right for each cone's `firmness`.
     bool solved;          ///< These rows have been solved before, so their impulses tell which are held.
     Outcome *outcome;
@@ -69,7 +66,6 @@ void newton_free(Solver *solver)
     if (!solver->newton) return;
     dual_free(&solver->newton->dual);
     array_free(&solver->newton->vectors);
-    array_free(&solver->newton->held);
     cholesky_free(&solver->newton->matrix);
     free(solver->newton);
     solver->newton = NULL;
@@ -275,35 +271,10 @@ static void start_over(Newton *newton)
     find_speeds(newton);
 }
 
-static bool is_unloaded_contact(const Newton *newton, const Cone *cone)
-{
-    return cone->count == 1 && cone->low == 0 && axes_of(newton, cone)->impulse == 0;
-}
-
-static Vec3 way_of(const Newton *newton, const Cone *cone)
-{
-    return newton->solver->rows.items[cone->row].jacobian.way;
-}
-
-/// The normal of the unloaded contact that closes fastest; zero if none closes at over `slow`.
-static Vec3 find_thrust(const Newton *newton, double slow)
-{
-    Vec3 thrust = VEC_ZERO;
-    FOR_EACH_CONE (cone, newton->rows) {
-        if (!is_unloaded_contact(newton, cone) || -axes_of(newton, cone)->speed <= slow) continue;
-        slow = -axes_of(newton, cone)->speed;
-        thrust = way_of(newton, cone);
-    }
-    return thrust;
-}
-
-/// Holds what is pushing or is nearly still, and friction that is within its limit or is new and nearly still. It
-/// leaves out new contacts that are square to the thrust, as those between the columns of a wall are to its weight:
-/// they would take a share of it by friction, and only many guesses would take that away again.
+/// Holds what is pushing or is nearly still, and friction that is within its limit or is new and nearly still.
 static void guess(Newton *newton, double slow)
 {
     bool row_held = false;
-    Vec3 thrust = slow > 0 ? find_thrust(newton, slow) : VEC_ZERO;
     FOR_EACH_CONE (cone, newton->rows) {
         const Axis *axes = axes_of(newton, cone);
         double size = 0, speed = 0;
@@ -314,9 +285,8 @@ static void guess(Newton *newton, double slow)
         else
             cone->held = row_held && cone->coefficient > 0 &&
                          (size < 0.998 * square(cone->high) || (size == 0 && speed < square(slow)));
-        bool stands_by = !vzero(thrust) && is_unloaded_contact(newton, cone) && axes->speed > -slow &&
-                         fabs(vdot(way_of(newton, cone), thrust)) <= SQUARE_TO;
-        cone->held &= cone->mass > 0 && !stands_by;
+        cone->held &= cone->mass > 0;
+        cone->swerve = 0;
         if (cone->count == 1) row_held = cone->held;
     }
 }
@@ -356,6 +326,7 @@ static double correct_friction(const Newton *newton, Cone *cone, double toleranc
         axes[i].impulse = wanted[i] * scale;
         change += square(axes[i].impulse - response.impulse[i]);
     }
+    cone->swerve = scale > 0 && scale < 1 ? (1 / scale - 1) * cone->give : 0;
     double error = greater(sqrt(change) / cone->mass, slides || cone->high == 0 ? 0 : sqrt(speed));
     if (error > tolerance / 4) cone->held = !slides && cone->high > 0;
     return error;
@@ -365,22 +336,10 @@ static double correct_friction(const Newton *newton, Cone *cone, double toleranc
 static bool can_factor(Newton *newton)
 {
     if (newton->products == 0) {
-        newton->products = cholesky_analyse(&newton->matrix, newton->solver, NULL, newton->most_products);
+        newton->products = cholesky_analyse(&newton->matrix, newton->solver, newton->most_products);
         newton->too_dense = isinf(newton->products);
     }
     return !newton->too_dense;
-}
-
-/// The same for the constraints that are held, and no others. A block of crates is dense, but its columns are not.
-static bool can_factor_held(Newton *newton)
-{
-    int count = newton->solver->constraints.count;
-    if (!newton->standing || !array_resize(&newton->held, count)) return false;
-    memset(newton->held.items, 0, (size_t)count * sizeof(bool));
-    FOR_EACH_CONE (cone, newton->rows) newton->held.items[cone->constraint] |= cone->held;
-    newton->products = cholesky_analyse(&newton->matrix, newton->solver, newton->held.items, newton->most_products);
-    newton->factored = false;
-    return isfinite(newton->products);
 }
 
 /// How a guess turned out.
@@ -415,7 +374,7 @@ static bool answer_guess(Newton *newton, DualStep *step, bool *in_dual)
     *in_dual = *in_dual && dual_step(&newton->dual, step);
     newton->work -= MULTIPLY_COST * step->products;
     if (*in_dual) return true;
-    if (!can_factor(newton) && !can_factor_held(newton)) return false;
+    if (!can_factor(newton)) return false;
     measure(newton, presume, 0);
     take_step(newton, presume);
     return true;
@@ -539,7 +498,7 @@ static bool expand(Newton *newton, double fill)
     int count = solver->bodies.count;
     newton->most_products = lesser(fill * count, newton->work / (8 * PRODUCT_COST));
     newton->products = newton->dual.factored = 0;
-    bool may_be_dense = solver->constraints.count > SPARSE * count && !newton->standing;
+    bool may_be_dense = solver->constraints.count > SPARSE * count;
     if ((may_be_dense && !can_factor(newton)) || !cones_expand(solver) || !array_resize(&newton->vectors, 3 * count))
         return false;
     newton->y = newton->vectors.items;
@@ -561,7 +520,6 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->solver = solver;
     newton->rows = &solver->cones;
     newton->outcome = outcome;
-    newton->standing = effort.standing;
     newton->work = effort.direct * rows;
     if (!solver->is_analysed && !expand(newton, effort.fill)) return;
     double error = search(newton, effort.tolerance, effort.guesses_only);

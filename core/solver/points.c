@@ -2,7 +2,8 @@
 
 #define THREAD_BODIES 256 // in a block
 #define OVERTIME 48       // iterations, up to which it goes on while its answer is useless
-#define TAPER 0.3         // of the iterations
+#define CACHED_NUMBERS 400000
+#define TAPER 0.3 // of the iterations
 
 void points_free(PointSolver *points)
 {
@@ -35,8 +36,11 @@ static bool make_room(PointSolver *points, const Solver *solver)
     colouring->threads = solver->threads;
     points->solver = solver;
     points->row_size = points->extras.count > 0 ? POINT_EXTRA_SIZE : POINT_SIZE;
-    int64_t count = (int64_t)colouring->rows * points->row_size * points->kernels->lanes + VECTOR_BYTES;
+    int64_t count =
+        (int64_t)(colouring->rows + STREAM_AHEAD + CONSTRAINT_ROWS) * points->row_size * points->kernels->lanes +
+        VECTOR_BYTES;
     if (count > INT32_MAX || !array_reserve_huge(&points->room, (int)count)) return false;
+    points->streams = count > CACHED_NUMBERS;
     points->numbers = vector_aligned(points->room.items);
     return array_resize(&points->bodies, solver->bodies.count) && array_resize(&points->axes, solver->bodies.count);
 }

@@ -56,6 +56,8 @@ enum {
     POINT_EXTRA_SIZE = POINT_ROLL_AXES + 3 * POINT_AXIS
 };
 
+#define STREAM_AHEAD 8 // rows
+
 /// It takes its bodies and constraints from a Solver, and leaves the velocities there, but has rows of its own.
 typedef struct PointSolver {
     ARRAY(PointRow) rows;
@@ -71,6 +73,7 @@ typedef struct PointSolver {
     ARRAY(float) room;
     float *numbers;
     int row_size;
+    bool streams; ///< The numbers are too many for the cache, so each row fetches a later one.
     float excess; ///< The share by which this iteration overdoes each correction.
 } PointSolver;
 

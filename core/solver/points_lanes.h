@@ -2,6 +2,7 @@
 // name. No lane's result depends on another's.
 #include "math/float_lanes.h"
 #include "math/vecs.h"
+#include "platform/memory.h"
 #include "solver/points.h"
 
 /// The velocities of a pack's two ends, while it is worked on.
@@ -109,11 +110,22 @@ INLINE float largest(Lanes a)
     return found;
 }
 
+/// Asks the cache for as many rows as these packs have, some way ahead of them.
+INLINE void prefetch_rows(const PointSolver *points, const Pack *packs, int count, bool rubs)
+{
+    const Lanes *row = rows_of(points, packs) + (ptrdiff_t)STREAM_AHEAD * points->row_size;
+    for (int k = 0; k < count * packs->count; k++, row += points->row_size) {
+        prefetch_bytes(row, 0, (rubs ? POINT_SIZE : POINT_AXIS) * sizeof *row);
+        if (!rubs) __builtin_prefetch(row + POINT_MASS);
+    }
+}
+
 /// Each row waits for the one before, so two packs of a colour take turns.
 INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, bool extras, bool rubs)
 {
     Speeds speeds[2];
     Lanes per_mobility[2];
+    if (points->streams) prefetch_rows(points, packs, count, rubs);
     UNROLLED (int p = 0; p < count; p++) {
         fetch(points, &packs[p], &speeds[p]);
         per_mobility[p] = inverse(speeds[p].mobility);

@@ -11,4 +11,17 @@ static inline bool suits_serial(const Solver *solver)
     return solver->constraints.count <= SERIAL_CONSTRAINTS && solver->bodies.count <= SERIAL_BODIES;
 }
 
-void gauss_seidel_serial(Solver *solver, int iterations, double tolerance, Outcome *outcome);
+/// The same code, from serial_lanes.h, for each kind of processor.
+void serial_portable(Solver *solver, int iterations, double tolerance, Outcome *outcome);
+void serial_avx2(Solver *solver, int iterations, double tolerance, Outcome *outcome);
+
+static inline void gauss_seidel_serial(Solver *solver, int iterations, double tolerance, Outcome *outcome)
+{
+#ifdef __x86_64__
+    if (solver->width >= WIDTH_AVX2) {
+        serial_avx2(solver, iterations, tolerance, outcome);
+        return;
+    }
+#endif
+    serial_portable(solver, iterations, tolerance, outcome);
+}

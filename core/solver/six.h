@@ -15,3 +15,11 @@ static inline void add6(double *restrict a, const double *restrict b, double s)
 {
     UNROLLED (int i = 0; i < 3; i++) ((Two *)a)[i] += ((const Two *)b)[i] * s;
 }
+
+static inline void store6(double *out, Vec3 first, Vec3 second)
+{
+    Two *pairs = (Two *)out; // as they will be read
+    pairs[0] = (Two){first.x, first.y};
+    pairs[1] = (Two){first.z, second.x};
+    pairs[2] = (Two){second.y, second.z};
+}

@@ -1,5 +1,6 @@
 #include "solver/solver.h"
 
+#include "solver/cascade.h"
 #include "solver/gauss_seidel.h"
 #include "solver/newton.h"
 #include "solver/serial.h"
@@ -12,7 +13,8 @@ bool solver_begin(Solver *solver, int bodies, int constraints)
 {
     solver->is_packed = solver->is_expanded = solver->is_analysed = false;
     solver->failed = !array_resize(&solver->bodies, bodies + 1) || !array_resize(&solver->constraints, constraints);
-    if (!solver->failed) solver->bodies.items[0] = (SolverBody){0};
+    static const SolverBody immovable;
+    if (!solver->failed) solver->bodies.items[0] = immovable;
     return !solver->failed;
 }
 
@@ -24,14 +26,7 @@ void solver_free(Solver *solver)
     cones_free(&solver->cones);
     gauss_seidel_free(solver);
     newton_free(solver);
-}
-
-static inline void store6(double *out, Vec3 first, Vec3 second)
-{
-    Two *pairs = (Two *)out; // as they will be read
-    pairs[0] = (Two){first.x, first.y};
-    pairs[1] = (Two){first.z, second.x};
-    pairs[2] = (Two){second.y, second.z};
+    cascade_free(solver);
 }
 
 void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, const State *state)
@@ -40,6 +35,7 @@ void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double ma
     double root = sqrt(mass);
     Vec3 turn;
     body->mass = mass;
+    body->height = vdot(state->pos, solver->up);
     body->linear = 1 / root;
     if (is_unturning(inertia)) {
         body->angular = (Mat3){0};
@@ -76,9 +72,8 @@ double solver_work(const Solver *solver)
             if (!constraint->slots[end] && constraint->mover) state = *constraint->mover;
             for (int k = 0; k < constraint->count; k++) {
                 const Row *row = &solver->rows.items[constraint->first + k];
-                Jacobian whole = row->jacobian;
-                whole.way = vmadd(row->friction, whole.way, row->impulse);
-                whole.twist = vmadd(vscale(row->rolling, constraint->radius), whole.twist, row->impulse);
+                Jacobian whole = jacobian_times(&row->jacobian, row->impulse, row->friction,
+                                                vscale(row->rolling, constraint->radius));
                 sum += jacobian_speed(&whole, end, &state);
             }
         }
@@ -94,6 +89,11 @@ Outcome solver_solve(Solver *solver, Effort effort)
     void (*iterate)(Solver *, int, double, Outcome *) = suits_serial(solver) ? gauss_seidel_serial : gauss_seidel;
     if (effort.direct > 0 && !solver->failed) {
         if (!effort.direct_first) iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
+        if (effort.cascades && outcome.residual > effort.tolerance &&
+            cascade_solve(solver, effort.tolerance, &outcome)) {
+            iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
+            outcome.direct_solved = outcome.residual <= effort.tolerance;
+        }
         if (outcome.residual > effort.tolerance && !solver->failed) newton_solve(solver, effort, &outcome);
     }
     if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)

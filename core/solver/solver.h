@@ -15,6 +15,7 @@ typedef struct SolverBody {
     double free[6]; ///< y before any impulse
     double mass;    ///< kg
     double linear;  ///< 1/√mass
+    double height;  ///< m, along the solver's `up`
     Mat3 angular;   ///< Each column is an axis about which it may turn, over the root of its inertia.
 } SolverBody;
 
@@ -35,6 +36,7 @@ typedef struct Row {
 } Row;
 
 #define CONSTRAINT_ROWS 8 // the most in one constraint
+#define LEAST_GIVE 1e-10  // over the heavier mass: a g whose square is less than this is only rounding
 
 /// The rows between two bodies. Slot 0 stands for any body that impulses can't move.
 typedef struct Constraint {
@@ -52,9 +54,9 @@ typedef struct Effort {
     double direct;     ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
-    bool standing;     ///< The bodies are at rest, so it is worth guessing even where the matrix is too dense.
     bool plain;        ///< The rows may contradict each other, so no correction is overdone.
     double useless;    ///< m/s: the solver of points.h goes on past its iterations while the residual is above this
+    bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before that method.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
 } Effort;
 
@@ -68,11 +70,13 @@ typedef struct Outcome {
 
 typedef struct Packed Packed;
 typedef struct Newton Newton;
+typedef struct Cascade Cascade;
 
 struct Solver {
     ARRAY(SolverBody) bodies;
     ARRAY(Constraint) constraints;
     ARRAY(Row) rows;
+    Vec3 up; ///< Against the bodies' weight: a unit vector, or zero.
     bool planar;
     bool failed; ///< Memory ran out.
     int threads;
@@ -82,6 +86,7 @@ struct Solver {
     Cones cones;
     Packed *packed;
     Newton *newton;
+    Cascade *cascade;
     bool is_packed, is_expanded, is_analysed;
 };
 
@@ -116,6 +121,19 @@ static inline void solver_gradient(const Solver *solver, int slot, const Jacobia
     Vec3 turn = solver->planar ? vec(0, 0, body->angular.z.z * lever.z) : mat_unapply(&body->angular, lever);
     g[0] = push.x, g[1] = push.y, g[2] = solver->planar ? 0 : push.z;
     g[3] = turn.x, g[4] = turn.y, g[5] = turn.z;
+}
+
+/// The first of friction's two axes across `way`. In a plane it lies in that plane.
+static inline Vec3 friction_tangent(Vec3 way, bool planar)
+{
+    return planar && way.z == 0 ? vec(-way.y, way.x, 0) : vperpendicular(way);
+}
+
+/// A row's Jacobian times all its impulses. `torque` is that against rolling.
+static inline Jacobian jacobian_times(const Jacobian *own, double impulse, Vec3 friction, Vec3 torque)
+{
+    return (Jacobian){
+        vmadd(friction, own->way, impulse), {own->arms[0], own->arms[1]}, vmadd(torque, own->twist, impulse)};
 }
 
 /// What one end adds to the speed.

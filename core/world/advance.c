@@ -71,10 +71,8 @@ static void fetch_ahead(const World *world)
 {
     if (world->queue.count < 256) return;
     int index = job_body(world->queue.items, 1);
-    const char *body = (const char *)world_body(world, index);
-    for (size_t offset = 0; offset < sizeof(Body); offset += 64)
-        if (offset < offsetof(Body, motion.piece.c[5]) || offset + 64 > offsetof(Body, motion.turn))
-            __builtin_prefetch(body + offset);
+    prefetch_bytes(world_body(world, index), 0, offsetof(Body, motion.piece.c[5]));
+    prefetch_bytes(world_body(world, index), offsetof(Body, motion.turn), sizeof(Body));
     // Reading the body's proxy would wait for it. This guess is right if the static bodies were made first.
     const Tree *tree = &world->broad.layers[LAYER_MOVING].tree;
     int proxy = index - world->broad.layers[LAYER_STATIC].bodies.count;

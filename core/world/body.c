@@ -15,8 +15,8 @@ BodyDef default_body(ShapeKind kind)
     Projectile projectile = default_projectile();
     if (type->default_radius > 0) projectile.radius = type->default_radius;
     return (BodyDef){
-        .collider = {{.kind = kind, .size = {1, 1, 1}, .length = kind == SHAPE_RING ? RING_TUBE : 1},
-                     {.bounce = -1, .friction = -1}},
+        .collider = {.shape = {.kind = kind, .size = {1, 1, 1}, .length = kind == SHAPE_RING ? RING_TUBE : 1},
+                     .material = {.bounce = -1, .friction = -1}},
         .traits = {.kind = type->always_static || !type->inertia ? KIND_STATIC : KIND_DYNAMIC,
                    .projectile = projectile,
                    .gravity_scale = 1,
@@ -129,8 +129,9 @@ int body_create(World *world, const BodyDef *def)
         return NONE;
     int index = world->free_body;
     if (index == NONE) {
-        if (!array_push(&world->model.bodies, (Body){.first_link = NONE})) return NONE;
-        index = world->model.bodies.count - 1;
+        if (!array_reserve_huge(&world->model.bodies, world->model.bodies.count + 1)) return NONE;
+        index = world->model.bodies.count++;
+        world->model.bodies.items[index] = (Body){.first_link = NONE};
     }
     Body *body = world_body(world, index);
     world->free_body = body->first_link;

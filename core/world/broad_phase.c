@@ -3,7 +3,7 @@
 bool layer_reserve(Layer *layer)
 {
     return array_reserve(&layer->bodies, layer->bodies.count + 1) &&
-           array_reserve(&layer->tracks, layer->tracks.count + 1);
+           array_reserve_huge(&layer->tracks, layer->tracks.count + 1);
 }
 
 void proxy_create(BroadPhase *broad, const Model *model, int index)
@@ -61,5 +61,6 @@ void broad_phase_free(BroadPhase *broad)
     for (int i = 0; i < LAYERS; i++)
         if (!broad->layers[i].shared) layer_free(&broad->layers[i]);
     array_free(&broad->neighbours.lists);
+    array_free(&broad->neighbours.items);
     *broad = (BroadPhase){0};
 }

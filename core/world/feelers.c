@@ -32,7 +32,7 @@ static Feeler feeler_create(World *world, int sensor)
         feeler.carrier = world_body(world, feeler.carrier)->parent;
     BodyDef def = default_body(SHAPE_COMPOUND);
     def.state = body_state(&world->model, feeler.carrier);
-    def.traits = (Traits){def.traits.projectile, .kind = KIND_KINEMATIC, .is_feeler = true};
+    def.traits = (Traits){.projectile = def.traits.projectile, .kind = KIND_KINEMATIC, .is_feeler = true};
     def.collider.filter = world_body(world, sensor)->collider.filter;
     State own = body_state(&world->model, sensor);
     Member member = {world_body(world, sensor)->collider.shape, unrotate(def.state.rot, vsub(own.pos, def.state.pos)),

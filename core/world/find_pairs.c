@@ -48,9 +48,9 @@ static void visit_tracked(void *context, const int *others, int count)
     PairTest *test = &search->test;
     const Track *tracks = search->layer->tracks.items, *own = track_of(test->world, world_body(test->world, test->a));
     const int *bodies = search->layer->bodies.items;
-    for (int i = 0; i < count; i++) { // both ends, since the array need not begin on a cache line
+    for (int i = 0; i < count; i++) {
         __builtin_prefetch(&tracks[others[i]]);
-        __builtin_prefetch(&tracks[others[i]].reach);
+        if (test->mates) __builtin_prefetch(&test->world->model.bodies.items[bodies[others[i]]]);
     }
     search->neighbours += count;
     for (int i = 0; i < count; i++) {
@@ -177,6 +177,8 @@ static void search_block(void *context, int64_t first, int64_t end)
     const WorldIsland *all = context;
     Findings *findings = &all->world->findings.items[first / BLOCK];
     for (int64_t k = first; k < end; k++) {
+        prefetch_body(all->island, k, FETCH_SHAPE | FETCH_MOTION);
+        if (k + 2 < end) neighbours_prefetch(all->world, island_body(all->island, k + 2));
         PairSearch search;
         pair_test_begin(&search.test, all->world, all->island->bodies.items[k], all->island, findings);
         if (!neighbours_search(&search.test)) search_trees(&search);

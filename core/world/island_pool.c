@@ -21,7 +21,7 @@ static void hold_range(void *context, int64_t first, int64_t end)
     const WorldIsland *at = context;
     for (int64_t k = first; k < end; k++) {
         Body *body = island_body(at->island, k);
-        prefetch_body(at->island, k, 0, offsetof(Body, collider));
+        prefetch_body(at->island, k, FETCH_TRAITS | FETCH_MOTION);
         if (body->regime != REGIME_HELD) body_sync(at->world, at->island->bodies.items[k]);
         body->unpaired = true;
     }

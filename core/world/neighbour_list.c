@@ -3,10 +3,13 @@
 bool neighbour_list_begin(NeighbourLists *all, int *list, double skin)
 {
     if (!*list) {
-        if (!array_reserve(&all->lists, all->lists.count + 2)) return false;
+        if (!array_reserve_huge(&all->lists, all->lists.count + 2) ||
+            !array_reserve_huge(&all->items, all->lists.count + 2))
+            return false;
         if (all->lists.count == 0) all->lists.items[all->lists.count++] = (NeighbourList){0};
         *list = all->free ? all->free : all->lists.count++;
         if (all->free) all->free = all->lists.items[*list].count;
+        all->items.count = all->lists.count;
         all->used++;
     }
     NeighbourList *own = &all->lists.items[*list];
@@ -22,20 +25,23 @@ void neighbour_list_end(NeighbourLists *all, int *list)
     all->lists.items[*list].count = all->free;
     all->free = *list;
     *list = 0;
-    if (--all->used == 0) all->lists.count = all->free = 0; // so that copies of a sleeping world have none to copy
+    if (--all->used == 0) // so that copies of a sleeping world have none to copy
+        all->lists.count = all->items.count = all->free = 0;
 }
 
-void neighbour_list_add(NeighbourList *list, int body, int its_list)
+void neighbour_list_add(NeighbourLists *all, int list, int body, int its_list)
 {
-    if (list->count < MOST_NEIGHBOURS)
-        list->items[list->count++] = (Neighbour){body, its_list, -INFINITY};
+    NeighbourList *own = &all->lists.items[list];
+    if (own->count < MOST_NEIGHBOURS)
+        neighbours_in(all, list)[own->count++] = (Neighbour){body, its_list, -INFINITY};
     else
-        list->skin = 0;
+        own->skin = 0;
 }
 
-bool neighbour_list_renew(NeighbourList *list, int body, int its_list)
+bool neighbour_list_renew(const NeighbourLists *all, int list, int body, int its_list)
 {
-    for (Neighbour *other = list->items; other < list->items + list->count; other++) {
+    for (Neighbour *other = neighbours_in(all, list), *end = other + all->lists.items[list].count; other < end;
+         other++) {
         if (other->body != body) continue;
         *other = (Neighbour){body, its_list, other->due == LINKED ? LINKED : -INFINITY};
         return true;

@@ -21,12 +21,17 @@ typedef struct NeighbourList {
     double farthest;   ///< By as far as it looks ahead.
     float skin;        ///< The list holds until then. 0 if it has overflowed.
     int count;         ///< The next free list, if this one is free.
-    Neighbour items[MOST_NEIGHBOURS];
 } NeighbourList;
+
+/// A list's items are kept apart from the rest of it, which all its neighbours read.
+typedef struct NeighbourItems {
+    Neighbour items[MOST_NEIGHBOURS];
+} NeighbourItems;
 
 /// List 0 stands for a body that has none, and never travels. Zeroed, this is ready for use.
 typedef struct NeighbourLists {
     ARRAY(NeighbourList) lists;
+    ARRAY(NeighbourItems) items; ///< For each list.
     int free, used;
 } NeighbourLists;
 
@@ -37,10 +42,15 @@ bool neighbour_list_begin(NeighbourLists *all, int *list, double skin);
 void neighbour_list_end(NeighbourLists *all, int *list);
 
 /// Adds a body that is not in the list, as due.
-void neighbour_list_add(NeighbourList *list, int body, int its_list);
+void neighbour_list_add(NeighbourLists *all, int list, int body, int its_list);
 
 /// Forgets the gap to a body. False if that is not in the list.
-bool neighbour_list_renew(NeighbourList *list, int body, int its_list);
+bool neighbour_list_renew(const NeighbourLists *all, int list, int body, int its_list);
+
+static inline Neighbour *neighbours_in(const NeighbourLists *all, int list)
+{
+    return all->items.items[list].items;
+}
 
 static inline bool neighbour_is_due(const NeighbourLists *all, const NeighbourList *own, const Neighbour *other)
 {

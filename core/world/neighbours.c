@@ -16,8 +16,10 @@ void neighbours_join(World *world, int owner, int other)
 {
     Body *body = world_body(world, owner);
     int its_list = world_body(world, other)->neighbours;
-    if (!body->neighbours || owner == other || neighbour_list_renew(list_of(world, body), other, its_list)) return;
-    neighbour_list_add(list_of(world, body), other, its_list);
+    if (!body->neighbours || owner == other ||
+        neighbour_list_renew(&world->broad.neighbours, body->neighbours, other, its_list))
+        return;
+    neighbour_list_add(&world->broad.neighbours, body->neighbours, other, its_list);
     body->relinked = true; // they may have a contact already
 }
 
@@ -73,7 +75,7 @@ static void list_tracked(void *context, const int *others, int count)
         if (track == own || track->span < 0 || !tracks_may_meet(own, track)) continue;
         int other = listing->layer->bodies.items[others[i]];
         if (!bounds_overlap(body->bounds, world_body(world, other)->bounds)) continue;
-        neighbour_list_add(list_of(world, body), other, world_body(world, other)->neighbours);
+        neighbour_list_add(&world->broad.neighbours, body->neighbours, other, world_body(world, other)->neighbours);
         if (track_lasts(track)) neighbours_join(world, other, listing->index);
     }
 }
@@ -96,7 +98,7 @@ void neighbours_claim(World *world, int index)
             tree_query(&layer->tree, body->bounds, widest(), list_tracked, &(Listing){world, index, layer});
     for (int i = 0; i < world->grounds.count; i++)
         if (is_near(body, world_body(world, world->grounds.items[i])))
-            neighbour_list_add(list_of(world, body), world->grounds.items[i], 0);
+            neighbour_list_add(&world->broad.neighbours, body->neighbours, world->grounds.items[i], 0);
 }
 
 /// Marks the pairs that have a contact. False if the body is inside a sensor, or is one, which needs the full search.
@@ -104,14 +106,15 @@ static bool note_links(const World *world, int index)
 {
     Body *body = world_body(world, index);
     NeighbourList *list = list_of(world, body);
+    Neighbour *items = neighbours_in(&world->broad.neighbours, body->neighbours);
     unsigned linked = 0;
     FOR_EACH_LINK (link, &world->model, index) {
         if (link->kind == LINK_OVERLAP) return false;
         int other = link->kind == LINK_CONTACT && link->contact.is_whole ? link_other(link, index) : NONE;
-        for (int i = 0; i < list->count; i++) linked |= (unsigned)(list->items[i].body == other) << i;
+        for (int i = 0; i < list->count; i++) linked |= (unsigned)(items[i].body == other) << i;
     }
     for (int i = 0; i < list->count; i++) {
-        float *due = &list->items[i].due;
+        float *due = &items[i].due;
         *due = linked >> i & 1 ? LINKED : *due == LINKED ? -INFINITY : *due;
     }
     body->relinked = false;
@@ -158,6 +161,14 @@ static bool may_pass_by(const World *world, const Body *body, const Body *other)
     return tracks_may_meet(&own, track_of(world, other));
 }
 
+void neighbours_prefetch(const World *world, const Body *body)
+{
+    if (body->neighbours)
+        prefetch_bytes(neighbours_in(&world->broad.neighbours, body->neighbours), 0, sizeof(NeighbourItems));
+    if (body->first_link != NONE && (body->relinked || !body->neighbours))
+        __builtin_prefetch(&world->model.links.items[body->first_link]);
+}
+
 bool neighbours_search(PairTest *test)
 {
     const World *world = test->world;
@@ -167,13 +178,19 @@ bool neighbours_search(PairTest *test)
     NeighbourList *list = list_of(world, body);
     if (list->skin == 0 || (body->relinked && !note_links(world, test->a))) return false;
     test->knows_contacts = true;
-    for (int i = list->count - 1; i >= 0; i--) {
-        Neighbour *other = &list->items[i];
-        if (!neighbour_is_due(all, list, other)) continue;
+    Neighbour *items = neighbours_in(all, body->neighbours);
+    unsigned due = 0;
+    for (int i = 0; i < list->count; i++) due |= (unsigned)neighbour_is_due(all, list, &items[i]) << i;
+    for (unsigned left = due; left; left &= left - 1)
+        body_prefetch(&world->model.bodies.items[items[__builtin_ctz(left)].body], 0);
+    while (due) {
+        int i = 31 - __builtin_clz(due);
+        Neighbour *other = &items[i];
+        due ^= 1U << i;
         const Body *b = world_body(world, test->b = other->body);
         if (is_left_to_other(test)) continue;
         if (!b->alive || b->regime == REGIME_ATTACHED || !is_near(body, b)) {
-            *other = list->items[--list->count];
+            *other = items[--list->count];
             continue;
         }
         if (is_paced(b)) measure(world, test->a, other);

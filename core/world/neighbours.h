@@ -19,3 +19,6 @@ void neighbours_join(World *world, int owner, int other);
 
 /// Tests `a` against the bodies in its list that are due. False, with nothing done, if it must search the trees.
 bool neighbours_search(PairTest *test);
+
+/// Asks the cache for what the body's search will begin with.
+void neighbours_prefetch(const World *world, const Body *body);

@@ -6,6 +6,7 @@
 void withdraw(const World *world, Body *body)
 {
     body->unpaired = true;
+    if (body->neighbours) return;
     Track *track = track_of(world, body);
     if (!track_lasts(track)) track->span = -1;
 }
@@ -66,7 +67,7 @@ static void describe_range(void *context, int64_t first, int64_t end)
     for (int64_t k = first; k < end; k++) {
         Body *body = island_body(all->island, k);
         Errand *errand = &all->world->errands.items[k];
-        prefetch_body(all->island, k, 0, offsetof(Body, collider.material));
+        prefetch_body(all->island, k, FETCH_SHAPE | FETCH_MOTION);
         body->unpaired = false;
         *errand = (Errand){0};
         if (neighbours_carry(all->world, body)) continue;

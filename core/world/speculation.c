@@ -88,7 +88,8 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
     if (!compound && query->skip && query->skip(query->context, 0)) return touch;
 
     Prospect prospect = {
-        world, test->findings, query, {a, b}, {motion_state(&first->motion, end), motion_state(&second->motion, end)}};
+        world, test->findings, query, {a, b}, {motion_state(&first->motion, end), motion_state(&second->motion, end)},
+        0};
     double turning = turning_speed(first) + turning_speed(second);
     double middle = end - seconds / 2;
     double travel = (vdistance(piece_slope(pieces[0], middle - pieces[0]->start),

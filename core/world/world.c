@@ -52,6 +52,7 @@ static bool copy_around_model(World *copy, const World *world, const Model *mode
     broad_phase_share(&copy->broad);
     bool owned = layer_own(&copy->broad.layers[LAYER_MOVING]);
     owned &= array_own(&copy->broad.neighbours.lists);
+    owned &= array_own(&copy->broad.neighbours.items);
     owned &= array_own(&copy->grounds);
     owned &= array_own(&copy->feelers);
     owned &= array_own(&copy->unplanned);

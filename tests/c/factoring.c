@@ -46,8 +46,8 @@ TEST(cholesky_agrees_with_a_dense_solve_however_it_fills_in)
             int a = (int)(lrand48() % (BODIES + 1)), b = (a + 1 + (int)(lrand48() % BODIES)) % (BODIES + 1);
             solver.constraints.items[i] = (Constraint){{a, b}, .count = 1};
         }
-        assert_true(isinf(cholesky_analyse(&sparse, &solver, NULL, 1)));
-        assert_true(isfinite(cholesky_analyse(&sparse, &solver, NULL, INFINITY)));
+        assert_true(isinf(cholesky_analyse(&sparse, &solver, 1)));
+        assert_true(isfinite(cholesky_analyse(&sparse, &solver, INFINITY)));
         cholesky_reset(&sparse);
         double dense[SIZE][SIZE] = {{0}}, want[SIZE], got[BODIES + 1][6] = {{0}};
         for (int i = 0; i < SIZE; i++) dense[i][i] = 1, want[i] = got[1 + i / 6][i % 6] = uniform(-1, 1);

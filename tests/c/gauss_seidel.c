@@ -205,6 +205,17 @@ TEST(gauss_seidel_gives_the_same_bits_at_any_width_and_on_any_threads)
     compare_all_widths(run_gauss_seidel);
 }
 
+static void run_serial(Solver *solver, UNUSED const Scene *scene, int iterations)
+{
+    gauss_seidel_serial(solver, iterations, 1e-12, &(Outcome){0});
+}
+
+TEST(gauss_seidel_one_row_at_a_time_gives_the_same_bits_at_any_width)
+{
+    for (long seed = 1; seed <= 8L * SEEDS; seed++)
+        compare_widths(run_serial, &(Scene){4, 0, 3, seed & 1, seed & 2, seed & 4, true}, seed);
+}
+
 TEST(the_point_solver_gives_the_same_bits_at_any_width_and_on_any_threads)
 {
     compare_all_widths(run_points);
@@ -228,7 +239,7 @@ TEST(gauss_seidel_one_row_at_a_time_converges_to_the_laws_of_contact)
         Scene scene = {2, 0, 3, .planar = seed & 1, .slides = seed & 2, .rolls = seed & 4, .extras = true};
         Solver solver = pose(&scene, seed, widest(), 1);
         assert_true(suits_serial(&solver));
-        gauss_seidel_serial(&solver, 20000, 1e-12, &(Outcome){0});
+        run_serial(&solver, &scene, 20000);
         assert_contact_laws(&solver, 1e-7);
         solver_free(&solver);
     }
@@ -287,6 +298,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gauss_seidel_gives_the_same_bits_at_any_width_and_on_any_threads),
+        cmocka_unit_test(gauss_seidel_one_row_at_a_time_gives_the_same_bits_at_any_width),
         cmocka_unit_test(the_point_solver_gives_the_same_bits_at_any_width_and_on_any_threads),
         cmocka_unit_test(gauss_seidel_converges_to_the_laws_of_contact),
         cmocka_unit_test(gauss_seidel_one_row_at_a_time_converges_to_the_laws_of_contact),

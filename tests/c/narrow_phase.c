@@ -1,6 +1,7 @@
 // The narrow phase's short cuts, against slow and plain methods.
 #include "check.h"
 
+#include "collide/box_pair.h"
 #include "collide/time_of_impact.h"
 
 typedef enum Sort { BALL, CAPSULE, BOX, ROCK, BOULDER, PIN, PLANE, SORTS } Sort;
@@ -201,11 +202,30 @@ TEST(a_ball_or_capsule_gets_its_gap_from_the_nearest_edge_or_face)
     }
 }
 
+/// In any order. One may be `spacing` metres away across its normal.
+static void assert_has_points(const Manifold *manifold, const Manifold *wanted, double spacing)
+{
+    for (const ManifoldPoint *want = wanted->points; want < wanted->points + wanted->count; want++) {
+        const ManifoldPoint *got = manifold->points;
+        double across = INFINITY;
+        for (const ManifoldPoint *other = got; other < manifold->points + manifold->count; other++) {
+            if (vdistance(other->point, want->point) < vdistance(got->point, want->point)) got = other;
+            across = lesser(vlength(vreject(vsub(other->point, want->point), want->normal)), across);
+        }
+        if (across > 1e-9 && across < spacing) continue;
+        assert_near(got->distance, want->distance, 1e-11);
+        assert_near(vdistance(got->point, want->point), 0, 1e-9);
+        assert_near(vdistance(got->normal, want->normal), 0, 1e-9);
+        assert_int_equal(got->nearest, want->nearest);
+        assert_int_equal(got->face, want->face);
+    }
+}
+
 // A box that is not known to be one takes the path for any hull.
 TEST(the_short_cuts_for_boxes_change_nothing)
 {
     srand48(8);
-    for (int kind = 0; kind < 10 * SORTS; kind++) {
+    for (int kind = 0; kind < 100 * SORTS; kind++) {
         Scene scene;
         scene_start(&scene, kind % SORTS, BOX);
         Hull hulls[2];
@@ -224,16 +244,46 @@ TEST(the_short_cuts_for_boxes_change_nothing)
             Manifold got, want;
             manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-3, &got);
             manifold_sliding(&plain[0], &plain[1], 1e-3, &want);
-            assert_int_equal(got.count, want.count);
-            assert_near(1 / got.lasts, 1 / want.lasts, 1e-7);
-            for (int i = 0; i < got.count; i++) {
-                assert_near(got.points[i].distance, want.points[i].distance, 1e-11);
-                assert_near(vdistance(got.points[i].point, want.points[i].point), 0, 1e-9);
-                assert_near(vdistance(got.points[i].normal, want.points[i].normal), 0, 1e-9);
-                assert_int_equal(got.points[i].nearest, want.points[i].nearest);
-                assert_int_equal(got.points[i].face, want.points[i].face);
+            assert_near(vdistance(got.points[0].normal, want.points[0].normal), 0, 1e-9);
+            double spacing = 0;
+            if (kind % SORTS == BOX) { // an edge that runs within the slop of a side may be cut anywhere along it
+                manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-10, &got);
+                manifold_sliding(&plain[0], &plain[1], 1e-10, &want);
+                // Of two points that back up crossed edges and are this close together, either may be left out.
+                if (want.points[0].nearest == NEAR_LINES)
+                    spacing = 0.1 * lesser(parts[0].inner_radius, parts[1].inner_radius);
             }
+            if (spacing == 0) assert_int_equal(got.count, want.count);
+            assert_near(1 / got.lasts, 1 / want.lasts, 1e-7);
+            assert_has_points(&got, &want, spacing);
+            assert_has_points(&want, &got, spacing);
         }
+        scene_end(&scene);
+    }
+}
+
+TEST(the_kernels_for_boxes_give_the_same_bits_on_any_processor)
+{
+    srand48(9);
+    const BoxKernels *kernels[] = {&boxes_portable, box_kernels()};
+    for (int trial = 0; trial < 5000; trial++) {
+        Scene scene;
+        scene_start(&scene, BOX, BOX);
+        scene_shuffle(&scene);
+        const Solid *a = &scene.solids[0], *b = &scene.solids[1];
+        double answers[2][7 + 4 * MANIFOLD_POINTS] = {{0}};
+        for (int k = 0; k < 2; k++) {
+            double *answer = answers[k];
+            Separation gap = kernels[k]->separation(a, b, 1e-9);
+            Manifold manifold = {.distance = INFINITY, .lasts = INFINITY};
+            *answer++ = kernels[k]->clip(&(FaceContact){a, b, gap.face, false, 1e-3, 1e-4}, &manifold);
+            *answer++ = kernels[k]->least_distance(a, b, 0.1, 1e-14);
+            *answer++ = kernels[k]->may_pass(a, b, 1e-3, &a->vel, 0.5);
+            *answer++ = gap.distance, *answer++ = gap.normal.x, *answer++ = gap.point.y, *answer++ = manifold.lasts;
+            for (const ManifoldPoint *at = manifold.points; at < manifold.points + manifold.count; at++)
+                *answer++ = at->distance, *answer++ = at->point.x, *answer++ = at->point.y, *answer++ = at->point.z;
+        }
+        assert_memory_equal(answers[0], answers[1], sizeof *answers);
         scene_end(&scene);
     }
 }
@@ -325,6 +375,7 @@ int main(void)
         cmocka_unit_test(two_hulls_get_the_widest_gap_of_all_their_faces_and_edges),
         cmocka_unit_test(a_ball_or_capsule_gets_its_gap_from_the_nearest_edge_or_face),
         cmocka_unit_test(the_short_cuts_for_boxes_change_nothing),
+        cmocka_unit_test(the_kernels_for_boxes_give_the_same_bits_on_any_processor),
         cmocka_unit_test(a_capsule_that_points_at_a_face_is_as_near_as_its_nearer_end),
         cmocka_unit_test(a_spike_that_has_swung_through_a_thin_wall_is_sent_back),
         cmocka_unit_test(a_short_sweep_of_near_neighbours_misses_no_touch_that_dense_sampling_sees),

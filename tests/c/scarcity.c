@@ -21,6 +21,7 @@ static bool refuses(bool is_lua)
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
 
 void *__wrap_malloc(size_t size)
 {
@@ -29,6 +30,10 @@ void *__wrap_malloc(size_t size)
 void *__wrap_calloc(size_t count, size_t size)
 {
     return refuses(false) ? NULL : __real_calloc(count, size);
+}
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    return refuses(false) ? NULL : __real_aligned_alloc(alignment, size);
 }
 void *__wrap_realloc(void *block, size_t size)
 {

@@ -85,7 +85,7 @@ local function assert_joints_hold(heap)
     local span = (joint.a.pos + joint.a.rot * joint.on_a):distance(joint.b.pos + joint.b.rot * joint.on_b)
     local stretch = (span - joint.length) / heap.cell
     if joint.kind == "rope" then stretch = math.max(stretch, 0) end
-    assert(math.abs(stretch) < 0.01, ("a %s is off by %.2g of a cell"):format(joint.kind, stretch))
+    assert(math.abs(stretch) < 0.003, ("a %s is off by %.2g of a cell"):format(joint.kind, stretch))
   end
 end
 

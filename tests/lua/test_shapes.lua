@@ -193,7 +193,7 @@ return {
         }
       end
       world:sphere { pos = { -0.1, 0.03, 0.003 }, radius = 0.008, mass = 0.02, vel = { 2, 0 }, rolling = 0.05 }
-      world:run(15)
+      world:run(8)
       for _, coin in ipairs(world:bodies "coin") do
         assert(coin.asleep and coin.pos.y < 0.035)
       end

@@ -28,7 +28,7 @@ local function block(world, counts, side, gap, mass)
   end
 end
 
-for _, counts in ipairs { vec(3, 5, 1), vec(10, 10, 1), vec(20, 20, 1), vec(6, 6, 6) } do
+for _, counts in ipairs { vec(3, 5, 1), vec(10, 10, 1), vec(20, 20, 1), vec(40, 30, 1), vec(8, 10, 8) } do
   tests[("a block of %s cubes of any masses, made at rest, stays there and sleeps"):format(counts)] = function()
     math.randomseed(counts.x)
     local world = lob.world { planar = counts.x == 10 }
@@ -40,13 +40,31 @@ for _, counts in ipairs { vec(3, 5, 1), vec(10, 10, 1), vec(20, 20, 1), vec(6, 6
   end
 end
 
+for _, base in ipairs { 2, 5, 20, 45 } do
+  tests[("a pyramid with a base of %d, made at rest, stays there and sleeps"):format(base)] = function()
+    local world, places = lob.world { planar = base == 20 }, {}
+    world:ground()
+    for row = 0, base - 1 do
+      for column = 0, base - 1 - row do
+        local place = vec(column + row / 2, row + 0.5) / 2
+        places[world:box { pos = place, size = { 0.5, 0.5, 0.5 }, mass = 1 + column % 3 }] = place
+      end
+    end
+    world:run(0.5)
+    for cube, place in pairs(places) do
+      near(cube.pos, place, 1e-6)
+      assert(cube.asleep)
+    end
+  end
+end
+
 tests["a tall wall whose courses are set down from a little way up stands, and sleeps"] = function()
   check.for_seeds(6, function(seed)
     local world = lob.world { planar = seed % 2 == 0 }
-    local survey = block(world, vec(pick(3, 8), pick(10, 13), 1), 0.2, check.uniform(2e-4, 1e-3))
-    world:run(5)
+    local survey = block(world, vec(pick(3, 8, 18), pick(10, 13, 18), 1), 0.2, check.uniform(2e-4, 1e-3))
+    world:run(2)
     local farthest, asleep = survey()
-    near(farthest, 0, 0.1)
+    near(farthest, 0, 0.05)
     assert(asleep)
   end)
 end

@@ -14,18 +14,16 @@
 
 void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
 {
+    size_t unit = *bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    *bytes = (*bytes + unit - 1) / unit * unit;
+    void *grown = aligned_alloc(unit, *bytes);
+    if (!grown) return NULL;
 #ifdef MADV_HUGEPAGE
-    if (*bytes >= HUGE_PAGE) {
-        *bytes = (*bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-        void *grown = aligned_alloc(HUGE_PAGE, *bytes);
-        if (!grown) return NULL;
-        madvise(grown, *bytes, MADV_HUGEPAGE);
-        if (block) memcpy(grown, block, kept);
-        free(block);
-        return grown;
-    }
+    if (unit == HUGE_PAGE) madvise(grown, *bytes, MADV_HUGEPAGE);
 #endif
-    return realloc(block, *bytes);
+    if (block) memcpy(grown, block, kept);
+    free(block);
+    return grown;
 }
 
 size_t resident_bytes(void)

@@ -1,0 +1,251 @@
+#include "solver/cascade.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BEARING 0.1      // the cosine with `up` above which a contact is a support
+#define FINER 16         // times the tolerance, to which each body is held: errors add up with height
+#define FEWEST_STACKED 4 // with fewer, Newton's method is as quick
+#define OWN_ITERATIONS 24
+#define OWN_DIRECT 200
+#define OWN_COST 8 // iterations that cost as much as setting a body's supports before the solver
+
+/// A body, in its place from the ground up.
+typedef struct Storey {
+    double height;
+    int slot;
+} Storey;
+
+typedef struct Load {
+    int first_support; ///< A constraint, or -1.
+    State target;      ///< The velocities that it is to have.
+    double y[6];       ///< With the impulses so far.
+} Load;
+
+/// What the pass would add to a row's impulses.
+typedef struct Impulses {
+    double own;
+    Vec3 friction, rolling;
+} Impulses;
+
+struct Cascade {
+    Solver *whole;
+    Solver part; ///< For one body on its supports.
+    ARRAY(Storey) storeys;
+    ARRAY(Load) loads; ///< By slot.
+    ARRAY(int) next_support;
+    ARRAY(Impulses) changes;
+    double work; ///< In iterations of one row.
+};
+
+void cascade_free(Solver *solver)
+{
+    Cascade *cascade = solver->cascade;
+    if (!cascade) return;
+    solver_free(&cascade->part);
+    array_free(&cascade->storeys);
+    array_free(&cascade->loads);
+    array_free(&cascade->next_support);
+    array_free(&cascade->changes);
+    free(cascade);
+    solver->cascade = NULL;
+}
+
+static Impulses impulses_of(const Row *row)
+{
+    return (Impulses){row->impulse, row->friction, row->rolling};
+}
+
+/// Adds that share of a row's impulses to the y of one end.
+static void add_impulses(const Solver *solver, const Constraint *constraint, const Row *row, Impulses impulses, int end,
+                         double share, double y[6])
+{
+    if (!constraint->slots[end]) return;
+    Jacobian whole =
+        jacobian_times(&row->jacobian, impulses.own, impulses.friction, vscale(impulses.rolling, constraint->radius));
+    double g[6];
+    solver_gradient(solver, constraint->slots[end], &whole, end, g);
+    add6(y, g, share);
+}
+
+static int compare_storeys(const void *first, const void *second)
+{
+    const Storey *a = first, *b = second;
+    return a->height != b->height ? (a->height > b->height) - (a->height < b->height) : a->slot - b->slot;
+}
+
+/// The slot of the body that the constraint supports, or 0.
+static int supported_by(const Solver *solver, const Constraint *constraint)
+{
+    const int *slots = constraint->slots;
+    if (constraint->count == 0) return 0;
+    if (!slots[0] || !slots[1]) return slots[0] + slots[1];
+    double rise = solver->bodies.items[slots[1]].height - solver->bodies.items[slots[0]].height;
+    double lift = vdot(solver->rows.items[constraint->first].jacobian.way, solver->up);
+    return fabs(lift) > BEARING && rise * lift > 0 ? slots[rise > 0] : 0;
+}
+
+static bool is_stack(const Solver *solver)
+{
+    int inner = 0;
+    for (const Constraint *own = solver->constraints.items; own < solver->constraints.items + solver->constraints.count;
+         own++)
+        inner += own->slots[0] && own->slots[1] && supported_by(solver, own);
+    return inner >= FEWEST_STACKED && 2 * inner >= solver->bodies.count;
+}
+
+/// Sorts the bodies, lists their supports, and sets each y by the rows' impulses. False if memory runs out.
+static bool survey(Cascade *cascade)
+{
+    Solver *solver = cascade->whole;
+    int bodies = solver->bodies.count;
+    if (!array_resize(&cascade->storeys, bodies - 1) || !array_resize(&cascade->loads, bodies) ||
+        !array_resize(&cascade->next_support, solver->constraints.count) ||
+        !array_resize(&cascade->changes, solver->rows.count))
+        return false;
+    Load *loads = cascade->loads.items;
+    for (int s = 0; s < bodies; s++) {
+        SolverBody *body = &solver->bodies.items[s];
+        memcpy(body->y, body->free, sizeof body->y);
+        loads[s].first_support = -1;
+        if (s > 0) cascade->storeys.items[s - 1] = (Storey){body->height, s};
+    }
+    qsort(cascade->storeys.items, (size_t)cascade->storeys.count, sizeof(Storey), compare_storeys);
+    for (int i = 0; i < solver->constraints.count; i++) {
+        const Constraint *constraint = &solver->constraints.items[i];
+        int *first = &loads[supported_by(solver, constraint)].first_support;
+        cascade->next_support.items[i] = *first;
+        *first = i;
+        for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
+            const Row *row = &solver->rows.items[k];
+            cascade->changes.items[k] = (Impulses){0};
+            for (int end = 0; end < 2; end++)
+                add_impulses(solver, constraint, row, impulses_of(row), end, 1,
+                             solver->bodies.items[constraint->slots[end]].y);
+        }
+    }
+    for (int s = 0; s < bodies; s++) memcpy(loads[s].y, solver->bodies.items[s].y, sizeof loads->y);
+    return true;
+}
+
+#define FOR_EACH_SUPPORT(i, cascade, slot)                                                                             \
+    for (int i = (cascade)->loads.items[slot].first_support; i >= 0; i = (cascade)->next_support.items[i])
+
+/// Solves for one body, with each of its supports moving at its target. False if memory runs out.
+static bool hold(Cascade *cascade, int slot, double tolerance)
+{
+    const Solver *whole = cascade->whole;
+    Solver *part = &cascade->part;
+    if (!solver_begin(part, 1, 0)) return false;
+    SolverBody *body = &part->bodies.items[1];
+    *body = whole->bodies.items[slot];
+    memcpy(body->free, cascade->loads.items[slot].y, sizeof body->free);
+    part->rows.count = 0;
+    FOR_EACH_SUPPORT(i, cascade, slot)
+    {
+        const Constraint *support = &whole->constraints.items[i];
+        Constraint own = *support;
+        int end = own.slots[1] == slot, lower = own.slots[!end];
+        own.slots[end] = 1, own.slots[!end] = 0;
+        own.first = part->rows.count;
+        if (lower) own.mover = &cascade->loads.items[lower].target;
+        if (!array_push(&part->constraints, own) || !array_resize(&part->rows, own.first + own.count)) return false;
+        for (int k = 0; k < own.count; k++) {
+            const Row *row = &whole->rows.items[support->first + k];
+            part->rows.items[own.first + k] = *row;
+            add_impulses(whole, support, row, impulses_of(row), end, -1, body->free);
+        }
+    }
+    Outcome outcome = solver_solve(
+        part, (Effort){tolerance / FINER, OWN_ITERATIONS, OWN_DIRECT, 1e9, .guesses_only = true, .direct_first = true});
+    cascade->work += (OWN_COST + outcome.iterations + outcome.direct) * part->rows.count;
+    return !part->failed;
+}
+
+/// Takes what `hold` found.
+static void hand_down(Cascade *cascade, int slot)
+{
+    const Solver *whole = cascade->whole;
+    const Row *found = cascade->part.rows.items;
+    FOR_EACH_SUPPORT(i, cascade, slot)
+    {
+        const Constraint *support = &whole->constraints.items[i];
+        for (int k = support->first; k < support->first + support->count; k++, found++) {
+            const Row *row = &whole->rows.items[k];
+            Impulses change = cascade->changes.items[k] =
+                (Impulses){found->impulse - row->impulse, vsub(found->friction, row->friction),
+                           vsub(found->rolling, row->rolling)};
+            for (int end = 0; end < 2; end++)
+                add_impulses(whole, support, row, change, end, 1, cascade->loads.items[support->slots[end]].y);
+        }
+    }
+}
+
+/// The answer has the least |y|²/2 + Σ impulse·offset of all impulses within their limits, if nothing slides. This is
+/// the share of the changes that makes that least.
+static double best_share(const Cascade *cascade)
+{
+    const Solver *solver = cascade->whole;
+    double slope = 0, curve = 0;
+    for (int s = 1; s < solver->bodies.count; s++) {
+        double change[6];
+        for (int k = 0; k < 6; k++) change[k] = cascade->loads.items[s].y[k] - solver->bodies.items[s].y[k];
+        slope += dot6(solver->bodies.items[s].y, change);
+        curve += dot6(change, change);
+    }
+    for (int i = 0; i < solver->constraints.count; i++) {
+        const Constraint *constraint = &solver->constraints.items[i];
+        for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
+            const Row *row = &solver->rows.items[k];
+            Impulses change = cascade->changes.items[k];
+            slope += change.own * row->offset + vdot(change.friction, row->drift);
+            if (!constraint->mover) continue;
+            Jacobian whole =
+                jacobian_times(&row->jacobian, change.own, change.friction, vscale(change.rolling, constraint->radius));
+            slope += jacobian_speed(&whole, constraint->slots[0] != 0, constraint->mover);
+        }
+    }
+    return curve > 0 ? clamp(-slope / curve, 0, 1) : 0;
+}
+
+static bool pass(Cascade *cascade, double tolerance)
+{
+    const Storey *storeys = cascade->storeys.items;
+    for (int n = 0; n < cascade->storeys.count; n++) {
+        if (!hold(cascade, storeys[n].slot, tolerance)) return false;
+        solver_get_body(&cascade->part, 1, &cascade->loads.items[storeys[n].slot].target);
+    }
+    for (int n = cascade->storeys.count - 1; n >= 0; n--) {
+        if (!hold(cascade, storeys[n].slot, tolerance)) return false;
+        hand_down(cascade, storeys[n].slot);
+    }
+    return true;
+}
+
+bool cascade_solve(Solver *solver, double tolerance, Outcome *outcome)
+{
+    if (solver->failed || !is_stack(solver)) return false;
+    if (!solver->cascade) solver->cascade = calloc(1, sizeof(Cascade));
+    Cascade *cascade = solver->cascade;
+    if (cascade) {
+        cascade->whole = solver;
+        cascade->work = 0;
+        cascade->part.planar = solver->planar, cascade->part.width = solver->width, cascade->part.threads = 1;
+    }
+    solver->failed |= !cascade || !survey(cascade) || !pass(cascade, tolerance);
+    if (!cascade || solver->failed) return false;
+    double share = best_share(cascade), rows = 1;
+    for (int i = 0; i < solver->constraints.count; i++) {
+        const Constraint *constraint = &solver->constraints.items[i];
+        rows += constraint->count;
+        for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
+            Row *row = &solver->rows.items[k];
+            const Impulses *change = &cascade->changes.items[k];
+            row->impulse += share * change->own;
+            row->friction = vmadd(row->friction, change->friction, share);
+            row->rolling = vmadd(row->rolling, change->rolling, share);
+        }
+    }
+    outcome->direct += cascade->work / rows;
+    return true;
+}
