@@ -208,12 +208,30 @@ static double best_share(const Cascade *cascade)
     return curve > 0 ? clamp(-slope / curve, 0, 1) : 0;
 }
 
+/// True if the body lies on still supports that have yet to bear anything. It is then taken to stay still.
+static bool is_newly_set_down(const Cascade *cascade, int slot)
+{
+    const Solver *whole = cascade->whole;
+    FOR_EACH_SUPPORT (i, cascade, slot) {
+        const Constraint *support = &whole->constraints.items[i];
+        int lower = support->slots[0] + support->slots[1] - slot;
+        const State *target = &cascade->loads.items[lower].target;
+        if (lower ? !vzero(target->vel) || !vzero(target->spin) : support->mover != NULL) return false;
+        for (const Row *row = whole->rows.items + support->first; row < whole->rows.items + support->first + support->count; row++)
+            if (row->impulse != 0 || row->offset != 0 || !vzero(row->drift)) return false;
+    }
+    return cascade->loads.items[slot].first_support >= 0;
+}
+
 static bool pass(Cascade *cascade, double tolerance)
 {
     const Storey *storeys = cascade->storeys.items;
     for (int n = 0; n < cascade->storeys.count; n++) {
+        State *target = &cascade->loads.items[storeys[n].slot].target;
+        target->vel = target->spin = VEC_ZERO;
+        if (is_newly_set_down(cascade, storeys[n].slot)) continue;
         if (!hold(cascade, storeys[n].slot, tolerance)) return false;
-        solver_get_body(&cascade->part, 1, &cascade->loads.items[storeys[n].slot].target);
+        solver_get_body(&cascade->part, 1, target);
     }
     for (int n = cascade->storeys.count - 1; n >= 0; n--) {
         if (!hold(cascade, storeys[n].slot, tolerance)) return false;
