@@ -38,7 +38,10 @@
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
-#define CARRIED_STIR 1e-3 // of its speed: the least that a carried heap counts as stirred
+
+#define MOSTLY 0.5        // of its speed: an island whose centre of mass goes faster moves mostly as a whole
+#define CARRIED_STIR 1e-3 // of its speed: the least that such an island counts as stirred
+#define MOST_SPINNERS 4   // a drum or a turntable is made of few bodies, and many pegs carry nothing
 
 static double remembered(const Model *model, const Budget *budget)
 {
@@ -90,31 +93,39 @@ void budget_measure_squash(Island *island)
 }
 
 /// The speed of the fastest point of any body, as seen from the centre of mass while turning at `spin`.
-static double stir_within(const Island *island, Vec3 spin)
+static double stir_within(const Island *island, Vec3 centre, Vec3 spin)
 {
-    Vec3 mean = island_mean_vel(island), centre = VEC_ZERO;
-    for (int k = 0; k < island->bodies.count; k++)
-        centre = vmadd(centre, island->states.items[k].start.pos, island->states.items[k].mass / island->mass);
     double fastest = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].start;
-        Vec3 carried = vadd(mean, vcross(spin, vsub(state->pos, centre)));
+        Vec3 carried = vadd(island->vel, vcross(spin, vsub(state->pos, centre)));
         fastest =
             greater(fastest, top_speed(island_body(island, k), vsub(state->vel, carried), vsub(state->spin, spin)));
     }
     return fastest;
 }
 
+/// The least stir as seen from the first few outsiders that spin.
+static double stir_within_spinners(const Island *island)
+{
+    Vec3 centre = VEC_ZERO;
+    for (int k = 0; k < island->bodies.count; k++)
+        centre = vmadd(centre, island->states.items[k].start.pos, island->states.items[k].mass / island->mass);
+    double stir = INFINITY;
+    for (int k = island->bodies.count, tried = 0; k < island->states.count && tried < MOST_SPINNERS; k++) {
+        if (vzero(island->states.items[k].start.spin)) continue;
+        stir = lesser(stir_within(island, centre, island->states.items[k].start.spin), stir);
+        tried++;
+    }
+    return stir;
+}
+
 void budget_measure_stir(Island *island)
 {
-    bool carried = island->has_movers;
-    for (int k = 0; k < island->ties.count && !carried; k++)
-        carried = island->ties.items[k].needs_extras && island_link(island, k)->contact.is_belt;
-    if (!carried || island->bodies.count < 2) return;
-    double stir = stir_within(island, VEC_ZERO);
-    for (int k = island->bodies.count; k < island->states.count; k++)
-        if (!vzero(island->states.items[k].start.spin))
-            stir = lesser(stir_within(island, island->states.items[k].start.spin), stir);
+    bool moves_whole = vlength(island->vel) > MOSTLY * island->speed;
+    if (island->bodies.count < 2 || !(moves_whole || island->has_movers)) return;
+    double stir = stir_within(island, VEC_ZERO, VEC_ZERO);
+    if (island->has_movers) stir = lesser(stir_within_spinners(island), stir);
     island->stir = clamp(stir, CARRIED_STIR * island->speed, island->speed);
 }
 

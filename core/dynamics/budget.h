@@ -85,7 +85,7 @@ bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
 /// A heap that has sunk into itself is given more iterations, until it no longer has.
 void budget_measure_squash(Island *island);
 
-/// A heap that a belt or a platform carries is solved as finely as one that stands still.
+/// A heap that slides as a whole, or that a platform carries, is solved as finely as one that stands still.
 void budget_measure_stir(Island *island);
 
 /// A quiet heap that is deep in itself would take every step again, to no purpose.

@@ -153,6 +153,7 @@ typedef struct Census {
     int skips;
     double mass, lightest, heaviest, speed, last_impact;
     Budget budget;
+    Vec3 momentum;
 } Census;
 
 static void join_census(void *total, const void *part)
@@ -164,6 +165,7 @@ static void join_census(void *total, const void *part)
     all->unsteady |= some->unsteady;
     all->skips = some->skips < all->skips ? some->skips : all->skips;
     all->mass += some->mass;
+    all->momentum = vadd(all->momentum, some->momentum);
     all->lightest = lesser(all->lightest, some->lightest);
     all->heaviest = greater(all->heaviest, some->heaviest);
     all->speed = greater(all->speed, some->speed);
@@ -195,7 +197,7 @@ static void board_range(const void *context, int first, int end, void *total)
         step->supported = body->supported;
         join_census(total, &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, body->skips,
                                      step->mass, step->mass, step->mass, top_speed(body, state.vel, state.spin),
-                                     body->last_event, body->budget});
+                                     body->last_event, body->budget, vscale(state.vel, step->mass)});
     }
 }
 
@@ -211,6 +213,7 @@ bool island_board(Island *island)
     island->all_steady = !census.unsteady;
     island->skips = census.skips;
     island->mass = census.mass;
+    island->vel = vdiv(census.momentum, census.mass);
     island->mass_ratio = census.heaviest / census.lightest;
     island->speed = island->stir = census.speed;
     island->last_impact = census.last_impact;
@@ -303,12 +306,4 @@ bool island_has_applied_force(const Island *island)
     for (int k = 0; k < island->bodies.count && !island->all_steady; k++)
         if (applied_to(island_body(island, k)).until > island->model->clock.time) return true;
     return false;
-}
-
-Vec3 island_mean_vel(const Island *island)
-{
-    Vec3 mean = VEC_ZERO;
-    for (int k = 0; k < island->bodies.count; k++)
-        mean = vmadd(mean, island->states.items[k].start.vel, island->states.items[k].mass / island->mass);
-    return mean;
 }

@@ -97,8 +97,9 @@ typedef struct Island {
     int inner;         ///< Ties between two of its own bodies.
     double mass;       ///< kg, in all
     double mass_ratio; ///< Of the heaviest body to the lightest.
+    Vec3 vel;          ///< m/s: of its centre of mass
     double speed;      ///< m/s: of the fastest point of any body
-    double stir;       ///< m/s: the same, less what all share if they are being carried
+    double stir;       ///< m/s: the same, less what they all share
 
     // The step.
     bool sways;      ///< It is busy, and has tall columns. See columns.h.
@@ -213,9 +214,6 @@ static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
 {
     return vlength(vel) + vlength(spin) * body->collider.shape.bounding_radius;
 }
-
-/// Of its centre of mass, at the start of the step.
-Vec3 island_mean_vel(const Island *island);
 
 /// True if link `k` ties two of the island's own bodies, rather than one of them to an outsider.
 static inline bool island_is_inner(const Island *island, int64_t k)

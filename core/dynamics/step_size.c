@@ -87,7 +87,6 @@ typedef struct Haste {
 static Haste measure_haste(const Island *island)
 {
     Haste haste = {0};
-    Vec3 mean = island->budget.rushed ? island_mean_vel(island) : VEC_ZERO;
     double least = island->budget.rushed ? 0 : MOST_CLOSING / island->model->settings.dt;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
@@ -95,7 +94,7 @@ static Haste measure_haste(const Island *island)
         Vec3 a = island_end(island, k, 0)->start.vel, b = island_end(island, k, 1)->start.vel,
              normal = island_link(island, k)->contact.manifold.points[0].normal;
         haste.closing = greater(vdot(vsub(a, b), normal) / tie->size, haste.closing);
-        haste.travel = greater(greater(vdistance(a, mean), vdistance(b, mean)) / tie->size, haste.travel);
+        haste.travel = greater(greater(vdistance(a, island->vel), vdistance(b, island->vel)) / tie->size, haste.travel);
     }
     return haste;
 }

@@ -85,13 +85,27 @@ static int supported_by(const Solver *solver, const Constraint *constraint)
     return fabs(lift) > BEARING && rise * lift > 0 ? slots[rise > 0] : 0;
 }
 
-static bool is_stack(const Solver *solver)
+static bool is_unloaded(const Solver *solver, const Constraint *constraint)
 {
-    int inner = 0;
+    for (int k = constraint->first; k < constraint->first + constraint->count; k++)
+        if (solver->rows.items[k].impulse != 0) return false;
+    return true;
+}
+
+/// True if many of the bodies stand on each other; or side by side, with no guess yet at what holds them up.
+static bool is_structure(const Solver *solver)
+{
+    int stacked = 0, inner = 0;
+    bool unloaded = true;
     for (const Constraint *own = solver->constraints.items; own < solver->constraints.items + solver->constraints.count;
-         own++)
-        inner += own->slots[0] && own->slots[1] && supported_by(solver, own);
-    return inner >= FEWEST_STACKED && 2 * inner >= solver->bodies.count;
+         own++) {
+        unloaded = unloaded && is_unloaded(solver, own);
+        if (!own->slots[0] || !own->slots[1]) continue;
+        inner++;
+        stacked += supported_by(solver, own) != 0;
+    }
+    int count = unloaded ? inner : stacked;
+    return count >= FEWEST_STACKED && 2 * count >= solver->bodies.count;
 }
 
 /// Sorts the bodies, lists their supports, and sets each y by the rows' impulses. False if memory runs out.
@@ -208,17 +222,19 @@ static double best_share(const Cascade *cascade)
     return curve > 0 ? clamp(-slope / curve, 0, 1) : 0;
 }
 
-/// True if the body lies on still supports that have yet to bear anything. It is then taken to stay still.
-static bool is_newly_set_down(const Cascade *cascade, int slot)
+/// True if the body lies only on others that stay still and have yet to bear it. It is then taken to stay still too.
+static bool is_newly_set_down(const Cascade *cascade, int slot, double tolerance)
 {
     const Solver *whole = cascade->whole;
     FOR_EACH_SUPPORT (i, cascade, slot) {
         const Constraint *support = &whole->constraints.items[i];
         int lower = support->slots[0] + support->slots[1] - slot;
         const State *target = &cascade->loads.items[lower].target;
-        if (lower ? !vzero(target->vel) || !vzero(target->spin) : support->mover != NULL) return false;
-        for (const Row *row = whole->rows.items + support->first; row < whole->rows.items + support->first + support->count; row++)
+        if (!lower || vmost(vabs(target->vel)) + vmost(vabs(target->spin)) > tolerance) return false;
+        for (int k = support->first; k < support->first + support->count; k++) {
+            const Row *row = &whole->rows.items[k];
             if (row->impulse != 0 || row->offset != 0 || !vzero(row->drift)) return false;
+        }
     }
     return cascade->loads.items[slot].first_support >= 0;
 }
@@ -229,7 +245,7 @@ static bool pass(Cascade *cascade, double tolerance)
     for (int n = 0; n < cascade->storeys.count; n++) {
         State *target = &cascade->loads.items[storeys[n].slot].target;
         target->vel = target->spin = VEC_ZERO;
-        if (is_newly_set_down(cascade, storeys[n].slot)) continue;
+        if (is_newly_set_down(cascade, storeys[n].slot, tolerance)) continue;
         if (!hold(cascade, storeys[n].slot, tolerance)) return false;
         solver_get_body(&cascade->part, 1, target);
     }
@@ -242,7 +258,7 @@ static bool pass(Cascade *cascade, double tolerance)
 
 bool cascade_solve(Solver *solver, double tolerance, Outcome *outcome)
 {
-    if (solver->failed || !is_stack(solver)) return false;
+    if (solver->failed || !is_structure(solver)) return false;
     if (!solver->cascade) solver->cascade = calloc(1, sizeof(Cascade));
     Cascade *cascade = solver->cascade;
     if (cascade) {

@@ -9,8 +9,8 @@
 
 #include "solver/solver.h"
 
-/// Improves the rows' impulses, and adds its work to the outcome's `direct`. False, with nothing done, if too few of
-/// the bodies stand on others, or if memory runs out.
+/// Improves the rows' impulses, and adds its work to the outcome's `direct`. False, with nothing done, if the bodies
+/// are no structure, or if memory runs out.
 bool cascade_solve(Solver *solver, double tolerance, Outcome *outcome);
 
 void cascade_free(Solver *solver);
