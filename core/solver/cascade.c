@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define BEARING 0.1      // the cosine with `up` above which a contact is a support
+#define MAIN 0.9         // of the greatest such cosine under a body: a support with less is only a prop
 #define FINER 16         // times the tolerance, to which each body is held: errors add up with height
 #define FEWEST_STACKED 4 // with fewer, Newton's method is as quick
 #define OWN_ITERATIONS 24
@@ -18,6 +19,8 @@ typedef struct Storey {
 
 typedef struct Load {
     int first_support; ///< A constraint, or -1.
+    bool propped;      ///< It can't do without its props.
+    double lift;       ///< The greatest cosine of its supports with `up`.
     State target;      ///< The velocities that it is to have.
     double y[6];       ///< With the impulses so far.
 } Load;
@@ -74,6 +77,11 @@ static int compare_storeys(const void *first, const void *second)
     return a->height != b->height ? (a->height > b->height) - (a->height < b->height) : a->slot - b->slot;
 }
 
+static double lift_of(const Solver *solver, const Constraint *constraint)
+{
+    return constraint->count > 0 ? vdot(solver->rows.items[constraint->first].jacobian.way, solver->up) : 0;
+}
+
 /// The slot of the body that the constraint supports, or 0.
 static int supported_by(const Solver *solver, const Constraint *constraint)
 {
@@ -81,7 +89,7 @@ static int supported_by(const Solver *solver, const Constraint *constraint)
     if (constraint->count == 0) return 0;
     if (!slots[0] || !slots[1]) return slots[0] + slots[1];
     double rise = solver->bodies.items[slots[1]].height - solver->bodies.items[slots[0]].height;
-    double lift = vdot(solver->rows.items[constraint->first].jacobian.way, solver->up);
+    double lift = lift_of(solver, constraint);
     return fabs(lift) > BEARING && rise * lift > 0 ? slots[rise > 0] : 0;
 }
 
@@ -121,15 +129,16 @@ static bool survey(Cascade *cascade)
     for (int s = 0; s < bodies; s++) {
         SolverBody *body = &solver->bodies.items[s];
         memcpy(body->y, body->free, sizeof body->y);
-        loads[s].first_support = -1;
+        loads[s].first_support = -1, loads[s].propped = false, loads[s].lift = 0;
         if (s > 0) cascade->storeys.items[s - 1] = (Storey){body->height, s};
     }
     qsort(cascade->storeys.items, (size_t)cascade->storeys.count, sizeof(Storey), compare_storeys);
     for (int i = 0; i < solver->constraints.count; i++) {
         const Constraint *constraint = &solver->constraints.items[i];
-        int *first = &loads[supported_by(solver, constraint)].first_support;
-        cascade->next_support.items[i] = *first;
-        *first = i;
+        Load *load = &loads[supported_by(solver, constraint)];
+        cascade->next_support.items[i] = load->first_support;
+        load->first_support = i;
+        load->lift = greater(fabs(lift_of(solver, constraint)), load->lift);
         for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
             const Row *row = &solver->rows.items[k];
             cascade->changes.items[k] = (Impulses){0};
@@ -145,8 +154,16 @@ static bool survey(Cascade *cascade)
 #define FOR_EACH_SUPPORT(i, cascade, slot)                                                                             \
     for (int i = (cascade)->loads.items[slot].first_support; i >= 0; i = (cascade)->next_support.items[i])
 
+/// A neighbour on a slope is lower down, but is not leant on without need: it may be able to bear nothing.
+static bool is_spare(const Cascade *cascade, int slot, const Constraint *support)
+{
+    const Load *load = &cascade->loads.items[slot];
+    return !load->propped && support->slots[0] && support->slots[1] &&
+           fabs(lift_of(cascade->whole, support)) < MAIN * load->lift && is_unloaded(cascade->whole, support);
+}
+
 /// Solves for one body, with each of its supports moving at its target. False if memory runs out.
-static bool hold(Cascade *cascade, int slot, double tolerance)
+static bool solve_body(Cascade *cascade, int slot, double tolerance)
 {
     const Solver *whole = cascade->whole;
     Solver *part = &cascade->part;
@@ -155,9 +172,9 @@ static bool hold(Cascade *cascade, int slot, double tolerance)
     *body = whole->bodies.items[slot];
     memcpy(body->free, cascade->loads.items[slot].y, sizeof body->free);
     part->rows.count = 0;
-    FOR_EACH_SUPPORT(i, cascade, slot)
-    {
+    FOR_EACH_SUPPORT (i, cascade, slot) {
         const Constraint *support = &whole->constraints.items[i];
+        if (is_spare(cascade, slot, support)) continue;
         Constraint own = *support;
         int end = own.slots[1] == slot, lower = own.slots[!end];
         own.slots[end] = 1, own.slots[!end] = 0;
@@ -176,14 +193,43 @@ static bool hold(Cascade *cascade, int slot, double tolerance)
     return !part->failed;
 }
 
+/// True if what was found takes the body into one of its spare supports.
+static bool needs_props(const Cascade *cascade, int slot, double tolerance)
+{
+    const Solver *whole = cascade->whole;
+    State found;
+    solver_get_body(&cascade->part, 1, &found);
+    FOR_EACH_SUPPORT (i, cascade, slot) {
+        const Constraint *support = &whole->constraints.items[i];
+        if (!is_spare(cascade, slot, support)) continue;
+        int end = support->slots[1] == slot;
+        const State *lower = &cascade->loads.items[support->slots[!end]].target;
+        for (int k = support->first; k < support->first + support->count; k++) {
+            const Row *row = &whole->rows.items[k];
+            double speed = jacobian_speed(&row->jacobian, end, &found) + jacobian_speed(&row->jacobian, !end, lower);
+            if (speed + row->offset < -tolerance) return true;
+        }
+    }
+    return false;
+}
+
+/// The same with as few supports as will do.
+static bool hold(Cascade *cascade, int slot, double tolerance)
+{
+    if (!solve_body(cascade, slot, tolerance)) return false;
+    if (!needs_props(cascade, slot, tolerance)) return true;
+    cascade->loads.items[slot].propped = true;
+    return solve_body(cascade, slot, tolerance);
+}
+
 /// Takes what `hold` found.
 static void hand_down(Cascade *cascade, int slot)
 {
     const Solver *whole = cascade->whole;
     const Row *found = cascade->part.rows.items;
-    FOR_EACH_SUPPORT(i, cascade, slot)
-    {
+    FOR_EACH_SUPPORT (i, cascade, slot) {
         const Constraint *support = &whole->constraints.items[i];
+        if (is_spare(cascade, slot, support)) continue;
         for (int k = support->first; k < support->first + support->count; k++, found++) {
             const Row *row = &whole->rows.items[k];
             Impulses change = cascade->changes.items[k] =

@@ -230,8 +230,7 @@ static inline bool is_on_wall(const Constraint *constraint)
 LANES_TARGET static Change relax(const Solver *solver, SerialRow *rows, Spatial *y, bool walls_only)
 {
     Change change = {0};
-    FOR_EACH_CONSTRAINT(constraint, own, solver, rows)
-    {
+    FOR_EACH_CONSTRAINT (constraint, own, solver, rows) {
         if (is_on_wall(constraint))
             relax_constraint(constraint, 1, own, y, &change);
         else if (!walls_only)
@@ -283,8 +282,7 @@ LANES_TARGET void LANES_ENTRY(Solver *solver, int iterations, double tolerance, 
         const double *free = bodies[s].free;
         y[s] = (Spatial){lanes_of(vec(free[0], free[1], free[2])), lanes_of(vec(free[3], free[4], free[5]))};
     }
-    FOR_EACH_CONSTRAINT(constraint, own, solver, rows)
-    {
+    FOR_EACH_CONSTRAINT (constraint, own, solver, rows) {
         if (is_on_wall(constraint))
             take_constraint(solver, constraint, 1, own, y);
         else
@@ -297,13 +295,13 @@ LANES_TARGET void LANES_ENTRY(Solver *solver, int iterations, double tolerance, 
         if (outcome->residual <= tolerance || ++done >= iterations) break;
         double share = trend_share(done, change.energy, energy);
         energy = change.energy;
-        FOR_EACH_CONSTRAINT(constraint, own, solver, rows) extrapolate_rows(constraint, own, share);
+        FOR_EACH_CONSTRAINT (constraint, own, solver, rows) extrapolate_rows(constraint, own, share);
         for (int s = 1; s < solver->bodies.count; s++)
             extrapolate((double *)&y[s], (double *)&before[s], (double *)&trend[s], 2 * LANES, share);
     }
     for (int i = 0; i < WALL_ITERATIONS && outcome->residual > tolerance; i++) relax(solver, rows, y, true);
-    FOR_EACH_CONSTRAINT(constraint, own, solver, rows)
-    for (int k = 0; k < constraint->count; k++)
-        give_back(constraint, &own[k], &solver->rows.items[constraint->first + k]);
+    FOR_EACH_CONSTRAINT (constraint, own, solver, rows)
+        for (int k = 0; k < constraint->count; k++)
+            give_back(constraint, &own[k], &solver->rows.items[constraint->first + k]);
     for (int s = 1; s < solver->bodies.count; s++) store6(bodies[s].y, vec_of(y[s].linear), vec_of(y[s].angular));
 }

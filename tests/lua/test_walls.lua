@@ -58,6 +58,38 @@ for _, base in ipairs { 2, 5, 20, 45 } do
   end
 end
 
+--- Rough cubes of half a metre on ground with that friction, which slopes down along x. Returns a function that checks how
+--- far they have all slid.
+local function on_slope(world, counts, degrees, friction, vel)
+  local tilt, places = lob.rot(-degrees), {}
+  world:ground { rot = tilt, friction = friction }
+  for i = 0, counts.x * counts.y * counts.z - 1 do
+    local place = vec(i % counts.x, math.floor(i / counts.x / counts.z) + 0.5, math.floor(i / counts.x) % counts.z) / 2
+    places[world:box { pos = tilt * place, rot = tilt, size = { 0.5, 0.5, 0.5 }, friction = 0.8, vel = vel }] = place
+  end
+  return function(distance)
+    for cube, place in pairs(places) do
+      near(tilt:inverse() * cube.pos - place, vec(distance, 0), 1e-4)
+    end
+  end
+end
+
+for _, counts in ipairs { vec(40, 1, 1), vec(20, 8, 1), vec(5, 4, 5) } do
+  tests[("a block of %s cubes slides down a slippery slope as one body"):format(counts)] = function()
+    local world, slope = lob.world(), math.rad(10)
+    local has_slid = on_slope(world, counts, 10, 0.05)
+    world:run(2)
+    has_slid(check.G * (math.sin(slope) - 0.05 * math.cos(slope)) * 2 ^ 2 / 2)
+  end
+
+  tests[("a block of %s cubes skids to a stop as one body"):format(counts)] = function()
+    local world = lob.world()
+    local has_slid = on_slope(world, counts, 0, 0.05, vec(1, 0))
+    world:run(2.5)
+    has_slid(1 / (2 * 0.05 * check.G))
+  end
+end
+
 tests["a tall wall whose courses are set down from a little way up stands, and sleeps"] = function()
   check.for_seeds(6, function(seed)
     local world = lob.world { planar = seed % 2 == 0 }
