@@ -39,6 +39,7 @@
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 
+#define SQUARELY 0.99     // a cosine
 #define MOSTLY 0.5        // of its speed: an island whose centre of mass goes faster moves mostly as a whole
 #define CARRIED_STIR 1e-3 // of its speed: the least that such an island counts as stirred
 #define MOST_SPINNERS 4   // a drum or a turntable is made of few bodies, and many pegs carry nothing
@@ -144,7 +145,8 @@ void budget_judge(Island *island)
 /// True if the body has had no room to move since its last impact, and that was with a third body or `other` is busy.
 static bool is_jostled(const Model *model, const Body *body, int other, double speed)
 {
-    return (body->last_partner != other || model_body(model, other)->budget.busy) &&
+    return body->last_event > body->launched &&
+           (body->last_partner != other || model_body(model, other)->budget.busy) &&
            (model->clock.time - body->last_event) * speed < ELBOW_ROOM * body->collider.shape.bounding_radius;
 }
 
@@ -231,6 +233,16 @@ static bool is_rattling(const Island *island)
            (island->ties.count <= QUIET_ITERATIONS || island->ties.count - island->inner < island->bodies.count);
 }
 
+/// True for an impact in which bodies come down squarely on others, or on the ground.
+static bool is_landing(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++)
+        if (island->ties.items[k].struck &&
+            fabs(vdot(island_link(island, k)->contact.manifold.points[0].normal, island->solver.up)) > SQUARELY)
+            return true;
+    return false;
+}
+
 void budget_solve(Island *island, double tolerance, Need need)
 {
     Budget *budget = &island->budget;
@@ -243,7 +255,7 @@ void budget_solve(Island *island, double tolerance, Need need)
     if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = worth * (DIRECT_BURST - spent);
     bool standing = !budget->busy && need == NEED_USUAL && island->stir < STANDING;
     bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
-    effort.cascades = island->joints == 0 && island->stir < LEANING && need != NEED_SHARP;
+    effort.cascades = island->joints == 0 && (need == NEED_SHARP ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = need != NEED_SHARP && is_rattling(island);
     effort.fill = worth_fill ? STUBBORN_FILL : USUAL_FILL;
 

@@ -197,10 +197,11 @@ void strike_island(Island *island)
     Model *model = island->model;
     int first_event = model->events.count;
     double closing = 0;
-    bool all_struck = true;
+    int struck = 0, between = 0;
     for (int k = 0; k < island->ties.count; k++) {
         Link *link = island_link(island, k);
-        all_struck &= island->ties.items[k].struck;
+        struck += island->ties.items[k].struck;
+        between += island->ties.items[k].struck && island_is_inner(island, k);
         if (island->ties.items[k].struck || link->kind != LINK_CONTACT) continue;
         contact_update(model, link, &island_end(island, k, 0)->start, &island_end(island, k, 1)->start);
     }
@@ -210,9 +211,11 @@ void strike_island(Island *island)
     if (!rows_build(island, FOR_IMPACT)) return;
 
     budget_judge(island);
-    bool exact = all_struck && !island->budget.busy;
-    double tolerance = exact ? 1e-13 * (closing + island->speed)
-                             : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
+    bool exact = struck == island->ties.count && !island->budget.busy;
+    bool together = between > 1 && !island->budget.busy; // what is left unsolved would spoil their symmetry
+    double tolerance = exact || together
+                           ? 1e-13 * (closing + island->speed)
+                           : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
     tolerance = greater(tolerance, 1e-13 * island->speed);
     if (exact) island->budget.direct_spent = 0;
     // With very unequal masses a gain may be only the first solve's rounding, which a second takes out.
@@ -225,12 +228,12 @@ void strike_island(Island *island)
     }
     if (island->failed) return;
     // A heap that the solver could not settle now will not be settled in the steps that follow.
-    bool unsettled = !exact && !island->budget.busy && island->residual > UNSETTLED * closing;
+    bool unsettled = (together || !exact) && !island->budget.busy && island->residual > UNSETTLED * closing;
     if (unsettled) budget_interrupt(island, 1);
     double share = take_impulses(island), interrupted = unsettled ? island->budget.interrupted : 0;
     for (int k = 0; k < island->ties.count; k++)
         if (island->ties.items[k].struck) report_impulse(island, k, first_event, share);
-    for (int k = 0; k < island->bodies.count && !exact; k++) {
+    for (int k = 0; k < island->bodies.count && (unsettled || !exact); k++) {
         Budget *own = &island_body(island, k)->budget;
         own->direct_spent = island->budget.direct_spent;
         own->interrupted = greater(own->interrupted, interrupted);

@@ -146,11 +146,10 @@ static bool resolve_simply(World *world, Touching *touching)
     Body *a = world_body(world, bodies[0]), *b = world_body(world, bodies[1]);
     if (!still_meet(world, touching)) return true;
     profile_count(model->hooks.profile, TALLY_IMPACTS, 1);
-    if (is_dynamic(model, bodies[0]) && is_dynamic(model, bodies[1]))
-        budget_count_impact(model, bodies, touching->part,
-                            vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel));
-    else
-        budget_count_impact(model, bodies, touching->part, 0);
+    // Impacts that share a body are left to the solver to count, since here their order would matter.
+    bool jostles = is_dynamic(model, bodies[0]) && is_dynamic(model, bodies[1]) && is_alone(world, touching);
+    budget_count_impact(model, bodies, touching->part,
+                        jostles ? vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel) : 0);
     touching->impact.spent = tire(a, model->clock.time);
     touching->impact.spent |= tire(b, model->clock.time);
     if ((a->surface || b->surface) && stick(world, touching)) return false;

@@ -40,6 +40,22 @@ for _, counts in ipairs { vec(3, 5, 1), vec(10, 10, 1), vec(20, 20, 1), vec(40, 
   end
 end
 
+for _, counts in ipairs { vec(1, 5, 1), vec(3, 3, 3), vec(20, 10, 1), vec(6, 6, 6) } do
+  tests[("a block of %s cubes that is dropped flat, with no bounce, stops dead"):format(counts)] = function()
+    for _, height in ipairs { 0.05, 2 } do
+      local world = lob.world()
+      local survey = block(world, counts, 0.2, 0)
+      for _, cube in ipairs(world:bodies()) do
+        if cube.kind == "dynamic" then cube.pos = cube.pos + vec(0, height) end
+      end
+      world:run(math.sqrt(2 * height / check.G) + 0.5)
+      local farthest, asleep = survey()
+      near(farthest, 0, 1e-5)
+      assert(asleep)
+    end
+  end
+end
+
 for _, base in ipairs { 2, 5, 20, 45 } do
   tests[("a pyramid with a base of %d, made at rest, stays there and sleeps"):format(base)] = function()
     local world, places = lob.world { planar = base == 20 }, {}
