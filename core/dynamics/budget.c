@@ -31,6 +31,7 @@
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
 #define LOADED_BURST 4.5e6 // over its links, for an island under a heavy load
+#define BUILT_WORTH 16     // times DIRECT_BURST, for the first solve of a structure
 #define DIRECT_LEAST 200   // no solve is begun with less in hand
 #define SLOW_INCOME 80     // for each solve
 #define FAST_INCOME 20
@@ -218,10 +219,21 @@ static double direct_income(const Island *island)
     return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
-/// How many times the usual work it may spend. A heavy load that is left unsolved crushes what it lands on, whereas
-/// one hard solve gives the next a good guess.
+/// True if it was just made, at rest, so that most of its contacts have no forces to start from.
+static bool is_newly_built(const Island *island)
+{
+    if (!island->disturbed || island->speed > 0) return false;
+    int aged = 0;
+    for (int k = 0; k < island->ties.count; k++)
+        aged += island->ties.items[k].is_joint || island_link(island, k)->contact.aged;
+    return 2 * aged < island->ties.count;
+}
+
+/// How many times the usual work it may spend. A structure that is left unsolved begins to fall, and a heavy load
+/// crushes what it lands on, whereas one hard solve gives the next a good guess.
 static double direct_worth(const Island *island)
 {
+    if (island->mass_ratio <= STUBBORN_RATIO && is_newly_built(island)) return BUILT_WORTH;
     if (island->mass_ratio <= STUBBORN_RATIO || (island->budget.busy && island->stir >= LEANING)) return 1;
     return greater(LOADED_BURST / DIRECT_BURST / (island->ties.count + 1), 1);
 }
@@ -230,7 +242,8 @@ static double direct_worth(const Island *island)
 static bool is_rattling(const Island *island)
 {
     return island->joints == 0 && island->mass_ratio <= STUBBORN_RATIO && island->stir > STANDING &&
-           (island->ties.count <= QUIET_ITERATIONS || island->ties.count - island->inner < island->bodies.count);
+           (island->ties.count <= QUIET_ITERATIONS ||
+            (island->ties.count - island->inner < island->bodies.count && !island->budget.stood));
 }
 
 /// True for an impact in which bodies come down squarely on others, or on the ground.
@@ -257,7 +270,7 @@ void budget_solve(Island *island, double tolerance, Need need)
     bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
     effort.cascades = island->joints == 0 && (need == NEED_SHARP ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = need != NEED_SHARP && is_rattling(island);
-    effort.fill = worth_fill ? STUBBORN_FILL : USUAL_FILL;
+    effort.fill = is_newly_built(island) ? INFINITY : worth_fill ? STUBBORN_FILL : USUAL_FILL;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);

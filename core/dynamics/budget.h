@@ -14,10 +14,11 @@
 
 #define DENSE 2.2           // links for each body
 #define SLENDER 1.1         // the same, for a tower, which Gauss-Seidel would let bend
-#define LEANING 1.0         // m/s: any faster, and a tower is coming apart
+#define LEANING 1.0         // m/s: any faster, and bodies are not standing on each other
 #define UNSTRUCK 0.25       // s: a short one that is still being hit has not yet been built
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
 #define HEAP_JOINTS 0.2     // of the links
+#define TALL 4              // links: a tower with fewer is no trouble once it is falling
 #define LONG_ROW 12         // links
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
@@ -33,12 +34,17 @@ static inline bool is_heap_of_contacts(const Island *island)
 }
 
 /// A long row counts too, though each of its bodies lies on something: a push has as far to go through it.
-static inline bool is_tower(const Island *island)
+static inline bool is_slender(const Island *island)
 {
     bool is_row = island->inner >= LONG_ROW && island->ties.count - island->inner >= island->bodies.count;
-    int links = is_row ? island->inner : island->ties.count;
+    return (is_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
+}
+
+/// One that has stood still is a tower as it topples too, until it comes apart.
+static inline bool is_tower(const Island *island)
+{
     bool built = island->model->clock.time - island->last_impact > UNSTRUCK || island->ties.count > QUIET_ITERATIONS;
-    return built && links < SLENDER * island->bodies.count && island->stir < LEANING;
+    return is_slender(island) && ((built && island->stir < LEANING) || (island->budget.stood && island->inner >= TALL));
 }
 
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.

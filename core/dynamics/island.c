@@ -172,6 +172,8 @@ static void join_census(void *total, const void *part)
     all->last_impact = greater(all->last_impact, some->last_impact);
     all->budget.interrupted = greater(all->budget.interrupted, some->budget.interrupted);
     all->budget.direct_spent = (float)greater(all->budget.direct_spent, some->budget.direct_spent);
+    if (some->budget.halvings > all->budget.halvings) all->budget.halvings = some->budget.halvings;
+    all->budget.stood |= some->budget.stood;
     all->budget.rushed |= some->budget.rushed;
     all->budget.busy |= some->budget.busy;
     all->budget.direct_first |= some->budget.direct_first;

@@ -85,7 +85,7 @@ bool sleep_begin(Island *island)
         body->regime = REGIME_ASLEEP;
         body->window_end = INFINITY;
         body->stillness.accel = island->states.items[k].accel;
-        body->budget = (Budget){0};
+        body->budget = (Budget){.stood = body->budget.stood};
         body->surplus = 0;
     }
     return true;

@@ -13,6 +13,7 @@
 #include "dynamics/steady.h"
 #include "dynamics/step_size.h"
 #include "dynamics/update_contacts.h"
+#include "dynamics/warm_start.h"
 
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
@@ -51,6 +52,7 @@ static bool shorten(Island *island, double limit)
 static Status move(Island *island)
 {
     for (int tries = 0;; tries++) {
+        temper_warm_start(island);
         Status status = rattle_move(island);
         if (status != STATUS_OK || tries == MOST_SHORTENINGS) return status;
         double limit = limit_for(island, step_limits(island, AT_HALF));
@@ -87,6 +89,8 @@ static Status take_step(Island *island)
     budget_measure_stir(island);
     budget_measure_squash(island);
     if (!island->budget.busy) budget_count_squash(island);
+    bool stands = !island->budget.busy && island->stir < STANDING;
+    island->budget.stood = (island->budget.stood || stands) && island->inner >= TALL && is_slender(island);
     island->sways = island->budget.busy && has_tall_columns(island);
     choose_end(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
@@ -96,6 +100,7 @@ static Status take_step(Island *island)
         budget_judge(island);
         if (island->budget.busy) choose_end(island);
     }
+    temper_warm_start(island);
     Status status = moreau_step(island);
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
     return status;

@@ -46,7 +46,9 @@ typedef struct Budget {
     float direct_spent; ///< Work on Newton's method that is yet to be made up for.
     bool busy;
     bool rushed; ///< A shot has set its bodies flying too fast for whole steps.
-    bool direct_first;
+    bool direct_first : 1;
+    bool stood : 1;         ///< It is in a tower that has stood still.
+    unsigned char halvings; ///< Of dt, in its last step.
 } Budget;
 
 /// What shows whether a body is at rest. See dynamics/sleep.h.

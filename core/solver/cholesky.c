@@ -71,6 +71,15 @@ Block *cholesky_entry(const Cholesky *matrix, int line, int column)
     return &matrix->blocks.items[entry];
 }
 
+void coupling_add(const Coupling *coupling, const Six g[2], double weight)
+{
+    for (int i = 0; i < 6; i++) {
+        for (int end = 0; end < 2; end++)
+            if (coupling->own[end]) add6((*coupling->own[end])[i], g[end], weight * g[end][i]);
+        if (coupling->shared) add6((*coupling->shared)[i], g[!coupling->later], weight * g[coupling->later][i]);
+    }
+}
+
 /// Leaves the factor in the lower triangle, with its diagonal inverted.
 static void factor_diagonal(Block block)
 {

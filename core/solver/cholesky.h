@@ -26,6 +26,24 @@ void cholesky_reset(Cholesky *matrix);
 /// The block in that line and column, which is no later than the line.
 Block *cholesky_entry(const Cholesky *matrix, int line, int column);
 
+/// The blocks for a pair of bodies. NULL stands for an immovable end's.
+typedef struct Coupling {
+    Block *own[2], *shared;
+    int later; ///< The end whose line has the shared block.
+} Coupling;
+
+static inline Coupling cholesky_coupling(const Cholesky *matrix, const int slots[2])
+{
+    Coupling coupling = {.later = slots[1] > slots[0]};
+    for (int end = 0; end < 2; end++)
+        if (slots[end]) coupling.own[end] = cholesky_entry(matrix, slots[end], slots[end]);
+    if (slots[!coupling.later]) coupling.shared = cholesky_entry(matrix, slots[coupling.later], slots[!coupling.later]);
+    return coupling;
+}
+
+/// Adds weight·g·gᵀ.
+void coupling_add(const Coupling *coupling, const Six g[2], double weight);
+
 /// Factors it in place. No eigenvalue may be below 1.
 void cholesky_factor(Cholesky *matrix);
 

@@ -35,7 +35,7 @@ static inline Cone *add_cone(Cones *cones, const Solver *solver, int index, int 
     memcpy(cone->slots, solver->constraints.items[index].slots, sizeof cone->slots);
     cone->constraint = index, cone->row = row, cone->normal = normal;
     cone->first = cones->axes.count, cone->count = count;
-    cone->firmness = 0;
+    cone->factored = false;
     cones->axes.count += count;
     return cone;
 }
@@ -158,7 +158,6 @@ void cones_load(Solver *solver)
         if (cone->count == 1) {
             axes->bias = row->offset;
             axes->applied = axes->impulse = row->impulse;
-            axes->slope = 0;
             axes->is_idle = false;
             if (constraint->mover) axes->bias += jacobian_speed(&row->jacobian, cone->slots[0] != 0, constraint->mover);
             continue;
@@ -175,7 +174,6 @@ void cones_load(Solver *solver)
             axis->applied = axis->impulse = cone->mass == 0 || axis->is_idle ? 0
                                             : cone->count == 2               ? vdot(cone->tangents[i], row->friction)
                                                                              : vaxis(row->rolling, i);
-            axis->slope = 0;
         }
     }
 }

@@ -9,11 +9,11 @@ typedef struct Solver Solver;
 typedef struct Axis {
     double g[2][6];
     int slots[2];
-    double bias;         ///< m/s: the offset, and what an immovable end adds to the speed
-    double impulse;      ///< N·s
-    double applied;      ///< N·s: the impulse that the velocities have had, while guesses are answered in the dual
-    double speed, slope; ///< With the bias, at the present velocities; and its change along a step.
-    bool is_idle;        ///< Its speed is always zero, as that of friction out of a plane is.
+    double bias;    ///< m/s: the offset, and what an immovable end adds to the speed
+    double impulse; ///< N·s
+    double applied; ///< N·s: the impulse that the velocities have had, while guesses are answered in the dual
+    double speed;   ///< With the bias, at the present velocities.
+    bool is_idle;   ///< Its speed is always zero, as that of friction out of a plane is.
 } Axis;
 
 /// A row's own axis, between `low` and `high`; or its disc of friction or ball of rolling, of radius `high`.
@@ -30,7 +30,7 @@ typedef struct Cone {
     double swerve;      ///< 1/kg: for friction that slides, the sideways slip for each unit of sideways impulse; or 0
     bool held;          ///< It is supposed to be within its limits, and so at its target speed.
     bool was_held;      ///< In the last guess.
-    double firmness;    ///< As it stands in the factored matrix.
+    bool factored;      ///< It is held in the factored matrix.
 } Cone;
 
 typedef struct Cones {
@@ -57,10 +57,16 @@ void cones_apply(Solver *solver);
 
 void cones_free(Cones *cones);
 
-/// With the bias, at the velocities `y`.
-static inline double axis_speed(const Axis *axis, double (*y)[6])
+/// What that change in the velocities adds to its speed.
+static inline double axis_change(const Axis *axis, Six *change)
 {
-    return axis->bias + (dot6(axis->g[0], y[axis->slots[0]]) + dot6(axis->g[1], y[axis->slots[1]]));
+    return dot6(axis->g[0], change[axis->slots[0]]) + dot6(axis->g[1], change[axis->slots[1]]);
+}
+
+/// With the bias, at the velocities `y`.
+static inline double axis_speed(const Axis *axis, Six *y)
+{
+    return axis->bias + axis_change(axis, y);
 }
 
 #define FOR_EACH_CONE(cone, of)                                                                                        \

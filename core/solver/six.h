@@ -3,6 +3,8 @@
 
 #include "math/vec3.h"
 
+typedef double Six[6];
+
 static inline double dot6(const double *a, const double *b)
 {
     const Two *x = (const Two *)a, *y = (const Two *)b;

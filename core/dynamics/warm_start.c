@@ -1,0 +1,63 @@
+#include "dynamics/warm_start.h"
+
+#define LEAP 2 // halvings of dt: a step that is longer than the last by less can take its forces as they are
+
+/// Sets each `impulse` to what the forces would give in the step, and each `rate` to their angular impulse.
+static void sum_impulses(Island *island)
+{
+    for (int k = 0; k < island->states.count; k++)
+        island->states.items[k].impulse = island->states.items[k].rate = VEC_ZERO;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Contact *contact = &island_link(island, k)->contact;
+        for (int i = 0; i < contact->manifold.count; i++) {
+            const ManifoldPoint *gap = &contact->manifold.points[i];
+            Vec3 force = vmadd(contact->points[i].friction, gap->normal, contact->points[i].load);
+            for (int end = 0; end < 2; end++) {
+                StepState *step = island_end(island, k, end);
+                Vec3 impulse = vscale(force, (end ? 1 : -1) * island_seconds(island));
+                step->impulse = vadd(step->impulse, impulse);
+                step->rate = vadd(step->rate, vcross(vsub(gap->point, step->start.pos), impulse));
+            }
+        }
+    }
+}
+
+static double best_share(Island *island)
+{
+    sum_impulses(island);
+    double slope = 0, curve = 0;
+    for (int k = 0; k < island->states.count; k++) {
+        StepState *step = &island->states.items[k];
+        Vec3 vel = step->start.vel;
+        if (k < island->bodies.count) {
+            Vec3 pull = step->is_steady ? step->pull : island->model->settings.medium.gravity;
+            vel = vmadd(vel, pull, island_seconds(island));
+            curve += vdot(step->impulse, step->impulse) / step->mass;
+        }
+        if (k < island->bodies.count && !is_unturning(&step->inertia)) {
+            Vec3 turn = island->model->settings.planar ? vec(0, 0, step->rate.z) : step->rate;
+            curve += vdot(turn, apply_inverse_inertia(&step->inertia, step->start.rot, turn)) / step->mass;
+        }
+        slope += vdot(vel, step->impulse) + vdot(step->start.spin, step->rate);
+        step->impulse = step->rate = VEC_ZERO;
+    }
+    return curve > 0 ? -slope / curve : 1;
+}
+
+void temper_warm_start(Island *island)
+{
+    double seconds = island_seconds(island), dt = island->model->settings.dt;
+    int halvings = seconds > dt / 2 ? 0 : (int)lesser(ilogb(dt / seconds), 100),
+        leap = island->budget.halvings - halvings;
+    island->budget.halvings = (unsigned char)halvings;
+    if (leap < LEAP || island->joints > 0) return;
+    double share = greater(best_share(island), ldexp(1, -leap));
+    for (int k = 0; share < 1 && k < island->ties.count; k++) {
+        Contact *contact = &island_link(island, k)->contact;
+        for (int i = 0; i < contact->manifold.count; i++) {
+            contact->points[i].load *= share;
+            contact->points[i].friction = vscale(contact->points[i].friction, share);
+            if (contact->rolls) contact->torques[i] = vscale(contact->torques[i], share);
+        }
+    }
+}
