@@ -30,12 +30,13 @@
 
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
-#define LOADED_BURST 4.5e6 // over its links, for an island under a heavy load
+#define LOADED_WORTH 4 // the same, under a heavy load
 #define BUILT_WORTH 16     // times DIRECT_BURST, for the first solve of a structure
 #define DIRECT_LEAST 200   // no solve is begun with less in hand
 #define SLOW_INCOME 80     // for each solve
 #define FAST_INCOME 20
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
+#define BEARABLE 2e-5    // m/s: too little to keep anything awake
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
@@ -233,9 +234,8 @@ static bool is_newly_built(const Island *island)
 /// crushes what it lands on, whereas one hard solve gives the next a good guess.
 static double direct_worth(const Island *island)
 {
-    if (island->mass_ratio <= STUBBORN_RATIO && is_newly_built(island)) return BUILT_WORTH;
-    if (island->mass_ratio <= STUBBORN_RATIO || (island->budget.busy && island->stir >= LEANING)) return 1;
-    return greater(LOADED_BURST / DIRECT_BURST / (island->ties.count + 1), 1);
+    bool is_loaded = island->mass_ratio > STUBBORN_RATIO && (!island->budget.busy || island->stir < LEANING);
+    return is_newly_built(island) ? BUILT_WORTH : is_loaded ? LOADED_WORTH : 1;
 }
 
 /// True for a pile that rocks on its contacts. They change too often to be worth a long search.
@@ -269,6 +269,7 @@ void budget_solve(Island *island, double tolerance, Need need)
     bool standing = !budget->busy && need == NEED_USUAL && island->stir < STANDING;
     bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
     effort.cascades = island->joints == 0 && (need == NEED_SHARP ? is_landing(island) : island->stir < LEANING);
+    effort.bearable = need == NEED_SHARP ? 0 : BEARABLE;
     effort.guesses_only = need != NEED_SHARP && is_rattling(island);
     effort.fill = is_newly_built(island) ? INFINITY : worth_fill ? STUBBORN_FILL : USUAL_FILL;
 

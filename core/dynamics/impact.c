@@ -218,9 +218,7 @@ void strike_island(Island *island)
                            : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
     tolerance = greater(tolerance, 1e-13 * island->speed);
     if (exact) island->budget.direct_spent = 0;
-    // With very unequal masses a gain may be only the first solve's rounding, which a second takes out.
-    if (!try_bounce(island, 1, tolerance) &&
-        !(island->mass_ratio > STUBBORN_RATIO && try_bounce(island, 1, tolerance))) {
+    if (!try_bounce(island, 1, tolerance)) {
         double low = 0, high = 1;
         for (int i = 0; i < BOUNCE_HALVINGS; i++)
             *(try_bounce(island, (low + high) / 2, tolerance) ? &low : &high) = (low + high) / 2;

@@ -212,7 +212,9 @@ static void bring_jolt_forward(const Island *island, int k)
     StepState *step = &island->states.items[k];
     const Body *body = island_body(island, k);
     double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
-    if (!step->pressed || change <= JOLT * vlength(step->accel) * island_seconds(island)) return;
+    // What is a jolt to a light body is a slight change to the heavy one that must pay for it.
+    double slight = island->mass_ratio > STUBBORN_RATIO ? 0 : JOLT * vlength(step->accel) * island_seconds(island);
+    if (!step->pressed || change <= slight) return;
     step->start.vel = vel_before_falling(step, island_seconds(island));
     step->start.spin = is_isotropic(&body->inertia) ? step->end.spin
                                                     : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));

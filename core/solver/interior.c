@@ -105,7 +105,8 @@ static double bundle_error(const Bundle *bundle)
 {
     const Cone *cone = bundle->cone;
     const Axis *axes = bundle->axes;
-    double error = fabs(clamp(axes->impulse - cone->mass * axes->speed, cone->low, cone->high) - axes->impulse) * cone->give;
+    double error =
+        fabs(clamp(axes->impulse - cone->mass * axes->speed, cone->low, cone->high) - axes->impulse) * cone->give;
     for (const Limit *limit = bundle->limits; limit < bundle->end && limit->count > 0; limit++) {
         double impulses[BUNDLE_AXES], wanted[BUNDLE_AXES];
         cone++;
@@ -269,7 +270,8 @@ static double mean_gap(const Interior *interior, double along)
 {
     double sum = 0;
     for (const Limit *limit = interior->limits.items; limit < interior->limits.items + interior->limits.count; limit++)
-        sum += lorentz_dot(lorentz_madd(limit->middle, limit->dx, along), lorentz_madd(limit->middle, limit->dz, along));
+        sum +=
+            lorentz_dot(lorentz_madd(limit->middle, limit->dx, along), lorentz_madd(limit->middle, limit->dz, along));
     return sum / greater(interior->limits.count, 1);
 }
 
@@ -336,8 +338,8 @@ double interior_solve(Interior *interior, InteriorTask *task)
 {
     Cones *rows = &task->solver->cones;
     int bodies = task->solver->bodies.count;
-    if (!array_reserve(&interior->bundles, rows->cones.count) || !array_reserve(&interior->limits, 2 * rows->cones.count) ||
-        !array_reserve(&interior->vectors, 2 * bodies)) {
+    if (!array_reserve(&interior->bundles, rows->cones.count) ||
+        !array_reserve(&interior->limits, 2 * rows->cones.count) || !array_reserve(&interior->vectors, 2 * bodies)) {
         task->solver->failed = true;
         return INFINITY;
     }

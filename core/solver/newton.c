@@ -25,7 +25,8 @@
 #define NEARLY_STILL 0.05 // of the fastest free speed
 #define CLOSE_ENOUGH 20   // tolerances
 #define GUESS_SHARE 0.3   // of the work, where the interior-point method may follow
-#define FEWEST_STEPS 12   // of that method: it is not begun with less work in hand, and may then overspend
+#define FEWEST_STEPS                                                                                                   \
+    12 // of that method: it is not begun with less work in hand, and may then overspend by half as many
 #define MOST_STEPS 40
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
 #define SPARSE 1.5       // constraints for each body, up to which the rows are taken in before the fill is known
@@ -274,7 +275,8 @@ static double interior_step_cost(const Newton *newton)
 /// It is good to about 1e-8 of the speeds, and then guessing may do better.
 static double search_interior(Newton *newton, double tolerance, double stiffness)
 {
-    InteriorTask task = {newton->solver, &newton->matrix, tolerance, stiffness, MOST_STEPS};
+    InteriorTask task = {newton->solver, &newton->matrix, tolerance, stiffness,
+                         (int)lesser(newton->work / interior_step_cost(newton) + FEWEST_STEPS / 2.0, MOST_STEPS)};
     cones_load(newton->solver);
     double error = interior_solve(&newton->interior, &task);
     newton->work -= interior_step_cost(newton) * task.factorings;
@@ -385,7 +387,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->outcome = outcome;
     newton->work = effort.direct * rows;
     if (!solver->is_analysed && !expand(newton, effort.fill)) return;
-    double error = search(newton, effort.tolerance, effort.guesses_only);
+    double error = search(newton, effort.tolerance, effort.guesses_only || outcome->residual < effort.bearable);
     outcome->direct += effort.direct - newton->work / rows;
     newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
     if (isinf(error)) return;

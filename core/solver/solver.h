@@ -56,6 +56,7 @@ typedef struct Effort {
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
     bool plain;        ///< The rows may contradict each other, so no correction is overdone.
     double useless;    ///< m/s: the solver of points.h goes on past its iterations while the residual is above this
+    double bearable;   ///< m/s: a residual that is not worth the interior-point method
     bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before that method.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
 } Effort;

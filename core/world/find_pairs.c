@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-#define MOST_KNOWN 32U
+#define LEAST_KNOWN 32U
+#define MOST_KNOWN 512U
 #define BLOCK 32        // bodies that search one after another
 #define FEWEST_SHARED 4 // blocks that are worth sharing between threads
 
@@ -16,6 +17,7 @@ typedef struct PairSearch {
     PairTest test;
     /// Bodies that `a` has contacts with, and so need no search: each plus one, placed by its remainder or just after.
     int known_bodies[MOST_KNOWN];
+    unsigned mask;      ///< One less than the number of those places that are in use.
     bool overlaps;      ///< `a` has a link of that kind.
     const Layer *layer; ///< The one being searched.
     int neighbours;
@@ -24,8 +26,8 @@ typedef struct PairSearch {
 /// Where a body is in `known_bodies`, or would go.
 static unsigned known_place(const PairSearch *search, int other)
 {
-    unsigned place = (unsigned)other % MOST_KNOWN;
-    while (search->known_bodies[place] && search->known_bodies[place] != other + 1) place = (place + 1) % MOST_KNOWN;
+    unsigned place = (unsigned)other & search->mask;
+    while (search->known_bodies[place] && search->known_bodies[place] != other + 1) place = (place + 1) & search->mask;
     return place;
 }
 
@@ -138,7 +140,11 @@ static bool note_links(PairSearch *search)
 {
     const Model *model = &search->test.world->model;
     bool overlaps = false;
-    search->test.knows_contacts = model_body(model, search->test.a)->link_count < (int)MOST_KNOWN * 3 / 4;
+    unsigned needed = (unsigned)model_body(model, search->test.a)->link_count * 4 / 3, places = LEAST_KNOWN;
+    while (places <= needed && places < MOST_KNOWN) places *= 2;
+    search->test.knows_contacts = places > needed;
+    search->mask = places - 1;
+    for (unsigned i = 0; i < places; i += LEAST_KNOWN) memset(search->known_bodies + i, 0, LEAST_KNOWN * sizeof(int));
     FOR_EACH_LINK (link, model, search->test.a) {
         overlaps |= link->kind == LINK_OVERLAP;
         int other = link_other(link, search->test.a);
@@ -150,7 +156,6 @@ static bool note_links(PairSearch *search)
 
 static void search_trees(PairSearch *search)
 {
-    memset(search->known_bodies, 0, sizeof search->known_bodies);
     search->neighbours = 0;
     search->overlaps = note_links(search);
     visit_neighbours(search);

@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include "solver/gauss_seidel.h"
+#include "solver/interior.h"
 #include "solver/newton.h"
 #include "solver/points.h"
 #include "solver/serial.h"
@@ -294,6 +295,26 @@ TEST(newton_converges_to_the_laws_of_contact)
     }
 }
 
+TEST(the_interior_point_method_converges_to_the_laws_of_contact)
+{
+    for (long seed = 1; seed <= 60; seed++) {
+        Scene scene = {20, seed % 4 ? 0 : 15, 1 + (int)(seed % 4), .planar = seed % 2, .slides = seed > 20,
+                       .extras = seed % 3 == 0};
+        Solver solver = pose(&scene, seed, widest(), 1);
+        Cholesky matrix = {0};
+        Interior interior = {0};
+        assert_true(isfinite(cholesky_analyse(&matrix, &solver, INFINITY)) && cones_expand(&solver));
+        cones_load(&solver);
+        assert_near(interior_solve(&interior, &(InteriorTask){&solver, &matrix, 1e-6, 1e9, 60}), 0, 1e-6);
+        cones_unload(&solver);
+        cones_apply(&solver);
+        assert_contact_laws(&solver, 2e-4);
+        interior_free(&interior);
+        cholesky_free(&matrix);
+        solver_free(&solver);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -305,6 +326,7 @@ int main(void)
         cmocka_unit_test(the_point_solver_converges_to_the_laws_of_contact),
         cmocka_unit_test(newton_agrees_with_gauss_seidel_without_friction),
         cmocka_unit_test(newton_converges_to_the_laws_of_contact),
+        cmocka_unit_test(the_interior_point_method_converges_to_the_laws_of_contact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -167,6 +167,23 @@ claim("a ball that strikes a ring of beads at once scatters them evenly", functi
 end)
 
 -- A crate takes 4 m/M of a ball's energy at each bounce: under 1e-4 in all.
+tests["a rack of fifteen breaks as its own mirror image, whatever the bounce"] = function()
+  for _, bounce in ipairs { 0, 0.2, 0.5, 0.8, 1 } do
+    local world, radius, rack = lob.world { planar = true, gravity = 0 }, 0.03, {}
+    local function ball(pos, vel) return elastic_ball(world, { pos = pos, vel = vel, radius = radius, bounce = bounce }) end
+    for row = 0, 4 do
+      rack[row] = list(row + 1, function(i) return ball(vec(7 + row * math.sqrt(3), 2 * i - 2 - row) * radius) end)
+    end
+    ball(vec(0, 0), vec(5, 0))
+    world:run(0.2)
+    for row = 0, 4 do
+      for i = 1, row + 1 do
+        near(rack[row][i].vel, rack[row][row + 2 - i].vel * vec(1, -1, 1), 1e-4)
+      end
+    end
+  end
+end
+
 claim("elastic balls keep their energy on a row of heavy crates", function(n)
   local world = lob.world()
   world:ground { bounce = 0 }

@@ -145,6 +145,37 @@ for _, n in ipairs { 3, 13, 50, 200 } do
   end
 end
 
+for _, n in ipairs { 3, 13, 50, 200 } do
+  local function row(world)
+    local crates = {}
+    world:ground { friction = 0.2 }
+    for i = 1, n do
+      crates[i] = world:box { pos = { i / 5, 0.1 }, size = { 0.2, 0.2, 0.2 } }
+    end
+    return crates
+  end
+
+  tests[("a ram that starts in touch with a row flings none of it (%d bodies)"):format(n)] = function()
+    local world = lob.world { planar = true }
+    local crates = row(world)
+    world:box { kind = "kinematic", pos = { 0, 0.11 }, size = { 0.2, 0.2, 1 }, vel = { 0.5, 0 } }
+    for _ = 1, 30 do
+      world:step()
+      near(crates[n].vel, vec(0.5, 0), 0.002)
+    end
+  end
+
+  tests[("a rough row that is pushed from behind speeds up as one body (%d bodies)"):format(n)] = function()
+    local world = lob.world()
+    local crates = row(world)
+    crates[1].force = { n * (0.2 * check.G + 1), 0 }
+    world:run(1)
+    for _, crate in ipairs(crates) do
+      near(crate.vel, vec(1, 0), 0.002)
+    end
+  end
+end
+
 -- The outermost needs ω² r = 2 m/s², and friction can give 4.9.
 tests["friction holds touching crates on a turning table"] = function()
   local world, spin, places = lob.world(), vec(0, 1, 0), {}

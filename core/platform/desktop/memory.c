@@ -11,10 +11,11 @@
 #endif
 
 #define HUGE_PAGE ((size_t)2 << 20)
+#define LEAST_HUGE (4 * HUGE_PAGE) // the processor remembers where this much is, and clearing a huge page takes long
 
 void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
 {
-    size_t unit = *bytes >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    size_t unit = *bytes >= LEAST_HUGE ? HUGE_PAGE : CACHE_LINE;
     *bytes = (*bytes + unit - 1) / unit * unit;
     void *grown = aligned_alloc(unit, *bytes);
     if (!grown) return NULL;

@@ -1,0 +1,101 @@
+-- Structures that stand only by thrust or by a fine balance, and how they fall when they can't.
+local check = require "check"
+local lob = require "lob"
+
+local vec, near = lob.vec, check.near
+local tests = {}
+
+--- Runs for half a second, in which no body may move, and all must fall asleep.
+local function assert_stands(world, bodies)
+  local places = {}
+  for i, body in ipairs(bodies) do
+    places[i] = body.pos
+  end
+  world:run(0.5)
+  for i, body in ipairs(bodies) do
+    near(body.pos, places[i], 1e-5)
+    assert(body.asleep)
+  end
+end
+
+for _, rows in ipairs { 2, 5, 20 } do
+  tests[("%d rows of balls stand between two chocks"):format(rows)] = function()
+    local world, radius, balls = lob.world { planar = true }, 0.01, {}
+    world:ground()
+    for side = -1, 1, 2 do
+      world:box { kind = "static", pos = vec(side * (rows + 1), 1) * radius, size = vec(2, 2, 2) * radius }
+    end
+    for row = 0, rows - 1 do
+      for x = row + 1 - rows, rows - 1 - row, 2 do
+        balls[#balls + 1] = world:sphere { pos = vec(x, 1 + row * math.sqrt(3)) * radius, radius = radius }
+      end
+    end
+    assert_stands(world, balls)
+  end
+end
+
+-- By Heyman, a hemisphere stands if it is thicker than 0.042 of its radius.
+for _, rings in ipairs { 3, 10 } do
+  tests[("a dome of %d blocks stands"):format(2 * rings ^ 2)] = function()
+    local world, blocks = lob.world(), {}
+    world:ground { friction = 0.8 }
+    for ring = 0, rings - 1 do
+      for place = 1, 2 * rings do
+        local points = {}
+        for i = 0, 7 do
+          local way = lob.direction(80 * (ring + i % 2) / rings, 180 * (place + math.floor(i / 2) % 2) / rings)
+          points[i + 1] = way * (i < 4 and 2.85 or 3.15)
+        end
+        blocks[#blocks + 1] = world:hull { points = points, friction = 0.8 }
+      end
+    end
+    assert_stands(world, blocks)
+  end
+end
+
+tests["three tonnes laid on a sleeping wall of bricks rest on it"] = function()
+  local world, bodies = lob.world(), {}
+  world:ground()
+  for course = 0, 5 do
+    for left = -0.2 * (course % 2), 3.1, 0.4 do
+      local from, to = math.max(left, 0), math.min(left + 0.4, 3.2)
+      local pos, size = vec((from + to) / 2, 0.2 * course + 0.1), vec(to - from, 0.2, 0.4)
+      bodies[#bodies + 1] = world:box { pos = pos, size = size, mass = size.x / 0.4 }
+    end
+  end
+  world:run(1)
+  bodies[#bodies + 1] = world:box { pos = { 1.6, 1.3 }, size = { 3.2, 0.2, 0.4 }, mass = 3000 }
+  assert_stands(world, bodies)
+end
+
+-- Until a plank slips the stack turns about the table's edge as one body, whose angular acceleration is known.
+for _, n in ipairs { 3, 13, 50 } do
+  tests[("planks that overhang too far tip as one body, and gain no energy (%d bodies)"):format(n)] = function()
+    local world, x, planks = lob.world(), 0, {}
+    world:box { kind = "static", pos = { -2, -0.5 }, size = { 4, 1, 2 }, friction = 1 }
+    for i = 1, n do
+      x = x + 0.25 / (n - i + 1)
+      planks[i] = world:box { pos = { x - 0.5, (i - 0.5) * 0.1 }, size = { 1, 0.1, 0.5 }, friction = 1 }
+    end
+    local shift, inertia = 0.05, 0
+    for _, plank in ipairs(planks) do
+      shift = shift - plank.pos.x / n
+    end
+    for _, plank in ipairs(planks) do
+      plank.pos = plank.pos + vec(shift, 0)
+      inertia = inertia + (1 + 0.1 ^ 2) / 12 + plank.pos:length() ^ 2
+    end
+    local first = world.energy.total
+    local lowest = first
+    for frame = 1, 60 do
+      world:step()
+      assert(world.energy.total < lowest + 1e-3 * first, "energy rose")
+      lowest = math.min(world.energy.total, lowest)
+      for i = 1, frame == 2 and n or 0 do
+        near(-planks[i].spin.z / world.time / (n * check.G * 0.05 / inertia), 1, 0.005)
+      end
+    end
+  end
+end
+
+return tests
