@@ -30,10 +30,9 @@
 
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
-#define LOADED_WORTH 4 // the same, under a heavy load
-#define BUILT_WORTH 16     // times DIRECT_BURST, for the first solve of a structure
-#define DIRECT_LEAST 200   // no solve is begun with less in hand
-#define SLOW_INCOME 80     // for each solve
+#define HARD_WORTH 16    // times that: see direct_worth
+#define DIRECT_LEAST 200 // no solve is begun with less in hand
+#define SLOW_INCOME 80   // for each solve
 #define FAST_INCOME 20
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
 #define BEARABLE 2e-5    // m/s: too little to keep anything awake
@@ -235,7 +234,7 @@ static bool is_newly_built(const Island *island)
 static double direct_worth(const Island *island)
 {
     bool is_loaded = island->mass_ratio > STUBBORN_RATIO && (!island->budget.busy || island->stir < LEANING);
-    return is_newly_built(island) ? BUILT_WORTH : is_loaded ? LOADED_WORTH : 1;
+    return is_loaded || is_newly_built(island) ? HARD_WORTH : 1;
 }
 
 /// True for a pile that rocks on its contacts. They change too often to be worth a long search.

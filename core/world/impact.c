@@ -57,6 +57,26 @@ static void add_to_wave(World *world, const Job *job)
     world->wave.items[world->wave.count++] = touching;
 }
 
+/// Bodies that lie on others are level only to within the dead band. This is the time that a pair takes to close that.
+static double time_in_dead_band(const World *world, const Touching *touching)
+{
+    const Model *model = &world->model;
+    const int *bodies = touching->bodies;
+    if (!touching->impact.bound) return 0;
+    double speed = vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel);
+    return DEAD_BAND * pair_slop(world_body(world, bodies[0]), world_body(world, bodies[1])) /
+           greater(speed, BOUNCE_SPEED);
+}
+
+/// True if one of its bodies is in the wave already, and the other lies on something.
+static bool is_same_landing(const World *world, const Job *job)
+{
+    for (int end = 0; end < 2; end++)
+        if (world_body(world, job_body(job, end))->first_touching && body_is_bound(&world->model, job_body(job, !end)))
+            return true;
+    return false;
+}
+
 /// Other kinds of job in the same instant go back in the queue.
 static void gather_wave(World *world, const Job *first)
 {
@@ -64,11 +84,12 @@ static void gather_wave(World *world, const Job *first)
     double latest = first->time + SAME_INSTANT * (1 + first->time);
     world->wave.count = 0;
     add_to_wave(world, first);
-    while (queue->count > 0 && queue->items[0].time <= latest && !world->model.out_of_memory) {
+    double nearly = latest + (world->wave.count > 0 ? time_in_dead_band(world, world->wave.items) : 0);
+    while (queue->count > 0 && queue->items[0].time <= nearly && !world->model.out_of_memory) {
         Job job = queue->items[0];
         queue_pop(queue);
         if (!job_stands(world, &job)) continue;
-        if (job_kind(&job) == JOB_TOUCH)
+        if (job_kind(&job) == JOB_TOUCH && (job.time <= latest || is_same_landing(world, &job)))
             add_to_wave(world, &job);
         else
             world_check(world, array_push(&others, job));

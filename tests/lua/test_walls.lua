@@ -117,14 +117,14 @@ tests["a tall wall whose courses are set down from a little way up stands, and s
   end)
 end
 
-tests["ten tonnes set down on touching crates of a kilogram rest on them"] = function()
-  for columns = 2, 4 do
-    for _, planar in ipairs { true, false } do
-      local world = lob.world { planar = planar }
-      block(world, vec(columns, 3, 1), 0.5, 0)
-      local slab = world:box { pos = { 0, 1.751 }, size = { columns / 2, 0.5, 0.5 }, mass = 1e4 }
+tests["ten tonnes set down or dropped on touching crates of a kilogram rest on them"] = function()
+  for _, counts in ipairs { vec(2, 3, 1), vec(3, 3, 1), vec(4, 3, 1), vec(6, 5, 1), vec(3, 3, 3) } do
+    for i, drop in ipairs { 0.001, 0.001, 0.05, 0.05, 0.5, 0.5 } do
+      local world = lob.world { planar = i % 2 == 0 and counts.z == 1 }
+      block(world, counts, 0.5, 0)
+      local slab = world:box { pos = { 0, counts.y / 2 + 0.25 + drop }, size = vec(counts.x, 1, counts.z) / 2, mass = 1e4 }
       world:run(3)
-      near(slab.pos.y - 0.25, 1.5, 0.005)
+      near(slab.pos.y - 0.25, counts.y / 2, 1e-4)
     end
   end
 end
