@@ -30,14 +30,18 @@
 
 // Work on Newton's method, in iterations' worth.
 #define DIRECT_BURST 1500
-#define HARD_WORTH 16    // times that: see direct_worth
+#define HARD_WORTH 16    // times that: the most in any one solve, and what a new structure has
+#define LOADED_BURST 2e8 // over its rows, for an island under a heavy load
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
 #define SLOW_INCOME 80   // for each solve
 #define FAST_INCOME 20
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
 #define BEARABLE 2e-5    // m/s: too little to keep anything awake
-#define FAILURE_COST 6   // times the work, when guesses come to nothing
-#define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
+#define LOADED_INCOME 4  // times as much, under a heavy load
+#define NEARLY_ALL 0.9
+#define HEAP_BEARABLE 0.05 // of its stir: a busy heap can do with this residual
+#define FAILURE_COST 6     // times the work, when guesses come to nothing
+#define USUAL_FILL 12      // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 
 #define SQUARELY 0.99     // a cosine
@@ -230,11 +234,14 @@ static bool is_newly_built(const Island *island)
 }
 
 /// How many times the usual work it may spend. A structure that is left unsolved begins to fall, and a heavy load
-/// crushes what it lands on, whereas one hard solve gives the next a good guess.
+/// crushes what it lands on, whereas a few hard solves give the next a good guess.
 static double direct_worth(const Island *island)
 {
-    bool is_loaded = island->mass_ratio > STUBBORN_RATIO && (!island->budget.busy || island->stir < LEANING);
-    return is_loaded || is_newly_built(island) ? HARD_WORTH : 1;
+    if (is_newly_built(island)) return HARD_WORTH;
+    if (island->mass_ratio <= STUBBORN_RATIO) return 1;
+    double rows = 1;
+    for (int k = 0; k < island->ties.count; k++) rows += island->ties.items[k].most_rows;
+    return greater(LOADED_BURST / DIRECT_BURST / rows, 1);
 }
 
 /// True for a pile that rocks on its contacts. They change too often to be worth a long search.
@@ -255,22 +262,45 @@ static bool is_landing(const Island *island)
     return false;
 }
 
+/// The work that direct methods may have now, out of `saved`. After a failure they wait until they can have nearly all
+/// that they ever do, since many small tries would fail too.
+static double direct_allowance(const Island *island, Need need, double saved, double worth)
+{
+    const Budget *budget = &island->budget;
+    double most = lesser(worth, HARD_WORTH) * DIRECT_BURST;
+    bool wanted = is_stubborn(island) || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
+    return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
+}
+
+static double fill_allowed(const Island *island, Need need)
+{
+    if (is_newly_built(island)) return INFINITY;
+    bool standing = !island->budget.busy && need == NEED_USUAL && island->stir < STANDING;
+    bool hangs = island->joints > 0 && (!is_heap_of_contacts(island) || island->stir < LEANING);
+    return island->mass_ratio > STUBBORN_RATIO || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
+}
+
+static Effort effort_for(const Island *island, double tolerance, Need need)
+{
+    bool sharp = need == NEED_SHARP;
+    Effort effort = {tolerance, iterations_for(island, need), .fill = fill_allowed(island, need)};
+    effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
+    effort.guesses_only = !sharp && is_rattling(island);
+    effort.bearable = sharp ? 0 : BEARABLE;
+    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !(island->sways && effort.cascades);
+    effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
+    effort.direct_first = !churns && (island->budget.direct_first ||
+                                      (sharp ? island->ties.count > 4 : island->disturbed && !island->solved));
+    return effort;
+}
+
 void budget_solve(Island *island, double tolerance, Need need)
 {
     Budget *budget = &island->budget;
-    Effort effort = {tolerance, iterations_for(island, need),
-                     .direct_first =
-                         budget->direct_first ||
-                         (need == NEED_SHARP ? island->ties.count > 4 : island->disturbed && !island->solved)};
-    double spent = greater(budget->direct_spent - direct_income(island), 0), worth = direct_worth(island);
-    bool wanted = is_stubborn(island) || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
-    if (wanted && spent < DIRECT_BURST - DIRECT_LEAST) effort.direct = worth * (DIRECT_BURST - spent);
-    bool standing = !budget->busy && need == NEED_USUAL && island->stir < STANDING;
-    bool worth_fill = island->mass_ratio > STUBBORN_RATIO || (island->joints > 0 && !budget->busy) || standing;
-    effort.cascades = island->joints == 0 && (need == NEED_SHARP ? is_landing(island) : island->stir < LEANING);
-    effort.bearable = need == NEED_SHARP ? 0 : BEARABLE;
-    effort.guesses_only = need != NEED_SHARP && is_rattling(island);
-    effort.fill = is_newly_built(island) ? INFINITY : worth_fill ? STUBBORN_FILL : USUAL_FILL;
+    double worth = direct_worth(island), income = direct_income(island) * lesser(worth, LOADED_INCOME);
+    double spent = greater(budget->direct_spent - income / worth, 0);
+    Effort effort = effort_for(island, tolerance, need);
+    effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), worth);
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);
@@ -278,6 +308,7 @@ void budget_solve(Island *island, double tolerance, Need need)
     take_outcome(island, outcome);
     budget->direct_spent =
         (float)(spent + outcome.direct / worth * (effort.guesses_only && !outcome.direct_solved ? FAILURE_COST : 1));
+    if (outcome.factorings > 0) budget->direct_failed = !outcome.direct_solved && !effort.guesses_only;
     island->solved |= need == NEED_USUAL && outcome.direct_solved;
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)

@@ -46,7 +46,7 @@ typedef struct Budget {
     float direct_spent; ///< Work on Newton's method that is yet to be made up for.
     bool busy;
     bool rushed; ///< A shot has set its bodies flying too fast for whole steps.
-    bool direct_first : 1;
+    bool direct_first : 1, direct_failed : 1;
     bool stood : 1;         ///< It is in a tower that has stood still.
     unsigned char halvings; ///< Of dt, in its last step.
 } Budget;

@@ -24,6 +24,7 @@ double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most)
     int lines = matrix->lines = solver->bodies.count, count = solver->constraints.count;
     if (!array_resize(&matrix->starts, lines + 1) || !array_resize(&matrix->scratch, 4 * lines + count))
         return INFINITY;
+    matrix->planar = solver->planar;
     int *starts = matrix->starts.items, *marks = memset(matrix->scratch.items, 0, 4 * (size_t)lines * sizeof(int));
     int *children = marks + lines, *siblings = children + lines, *firsts = siblings + lines, *nexts = firsts + lines;
     const Constraint *constraints = solver->constraints.items;
@@ -103,8 +104,14 @@ static void divide(Block block, Block factor)
 }
 
 /// out -= aᵀ·b
-static void subtract_product(double (*restrict out)[6], double (*restrict a)[6], double (*restrict b)[6])
+static void subtract_product(double (*restrict out)[6], double (*restrict a)[6], double (*restrict b)[6], bool planar)
 {
+    static const int in_plane[] = {0, 1, 5};
+    if (planar) {
+        UNROLLED (int i = 0; i < 3; i++)
+            UNROLLED (int k = 0; k < 3; k++) add6(out[in_plane[i]], b[in_plane[k]], -a[in_plane[k]][in_plane[i]]);
+        return;
+    }
     for (int i = 0; i < 6; i++)
         UNROLLED (int k = 0; k < 6; k++) add6(out[i], b[k], -a[k][i]);
 }
@@ -123,7 +130,7 @@ void cholesky_factor(Cholesky *matrix)
             for (int place = starts[other + 1]; place < starts[other]; place++) places[columns[place]] = place;
             for (int second = diagonal + 1; second < starts[line]; second++)
                 if (columns[second] <= other)
-                    subtract_product(blocks[places[columns[second]]], blocks[entry], blocks[second]);
+                    subtract_product(blocks[places[columns[second]]], blocks[entry], blocks[second], matrix->planar);
         }
     }
 }

@@ -9,6 +9,7 @@
 typedef double Block[6][6];
 
 typedef struct Cholesky {
+    bool planar;       ///< Only the numbers for x, y and the turn about z are tied to any others.
     int lines;         ///< Line 0 is unused.
     ARRAY(int) starts; ///< Line i has the entries from starts[i + 1] up to starts[i]: its diagonal, then lower columns.
     ARRAY(int) columns; ///< By entry.

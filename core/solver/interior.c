@@ -8,6 +8,7 @@
 #define MOST_STEP 0.99   // of the way to the nearest limit
 #define LEAST_SHARE 1e-3 // of x·z, that a step aims to leave
 #define FIRST_SPEED 10   // times the first guess's error: z at the start
+#define UPSET_SHARE 0.5  // of the error once it is moved inside: with less z than that, the first steps go nowhere
 #define PATIENCE 8       // steps in which neither the error nor x·z is halved
 
 /// x = (base + slope·own impulse, the impulses of `count` axes from `first`) stays in a cone.
@@ -86,7 +87,7 @@ static void list_bundles(Interior *interior, Cones *rows)
         Bundle *bundle = &interior->bundles.items[interior->bundles.count];
         bundle->cone = cone, bundle->axes = rows->axes.items + cone->first, bundle->count = 1;
         bundle->limits = bundle->end = limits;
-        for (const Cone *next = cone + 1; next < cone_end && next->count > 1; next++)
+        for (const Cone *next = cone + 1; next < cone_end && next->count > 1 && next->coefficient > 0; next++)
             add_limit(bundle, 0, next->coefficient, next->count);
         if (isfinite(cone->low) && bundle->count == 1) add_limit(bundle, -cone->low, 1, 0);
         if (isfinite(cone->high)) add_limit(bundle, cone->high, -1, 0);
@@ -157,6 +158,8 @@ static void begin(const Search *search, double error)
             limit->z.head += limit->count > 0 ? 1.1 * limit->slip : greater(limit->slope * speeds[0], 0);
         }
     }
+    double upset = measure(search) * UPSET_SHARE;
+    for (int i = 0; i < search->interior->limits.count; i++) search->interior->limits.items[i].z.head += upset;
 }
 
 /// Factors how its speeds give way to its impulses, which is 1/stiffness and each limit's S².
@@ -310,7 +313,6 @@ static double descend(const Search *search, double best)
     Axis *axes = task->solver->cones.axes.items, *end = axes + task->solver->cones.axes.count;
     double marks[] = {INFINITY, INFINITY};
     begin(search, best);
-    measure(search);
     for (int stalled = 0; best > task->tolerance && stalled < PATIENCE && task->factorings < task->most_factorings;) {
         double gap = take_step(search), error = measure(search);
         if (isinf(error)) break;

@@ -33,6 +33,7 @@
 
 // Costs, in units of one row's Gauss-Seidel iteration.
 #define PRODUCT_COST 5.0
+#define PLANAR_PRODUCT_COST 1.6
 #define AXIS_COST 3.0
 #define INTERIOR_COST 12.0 // for each axis, in a step
 #define MULTIPLY_COST 0.04
@@ -66,6 +67,11 @@ void newton_free(Solver *solver)
     solver->newton = NULL;
 }
 
+static double product_cost(const Newton *newton)
+{
+    return newton->solver->planar ? PLANAR_PRODUCT_COST : PRODUCT_COST;
+}
+
 static Axis *axes_of(const Newton *newton, const Cone *cone)
 {
     return &newton->rows->axes.items[cone->first];
@@ -97,7 +103,7 @@ static void factor(Newton *newton)
     }
     cholesky_factor(&newton->matrix);
     newton->factored = true;
-    newton->work -= PRODUCT_COST * newton->products + AXIS_COST * newton->rows->axes.count;
+    newton->work -= product_cost(newton) * newton->products + AXIS_COST * newton->rows->axes.count;
     newton->outcome->factorings++;
 }
 
@@ -269,7 +275,7 @@ static double search_by_guessing(Newton *newton, double tolerance, double slow, 
 
 static double interior_step_cost(const Newton *newton)
 {
-    return PRODUCT_COST * newton->products + INTERIOR_COST * newton->rows->axes.count;
+    return product_cost(newton) * newton->products + INTERIOR_COST * newton->rows->axes.count;
 }
 
 /// It is good to about 1e-8 of the speeds, and then guessing may do better.
@@ -362,7 +368,7 @@ static bool expand(Newton *newton, double fill)
 {
     Solver *solver = newton->solver;
     int count = solver->bodies.count;
-    newton->most_products = lesser(fill * count, newton->work / (8 * PRODUCT_COST));
+    newton->most_products = lesser(fill * count, newton->work / (8 * product_cost(newton)));
     newton->products = newton->dual.factored = 0;
     bool may_be_dense = solver->constraints.count > SPARSE * count;
     if ((may_be_dense && !can_factor(newton)) || !cones_expand(solver) || !array_resize(&newton->vectors, 2 * count))

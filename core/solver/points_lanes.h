@@ -5,6 +5,8 @@
 #include "platform/memory.h"
 #include "solver/points.h"
 
+#define PACKS_AHEAD ((ptrdiff_t)3)
+
 /// The velocities of a pack's two ends, while it is worked on.
 typedef struct Speeds {
     Lanes ends[2][8]; ///< As in a PointBody.
@@ -188,6 +190,20 @@ INLINE Sources find_sources(const PointSolver *points, const Pack *pack)
     return sources;
 }
 
+/// Asks the cache for the constraints of a pack far ahead, and for the rows of one that is half as far.
+INLINE void prefetch_sources(const PointSolver *points, const Pack *pack, int64_t end)
+{
+    if (!points->streams || pack + 2 * PACKS_AHEAD >= points->colouring.packs.items + end) return;
+    const Constraint *constraints = points->solver->constraints.items;
+    UNROLLED (int lane = 0; lane < LANES; lane++) {
+        int far = pack[2 * PACKS_AHEAD].constraints[lane], near = pack[PACKS_AHEAD].constraints[lane];
+        if (far >= 0) __builtin_prefetch(&constraints[far].first);
+        for (int k = 0; near >= 0 && k < pack[PACKS_AHEAD].count; k++)
+            __builtin_prefetch(&points->rows.items[constraints[near].first + k]);
+    }
+    prefetch_rows(points, pack, 1, true);
+}
+
 #define FIND_RECORDS(records, array, sources, k, none)                                                                 \
     UNROLLED (int lane = 0; lane < LANES; lane++)                                                                      \
     (records)[lane] =                                                                                                  \
@@ -269,6 +285,7 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
 {
     const PointSolver *points = context;
     for (Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        prefetch_sources(points, pack, end);
         Sources sources = find_sources(points, pack);
         void *records[LANES];
         Vecs angular[2][3];
@@ -324,6 +341,7 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
 {
     const PointSolver *points = context;
     for (const Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        prefetch_sources(points, pack, end);
         Sources sources = find_sources(points, pack);
         Speeds speeds;
         fetch(points, pack, &speeds);

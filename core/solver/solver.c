@@ -94,7 +94,8 @@ Outcome solver_solve(Solver *solver, Effort effort)
             iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
             outcome.direct_solved = outcome.residual <= effort.tolerance;
         }
-        if (outcome.residual > effort.tolerance && !solver->failed) newton_solve(solver, effort, &outcome);
+        if (outcome.residual > greater(effort.tolerance, effort.useless) && !solver->failed)
+            newton_solve(solver, effort, &outcome);
     }
     if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)
         iterate(solver, effort.iterations, effort.tolerance, &outcome);

@@ -55,7 +55,7 @@ typedef struct Effort {
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
     bool plain;        ///< The rows may contradict each other, so no correction is overdone.
-    double useless;    ///< m/s: the solver of points.h goes on past its iterations while the residual is above this
+    double useless;    ///< m/s: only above this does Newton's method have a turn, or points.h go on past its iterations
     double bearable;   ///< m/s: a residual that is not worth the interior-point method
     bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before that method.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
