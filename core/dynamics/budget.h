@@ -19,6 +19,7 @@
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
 #define HEAP_JOINTS 0.2     // of the links
 #define TALL 4              // links: a tower with fewer is no trouble once it is falling
+#define MOST_SQUASH 0.04    // inner radii: the mean overlap that a heap may have, however violent things are
 #define LONG_ROW 12         // links
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
@@ -71,22 +72,6 @@ void budget_count_impact(const Model *model, const int bodies[2], PartId part, d
 
 /// For a body that a busy island has drawn in.
 void budget_make_busy(const Model *model, Body *body);
-
-/// How far off, in m/s, a solve may leave a speed.
-double budget_tolerance(const Island *island);
-
-/// What a solve is for.
-typedef enum Need {
-    NEED_ROUGH, ///< An error costs little, and is mended in the next step.
-    NEED_USUAL,
-    NEED_SHARP, ///< An impact, for which the last forces are no guess.
-} Need;
-
-/// Solves the island's rows as well as its budget allows.
-void budget_solve(Island *island, double tolerance, Need need);
-
-/// The same for one of the solves of points.h. False if memory runs out.
-bool budget_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need);
 
 /// A heap that has sunk into itself is given more iterations, until it no longer has.
 void budget_measure_squash(Island *island);

@@ -3,6 +3,7 @@
 #include "collide/time_of_impact.h"
 #include "dynamics/breaking.h"
 #include "dynamics/budget.h"
+#include "dynamics/effort.h"
 #include "dynamics/energy_clamp.h"
 #include "dynamics/rows.h"
 
@@ -169,7 +170,7 @@ static bool try_bounce(Island *island, double share, double tolerance)
             fastest = greater(fastest, share * point->rebound);
         }
     }
-    do budget_solve(island, tolerance, NEED_SHARP);
+    do effort_solve(island, tolerance, NEED_SHARP);
     while (!island->failed && break_in_impact(island));
     if (fastest == 0 || island->failed || has_powered_link(island)) return true;
     for (const Constraint *constraint = solver->constraints.items;
@@ -215,7 +216,7 @@ void strike_island(Island *island)
     bool together = between > 1 && !island->budget.busy; // what is left unsolved would spoil their symmetry
     double tolerance = exact || together
                            ? 1e-13 * (closing + island->speed)
-                           : lesser(budget_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
+                           : lesser(effort_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
     tolerance = greater(tolerance, 1e-13 * island->speed);
     if (exact) island->budget.direct_spent = 0;
     if (!try_bounce(island, 1, tolerance)) {

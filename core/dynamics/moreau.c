@@ -3,6 +3,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
+#include "dynamics/effort.h"
 #include "dynamics/integrate.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
@@ -237,12 +238,12 @@ Status moreau_step(Island *island)
     profile_enter(island->profile, PHASE_ROWS);
     if (!build_rows(island)) return STATUS_NO_MEMORY;
     for (int half = 0; half < 2; half++) kick_solver(island, AT_HALF);
-    if (!budget_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
+    if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
     double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
     island->points.left_out = may_rock(island) ? 0 : 0.5F;
     island_for_each(island, island->bodies.count, turn_to_move, island);
-    budget_solve_points(island, points_solve_again, NEED_ROUGH);
+    effort_solve_points(island, points_solve_again, NEED_ROUGH);
     island->residual = residual;
     island_for_each(island, island->bodies.count, move_bodies, island);
     stop_at_walls(island);

@@ -3,6 +3,7 @@
 #include "collide/time_of_impact.h"
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
+#include "dynamics/effort.h"
 #include "dynamics/rows.h"
 
 #define JOINT_EASING 3 // m/s
@@ -100,7 +101,7 @@ static void ease(Island *island, double fastest)
     for (int k = 1; k <= island->bodies.count; k++)
         for (int i = 0; i < 6; i++) solver->bodies.items[k].free[i] = 0;
     double tolerance = (island->budget.busy ? 1e-2 : 1e-4) * fastest;
-    budget_solve(island, tolerance, NEED_ROUGH);
+    effort_solve(island, tolerance, NEED_ROUGH);
     island->residual = residual;
     double share = taut_share(island);
     for (int k = 0; k < island->bodies.count; k++) { // a wedged body would otherwise squirt out

@@ -3,6 +3,7 @@
 #include "dynamics/breaking.h"
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
+#include "dynamics/effort.h"
 #include "dynamics/energy_clamp.h"
 #include "dynamics/integrate.h"
 #include "dynamics/push_out.h"
@@ -17,7 +18,7 @@
 void rattle_settle(Island *island)
 {
     if (!rows_build(island, FOR_IMPACT)) return;
-    budget_solve(island, budget_tolerance(island), NEED_SHARP);
+    effort_solve(island, effort_tolerance(island), NEED_SHARP);
     if (!island->failed && !break_in_impact(island)) take_impulses(island);
 }
 
@@ -125,12 +126,12 @@ Status rattle_move(Island *island)
     }
     int rounds = island->budget.busy ? BUSY_ROUNDS : QUIET_ROUNDS;
     do {
-        budget_solve(island, budget_tolerance(island), NEED_USUAL);
+        effort_solve(island, effort_tolerance(island), NEED_USUAL);
         rows_take_velocities(island, AT_HALF);
         if (island->joints > 0 || island->budget.busy) clamp_move(island);
         drift_bodies(island);
     } while (bends && bend_rows(island) && --rounds > 0 &&
-             (island->joints > 0 || island->residual <= budget_tolerance(island)));
+             (island->joints > 0 || island->residual <= effort_tolerance(island)));
     profile_enter(island->profile, PHASE_ROWS);
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);
@@ -143,7 +144,7 @@ Status rattle_land(Island *island)
 {
     Status status = load_kicked(island, FOR_LAND);
     if (status != STATUS_OK) return status;
-    budget_solve(island, budget_tolerance(island), NEED_USUAL);
+    effort_solve(island, effort_tolerance(island), NEED_USUAL);
     rows_take_velocities(island, AT_END);
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);

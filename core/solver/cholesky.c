@@ -2,11 +2,16 @@
 
 #include <string.h>
 
+#define LITTLE_FILL 16 // block products for each body: no order would do much better
+
 void cholesky_free(Cholesky *matrix)
 {
     array_free(&matrix->starts);
     array_free(&matrix->columns);
+    array_free(&matrix->line_of);
     array_free(&matrix->scratch);
+    array_free(&matrix->vector);
+    ordering_free(&matrix->ordering);
     array_free(&matrix->blocks);
 }
 
@@ -19,19 +24,19 @@ static void add_column(Cholesky *matrix, int *marks, int line, int column)
 }
 
 // A line has its own neighbours, and those of each line whose elimination it is the first to feel.
-double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most)
+static double lay_out(Cholesky *matrix, const Solver *solver, double most)
 {
     int lines = matrix->lines = solver->bodies.count, count = solver->constraints.count;
     if (!array_resize(&matrix->starts, lines + 1) || !array_resize(&matrix->scratch, 4 * lines + count))
         return INFINITY;
-    matrix->planar = solver->planar;
+    const int *line_of = matrix->line_of.items;
     int *starts = matrix->starts.items, *marks = memset(matrix->scratch.items, 0, 4 * (size_t)lines * sizeof(int));
     int *children = marks + lines, *siblings = children + lines, *firsts = siblings + lines, *nexts = firsts + lines;
     const Constraint *constraints = solver->constraints.items;
     for (int i = 0; i < count; i++) {
         const int *slots = constraints[i].slots;
         if (!slots[0] || !slots[1] || constraints[i].count == 0) continue;
-        int *first = &firsts[slots[slots[1] > slots[0]]];
+        int *first = &firsts[line_of[slots[line_of[slots[1]] > line_of[slots[0]]]]];
         nexts[i] = *first;
         *first = i + 1;
     }
@@ -42,7 +47,8 @@ double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most)
         const int *columns = matrix->columns.items;
         add_column(matrix, marks, line, line);
         for (int i = firsts[line]; i; i = nexts[i - 1])
-            add_column(matrix, marks, line, constraints[i - 1].slots[0] + constraints[i - 1].slots[1] - line);
+            add_column(matrix, marks, line,
+                       line_of[constraints[i - 1].slots[0]] + line_of[constraints[i - 1].slots[1]] - line);
         for (int child = children[line]; child; child = siblings[child])
             for (int entry = starts[child + 1] + 1; entry < starts[child]; entry++)
                 add_column(matrix, marks, line, columns[entry]);
@@ -58,6 +64,19 @@ double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most)
     return array_resize(&matrix->blocks, matrix->columns.count) ? products : INFINITY;
 }
 
+double cholesky_analyse(Cholesky *matrix, const Solver *solver, double most, bool reorders)
+{
+    int count = solver->bodies.count;
+    if (!array_resize(&matrix->line_of, count) || !array_resize(&matrix->vector, count)) return INFINITY;
+    matrix->planar = solver->planar;
+    for (int slot = 0; slot < count; slot++) matrix->line_of.items[slot] = slot;
+    reorders &= count <= MOST_ORDERED && most > LITTLE_FILL * count;
+    double products = lay_out(matrix, solver, reorders ? LITTLE_FILL * count : most);
+    if (isfinite(products) || !reorders) return products;
+    return ordering_find(&matrix->ordering, solver, most, matrix->line_of.items) ? lay_out(matrix, solver, most)
+                                                                                 : INFINITY;
+}
+
 void cholesky_reset(Cholesky *matrix)
 {
     memset(matrix->blocks.items, 0, (size_t)matrix->blocks.count * sizeof(Block));
@@ -65,11 +84,22 @@ void cholesky_reset(Cholesky *matrix)
         for (int i = 0; i < 6; i++) matrix->blocks.items[matrix->starts.items[line + 1]][i][i] = 1;
 }
 
-Block *cholesky_entry(const Cholesky *matrix, int line, int column)
+/// The block in that line and column, which is no later than the line.
+static Block *entry_at(const Cholesky *matrix, int line, int column)
 {
     int entry = matrix->starts.items[line + 1];
     while (matrix->columns.items[entry] != column) entry++;
     return &matrix->blocks.items[entry];
+}
+
+Coupling cholesky_coupling(const Cholesky *matrix, const int slots[2])
+{
+    int lines[] = {matrix->line_of.items[slots[0]], matrix->line_of.items[slots[1]]};
+    Coupling coupling = {.later = lines[1] > lines[0]};
+    for (int end = 0; end < 2; end++)
+        if (lines[end]) coupling.own[end] = entry_at(matrix, lines[end], lines[end]);
+    if (lines[!coupling.later]) coupling.shared = entry_at(matrix, lines[coupling.later], lines[!coupling.later]);
+    return coupling;
 }
 
 void coupling_add(const Coupling *coupling, const Six g[2], double weight)
@@ -135,7 +165,7 @@ void cholesky_factor(Cholesky *matrix)
     }
 }
 
-void cholesky_solve(const Cholesky *matrix, double (*x)[6])
+static void solve_lines(const Cholesky *matrix, Six *x)
 {
     const int *starts = matrix->starts.items, *columns = matrix->columns.items;
     Block *blocks = matrix->blocks.items;
@@ -157,4 +187,12 @@ void cholesky_solve(const Cholesky *matrix, double (*x)[6])
             own[i] *= factor[i][i];
         }
     }
+}
+
+void cholesky_solve(const Cholesky *matrix, Six *x)
+{
+    Six *by_line = matrix->vector.items;
+    for (int slot = 1; slot < matrix->lines; slot++) memcpy(by_line[matrix->line_of.items[slot]], x[slot], sizeof *x);
+    solve_lines(matrix, by_line);
+    for (int slot = 1; slot < matrix->lines; slot++) memcpy(x[slot], by_line[matrix->line_of.items[slot]], sizeof *x);
 }

@@ -50,9 +50,10 @@ struct Newton {
     double most_products; ///< That a factoring may take.
     double stiffness;     ///< kg
     double work;          ///< Left to spend, in the units above.
-    bool too_dense;       ///< The whole matrix would take more than `most_products`.
-    bool factored;        ///< The matrix is right for the cones that are `factored`.
-    bool solved;          ///< These rows have been solved before, so their impulses tell which are held.
+    bool reorders;
+    bool too_dense; ///< The whole matrix would take more than `most_products`.
+    bool factored;  ///< The matrix is right for the cones that are `factored`.
+    bool solved;    ///< These rows have been solved before, so their impulses tell which are held.
     Outcome *outcome;
 };
 
@@ -203,7 +204,7 @@ static double correct_friction(const Newton *newton, Cone *cone, double toleranc
 static bool can_factor(Newton *newton)
 {
     if (newton->products == 0) {
-        newton->products = cholesky_analyse(&newton->matrix, newton->solver, newton->most_products);
+        newton->products = cholesky_analyse(&newton->matrix, newton->solver, newton->most_products, newton->reorders);
         newton->too_dense = isinf(newton->products);
     }
     return !newton->too_dense;
@@ -391,6 +392,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->solver = solver;
     newton->rows = &solver->cones;
     newton->outcome = outcome;
+    newton->reorders = effort.reorders;
     newton->work = effort.direct * rows;
     if (!solver->is_analysed && !expand(newton, effort.fill)) return;
     double error = search(newton, effort.tolerance, effort.guesses_only || outcome->residual < effort.bearable);

@@ -53,6 +53,7 @@ typedef struct Effort {
     int iterations;    ///< Of Gauss-Seidel.
     double direct;     ///< The work allowed for Newton's method, in Gauss-Seidel iterations' worth; 0 for none.
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
+    bool reorders;     ///< It may look for an order of the bodies that gives less fill.
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
     bool plain;        ///< The rows may contradict each other, so no correction is overdone.
     double useless;    ///< m/s: only above this does Newton's method have a turn, or points.h go on past its iterations

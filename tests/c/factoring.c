@@ -24,12 +24,13 @@ static void add_row(Cholesky *sparse, double dense[SIZE][SIZE], const int slots[
 {
     double g[2][6];
     for (int k = 0; k < 12; k++) g[k / 6][k % 6] = uniform(-10, 10);
+    Coupling coupling = cholesky_coupling(sparse, slots);
+    coupling_add(&coupling, (const Six *)g, 1);
     for (int a = 0; a < 2; a++) {
         for (int b = 0; b < 2; b++) {
             for (int k = 0; k < 36 && slots[a] && slots[b]; k++) {
                 int i = k / 6, j = k % 6;
                 dense[6 * (slots[a] - 1) + i][6 * (slots[b] - 1) + j] += g[a][i] * g[b][j];
-                if (slots[b] <= slots[a]) (*cholesky_entry(sparse, slots[a], slots[b]))[i][j] += g[a][i] * g[b][j];
             }
         }
     }
@@ -37,7 +38,7 @@ static void add_row(Cholesky *sparse, double dense[SIZE][SIZE], const int slots[
 
 TEST(cholesky_agrees_with_a_dense_solve_however_it_fills_in)
 {
-    for (int count = 1; count <= 40; count++) {
+    for (int count = 1; count <= 80; count++) {
         srand48(count);
         Solver solver = {0};
         Cholesky sparse = {0};
@@ -46,8 +47,8 @@ TEST(cholesky_agrees_with_a_dense_solve_however_it_fills_in)
             int a = (int)(lrand48() % (BODIES + 1)), b = (a + 1 + (int)(lrand48() % BODIES)) % (BODIES + 1);
             solver.constraints.items[i] = (Constraint){{a, b}, .count = 1};
         }
-        assert_true(isinf(cholesky_analyse(&sparse, &solver, 1)));
-        assert_true(isfinite(cholesky_analyse(&sparse, &solver, INFINITY)));
+        assert_true(isinf(cholesky_analyse(&sparse, &solver, 1, false)));
+        assert_true(isfinite(cholesky_analyse(&sparse, &solver, INFINITY, count % 2)));
         cholesky_reset(&sparse);
         double dense[SIZE][SIZE] = {{0}}, want[SIZE], got[BODIES + 1][6] = {{0}};
         for (int i = 0; i < SIZE; i++) dense[i][i] = 1, want[i] = got[1 + i / 6][i % 6] = uniform(-1, 1);
@@ -59,6 +60,22 @@ TEST(cholesky_agrees_with_a_dense_solve_however_it_fills_in)
         cholesky_free(&sparse);
         solver_free(&solver);
     }
+}
+
+// Nested dissection takes about 10·k³ products for a grid of k by k (George), and going by rows k⁴/2.
+TEST(reordering_a_grid_fills_in_no_more_than_nested_dissection)
+{
+    enum { SIDE = 40 };
+    Solver solver = {0};
+    Cholesky sparse = {0};
+    assert_true(solver_begin(&solver, SIDE * SIDE, 0));
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        if (i % SIDE > 0) assert_true(array_push(&solver.constraints, ((Constraint){{i, i + 1}, .count = 1})));
+        if (i >= SIDE) assert_true(array_push(&solver.constraints, ((Constraint){{i + 1 - SIDE, i + 1}, .count = 1})));
+    }
+    assert_true(cholesky_analyse(&sparse, &solver, INFINITY, true) < 10 * SIDE * SIDE * SIDE);
+    cholesky_free(&sparse);
+    solver_free(&solver);
 }
 
 TEST(an_envelope_that_is_not_symmetric_agrees_with_a_dense_solve)
@@ -91,6 +108,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cholesky_agrees_with_a_dense_solve_however_it_fills_in),
+        cmocka_unit_test(reordering_a_grid_fills_in_no_more_than_nested_dissection),
         cmocka_unit_test(an_envelope_that_is_not_symmetric_agrees_with_a_dense_solve),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

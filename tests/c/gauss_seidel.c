@@ -307,7 +307,7 @@ TEST(the_interior_point_method_converges_to_the_laws_of_contact)
         Solver solver = pose(&scene, seed, widest(), 1);
         Cholesky matrix = {0};
         Interior interior = {0};
-        assert_true(isfinite(cholesky_analyse(&matrix, &solver, INFINITY)) && cones_expand(&solver));
+        assert_true(isfinite(cholesky_analyse(&matrix, &solver, INFINITY, true)) && cones_expand(&solver));
         cones_load(&solver);
         assert_true(isfinite(interior_solve(&interior, &(InteriorTask){&solver, &matrix, 1e-6, 1e9, 60})));
         cones_unload(&solver);

@@ -103,6 +103,31 @@ return {
       end)
     end)
   end,
+  ["a hammock of light hinged links holds a heap without sinking and rising"] = function()
+    local world, joints, last = lob.world { planar = true }, {}, { pos = vec(-2, 2) }
+    for i = 1, 20 do
+      local from, to = last.pos, vec(i / 5 - 2, (i / 5 - 2) ^ 2 / 2)
+      local rot = math.deg(math.atan(to.y - from.y, to.x - from.x))
+      local link = world:capsule { pos = from:lerp(to, 0.5), rot = rot, length = from:distance(to), radius = 0.03, mass = 0.2 }
+      joints[i] = join(world, "hinge", last, { body = link, pos = from })
+      last = { body = link, pos = to }
+    end
+    join(world, "hinge", last, { pos = last.pos })
+    math.randomseed(1)
+    for i = 0, 27 do
+      world:box { pos = { i % 7 / 4 - 0.75 + uniform(0, 0.03), 1 + math.floor(i / 7) / 4 }, size = { 0.2, 0.2, 0.2 }, mass = 5 }
+    end
+    world:run(3)
+    local lowest = world.energy.total
+    for _ = 1, 120 do
+      world:step()
+      lowest = math.min(world.energy.total, lowest)
+      assert(world.energy.total < 1.003 * lowest, "the energy rose")
+      for _, error_of in ipairs(joints) do
+        check.near(error_of(), 0, 1e-3)
+      end
+    end
+  end,
   ["a net in a planar world, whose cross ties lie square to the plane, gains no energy"] = function()
     check.for_seeds(8, function()
       drop_on(lob.world { planar = true }, net, function(energy) assert(energy < 1 + 1e-4, "the energy rose") end)

@@ -1,0 +1,204 @@
+#include "dynamics/effort.h"
+
+#include "dynamics/budget.h"
+
+// Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
+#define VIOLENT_ITERATIONS 6
+#define GENTLE_ITERATIONS 20
+#define USELESS 0.1        // of the fastest speed: a residual that calls for more, however violent things are
+#define STEP_ITERATIONS 24 // that cost as much as the rest of a step
+#define VIOLENT_SPEED 0.5  // m/s
+
+// The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
+#define RESTING_SQUASH 0.002
+#define SQUASH_PER_SPEED 0.02 // for each m/s
+#define DEEP_SQUASH 0.25      // the same, for the deepest alone
+#define DEEP_SHARE 6
+#define MOST_SHARE 16 // times the usual iterations
+
+// Work on direct methods, in iterations' worth.
+#define DIRECT_BURST 1500
+#define DIRECT_LEAST 200 // no solve is begun with less in hand
+#define HARD_BURSTS 16   // bursts: the most in any one solve, and what a new structure has
+#define LOADED_SOLVE 5e6 // over its rows: the most in one solve under a heavy load
+#define LOADED_SOLVES 40 // of those, in reserve
+#define PLOUGHING 4      // times less, and no reserve, where the load is only passing
+#define SLOW_INCOME 80   // for each solve
+#define FAST_INCOME 20
+#define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
+#define LOADED_INCOME 4  // times as much, under a heavy load
+#define FAILURE_COST 6   // times the work, when guesses come to nothing
+#define NEARLY_ALL 0.9
+
+#define USUAL_FILL 12 // block products for each body: enough for towers, rows and chains
+#define STUBBORN_FILL 400
+#define BEARABLE 2e-5      // m/s: too little to keep anything awake
+#define HEAP_BEARABLE 0.05 // of its stir: a busy heap can do with this residual
+#define SQUARELY 0.99      // a cosine
+
+static double quiet_tolerance(const Island *island)
+{
+    return 1e-7 + lesser(3e-4 * island->stir, 1e-3);
+}
+
+double effort_tolerance(const Island *island)
+{
+    return island->budget.busy ? 1e-6 + lesser(2e-3 * island->stir, 0.01) : quiet_tolerance(island);
+}
+
+static int iterations_for(const Island *island, Need need)
+{
+    bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
+    double share = rough ? 0.5 : 1;
+    if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
+    // An overlap is soon forgotten, but a stretched joint shows.
+    double fewest = island->joints > 0 ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
+    double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->stir, MOST_SQUASH);
+    squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
+    double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
+    share *= greater(lesser(lesser(squashed, useful), MOST_SHARE), 1);
+    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, GENTLE_ITERATIONS));
+}
+
+static void take_outcome(Island *island, Outcome outcome)
+{
+    int64_t rows = 0;
+    for (int k = 0; island->profile && k < island->ties.count; k++) rows += island->solver.constraints.items[k].count;
+    profile_count(island->profile, TALLY_SOLVES, 1);
+    profile_count(island->profile, TALLY_ROWS, rows);
+    profile_count(island->profile, TALLY_ROW_ITERATIONS, outcome.iterations * rows);
+    profile_count(island->profile, TALLY_FACTORINGS, outcome.factorings);
+    island_check(island, !island->solver.failed);
+    island->residual = outcome.residual;
+}
+
+static double direct_income(const Island *island)
+{
+    double chained = island->joints > 0 ? (double)island->joints / island->ties.count : 0;
+    if (is_tower(island) || island->sways) chained = 1;
+    return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
+}
+
+/// True if it was just made, at rest, so that most of its contacts have no forces to start from.
+static bool is_newly_built(const Island *island)
+{
+    if (!island->disturbed || island->speed > 0) return false;
+    int aged = 0;
+    for (int k = 0; k < island->ties.count; k++)
+        aged += island->ties.items[k].is_joint || island_link(island, k)->contact.aged;
+    return 2 * aged < island->ties.count;
+}
+
+/// True for a pile that rocks on its contacts. They change too often to be worth a long search.
+static bool is_rattling(const Island *island)
+{
+    return island->joints == 0 && island->mass_ratio <= STUBBORN_RATIO && island->stir > STANDING &&
+           (island->ties.count <= QUIET_ITERATIONS ||
+            (island->ties.count - island->inner < island->bodies.count && !island->budget.stood));
+}
+
+/// True for an impact in which bodies come down squarely on others, or on the ground.
+static bool is_landing(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++)
+        if (island->ties.items[k].struck &&
+            fabs(vdot(island_link(island, k)->contact.manifold.points[0].normal, island->solver.up)) > SQUARELY)
+            return true;
+    return false;
+}
+
+/// True if its heaviest body is lying on the others, or coming down on them, rather than ploughing through.
+static bool is_weighed_down(const Island *island, Need need)
+{
+    const StepState *heaviest = island->states.items;
+    for (const StepState *step = heaviest; step < island->states.items + island->bodies.count; step++)
+        if (step->mass > heaviest->mass) heaviest = step;
+    return vlength(heaviest->start.vel) < LEANING || (need == NEED_SHARP && is_landing(island));
+}
+
+/// In bursts.
+typedef struct Ration {
+    double reserve; ///< What it has when it is rested.
+    double most;    ///< For one solve.
+} Ration;
+
+/// A structure that is left unsolved begins to fall, and a heavy load crushes what it lands on, whereas a few hard
+/// solves give the next a good guess.
+static Ration ration_for(const Island *island, Need need)
+{
+    if (is_newly_built(island)) return (Ration){HARD_BURSTS, HARD_BURSTS};
+    if (island->mass_ratio <= STUBBORN_RATIO) return (Ration){1, 1};
+    double burst = DIRECT_BURST;
+    for (int k = 0; k < island->ties.count; k++) burst += DIRECT_BURST * island->ties.items[k].most_rows;
+    double most = greater(LOADED_SOLVE / burst, 1);
+    if (!is_weighed_down(island, need)) return (Ration){greater(most / PLOUGHING, 1), greater(most / PLOUGHING, 1)};
+    return (Ration){most > 1 ? LOADED_SOLVES * most : 1, lesser(most, HARD_BURSTS)};
+}
+
+/// The work that direct methods may have now. After a failure they wait until they can have nearly all that they ever
+/// do, since many small tries would fail too.
+static double direct_allowance(const Island *island, Need need, double saved, double most)
+{
+    const Budget *budget = &island->budget;
+    bool wanted = is_stubborn(island) || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
+    return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
+}
+
+static double fill_allowed(const Island *island, Need need)
+{
+    if (is_newly_built(island)) return INFINITY;
+    bool standing = !island->budget.busy && need == NEED_USUAL && island->stir < STANDING;
+    bool hangs = island->joints > 0 && (!is_heap_of_contacts(island) || island->stir < LEANING);
+    return island->mass_ratio > STUBBORN_RATIO || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
+}
+
+static Effort effort_for(const Island *island, double tolerance, Need need)
+{
+    bool sharp = need == NEED_SHARP;
+    Effort effort = {tolerance, iterations_for(island, need), .fill = fill_allowed(island, need)};
+    effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
+    effort.guesses_only = !sharp && is_rattling(island);
+    effort.bearable = sharp ? 0 : BEARABLE;
+    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !(island->sways && effort.cascades);
+    effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
+    effort.direct_first = !churns && (island->budget.direct_first ||
+                                      (sharp ? island->ties.count > 4 : island->disturbed && !island->solved));
+    return effort;
+}
+
+void effort_solve(Island *island, double tolerance, Need need)
+{
+    Budget *budget = &island->budget;
+    Ration ration = ration_for(island, need);
+    double worth = ration.reserve, income = direct_income(island) * lesser(worth, LOADED_INCOME);
+    double spent = greater(budget->direct_spent - income / worth, 0);
+    Effort effort = effort_for(island, tolerance, need);
+    effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), ration.most * DIRECT_BURST);
+    effort.reorders = island->joints > 0 || ration.most > 1;
+
+    Phase before = profile_enter(island->profile, PHASE_SOLVE);
+    Outcome outcome = solver_solve(&island->solver, effort);
+    profile_enter(island->profile, before);
+    take_outcome(island, outcome);
+    budget->direct_spent =
+        (float)(spent + outcome.direct / worth * (effort.guesses_only && !outcome.direct_solved ? FAILURE_COST : 1));
+    if (outcome.factorings > 0) budget->direct_failed = !outcome.direct_solved && !effort.guesses_only;
+    island->solved |= need == NEED_USUAL && outcome.direct_solved;
+    budget->direct_first = island->joints > 0 && outcome.direct_solved;
+    if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
+        budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
+}
+
+bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need)
+{
+    Phase before = profile_enter(island->profile, PHASE_SOLVE);
+    take_outcome(island,
+                 solve(&island->points, &island->solver,
+                       (Effort){effort_tolerance(island), iterations_for(island, need), .plain = island->has_movers,
+                                .useless = USELESS * island->stir + VIOLENT_SPEED}));
+    profile_enter(island->profile, before);
+    // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
+    if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island))
+        budget_interrupt(island, 0.5);
+    return !island->failed;
+}

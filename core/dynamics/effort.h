@@ -1,0 +1,21 @@
+// How hard each solve tries: its tolerance, its iterations, and its ration of the direct methods. Like the budget it
+// counts work and never reads a clock, and changes no law.
+#pragma once
+
+#include "dynamics/island.h"
+
+/// How far off, in m/s, a solve may leave a speed.
+double effort_tolerance(const Island *island);
+
+/// What a solve is for.
+typedef enum Need {
+    NEED_ROUGH, ///< An error costs little, and is mended in the next step.
+    NEED_USUAL,
+    NEED_SHARP, ///< An impact, for which the last forces are no guess.
+} Need;
+
+/// Solves the island's rows as well as its budget allows.
+void effort_solve(Island *island, double tolerance, Need need);
+
+/// The same for one of the solves of points.h. False if memory runs out.
+bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need);
