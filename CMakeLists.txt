@@ -19,6 +19,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Fused multiply-adds would make results depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wno-psabi) # wide vectors are never passed between files
 add_compile_definitions(_XOPEN_SOURCE=700 LOB_VERSION="${PROJECT_VERSION}")
 include_directories(core)
 if(LOB_STRICT)

@@ -12,7 +12,6 @@ target_sources(test_occlusion PRIVATE ${PROJECT_SOURCE_DIR}/core/draw/occlusion.
 target_link_libraries(test_scarcity PRIVATE bindings PkgConfig::LUA -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
 add_library(fuzz_entry OBJECT fuzz/fuzz.c) # only compiled, so that it is checked without Clang
 target_link_libraries(fuzz_entry PRIVATE PkgConfig::LUA)
-target_compile_options(test_lanes PRIVATE -Wno-psabi) # its wide vectors are never passed between files
 
 # Under the sanitizers the random tests take fewer seeds.
 set(scale $<IF:$<BOOL:${LOB_SANITIZE}>,0.15,1>)

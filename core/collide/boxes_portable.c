@@ -1,5 +1,3 @@
-#pragma GCC diagnostic ignored "-Wpsabi" // no vector is passed to a function that is not inlined
-
 #define LANES 4
 #define LANES_ENTRY boxes_portable
 #define LANES_TARGET

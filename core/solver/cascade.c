@@ -100,7 +100,7 @@ static bool is_unloaded(const Solver *solver, const Constraint *constraint)
     return true;
 }
 
-/// True if many of the bodies stand on each other; or side by side, with no guess yet at what holds them up.
+/// True if many of the bodies stand on each other's faces; or touch in any way, with no guess yet at what holds them up.
 static bool is_structure(const Solver *solver)
 {
     int stacked = 0, inner = 0;
@@ -110,7 +110,7 @@ static bool is_structure(const Solver *solver)
         unloaded = unloaded && is_unloaded(solver, own);
         if (!own->slots[0] || !own->slots[1]) continue;
         inner++;
-        stacked += supported_by(solver, own) != 0;
+        stacked += own->count > 1 && supported_by(solver, own);
     }
     int count = unloaded ? inner : stacked;
     return count >= FEWEST_STACKED && 2 * count >= solver->bodies.count;

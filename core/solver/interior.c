@@ -66,9 +66,8 @@ static Lorentz gather(const Limit *limit, const double *values)
 /// The transpose of that, added to `values`.
 static void scatter(const Limit *limit, Lorentz a, double *values)
 {
-    const double tail[] = {a.tail.x, a.tail.y, a.tail.z};
     values[0] += limit->slope * a.head;
-    for (int i = 0; i < limit->count; i++) values[limit->first + i] += tail[i];
+    for (int i = 0; i < limit->count; i++) values[limit->first + i] += vaxis(a.tail, i);
 }
 
 static void add_limit(Bundle *bundle, double base, double slope, int count)

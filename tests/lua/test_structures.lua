@@ -108,14 +108,19 @@ return {
     for i = 1, 20 do
       local from, to = last.pos, vec(i / 5 - 2, (i / 5 - 2) ^ 2 / 2)
       local rot = math.deg(math.atan(to.y - from.y, to.x - from.x))
-      local link = world:capsule { pos = from:lerp(to, 0.5), rot = rot, length = from:distance(to), radius = 0.03, mass = 0.2 }
+      local link =
+        world:capsule { pos = from:lerp(to, 0.5), rot = rot, length = from:distance(to), radius = 0.03, mass = 0.2 }
       joints[i] = join(world, "hinge", last, { body = link, pos = from })
       last = { body = link, pos = to }
     end
     join(world, "hinge", last, { pos = last.pos })
     math.randomseed(1)
     for i = 0, 27 do
-      world:box { pos = { i % 7 / 4 - 0.75 + uniform(0, 0.03), 1 + math.floor(i / 7) / 4 }, size = { 0.2, 0.2, 0.2 }, mass = 5 }
+      world:box {
+        pos = { i % 7 / 4 - 0.75 + uniform(0, 0.03), 1 + math.floor(i / 7) / 4 },
+        size = { 0.2, 0.2, 0.2 },
+        mass = 5,
+      }
     end
     world:run(3)
     local lowest = world.energy.total

@@ -122,7 +122,8 @@ tests["ten tonnes set down or dropped on touching crates of a kilogram rest on t
     for i, drop in ipairs { 0.001, 0.001, 0.05, 0.05, 0.5, 0.5 } do
       local world = lob.world { planar = i % 2 == 0 and counts.z == 1 }
       block(world, counts, 0.5, 0)
-      local slab = world:box { pos = { 0, counts.y / 2 + 0.25 + drop }, size = vec(counts.x, 1, counts.z) / 2, mass = 1e4 }
+      local slab =
+        world:box { pos = { 0, counts.y / 2 + 0.25 + drop }, size = vec(counts.x, 1, counts.z) / 2, mass = 1e4 }
       world:run(3)
       near(slab.pos.y - 0.25, counts.y / 2, 1e-4)
     end
