@@ -100,7 +100,8 @@ static bool is_unloaded(const Solver *solver, const Constraint *constraint)
     return true;
 }
 
-/// True if many of the bodies stand on each other's faces; or touch in any way, with no guess yet at what holds them up.
+/// True if many of the bodies stand on each other's faces; or touch in any way, with no guess yet at what holds them
+/// up.
 static bool is_structure(const Solver *solver)
 {
     int stacked = 0, inner = 0;

@@ -9,6 +9,7 @@
 #define LEAST_SHARE 1e-3 // of x·z, that a step aims to leave
 #define FIRST_SPEED 10   // times the first guess's error: z at the start
 #define UPSET_SHARE 0.5  // of the error once it is moved inside: with less z than that, the first steps go nowhere
+#define UNSETTLED 3      // tolerances
 #define PATIENCE 8       // steps in which neither the error nor x·z is halved
 
 /// x = (base + slope·own impulse, the impulses of `count` axes from `first`) stays in a cone.
@@ -38,6 +39,7 @@ typedef struct Search {
     Interior *interior;
     InteriorTask *task;
     Six *y, *step;
+    bool frozen; ///< The slips are left as they are, and errors are those of the convex problem that this makes.
 } Search;
 
 #define FOR_EACH_BUNDLE(bundle, search)                                                                                \
@@ -101,23 +103,25 @@ static void list_bundles(Interior *interior, Cones *rows)
 }
 
 /// How far off its speeds are, in m/s: the change that Gauss-Seidel would make.
-static double bundle_error(const Bundle *bundle)
+static double bundle_error(const Bundle *bundle, bool frozen)
 {
-    const Cone *cone = bundle->cone;
+    const Cone *own = bundle->cone, *cone = own;
     const Axis *axes = bundle->axes;
-    double error =
-        fabs(clamp(axes->impulse - cone->mass * axes->speed, cone->low, cone->high) - axes->impulse) * cone->give;
+    double error = 0, speed = axes->speed;
     for (const Limit *limit = bundle->limits; limit < bundle->end && limit->count > 0; limit++) {
-        double impulses[BUNDLE_AXES], wanted[BUNDLE_AXES];
+        double impulses[BUNDLE_AXES], speeds[BUNDLE_AXES];
         cone++;
         for (int i = limit->first; i < limit->first + limit->count; i++)
-            wanted[i] = (impulses[i] = axes[i].impulse) - cone->mass * axes[i].speed;
-        Vec3 best = tail_of(limit, wanted);
+            impulses[i] = axes[i].impulse, speeds[i] = axes[i].speed;
+        Vec3 impulse = tail_of(limit, impulses), slip = tail_of(limit, speeds),
+             best = vmadd(impulse, slip, -cone->mass);
         double size = vlength(best), radius = limit->slope * axes->impulse;
         if (size > radius) best = vscale(best, radius / size);
-        error = greater(vdistance(best, tail_of(limit, impulses)) * cone->give, error);
+        error = greater(vdistance(best, impulse) * cone->give, error);
+        if (frozen) speed += limit->slope * (limit->slip - vlength(slip));
     }
-    return error;
+    return greater(error,
+                   fabs(clamp(axes->impulse - own->mass * speed, own->low, own->high) - axes->impulse) * own->give);
 }
 
 /// Sets the velocities and the speeds from the impulses, and returns the largest error.
@@ -131,7 +135,7 @@ static double measure(const Search *search)
     for (Axis *axis = axes; axis < end; axis++) axis->speed = axis_speed(axis, search->y);
     double error = 0;
     FOR_EACH_BUNDLE (bundle, search) {
-        double own = bundle_error(bundle);
+        double own = bundle_error(bundle, search->frozen);
         if (!(own <= error)) error = isnan(own) ? INFINITY : own;
     }
     return error;
@@ -293,7 +297,7 @@ static double take_step(const Search *search)
     factor(search);
     double along = lesser(find_step(search, 0), 1), gap = mean_gap(search->interior, 0);
     double share = gap > 0 ? mean_gap(search->interior, along) / gap : 0;
-    foresee_slips(search);
+    if (!search->frozen) foresee_slips(search);
     along = lesser(MOST_STEP * find_step(search, gap * greater(share * share * share, LEAST_SHARE)), 1);
     FOR_EACH_BUNDLE (bundle, search) {
         for (int i = 0; i < bundle->count; i++) bundle->axes[i].impulse += along * bundle->change[i];
@@ -305,14 +309,14 @@ static double take_step(const Search *search)
     return gap;
 }
 
-/// Leaves the best impulses as each axis's `applied`, and returns their error.
-static double descend(const Search *search, double best)
+/// Goes on while it makes progress. Impulses with less error than `best` are left as each axis's `applied`, and the
+/// least error is returned.
+static double descend(const Search *search, double best, int most_factorings)
 {
     const InteriorTask *task = search->task;
     Axis *axes = task->solver->cones.axes.items, *end = axes + task->solver->cones.axes.count;
     double marks[] = {INFINITY, INFINITY};
-    begin(search, best);
-    for (int stalled = 0; best > task->tolerance && stalled < PATIENCE && task->factorings < task->most_factorings;) {
+    for (int stalled = 0; best > task->tolerance && stalled < PATIENCE && task->factorings < most_factorings;) {
         double gap = take_step(search), error = measure(search);
         if (isinf(error)) break;
         stalled++;
@@ -346,10 +350,18 @@ double interior_solve(Interior *interior, InteriorTask *task)
     }
     Search search = {interior, task, interior->vectors.items, interior->vectors.items + bodies};
     list_bundles(interior, rows);
-    double first = measure(&search), best = first > task->tolerance ? descend(&search, first) : first;
-    if (best == first && first > task->tolerance) return INFINITY;
+    double first = measure(&search);
+    if (first <= task->tolerance) return first;
+    begin(&search, first);
+    double best = descend(&search, first, task->most_factorings);
+    // Where the slips won't settle, a few contacts that lift or sink a little are better than a load that is not borne.
+    search.frozen = true;
+    if (best > UNSETTLED * task->tolerance)
+        best = descend(&search, best, task->most_factorings + task->spare_factorings);
+    if (best == first) return INFINITY;
     for (int i = 0; i < rows->axes.count; i++) rows->axes.items[i].impulse = rows->axes.items[i].applied;
-    measure(&search);
+    search.frozen = false;
+    best = measure(&search);
     let_go(&search);
     return best;
 }

@@ -23,7 +23,8 @@ typedef struct InteriorTask {
     double tolerance; ///< m/s
     double stiffness; ///< kg: no row is taken to be stiffer than this within one step
     int most_factorings;
-    int factorings; ///< Those that it took.
+    int spare_factorings; ///< More, for if the slips won't settle.
+    int factorings;       ///< Those that it took.
 } InteriorTask;
 
 /// Sets the axes' impulses, and returns their error in m/s. Infinity if it can't better them, or if memory runs out.

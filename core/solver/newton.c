@@ -282,8 +282,11 @@ static double interior_step_cost(const Newton *newton)
 /// It is good to about 1e-8 of the speeds, and then guessing may do better.
 static double search_interior(Newton *newton, double tolerance, double stiffness)
 {
+    int affordable =
+        (int)lesser(newton->work / interior_step_cost(newton) + FEWEST_STEPS / 2.0, MOST_STEPS + FEWEST_STEPS);
     InteriorTask task = {newton->solver, &newton->matrix, tolerance, stiffness,
-                         (int)lesser(newton->work / interior_step_cost(newton) + FEWEST_STEPS / 2.0, MOST_STEPS)};
+                         affordable < MOST_STEPS ? affordable : MOST_STEPS};
+    task.spare_factorings = affordable - task.most_factorings;
     cones_load(newton->solver);
     double error = interior_solve(&newton->interior, &task);
     newton->work -= interior_step_cost(newton) * task.factorings;

@@ -68,27 +68,20 @@ tests["three tonnes laid on a sleeping wall of bricks rest on it"] = function()
   assert_stands(world, bodies)
 end
 
-tests["a tonne set down on a pit of light balls settles, and does not bob"] = function()
-  check.for_seeds(2, function()
-    local world, top = lob.world { planar = true }, 0
-    world:chain { points = { { -1, 4 }, { -1, 0 }, { 1, 0 }, { 1, 4 } } }
-    for i = 0, 99 do
-      local pos = vec(i % 15 / 8 - 0.9 + check.uniform(0, 0.01), 0.1 + math.floor(i / 15) / 8)
-      world:sphere { pos = pos, radius = check.uniform(0.045, 0.055), mass = 0.1 }
+tests["a tonne dropped a little way onto close-packed light balls rests on them"] = function()
+  local world, radius, bodies = lob.world { planar = true }, 0.05, {}
+  world:chain { points = { { 0, 4 }, { 0, 0 }, { 1.5, 0 }, { 1.5, 4 } } }
+  for row = 0, 8 do
+    for x = 1 + row % 2, 29, 2 do
+      bodies[#bodies + 1] = world:sphere { pos = vec(x, 1 + row * math.sqrt(3)) * radius, radius = radius, mass = 0.1 }
     end
-    world:run(5)
-    for _, body in ipairs(world:bodies()) do
-      if body.kind == "dynamic" then top = math.max(body.pos.y + body.radius, top) end
-    end
-    local lid = world:box { pos = { 0, top + 0.152 }, size = { 1.9, 0.3 }, mass = 1000, fixed_rotation = true }
-    local lowest = lid.pos.y
-    for _ = 1, 180 do
-      world:step()
-      lowest = math.min(lid.pos.y, lowest)
-      near(lid.pos.y - lowest, 0, 0.005)
-    end
-    assert(lid.asleep)
-  end)
+  end
+  world:run(1)
+  local top = (2 + 8 * math.sqrt(3)) * radius
+  local lid = world:box { pos = { 0.75, top + 0.152 }, size = { 1.48, 0.3 }, mass = 1000 }
+  world:run(0.1)
+  near(lid.pos.y, top + 0.15, 1e-4)
+  assert_stands(world, bodies)
 end
 
 -- Until a plank slips the stack turns about the table's edge as one body, whose angular acceleration is known.
