@@ -2,8 +2,7 @@
 // however many rows are redundant and whatever the masses are, since it never has to decide about any one of them.
 //
 // Each limit on a row's impulses is a Lorentz cone, and the steps are Mehrotra's predictor and corrector. Sliding
-// would then lift a contact off; De Saxcé's term, taken from the slip that the predictor foresees, puts it back (as in
-// Acary and others, "Second order cone programming for frictional contact mechanics using interior point algorithm").
+// would then lift a contact off; De Saxcé's term, taken from the slip that the predictor foresees, puts it back.
 #pragma once
 
 #include "solver/cholesky.h"

@@ -1,4 +1,4 @@
-// The solver's second method, for what Gauss-Seidel is slow at: chains, towers, and heavy on light.
+// Direct methods, for what Gauss-Seidel is slow at: chains, towers, and heavy on light.
 #pragma once
 
 #include "solver/solver.h"
