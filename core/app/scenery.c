@@ -93,8 +93,8 @@ int gfx_keepsake(lua_State *L)
     BodyRef ref = check_body(L, 1, "draw");
     const Body *body = world_body(&ref.owner->world, ref.index);
     *copy = *body;
-    copy->alive = body_own(copy) && trail_copy(&copy->trail, &body->trail);
-    note_weight(L, (size_t)copy->trail.poses.count * (sizeof(Pose) + 4 * sizeof(Vec3)));
+    copy->alive = body_own(copy) && body_keep_trail(copy) && trail_copy(copy->trail, trail_of(body));
+    note_weight(L, (size_t)trail_of(copy)->poses.count * (sizeof(Pose) + 4 * sizeof(Vec3)));
     return 1;
 }
 
@@ -105,7 +105,7 @@ static const Body *read_body(lua_State *L, State *state)
     double time = luaL_checknumber(L, 3);
     if (kept && kept->traits.kind == KIND_STATIC) *state = (State){kept->motion.piece.c[0], kept->motion.turn.rot};
     if (kept)
-        return kept->alive && (kept->traits.kind == KIND_STATIC || trail_state(&kept->trail, time, state)) ? kept
+        return kept->alive && (kept->traits.kind == KIND_STATIC || trail_state(trail_of(kept), time, state)) ? kept
                                                                                                            : NULL;
     BodyRef ref = check_body(L, 2, "draw");
     return state_at(&ref.owner->world, ref.index, time, state) ? world_body(&ref.owner->world, ref.index) : NULL;
@@ -217,7 +217,7 @@ static int canvas_trail(lua_State *L)
     double time = lesser(luaL_checknumber(L, 3), ref.owner->world.model.clock.time);
     double seconds = body->traits.trail; // the usual length keeps up with a world that plays fast
     if (seconds == USUAL_TRAIL) seconds = greater(seconds, ref.owner->world.memory);
-    draw_path(&scene, &body->trail.path, time - seconds, time, (int)clamp(luaL_checknumber(L, 4), 1, 1e6),
+    draw_path(&scene, &trail_of(body)->path, time - seconds, time, (int)clamp(luaL_checknumber(L, 4), 1, 1e6),
               read_pen(L, 5), cover);
     return 0;
 }

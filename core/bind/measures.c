@@ -145,7 +145,7 @@ static int core_reading_times(lua_State *L)
 static int core_took_off(lua_State *L)
 {
     BodyRef ref = check_body(L, 1, "history");
-    const Path *path = &world_body(&ref.owner->world, ref.index)->trail.path;
+    const Path *path = &trail_of(world_body(&ref.owner->world, ref.index))->path;
     int first = path->entries.count;
     while (first > 0 && path->entries.items[first - 1].start >= ref.owner->world.model.clock.time) first--;
     int end = first;

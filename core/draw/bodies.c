@@ -14,7 +14,7 @@ bool state_at(const World *world, int body, double time, State *state)
     *state = body_state(&world->model, body);
     int root = body;
     while (world_body(world, root)->parent != NONE) root = world_body(world, root)->parent;
-    const Trail *trail = &world_body(world, root)->trail;
+    const Trail *trail = trail_of(world_body(world, root));
     if (time >= world->model.clock.time || trail->poses.count == 0) return true;
     if (root == body) return trail_state(trail, time, state);
     State now = body_state(&world->model, root), then;

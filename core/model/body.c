@@ -2,10 +2,23 @@
 
 #include <string.h>
 
+bool body_keep_trail(Body *body)
+{
+    if (!body->trail) body->trail = calloc(1, sizeof(Trail));
+    return body->trail;
+}
+
+void body_drop_trail(Body *body)
+{
+    if (body->trail) trail_free(body->trail);
+    free(body->trail);
+    body->trail = NULL;
+}
+
 void body_free(Body *body)
 {
     shape_release(&body->collider.shape);
-    trail_free(&body->trail);
+    body_drop_trail(body);
     free(body->tumble);
     free(body->surface);
     free(body->applied);
@@ -25,7 +38,7 @@ bool body_own(Body *copy)
 {
     bool had_surface = copy->surface, had_applied = copy->applied, had_series = turn_is_series(&copy->motion.turn);
     shape_retain(&copy->collider.shape);
-    copy->trail = (Trail){0};
+    copy->trail = NULL;
     copy->surface = duplicate(copy->surface, sizeof(Surface));
     copy->applied = duplicate(copy->applied, sizeof(AppliedForce));
     copy->motion.turn.tumble = copy->tumble = duplicate(had_series ? copy->motion.turn.tumble : NULL, sizeof(Tumble));

@@ -109,7 +109,7 @@ typedef struct Body {
     double launched; ///< s: when a script last placed it or set it moving
     StepControl step_control;
     Tumble *tumble; ///< Room for its turn, once it has needed any.
-    Trail trail;
+    Trail *trail; ///< NULL until it has kept any.
     char padding[24]; ///< To a whole number of cache lines.
 } Body;
 
@@ -136,6 +136,12 @@ static inline Surface surface_of(const Body *body)
     return body->surface ? *body->surface : (Surface){0};
 }
 
+static inline const Trail *trail_of(const Body *body)
+{
+    static const Trail none;
+    return body->trail ? body->trail : &none;
+}
+
 static inline AppliedForce applied_to(const Body *body)
 {
     return body->applied ? *body->applied : (AppliedForce){0};
@@ -155,6 +161,11 @@ static inline bool is_one_way(const Body *body)
 {
     return body->surface && !vzero(body->surface->one_way);
 }
+
+/// Gives it an empty trail, unless it has one. False if memory runs out.
+bool body_keep_trail(Body *body);
+
+void body_drop_trail(Body *body);
 
 /// Frees what it holds.
 void body_free(Body *body);

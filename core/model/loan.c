@@ -41,7 +41,7 @@ void loan_end(Model *borrower)
 {
     Loan *loan = borrower->loan;
     for (int i = 0; i < loan->copies.count; i++) {
-        trail_free(&loan->copies.items[i].trail);
+        body_drop_trail(&loan->copies.items[i]);
         free(loan->copies.items[i].tumble);
         loan->by_index.items[loan->copied.items[i]] = NULL;
     }
@@ -80,7 +80,7 @@ Body *loan_copy_body(Loan *loan, int index)
     Body *copy = &loan->copies.items[loan->copies.count++];
     *copy = loan->lender->bodies.items[index];
     copy->watch = 0;
-    copy->trail = (Trail){0};
+    copy->trail = NULL;
     copy->tumble = NULL; // its present turn goes on reading the lender's
     if (loan->frozen) loan_freeze(copy, loan->lender->clock.time);
     loan->copied.items[loan->copied.count++] = index;

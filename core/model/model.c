@@ -38,7 +38,7 @@ bool body_path(const Model *model, int index, Path *path)
 {
     const Body *body = model_body(model, index);
     double now = model->clock.time;
-    if (!path_copy(path, &body->trail.path)) return false;
+    if (!path_copy(path, &trail_of(body)->path)) return false;
     if (path->entries.count == 0 || body->regime == REGIME_HELD) {
         State state = body_state(model, index);
         Piece piece;

@@ -40,12 +40,6 @@ bool trail_copy(Trail *copy, const Trail *trail)
     return array_own(&copy->poses) && path_copy(&copy->path, &trail->path);
 }
 
-void trail_clear(Trail *trail)
-{
-    path_clear(&trail->path);
-    trail->poses.count = 0;
-}
-
 void trail_free(Trail *trail)
 {
     path_free(&trail->path);

@@ -25,5 +25,4 @@ bool trail_state(const Trail *trail, double time, State *state);
 /// Into an empty trail. False if memory runs out.
 bool trail_copy(Trail *copy, const Trail *trail);
 
-void trail_clear(Trail *trail);
 void trail_free(Trail *trail);

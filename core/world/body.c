@@ -208,7 +208,7 @@ void body_set_pose(World *world, int index, const State *state)
     unlink_body(world, index, 1U << LINK_CONTACT);
     State now = body_state(&world->model, index);
     if (!vzero(vsub(state->pos, now.pos))) {
-        trail_clear(&body->trail);
+        body_drop_trail(body);
         body->launched = world->model.clock.time;
     }
     set_state(world, body, (State){state->pos, state->rot, now.vel, now.spin});
@@ -234,7 +234,7 @@ static void recentre(World *world, int index)
     motion_coast(&body->motion, world->model.clock.time,
                  &(State){vadd(state.pos, arm), state.rot,
                           attached ? VEC_ZERO : vadd(state.vel, vcross(state.spin, arm)), state.spin});
-    trail_clear(&body->trail);
+    body_drop_trail(body);
     FOR_EACH_LINK (link, &world->model, index) {
         Vec3 *anchor = &link->joint.anchors[link->bodies[0] != index];
         if (link->kind == LINK_JOINT) *anchor = vsub(*anchor, centre);
@@ -263,7 +263,7 @@ void body_set_traits(World *world, int index, const BodyDef *def)
     body->collider.filter = def->collider.filter;
     set_surface(world, body, &def->surface);
     body->step_control = (StepControl){0};
-    if (def->traits.trail == 0) trail_clear(&body->trail);
+    if (def->traits.trail == 0) body_drop_trail(body);
     LayerKind layer = layer_for(def->traits.kind);
     if (layer != body->layer && world_check(world, layer_reserve(&world->broad.layers[layer]))) {
         proxy_remove(&world->broad, &world->model, index);
@@ -351,7 +351,7 @@ void body_attach(World *world, int index, int parent)
     body->parent = parent;
     body->regime = REGIME_ATTACHED;
     world->attached++;
-    trail_clear(&body->trail);
+    body_drop_trail(body);
     seat(world, body, &state);
     feelers_review(world, index);
 }

@@ -15,7 +15,7 @@ static Status follow(World *copy, const Throw *throw, WorldEvents *hits)
         if (copy->model.hooks.carry_on && !copy->model.hooks.carry_on(copy->model.hooks.context))
             return STATUS_CALLBACK_FAILED;
         if (stop == STOP_EVENT && !array_push(hits, event)) return STATUS_NO_MEMORY;
-        if (world_body(copy, throw->body)->trail.path.entries.count > 10 * PATH_MAX_PIECES) return STATUS_TOO_LONG;
+        if (trail_of(world_body(copy, throw->body))->path.entries.count > 10 * PATH_MAX_PIECES) return STATUS_TOO_LONG;
     }
     return STATUS_OK;
 }
@@ -50,9 +50,10 @@ Status world_predict(World *world, const Throw *throw, Path *path, WorldEvents *
     if (throw->sets_vel || throw->sets_spin) body_set_velocity(&copy, throw->body, &state);
 
     Body *body = world_body(&copy, throw->body);
-    Status status = path_append(&body->trail.path, &body->motion.piece) ? follow(&copy, throw, hits) : STATUS_NO_MEMORY;
-    *path = body->trail.path;
-    body->trail.path = (Path){0};
+    bool begun = body_keep_trail(body) && path_append(&body->trail->path, &body->motion.piece);
+    Status status = begun ? follow(&copy, throw, hits) : STATUS_NO_MEMORY;
+    *path = trail_of(body)->path;
+    if (body->trail) body->trail->path = (Path){0};
     path->start = world->model.clock;
     path->end = copy.model.clock.time;
     world_free(&copy);

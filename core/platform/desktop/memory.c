@@ -2,6 +2,7 @@
 #include "platform/memory.h"
 
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,7 +12,15 @@
 #endif
 
 #define HUGE_PAGE ((size_t)2 << 20)
+#define LEAST_RETURNED ((size_t)128 << 10)
 #define LEAST_HUGE (4 * HUGE_PAGE) // the processor remembers where this much is, and clearing a huge page takes long
+
+/// Else what an array grew out of would stay in memory, as a hole in the heap.
+static void return_pages(void *block, size_t bytes)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)block % page;
+    madvise((char *)block + skipped, (bytes - skipped) / page * page, MADV_DONTNEED);
+}
 
 void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
 {
@@ -23,6 +32,7 @@ void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
     if (unit == HUGE_PAGE) madvise(grown, *bytes, MADV_HUGEPAGE);
 #endif
     if (block) memcpy(grown, block, kept);
+    if (kept >= LEAST_RETURNED) return_pages(block, kept);
     free(block);
     return grown;
 }
