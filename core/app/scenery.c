@@ -106,7 +106,7 @@ static const Body *read_body(lua_State *L, State *state)
     if (kept && kept->traits.kind == KIND_STATIC) *state = (State){kept->motion.piece.c[0], kept->motion.turn.rot};
     if (kept)
         return kept->alive && (kept->traits.kind == KIND_STATIC || trail_state(trail_of(kept), time, state)) ? kept
-                                                                                                           : NULL;
+                                                                                                             : NULL;
     BodyRef ref = check_body(L, 2, "draw");
     return state_at(&ref.owner->world, ref.index, time, state) ? world_body(&ref.owner->world, ref.index) : NULL;
 }

@@ -32,18 +32,26 @@
 
 #define USUAL_FILL 12 // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
-#define BEARABLE 2e-5      // m/s: too little to keep anything awake
-#define HEAP_BEARABLE 0.05 // of its stir: a busy heap can do with this residual
-#define SQUARELY 0.99      // a cosine
+#define JOINTED_TOLERANCE 5e-6 // m/s
+#define BEARABLE 2e-5          // m/s: too little to keep anything awake
+#define HEAP_BEARABLE 0.05     // of its stir: a busy heap can do with this residual
+#define SQUARELY 0.99          // a cosine
+
+/// Jointed bodies that lie on things have many redundant rows, whose last digits cost more than all the rest.
+static double least_tolerance(const Island *island, double usual)
+{
+    return island->joints > 0 && island->joints < island->ties.count ? JOINTED_TOLERANCE : usual;
+}
 
 static double quiet_tolerance(const Island *island)
 {
-    return 1e-7 + lesser(3e-4 * island->stir, 1e-3);
+    return least_tolerance(island, 1e-7) + lesser(3e-4 * island->stir, 1e-3);
 }
 
 double effort_tolerance(const Island *island)
 {
-    return island->budget.busy ? 1e-6 + lesser(2e-3 * island->stir, 0.01) : quiet_tolerance(island);
+    return island->budget.busy ? least_tolerance(island, 1e-6) + lesser(2e-3 * island->stir, 0.01)
+                               : quiet_tolerance(island);
 }
 
 static int iterations_for(const Island *island, Need need)

@@ -108,8 +108,8 @@ typedef struct Body {
     double window;   ///< s: how far ahead it plans when free
     double launched; ///< s: when a script last placed it or set it moving
     StepControl step_control;
-    Tumble *tumble; ///< Room for its turn, once it has needed any.
-    Trail *trail; ///< NULL until it has kept any.
+    Tumble *tumble;   ///< Room for its turn, once it has needed any.
+    Trail *trail;     ///< NULL until it has kept any.
     char padding[24]; ///< To a whole number of cache lines.
 } Body;
 

@@ -7,6 +7,7 @@
 #define MAIN 0.9         // of the greatest such cosine under a body: a support with less is only a prop
 #define FINER 16         // times the tolerance, to which each body is held: errors add up with height
 #define FEWEST_STACKED 4 // with fewer, Newton's method is as quick
+#define MOST_SMOOTH 8    // supports
 #define OWN_ITERATIONS 24
 #define OWN_DIRECT 200
 #define OWN_COST 8 // iterations that cost as much as setting a body's supports before the solver
@@ -163,6 +164,28 @@ static bool is_spare(const Cascade *cascade, int slot, const Constraint *support
            fabs(lift_of(cascade->whole, support)) < MAIN * load->lift && is_unloaded(cascade->whole, support);
 }
 
+/// Friction that is not needed would add up from course to course, and push the lowest apart. So a body that has borne
+/// nothing yet is tried without it first.
+static Outcome solve_part(Solver *part, Effort effort)
+{
+    double frictions[MOST_SMOOTH];
+    int count = part->constraints.count;
+    bool tries = count > 1 && count <= MOST_SMOOTH;
+    for (int i = 0; i < count && tries; i++) tries = is_unloaded(part, &part->constraints.items[i]);
+    if (!tries) return solver_solve(part, effort);
+    for (int i = 0; i < count; i++)
+        frictions[i] = part->constraints.items[i].friction, part->constraints.items[i].friction = 0;
+    Outcome smooth = solver_solve(part, effort);
+    for (int i = 0; i < count; i++) part->constraints.items[i].friction = frictions[i];
+    State found;
+    solver_get_body(part, 1, &found);
+    if (vmost(vabs(found.vel)) + vmost(vabs(found.spin)) <= FINER * effort.tolerance) return smooth;
+    if (part->failed || !solver_begin(part, 1, count)) return smooth;
+    Outcome outcome = solver_solve(part, effort);
+    outcome.direct += smooth.direct + smooth.iterations;
+    return outcome;
+}
+
 /// Solves for one body, with each of its supports moving at its target. False if memory runs out.
 static bool solve_body(Cascade *cascade, int slot, double tolerance)
 {
@@ -188,7 +211,7 @@ static bool solve_body(Cascade *cascade, int slot, double tolerance)
             add_impulses(whole, support, row, impulses_of(row), end, -1, body->free);
         }
     }
-    Outcome outcome = solver_solve(
+    Outcome outcome = solve_part(
         part, (Effort){tolerance / FINER, OWN_ITERATIONS, OWN_DIRECT, 1e9, .guesses_only = true, .direct_first = true});
     cascade->work += (OWN_COST + outcome.iterations + outcome.direct) * part->rows.count;
     return !part->failed;

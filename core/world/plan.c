@@ -21,7 +21,8 @@ void plan_record(World *world, int index)
                      : world->recording == index ? INFINITY
                                                  : 0;
     if (seconds > 0 && body->traits.kind != KIND_STATIC)
-        world_check(world, body_keep_trail(body) && trail_record(body->trail, &body->motion, world->model.clock.time, seconds));
+        world_check(world, body_keep_trail(body) &&
+                               trail_record(body->trail, &body->motion, world->model.clock.time, seconds));
 }
 
 typedef struct Room {

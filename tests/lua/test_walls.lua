@@ -56,14 +56,14 @@ for _, counts in ipairs { vec(1, 5, 1), vec(3, 3, 3), vec(20, 10, 1), vec(6, 6, 
   end
 end
 
-for _, base in ipairs { 2, 5, 20, 45 } do
-  tests[("a pyramid with a base of %d, made at rest, stays there and sleeps"):format(base)] = function()
+for base, drop in pairs { [2] = 0, [5] = 0, [12] = 0.1, [20] = 0, [45] = 0 } do
+  tests[("a pyramid with a base of %d, let go %g m up, stays whole and sleeps"):format(base, drop)] = function()
     local world, places = lob.world { planar = base == 20 }, {}
     world:ground()
     for row = 0, base - 1 do
       for column = 0, base - 1 - row do
         local place = vec(column + row / 2, row + 0.5) / 2
-        places[world:box { pos = place, size = { 0.5, 0.5, 0.5 }, mass = 1 + column % 3 }] = place
+        places[world:box { pos = place + vec(0, drop), size = { 0.5, 0.5, 0.5 }, mass = 1 + column % 3 }] = place
       end
     end
     world:run(0.5)
