@@ -228,6 +228,15 @@ void cones_apply(Solver *solver)
             add6(bodies[axis->slots[end]].y, axis->g[end], axis->impulse);
 }
 
+void cones_measure(const Solver *solver, Six *y)
+{
+    Axis *axes = solver->cones.axes.items, *last = axes + solver->cones.axes.count;
+    for (int s = 0; s < solver->bodies.count; s++) memcpy(y[s], solver->bodies.items[s].free, sizeof *y);
+    for (const Axis *axis = axes; axis < last; axis++)
+        UNROLLED (int end = 0; end < 2; end++) add6(y[axis->slots[end]], axis->g[end], axis->impulse);
+    for (Axis *axis = axes; axis < last; axis++) axis->speed = axis_speed(axis, y);
+}
+
 void cones_free(Cones *cones)
 {
     array_free(&cones->cones);

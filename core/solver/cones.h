@@ -55,6 +55,9 @@ void cones_unload(Solver *solver);
 /// Sets the bodies' velocities from the impulses, so that momentum is kept however a search ended.
 void cones_apply(Solver *solver);
 
+/// Sets `y`, by slot, to the velocities that the impulses give, and each axis's speed at those.
+void cones_measure(const Solver *solver, Six *y);
+
 void cones_free(Cones *cones);
 
 /// What that change in the velocities adds to its speed.

@@ -127,12 +127,7 @@ static double bundle_error(const Bundle *bundle, bool frozen)
 /// Sets the velocities and the speeds from the impulses, and returns the largest error.
 static double measure(const Search *search)
 {
-    const Solver *solver = search->task->solver;
-    Axis *axes = solver->cones.axes.items, *end = axes + solver->cones.axes.count;
-    for (int s = 0; s < solver->bodies.count; s++) memcpy(search->y[s], solver->bodies.items[s].free, sizeof(Six));
-    for (const Axis *axis = axes; axis < end; axis++)
-        UNROLLED (int side = 0; side < 2; side++) add6(search->y[axis->slots[side]], axis->g[side], axis->impulse);
-    for (Axis *axis = axes; axis < end; axis++) axis->speed = axis_speed(axis, search->y);
+    cones_measure(search->task->solver, search->y);
     double error = 0;
     FOR_EACH_BUNDLE (bundle, search) {
         double own = bundle_error(bundle, search->frozen);

@@ -11,7 +11,6 @@
 #include "solver/interior.h"
 
 #include <stdint.h>
-#include <string.h>
 
 // k, in units of the total mass.
 #define LEAST_STIFFNESS 0.02
@@ -25,8 +24,7 @@
 #define NEARLY_STILL 0.05 // of the fastest free speed
 #define CLOSE_ENOUGH 20   // tolerances
 #define GUESS_SHARE 0.3   // of the work, where the interior-point method may follow
-#define FEWEST_STEPS                                                                                                   \
-    12 // of that method: it is not begun with less work in hand, and may then overspend by half as many
+#define FEWEST_STEPS 12   // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
 #define SPARSE 1.5       // constraints for each body, up to which the rows are taken in before the fill is known
@@ -132,11 +130,7 @@ static void balance(Newton *newton)
 static void start_over(Newton *newton)
 {
     cones_load(newton->solver);
-    for (int s = 0; s < newton->solver->bodies.count; s++)
-        memcpy(newton->y[s], newton->solver->bodies.items[s].free, sizeof(Six));
-    for (const Axis *axis = newton->rows->axes.items, *last = axis + newton->rows->axes.count; axis < last; axis++)
-        UNROLLED (int end = 0; end < 2; end++) add6(newton->y[axis->slots[end]], axis->g[end], axis->impulse);
-    find_speeds(newton);
+    cones_measure(newton->solver, newton->y);
 }
 
 /// Holds what is pushing or is nearly still, and friction that is within its limit or is new and nearly still.
