@@ -6,8 +6,6 @@
 
 #include "dynamics/island.h"
 
-#define STUBBORN_RATIO 100 // of masses
-
 #define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
 #define SLOW 0.1      // m/s: below this, what Gauss-Seidel leaves would be much of the motion
 #define ROCKING 0.2   // m/s: below this, a cylinder on its rim may be all that moves
@@ -51,7 +49,7 @@ static inline bool is_tower(const Island *island)
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {
-    return island->joints > 0 || island->mass_ratio > STUBBORN_RATIO || is_tower(island) || island->sways;
+    return island->joints > 0 || island->loaded || is_tower(island) || island->sways;
 }
 
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.

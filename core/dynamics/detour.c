@@ -1,6 +1,7 @@
 #include "dynamics/detour.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/loads.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
 #include "dynamics/step.h"
@@ -102,6 +103,7 @@ bool detour(Island *island)
         step->end.pos = vmadd(step->start.pos, step->half.vel, share * seconds);
         step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
     }
+    loads_weigh(island);
     close_joints(island);
     stop_at_walls(island);
     if (is_wedged(island) || has_open_joint(island)) return false;

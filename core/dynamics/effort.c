@@ -1,6 +1,7 @@
 #include "dynamics/effort.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/loads.h"
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
 #define VIOLENT_ITERATIONS 6
@@ -20,9 +21,8 @@
 #define DIRECT_BURST 1500
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
 #define HARD_BURSTS 16   // bursts: the most in any one solve, and what a new structure has
-#define LOADED_SOLVE 5e6 // over its rows: the most in one solve under a heavy load
-#define LOADED_SOLVES 40 // of those, in reserve
-#define PLOUGHING 4      // times less, and no reserve, where the load is only passing
+#define LOADED_SOLVE 2e6 // over its rows: the most in one solve under a heavy load
+#define LOADED_SOLVES 8  // of those, in reserve
 #define SLOW_INCOME 80   // for each solve
 #define FAST_INCOME 20
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
@@ -35,7 +35,6 @@
 #define JOINTED_TOLERANCE 5e-6 // m/s
 #define BEARABLE 2e-5          // m/s: too little to keep anything awake
 #define HEAP_BEARABLE 0.05     // of its stir: a busy heap can do with this residual
-#define SQUARELY 0.99          // a cosine
 
 /// Jointed bodies that lie on things have many redundant rows, whose last digits cost more than all the rest.
 static double least_tolerance(const Island *island, double usual)
@@ -87,60 +86,23 @@ static double direct_income(const Island *island)
     return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
-/// True if it was just made, at rest, so that most of its contacts have no forces to start from.
-static bool is_newly_built(const Island *island)
-{
-    if (!island->disturbed || island->speed > 0) return false;
-    int aged = 0;
-    for (int k = 0; k < island->ties.count; k++)
-        aged += island->ties.items[k].is_joint || island_link(island, k)->contact.aged;
-    return 2 * aged < island->ties.count;
-}
-
 /// True for a pile that rocks on its contacts. They change too often to be worth a long search.
 static bool is_rattling(const Island *island)
 {
-    return island->joints == 0 && island->mass_ratio <= STUBBORN_RATIO && island->stir > STANDING &&
+    return island->joints == 0 && !island->loaded && island->stir > STANDING &&
            (island->ties.count <= QUIET_ITERATIONS ||
             (island->ties.count - island->inner < island->bodies.count && !island->budget.stood));
 }
 
-/// True for an impact in which bodies come down squarely on others, or on the ground.
-static bool is_landing(const Island *island)
-{
-    for (int k = 0; k < island->ties.count; k++)
-        if (island->ties.items[k].struck &&
-            fabs(vdot(island_link(island, k)->contact.manifold.points[0].normal, island->solver.up)) > SQUARELY)
-            return true;
-    return false;
-}
-
-/// True if its heaviest body is lying on the others, or coming down on them, rather than ploughing through.
-static bool is_weighed_down(const Island *island, Need need)
-{
-    const StepState *heaviest = island->states.items;
-    for (const StepState *step = heaviest; step < island->states.items + island->bodies.count; step++)
-        if (step->mass > heaviest->mass) heaviest = step;
-    return vlength(heaviest->start.vel) < LEANING || (need == NEED_SHARP && is_landing(island));
-}
-
-/// In bursts.
-typedef struct Ration {
-    double reserve; ///< What it has when it is rested.
-    double most;    ///< For one solve.
-} Ration;
-
 /// A structure that is left unsolved begins to fall, and a heavy load crushes what it lands on, whereas a few hard
 /// solves give the next a good guess.
-static Ration ration_for(const Island *island, Need need)
+static double bursts_allowed(const Island *island)
 {
-    if (is_newly_built(island)) return (Ration){HARD_BURSTS, HARD_BURSTS};
-    if (island->mass_ratio <= STUBBORN_RATIO) return (Ration){1, 1};
-    double burst = DIRECT_BURST;
-    for (int k = 0; k < island->ties.count; k++) burst += DIRECT_BURST * island->ties.items[k].most_rows;
-    double most = greater(LOADED_SOLVE / burst, 1);
-    if (!is_weighed_down(island, need)) return (Ration){greater(most / PLOUGHING, 1), greater(most / PLOUGHING, 1)};
-    return (Ration){most > 1 ? LOADED_SOLVES * most : 1, lesser(most, HARD_BURSTS)};
+    if (island->newly_built) return HARD_BURSTS;
+    if (!island->loaded) return 1;
+    double rows = 1;
+    for (int k = 0; k < island->ties.count; k++) rows += island->ties.items[k].most_rows;
+    return clamp(LOADED_SOLVE / (DIRECT_BURST * rows), 1, HARD_BURSTS);
 }
 
 /// The work that direct methods may have now. After a failure they wait until they can have nearly all that they ever
@@ -154,10 +116,10 @@ static double direct_allowance(const Island *island, Need need, double saved, do
 
 static double fill_allowed(const Island *island, Need need)
 {
-    if (is_newly_built(island)) return INFINITY;
+    if (island->newly_built) return INFINITY;
     bool standing = !island->budget.busy && need == NEED_USUAL && island->stir < STANDING;
     bool hangs = island->joints > 0 && (!is_heap_of_contacts(island) || island->stir < LEANING);
-    return island->mass_ratio > STUBBORN_RATIO || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
+    return island->loaded || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
 }
 
 static Effort effort_for(const Island *island, double tolerance, Need need)
@@ -177,12 +139,12 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
 void effort_solve(Island *island, double tolerance, Need need)
 {
     Budget *budget = &island->budget;
-    Ration ration = ration_for(island, need);
-    double worth = ration.reserve, income = direct_income(island) * lesser(worth, LOADED_INCOME);
+    double bursts = bursts_allowed(island), worth = island->loaded && bursts > 1 ? LOADED_SOLVES * bursts : bursts;
+    double income = direct_income(island) * lesser(worth, LOADED_INCOME);
     double spent = greater(budget->direct_spent - income / worth, 0);
     Effort effort = effort_for(island, tolerance, need);
-    effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), ration.most * DIRECT_BURST);
-    effort.reorders = island->joints > 0 || ration.most > 1;
+    effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), bursts * DIRECT_BURST);
+    effort.reorders = island->joints > 0 || bursts > 1;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);
@@ -200,10 +162,10 @@ void effort_solve(Island *island, double tolerance, Need need)
 bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need)
 {
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
-    take_outcome(island,
-                 solve(&island->points, &island->solver,
-                       (Effort){effort_tolerance(island), iterations_for(island, need), .plain = island->has_movers,
-                                .useless = USELESS * island->stir + VIOLENT_SPEED}));
+    take_outcome(island, solve(&island->points, &island->solver,
+                               (Effort){effort_tolerance(island), iterations_for(island, need),
+                                        .plain = island->has_movers, .useless = USELESS * island->stir + VIOLENT_SPEED,
+                                        .wild = 2 * (island->speed + VIOLENT_SPEED)}));
     profile_enter(island->profile, before);
     // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
     if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island))

@@ -2,6 +2,7 @@
 
 #include "dynamics/crush.h"
 #include "dynamics/rows.h"
+#include "dynamics/whole.h"
 
 #define IMPULSE_DOUBT 1e-4 // of the kinetic energy
 #define JOINTS_DOUBT 1e-3  // of the kinetic energy: where only joints act, a smaller gain is taken for ripple
@@ -87,73 +88,25 @@ double energy_gain(const Island *island)
                : 0;
 }
 
-/// The motion of one rigid body with the bodies' momentum and angular momentum.
-static State common_motion(const Island *island)
-{
-    State common = {0};
-    double mass = 0;
-    for (int k = 0; k < island->bodies.count; k++) {
-        if (!island->states.items[k].pressed) continue;
-        double own = island_body(island, k)->traits.projectile.mass;
-        mass += own;
-        common.pos = vlerp(common.pos, island->states.items[k].end.pos, own / mass);
-        common.vel = vlerp(common.vel, island->states.items[k].end.vel, own / mass);
-    }
-    Vec3 momentum = VEC_ZERO, columns[3] = {{0}};
-    for (int k = 0; k < island->bodies.count; k++) {
-        const Body *body = island_body(island, k);
-        if (!island->states.items[k].pressed) continue;
-        const State *state = &island->states.items[k].end;
-        Vec3 arm = vsub(state->pos, common.pos);
-        momentum =
-            vmadd(momentum, vadd(apply_inertia(&body->inertia, state->rot, state->spin), vcross(arm, state->vel)),
-                  body->traits.projectile.mass);
-        for (int axis = 0; axis < 3; axis++) {
-            Vec3 unit = vec(axis == 0, axis == 1, axis == 2);
-            columns[axis] = vmadd(columns[axis],
-                                  vadd(apply_inertia(&body->inertia, state->rot, unit), vcross(arm, vcross(unit, arm))),
-                                  body->traits.projectile.mass);
-        }
-    }
-    if (island->model->settings.planar)
-        common.spin.z = momentum.z / columns[2].z;
-    else if (!mat_solve(&(Mat3){columns[0], columns[1], columns[2]}, momentum, &common.spin))
-        common.spin = VEC_ZERO;
-    return common;
-}
-
-/// As much of the common motion as outsiders did nothing to change: all of it, or a slide over frictionless surfaces.
+/// As much of the pressed bodies' common motion as outsiders did nothing to change: all of it, or a slide over
+/// frictionless surfaces.
 static State unhindered_motion(const Island *island)
 {
-    State common = common_motion(island);
-    Vec3 first = VEC_ZERO, second = VEC_ZERO; // the ways that are hindered, at right angles
+    Hindrance hindrance = {0};
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (island_is_inner(island, k) || (!tie->is_joint && vzero(tie->impulse))) continue;
         if (tie->is_joint || island_link(island, k)->contact.friction > 0) return (State){0};
-        Vec3 rest = vreject(vreject(vunit(tie->impulse), first), second);
-        common.spin = VEC_ZERO;
-        if (vlength(rest) <= 1e-3) continue;
-        if (!vzero(second)) return (State){0};
-        *(vzero(first) ? &first : &second) = vunit(rest);
-        common.vel = vreject(common.vel, vunit(rest));
+        hindrance_add(&hindrance, tie->impulse);
     }
-    return common;
+    Whole whole = whole_of(island, true);
+    return (State){whole.pos, .vel = unhindered(&hindrance, whole.vel),
+                   .spin = hindrance.count > 0 ? VEC_ZERO : whole_spin(island, &whole, whole.momentum)};
 }
 
 static Vec3 carried(const State *common, Vec3 pos)
 {
     return vadd(common->vel, vcross(common->spin, vsub(pos, common->pos)));
-}
-
-/// A body that nothing touched in the step gained nothing, and gives nothing back.
-static void mark_pressed(Island *island)
-{
-    for (int k = 0; k < island->bodies.count; k++)
-        island->states.items[k].pressed = island->states.items[k].surplus != 0;
-    for (int k = 0; k < island->ties.count; k++)
-        if (island->ties.items[k].is_joint || !vzero(island->ties.items[k].impulse))
-            island_end(island, k, 0)->pressed = island_end(island, k, 1)->pressed = true;
 }
 
 void energy_clamp(Island *island, double gain)

@@ -5,6 +5,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/effort.h"
 #include "dynamics/energy_clamp.h"
+#include "dynamics/loads.h"
 #include "dynamics/rows.h"
 
 #define MOST_DOUBT 100 // tolerances
@@ -212,6 +213,7 @@ void strike_island(Island *island)
     if (!rows_build(island, FOR_IMPACT)) return;
 
     budget_judge(island);
+    loads_weigh(island);
     bool exact = struck == island->ties.count && !island->budget.busy;
     bool together = between > 1 && !island->budget.busy; // what is left unsolved would spoil their symmetry
     double tolerance = exact || together

@@ -127,7 +127,7 @@ static inline void begin_state(StepState *step, int body, State state)
     step->start = step->half = step->end = state;
     step->rate = step->accel = step->impulse = VEC_ZERO;
     step->body = body;
-    step->moves = step->pressed = false;
+    step->moves = step->pressed = step->ballasted = false;
 }
 
 static int find_state(Island *island, int body)
@@ -204,6 +204,15 @@ static void board_range(const void *context, int first, int end, void *total)
     }
 }
 
+static bool is_newly_built(const Island *island)
+{
+    if (!island->disturbed || island->speed > 0) return false;
+    int aged = 0;
+    for (int k = 0; k < island->ties.count; k++)
+        aged += island->ties.items[k].is_joint || island_link(island, k)->contact.aged;
+    return 2 * aged < island->ties.count;
+}
+
 bool island_board(Island *island)
 {
     if (!island_check(island, array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
@@ -217,13 +226,14 @@ bool island_board(Island *island)
     island->skips = census.skips;
     island->mass = census.mass;
     island->vel = vdiv(census.momentum, census.mass);
-    island->mass_ratio = census.heaviest / census.lightest;
+    island->lightest = census.lightest;
+    island->heaviest = census.heaviest;
     island->speed = island->stir = census.speed;
     island->last_impact = census.last_impact;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = island->has_stale = false;
     island->squash = island->joints = island->inner = 0;
-    island->sways = false;
+    island->sways = island->loaded = false;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
         island->joints += tie->is_joint;
@@ -232,6 +242,7 @@ bool island_board(Island *island)
             tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
         island->inner += island_is_inner(island, k);
     }
+    island->newly_built = is_newly_built(island);
     return !island->failed;
 }
 
@@ -257,6 +268,7 @@ void island_free(Island *island)
     array_free(&island->ties);
     array_free(&island->states);
     array_free(&island->loose);
+    array_free(&island->ballast);
     points_free(&island->points);
     solver_free(&island->solver);
 }

@@ -17,6 +17,7 @@ typedef struct StepState {
     double swing;   ///< m/s: the speed that its turning gives its surface, at the start; 0 for a ball
     int body;       ///< NONE for the fixed world.
     bool moves;     ///< For an outsider: it is not at rest.
+    bool ballasted; ///< See ballast.h.
     bool pressed;   ///< Something bore on it in this step.
     bool supported; ///< Some contact or joint was bearing on it as the step began.
 
@@ -26,6 +27,7 @@ typedef struct StepState {
     unsigned char shape;  ///< Its ShapeKind.
     double mass, surplus; ///< kg and J
     double inner_radius;  ///< m
+    double squeeze;       ///< N·s: the sizes of the impulses on it, while its ballast is chosen
     Vec3 pull;            ///< m/s²
     Inertia inertia;
 } StepState;
@@ -68,6 +70,13 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
     tie->needs_extras = contact->rolls || contact->is_belt;
 }
 
+/// See ballast.h.
+typedef struct Ballast {
+    int slot;
+    double share; ///< Of the solver body's mass.
+    Six own;      ///< What the body itself gives to that one's `free`.
+} Ballast;
+
 /// Body k has slot k + 1 in the solver.
 typedef struct Island {
     Model *model;
@@ -75,6 +84,7 @@ typedef struct Island {
     ARRAY(Tie) ties;
     ARRAY(StepState) states; ///< The bodies', and then the outsiders': those that it leans on and can't move.
     ARRAY(int) loose;        ///< Bodies that island_gather cut it loose from.
+    ARRAY(Ballast) ballast;
     Solver solver;
     PointSolver points;
     Profile *profile; ///< NULL unless it is being profiled on this thread.
@@ -84,6 +94,7 @@ typedef struct Island {
 
     // What island_board finds.
     bool disturbed;     ///< Some body's velocity may disagree with its links.
+    bool newly_built;   ///< It was just made, at rest, so most of its contacts have no forces to start from.
     bool all_steady;    ///< Every body `is_steady`.
     bool calls_lua;     ///< Some body has a force or thrust function.
     double last_impact; ///< s: the latest that any of its bodies had
@@ -94,14 +105,15 @@ typedef struct Island {
     bool has_stale;     ///< Some contact's points must be found again.
     int skips;          ///< The fewest that any of its bodies has.
     int joints;
-    int inner;         ///< Ties between two of its own bodies.
-    double mass;       ///< kg, in all
-    double mass_ratio; ///< Of the heaviest body to the lightest.
-    Vec3 vel;          ///< m/s: of its centre of mass
-    double speed;      ///< m/s: of the fastest point of any body
-    double stir;       ///< m/s: the same, less what they all share
+    int inner;                 ///< Ties between two of its own bodies.
+    double mass;               ///< kg, in all
+    double lightest, heaviest; ///< kg
+    Vec3 vel;                  ///< m/s: of its centre of mass
+    double speed;              ///< m/s: of the fastest point of any body
+    double stir;               ///< m/s: the same, less what they all share
 
     // The step.
+    bool loaded;     ///< Its masses are lopsided, and it is to have direct methods for that. See loads.h.
     bool sways;      ///< It is busy, and has tall columns. See columns.h.
     double end;      ///< s; infinite if it is falling asleep
     double residual; ///< m/s: what the last solve left

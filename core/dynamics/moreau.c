@@ -1,17 +1,21 @@
 #include "dynamics/moreau.h"
 
+#include "dynamics/ballast.h"
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/effort.h"
 #include "dynamics/integrate.h"
+#include "dynamics/momentum.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
 
-#define PUSH_OUT 0.3 // of an overlap, in one step
-#define SETTLED 4    // slops: a heap that has stopped is not stirred to undo less
-#define EASING 3     // times as fast as a quiet island undoes an overlap
+#define BALLAST_ROUNDS 6
+#define BALLAST_SETTLED 1e-4 // m/s
+#define PUSH_OUT 0.3         // of an overlap, in one step
+#define SETTLED 4            // slops: a heap that has stopped is not stirred to undo less
+#define EASING 3             // times as fast as a quiet island undoes an overlap
 
 /// Fills in what a row needs for a turning or moving support, a belt, or for rolling resistance.
 static void add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointRow *row,
@@ -165,24 +169,6 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
     }
 }
 
-/// The solver's floats would keep momentum only to their own precision, so the velocities are summed afresh.
-static void keep_momentum(Island *island)
-{
-    double seconds = island_seconds(island);
-    for (int k = 0; k < island->states.count; k++) island->states.items[k].impulse = VEC_ZERO;
-    for (int k = 0; k < island->ties.count; k++) {
-        Vec3 impulse = island->ties.items[k].impulse;
-        StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
-        a->impulse = vsub(a->impulse, impulse);
-        b->impulse = vadd(b->impulse, impulse);
-    }
-    for (int k = 0; k < island->bodies.count; k++) {
-        StepState *step = &island->states.items[k];
-        step->end.vel = vmadd(vmadd(step->start.vel, step->accel, seconds), step->impulse, 1 / step->mass);
-        if (island->model->settings.planar) step->end.vel.z = 0;
-    }
-}
-
 /// Both kicks come first, so the second is taken where the bodies would be if nothing stopped them.
 static Status kick_through(Island *island)
 {
@@ -211,7 +197,7 @@ static void turn_to_move(void *context, int64_t first, int64_t end)
         StepState *step = &island->states.items[k];
         SolverBody *body = &island->solver.bodies.items[k + 1];
         Vec3 kick =
-            vscale(vsub(step->end.vel, step->half.vel), 2 * island->points.left_out * body->mass * body->linear);
+            vscale(vsub(step->end.vel, step->half.vel), 2 * island->points.left_out * step->mass * body->linear);
         UNROLLED (int axis = 0; axis < 3; axis++) body->free[axis] -= vaxis(kick, axis);
         solver_get_body(&island->solver, (int)k + 1, &step->end);
     }
@@ -235,10 +221,14 @@ Status moreau_step(Island *island)
 {
     Status status = kick_through(island);
     if (status != STATUS_OK) return status;
+    Vec3 angular = adrift_angular_momentum(island);
     profile_enter(island->profile, PHASE_ROWS);
     if (!build_rows(island)) return STATUS_NO_MEMORY;
     for (int half = 0; half < 2; half++) kick_solver(island, AT_HALF);
+    ballast_load(island);
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
+    for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
+        effort_solve_points(island, points_solve_further, NEED_USUAL);
     double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
     island->points.left_out = may_rock(island) ? 0 : 0.5F;
@@ -250,6 +240,6 @@ Status moreau_step(Island *island)
     profile_enter(island->profile, PHASE_CONTACTS);
     island_for_each(island, island->ties.count, finish_contacts, island);
     profile_enter(island->profile, PHASE_MOVE);
-    keep_momentum(island);
+    keep_momentum(island, angular);
     return STATUS_OK;
 }

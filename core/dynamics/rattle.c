@@ -14,11 +14,12 @@
 #define ROUND_COST 0.3   // of a step
 #define CONTACT_BEND 0.1 // of the slop: a curve that changes a gap by less is not worth another round
 #define JOINT_BEND 0.1
+#define LOADED_FINER 1e-4 // what Gauss-Seidel changes in an iteration says little of a heavy body's error
 
 void rattle_settle(Island *island)
 {
     if (!rows_build(island, FOR_IMPACT)) return;
-    effort_solve(island, effort_tolerance(island), NEED_SHARP);
+    effort_solve(island, effort_tolerance(island) * (island->loaded ? LOADED_FINER : 1), NEED_SHARP);
     if (!island->failed && !break_in_impact(island)) take_impulses(island);
 }
 

@@ -6,6 +6,7 @@
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/energy_clamp.h"
+#include "dynamics/loads.h"
 #include "dynamics/moreau.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rattle.h"
@@ -98,6 +99,7 @@ static Status take_step(Island *island)
         if (status != STATUS_NO_ANSWER || island->broke) return status;
         refresh_contacts(island, true);
         budget_judge(island);
+        loads_weigh(island);
         if (island->budget.busy) choose_end(island);
     }
     temper_warm_start(island);
@@ -135,6 +137,7 @@ void step_work(Island *island)
     Phase before = profile_enter(island->profile, PHASE_MOVE);
     if (island->disturbed && !is_on_grid(island->model)) budget_interrupt(island, 1);
     budget_judge(island);
+    loads_weigh(island);
     if (island->disturbed && !island->budget.busy && (island->speed > 0 || island->has_movers)) {
         rattle_settle(island);
         refresh_contacts(island, true);
@@ -213,7 +216,7 @@ static void bring_jolt_forward(const Island *island, int k)
     const Body *body = island_body(island, k);
     double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
     // What is a jolt to a light body is a slight change to the heavy one that must pay for it.
-    double slight = island->mass_ratio > STUBBORN_RATIO ? 0 : JOLT * vlength(step->accel) * island_seconds(island);
+    double slight = is_lopsided(island) ? 0 : JOLT * vlength(step->accel) * island_seconds(island);
     if (!step->pressed || change <= slight) return;
     step->start.vel = vel_before_falling(step, island_seconds(island));
     step->start.spin = is_isotropic(&body->inertia) ? step->end.spin

@@ -3,6 +3,8 @@
 #define THREAD_BODIES 256 // in a block
 #define OVERTIME 48       // iterations, up to which it goes on while its answer is useless
 #define CACHED_NUMBERS 400000
+#define FURTHER_SHARE 3 // times fewer iterations
+#define MOST_RELEASES 16
 #define TAPER 0.3 // of the iterations
 
 void points_free(PointSolver *points)
@@ -121,6 +123,28 @@ static void for_each_body(PointSolver *points, RangeFunction work)
     run_in_parallel(points->bodies.count - 1, THREAD_BODIES, points->solver->threads, work, points);
 }
 
+static bool has_wild_body(const PointSolver *points, double speed)
+{
+    float most = 0;
+    for (const PointBody *body = points->bodies.items; body < points->bodies.items + points->bodies.count; body++) {
+        float own = body->vel[0] * body->vel[0] + body->vel[1] * body->vel[1] + body->vel[2] * body->vel[2];
+        most = own > most ? own : most;
+    }
+    return most > square(speed);
+}
+
+/// The impulses of an impact are a poor guess at the next step's. Were they left to fling a light body at a heavy one,
+/// that would take up the blow before they were withdrawn, and iterations would be slow to get it back. Returns the
+/// number of passes.
+static int tame_guess(PointSolver *points, double wild)
+{
+    int passes = 0;
+    points->excess = 0;
+    for (; passes < MOST_RELEASES && has_wild_body(points, wild); passes++)
+        for_each_colour(&points->colouring, 0, points->kernels->release, points);
+    return passes;
+}
+
 Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
 {
     if (!make_room(points, solver)) {
@@ -131,6 +155,17 @@ Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
     points->axes.items[0] = (PointAxes){0};
     for_each_body(points, take_bodies);
     for_each_colour(&points->colouring, 0, points->kernels->pack, points);
+    int passes = tame_guess(points, effort.wild);
+    Outcome outcome = iterate(points, points->kernels->relax, effort, 1);
+    outcome.iterations += passes;
+    for_each_body(points, take_changes);
+    return outcome;
+}
+
+Outcome points_solve_further(PointSolver *points, UNUSED Solver *solver, Effort effort)
+{
+    effort.iterations = effort.iterations / FURTHER_SHARE;
+    for_each_body(points, add_free_velocities);
     Outcome outcome = iterate(points, points->kernels->relax, effort, 1);
     for_each_body(points, take_changes);
     return outcome;

@@ -34,10 +34,11 @@ typedef struct PointAxes {
 
 typedef struct PointKernels {
     int lanes;
-    RangeFunction pack;  ///< Takes in the rows, and applies their impulses.
-    RangeFunction relax; ///< Gives each row the best impulse with all others held.
-    RangeFunction press; ///< As `relax`, but friction is held as it is.
-    RangeFunction halve; ///< Hands the impulses back, and turns them into a guess for the second solve.
+    RangeFunction pack;    ///< Takes in the rows, and applies their impulses.
+    RangeFunction relax;   ///< Gives each row the best impulse with all others held.
+    RangeFunction press;   ///< As `relax`, but friction is held as it is.
+    RangeFunction release; ///< As `relax`, but no row may push harder.
+    RangeFunction halve;   ///< Hands the impulses back, and turns them into a guess for the second solve.
 } PointKernels;
 
 /// The same code, from points_lanes.h, at each width.
@@ -79,6 +80,9 @@ typedef struct PointSolver {
 
 /// The first solve, from the solver's `free` velocities.
 Outcome points_solve(PointSolver *points, Solver *solver, Effort effort);
+
+/// More of the same, once those have changed.
+Outcome points_solve_further(PointSolver *points, Solver *solver, Effort effort);
 
 /// The second, for the move, once `left_out` of the forces have been taken from `free`. It changes no friction,
 /// and its impulses are not kept, so what it does to undo an overlap never becomes momentum.

@@ -7,6 +7,8 @@
 
 #define PACKS_AHEAD ((ptrdiff_t)3)
 
+typedef enum Pass { RELAX, PRESS, RELEASE } Pass; ///< See PointKernels.
+
 /// The velocities of a pack's two ends, while it is worked on.
 typedef struct Speeds {
     Lanes ends[2][8]; ///< As in a PointBody.
@@ -92,12 +94,13 @@ INLINE void relax_within(Speeds *speeds, Lanes *axes, int count, Lanes mass, Lan
     UNROLLED (ptrdiff_t i = 0; i < count; i++) set_impulse(speeds, axes + i * POINT_AXIS, wanted[i] * scale);
 }
 
-INLINE void relax_row(const Pack *pack, Speeds *speeds, Lanes *row, float excess, bool extras, bool rubs)
+INLINE void relax_row(const Pack *pack, Speeds *speeds, Lanes *row, float excess, bool extras, Pass pass)
 {
     Lanes normal = most(row[POINT_IMPULSE] - row[POINT_MASS] * (1 + excess) * speed_along(speeds, row), all(0));
+    if (pass == RELEASE) normal = least(normal, row[POINT_IMPULSE]);
     if (extras) normal = least(normal, row[POINT_HIGH]);
     set_impulse(speeds, row, normal);
-    if (!rubs) return;
+    if (pass == PRESS) return;
     relax_within(speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS] * (1 + excess / 2), row[POINT_FRICTION] * normal);
     if (extras && pack->rolls)
         relax_within(speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
@@ -123,11 +126,11 @@ INLINE void prefetch_rows(const PointSolver *points, const Pack *packs, int coun
 }
 
 /// Each row waits for the one before, so two packs of a colour take turns.
-INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, bool extras, bool rubs)
+INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, bool extras, Pass pass)
 {
     Speeds speeds[2];
     Lanes per_mobility[2];
-    if (points->streams) prefetch_rows(points, packs, count, rubs);
+    if (points->streams) prefetch_rows(points, packs, count, pass != PRESS);
     UNROLLED (int p = 0; p < count; p++) {
         fetch(points, &packs[p], &speeds[p]);
         per_mobility[p] = inverse(speeds[p].mobility);
@@ -136,34 +139,39 @@ INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, bool 
         UNROLLED (int p = 0; p < count; p++)
             if (p == 0 || k < packs[p].count)
                 relax_row(&packs[p], &speeds[p], rows_of(points, &packs[p]) + k * points->row_size, points->excess,
-                          extras, rubs);
+                          extras, pass);
     UNROLLED (int p = 0; p < count; p++) {
         put_back(points, &packs[p], &speeds[p], per_mobility[p]);
         packs[p].change = largest(speeds[p].change * speeds[p].mobility);
     }
 }
 
-INLINE void relax_all(const PointSolver *points, int64_t first, int64_t end, bool rubs)
+INLINE void relax_all(const PointSolver *points, int64_t first, int64_t end, Pass pass)
 {
     for (Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
         if (points->extras.count > 0)
-            relax_packs(points, pack, 1, true, rubs);
+            relax_packs(points, pack, 1, true, pass);
         else if (pack + 1 < points->colouring.packs.items + end && pack[1].colour == pack->colour &&
                  !is_overflow(pack->colour))
-            relax_packs(points, pack++, 2, false, rubs);
+            relax_packs(points, pack++, 2, false, pass);
         else
-            relax_packs(points, pack, 1, false, rubs);
+            relax_packs(points, pack, 1, false, pass);
     }
 }
 
 LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
 {
-    relax_all(context, first, end, true);
+    relax_all(context, first, end, RELAX);
 }
 
 LANES_TARGET static void press_range(void *context, int64_t first, int64_t end)
 {
-    relax_all(context, first, end, false);
+    relax_all(context, first, end, PRESS);
+}
+
+LANES_TARGET static void release_range(void *context, int64_t first, int64_t end)
+{
+    relax_all(context, first, end, RELEASE);
 }
 
 /// Where each lane's rows are. Lanes with no more rows get `none`.
@@ -359,4 +367,4 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
     }
 }
 
-const PointKernels LANES_ENTRY = {LANES, pack_range, relax_range, press_range, halve_range};
+const PointKernels LANES_ENTRY = {LANES, pack_range, relax_range, press_range, release_range, halve_range};

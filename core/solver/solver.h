@@ -58,6 +58,7 @@ typedef struct Effort {
     bool plain;        ///< The rows may contradict each other, so no correction is overdone.
     double useless;    ///< m/s: only above this does Newton's method have a turn, or points.h go on past its iterations
     double bearable;   ///< m/s: a residual that is not worth the interior-point method
+    double wild;       ///< m/s: for points.h, a guess that leaves any body faster is pushing too hard
     bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before that method.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
 } Effort;

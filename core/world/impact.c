@@ -15,6 +15,8 @@
 // passes to the island solver, so that every run ends.
 #define IMPACT_BUDGET 4096
 #define IMPACT_RATE 1e5
+#define PINCHING 10 // times the mass
+#define NO_BOUNCE 1e-12
 
 #define JUST_STRUCK 1e-6   // s
 #define JUST_LEFT 2e-3     // s: a body that touches down this soon after leaving a support only crossed a seam
@@ -22,12 +24,30 @@
 #define FEW_BODIES 5
 #define BUSY_BRACES 12 // links: how far into a busy island a bounce looks for what holds its bodies
 
-/// Counts an impact against a body's budget. True if that is spent.
-static bool tire(Body *body, double now)
+/// A light body that is pinched by a heavy one rattles until it has stopped that, in as many impacts as the ratio of
+/// their masses. Unless the heavy one rebounds while the bounces still multiply to anything, it never will (inelastic
+/// collapse). So each such impact counts for as many as make the budget end there.
+static double impact_weight(const World *world, const Touching *touching, int end)
 {
+    const Model *model = &world->model;
+    int own = touching->bodies[end], other = touching->bodies[!end];
+    const Body *body = world_body(world, own), *heavy = world_body(world, other);
+    if (heavy->traits.kind != KIND_DYNAMIC || heavy->traits.projectile.mass < PINCHING * body->traits.projectile.mass)
+        return 1;
+    double room = (model->clock.time - body->last_event) *
+                  vdistance(body_state(model, own).vel, body_state(model, other).vel),
+           bounce = pair_material(body, heavy, touching->part).bounce;
+    if (room > pair_slop(body, heavy) || pair_kick(body, heavy) > 0 || bounce == 0) return 1;
+    return clamp(IMPACT_BUDGET * log(bounce) / log(NO_BOUNCE), 1, IMPACT_BUDGET / 8.0);
+}
+
+/// Counts an impact against a body's budget. True if that is spent.
+static bool tire(World *world, const Touching *touching, int end)
+{
+    Body *body = world_body(world, touching->bodies[end]);
     if (body->traits.kind != KIND_DYNAMIC) return false;
-    body->fatigue =
-        (float)lesser(greater(0, body->fatigue - (now - body->last_event) * IMPACT_RATE) + 1, 2 * IMPACT_BUDGET);
+    double now = world->model.clock.time, left = greater(0, body->fatigue - (now - body->last_event) * IMPACT_RATE);
+    body->fatigue = (float)lesser(left + impact_weight(world, touching, end), 2 * IMPACT_BUDGET);
     body->last_event = now;
     return body->fatigue > IMPACT_BUDGET;
 }
@@ -171,8 +191,8 @@ static bool resolve_simply(World *world, Touching *touching)
     bool jostles = is_dynamic(model, bodies[0]) && is_dynamic(model, bodies[1]) && is_alone(world, touching);
     budget_count_impact(model, bodies, touching->part,
                         jostles ? vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel) : 0);
-    touching->impact.spent = tire(a, model->clock.time);
-    touching->impact.spent |= tire(b, model->clock.time);
+    touching->impact.spent = tire(world, touching, 0);
+    touching->impact.spent |= tire(world, touching, 1);
     if ((a->surface || b->surface) && stick(world, touching)) return false;
     const Link *known = link_find(model, LINK_CONTACT, bodies[0], bodies[1], touching->part);
     if (known && touching->impact.spent) return true;

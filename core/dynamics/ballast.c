@@ -1,0 +1,71 @@
+#include "dynamics/ballast.h"
+
+#define UNEVEN 30 // a ratio of masses: an island with less has no need of it
+#define GIVE 0.5  // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
+#define BORNE 8   // times its mass: so much ballast a body can do without
+#define MOST 0.1  // of the heaviest mass
+
+/// Sums the impulses that are guessed for each body, as its `impulse`, and their sizes, as its `squeeze`. An overlap
+/// counts as what would lift the heaviest body out of it.
+static void sum_guesses(Island *island)
+{
+    for (int k = 0; k < island->states.count; k++)
+        island->states.items[k].impulse = VEC_ZERO, island->states.items[k].squeeze = 0;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Constraint *constraint = &island->solver.constraints.items[k];
+        StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
+        for (int i = 0; i < constraint->count; i++) {
+            const PointRow *row = &island->points.rows.items[constraint->first + i];
+            double impulse = row->impulse * island->points.mass + island->heaviest * greater(-row->move_offset, 0);
+            a->squeeze += impulse, b->squeeze += impulse;
+            a->impulse = vmadd(a->impulse, from_floats(row->normal), -impulse);
+            b->impulse = vmadd(b->impulse, from_floats(row->normal), impulse);
+        }
+    }
+}
+
+/// Makes its mass `bulk` times as great, with ballast that goes as the body did before its own forces acted.
+static void load_body(Island *island, int k, double bulk)
+{
+    SolverBody *body = &island->solver.bodies.items[k + 1];
+    Ballast ballast = {k + 1, 1 - 1 / bulk};
+    double root = sqrt(bulk), kick[6];
+    Vec3 fall = vscale(island->states.items[k].accel, island_seconds(island) / body->linear);
+    store6(kick, vec(fall.x, fall.y, island->solver.planar ? 0 : fall.z), VEC_ZERO);
+    for (int i = 0; i < 6; i++) {
+        ballast.own[i] = body->free[i] / root;
+        body->free[i] = ballast.own[i] + ballast.share * root * (body->free[i] - kick[i]);
+    }
+    body->mass *= bulk;
+    body->linear /= root;
+    body->angular = (Mat3){vdiv(body->angular.x, root), vdiv(body->angular.y, root), vdiv(body->angular.z, root)};
+    island->states.items[k].ballasted = island_check(island, array_push(&island->ballast, ballast));
+}
+
+void ballast_load(Island *island)
+{
+    island->ballast.count = 0;
+    if (island->heaviest <= UNEVEN * island->lightest) return;
+    sum_guesses(island);
+    for (int k = 0; k < island->bodies.count; k++) {
+        const StepState *step = &island->states.items[k];
+        double squeeze = step->squeeze - vlength(step->impulse); // what cancels out
+        double bulk = lesser(1 + squeeze / (GIVE * step->mass) - BORNE, MOST * island->heaviest / step->mass);
+        if (bulk > 1) load_body(island, k, bulk);
+    }
+}
+
+double ballast_follow(Island *island)
+{
+    double most = 0;
+    for (const Ballast *ballast = island->ballast.items; ballast < island->ballast.items + island->ballast.count;
+         ballast++) {
+        SolverBody *body = &island->solver.bodies.items[ballast->slot];
+        for (int i = 0; i < 6; i++) {
+            double free = ballast->own[i] + ballast->share * body->y[i];
+            most = greater(fabs(free - body->free[i]) * body->linear, most);
+            body->free[i] = free;
+        }
+    }
+    return most;
+}

@@ -1,0 +1,15 @@
+// Lets Gauss-Seidel carry a heavy load through light bodies.
+//
+// A body that is squeezed by many times its own weight is given ballast: inertia with no weight, so that the solver
+// sees masses that are more nearly alike. At first the ballast goes as the body did at the start of the step. Then it
+// goes as the last answer has it, and the rows are solved again. So it drops out as the answers agree (the proximal
+// point method). What is left of it damps the light bodies' rattle, which is too quick for a step to follow.
+#pragma once
+
+#include "dynamics/island.h"
+
+/// Changes the solver's bodies, once it has their free velocities and the points have their first guesses.
+void ballast_load(Island *island);
+
+/// Ties it to the solver's answer. Returns the most that this changed any speed, in m/s.
+double ballast_follow(Island *island);

@@ -1,0 +1,137 @@
+-- Heavy bodies among light ones, in heaps that are too loose or too bulky to be solved exactly.
+local check = require "check"
+local lob = require "lob"
+local overlap = dofile "bench/overlap.lua"
+local scenes = require "scenes"
+
+local vec, near, uniform, G = lob.vec, check.near, check.uniform, check.G
+local tests = {}
+
+--- Balls of 100 g and about 10 cm, in a loose grid `across` wide and `deep` deep, over a square bin that fits it.
+local function pour(world, count, across, deep, options)
+  local balls = {}
+  world:ground()
+  for side = -1, 1, 2 do
+    local at = side * (0.065 * across + 0.54)
+    world:box { kind = "static", pos = { at, 2 }, size = { 1, 4, 4 } }
+    if deep > 1 then world:box { kind = "static", pos = { 0, 2, at }, size = { 4, 4, 1 } } end
+  end
+  for i = 0, count - 1 do
+    local place = vec(i % across - (across - 1) / 2, 1 + math.floor(i / across / deep), 0)
+    if deep > 1 then
+      place = place + vec(0, 0, math.floor(i / across) % deep - (deep - 1) / 2 + uniform(-0.08, 0.08))
+    end
+    local pos = (place + vec(uniform(-0.08, 0.08), 0)) * 0.13
+    balls[i + 1] = world:sphere(check.with({ pos = pos, radius = uniform(0.045, 0.055), mass = 0.1 }, options or {}))
+  end
+  return balls
+end
+
+local function top_of(balls)
+  local top = 0
+  for _, ball in ipairs(balls) do
+    top = math.max(top, ball.pos.y + ball.radius)
+  end
+  return top
+end
+
+for _, case in ipairs { { 100, 15, 1, 1000 }, { 200, 15, 1, 100 }, { 200, 4, 4, 100 }, { 400, 6, 6, 1000 } } do
+  local count, across, deep, mass = table.unpack(case)
+  tests[("a lid of %d kg settles on %d loose balls, %d deep, and stays down"):format(mass, count, deep)] = function()
+    check.for_seeds(3, function()
+      local world = lob.world { planar = deep == 1 }
+      local balls, width = pour(world, count, across, deep), 0.13 * across + 0.04
+      world:run(3)
+      local lid = world:box {
+        pos = { 0, top_of(balls) + 0.15 },
+        size = { width, 0.3, width },
+        mass = mass,
+        fixed_rotation = true,
+      }
+      local lowest = math.huge
+      for _ = 1, 240 do
+        world:step()
+        lowest = math.min(lid.pos.y, lowest)
+        assert(lid.pos.y < lowest + 0.015, "it sank and rose")
+      end
+      near(overlap.worst(world:bodies()), 0, 0.01)
+    end)
+  end
+end
+
+for _, ratio in ipairs { 25, 95, 2000 } do
+  tests[("balls %d times as heavy as those they are poured with add no energy"):format(ratio)] = function()
+    check.for_seeds(8, function()
+      local world = lob.world()
+      local balls = pour(world, 300, 5, 5, { bounce = 0.3, friction = 0.3, trail = 0 })
+      for i = 30, #balls, 30 do
+        balls[i].mass = 0.1 * ratio
+      end
+      local first = scenes.energy(world, balls, 0)
+      local lowest = first
+      for _ = 1, 75 do
+        world:step()
+        local now = scenes.energy(world, balls, 0)
+        assert(now < lowest + 2e-3 * first, ("the energy rose by %.2g of its start"):format((now - lowest) / first))
+        lowest = math.min(now, lowest)
+      end
+    end)
+  end
+end
+
+tests["a tray of loose balls under a heavy lid slides down an icy slope as one body would"] = function()
+  math.randomseed(1)
+  local world, walls = lob.world { planar = true }, { { shape = "box", pos = { 0, 0.05 }, size = { 2.2, 0.1, 1 } } }
+  world:ground { friction = 0 }
+  for side = -1, 1, 2 do
+    walls[#walls + 1] = { shape = "box", pos = { 1.05 * side, 1.1 }, size = { 0.1, 2, 1 } }
+  end
+  local bodies = { world:compound { parts = walls, mass = 20 } }
+  for i = 0, 149 do
+    local pos = vec(i % 15 - 7 + uniform(-0.05, 0.05), 2 + math.floor(i / 15)) * 0.125
+    bodies[#bodies + 1] = world:sphere { pos = pos, radius = uniform(0.045, 0.055), mass = 0.1 }
+  end
+  bodies[#bodies + 1] = world:box { pos = { 0, 1.7 }, size = { 1.96, 0.3 }, mass = 200, fixed_rotation = true }
+  world.gravity = { 3, -G }
+  world:run(2)
+  near(scenes.momenta(bodies).x / 235, 3 * 2, 5e-3)
+end
+
+-- Each round of two impacts is a linear map, and is followed here until the heavy ball is the faster.
+local function rebound_from_pinch(mass, bounce)
+  local heavy, light = -3, 0
+  while light - heavy > 1e-9 do
+    local impulse = (1 + bounce) * (light - heavy) / (1 + 1 / mass)
+    heavy, light = heavy + impulse / mass, bounce * math.abs(light - impulse)
+  end
+  return heavy
+end
+
+tests["a heavy ball that pinches a light one against a wall rebounds, or stops after few impacts"] = function()
+  for _, case in ipairs { { 20, 0.8 }, { 100, 0.95 }, { 1e4, 0.99 }, { 1000, 0.1 }, { 1e4, 0.5 }, { 1e5, 0.8 } } do
+    local mass, bounce = table.unpack(case)
+    local world = lob.world { gravity = 0 }
+    world:box { kind = "static", pos = { -0.5, 0 } }
+    local hits = check.hits_of(world:sphere { pos = { 0.6, 0 }, radius = 0.1, bounce = bounce, friction = 0 })
+    local heavy = world:sphere { pos = { 2, 0 }, radius = 0.3, mass = mass, vel = { -3, 0 }, bounce = bounce }
+    world:run(1)
+    near(heavy.vel.x, rebound_from_pinch(mass, bounce), 0.02) -- slower closings than that don't bounce
+    assert(#hits < 60 / (1 - bounce), #hits .. " hits")
+  end
+end
+
+tests["a turning cloud of boxes keeps its angular momentum as it falls together"] = function()
+  math.randomseed(1)
+  local world, boxes = lob.world { gravity = 0 }, {}
+  world:attractor { pos = { 0, 0 }, strength = 20 }
+  for i = 0, 215 do
+    local pos = vec(i % 6 - 2.5, math.floor(i / 6) % 6 - 2.5, math.floor(i / 36) - 2.5) * 0.9 + check.way() * 0.1
+    boxes[i + 1] = world:box { pos = pos, size = { 0.4, 0.4, 0.4 }, vel = vec(0, 0.3):cross(pos), trail = 0 }
+  end
+  local _, before = scenes.momenta(boxes)
+  world:run(4)
+  local _, after = scenes.momenta(boxes)
+  near((after - before) / before:length(), { 0, 0 }, 0.01)
+end
+
+return tests
