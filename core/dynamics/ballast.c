@@ -1,9 +1,10 @@
 #include "dynamics/ballast.h"
 
-#define UNEVEN 30 // a ratio of masses: an island with less has no need of it
-#define GIVE 0.5  // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
-#define BORNE 8   // times its mass: so much ballast a body can do without
-#define MOST 0.1  // of the heaviest mass
+#include "dynamics/loads.h"
+
+#define GIVE 0.5 // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
+#define BORNE 8  // times its mass: so much ballast a body can do without
+#define MOST 0.1 // of the heaviest mass
 
 /// Sums the impulses that are guessed for each body, as its `impulse`, and their sizes, as its `squeeze`. An overlap
 /// counts as what would lift the heaviest body out of it.
@@ -44,8 +45,6 @@ static void load_body(Island *island, int k, double bulk)
 
 void ballast_load(Island *island)
 {
-    island->ballast.count = 0;
-    if (island->heaviest <= UNEVEN * island->lightest) return;
     sum_guesses(island);
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];

@@ -37,7 +37,7 @@ void budget_interrupt(Island *island, double times)
 {
     double cost = square(island->bodies.count + island->ties.count),
            weight = STEP_WEIGHT * cost / (cost + square(FIXED_COST));
-    if (is_tower(island)) weight = lesser(weight, TOWER_WEIGHT);
+    if (is_firm_tower(island) || (is_tower(island) && island->stir < STANDING)) weight = lesser(weight, TOWER_WEIGHT);
     remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * weight);
 }
 

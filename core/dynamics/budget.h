@@ -32,11 +32,15 @@ static inline bool is_heap_of_contacts(const Island *island)
     return island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
 }
 
+static inline bool is_long_row(const Island *island)
+{
+    return island->inner >= LONG_ROW && island->ties.count - island->inner >= island->bodies.count;
+}
+
 /// A long row counts too, though each of its bodies lies on something: a push has as far to go through it.
 static inline bool is_slender(const Island *island)
 {
-    bool is_row = island->inner >= LONG_ROW && island->ties.count - island->inner >= island->bodies.count;
-    return (is_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
+    return (is_long_row(island) ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
 }
 
 /// One that has stood still is a tower as it topples too, until it comes apart.
@@ -46,10 +50,17 @@ static inline bool is_tower(const Island *island)
     return is_slender(island) && ((built && island->stir < LEANING) || (island->budget.stood && island->inner >= TALL));
 }
 
+/// True for a tower whose contacts change seldom enough for Newton's method. Those of a column that has been poured,
+/// and is still rocking, don't.
+static inline bool is_firm_tower(const Island *island)
+{
+    return is_tower(island) && (island->budget.stood || is_long_row(island));
+}
+
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {
-    return island->joints > 0 || island->loaded || is_tower(island) || island->sways;
+    return island->joints > 0 || island->loaded || island->stalled || is_firm_tower(island) || island->sways;
 }
 
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.

@@ -6,7 +6,14 @@
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
 #define VIOLENT_ITERATIONS 6
 #define GENTLE_ITERATIONS 20
+#define CALM_ITERATIONS 40
 #define USELESS 0.1        // of the fastest speed: a residual that calls for more, however violent things are
+#define OVERTIME 48        // iterations, up to which it goes on while its answer is useless
+#define LONG_OVERTIME 200  // the same, where errors are exposed
+#define FINE 0.01          // of the fastest speed: a residual that will do there
+#define STALLED 2          // times that
+#define SWAYING 0.03       // m/s: a column that moves faster changes its contacts too often for Newton's method
+#define SPLITS 10          // iterations of splitting.h
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 #define VIOLENT_SPEED 0.5  // m/s
 
@@ -34,6 +41,7 @@
 #define STUBBORN_FILL 400
 #define JOINTED_TOLERANCE 5e-6 // m/s
 #define BEARABLE 2e-5          // m/s: too little to keep anything awake
+#define SQUARELY 0.99          // a cosine
 #define HEAP_BEARABLE 0.05     // of its stir: a busy heap can do with this residual
 
 /// Jointed bodies that lie on things have many redundant rows, whose last digits cost more than all the rest.
@@ -49,8 +57,8 @@ static double quiet_tolerance(const Island *island)
 
 double effort_tolerance(const Island *island)
 {
-    return island->budget.busy ? least_tolerance(island, 1e-6) + lesser(2e-3 * island->stir, 0.01)
-                               : quiet_tolerance(island);
+    bool rough = island->budget.busy && (!island->loaded || island->joints > 0);
+    return rough ? least_tolerance(island, 1e-6) + lesser(2e-3 * island->stir, 0.01) : quiet_tolerance(island);
 }
 
 static int iterations_for(const Island *island, Need need)
@@ -60,11 +68,12 @@ static int iterations_for(const Island *island, Need need)
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     // An overlap is soon forgotten, but a stretched joint shows.
     double fewest = island->joints > 0 ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
+    double most = is_stubborn(island) ? GENTLE_ITERATIONS : CALM_ITERATIONS;
     double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->stir, MOST_SQUASH);
     squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
     share *= greater(lesser(lesser(squashed, useful), MOST_SHARE), 1);
-    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, GENTLE_ITERATIONS));
+    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most));
 }
 
 static void take_outcome(Island *island, Outcome outcome)
@@ -92,6 +101,16 @@ static bool is_rattling(const Island *island)
     return island->joints == 0 && !island->loaded && island->stir > STANDING &&
            (island->ties.count <= QUIET_ITERATIONS ||
             (island->ties.count - island->inner < island->bodies.count && !island->budget.stood));
+}
+
+/// True for an impact in which bodies come down squarely on others, or on the ground.
+static bool is_landing(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++)
+        if (island->ties.items[k].struck &&
+            fabs(vdot(island_link(island, k)->contact.manifold.points[0].normal, island->solver.up)) > SQUARELY)
+            return true;
+    return false;
 }
 
 /// A structure that is left unsolved begins to fall, and a heavy load crushes what it lands on, whereas a few hard
@@ -133,6 +152,12 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 4 : island->disturbed && !island->solved));
+    if (!sharp && (island->joints > 0 || island->stalled)) {
+        effort.splits = SPLITS;
+        bool has_contacts = island->joints < island->ties.count;
+        effort.guesses_only |= island->budget.busy && has_contacts && (island->joints > 0 || !island->loaded);
+    }
+    effort.may_stand = sharp || effort.direct_first;
     return effort;
 }
 
@@ -159,16 +184,40 @@ void effort_solve(Island *island, double tolerance, Need need)
         budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
 }
 
+/// An error in a column or a row is plain to see, and adds up along it, whereas one in a heap is lost among the rest.
+static bool is_exposed(const Island *island)
+{
+    bool small = island->ties.count <= QUIET_ITERATIONS || (is_uneven(island) && is_cheap_to_factor(island));
+    return is_slender(island) || (small && !island->has_movers); // a crush has no answer
+}
+
+static double fine_residual(const Island *island)
+{
+    return FINE * (island->stir + LEANING);
+}
+
+bool effort_has_stalled(const Island *island)
+{
+    return island->residual > STALLED * fine_residual(island) && is_exposed(island);
+}
+
 bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need)
 {
+    bool exposed = is_exposed(island);
+    Effort effort = {effort_tolerance(island),
+                     iterations_for(island, need),
+                     .plain = island->has_movers,
+                     .useless = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,
+                     .overtime = exposed ? LONG_OVERTIME : OVERTIME,
+                     .wild = 2 * (island->speed + VIOLENT_SPEED)};
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
-    take_outcome(island, solve(&island->points, &island->solver,
-                               (Effort){effort_tolerance(island), iterations_for(island, need),
-                                        .plain = island->has_movers, .useless = USELESS * island->stir + VIOLENT_SPEED,
-                                        .wild = 2 * (island->speed + VIOLENT_SPEED)}));
+    Outcome outcome = solve(&island->points, &island->solver, effort);
+    take_outcome(island, outcome);
     profile_enter(island->profile, before);
-    // Where Newton's method can't help, a quiet step would only spend more iterations on the same residual.
-    if (need == NEED_USUAL && is_dense(island) && island->residual > quiet_tolerance(island))
-        budget_interrupt(island, 0.5);
+    if (need != NEED_USUAL || island->residual <= quiet_tolerance(island)) return !island->failed;
+    // Where Newton's method can't help, a quiet step would only spend more work on the same residual.
+    if (is_dense(island)) budget_interrupt(island, 0.5);
+    if (is_slender(island) && !is_long_row(island) && island->inner >= TALL && island->stir > SWAYING)
+        budget_interrupt(island, 1);
     return !island->failed;
 }

@@ -49,7 +49,7 @@ typedef struct Tie {
     short most_rows, points;
     float gap, size; ///< m: a contact's least distance, and its smaller inner radius
     bool is_joint, stale;
-    bool on_rim;       ///< A cylinder bears on its end or its rim.
+    bool roams; ///< Its point runs far for a small tilt: a cylinder bears on its end or rim, or two rods on each other.
     bool needs_extras; ///< See PointExtra.
     bool lands;        ///< Its bodies met or bounced in the step.
     Vec3 impulse;      ///< N·s on the second body, in the step
@@ -66,7 +66,8 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
     tie->gap = (float)contact->manifold.distance;
     tie->size = (float)contact->size;
     tie->stale = contact->stale;
-    tie->on_rim = contact->has_rim && contact->radii[contact->smaller] == 0;
+    tie->roams = (contact->has_rim && contact->radii[contact->smaller] == 0) ||
+                 (!contact->is_point && contact->radii[0] > 0 && contact->radii[1] > 0);
     tie->needs_extras = contact->rolls || contact->is_belt;
 }
 
@@ -114,6 +115,7 @@ typedef struct Island {
 
     // The step.
     bool loaded;     ///< Its masses are lopsided, and it is to have direct methods for that. See loads.h.
+    bool stalled;    ///< Moreau's step was tried, and its solve fell short.
     bool sways;      ///< It is busy, and has tall columns. See columns.h.
     double end;      ///< s; infinite if it is falling asleep
     double residual; ///< m/s: what the last solve left

@@ -1,40 +1,40 @@
 #include "dynamics/loads.h"
 
-#include "dynamics/budget.h"
+#define DOWNWARD 0.7 // a cosine
 
-#define BULKY 100     // links
-#define SQUARELY 0.99 // a cosine
-
-bool is_landing(const Island *island)
-{
-    for (int k = 0; k < island->ties.count; k++)
-        if (island->ties.items[k].struck &&
-            fabs(vdot(island_link(island, k)->contact.manifold.points[0].normal, island->solver.up)) > SQUARELY)
-            return true;
-    return false;
-}
-
-/// True if one body outweighs the heap, taking each of its bodies at the median mass, and is lying on it or coming down
-/// on it rather than ploughing through.
-static bool is_weighed_down(const Island *island)
+/// True if one body outweighs the rest, taking each at the median mass, and is uneven against that.
+static bool is_outweighed(const Island *island)
 {
     int light = 0;
-    bool lies = false;
-    double most = island->heaviest / greater(island->bodies.count, LOPSIDED);
+    double most = island->heaviest / greater(island->bodies.count, UNEVEN);
+    for (int k = 0; k < island->bodies.count; k++) light += island->states.items[k].mass < most;
+    return 2 * light >= island->bodies.count;
+}
+
+/// True if the heaviest is lying on the others, or coming down on them, rather than ploughing through.
+static bool is_weighed_down(const Island *island)
+{
+    Vec3 down = vunit(island->model->settings.medium.gravity);
     for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
-        light += step->mass < most;
-        lies |= step->mass == island->heaviest && vlength(step->start.vel) < LEANING;
+        double speed = vlength(step->start.vel);
+        if (step->mass == island->heaviest && (speed < LEANING || vdot(step->start.vel, down) > DOWNWARD * speed))
+            return true;
     }
-    return 2 * light >= island->bodies.count && (lies || is_landing(island));
+    return false;
 }
 
 static bool is_worth_solving(const Island *island)
 {
-    bool cheap = island->ties.count <= BULKY || is_slender(island);
-    return island->budget.busy ? cheap && island->stir < LEANING : cheap || is_weighed_down(island);
+    bool busy = island->budget.busy;
+    if (!is_lopsided(island))
+        return busy && is_cheap_to_factor(island) && island->stir > LEANING && is_outweighed(island) &&
+               is_weighed_down(island);
+    if (island->joints > 0) return true;
+    if (is_cheap_to_factor(island)) return !busy || island->stir < LEANING || is_outweighed(island);
+    return !busy && is_outweighed(island) && is_weighed_down(island);
 }
 
 void loads_weigh(Island *island)
 {
-    island->loaded = is_lopsided(island) && (island->joints > 0 || is_worth_solving(island));
+    island->loaded = is_uneven(island) && is_worth_solving(island);
 }

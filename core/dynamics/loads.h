@@ -2,17 +2,28 @@
 // don't mind that, but are slow on a bulky heap, where ballast.h does better.
 #pragma once
 
-#include "dynamics/island.h"
+#include "dynamics/budget.h"
 
-#define LOPSIDED 100 // a ratio of masses
+// Ratios of masses.
+#define UNEVEN 30    // above this, the few iterations of a busy step may not do
+#define LOPSIDED 100 // nor those of a quiet one
+#define BULKY 100    // links
 
 static inline bool is_lopsided(const Island *island)
 {
     return island->heaviest > LOPSIDED * island->lightest;
 }
 
-/// True for an impact in which bodies come down squarely on others, or on the ground.
-bool is_landing(const Island *island);
+static inline bool is_uneven(const Island *island)
+{
+    return island->heaviest > UNEVEN * island->lightest;
+}
+
+/// True if direct methods cost little.
+static inline bool is_cheap_to_factor(const Island *island)
+{
+    return island->ties.count <= BULKY || is_slender(island);
+}
 
 /// Sets `loaded`, once it is known whether the island is busy.
 void loads_weigh(Island *island);

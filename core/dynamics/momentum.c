@@ -70,6 +70,7 @@ static void give_back(Island *island, Vec3 momentum)
 static void restore_angular(Island *island, Vec3 momentum)
 {
     Whole pressed = whole_of(island, true);
+    if (pressed.mass == 0) return;
     Vec3 spin = whole_spin(island, &pressed, vsub(momentum, whole_of(island, false).momentum));
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
         if (!step->pressed) continue;

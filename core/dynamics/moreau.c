@@ -6,6 +6,7 @@
 #include "dynamics/crush.h"
 #include "dynamics/effort.h"
 #include "dynamics/integrate.h"
+#include "dynamics/loads.h"
 #include "dynamics/momentum.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
@@ -180,12 +181,13 @@ static Status kick_through(Island *island)
     return status == STATUS_OK ? kick_bodies(island, AT_END) : status;
 }
 
-/// True for a slow island in which a cylinder leans on its rim. Its point of contact runs far round for a small tilt,
-/// so it rocks fast. A move by the mean velocity would feed that a little in every step, and one by the last does not.
+/// True for a slow island in which some contact `roams`, so that
+/// its bodies rock fast. A move by the mean velocity would feed that a little in every step, and one by the last does
+/// not.
 static bool may_rock(const Island *island)
 {
     for (int k = 0; island->stir < ROCKING && k < island->ties.count; k++)
-        if (island->ties.items[k].on_rim) return true;
+        if (island->ties.items[k].roams) return true;
     return false;
 }
 
@@ -217,6 +219,17 @@ static void move_bodies(void *context, int64_t first, int64_t end)
     }
 }
 
+static Status solve_velocities(Island *island)
+{
+    island->ballast.count = 0;
+    if (is_lopsided(island) && !is_cheap_to_factor(island)) ballast_load(island);
+    if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
+    if (effort_has_stalled(island)) return STATUS_NO_ANSWER;
+    for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
+        effort_solve_points(island, points_solve_further, NEED_USUAL);
+    return STATUS_OK;
+}
+
 Status moreau_step(Island *island)
 {
     Status status = kick_through(island);
@@ -225,10 +238,7 @@ Status moreau_step(Island *island)
     profile_enter(island->profile, PHASE_ROWS);
     if (!build_rows(island)) return STATUS_NO_MEMORY;
     for (int half = 0; half < 2; half++) kick_solver(island, AT_HALF);
-    ballast_load(island);
-    if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
-    for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
-        effort_solve_points(island, points_solve_further, NEED_USUAL);
+    if ((status = solve_velocities(island)) != STATUS_OK) return status;
     double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
     island->points.left_out = may_rock(island) ? 0 : 0.5F;

@@ -8,4 +8,5 @@
 #include "dynamics/island.h"
 
 /// Fills in each body's `half`, `end` and `rate`, and leaves the contacts with their points at the end.
+/// STATUS_NO_ANSWER if its solve has stalled, and then nothing has moved.
 Status moreau_step(Island *island);

@@ -1,5 +1,6 @@
 #include "dynamics/rows.h"
 
+#include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 
@@ -45,13 +46,23 @@ Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal)
                      normal);
 }
 
+/// Overlaps are pushed out afterwards. The slight errors that moving bodies gather are mended all in proportion, so
+/// that some motion can mend them: else the rows of a slab on rollers would disagree, and a few would take the load.
+static double target_gap(const Build *build, const Contact *contact, double gap)
+{
+    const Island *island = build->island;
+    if (island->stir > STANDING && fabs(gap) < contact->slop / 4)
+        return gap * (1 - lesser(1, build->seconds / island->model->settings.dt) / 2);
+    return gap < DEAD_BAND * contact->slop ? gap : 0;
+}
+
 static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, Row *row)
 {
     const StepState *a = island_end(build->island, k, 0), *b = island_end(build->island, k, 1);
     const ManifoldPoint *gap = &contact->manifold.points[i];
     ContactPoint *point = &contact->points[i];
     double room = gap->distance + greater(vdot(gap->normal, contact->lead), -greater(gap->distance, 0));
-    point->target = gap->distance < DEAD_BAND * contact->slop ? gap->distance : 0; // overlaps are pushed out afterwards
+    point->target = target_gap(build, contact, gap->distance);
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;
     if (contact->friction > 0 && point->load != 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);

@@ -105,7 +105,11 @@ static Status take_step(Island *island)
     temper_warm_start(island);
     Status status = moreau_step(island);
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
-    return status;
+    if (status != STATUS_NO_ANSWER) return status;
+    island->stalled = true;
+    island->loaded = is_uneven(island);
+    refresh_contacts(island, true);
+    return try_rattle(island, false);
 }
 
 /// Counts the landings, which would have been interruptions, and notes which bodies were borne up.

@@ -25,25 +25,24 @@ Whole whole_of(const Island *island, bool only_pressed)
         whole.pos = vlerp(whole.pos, step->end.pos, step->mass / whole.mass);
         whole.vel = vlerp(whole.vel, step->end.vel, step->mass / whole.mass);
     }
-    Vec3 *columns[] = {&whole.inertia.x, &whole.inertia.y, &whole.inertia.z};
     for (const StepState *step = island->states.items; step < end; step++) {
         if (only_pressed && !step->pressed) continue;
-        Vec3 arm = vsub(step->end.pos, whole.pos);
-        whole.momentum =
-            vmadd(whole.momentum, momentum_at(step, arm, vsub(step->end.vel, whole.vel), step->end.spin), step->mass);
-        for (int axis = 0; axis < 3; axis++) {
-            Vec3 unit = vec(axis == 0, axis == 1, axis == 2);
-            *columns[axis] = vmadd(*columns[axis], momentum_at(step, arm, vcross(unit, arm), unit), step->mass);
-        }
+        Vec3 own = momentum_at(step, vsub(step->end.pos, whole.pos), vsub(step->end.vel, whole.vel), step->end.spin);
+        whole.momentum = vmadd(whole.momentum, own, step->mass);
     }
     return whole;
 }
 
 Vec3 whole_spin(const Island *island, const Whole *whole, Vec3 momentum)
 {
-    Vec3 spin;
-    if (island->model->settings.planar) return vec(0, 0, whole->mass > 0 ? momentum.z / whole->inertia.z.z : 0);
-    return mat_solve(&whole->inertia, momentum, &spin) ? spin : VEC_ZERO;
+    Vec3 columns[3] = {{0}}, spin;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
+        for (int axis = 0; axis < 3 && step->pressed; axis++) {
+            Vec3 unit = vec(axis == 0, axis == 1, axis == 2), arm = vsub(step->end.pos, whole->pos);
+            columns[axis] = vmadd(columns[axis], momentum_at(step, arm, vcross(unit, arm), unit), step->mass);
+        }
+    if (island->model->settings.planar) return vec(0, 0, whole->mass > 0 ? momentum.z / columns[2].z : 0);
+    return mat_solve(&(Mat3){columns[0], columns[1], columns[2]}, momentum, &spin) ? spin : VEC_ZERO;
 }
 
 Vec3 unhindered(const Hindrance *hindrance, Vec3 move)

@@ -7,7 +7,6 @@ typedef struct Whole {
     double mass;
     Vec3 pos, vel; ///< Of the centre of mass.
     Vec3 momentum; ///< kg·m²/s about that
-    Mat3 inertia;  ///< kg·m²
 } Whole;
 
 /// Sets which bodies are `pressed`. One that nothing touched in the step has nothing to put right.
@@ -16,7 +15,7 @@ void mark_pressed(Island *island);
 /// Of all the bodies, or of those that are `pressed`.
 Whole whole_of(const Island *island, bool only_pressed);
 
-/// The spin at which it would have that angular momentum.
+/// The spin at which the pressed bodies, whose whole that is, would have that angular momentum.
 Vec3 whole_spin(const Island *island, const Whole *whole, Vec3 momentum);
 
 /// The directions in which outsiders hold an island back, at right angles to each other.

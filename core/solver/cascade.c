@@ -211,8 +211,8 @@ static bool solve_body(Cascade *cascade, int slot, double tolerance)
             add_impulses(whole, support, row, impulses_of(row), end, -1, body->free);
         }
     }
-    Outcome outcome = solve_part(
-        part, (Effort){tolerance / FINER, OWN_ITERATIONS, OWN_DIRECT, 1e9, .guesses_only = true, .direct_first = true});
+    Outcome outcome = solve_part(part, (Effort){tolerance / FINER, OWN_ITERATIONS, OWN_DIRECT, 1e9,
+                                                .guesses_only = true, .may_stand = true, .direct_first = true});
     cascade->work += (OWN_COST + outcome.iterations + outcome.direct) * part->rows.count;
     return !part->failed;
 }

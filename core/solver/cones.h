@@ -60,6 +60,11 @@ void cones_measure(const Solver *solver, Six *y);
 
 void cones_free(Cones *cones);
 
+static inline bool is_two_sided(const Cone *cone)
+{
+    return cone->count == 1 && isinf(cone->low) && isinf(cone->high);
+}
+
 /// What that change in the velocities adds to its speed.
 static inline double axis_change(const Axis *axis, Six *change)
 {

@@ -9,6 +9,7 @@
 #include "solver/cones.h"
 #include "solver/dual.h"
 #include "solver/interior.h"
+#include "solver/splitting.h"
 
 #include <stdint.h>
 
@@ -26,6 +27,7 @@
 #define GUESS_SHARE 0.3   // of the work, where the interior-point method may follow
 #define FEWEST_STEPS 12   // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
+#define SPLIT_FILL 40    // block products for each body, up to which splitting.h is worth its factoring
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
 #define SPARSE 1.5       // constraints for each body, up to which the rows are taken in before the fill is known
 
@@ -42,6 +44,7 @@ struct Newton {
     Cholesky matrix;
     Dual dual;
     Interior interior;
+    Splitting splitting;
     ARRAY(Six) vectors;
     Six *y, *step;
     double products;      ///< In a factoring; 0 until that is first needed.
@@ -60,6 +63,7 @@ void newton_free(Solver *solver)
     if (!solver->newton) return;
     dual_free(&solver->newton->dual);
     interior_free(&solver->newton->interior);
+    splitting_free(&solver->newton->splitting);
     array_free(&solver->newton->vectors);
     cholesky_free(&solver->newton->matrix);
     free(solver->newton);
@@ -315,11 +319,6 @@ static double search(Newton *newton, double tolerance, bool guesses_only)
     return search_interior(newton, tolerance, lesser(INTERIOR_STIFFNESS * mass, stiffest));
 }
 
-static bool is_two_sided(const Cone *cone)
-{
-    return cone->count == 1 && isinf(cone->low) && isinf(cone->high);
-}
-
 /// True if joints bear far more than the bodies feel.
 static bool is_self_stressed(const Newton *newton)
 {
@@ -362,11 +361,27 @@ static void relieve(Newton *newton)
     }
 }
 
-static bool expand(Newton *newton, double fill)
+/// The impulses are left for Gauss-Seidel to finish, since a small error in them is a large one for a light body.
+static void split(Newton *newton, Effort effort)
+{
+    Solver *solver = newton->solver;
+    if (!can_factor(newton) || newton->products > SPLIT_FILL * solver->bodies.count) return;
+    start_over(newton);
+    guess(newton, 0);
+    newton->factored = false;
+    if (isinf(splitting_solve(&newton->splitting, solver, &newton->matrix, effort, newton->outcome))) return;
+    cones_measure(solver, newton->y);
+    if (is_self_stressed(newton)) relieve(newton);
+    cones_unload(solver);
+    newton->outcome->split = true;
+}
+
+static bool expand(Newton *newton, Effort effort)
 {
     Solver *solver = newton->solver;
     int count = solver->bodies.count;
-    newton->most_products = lesser(fill * count, newton->work / (8 * product_cost(newton)));
+    newton->most_products = lesser(effort.fill * count, newton->work / (8 * product_cost(newton)));
+    if (effort.splits > 0) newton->most_products = greater(newton->most_products, SPLIT_FILL * count);
     newton->products = newton->dual.factored = 0;
     bool may_be_dense = solver->constraints.count > SPARSE * count;
     if ((may_be_dense && !can_factor(newton)) || !cones_expand(solver) || !array_resize(&newton->vectors, 2 * count))
@@ -391,11 +406,15 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->outcome = outcome;
     newton->reorders = effort.reorders;
     newton->work = effort.direct * rows;
-    if (!solver->is_analysed && !expand(newton, effort.fill)) return;
-    double error = search(newton, effort.tolerance, effort.guesses_only || outcome->residual < effort.bearable);
+    if (!solver->is_analysed && !expand(newton, effort)) return;
+    bool guesses_only = effort.guesses_only || outcome->residual < effort.bearable;
+    double error = effort.direct > 0 ? search(newton, effort.tolerance, guesses_only) : INFINITY;
     outcome->direct += effort.direct - newton->work / rows;
     newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
-    if (isinf(error)) return;
+    if (isinf(error)) {
+        if (effort.splits > 0) split(newton, effort);
+        return;
+    }
     if (is_self_stressed(newton)) relieve(newton);
     cones_unload(solver);
     cones_apply(solver);

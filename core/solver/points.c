@@ -1,7 +1,6 @@
 #include "solver/points.h"
 
 #define THREAD_BODIES 256 // in a block
-#define OVERTIME 48       // iterations, up to which it goes on while its answer is useless
 #define CACHED_NUMBERS 400000
 #define FURTHER_SHARE 3 // times fewer iterations
 #define MOST_RELEASES 16
@@ -61,7 +60,7 @@ static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort,
         for_each_colour(&points->colouring, 0, kernel, points);
         outcome.residual = largest_change(&points->colouring);
     } while (outcome.residual > (++outcome.iterations < effort.iterations ? effort.tolerance : effort.useless) &&
-             outcome.iterations < (effort.iterations > OVERTIME ? effort.iterations : OVERTIME));
+             outcome.iterations < greater(effort.iterations, effort.overtime));
     return outcome;
 }
 

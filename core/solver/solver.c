@@ -1,13 +1,15 @@
 #include "solver/solver.h"
 
 #include "solver/cascade.h"
+#include "solver/footing.h"
 #include "solver/gauss_seidel.h"
 #include "solver/newton.h"
 #include "solver/serial.h"
 
 #include <string.h>
 
-#define TRIAL_ITERATIONS 12 // before Newton's method is given its turn
+#define FINISHING_ITERATIONS 6 // after splitting.h
+#define TRIAL_ITERATIONS 12    // before Newton's method is given its turn
 
 bool solver_begin(Solver *solver, int bodies, int constraints)
 {
@@ -87,9 +89,10 @@ Outcome solver_solve(Solver *solver, Effort effort)
 {
     Outcome outcome = {.residual = INFINITY};
     void (*iterate)(Solver *, int, double, Outcome *) = suits_serial(solver) ? gauss_seidel_serial : gauss_seidel;
-    if (effort.direct > 0 && !solver->failed) {
+    if ((effort.direct > 0 || effort.splits > 0) && !solver->failed) {
+        if (effort.may_stand && footing_solve(solver, effort.tolerance, &outcome)) return outcome;
         if (!effort.direct_first) iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
-        if (effort.cascades && outcome.residual > effort.tolerance &&
+        if (effort.cascades && effort.direct > 0 && outcome.residual > effort.tolerance &&
             cascade_solve(solver, effort.tolerance, &outcome)) {
             iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
             outcome.direct_solved = outcome.residual <= effort.tolerance;
@@ -98,6 +101,6 @@ Outcome solver_solve(Solver *solver, Effort effort)
             newton_solve(solver, effort, &outcome);
     }
     if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)
-        iterate(solver, effort.iterations, effort.tolerance, &outcome);
+        iterate(solver, outcome.split ? FINISHING_ITERATIONS : effort.iterations, effort.tolerance, &outcome);
     return outcome;
 }

@@ -97,6 +97,66 @@ tests["a tray of loose balls under a heavy lid slides down an icy slope as one b
   near(scenes.momenta(bodies).x / 235, 3 * 2, 5e-3)
 end
 
+-- Each roller goes at half the slab's speed, so it adds a quarter of its mass and of its inertia over r².
+for shape, inertia in pairs { sphere = 0.4, cylinder = 0.5 } do
+  tests[("a pushed slab keeps every %s under it rolling"):format(shape)] = function()
+    for _, case in ipairs { { 10, 5 }, { 10, 700 }, { 40, 50 }, { 40, 5000 } } do
+      local count, mass = table.unpack(case)
+      local world, rollers = lob.world(), {}
+      world:ground { friction = 1 }
+      for i = 1, count do
+        rollers[i] = world[shape](world, { radius = 0.1, pos = { (i - (count + 1) / 2) / 4, 0.1 }, friction = 1 })
+      end
+      local slab = world:box {
+        size = { count / 4 + 4, 0.4 },
+        pos = { 0, 0.4 },
+        mass = mass,
+        friction = 1,
+        force = { mass / 2, 0 },
+      }
+      world:run(1.5)
+      local speed = 1.5 * mass / 2 / (mass + count * (1 + inertia) / 4)
+      near(slab.vel.x / speed, 1, 5e-3)
+      for _, roller in ipairs(rollers) do
+        near(roller.vel.x / speed, 0.5, 5e-3)
+      end
+    end
+  end
+end
+
+for _, mass in ipairs { 10, 100, 1e4 } do
+  tests[("%d kg that land on a loose stack of light plates leave it standing"):format(mass)] = function()
+    for _, case in ipairs { { 5, true }, { 5, false }, { 30, true } } do
+      local count, planar = table.unpack(case)
+      local world = lob.world { planar = planar }
+      world:ground()
+      for i = 1, count do
+        world:box { size = { 0.6, 0.1 }, pos = { 0, 0.11 * i - 0.05 } }
+      end
+      local weight = world:box { size = { 0.6, 0.6 }, pos = { 0, 0.11 * count + 0.35 }, vel = { 0, -5 }, mass = mass }
+      for _ = 1, 90 do
+        world:step()
+        assert(weight.vel.y < 0.25, "it rebounded")
+      end
+      near(weight.pos.y - 0.3 - 0.1 * count, 0, 1e-3)
+    end
+  end
+end
+
+tests["a ram that sweeps light balls into a block, with no bounce, goes on with it"] = function()
+  for _, count in ipairs { 3, 13, 50 } do
+    local world = lob.world { gravity = 0 }
+    for i = 1, count do
+      world:sphere { radius = 0.1, pos = { 0.5 + 0.22 * i, 0 } }
+    end
+    local ram = world:box { size = { 1, 1 }, vel = { 20, 0 }, mass = 1000 }
+    local block = world:box { size = { 1, 1 }, pos = { 1.2 + 0.22 * count, 0 }, mass = 1000 }
+    world:run(1)
+    near(ram.vel.x, 20 * 1000 / (2000 + count), 5e-3)
+    near(block.vel.x, 20 * 1000 / (2000 + count), 5e-3)
+  end
+end
+
 -- Each round of two impacts is a linear map, and is followed here until the heavy ball is the faster.
 local function rebound_from_pinch(mass, bounce)
   local heavy, light = -3, 0

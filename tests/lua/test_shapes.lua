@@ -199,6 +199,26 @@ return {
       end
     end)
   end,
+  ["small capsules that lie on each other in a bowl fall asleep"] = function()
+    check.for_seeds(16, function()
+      local world, heights, pills = lob.world(), {}, {}
+      for z = 1, 13 do
+        heights[z] = {}
+        for x = 1, 13 do
+          heights[z][x] = ((x - 7) ^ 2 + (z - 7) ^ 2) * 0.12 + uniform(0, 0.1)
+        end
+      end
+      world:terrain { heights = heights, size = { 0.24, 0.01, 0.24 } }
+      for i = 0, 39 do
+        local pos = vec(i % 3 - 1, 2.2 + math.floor(i / 9), math.floor(i / 3) % 3 - 1) * 0.016
+        pills[i + 1] = world:capsule { pos = pos, rot = check.turn(), radius = 0.003, length = 0.008, rolling = 0.02 }
+      end
+      world:run(4)
+      for _, pill in ipairs(pills) do
+        assert(pill.asleep)
+      end
+    end)
+  end,
   ["a ball rebounds from a floor of many parts as from a plane, on an edge or not"] = function()
     for _, make in pairs(floors) do
       for _, x in ipairs { 1, 1.0001, 1.13 } do
