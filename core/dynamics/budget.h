@@ -51,10 +51,10 @@ static inline bool is_tower(const Island *island)
 }
 
 /// True for a tower whose contacts change seldom enough for Newton's method. Those of a column that has been poured,
-/// and is still rocking, don't.
+/// and is still rocking, don't; nor do those of one that is well on its way down.
 static inline bool is_firm_tower(const Island *island)
 {
-    return is_tower(island) && (island->budget.stood || is_long_row(island));
+    return is_tower(island) && ((island->budget.stood && island->stir < LEANING) || is_long_row(island));
 }
 
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.

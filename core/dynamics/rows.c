@@ -6,6 +6,7 @@
 
 #define JAMMED 16         // times what a kinematic body may give: a winch with no limit of its own slips there
 #define STEADY_TURN 0.2   // rad in a step, up to which friction allows for the curve of a turning surface
+#define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
 #define NEARLY_LEVEL 0.99 // a cosine
 #define HELD_GAP 100      // slops: a point that bore a load through a step still touches if its gap is below this
 
@@ -51,8 +52,8 @@ Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal)
 static double target_gap(const Build *build, const Contact *contact, double gap)
 {
     const Island *island = build->island;
-    if (island->stir > STANDING && fabs(gap) < contact->slop / 4)
-        return gap * (1 - lesser(1, build->seconds / island->model->settings.dt) / 2);
+    double dt = island->model->settings.dt, slight = lesser(contact->slop / 4, DRIFT * island->stir * dt);
+    if (island->stir > STANDING && fabs(gap) < slight) return gap * (1 - lesser(1, build->seconds / dt) / 2);
     return gap < DEAD_BAND * contact->slop ? gap : 0;
 }
 

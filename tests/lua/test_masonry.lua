@@ -84,6 +84,24 @@ tests["a tonne dropped a little way onto close-packed light balls rests on them"
   assert_stands(world, bodies)
 end
 
+-- Each cube lands flat and well within the one below, so nothing ever pushes a column sideways.
+tests["columns of cubes that are poured from a height stand"] = function()
+  math.randomseed(1)
+  local world, tops = lob.world(), {}
+  world:ground { bounce = 0.1 }
+  for column = 1, 10 do
+    for i = 1, 10 do
+      local pos = vec(10 * column + check.uniform(-0.04, 0.04), 0.8 * i, check.uniform(-0.04, 0.04))
+      tops[column] = world:box { pos = pos, size = { 0.5, 0.5, 0.5 }, bounce = 0.1, trail = 0 }
+    end
+  end
+  world:run(4)
+  for _, top in ipairs(tops) do
+    near(top.pos.y, 4.75, 1e-3)
+    assert(top.asleep)
+  end
+end
+
 -- Until a plank slips the stack turns about the table's edge as one body, whose angular acceleration is known.
 for _, n in ipairs { 3, 13, 50 } do
   tests[("planks that overhang too far tip as one body, and gain no energy (%d bodies)"):format(n)] = function()

@@ -127,7 +127,7 @@ return {
     for _ = 1, 120 do
       world:step()
       lowest = math.min(world.energy.total, lowest)
-      assert(world.energy.total < 1.003 * lowest, "the energy rose")
+      assert(world.energy.total < 1.0005 * lowest, "the energy rose")
       for _, error_of in ipairs(joints) do
         check.near(error_of(), 0, 1e-3)
       end
