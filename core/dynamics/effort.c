@@ -13,7 +13,6 @@
 #define FINE 0.01          // of the fastest speed: a residual that will do there
 #define STALLED 2          // times that
 #define SWAYING 0.03       // m/s: a column that moves faster changes its contacts too often for Newton's method
-#define SPLITS 10          // iterations of splitting.h
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 #define VIOLENT_SPEED 0.5  // m/s
 
@@ -37,6 +36,7 @@
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
 #define NEARLY_ALL 0.9
 
+#define ADMM_ITERATIONS 10
 #define USUAL_FILL 12 // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define JOINTED_TOLERANCE 5e-6 // m/s
@@ -153,7 +153,7 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 4 : island->disturbed && !island->solved));
     if (!sharp && (island->joints > 0 || island->stalled)) {
-        effort.splits = SPLITS;
+        effort.admm = ADMM_ITERATIONS;
         bool has_contacts = island->joints < island->ties.count;
         effort.guesses_only |= island->budget.busy && has_contacts && (island->joints > 0 || !island->loaded);
     }
@@ -201,18 +201,17 @@ bool effort_has_stalled(const Island *island)
     return island->residual > STALLED * fine_residual(island) && is_exposed(island);
 }
 
-bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need)
+bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, PointEffort), Need need)
 {
     bool exposed = is_exposed(island);
-    Effort effort = {effort_tolerance(island),
-                     iterations_for(island, need),
-                     .plain = island->has_movers,
-                     .useless = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,
-                     .overtime = exposed ? LONG_OVERTIME : OVERTIME,
-                     .wild = 2 * (island->speed + VIOLENT_SPEED)};
+    PointEffort effort = {effort_tolerance(island),
+                          iterations_for(island, need),
+                          .plain = island->has_movers,
+                          .passable = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,
+                          .overtime = exposed ? LONG_OVERTIME : OVERTIME,
+                          .wild = 2 * (island->speed + VIOLENT_SPEED)};
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
-    Outcome outcome = solve(&island->points, &island->solver, effort);
-    take_outcome(island, outcome);
+    take_outcome(island, solve(&island->points, &island->solver, effort));
     profile_enter(island->profile, before);
     if (need != NEED_USUAL || island->residual <= quiet_tolerance(island)) return !island->failed;
     // Where Newton's method can't help, a quiet step would only spend more work on the same residual.

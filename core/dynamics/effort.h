@@ -18,7 +18,7 @@ typedef enum Need {
 void effort_solve(Island *island, double tolerance, Need need);
 
 /// The same for one of the solves of points.h. False if memory runs out.
-bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, Effort), Need need);
+bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, PointEffort), Need need);
 
 /// True if the first of those fell so far short that the step had better be taken with direct methods.
 bool effort_has_stalled(const Island *island);

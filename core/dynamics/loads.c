@@ -25,13 +25,10 @@ static bool is_weighed_down(const Island *island)
 
 static bool is_worth_solving(const Island *island)
 {
-    bool busy = island->budget.busy;
-    if (!is_lopsided(island))
-        return busy && is_cheap_to_factor(island) && island->stir > LEANING && is_outweighed(island) &&
-               is_weighed_down(island);
-    if (island->joints > 0) return true;
-    if (is_cheap_to_factor(island)) return !busy || island->stir < LEANING || is_outweighed(island);
-    return !busy && is_outweighed(island) && is_weighed_down(island);
+    bool busy = island->budget.busy, violent = busy && island->stir > LEANING, cheap = is_cheap_to_factor(island);
+    if (is_lopsided(island) && (island->joints > 0 || (cheap && (!violent || is_outweighed(island))))) return true;
+    bool suits = is_lopsided(island) ? !busy : cheap && violent;
+    return suits && is_outweighed(island) && is_weighed_down(island);
 }
 
 void loads_weigh(Island *island)

@@ -82,11 +82,14 @@ static Vec3 field_at(const Footing *footing, const Field *field, Vec3 arm)
 }
 
 /// The field whose weighted values at the feet have that sum, and that moment about the body's centre. False if the
-/// feet are in a line.
+/// feet are too nearly in one place, or one line, to give it.
 static bool find_field(const Footing *footing, Vec3 sum, Vec3 moment, Field *field)
 {
     field->at_centre = vdiv(sum, footing->weight);
-    return mat_solve(&footing->inertia, vsub(moment, vcross(footing->centre, sum)), &field->turn);
+    moment = vsub(moment, vcross(footing->centre, sum));
+    if (!footing->planar) return mat_solve(&footing->inertia, moment, &field->turn);
+    field->turn = vec(0, 0, moment.z / footing->inertia.z.z);
+    return vfinite(field->turn);
 }
 
 /// The motion, at the body's centre, that gives every foot its velocity. False if there is none.

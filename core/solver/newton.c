@@ -2,14 +2,15 @@
 // answer corrects it (the primal-dual active set method). A held row's impulse is taken to be λ₀ - k·(speed + offset)
 // for a large k, so rows may be redundant; that becomes the next λ₀, as in the augmented Lagrangian method. The last
 // step's forces usually guess right, and then one factoring serves the whole step. Where few axes are held, dual.h
-// answers each guess. Where guessing does not settle, interior.h takes over.
+// answers each guess. Where guessing does not settle, interior.h takes over; and where
+// that can't be afforded, admm.h.
 #include "solver/newton.h"
 
+#include "solver/admm.h"
 #include "solver/cholesky.h"
 #include "solver/cones.h"
 #include "solver/dual.h"
 #include "solver/interior.h"
-#include "solver/splitting.h"
 
 #include <stdint.h>
 
@@ -27,7 +28,7 @@
 #define GUESS_SHARE 0.3   // of the work, where the interior-point method may follow
 #define FEWEST_STEPS 12   // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
-#define SPLIT_FILL 40    // block products for each body, up to which splitting.h is worth its factoring
+#define ADMM_FILL 40     // block products for each body, up to which admm.h is worth its factoring
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
 #define SPARSE 1.5       // constraints for each body, up to which the rows are taken in before the fill is known
 
@@ -44,7 +45,7 @@ struct Newton {
     Cholesky matrix;
     Dual dual;
     Interior interior;
-    Splitting splitting;
+    Admm admm;
     ARRAY(Six) vectors;
     Six *y, *step;
     double products;      ///< In a factoring; 0 until that is first needed.
@@ -63,7 +64,7 @@ void newton_free(Solver *solver)
     if (!solver->newton) return;
     dual_free(&solver->newton->dual);
     interior_free(&solver->newton->interior);
-    splitting_free(&solver->newton->splitting);
+    admm_free(&solver->newton->admm);
     array_free(&solver->newton->vectors);
     cholesky_free(&solver->newton->matrix);
     free(solver->newton);
@@ -362,18 +363,18 @@ static void relieve(Newton *newton)
 }
 
 /// The impulses are left for Gauss-Seidel to finish, since a small error in them is a large one for a light body.
-static void split(Newton *newton, Effort effort)
+static void fall_back(Newton *newton, Effort effort)
 {
     Solver *solver = newton->solver;
-    if (!can_factor(newton) || newton->products > SPLIT_FILL * solver->bodies.count) return;
+    if (!can_factor(newton) || newton->products > ADMM_FILL * solver->bodies.count) return;
     start_over(newton);
     guess(newton, 0);
     newton->factored = false;
-    if (isinf(splitting_solve(&newton->splitting, solver, &newton->matrix, effort, newton->outcome))) return;
+    if (isinf(admm_solve(&newton->admm, solver, &newton->matrix, effort, newton->outcome))) return;
     cones_measure(solver, newton->y);
     if (is_self_stressed(newton)) relieve(newton);
     cones_unload(solver);
-    newton->outcome->split = true;
+    newton->outcome->took_admm = true;
 }
 
 static bool expand(Newton *newton, Effort effort)
@@ -381,7 +382,7 @@ static bool expand(Newton *newton, Effort effort)
     Solver *solver = newton->solver;
     int count = solver->bodies.count;
     newton->most_products = lesser(effort.fill * count, newton->work / (8 * product_cost(newton)));
-    if (effort.splits > 0) newton->most_products = greater(newton->most_products, SPLIT_FILL * count);
+    if (effort.admm > 0) newton->most_products = greater(newton->most_products, ADMM_FILL * count);
     newton->products = newton->dual.factored = 0;
     bool may_be_dense = solver->constraints.count > SPARSE * count;
     if ((may_be_dense && !can_factor(newton)) || !cones_expand(solver) || !array_resize(&newton->vectors, 2 * count))
@@ -412,7 +413,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     outcome->direct += effort.direct - newton->work / rows;
     newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
     if (isinf(error)) {
-        if (effort.splits > 0) split(newton, effort);
+        if (effort.admm > 0) fall_back(newton, effort);
         return;
     }
     if (is_self_stressed(newton)) relieve(newton);

@@ -49,7 +49,7 @@ static bool make_room(PointSolver *points, const Solver *solver)
 /// Successive over-relaxation. Overdoing each correction carries a load through a deep heap several times as fast, but
 /// leaves a ripple. So the fewer the iterations or the bodies the less it is overdone, and it tapers off at the end.
 /// `caution` is about the number of iterations that are too few for any.
-static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort, double caution)
+static Outcome iterate(PointSolver *points, RangeFunction kernel, PointEffort effort, double caution)
 {
     Outcome outcome = {0};
     double doubt = greater(caution / effort.iterations, 2 / sqrt(points->bodies.count));
@@ -59,7 +59,7 @@ static Outcome iterate(PointSolver *points, RangeFunction kernel, Effort effort,
         points->excess = (float)(excess * clamp(left / (TAPER * effort.iterations), 0, 1));
         for_each_colour(&points->colouring, 0, kernel, points);
         outcome.residual = largest_change(&points->colouring);
-    } while (outcome.residual > (++outcome.iterations < effort.iterations ? effort.tolerance : effort.useless) &&
+    } while (outcome.residual > (++outcome.iterations < effort.iterations ? effort.tolerance : effort.passable) &&
              outcome.iterations < greater(effort.iterations, effort.overtime));
     return outcome;
 }
@@ -144,7 +144,7 @@ static int tame_guess(PointSolver *points, double wild)
     return passes;
 }
 
-Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
+Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort)
 {
     if (!make_room(points, solver)) {
         solver->failed = true;
@@ -161,7 +161,7 @@ Outcome points_solve(PointSolver *points, Solver *solver, Effort effort)
     return outcome;
 }
 
-Outcome points_solve_further(PointSolver *points, UNUSED Solver *solver, Effort effort)
+Outcome points_solve_further(PointSolver *points, UNUSED Solver *solver, PointEffort effort)
 {
     effort.iterations = effort.iterations / FURTHER_SHARE;
     for_each_body(points, add_free_velocities);
@@ -170,7 +170,7 @@ Outcome points_solve_further(PointSolver *points, UNUSED Solver *solver, Effort 
     return outcome;
 }
 
-Outcome points_solve_again(PointSolver *points, UNUSED Solver *solver, Effort effort)
+Outcome points_solve_again(PointSolver *points, UNUSED Solver *solver, PointEffort effort)
 {
     for_each_body(points, add_free_velocities);
     for_each_colour(&points->colouring, 0, points->kernels->halve, points);

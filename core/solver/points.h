@@ -57,6 +57,16 @@ enum {
     POINT_EXTRA_SIZE = POINT_ROLL_AXES + 3 * POINT_AXIS
 };
 
+/// How hard to try.
+typedef struct PointEffort {
+    double tolerance; ///< m/s
+    int iterations;
+    int overtime;    ///< It goes on to this many, while the residual is above `passable`.
+    double passable; ///< m/s
+    double wild;     ///< m/s: a first guess that leaves any body faster is pushing too hard
+    bool plain;      ///< The rows may contradict each other, so no correction is overdone.
+} PointEffort;
+
 #define STREAM_AHEAD 8 // rows
 
 /// It takes its bodies and constraints from a Solver, and leaves the velocities there, but has rows of its own.
@@ -79,13 +89,13 @@ typedef struct PointSolver {
 } PointSolver;
 
 /// The first solve, from the solver's `free` velocities.
-Outcome points_solve(PointSolver *points, Solver *solver, Effort effort);
+Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort);
 
 /// More of the same, once those have changed.
-Outcome points_solve_further(PointSolver *points, Solver *solver, Effort effort);
+Outcome points_solve_further(PointSolver *points, Solver *solver, PointEffort effort);
 
 /// The second, for the move, once `left_out` of the forces have been taken from `free`. It changes no friction,
 /// and its impulses are not kept, so what it does to undo an overlap never becomes momentum.
-Outcome points_solve_again(PointSolver *points, Solver *solver, Effort effort);
+Outcome points_solve_again(PointSolver *points, Solver *solver, PointEffort effort);
 
 void points_free(PointSolver *points);

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#define FINISHING_ITERATIONS 6 // after splitting.h
+#define FINISHING_ITERATIONS 6 // after admm.h
 #define TRIAL_ITERATIONS 12    // before Newton's method is given its turn
 
 bool solver_begin(Solver *solver, int bodies, int constraints)
@@ -89,7 +89,7 @@ Outcome solver_solve(Solver *solver, Effort effort)
 {
     Outcome outcome = {.residual = INFINITY};
     void (*iterate)(Solver *, int, double, Outcome *) = suits_serial(solver) ? gauss_seidel_serial : gauss_seidel;
-    if ((effort.direct > 0 || effort.splits > 0) && !solver->failed) {
+    if ((effort.direct > 0 || effort.admm > 0) && !solver->failed) {
         if (effort.may_stand && footing_solve(solver, effort.tolerance, &outcome)) return outcome;
         if (!effort.direct_first) iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
         if (effort.cascades && effort.direct > 0 && outcome.residual > effort.tolerance &&
@@ -101,6 +101,6 @@ Outcome solver_solve(Solver *solver, Effort effort)
             newton_solve(solver, effort, &outcome);
     }
     if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)
-        iterate(solver, outcome.split ? FINISHING_ITERATIONS : effort.iterations, effort.tolerance, &outcome);
+        iterate(solver, outcome.took_admm ? FINISHING_ITERATIONS : effort.iterations, effort.tolerance, &outcome);
     return outcome;
 }

@@ -55,14 +55,11 @@ typedef struct Effort {
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
     bool reorders;     ///< It may look for an order of the bodies that gives less fill.
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
-    bool plain;        ///< The rows may contradict each other, so no correction is overdone.
-    double useless;    ///< m/s: only above this does Newton's method have a turn, or points.h go on past its iterations
+    double useless;    ///< m/s: only above this does Newton's method have a turn
     double bearable;   ///< m/s: a residual that is not worth the interior-point method
-    int overtime;      ///< Iterations, up to which it does so.
-    double wild;       ///< m/s: for points.h, a guess that leaves any body faster is pushing too hard
-    bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before that method.
-    int splits;        ///< Iterations of splitting.h, where Newton's method has no work allowed or gives up.
+    int admm;          ///< Iterations of admm.h, where Newton's method has no work allowed or gives up.
     bool may_stand;    ///< The first guess is poor, so footing.h is tried before all else.
+    bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before Newton's method.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
 } Effort;
 
@@ -71,8 +68,8 @@ typedef struct Outcome {
     double residual; ///< m/s: about the largest error left in a speed
     int iterations, factorings;
     double direct;      ///< The work that Newton's method took, as in Effort.
-    bool split;         ///< splitting.h had a turn.
     bool direct_solved; ///< That method met the tolerance.
+    bool took_admm;
 } Outcome;
 
 typedef struct Packed Packed;

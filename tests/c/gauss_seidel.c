@@ -1,6 +1,7 @@
-// The two iterative solvers, and Newton's method against them.
+// The solvers, against the laws of contact and against each other.
 #include "check.h"
 
+#include "solver/footing.h"
 #include "solver/gauss_seidel.h"
 #include "solver/interior.h"
 #include "solver/newton.h"
@@ -100,13 +101,13 @@ static void solve_points(PointSolver *points, Solver *solver, const Scene *scene
             put_floats(points->extras.items[k].drift, row->drift);
         }
     }
-    points_solve(points, solver, (Effort){.iterations = iterations, .useless = INFINITY});
+    points_solve(points, solver, (PointEffort){.iterations = iterations, .wild = 1});
 }
 
 /// The second solve is what hands the first one's impulses back.
 static void take_point_impulses(PointSolver *points, Solver *solver)
 {
-    points_solve_again(points, solver, (Effort){.iterations = 8, .useless = INFINITY});
+    points_solve_again(points, solver, (PointEffort){.iterations = 8});
     for (int k = 0; k < solver->rows.count; k++) {
         Row *row = &solver->rows.items[k];
         row->impulse = points->rows.items[k].impulse * points->mass;
@@ -319,6 +320,64 @@ TEST(the_interior_point_method_converges_to_the_laws_of_contact)
     }
 }
 
+TEST(admm_converges_to_the_laws_of_contact)
+{
+    for (long seed = 1; seed <= 24; seed++) {
+        Scene scene = {20,
+                       0,
+                       1 + (int)(seed % 3),
+                       .planar = seed % 2,
+                       .slides = seed > 8,
+                       .rolls = seed > 16,
+                       .extras = seed % 3 == 0};
+        Solver solver = pose(&scene, seed, widest(), 1);
+        Outcome outcome = {0};
+        newton_solve(&solver, (Effort){.tolerance = 1e-9, .admm = 50000}, &outcome);
+        assert_true(outcome.took_admm);
+        cones_apply(&solver);
+        assert_contact_laws(&solver, 1e-6);
+        solver_free(&solver);
+    }
+}
+
+/// A body that comes down on the corners of a slanting patch, and is to rebound from it.
+static Solver pose_landing(long seed, double aside)
+{
+    bool planar = seed % 2;
+    Solver solver = pose(&(Scene){1, 0, 1, planar}, seed, widest(), 1);
+    Vec3 up = vunit(random_vector(1));
+    up = planar ? vunit(vec(up.x, up.y, 0)) : up;
+    Vec3 along = friction_tangent(up, planar), across = vcross(up, along);
+    State state = {.rot = quat_from_turn(random_vector(1)), .vel = vmadd(vscale(up, -1), along, aside)};
+    state.spin = random_vector(0.1);
+    solver_set_body(&solver, 1, &(Inertia){{0.1, 0.15, 0.2}, QUAT_IDENTITY}, uniform(1, 3), &state);
+    int end = (int)(seed / 2 % 2), corners = planar ? 2 : 4;
+    solver.constraints.items[0] = (Constraint){{!end, end}, 0, corners, .friction = 0.5};
+    solver.rows.count = 0;
+    for (int k = 0; k < corners; k++) {
+        Vec3 arm = vmadd(vscale(up, -0.2), along, k % 2 ? uniform(0.3, 0.6) : -0.4);
+        if (!planar) arm = vmadd(arm, across, k / 2 ? uniform(0.3, 0.6) : -0.4);
+        Row row = {{vscale(up, end ? 1 : -1), {arm, arm}}, .offset = -0.3, .high = INFINITY};
+        assert_true(array_push(&solver.rows, row));
+    }
+    return solver;
+}
+
+TEST(a_footing_keeps_the_laws_of_contact_and_is_refused_if_it_would_slip)
+{
+    for (long seed = 1; seed <= 40; seed++) {
+        Solver gripped = pose_landing(seed, 0.2), slipping = pose_landing(seed, 0.7); // friction can take out 0.65 m/s
+        assert_true(footing_solve(&gripped, 1e-12, &(Outcome){0}));
+        assert_true(cones_expand(&gripped));
+        cones_load(&gripped);
+        cones_apply(&gripped);
+        assert_contact_laws(&gripped, 1e-11);
+        assert_false(footing_solve(&slipping, 1e-12, &(Outcome){0}));
+        solver_free(&gripped);
+        solver_free(&slipping);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -331,6 +390,8 @@ int main(void)
         cmocka_unit_test(newton_agrees_with_gauss_seidel_without_friction),
         cmocka_unit_test(newton_converges_to_the_laws_of_contact),
         cmocka_unit_test(the_interior_point_method_converges_to_the_laws_of_contact),
+        cmocka_unit_test(admm_converges_to_the_laws_of_contact),
+        cmocka_unit_test(a_footing_keeps_the_laws_of_contact_and_is_refused_if_it_would_slip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

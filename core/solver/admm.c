@@ -1,4 +1,4 @@
-#include "solver/splitting.h"
+#include "solver/admm.h"
 
 #include <string.h>
 
@@ -6,14 +6,14 @@
 #define HELD_STIFFNESS 0.3  // of the geometric mean of that and the mean mass
 #define OVERDONE 1.5
 
-void splitting_free(Splitting *splitting)
+void admm_free(Admm *admm)
 {
-    array_free(&splitting->stiffnesses);
-    array_free(&splitting->slacks);
-    array_free(&splitting->y);
+    array_free(&admm->stiffnesses);
+    array_free(&admm->slacks);
+    array_free(&admm->y);
 }
 
-static void factor(Splitting *splitting, const Solver *solver, Cholesky *matrix)
+static void factor(Admm *admm, const Solver *solver, Cholesky *matrix)
 {
     const Cones *rows = &solver->cones;
     double mass = 0;
@@ -26,30 +26,30 @@ static void factor(Splitting *splitting, const Solver *solver, Cholesky *matrix)
         double stiffness = cone->mass == 0      ? 0
                            : is_two_sided(cone) ? JOINT_STIFFNESS * mass
                                                 : greater(cone->held * held, cone->mass);
-        splitting->stiffnesses.items[cone - rows->cones.items] = stiffness;
+        admm->stiffnesses.items[cone - rows->cones.items] = stiffness;
         if (cone->constraint != constraint) coupling = cholesky_coupling(matrix, cone->slots);
         constraint = cone->constraint;
         for (int i = cone->first; i < cone->first + cone->count; i++) {
             const Axis *axis = &rows->axes.items[i];
             if (!axis->is_idle) coupling_add(&coupling, axis->g, stiffness);
-            splitting->slacks.items[i] = cone->held ? 0 : axis->speed;
+            admm->slacks.items[i] = cone->held ? 0 : axis->speed;
         }
     }
     cholesky_factor(matrix);
 }
 
 /// Sets the velocities at which the impulses, and springs that draw each speed toward its slack, are in balance.
-static void balance(Splitting *splitting, const Solver *solver, const Cholesky *matrix)
+static void balance(Admm *admm, const Solver *solver, const Cholesky *matrix)
 {
     const Cones *rows = &solver->cones;
-    Six *y = splitting->y.items;
+    Six *y = admm->y.items;
     for (int s = 0; s < solver->bodies.count; s++) memcpy(y[s], solver->bodies.items[s].free, sizeof *y);
     FOR_EACH_CONE (cone, rows) {
-        double stiffness = splitting->stiffnesses.items[cone - rows->cones.items];
+        double stiffness = admm->stiffnesses.items[cone - rows->cones.items];
         for (int i = cone->first; i < cone->first + cone->count; i++) {
             const Axis *axis = &rows->axes.items[i];
             if (axis->is_idle) continue;
-            double impulse = axis->impulse + stiffness * (splitting->slacks.items[i] - axis->bias);
+            double impulse = axis->impulse + stiffness * (admm->slacks.items[i] - axis->bias);
             UNROLLED (int end = 0; end < 2; end++) add6(y[cone->slots[end]], axis->g[end], impulse);
         }
     }
@@ -57,15 +57,13 @@ static void balance(Splitting *splitting, const Solver *solver, const Cholesky *
 }
 
 /// Gives a cone the impulses that its springs bear, as far as its limits allow. Returns the largest change, in m/s.
-static double limit(Splitting *splitting, const Cones *rows, const Cone *cone)
+static double limit(Admm *admm, const Cones *rows, const Cone *cone)
 {
     Axis *axes = rows->axes.items + cone->first;
-    double *slacks = splitting->slacks.items + cone->first,
-           stiffness = splitting->stiffnesses.items[cone - rows->cones.items];
+    double *slacks = admm->slacks.items + cone->first, stiffness = admm->stiffnesses.items[cone - rows->cones.items];
     double overdone = is_two_sided(cone) ? 1 : OVERDONE, wanted[3], squares = 0, change = 0;
     for (int i = 0; i < cone->count; i++) {
-        axes[i].speed =
-            axes[i].is_idle ? 0 : slacks[i] + overdone * (axis_speed(&axes[i], splitting->y.items) - slacks[i]);
+        axes[i].speed = axes[i].is_idle ? 0 : slacks[i] + overdone * (axis_speed(&axes[i], admm->y.items) - slacks[i]);
         squares += square(wanted[i] = axes[i].impulse - stiffness * axes[i].speed);
     }
     double radius = cone->coefficient * rows->axes.items[cone->normal].impulse;
@@ -79,21 +77,20 @@ static double limit(Splitting *splitting, const Cones *rows, const Cone *cone)
     return change;
 }
 
-double splitting_solve(Splitting *splitting, Solver *solver, Cholesky *matrix, Effort effort, Outcome *outcome)
+double admm_solve(Admm *admm, Solver *solver, Cholesky *matrix, Effort effort, Outcome *outcome)
 {
     const Cones *rows = &solver->cones;
-    solver->failed |= !array_resize(&splitting->stiffnesses, rows->cones.count) ||
-                      !array_resize(&splitting->slacks, rows->axes.count) ||
-                      !array_resize(&splitting->y, solver->bodies.count);
+    solver->failed |= !array_resize(&admm->stiffnesses, rows->cones.count) ||
+                      !array_resize(&admm->slacks, rows->axes.count) || !array_resize(&admm->y, solver->bodies.count);
     if (solver->failed) return INFINITY;
-    factor(splitting, solver, matrix);
+    factor(admm, solver, matrix);
     outcome->factorings++;
     double change = INFINITY;
-    for (int done = 0; done < effort.splits && change > effort.tolerance; done++, outcome->iterations++) {
-        balance(splitting, solver, matrix);
+    for (int done = 0; done < effort.admm && change > effort.tolerance; done++, outcome->iterations++) {
+        balance(admm, solver, matrix);
         change = 0;
         FOR_EACH_CONE (cone, rows)
-            if (cone->mass > 0) change = greater(limit(splitting, rows, cone), change);
+            if (cone->mass > 0) change = greater(limit(admm, rows, cone), change);
     }
     return change;
 }
