@@ -13,7 +13,7 @@
 #define SOLVED_WEIGHT 7   // the same, where it takes the solver
 #define ELBOW_ROOM 1      // bounding radii
 
-#define MOSTLY 0.5        // of its speed: an island whose centre of mass goes faster moves mostly as a whole
+#define MOSTLY 0.4        // of its speed: an island whose centre of mass goes faster moves mostly as a whole
 #define CARRIED_STIR 1e-3 // of its speed: the least that such an island counts as stirred
 #define MOST_SPINNERS 4   // a drum or a turntable is made of few bodies, and many pegs carry nothing
 
@@ -66,15 +66,19 @@ void budget_measure_squash(Island *island)
     island->squash = sum / count;
 }
 
-/// The speed of the fastest point of any body, as seen from the centre of mass while turning at `spin`.
+/// The speed of the fastest point of any body, as seen from the centre of mass while turning at `spin`. A wheel's
+/// own turning does not count.
 static double stir_within(const Island *island, Vec3 centre, Vec3 spin)
 {
     double fastest = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].start;
         Vec3 carried = vadd(island->vel, vcross(spin, vsub(state->pos, centre)));
+        const Body *body = island_body(island, k);
+        ShapeKind shape = body->collider.shape.kind;
+        bool is_wheel = body->joint_count > 0 && (shape == SHAPE_SPHERE || shape == SHAPE_CYLINDER);
         fastest =
-            greater(fastest, top_speed(island_body(island, k), vsub(state->vel, carried), vsub(state->spin, spin)));
+            greater(fastest, top_speed(body, vsub(state->vel, carried), is_wheel ? VEC_ZERO : vsub(state->spin, spin)));
     }
     return fastest;
 }

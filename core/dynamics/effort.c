@@ -36,6 +36,7 @@
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
 #define NEARLY_ALL 0.9
 
+#define EASING 0.5
 #define ADMM_ITERATIONS 10
 #define USUAL_FILL 12 // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
@@ -141,6 +142,17 @@ static double fill_allowed(const Island *island, Need need)
     return island->loaded || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
 }
 
+/// Contacts among joints change too often to be worth the interior-point method, except those of a long row. So do
+/// those of a stalled solve.
+static void allow_for_joints(const Island *island, Effort *effort)
+{
+    bool mixed = island->joints > 0 && island->joints < island->ties.count && !is_long_row(island);
+    if (mixed || island->stalled) effort->admm = ADMM_ITERATIONS;
+    effort->guesses_only |= mixed ? island->budget.busy : island->stalled && !island->loaded && !is_long_row(island);
+    effort->has_skeleton = mixed && island->joints > 1 && island->budget.busy;
+    effort->easing = mixed && island->speed > SLOW ? EASING : 0;
+}
+
 static Effort effort_for(const Island *island, double tolerance, Need need)
 {
     bool sharp = need == NEED_SHARP;
@@ -152,11 +164,7 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 4 : island->disturbed && !island->solved));
-    if (!sharp && (island->joints > 0 || island->stalled)) {
-        effort.admm = ADMM_ITERATIONS;
-        bool has_contacts = island->joints < island->ties.count;
-        effort.guesses_only |= island->budget.busy && has_contacts && (island->joints > 0 || !island->loaded);
-    }
+    if (!sharp) allow_for_joints(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
     return effort;
 }

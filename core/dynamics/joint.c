@@ -4,6 +4,7 @@
 // widens from fine to coarse as more than FINE_STEPS in each dt are needed.
 #define FINE_ANGLE 0.03   // rad
 #define COARSE_ANGLE 0.2  // rad
+#define ROUGH_ANGLE 0.1   // rad in a step, in a heap of contacts
 #define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
 #define MOST_FLUTTER 64   // steps in each dt
 #define MOST_PULLS 4      // joints of one body that are taken to pull alike
@@ -167,6 +168,23 @@ static double find_flutter(const Model *model, const Link *link, const Side side
     return most;
 }
 
+/// The steps a second that it takes to keep a taut chain straight.
+static double flutter_rate(const Model *model, Link *link, const Side sides[2])
+{
+    Joint *joint = &link->joint;
+    double dt = model->settings.dt;
+    if (joint->flutter == 0 || floor(model->clock.time / dt) != floor(joint->step_rate_time / dt)) // it changes slowly
+        joint->flutter = find_flutter(model, link, sides);
+    double pull = vlength(vec(joint->loads[0], joint->loads[1], sides->planar ? 0 : joint->loads[2]));
+    return lesser(sqrt(pull * joint->flutter) / FLUTTER_ANGLE, MOST_FLUTTER / dt);
+}
+
+double joint_rough_limit(const Model *model, Link *link, const Side sides[2])
+{
+    double swing = joint_types[link->joint.kind]->swing_rate(model, link, sides);
+    return 1 / greater(swing / ROUGH_ANGLE, flutter_rate(model, link, sides));
+}
+
 // Steps that change length with each swing would slowly drain it, so the step rate of the fastest part is kept up.
 double joint_step_limit(const Model *model, Link *link, const Side sides[2])
 {
@@ -174,10 +192,7 @@ double joint_step_limit(const Model *model, Link *link, const Side sides[2])
     double dt = model->settings.dt, now = model->clock.time;
     double swing = joint_types[joint->kind]->swing_rate(model, link, sides), needed = swing / FINE_ANGLE;
     if (needed > FINE_STEPS / dt) needed = greater(sqrt(needed * FINE_STEPS / dt), swing / COARSE_ANGLE);
-    if (joint->flutter == 0 || floor(now / dt) != floor(joint->step_rate_time / dt)) // it changes slowly
-        joint->flutter = find_flutter(model, link, sides);
-    double pull = vlength(vec(joint->loads[0], joint->loads[1], sides->planar ? 0 : joint->loads[2]));
-    needed = greater(needed, lesser(sqrt(pull * joint->flutter) / FLUTTER_ANGLE, MOST_FLUTTER / dt));
+    needed = greater(needed, flutter_rate(model, link, sides));
     double remembered = joint->step_rate / (1 + (now - joint->step_rate_time) / RATE_MEMORY);
     joint->step_rate = greater(remembered, lesser(needed, MOST_REMEMBERED / dt));
     joint->step_rate_time = now;

@@ -47,13 +47,16 @@ Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal)
                      normal);
 }
 
-/// Overlaps are pushed out afterwards. The slight errors that moving bodies gather are mended all in proportion, so
+/// Overlaps are pushed out afterwards. The slight errors that rolling bodies gather are mended all in proportion, so
 /// that some motion can mend them: else the rows of a slab on rollers would disagree, and a few would take the load.
+/// Faces that grip each other would only be jammed by that.
 static double target_gap(const Build *build, const Contact *contact, double gap)
 {
     const Island *island = build->island;
-    double dt = island->model->settings.dt, slight = lesser(contact->slop / 4, DRIFT * island->stir * dt);
-    if (island->stir > STANDING && fabs(gap) < slight) return gap * (1 - lesser(1, build->seconds / dt) / 2);
+    double dt = island->model->settings.dt;
+    bool rolls = contact->radii[0] + contact->radii[1] > 0 && island->speed > STANDING;
+    if (rolls && fabs(gap) < lesser(contact->slop / 4, DRIFT * island->speed * dt))
+        return gap * (1 - lesser(1, build->seconds / dt) / 2);
     return gap < DEAD_BAND * contact->slop ? gap : 0;
 }
 
@@ -201,7 +204,8 @@ static void add_links(void *context, int64_t first, int64_t end)
     for (int64_t k = first; k < end; k++) {
         Constraint *constraint = &island->solver.constraints.items[k];
         describe_constraint(island, k, build->moment, constraint);
-        (island->ties.items[k].is_joint ? add_joint : add_contact)(build, k, constraint);
+        constraint->is_joint = island->ties.items[k].is_joint;
+        (constraint->is_joint ? add_joint : add_contact)(build, k, constraint);
     }
 }
 

@@ -6,7 +6,6 @@
 #define WANTED_TURN 0.1  // rad in a step
 #define MOST_TURN 1.0    // rad in a step
 #define MOST_FALL 0.3    // of its inner radius: g·h² for a body in a busy step, which could sink by that much
-#define HEAP_SWING 0.1   // rad in a step, for a joint in a heap of contacts
 #define MOST_CLOSING 1.5 // inner radii that two bodies of a busy island may close in a step
 #define RUSH 2.5         // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6  // inner radii that a body of a rushed island may go in a step
@@ -125,8 +124,7 @@ StepLimits step_limits(Island *island, Moment moment)
         if (link->kind == LINK_JOINT) {
             Side sides[2];
             island_sides(island, k, moment, sides);
-            double limit = in_heap ? HEAP_SWING / joint_types[link->joint.kind]->swing_rate(island->model, link, sides)
-                                   : joint_step_limit(island->model, link, sides);
+            double limit = (in_heap ? joint_rough_limit : joint_step_limit)(island->model, link, sides);
             limits.needed = lesser(limits.needed, limit);
         } else if (!island->budget.busy) {
             limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));

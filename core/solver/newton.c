@@ -52,6 +52,7 @@ struct Newton {
     double most_products; ///< That a factoring may take.
     double stiffness;     ///< kg
     double work;          ///< Left to spend, in the units above.
+    double easing;        ///< As in Effort, until it has been done.
     bool reorders;
     bool too_dense; ///< The whole matrix would take more than `most_products`.
     bool factored;  ///< The matrix is right for the cones that are `factored`.
@@ -246,6 +247,18 @@ static bool answer_guess(Newton *newton, DualStep *step, bool *in_dual)
     return true;
 }
 
+/// Each answer is the nearest to the last, so a strain that redundant rows bear against each other would stay for ever:
+/// a cart could stand on two of its four wheels. Starting from smaller impulses lets it die away, as if the rows were
+/// springs. True if it changed any.
+static bool ease_held(Newton *newton)
+{
+    double kept = 1 - newton->easing;
+    newton->easing = 0;
+    FOR_EACH_CONE (cone, newton->rows)
+        for (int i = 0; cone->held && kept < 1 && i < cone->count; i++) axes_of(newton, cone)[i].impulse *= kept;
+    return kept < 1;
+}
+
 /// Returns the error of the last guess. Changing every wrong cone at once is quickest, but can go round in circles.
 static double search_by_guessing(Newton *newton, double tolerance, double slow, double reserve)
 {
@@ -256,6 +269,7 @@ static double search_by_guessing(Newton *newton, double tolerance, double slow, 
     int fewest = INT32_MAX, stalled = 0;
     start_over(newton);
     guess(newton, slow);
+    step.fresh = !ease_held(newton);
     for (int guesses = 1; newton->work > reserve; guesses++) {
         if (!answer_guess(newton, &step, &in_dual)) break;
         verdict = correct_guess(newton, tolerance);
@@ -406,6 +420,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->rows = &solver->cones;
     newton->outcome = outcome;
     newton->reorders = effort.reorders;
+    newton->easing = effort.easing;
     newton->work = effort.direct * rows;
     if (!solver->is_analysed && !expand(newton, effort)) return;
     bool guesses_only = effort.guesses_only || outcome->residual < effort.bearable;

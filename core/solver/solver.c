@@ -5,11 +5,13 @@
 #include "solver/gauss_seidel.h"
 #include "solver/newton.h"
 #include "solver/serial.h"
+#include "solver/skeleton.h"
 
 #include <string.h>
 
-#define FINISHING_ITERATIONS 6 // after admm.h
-#define TRIAL_ITERATIONS 12    // before Newton's method is given its turn
+#define FINISHING_ITERATIONS 6 // after admm.h or skeleton.h
+#define JOINTS_FINER 100
+#define TRIAL_ITERATIONS 12 // before Newton's method is given its turn
 
 bool solver_begin(Solver *solver, int bodies, int constraints)
 {
@@ -29,6 +31,7 @@ void solver_free(Solver *solver)
     gauss_seidel_free(solver);
     newton_free(solver);
     cascade_free(solver);
+    skeleton_free(solver);
 }
 
 void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, const State *state)
@@ -102,5 +105,10 @@ Outcome solver_solve(Solver *solver, Effort effort)
     }
     if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)
         iterate(solver, outcome.took_admm ? FINISHING_ITERATIONS : effort.iterations, effort.tolerance, &outcome);
+    if (effort.has_skeleton && !outcome.direct_solved && !outcome.took_admm && !solver->failed) {
+        skeleton_solve(solver, effort.tolerance / JOINTS_FINER);
+        iterate(solver, FINISHING_ITERATIONS, effort.tolerance, &outcome);
+        skeleton_solve(solver, effort.tolerance / JOINTS_FINER);
+    }
     return outcome;
 }

@@ -44,7 +44,8 @@ typedef struct Constraint {
     int first, count;         ///< Its rows. There may be none.
     double friction, rolling; ///< The most of each, for each unit of a row's own impulse.
     double radius;            ///< m, for rolling
-    const State *mover;       ///< The end in slot 0, if that is moving.
+    bool is_joint;
+    const State *mover; ///< The end in slot 0, if that is moving.
 } Constraint;
 
 /// How hard to try.
@@ -57,7 +58,9 @@ typedef struct Effort {
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
     double useless;    ///< m/s: only above this does Newton's method have a turn
     double bearable;   ///< m/s: a residual that is not worth the interior-point method
+    double easing;     ///< The share of any self-stress that Newton's method lets go.
     int admm;          ///< Iterations of admm.h, where Newton's method has no work allowed or gives up.
+    bool has_skeleton; ///< Joints are solved by skeleton.h, if no direct method takes the whole.
     bool may_stand;    ///< The first guess is poor, so footing.h is tried before all else.
     bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before Newton's method.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
@@ -75,6 +78,7 @@ typedef struct Outcome {
 typedef struct Packed Packed;
 typedef struct Newton Newton;
 typedef struct Cascade Cascade;
+typedef struct Skeleton Skeleton;
 
 struct Solver {
     ARRAY(SolverBody) bodies;
@@ -91,6 +95,7 @@ struct Solver {
     Packed *packed;
     Newton *newton;
     Cascade *cascade;
+    Skeleton *skeleton;
     bool is_packed, is_expanded, is_analysed;
 };
 

@@ -103,6 +103,52 @@ return {
       end)
     end)
   end,
+  ["a weight on a chain hangs on while crates are poured round it"] = function()
+    for _, mass in ipairs { 20, 500 } do
+      math.randomseed(mass)
+      local world, joints, last = lob.world { planar = true }, {}, { pos = vec(0, 9) }
+      world:ground()
+      for i = 1, 15 do
+        local link = i < 15
+            and world:capsule { pos = { 0, 9.25 - i / 2 }, rot = 90, radius = 0.05, length = 0.38, mass = 2 }
+          or world:sphere { pos = { 0, 1.4 }, radius = 0.6, mass = mass }
+        joints[i] = join(world, "hinge", last, { body = link, pos = last.pos })
+        last = { body = link, pos = vec(0, 9 - i / 2) }
+      end
+      for i = 0, 59 do
+        local pos = { i % 6 * 0.8 - 2 + uniform(-0.05, 0.05), 3 + math.floor(i / 6) * 0.6 }
+        world:box { pos = pos, size = { 0.5, 0.5, 0.5 }, mass = 20 }
+      end
+      for _ = 1, 150 do
+        world:step()
+        for _, error_of in ipairs(joints) do
+          check.near(error_of(), 0, 5e-3) -- a hundredth of a link
+        end
+      end
+    end
+  end,
+  ["a cart on four wheels brakes as its torques say, loaded or not"] = function()
+    for _, crates in ipairs { 0, 14, 28 } do
+      local world, hinges, mass = lob.world(), {}, 50 + 50 * crates + 4 * 6 -- a wheel counts for half as much again
+      world:ground()
+      local cart = world:box { pos = { 0, 0.5 }, size = { 3, 0.2, 1.6 }, mass = 50 }
+      for i = 0, crates - 1 do
+        local pos = { (i % 7 - 3) * 0.41, 0.8 + math.floor(i / 14) * 0.4, (math.floor(i / 7) % 2 - 0.5) * 0.82 }
+        world:box { pos = pos, size = { 0.4, 0.4, 0.4 }, mass = 50 }
+      end
+      for i = 1, 4 do
+        local pos = { i % 2 * 2 - 1, 0.3, i > 2 and 0.9 or -0.9 }
+        local wheel = world:cylinder { pos = pos, radius = 0.3, length = 0.15, mass = 4 }
+        hinges[i] = world:hinge { a = cart, b = wheel, pos = pos, motor = -100, torque = mass * 0.3 / 4 }
+      end
+      world:run(4)
+      for _, hinge in ipairs(hinges) do
+        hinge.motor, hinge.torque = 0, 2 * mass * 0.3 / 4
+      end
+      world:run(3)
+      check.near(cart.pos / 12, { 1, 0.5 / 12 }, 5e-3) -- 8 m at 1 m/s², and 4 m at -2
+    end
+  end,
   ["a hammock of light hinged links holds a heap without sinking and rising"] = function()
     local world, joints, last = lob.world { planar = true }, {}, { pos = vec(-2, 2) }
     for i = 1, 20 do
