@@ -12,6 +12,7 @@
 #define LONG_OVERTIME 200  // the same, where errors are exposed
 #define FINE 0.01          // of the fastest speed: a residual that will do there
 #define STALLED 2          // times that
+#define HAMMER 4           // times the mean mass of the rest
 #define SWAYING 0.03       // m/s: a column that moves faster changes its contacts too often for Newton's method
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 #define VIOLENT_SPEED 0.5  // m/s
@@ -186,6 +187,8 @@ void effort_solve(Island *island, double tolerance, Need need)
     budget->direct_spent =
         (float)(spent + outcome.direct / worth * (effort.guesses_only && !outcome.direct_solved ? FAILURE_COST : 1));
     if (outcome.factorings > 0) budget->direct_failed = !outcome.direct_solved && !effort.guesses_only;
+    bool misguessed = outcome.factorings > 0 && !outcome.direct_solved && effort.guesses_only;
+    if (misguessed && need == NEED_USUAL) budget->stood = false; // it is rocking: see is_firm_tower
     island->solved |= need == NEED_USUAL && outcome.direct_solved;
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
@@ -204,17 +207,20 @@ static double fine_residual(const Island *island)
     return FINE * (island->stir + LEANING);
 }
 
+// Among bodies of like masses the next step does as well, by going on from where this one got to.
 bool effort_has_stalled(const Island *island)
 {
-    return island->residual > STALLED * fine_residual(island) && is_exposed(island);
+    bool has_hammer = island->heaviest * (island->bodies.count - 1) > HAMMER * (island->mass - island->heaviest);
+    return island->residual > STALLED * fine_residual(island) && has_hammer && is_exposed(island);
 }
 
 bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, PointEffort), Need need)
 {
-    bool exposed = is_exposed(island);
+    bool exposed = is_exposed(island), is_column = is_slender(island) && !is_long_row(island);
     PointEffort effort = {effort_tolerance(island),
                           iterations_for(island, need),
                           .plain = island->has_movers,
+                          .mixes_walls = exposed && !island->has_movers,
                           .passable = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,
                           .overtime = exposed ? LONG_OVERTIME : OVERTIME,
                           .wild = 2 * (island->speed + VIOLENT_SPEED)};
@@ -224,7 +230,6 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     if (need != NEED_USUAL || island->residual <= quiet_tolerance(island)) return !island->failed;
     // Where Newton's method can't help, a quiet step would only spend more work on the same residual.
     if (is_dense(island)) budget_interrupt(island, 0.5);
-    if (is_slender(island) && !is_long_row(island) && island->inner >= TALL && island->stir > SWAYING)
-        budget_interrupt(island, 1);
+    if (is_column && island->inner >= TALL && island->stir > SWAYING) budget_interrupt(island, 1);
     return !island->failed;
 }

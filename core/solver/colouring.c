@@ -16,13 +16,14 @@ int colouring_sort(Colouring *colouring, const Constraint *constraints, int coun
 {
     if (!array_reserve(&colouring->scratch, 3 * count) || !array_reserve(&colouring->used, 2 * bodies)) return -1;
     int *order = colouring->scratch.items, *colours = order + count, *by_length = colours + count;
-    int ends[ALL_COLOURS] = {0}, lengths[CONSTRAINT_ROWS + 2] = {0}, distinct = 0, sorted = 0;
+    int ends[ALL_COLOURS] = {0}, lengths[CONSTRAINT_ROWS + 2] = {0}, distinct = 0, sorted = 0, foot = COLOURS;
     uint64_t present[2] = {0}, *used = memset(colouring->used.items, 0, 2 * (size_t)bodies * sizeof *used);
     for (int i = 0; i < count; i++) {
         const int *slots = constraints[i].slots;
         lengths[CONSTRAINT_ROWS + 1 - constraints[i].count]++;
         if (constraints[i].count == 0) continue;
-        int wall = !slots[0] || !slots[1];
+        bool grounded = !slots[0] || !slots[1];
+        int wall = grounded && !colouring->mixes_walls;
         uint64_t *a = &used[2 * slots[0] + wall], *b = &used[2 * slots[1] + wall];
         int colour = __builtin_ctzll(~(*a | *b));
         uint64_t bit = colour < COLOURS ? UINT64_C(1) << colour : 0;
@@ -30,7 +31,14 @@ int colouring_sort(Colouring *colouring, const Constraint *constraints, int coun
         *b |= slots[1] ? bit : 0;
         colours[i] = colour + wall * FIRST_WALL_COLOUR;
         present[wall] |= UINT64_C(1) << colour;
+        foot = grounded && !wall ? colour : foot;
         distinct += ends[colours[i]]++ == 0 || !bit;
+    }
+    if (foot < COLOURS) { // that whole colour goes last
+        for (int i = 0; i < count; i++)
+            if (constraints[i].count > 0 && colours[i] == foot) colours[i] = FIRST_WALL_COLOUR;
+        ends[FIRST_WALL_COLOUR] = ends[foot];
+        present[0] ^= UINT64_C(1) << foot, present[1] = 1;
     }
     for (int k = 1; k < COUNT_OF(lengths); k++) lengths[k] += lengths[k - 1];
     for (int i = 0; i < count; i++) by_length[lengths[CONSTRAINT_ROWS - constraints[i].count]++] = i;

@@ -27,6 +27,7 @@ typedef struct Colouring {
     int first_wall;    ///< The first pack with an immovable end.
     int count, sorted; ///< Constraints: all, and those with rows.
     int rows;          ///< Packed rows, in all.
+    bool mixes_walls;  ///< Immovable ends share the others' colours, for fewer packs. One such colour goes last.
     int threads;       ///< For the functions below.
     ARRAY(int) scratch;
     ARRAY(uint64_t) used; ///< For each body and group, a bit for each colour.

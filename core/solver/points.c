@@ -146,6 +146,7 @@ static int tame_guess(PointSolver *points, double wild)
 
 Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort)
 {
+    points->colouring.mixes_walls = effort.mixes_walls;
     if (!make_room(points, solver)) {
         solver->failed = true;
         return (Outcome){0};

@@ -61,10 +61,11 @@ enum {
 typedef struct PointEffort {
     double tolerance; ///< m/s
     int iterations;
-    int overtime;    ///< It goes on to this many, while the residual is above `passable`.
-    double passable; ///< m/s
-    double wild;     ///< m/s: a first guess that leaves any body faster is pushing too hard
-    bool plain;      ///< The rows may contradict each other, so no correction is overdone.
+    int overtime;     ///< It goes on to this many, while the residual is above `passable`.
+    double passable;  ///< m/s
+    double wild;      ///< m/s: a first guess that leaves any body faster is pushing too hard
+    bool mixes_walls; ///< See Colouring.
+    bool plain;       ///< The rows may contradict each other, so no correction is overdone.
 } PointEffort;
 
 #define STREAM_AHEAD 8 // rows
