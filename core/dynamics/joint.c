@@ -179,10 +179,10 @@ static double flutter_rate(const Model *model, Link *link, const Side sides[2])
     return lesser(sqrt(pull * joint->flutter) / FLUTTER_ANGLE, MOST_FLUTTER / dt);
 }
 
-double joint_rough_limit(const Model *model, Link *link, const Side sides[2])
+double joint_rough_limit(const Model *model, Link *link, const Side sides[2], double caution)
 {
     double swing = joint_types[link->joint.kind]->swing_rate(model, link, sides);
-    return 1 / greater(swing / ROUGH_ANGLE, flutter_rate(model, link, sides));
+    return 1 / greater(swing / ROUGH_ANGLE, caution * flutter_rate(model, link, sides));
 }
 
 // Steps that change length with each swing would slowly drain it, so the step rate of the fastest part is kept up.

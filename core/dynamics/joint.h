@@ -113,8 +113,8 @@ double joint_ring_rate(const Model *model, const Link *link, const Side sides[2]
 /// The longest step, in seconds, that follows the joint to the promised accuracy.
 double joint_step_limit(const Model *model, Link *link, const Side sides[2]);
 
-/// The same, where it need only hold together.
-double joint_rough_limit(const Model *model, Link *link, const Side sides[2]);
+/// The same, where it need only hold together. A taut chain gets `caution` times as many steps.
+double joint_rough_limit(const Model *model, Link *link, const Side sides[2], double caution);
 
 /// The error, in metres, within which a joint counts as taut or at its limit.
 double joint_slop(const Joint *joint);

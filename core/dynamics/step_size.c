@@ -10,7 +10,8 @@
 #define RUSH 2.5         // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6  // inner radii that a body of a rushed island may go in a step
 #define RUSH_STEPS 16    // the most in each dt, for those three
-#define MOST_DRAG 0.1    // of its airspeed, that a body may lose in a step
+#define SNAP 1.5      // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
+#define MOST_DRAG 0.1 // of its airspeed, that a body may lose in a step
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
 {
@@ -124,7 +125,8 @@ StepLimits step_limits(Island *island, Moment moment)
         if (link->kind == LINK_JOINT) {
             Side sides[2];
             island_sides(island, k, moment, sides);
-            double limit = (in_heap ? joint_rough_limit : joint_step_limit)(island->model, link, sides);
+            double limit = in_heap ? joint_rough_limit(island->model, link, sides, moment == AT_HALF ? SNAP : 1)
+                                   : joint_step_limit(island->model, link, sides);
             limits.needed = lesser(limits.needed, limit);
         } else if (!island->budget.busy) {
             limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));

@@ -122,7 +122,7 @@ return {
       for _ = 1, 150 do
         world:step()
         for _, error_of in ipairs(joints) do
-          check.near(error_of(), 0, 5e-3) -- a hundredth of a link
+          check.near(error_of(), 0, 1e-3)
         end
       end
     end
