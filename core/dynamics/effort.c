@@ -46,10 +46,15 @@
 #define SQUARELY 0.99          // a cosine
 #define HEAP_BEARABLE 0.05     // of its stir: a busy heap can do with this residual
 
+static bool has_joints_and_contacts(const Island *island)
+{
+    return island->joints > 0 && island->joints < island->ties.count;
+}
+
 /// Jointed bodies that lie on things have many redundant rows, whose last digits cost more than all the rest.
 static double least_tolerance(const Island *island, double usual)
 {
-    return island->joints > 0 && island->joints < island->ties.count ? JOINTED_TOLERANCE : usual;
+    return has_joints_and_contacts(island) ? JOINTED_TOLERANCE : usual;
 }
 
 static double quiet_tolerance(const Island *island)
@@ -145,9 +150,9 @@ static double fill_allowed(const Island *island, Need need)
 
 /// Contacts among joints change too often to be worth the interior-point method, except those of a long row. So do
 /// those of a stalled solve.
-static void allow_for_joints(const Island *island, Effort *effort)
+static void allow_for_changing_contacts(const Island *island, Effort *effort)
 {
-    bool mixed = island->joints > 0 && island->joints < island->ties.count && !is_long_row(island);
+    bool mixed = has_joints_and_contacts(island) && !is_long_row(island);
     if (mixed || island->stalled) effort->admm = ADMM_ITERATIONS;
     effort->guesses_only |= mixed ? island->budget.busy : island->stalled && !island->loaded && !is_long_row(island);
     effort->has_skeleton = mixed && island->joints > 1 && island->budget.busy;
@@ -165,7 +170,7 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 4 : island->disturbed && !island->solved));
-    if (!sharp) allow_for_joints(island, &effort);
+    if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
     return effort;
 }

@@ -114,7 +114,7 @@ typedef struct Island {
     double stir;               ///< m/s: the same, less what they all share
 
     // The step.
-    bool loaded;     ///< Its masses are lopsided, and it is to have direct methods for that. See loads.h.
+    bool loaded;     ///< Its masses are uneven, and it is to have direct methods for that. See loads.h.
     bool stalled;    ///< Moreau's step was tried, and its solve fell short.
     bool sways;      ///< It is busy, and has tall columns. See columns.h.
     double end;      ///< s; infinite if it is falling asleep

@@ -26,9 +26,10 @@ static bool is_weighed_down(const Island *island)
 static bool is_worth_solving(const Island *island)
 {
     bool busy = island->budget.busy, violent = busy && island->stir > LEANING, cheap = is_cheap_to_factor(island);
-    if (is_lopsided(island) && (island->joints > 0 || (cheap && (!violent || is_outweighed(island))))) return true;
-    bool suits = is_lopsided(island) ? !busy : cheap && violent;
-    return suits && is_outweighed(island) && is_weighed_down(island);
+    if (!is_lopsided(island)) return cheap && violent && is_outweighed(island) && is_weighed_down(island);
+    if (island->joints > 0) return true;
+    if (cheap) return !violent || is_outweighed(island);
+    return !busy && is_outweighed(island) && is_weighed_down(island);
 }
 
 void loads_weigh(Island *island)

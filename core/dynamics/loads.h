@@ -7,7 +7,8 @@
 // Ratios of masses.
 #define UNEVEN 30    // above this, the few iterations of a busy step may not do
 #define LOPSIDED 100 // nor those of a quiet one
-#define BULKY 100    // links
+
+#define BULKY 100 // links
 
 static inline bool is_lopsided(const Island *island)
 {

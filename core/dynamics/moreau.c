@@ -181,9 +181,8 @@ static Status kick_through(Island *island)
     return status == STATUS_OK ? kick_bodies(island, AT_END) : status;
 }
 
-/// True for a slow island in which some contact `roams`, so that
-/// its bodies rock fast. A move by the mean velocity would feed that a little in every step, and one by the last does
-/// not.
+/// True for a slow island in which some contact `roams`, so that its bodies rock fast. A move by the mean velocity
+/// would feed that a little in every step, and one by the last does not.
 static bool may_rock(const Island *island)
 {
     for (int k = 0; island->stir < ROCKING && k < island->ties.count; k++)
