@@ -19,19 +19,24 @@ INLINE Lanes choose(Mask mask, Lanes yes, Lanes no)
 {
     return (Lanes)((mask & (Mask)yes) | (~mask & (Mask)no));
 }
+// Compilers do not reliably find the one instruction that does each of these.
 #ifdef __wasm_simd128__
 #define least(a, b) __builtin_wasm_pmin_f32x4(b, a)
 #define most(a, b) __builtin_wasm_pmax_f32x4(b, a)
+#elif defined __x86_64__ && LANES == 4
+#define least __builtin_ia32_minps
+#define most __builtin_ia32_maxps
+#elif defined __x86_64__
+#define least __builtin_ia32_minps256
+#define most __builtin_ia32_maxps256
 #else
 INLINE Lanes least(Lanes a, Lanes b)
 {
-    for (int i = 0; i < LANES; i++) a[i] = a[i] < b[i] ? a[i] : b[i];
-    return a;
+    return choose(a < b, a, b);
 }
 INLINE Lanes most(Lanes a, Lanes b)
 {
-    for (int i = 0; i < LANES; i++) a[i] = a[i] > b[i] ? a[i] : b[i];
-    return a;
+    return choose(a > b, a, b);
 }
 #endif
 INLINE Lanes size(Lanes a)

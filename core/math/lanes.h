@@ -31,6 +31,14 @@ INLINE Lanes choose(Mask mask, Lanes yes, Lanes no)
 {
     return (Lanes)((mask & (Mask)yes) | (~mask & (Mask)no));
 }
+// Compilers do not reliably find the one instruction that does each of these.
+#if defined __x86_64__ && LANES == 2
+#define least __builtin_ia32_minpd
+#define most __builtin_ia32_maxpd
+#elif defined LANES_AVX2
+#define least __builtin_ia32_minpd256
+#define most __builtin_ia32_maxpd256
+#else
 INLINE Lanes least(Lanes a, Lanes b)
 {
     return choose(a < b, a, b);
@@ -39,6 +47,7 @@ INLINE Lanes most(Lanes a, Lanes b)
 {
     return choose(a > b, a, b);
 }
+#endif
 INLINE Lanes size(Lanes a)
 {
     return (Lanes)((Mask)a & INT64_MAX);
