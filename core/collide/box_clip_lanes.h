@@ -131,6 +131,7 @@ LANES_TARGET static bool clip_boxes(const FaceContact *contact, Manifold *manifo
     }
     manifold->count = count;
     manifold->distance = nearest;
+    if (!manifold->is_timed) return true;
     double spare = overrun(a, b);
     manifold->lasts =
         lesser(manifold->lasts, time_over_rectangle(a, b, &axes, halves[x] + spare, halves[y] + spare, points, chosen));

@@ -239,7 +239,7 @@ __attribute__((noinline)) static void clip_any(const FaceContact *contact, Manif
     } else if (!lens) {
         for (int k = 0; k < side_count; k++) clip(&polygon, sides[k], false, slack, &spare);
     }
-    if (side_count > 0)
+    if (manifold->is_timed && side_count > 0)
         manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));
     // A capsule that points at the face has both ends over one spot, and only the first would be kept.
     if (polygon.count == 2 && polygon.points[1].z < polygon.points[0].z - contact->slop) thin_out(&polygon, 2);

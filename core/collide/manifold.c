@@ -163,7 +163,7 @@ static void find_points(const Solid *a, const Solid *b, const Separation *gap, d
             witness.point = vmadd(corner, way, gap->distance / 2);
         }
         add_point(manifold, witness);
-        manifold->lasts = lesser(manifold->lasts, rounding_time(a, b, &witness));
+        if (manifold->is_timed) manifold->lasts = lesser(manifold->lasts, rounding_time(a, b, &witness));
     }
     if (gap->nearest != NEAR_LINES) return;
     bool has_cylinder = a->part->form == FORM_CYLINDER || b->part->form == FORM_CYLINDER;
@@ -184,7 +184,8 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
         find_points(a, b, gap, slop, manifold);
         return;
     }
-    set_lone_point(manifold, *gap, gap->nearest == NEAR_LINES ? rounding_time(a, b, gap) : INFINITY);
+    set_lone_point(manifold, *gap,
+                   manifold->is_timed && gap->nearest == NEAR_LINES ? rounding_time(a, b, gap) : INFINITY);
 }
 
 /// A search for the face that a body, sliding over a seam, closes on most gently.
@@ -330,13 +331,14 @@ static bool ball_over_box(const Solid *box, const Solid *ball, bool flip, Manifo
     Vec3 own = solid_from_world(box, ball->pos), half = box_half(box->part), gaps = vsub(vabs(own), half);
     if ((gaps.x > 0) + (gaps.y > 0) + (gaps.z > 0) != 1) return false;
     Separation gap = box_face_to_ball(box, ball, own, gaps);
+    set_lone_point(manifold, flip ? separation_flip(gap) : gap, INFINITY);
+    if (!manifold->is_timed) return true;
     Vec3 drift = mat_unapply(&box->rot, vsub(ball->vel, solid_velocity(box, ball->pos)));
-    double spare = overrun(box, ball), lasts = INFINITY;
+    double spare = overrun(box, ball);
     UNROLLED (int i = 0; i < 3; i++) {
         double time = time_within(vaxis(half, i) + spare, vaxis(own, i), vaxis(drift, i));
-        lasts = lesser(vaxis(gaps, i) > 0 ? INFINITY : time, lasts);
+        manifold->lasts = lesser(vaxis(gaps, i) > 0 ? INFINITY : time, manifold->lasts);
     }
-    set_lone_point(manifold, flip ? separation_flip(gap) : gap, lasts);
     return true;
 }
 
@@ -346,7 +348,7 @@ static inline bool took_short_cut(const Solid *a, const Solid *b, double slop, M
     const Solid *first = flip ? b : a, *second = flip ? a : b;
     if (first->part->form == FORM_POINT) {
         Separation gap = across_points(a, a->pos, b, b->pos, VEC_UP);
-        set_lone_point(manifold, gap, rounding_time(a, b, &gap));
+        set_lone_point(manifold, gap, manifold->is_timed ? rounding_time(a, b, &gap) : INFINITY);
         return true;
     }
     if (second->part->inner_radius <= slop) return false;

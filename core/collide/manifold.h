@@ -23,6 +23,7 @@ typedef struct ManifoldPoint {
 
 typedef struct Manifold {
     int count;       ///< At least one.
+    bool is_timed;   ///< The caller sets this to have `lasts` worked out. Else that is infinite.
     double distance; ///< m: the least of the points'
     double lasts;    ///< s: at the present velocities, how long these points describe the pair
     ManifoldPoint points[MANIFOLD_POINTS];

@@ -421,6 +421,7 @@ static Touch touch_parts(Pair *pair, const ImpactQuery *query)
             if (last.value <= tolerance && here.value < lesser(last.value, 0) - greater(allowance / 4, 2 * tolerance))
                 return (Touch){pair->from + (was_parting ? landing(pair, last.x, here, tolerance) : last.x), 0, true};
             Manifold manifold;
+            manifold.is_timed = false;
             if (pair->b.solid.part->bounding_radius == 0)
                 gap = separation_facing_ray(&pair->a.solid, &pair->b.solid, gap, 4 * tolerance);
             manifold_from_separation(&pair->a.solid, &pair->b.solid, &gap, query->slop, &manifold);
@@ -460,7 +461,8 @@ static void try_part(void *context, PartId index, double from, double to)
     if (touch.time < search->first.time) search->first = (Touch){touch.time, index, touch.certain};
 }
 
-double time_ball_to_plane(const ImpactQuery *query, MovingShape ball, MovingShape plane)
+/// A ball on a parabola, clear of a plane or leaving it, meets it at the root of a quadratic. NaN for any other pair.
+static double time_ball_to_plane(const ImpactQuery *query, MovingShape ball, MovingShape plane)
 {
     const Piece *piece = &ball.motion->piece;
     if (ball.shape->kind != SHAPE_SPHERE || plane.shape->kind != SHAPE_GROUND || piece->degree != 2) return NAN;

@@ -23,9 +23,6 @@ typedef struct Touch {
 /// The first instant at which the shapes touch while closing.
 Touch time_of_impact(const ImpactQuery *query);
 
-/// A ball on a parabola, clear of a plane or leaving it, meets it at the root of a quadratic. NaN for any other pair.
-double time_ball_to_plane(const ImpactQuery *query, MovingShape ball, MovingShape plane);
-
 /// The first instant at which shapes that overlap, at the given parts, are apart.
 Touch time_of_parting(const ImpactQuery *query, PartId part);
 

@@ -191,6 +191,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     int old_count = manifold->count;
     double seam = contact->slop * (busy ? BUSY_SEAM : 1);
     Vec3 old_normal = old_count > 0 ? manifold->points[0].normal : VEC_ZERO;
+    manifold->is_timed = !busy;
     manifold_sliding(&solids[0], &solids[1], seam, manifold);
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     describe_points(contact, meeting);

@@ -37,12 +37,6 @@ static inline double surprise_margin(const Model *model, double size)
     return SURPRISE * size + vmost(vabs(model->settings.medium.gravity)) * square(model->settings.dt);
 }
 
-/// True if its bodies overlap enough to be moved apart.
-static inline bool contact_is_strained(const Contact *contact)
-{
-    return contact->manifold.distance < -contact->slop / 4;
-}
-
 /// A contact with no points yet, or NULL if memory runs out.
 Link *contact_create(Model *model, int a, int b, PartId part);
 

@@ -197,7 +197,7 @@ void effort_solve(Island *island, double tolerance, Need need)
     island->solved |= need == NEED_USUAL && outcome.direct_solved;
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
-        budget_interrupt(island, (double)outcome.iterations / STEP_ITERATIONS);
+        budget_interrupt(island, (outcome.iterations + outcome.direct) / STEP_ITERATIONS);
 }
 
 /// An error in a column or a row is plain to see, and adds up along it, whereas one in a heap is lost among the rest.

@@ -28,6 +28,7 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
     meeting_place(&strike->meeting, model, bodies, part, &first, &second);
     double slop = pair_slop(a, b);
     double graze = 2 * graze_allowance(solids[0].part, solids[1].part);
+    manifold->is_timed = false;
     if (impact->bound || !shapes_meet_whole(&a->collider.shape, &b->collider.shape)) { // inner edges are seams too
         manifold_sliding(&solids[0], &solids[1], impact->bound ? slop : graze, manifold);
     } else {

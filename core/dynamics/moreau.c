@@ -16,6 +16,7 @@
 #define BALLAST_SETTLED 1e-4 // m/s
 #define PUSH_OUT 0.3         // of an overlap, in one step
 #define SETTLED 4            // slops: a heap that has stopped is not stirred to undo less
+#define UNSTRAINED 0.2       // slops: what is left of other overlaps, which is less than a quiet island would push out
 #define EASING 3             // times as fast as a quiet island undoes an overlap
 
 /// Fills in what a row needs for a turning or moving support, a belt, or for rolling resistance.
@@ -61,7 +62,7 @@ static void add_contact(const Island *island, int64_t k)
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
     double range = landing_range(island, k, seconds);
     double easing = EASING * easing_speed(contact->size),
-           allowed = contact->slop * (island->stir < STANDING ? SETTLED : 0.25);
+           allowed = contact->slop * (island->stir < STANDING && is_dense(island) ? SETTLED : UNSTRAINED);
     bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
     Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
     unsigned in_play = 0; // found without branches, which would be guesses

@@ -41,5 +41,5 @@ static bool is_gliding(const Island *island)
 int steps_to_skip(const Island *island)
 {
     if (!is_gliding(island) && !is_poised(island)) return 0;
-    return (int)lesser(lesser(2 * island->skips + 1, MOST_SKIPS), steps_until_rest(island));
+    return (int)lesser(lesser(4 * island->skips + 3, MOST_SKIPS), steps_until_rest(island));
 }

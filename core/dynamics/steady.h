@@ -1,5 +1,5 @@
 // Where nothing changes from one step to the next, a step of any length is exact. So each such step is followed by one
-// twice as long, for as long as that stays true.
+// four times as long, for as long as that stays true.
 #pragma once
 
 #include "dynamics/island.h"

@@ -112,21 +112,25 @@ static Status take_step(Island *island)
     return try_rattle(island, false);
 }
 
-/// Counts the landings, which would have been interruptions, and notes which bodies were borne up.
+/// Notes which bodies were borne up, and counts what would have interrupted a quiet step: landings, and an overlap in
+/// an island that has all but stopped. Pushing that out at once would open the contacts round it, and shake them all.
 static void take_stock(Island *island)
 {
     int landings = 0;
+    bool strained = false;
     for (int k = 0; k < island->bodies.count; k++)
         island->states.items[k].supported = island->states.items[k].pressed = false;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         landings += tie->lands;
+        strained |= tie->strained;
         for (int end = 0; end < 2 && (tie->is_joint || !vzero(tie->impulse)); end++) {
             island_end(island, k, end)->pressed = true;
             island_end(island, k, end)->supported |= !tie->lands;
         }
     }
     budget_interrupt(island, lesser(landings, 2));
+    if (strained && island->budget.busy && island->stir < STANDING) budget_interrupt(island, 1);
     if (is_poised(island)) budget_forget(island);
 }
 

@@ -54,6 +54,12 @@ static inline bool contact_rebounds(const Contact *contact)
     return contact->bounce > 0 || contact->kick > 0;
 }
 
+/// True if its bodies overlap enough to be moved apart.
+static inline bool contact_is_strained(const Contact *contact)
+{
+    return contact->manifold.distance < -contact->slop / 4;
+}
+
 /// Forgets the forces at point `i`.
 static inline void contact_unload(Contact *contact, int i)
 {

@@ -1,6 +1,5 @@
 #include "world/find_pairs.h"
 
-#include "collide/time_of_impact.h"
 #include "dynamics/contact.h"
 #include "world/feelers.h"
 #include "world/neighbours.h"
@@ -10,8 +9,9 @@
 
 #define LEAST_KNOWN 32U
 #define MOST_KNOWN 512U
-#define BLOCK 32        // bodies that search one after another
-#define FEWEST_SHARED 4 // blocks that are worth sharing between threads
+#define PAST_LANDING 1e-3 // s
+#define BLOCK 32          // bodies that search one after another
+#define FEWEST_SHARED 4   // blocks that are worth sharing between threads
 
 typedef struct PairSearch {
     PairTest test;
@@ -86,6 +86,11 @@ static void test_contacts(World *world, int index)
     }
 }
 
+static bool is_flying(const Body *body)
+{
+    return body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC;
+}
+
 /// The broad phase won't pair a sensor with a body that was moved far out of it, nor two that are static.
 static void test_overlaps(PairSearch *search)
 {
@@ -94,6 +99,7 @@ static void test_overlaps(PairSearch *search)
         if (link->kind != LINK_OVERLAP) continue;
         const Body *other = world_body(search->test.world, search->test.b);
         const Body *own = world_body(search->test.world, search->test.a);
+        if (is_flying(own) && other->collider.shape.kind == SHAPE_GROUND) continue; // that came first
         bool unseen = !is_near(own, other) || (own->layer == LAYER_STATIC && other->layer == LAYER_STATIC);
         if (unseen && !is_left_to_other(&search->test) &&
             link == link_find(&search->test.world->model, LINK_OVERLAP, search->test.a, search->test.b, NONE))
@@ -118,21 +124,20 @@ static void visit_neighbours(PairSearch *search)
             if (search->layer->tree.root)
                 tree_query(&search->layer->tree, body->bounds, widest(), visit_tracked, search);
         }
-        for (int i = 0; i < world->grounds.count; i++) visit(search, world->grounds.items[i]);
+        for (int i = 0; !is_flying(body) && i < world->grounds.count; i++) visit(search, world->grounds.items[i]);
     }
 }
 
-/// Nothing need be known of a flight beyond its landing.
-static void end_window_at_ground(const World *world, Body *body)
+/// Nothing need be known of a flight beyond its landing, but for what else it strikes in the same instant.
+static void end_window_at_ground(PairSearch *search)
 {
-    double landing = INFINITY;
-    for (int i = 0; i < world->grounds.count; i++) {
-        const Body *ground = world_body(world, world->grounds.items[i]);
-        MovingShape ball = {&body->collider.shape, &body->motion}, plane = {&ground->collider.shape, &ground->motion};
-        ImpactQuery query = {ball, plane, world->model.clock.time, INFINITY, pair_slop(body, ground)};
-        landing = lesser(time_ball_to_plane(&query, ball, plane), landing);
+    PairTest *test = &search->test;
+    for (int i = 0; i < test->world->grounds.count; i++) {
+        test->b = test->world->grounds.items[i];
+        if (!is_left_to_other(test)) pair_test(test);
     }
-    if (landing > world->model.clock.time + 1e-3) body->window_end = lesser(body->window_end, landing);
+    Body *body = world_body(test->world, test->a);
+    body->window_end = lesser(body->window_end, test->landing + PAST_LANDING);
 }
 
 /// Returns true if the body is inside any sensor, or is a sensor with something inside.
@@ -166,15 +171,15 @@ Outlook find_pairs(World *world, int index)
 {
     Phase before = profile_enter(world->model.hooks.profile, PHASE_PAIRS);
     Body *body = world_body(world, index);
-    if (body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC) end_window_at_ground(world, body);
-    publish(world, body);
     PairSearch search;
     pair_test_begin(&search.test, world, index, NULL, NULL);
+    if (is_flying(body)) end_window_at_ground(&search);
+    publish(world, body);
     search_trees(&search);
     if (body->regime == REGIME_HELD && !body->budget.busy) test_contacts(world, index);
     if (body->carries) feelers_follow(world, index);
     profile_enter(world->model.hooks.profile, before);
-    return (Outlook){search.neighbours, search.test.lands};
+    return (Outlook){search.neighbours, isfinite(search.test.landing)};
 }
 
 static void search_block(void *context, int64_t first, int64_t end)

@@ -62,7 +62,7 @@ bool overlap_is_allowed(const World *world, int a, int b, PartId part)
     const State states[] = {body_state(&world->model, a), body_state(&world->model, b)};
     Meeting meeting;
     meeting_place(&meeting, &world->model, bodies, part, &states[0], &states[1]);
-    Manifold manifold;
+    Manifold manifold = {0};
     double slop = pair_slop(first, second);
     manifold_sliding(&meeting.solids[0], &meeting.solids[1], slop, &manifold);
     return lets_through(first, second, meeting.solids, manifold.points[0].normal,

@@ -121,8 +121,8 @@ static void test_solids(PairTest *test)
         schedule(test, JOB_SENSE, parting);
     else
         schedule(test, JOB_TOUCH, touch);
-    test->lands |= b->collider.shape.kind == SHAPE_GROUND && !one_way && touch.certain && touch.time <= a->window_end &&
-                   isfinite(touch.time);
+    if (b->collider.shape.kind == SHAPE_GROUND && !one_way && touch.certain && touch.time <= a->window_end)
+        test->landing = lesser(touch.time, test->landing);
 }
 
 void find_strikes(World *world, Island *island, const int bodies[2], Impact impact)

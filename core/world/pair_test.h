@@ -10,7 +10,7 @@ typedef struct PairTest {
     const Island *mates; ///< If set, the island of `a`, whose bodies all search at once.
     Findings *findings;  ///< Set with `mates`.
 
-    bool lands; ///< `a` has been found to strike the ground within its window.
+    double landing; ///< s: when `a` has been found to strike the ground; or infinity
 
     bool knows_contacts; ///< It is given no pair whose one part has a contact.
 } PairTest;
@@ -32,8 +32,8 @@ static inline void pair_test_begin(PairTest *test, World *world, int a, const Is
     test->a = a;
     test->mates = mates;
     test->findings = findings;
-
-    test->lands = test->knows_contacts = false;
+    test->landing = INFINITY;
+    test->knows_contacts = false;
 }
 
 void pair_test(PairTest *test);

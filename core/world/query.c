@@ -196,7 +196,7 @@ static void list_touchpoint(void *context, const Proximity *near)
     if (link_find(model, LINK_OVERLAP, survey->body, near->body, near->part) ||
         overlap_is_allowed(survey->world, survey->body, near->body, near->part))
         return;
-    Manifold manifold;
+    Manifold manifold = {0};
     manifold_sliding(&near->solids[0], &near->solids[1], slop, &manifold);
     for (const ManifoldPoint *gap = manifold.points; gap < manifold.points + manifold.count; gap++) {
         if (gap->distance > greater(manifold.distance, 0) + slop) continue;

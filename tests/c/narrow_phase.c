@@ -241,7 +241,7 @@ TEST(the_short_cuts_for_boxes_change_nothing)
             scene_shuffle(&scene);
             Solid plain[] = {scene.solids[0], scene.solids[1]};
             for (int i = 0; i < 2; i++) plain[i].part = &parts[i];
-            Manifold got, want;
+            Manifold got = {.is_timed = true}, want = {.is_timed = true};
             manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-3, &got);
             manifold_sliding(&plain[0], &plain[1], 1e-3, &want);
             assert_near(vdistance(got.points[0].normal, want.points[0].normal), 0, 1e-9);
@@ -275,7 +275,7 @@ TEST(the_kernels_for_boxes_give_the_same_bits_on_any_processor)
         for (int k = 0; k < 2; k++) {
             double *answer = answers[k];
             Separation gap = kernels[k]->separation(a, b, 1e-9);
-            Manifold manifold = {.distance = INFINITY, .lasts = INFINITY};
+            Manifold manifold = {.is_timed = true, .distance = INFINITY, .lasts = INFINITY};
             *answer++ = kernels[k]->clip(&(FaceContact){a, b, gap.face, false, 1e-3, 1e-4}, &manifold);
             *answer++ = kernels[k]->least_distance(a, b, 0.1, 1e-14);
             *answer++ = kernels[k]->may_pass(a, b, 1e-3, &a->vel, 0.5);
@@ -301,7 +301,7 @@ TEST(a_capsule_that_points_at_a_face_is_as_near_as_its_nearer_end)
 {
     for (int way = -1; way <= 1; way += 2) {
         Scene scene;
-        Manifold manifold;
+        Manifold manifold = {0};
         scene_place(&scene, 0, (Shape){SHAPE_BOX, .size = {4, 1, 4}}, VEC_ZERO, QUAT_IDENTITY);
         scene_place(&scene, 1, (Shape){SHAPE_CAPSULE, .radius = 0.1, .length = 1}, vec(0, 1.3, 0),
                     quat_about(vec(0, 0, 1), 90 * way));
@@ -314,7 +314,7 @@ TEST(a_capsule_that_points_at_a_face_is_as_near_as_its_nearer_end)
 TEST(a_spike_that_has_swung_through_a_thin_wall_is_sent_back)
 {
     Scene scene;
-    Manifold manifold;
+    Manifold manifold = {0};
     Vec3 centre, corners[] = {{0, -3, 0}, {0.2, 1, 0}, {-0.2, 1, 0.2}, {-0.2, 1, -0.2}};
     Shape spike = {SHAPE_HULL};
     assert_int_equal(shape_convex_hull(&spike, corners, 4, &centre), HULL_OK);
