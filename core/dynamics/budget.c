@@ -7,7 +7,7 @@
 #define QUIET_BELOW 1
 #define MOST_REMEMBERED 24
 #define STEP_WEIGHT 6     // for a step that costs far more than FIXED_COST
-#define TOWER_WEIGHT 0.25 // a tower's busy steps are no cheaper, and far rougher
+#define TOWER_WEIGHT 0.25 // a tower's busy steps are no cheaper, and far rougher; a row's are hardly rougher
 #define FIXED_COST 40.0   // bodies and links: the work that an interruption may take and count for half
 #define IMPACT_WEIGHT 1.5 // for an impact between two bodies that don't bounce at all
 #define SOLVED_WEIGHT 7   // the same, where it takes the solver
@@ -37,7 +37,8 @@ void budget_interrupt(Island *island, double times)
 {
     double cost = square(island->bodies.count + island->ties.count),
            weight = STEP_WEIGHT * cost / (cost + square(FIXED_COST));
-    if (is_firm_tower(island) || (is_tower(island) && island->stir < STANDING)) weight = lesser(weight, TOWER_WEIGHT);
+    double least = TOWER_WEIGHT * (island->is_long_row ? greater(island->ties.count / FIXED_COST, 1) : 1);
+    if (is_firm_tower(island) || (is_tower(island) && island->stir < STANDING)) weight = lesser(weight, least);
     remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * weight);
 }
 

@@ -18,7 +18,6 @@
 #define HEAP_JOINTS 0.2     // of the links
 #define TALL 4              // links: a tower with fewer is no trouble once it is falling
 #define MOST_SQUASH 0.04    // inner radii: the mean overlap that a heap may have, however violent things are
-#define LONG_ROW 12         // links
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
 static inline bool is_dense(const Island *island)
@@ -32,35 +31,31 @@ static inline bool is_heap_of_contacts(const Island *island)
     return island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
 }
 
-static inline bool is_long_row(const Island *island)
-{
-    return island->inner >= LONG_ROW && island->ties.count - island->inner >= island->bodies.count;
-}
-
 /// A long row counts too, though each of its bodies lies on something: a push has as far to go through it.
 static inline bool is_slender(const Island *island)
 {
-    return (is_long_row(island) ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
+    return (island->is_long_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
 }
 
 /// One that has stood still is a tower as it topples too, until it comes apart.
 static inline bool is_tower(const Island *island)
 {
     bool built = island->model->clock.time - island->last_impact > UNSTRUCK || island->ties.count > QUIET_ITERATIONS;
-    return is_slender(island) && ((built && island->stir < LEANING) || (island->budget.stood && island->inner >= TALL));
+    bool leans = island->stir < LEANING || island->is_long_row;
+    return is_slender(island) && ((built && leans) || (island->budget.stood && island->inner >= TALL));
 }
 
 /// True for a tower whose contacts change seldom enough for Newton's method. Those of a column that has been poured,
 /// and is still rocking, don't; nor do those of one that is well on its way down.
 static inline bool is_firm_tower(const Island *island)
 {
-    return is_tower(island) && ((island->budget.stood && island->stir < LEANING) || is_long_row(island));
+    return is_tower(island) && ((island->budget.stood && island->stir < LEANING) || island->is_long_row);
 }
 
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {
-    return island->joints > 0 || island->loaded || island->stalled || is_firm_tower(island) || island->sways;
+    return island->joints > 0 || island->loaded || is_firm_tower(island) || island->sways;
 }
 
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.

@@ -193,6 +193,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     Vec3 old_normal = old_count > 0 ? manifold->points[0].normal : VEC_ZERO;
     manifold->is_timed = !busy;
     manifold_sliding(&solids[0], &solids[1], seam, manifold);
+    if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     describe_points(contact, meeting);
     if (contact->is_one_way)
@@ -257,15 +258,16 @@ static bool leans_toward(const Model *model, int body, int other, Vec3 way)
 }
 
 /// On a floor of many parts, a body that skims it is not hit by the next part either: if it bears on the last, or comes
-/// down from a hop too brief to count.
+/// down from a hop too brief to count. Nor is one that hops so from tile to tile while it touches other bodies.
 static bool is_seam(const Model *model, const int bodies[2], Vec3 normal, double speed)
 {
-    bool skims = !shapes_meet_whole(&model_body(model, bodies[0])->collider.shape,
-                                    &model_body(model, bodies[1])->collider.shape) &&
-                 speed < SKIM * vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel);
+    const Body *a = model_body(model, bodies[0]), *b = model_body(model, bodies[1]);
+    bool glances = speed < SKIM * vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel),
+         skims = glances && !shapes_meet_whole(&a->collider.shape, &b->collider.shape),
+         is_stepped = a->regime == REGIME_STEPPED || b->regime == REGIME_STEPPED;
     double fall =
         vdot(model->settings.medium.gravity, normal) * (is_dynamic(model, bodies[0]) - is_dynamic(model, bodies[1]));
-    if (skims && speed < lesser(fall * BRIEF_HOP, BOUNCE_SPEED)) return true;
+    if ((skims || (glances && is_stepped)) && speed < lesser(fall * BRIEF_HOP, BOUNCE_SPEED)) return true;
     return (skims || speed < BOUNCE_SPEED) && (leans_toward(model, bodies[0], bodies[1], normal) ||
                                                leans_toward(model, bodies[1], bodies[0], vneg(normal)));
 }

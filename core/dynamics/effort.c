@@ -12,6 +12,7 @@
 #define LONG_OVERTIME 200  // the same, where errors are exposed
 #define FINE 0.01          // of the fastest speed: a residual that will do there
 #define STALLED 2          // times that
+#define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
 #define HAMMER 4           // times the mean mass of the rest
 #define SWAYING 0.03       // m/s: a column that moves faster changes its contacts too often for Newton's method
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
@@ -148,13 +149,13 @@ static double fill_allowed(const Island *island, Need need)
     return island->loaded || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
 }
 
-/// Contacts among joints change too often to be worth the interior-point method, except those of a long row. So do
-/// those of a stalled solve.
+/// Contacts among joints change too often to be worth the interior-point method, except those of a long row. There, and
+/// in a stalled solve, what Gauss-Seidel alone would leave can fling the bodies apart.
 static void allow_for_changing_contacts(const Island *island, Effort *effort)
 {
-    bool mixed = has_joints_and_contacts(island) && !is_long_row(island);
-    if (mixed || island->stalled) effort->admm = ADMM_ITERATIONS;
-    effort->guesses_only |= mixed ? island->budget.busy : island->stalled && !island->loaded && !is_long_row(island);
+    bool mixed = has_joints_and_contacts(island) && !island->is_long_row;
+    if (mixed || island->stalled || island->is_long_row) effort->admm = ADMM_ITERATIONS;
+    effort->guesses_only |= mixed && island->budget.busy;
     effort->has_skeleton = mixed && island->joints > 1 && island->budget.busy;
     effort->easing = mixed && island->speed > SLOW ? EASING : 0;
 }
@@ -169,7 +170,7 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     bool churns = is_heap_of_contacts(island) && !is_slender(island) && !(island->sways && effort.cascades);
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
-                                      (sharp ? island->ties.count > 4 : island->disturbed && !island->solved));
+                                      (sharp ? island->ties.count > 1 : island->disturbed && !island->solved));
     if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
     return effort;
@@ -196,8 +197,9 @@ void effort_solve(Island *island, double tolerance, Need need)
     if (misguessed && need == NEED_USUAL) budget->stood = false; // it is rocking: see is_firm_tower
     island->solved |= need == NEED_USUAL && outcome.direct_solved;
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
+    double wasted = outcome.iterations + (outcome.residual > BEARABLE ? outcome.direct : 0);
     if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
-        budget_interrupt(island, (outcome.iterations + outcome.direct) / STEP_ITERATIONS);
+        budget_interrupt(island, wasted / STEP_ITERATIONS);
 }
 
 /// An error in a column or a row is plain to see, and adds up along it, whereas one in a heap is lost among the rest.
@@ -205,6 +207,11 @@ static bool is_exposed(const Island *island)
 {
     bool small = island->ties.count <= QUIET_ITERATIONS || (is_uneven(island) && is_cheap_to_factor(island));
     return is_slender(island) || (small && !island->has_movers); // a crush has no answer
+}
+
+static bool is_column(const Island *island)
+{
+    return is_slender(island) && !island->is_long_row;
 }
 
 static double fine_residual(const Island *island)
@@ -216,12 +223,13 @@ static double fine_residual(const Island *island)
 bool effort_has_stalled(const Island *island)
 {
     bool has_hammer = island->heaviest * (island->bodies.count - 1) > HAMMER * (island->mass - island->heaviest);
-    return island->residual > STALLED * fine_residual(island) && has_hammer && is_exposed(island);
+    double bearable = is_column(island) ? FINE * (island->stir + BUCKLING) : STALLED * fine_residual(island);
+    return island->residual > bearable && has_hammer && is_exposed(island);
 }
 
 bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, PointEffort), Need need)
 {
-    bool exposed = is_exposed(island), is_column = is_slender(island) && !is_long_row(island);
+    bool exposed = is_exposed(island);
     PointEffort effort = {effort_tolerance(island),
                           iterations_for(island, need),
                           .plain = island->has_movers,
@@ -235,6 +243,6 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     if (need != NEED_USUAL || island->residual <= quiet_tolerance(island)) return !island->failed;
     // Where Newton's method can't help, a quiet step would only spend more work on the same residual.
     if (is_dense(island)) budget_interrupt(island, 0.5);
-    if (is_column && island->inner >= TALL && island->stir > SWAYING) budget_interrupt(island, 1);
+    if (is_column(island) && island->inner >= TALL && island->stir > SWAYING) budget_interrupt(island, 1);
     return !island->failed;
 }

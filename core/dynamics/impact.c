@@ -35,6 +35,7 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
         Separation gap = separation_between(&solids[0], &solids[1]);
         manifold_from_separation(&solids[0], &solids[1], &gap, slop, manifold);
     }
+    if (model->settings.planar) manifold_flatten(manifold, slop);
     strike->margin = impact->bound ? slop : graze;
     strike->closing = manifold_closing(&solids[0], &solids[1], manifold, strike->margin);
     bool brisk = !impact->spent && strike->closing >= BOUNCE_SPEED;

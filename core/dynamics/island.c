@@ -7,6 +7,9 @@
 
 #define RECENT_OUTSIDERS 8 // a heap leans on a floor and a few walls; others may be listed twice
 #define MOST_PARTS 32      // of a sum
+#define LONG_ROW 3         // links
+#define LYING 0.8          // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
+#define ABREAST 0.7        // a cosine
 #define SCOUTS 8
 #define THREAD_BLOCK 64 // bodies or ties
 
@@ -213,6 +216,21 @@ static bool is_newly_built(const Island *island)
     return 2 * aged < island->ties.count;
 }
 
+/// Bodies that lie on each other, as fallen dominoes do, are no row: each hands a push on to the ground.
+static bool is_long_row(const Island *island)
+{
+    if (island->inner < LONG_ROW || island->ties.count - island->inner < LYING * island->bodies.count) return false;
+    Vec3 down = vunit(island->model->settings.medium.gravity);
+    int abreast = 0;
+    for (int k = 0; k < island->ties.count; k++) {
+        if (!island_is_inner(island, k)) continue;
+        const Manifold *manifold = &island_link(island, k)->contact.manifold;
+        abreast += island->ties.items[k].is_joint || manifold->count == 0 ||
+                   fabs(vdot(manifold->points[0].normal, down)) < ABREAST;
+    }
+    return 2 * abreast >= island->inner;
+}
+
 bool island_board(Island *island)
 {
     if (!island_check(island, array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
@@ -242,6 +260,7 @@ bool island_board(Island *island)
             tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
         island->inner += island_is_inner(island, k);
     }
+    island->is_long_row = is_long_row(island);
     island->newly_built = is_newly_built(island);
     return !island->failed;
 }

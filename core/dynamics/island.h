@@ -105,6 +105,7 @@ typedef struct Island {
     double overlap;     ///< m: the deepest
     bool has_movers;    ///< Some outsider moves.
     bool has_stale;     ///< Some contact's points must be found again.
+    bool is_long_row;   ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int joints;
     int inner;                 ///< Ties between two of its own bodies.
@@ -115,7 +116,7 @@ typedef struct Island {
     double stir;               ///< m/s: the same, less what they all share
 
     // The step.
-    bool loaded;     ///< Its masses are uneven, and it is to have direct methods for that. See loads.h.
+    bool loaded;     ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
     bool stalled;    ///< Moreau's step was tried, and its solve fell short.
     bool sways;      ///< It is busy, and has tall columns. See columns.h.
     double end;      ///< s; infinite if it is falling asleep

@@ -25,14 +25,13 @@ static bool is_weighed_down(const Island *island)
 
 static bool is_worth_solving(const Island *island)
 {
-    bool busy = island->budget.busy, violent = busy && island->stir > LEANING, cheap = is_cheap_to_factor(island);
-    if (!is_lopsided(island)) return cheap && violent && is_outweighed(island) && is_weighed_down(island);
+    bool busy = island->budget.busy, violent = busy && island->stir > LEANING;
     if (island->joints > 0) return true;
-    if (cheap) return !violent || is_outweighed(island);
+    if (is_cheap_to_factor(island)) return !violent || is_outweighed(island);
     return !busy && is_outweighed(island) && is_weighed_down(island);
 }
 
 void loads_weigh(Island *island)
 {
-    island->loaded = is_uneven(island) && is_worth_solving(island);
+    island->loaded = is_lopsided(island) && is_worth_solving(island);
 }

@@ -182,12 +182,23 @@ static Status kick_through(Island *island)
     return status == STATUS_OK ? kick_bodies(island, AT_END) : status;
 }
 
+/// True if what carries the island, or its own slide, has changed some body's velocity by more than its stir could.
+static bool is_swept_along(const Island *island)
+{
+    for (int k = 0; island->stir < island->speed && k < island->bodies.count; k++) {
+        State solved;
+        solver_get_body(&island->solver, k + 1, &solved);
+        if (vdistance(solved.vel, island->states.items[k].start.vel) > 2 * island->stir) return true;
+    }
+    return false;
+}
+
 /// True for a slow island in which some contact `roams`, so that its bodies rock fast. A move by the mean velocity
-/// would feed that a little in every step, and one by the last does not.
+/// would feed that a little in every step, and one by the last does not. But that would cut across a turntable.
 static bool may_rock(const Island *island)
 {
     for (int k = 0; island->stir < ROCKING && k < island->ties.count; k++)
-        if (island->ties.items[k].roams) return true;
+        if (island->ties.items[k].roams) return !is_swept_along(island);
     return false;
 }
 

@@ -85,15 +85,23 @@ static bool bend_contact(const Island *island, int k)
     return matters;
 }
 
+/// A body on the wall of a drum would sink into it at every step, if it were moved along the tangent.
+static bool is_on_mover(const Island *island, int k)
+{
+    bool outside = island_slot(island, k, 0) != 0;
+    return !island_is_inner(island, k) && island_end(island, k, outside)->moves &&
+           vzero(island_link(island, k)->contact.lead);
+}
+
 /// Rows are straight lines, and motion curves. This sets each row's offset by where the bodies really end up, and
-/// returns true if that matters to any row that is pushing or should be. A busy island leaves its contacts straight.
+/// returns true if that matters to any row that is pushing or should be. A busy island leaves most contacts straight.
 static bool bend_rows(Island *island)
 {
     bool joints = false, contacts = false;
     for (int k = 0; k < island->ties.count; k++) {
         if (island_link(island, k)->kind == LINK_JOINT)
             joints |= bend_joint(island, k);
-        else if (!island->budget.busy)
+        else if (!island->budget.busy || is_on_mover(island, k))
             contacts |= bend_contact(island, k);
     }
     if (contacts && !joints) budget_interrupt(island, ROUND_COST);
@@ -117,7 +125,7 @@ Status rattle_move(Island *island)
     Status status = load_kicked(island, FOR_MOVE);
     if (status != STATUS_OK) return status;
     profile_enter(island->profile, PHASE_MOVE);
-    bool bends = !island->budget.busy || island->joints > 0;
+    bool bends = !island->budget.busy || island->joints > 0 || island->has_movers;
     if (bends) { // first by the velocities at the start, which is usually enough
         Budget before = island->budget;
         for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;

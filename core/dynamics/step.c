@@ -106,8 +106,7 @@ static Status take_step(Island *island)
     Status status = moreau_step(island);
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
     if (status != STATUS_NO_ANSWER) return status;
-    island->stalled = true;
-    island->loaded = is_uneven(island);
+    island->stalled = island->loaded = true;
     refresh_contacts(island, true);
     return try_rattle(island, false);
 }
@@ -118,8 +117,10 @@ static void take_stock(Island *island)
 {
     int landings = 0;
     bool strained = false;
-    for (int k = 0; k < island->bodies.count; k++)
-        island->states.items[k].supported = island->states.items[k].pressed = false;
+    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        step->supported = false;
+        step->pressed = step->surplus != 0; // as in mark_pressed
+    }
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         landings += tie->lands;

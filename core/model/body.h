@@ -103,6 +103,7 @@ typedef struct Body {
         int last_partner; ///< The dynamic body that it last struck.
         int carrier;      ///< For a feeler, the body that it follows.
     };
+    bool jarred;     ///< Its last impact was on bodies that lay on something, or came straight after such a one.
     int parent;      ///< If attached; its motion then holds its place in the parent's axes.
     float fatigue;   ///< Recent impacts, draining with time.
     double window;   ///< s: how far ahead it plans when free
@@ -110,7 +111,7 @@ typedef struct Body {
     StepControl step_control;
     Tumble *tumble;   ///< Room for its turn, once it has needed any.
     Trail *trail;     ///< NULL until it has kept any.
-    char padding[24]; ///< To a whole number of cache lines.
+    char padding[16]; ///< To a whole number of cache lines.
 } Body;
 
 /// The parts of a body that the stages of a step read, beside its bounds and its kind.

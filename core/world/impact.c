@@ -7,9 +7,9 @@
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
 #include "world/joint.h"
-#include "world/overlaps.h"
 #include "world/pair_test.h"
 #include "world/plan.h"
+#include "world/wave.h"
 
 // A body may take this many impacts at once, and this many a second after that. Beyond them it stops bouncing and
 // passes to the island solver, so that every run ends.
@@ -18,9 +18,6 @@
 #define PINCHING 10 // times the mass
 #define NO_BOUNCE 1e-12
 
-#define JUST_STRUCK 1e-6   // s
-#define JUST_LEFT 2e-3     // s: a body that touches down this soon after leaving a support only crossed a seam
-#define SAME_INSTANT 1e-13 // s, and as much again for each second on the clock: times this close differ by rounding
 #define FEW_BODIES 5
 #define BUSY_BRACES 12 // links: how far into a busy island a bounce looks for what holds its bodies
 
@@ -50,72 +47,6 @@ static bool tire(World *world, const Touching *touching, int end)
     body->fatigue = (float)lesser(left + impact_weight(world, touching, end), 2 * IMPACT_BUDGET);
     body->last_event = now;
     return body->fatigue > IMPACT_BUDGET;
-}
-
-static void add_to_wave(World *world, const Job *job)
-{
-    Touching touching = {{job_body(job, 0), job_body(job, 1)}, job->part};
-    Body *a = world_body(world, touching.bodies[0]), *b = world_body(world, touching.bodies[1]);
-    if (overlap_is_allowed(world, touching.bodies[0], touching.bodies[1], job->part)) {
-        overlap_allow(world, touching.bodies[0], touching.bodies[1], job->part);
-        return;
-    }
-    touching.impact.bound =
-        body_is_bound(&world->model, touching.bodies[0]) || body_is_bound(&world->model, touching.bodies[1]);
-    touching.impact.fresh = world->model.clock.time - greater(a->last_event, b->last_event) > JUST_STRUCK;
-    if (!world_check(world, array_reserve(&world->wave, world->wave.count + 1))) return;
-    for (int end = 0; end < 2; end++) {
-        Body *body = end ? b : a;
-        if (body->traits.kind != KIND_DYNAMIC) continue;
-        if (body->regime == REGIME_FREE) {
-            touching.impact.fresh &= !body->supported || world->model.clock.time - body->motion.piece.start > JUST_LEFT;
-            body->supported = false;
-        }
-        touching.next[end] = body->first_touching;
-        body->first_touching = world->wave.count + 1;
-    }
-    world->wave.items[world->wave.count++] = touching;
-}
-
-/// Bodies that lie on others are level only to within the dead band. This is the time that a pair takes to close that.
-static double time_in_dead_band(const World *world, const Touching *touching)
-{
-    const Model *model = &world->model;
-    const int *bodies = touching->bodies;
-    if (!touching->impact.bound) return 0;
-    double speed = vdistance(body_state(model, bodies[0]).vel, body_state(model, bodies[1]).vel);
-    return DEAD_BAND * pair_slop(world_body(world, bodies[0]), world_body(world, bodies[1])) /
-           greater(speed, BOUNCE_SPEED);
-}
-
-/// True if one of its bodies is in the wave already, and the other lies on something.
-static bool is_same_landing(const World *world, const Job *job)
-{
-    for (int end = 0; end < 2; end++)
-        if (world_body(world, job_body(job, end))->first_touching && body_is_bound(&world->model, job_body(job, !end)))
-            return true;
-    return false;
-}
-
-/// Other kinds of job in the same instant go back in the queue.
-static void gather_wave(World *world, const Job *first)
-{
-    Queue *queue = &world->queue, others = {0};
-    double latest = first->time + SAME_INSTANT * (1 + first->time);
-    world->wave.count = 0;
-    add_to_wave(world, first);
-    double nearly = latest + (world->wave.count > 0 ? time_in_dead_band(world, world->wave.items) : 0);
-    while (queue->count > 0 && queue->items[0].time <= nearly && !world->model.out_of_memory) {
-        Job job = queue->items[0];
-        queue_pop(queue);
-        if (!job_stands(world, &job)) continue;
-        if (job_kind(&job) == JOB_TOUCH && (job.time <= latest || is_same_landing(world, &job)))
-            add_to_wave(world, &job);
-        else
-            world_check(world, array_push(&others, job));
-    }
-    for (int i = 0; i < others.count; i++) world_check(world, queue_push(queue, others.items[i]));
-    array_free(&others);
 }
 
 /// The end of the step, if the body is partway through that of a busy island; else infinity.
@@ -252,12 +183,33 @@ static bool is_brace(const Model *model, const Link *link)
            !pair_rebounds(model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), link->part);
 }
 
+/// True if the pair is part of a single file of bodies that leans on nothing, and is not partway through a busy step.
+static bool is_in_loose_file(World *world, const Touching *touching)
+{
+    Island *file = island_take(world);
+    if (!file) return false;
+    for (int end = 0; end < 2; end++) island_add_body(file, touching->bodies[end]);
+    bool loose = file->bodies.count == 2;
+    for (int k = 0; k < file->bodies.count && loose; k++) {
+        int index = file->bodies.items[k];
+        loose = isinf(busy_until(world, index)) && world_body(world, index)->link_count <= 2;
+        FOR_EACH_LINK (link, &world->model, index) {
+            if (!(loose = loose && is_dynamic(&world->model, link_other(link, index)))) break;
+            island_add_body(file, link_other(link, index));
+        }
+    }
+    island_give_back(world, file);
+    return loose;
+}
+
 /// Gathers all the wave's pairs that share a body with `first`, or that braces tie to it. With no bounce, a busy
-/// island's next step gives what its braces would, so they are left out.
-static void gather_strikes(World *world, Island *island, Touching *first)
+/// island's next step gives what its braces would, so they are left out unless it is to be `exact`.
+static void gather_strikes(World *world, Island *island, Touching *first, bool exact)
 {
     const Body *a = world_body(world, first->bodies[0]), *b = world_body(world, first->bodies[1]);
-    int braces = !a->budget.busy && !b->budget.busy ? INT32_MAX : pair_rebounds(a, b, first->part) ? BUSY_BRACES : 0;
+    int braces = exact || (!a->budget.busy && !b->budget.busy) ? INT32_MAX
+                 : pair_rebounds(a, b, first->part)            ? BUSY_BRACES
+                                                               : 0;
     add_strike(world, island, first);
     for (int k = 0; k < island->bodies.count; k++) {
         int index = island->bodies.items[k];
@@ -361,12 +313,16 @@ static bool are_few(const Island *struck)
 
 static void resolve_together(World *world, Touching *first)
 {
+    // A blow runs down a loose file a body at a time. Any that it left too fast would be gone for good.
+    const Body *a = world_body(world, first->bodies[0]), *b = world_body(world, first->bodies[1]);
+    bool exact = !pair_rebounds(a, b, first->part) && is_in_loose_file(world, first);
     Island *island = island_take(world);
     if (!island) return;
-    gather_strikes(world, island, first);
+    gather_strikes(world, island, first, exact);
     int count = island->bodies.count;
     world->effort += count;
     if (count > 0 && island_board(island)) {
+        if (exact && island->ties.count < count) island->budget = (Budget){0};
         strike_island(island);
         double end = INFINITY;
         for (int k = 0; k < count && !island->broke; k++) end = lesser(end, busy_until(world, island->bodies.items[k]));
@@ -388,9 +344,12 @@ static void resolve_together(World *world, Touching *first)
 void impact_resolve(World *world, const Job *first)
 {
     Phase before = profile_enter(world->model.hooks.profile, PHASE_IMPACTS);
-    gather_wave(world, first);
+    wave_gather(world, first);
     Touching *wave = world->wave.items;
     for (int i = 0; i < world->wave.count; i++) wave[i].done = resolve_simply(world, &wave[i]);
+    for (int i = 0; i < world->wave.count; i++) // one that was put down on a floor has just been bound to it
+        for (int end = 0; end < 2 && !wave[i].done; end++)
+            wave[i].impact.bound |= body_is_bound(&world->model, wave[i].bodies[end]);
     for (int i = 0; i < world->wave.count; i++)
         if (!wave[i].done) resolve_together(world, &wave[i]);
     for (int i = 0; i < world->wave.count; i++)

@@ -4,6 +4,7 @@
 #include "dynamics/contact.h"
 #include "world/overlaps.h"
 #include "world/speculation.h"
+#include "world/wave.h"
 
 static bool ignores(const Filter *a, const Filter *b)
 {
@@ -114,7 +115,9 @@ static void test_solids(PairTest *test)
     else if (test->knows_contacts && shapes_meet_whole(&a->collider.shape, &b->collider.shape))
         query.skip = NULL;
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.
-    if (a->regime == REGIME_HELD || b->regime == REGIME_HELD) query.closing = -1e-6;
+    bool held = a->regime == REGIME_HELD || b->regime == REGIME_HELD;
+    if (held) query.closing = -1e-6;
+    if (held && (is_jarred(world, a) || is_jarred(world, b))) query.to += time_in_dead_band(world, test->a, test->b);
     Touch touch = speculative ? speculate(test, &query) : time_of_impact(&query);
     Touch parting = one_way ? first_parting(test, &query) : touch;
     if (parting.time < touch.time)

@@ -311,6 +311,20 @@ TEST(a_capsule_that_points_at_a_face_is_as_near_as_its_nearer_end)
     }
 }
 
+TEST(a_box_on_a_floor_has_two_points_in_a_plane_under_its_middle)
+{
+    Scene scene;
+    Manifold manifold = {0};
+    scene_place(&scene, 0, (Shape){SHAPE_BOX, .size = {4, 1, 4}}, VEC_ZERO, QUAT_IDENTITY);
+    scene_place(&scene, 1, (Shape){SHAPE_BOX, .size = {1, 1, 1}}, vec(0, 1, 0.25), QUAT_IDENTITY);
+    manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, &manifold);
+    manifold_flatten(&manifold, 1e-4);
+    assert_int_equal(manifold.count, 2);
+    assert_near(manifold.points[0].point.x * manifold.points[1].point.x, -0.25, 1e-12);
+    for (int i = 0; i < 2; i++) assert_near(manifold.points[i].point.z, 0.25, 1e-12);
+    scene_end(&scene);
+}
+
 TEST(a_spike_that_has_swung_through_a_thin_wall_is_sent_back)
 {
     Scene scene;
@@ -377,6 +391,7 @@ int main(void)
         cmocka_unit_test(the_short_cuts_for_boxes_change_nothing),
         cmocka_unit_test(the_kernels_for_boxes_give_the_same_bits_on_any_processor),
         cmocka_unit_test(a_capsule_that_points_at_a_face_is_as_near_as_its_nearer_end),
+        cmocka_unit_test(a_box_on_a_floor_has_two_points_in_a_plane_under_its_middle),
         cmocka_unit_test(a_spike_that_has_swung_through_a_thin_wall_is_sent_back),
         cmocka_unit_test(a_short_sweep_of_near_neighbours_misses_no_touch_that_dense_sampling_sees),
     };

@@ -166,6 +166,46 @@ claim("a ball that strikes a ring of beads at once scatters them evenly", functi
   end
 end)
 
+claim("a blow with no bounce leaves a floating row at one speed", function(n)
+  local world = lob.world { gravity = 0 }
+  local row = list(n, function(i) return world:box { pos = { i / 4, 0 }, size = { 0.25, 0.25, 0.25 } } end)
+  row[n + 1] = world:box { pos = { -0.5, 0 }, size = { 0.25, 0.25, 0.25 }, vel = { 4, 0 } }
+  world:run(0.3)
+  for _, box in ipairs(row) do
+    near(box.vel * (n + 1) / 4, { 1, 0 }, 1e-4)
+  end
+end)
+
+claim("a blade gathers crates that stand apart into a row that keeps its pace", function(n)
+  local world, gap = lob.world { planar = true }, 0.1
+  world:ground()
+  world:box { pos = { 0, 0.3 }, size = { 0.5, 0.4 }, kind = "kinematic", vel = { 3, 0 } }
+  local crates = list(n, function(i) return world:box { pos = { i * (0.5 + gap), 0.25 }, size = { 0.5, 0.5 } } end)
+  world:run(n * gap / 3 + 0.75)
+  for i, crate in ipairs(crates) do
+    near(crate.vel, { 3, 0 }, 0.005)
+    near(crate.pos.x - 3 * world.time - i / 2, 0, 0.005)
+  end
+end)
+
+claim("bodies that are made sliding over tiles hit no seam, though they start on one", function(n)
+  for _, shape in ipairs { "box", "sphere" } do
+    local world, hits = lob.world { planar = true }, 0
+    for i = 0, n + 4 do
+      world:box { pos = { i, -0.5 }, size = { 1, 1 }, kind = "static", friction = 0 }
+    end
+    local form = shape == "box" and { size = { 1, 1 } } or { radius = 0.5 }
+    local row = list(
+      n,
+      function(i) return world[shape](world, check.with(form, { pos = { i, 0.5 }, vel = { 3, 0 } })) end
+    )
+    world:on("hit", function() hits = hits + 1 end)
+    world:run(0.7)
+    equal(hits, 0)
+    near(row[n].vel, { 3, 0 }, 1e-4)
+  end
+end)
+
 -- A crate takes 4 m/M of a ball's energy at each bounce: under 1e-4 in all.
 tests["a rack of fifteen breaks as its own mirror image, whatever the bounce"] = function()
   for _, bounce in ipairs { 0, 0.2, 0.5, 0.8, 1 } do

@@ -129,6 +129,40 @@ return {
       near(box.spin, { 0, 0 })
     end
   end,
+  ["two balls that strike a resting stack from both sides rebound as from a wall"] = function()
+    for height = 1, 4 do
+      for _, bounce in ipairs { 0, 0.5, 0.9 } do
+        local world, balls, top = lob.world { planar = height % 2 == 0 }, {}, nil
+        world:ground()
+        for i = 1, height do
+          top = world:box { pos = { 0, i / 4 - 0.125 }, size = { 0.25, 0.25, 0.25 }, bounce = bounce }
+        end
+        for side = -1, 1, 2 do
+          local pos = { 1.25 * side, top.pos.y + 0.045 }
+          balls[side] = world:sphere { pos = pos, vel = { -8 * side, 0 }, radius = 0.1, bounce = bounce, friction = 0 }
+        end
+        world:run(1.025 / 8 + 1e-4)
+        near(top.vel, { 0, 0 }, 1e-6)
+        near(balls[1].vel.x, 8 * bounce, 1e-6)
+        near(balls[-1].vel.x, -8 * bounce, 1e-6)
+      end
+    end
+  end,
+  ["three stacked balls that are struck from both sides scatter as their own mirror image"] = function()
+    local world, pairs_of = lob.world { planar = true }, { {}, {} }
+    world:ground()
+    local top = world:sphere { pos = { 0, 0.125 * (1 + math.sqrt(3)) }, radius = 0.125, bounce = 0.9 }
+    for side = -1, 1, 2 do
+      pairs_of[1][side] = world:sphere { pos = { 0.125 * side, 0.125 }, radius = 0.125, bounce = 0.9 }
+      pairs_of[2][side] =
+        world:sphere { pos = { 1.25 * side, 0.4 }, vel = { -8 * side, 0 }, radius = 0.15, mass = 5, bounce = 0.9 }
+    end
+    world:run(0.2)
+    near(top.vel.x, 0, 1e-6)
+    for _, pair in ipairs(pairs_of) do
+      near(pair[1].vel, pair[-1].vel * vec(-1, 1, 1), 1e-6)
+    end
+  end,
   ["a ball bounces off a resting crate as it does off the floor"] = function()
     local world = lob.world()
     world:ground()

@@ -126,7 +126,7 @@ end
 
 for _, mass in ipairs { 10, 100, 1e4 } do
   tests[("%d kg that land on a loose stack of light plates leave it standing"):format(mass)] = function()
-    for _, case in ipairs { { 5, true }, { 5, false }, { 30, true } } do
+    for _, case in ipairs { { 5, true }, { 5, false }, { 8, false }, { 13, true }, { 20, false }, { 30, true } } do
       local count, planar = table.unpack(case)
       local world = lob.world { planar = planar }
       world:ground()

@@ -352,7 +352,7 @@ return {
     near(cup.vel.x, 1.8, 5e-3)
     near(ball.vel.x, 1.8, 5e-3)
   end,
-  ["small dice stay in a turning drum, whether its walls are a mesh or 1 cm thick"] = function()
+  ["small dice, loose or tied in pairs, stay in a turning drum, whether its walls are a mesh or 1 cm thick"] = function()
     check.for_seeds(40, function(seed)
       local world, dice, parts = lob.world(), {}, {}
       for i, axis in ipairs { vec(1, 0), vec(0, 1), vec(0, 0, 1), vec(-1, 0), vec(0, -1), vec(0, 0, -1) } do
@@ -364,6 +364,9 @@ return {
       drum.spin = check.way() * uniform(1, 8)
       for i = 1, 12 do
         dice[i] = scenes.body(world, 0.3, { pos = { i % 4 * 0.4 - 0.6, math.floor(i / 4) * 0.4 - 0.6 } })
+      end
+      for i = 2, seed % 4 < 2 and 12 or 0, 2 do
+        world:rope { a = dice[i - 1], b = dice[i] }
       end
       world:run(4)
       for _, die in ipairs(dice) do
