@@ -219,12 +219,13 @@ static double fine_residual(const Island *island)
     return FINE * (island->stir + LEANING);
 }
 
-// Among bodies of like masses the next step does as well, by going on from where this one got to.
+// Elsewhere the next step does as well, by going on from where this one got to.
 bool effort_has_stalled(const Island *island)
 {
     bool has_hammer = island->heaviest * (island->bodies.count - 1) > HAMMER * (island->mass - island->heaviest);
-    double bearable = is_column(island) ? FINE * (island->stir + BUCKLING) : STALLED * fine_residual(island);
-    return island->residual > bearable && has_hammer && is_exposed(island);
+    if (is_column(island))
+        return island->residual > (has_hammer ? FINE * (island->stir + BUCKLING) : fine_residual(island));
+    return has_hammer && is_exposed(island) && island->residual > STALLED * fine_residual(island);
 }
 
 bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, PointEffort), Need need)
