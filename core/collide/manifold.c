@@ -300,7 +300,7 @@ static Vec3 surface_velocity(const Solid *solid, Vec3 point)
 }
 
 /// Makes the manifold again, from a face that lets the parts carry on, if there is one.
-static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *manifold)
+static void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold)
 {
     const ManifoldPoint *nearest = manifold->points;
     bool is_over_edge = nearest->nearest == NEAR_LINES && nearest->distance <= manifold->distance + slop;
@@ -308,7 +308,8 @@ static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *ma
     Vec3 point = is_over_edge ? nearest->point : manifold_middle(manifold, 1e-6 * slop);
     Vec3 approach = vsub(surface_velocity(a, point), surface_velocity(b, point));
     double closing = vdot(approach, nearest->normal);
-    if (closing <= 1e-6) return;
+    bool is_far = a->part->hull && b->part->hull && manifold->distance > slop + closing * seconds;
+    if (closing <= 1e-6 || is_far) return;
 
     Seam seam;
     seam.slop = slop;
@@ -317,6 +318,15 @@ static void cross_seam(const Solid *a, const Solid *b, double slop, Manifold *ma
     seam.found = false;
     search_seam(&seam, a, b, approach, nearest->normal);
     if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
+}
+
+void manifold_keep_face(const Solid *a, const Solid *b, const ManifoldPoint *old, double slop, Manifold *manifold)
+{
+    if (!a->part->hull || !b->part->hull || old->nearest == NEAR_LINES || manifold->distance > slop) return;
+    bool flip = old->nearest == NEAR_FACE_OF_B;
+    Separation gap =
+        flip ? separation_flip(separation_from_face(b, old->face, a)) : separation_from_face(a, old->face, b);
+    if (gap.distance >= lesser(manifold->distance, 0) - slop) manifold_from_separation(a, b, &gap, slop, manifold);
 }
 
 bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold)
@@ -420,7 +430,7 @@ static Separation keep_off_rim(const Solid *sheet, const Solid *other, bool flip
     return flip ? separation_flip(broad) : broad;
 }
 
-void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *manifold)
+void manifold_sliding(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold)
 {
     if (took_short_cut(a, b, slop, manifold)) return;
     Separation gap = separation_favouring_faces(a, b, slop / 8);
@@ -429,7 +439,8 @@ void manifold_sliding(const Solid *a, const Solid *b, double slop, Manifold *man
     if (b->part->is_sheet) gap = keep_off_rim(b, a, true, slop, gap);
     manifold_from_separation(a, b, &gap, slop, manifold);
     bool has_faces = a->part->hull || b->part->hull;
-    if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE) cross_seam(a, b, slop, manifold);
+    if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE)
+        cross_seam(a, b, slop, seconds, manifold);
 }
 
 static inline Vec3 turned(const Move *move, Vec3 way)

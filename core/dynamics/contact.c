@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define BUSY_SEAM 20   // slops: in a busy island, how far a body may sink and still cross a seam
+#define SEAM_AHEAD 3   // steps: points are kept until half their gap is closed, and must last a step beyond that
 #define WAIVED_GAP 1e4 // inner radii
 #define MOST_LEADS 3
 #define SAME_SIDE 0.9  // the cosine within which another part of one body carries on a contact
@@ -183,6 +184,16 @@ static void measure_approach(const Model *model, Contact *contact, const Solid s
     contact->clearance = clearance - surprise_margin(model, contact->size);
 }
 
+/// A corner that is lodged in a notch meets the tips of two parts. Were its load to pass from face to face of those, as
+/// the heap trembles, that would keep it trembling.
+static bool has_swapped_face(const Model *model, const Link *link, Vec3 old_normal)
+{
+    const Contact *contact = &link->contact;
+    double cosine = vdot(old_normal, contact->manifold.points[0].normal);
+    return !contact->is_whole && cosine > SAME_FACE && cosine < SAME_SIDE && !vzero(contact->impulse) &&
+           is_dynamic(model, link->bodies[0]) && is_dynamic(model, link->bodies[1]);
+}
+
 static void find_points(const Model *model, Link *link, const Meeting *meeting, bool busy)
 {
     Contact *contact = &link->contact;
@@ -190,11 +201,13 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     const Solid *solids = meeting->solids;
     int old_count = manifold->count;
     double seam = contact->slop * (busy ? BUSY_SEAM : 1);
-    Vec3 old_normal = old_count > 0 ? manifold->points[0].normal : VEC_ZERO;
+    ManifoldPoint old = old_count > 0 ? manifold->points[0] : (ManifoldPoint){0};
     manifold->is_timed = !busy;
-    manifold_sliding(&solids[0], &solids[1], seam, manifold);
+    manifold_sliding(&solids[0], &solids[1], seam, SEAM_AHEAD * model->settings.dt, manifold);
+    if (busy && has_swapped_face(model, link, old.normal))
+        manifold_keep_face(&solids[0], &solids[1], &old, seam, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
-    if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
+    if (vdot(old.normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     describe_points(contact, meeting);
     if (contact->is_one_way)
         waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting);

@@ -30,7 +30,7 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
     double graze = 2 * graze_allowance(solids[0].part, solids[1].part);
     manifold->is_timed = false;
     if (impact->bound || !shapes_meet_whole(&a->collider.shape, &b->collider.shape)) { // inner edges are seams too
-        manifold_sliding(&solids[0], &solids[1], impact->bound ? slop : graze, manifold);
+        manifold_sliding(&solids[0], &solids[1], impact->bound ? slop : graze, INFINITY, manifold);
     } else {
         Separation gap = separation_between(&solids[0], &solids[1]);
         manifold_from_separation(&solids[0], &solids[1], &gap, slop, manifold);

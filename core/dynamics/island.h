@@ -48,7 +48,7 @@ typedef struct Tie {
     // What is often asked of the link, kept here so that it need not be fetched.
     short most_rows, points;
     float gap, size; ///< m: a contact's least distance, and its smaller inner radius
-    bool is_joint, stale, strained;
+    bool is_joint, is_part, stale, strained;
     bool roams; ///< Its point runs far for a small tilt: a cylinder bears on its end or rim, or two rods on each other.
     bool needs_extras; ///< See PointExtra.
     bool lands;        ///< Its bodies met or bounced in the step.
@@ -65,6 +65,7 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
     tie->most_rows = (short)(may_lead ? MANIFOLD_POINTS : tie->points);
     tie->gap = (float)contact->manifold.distance;
     tie->size = (float)contact->size;
+    tie->is_part = !contact->is_whole;
     tie->stale = contact->stale;
     tie->strained = contact_is_strained(contact);
     tie->roams = (contact->has_rim && contact->radii[contact->smaller] == 0) ||

@@ -9,6 +9,7 @@
 #define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
 #define NEARLY_LEVEL 0.99 // a cosine
 #define HELD_GAP 100      // slops: a point that bore a load through a step still touches if its gap is below this
+#define GLIDING 0.2       // of its speed: an island that is stirred less moves as one
 
 _Static_assert(MANIFOLD_POINTS <= CONSTRAINT_ROWS && JOINT_ROWS + 1 <= CONSTRAINT_ROWS, "a link must fit a constraint");
 
@@ -224,6 +225,7 @@ bool rows_begin(Island *island, Moment moment)
     Solver *solver = &island->solver;
     solver->planar = island->model->settings.planar;
     solver->up = vunit(vneg(island->model->settings.medium.gravity));
+    solver->glides = island->stir < GLIDING * island->speed;
     solver->threads = island->threads;
     solver->width = widest();
     if (!island_check(island, solver_begin(solver, island->bodies.count, island->ties.count))) return false;

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#define THREAD_ROWS 24 // packed rows that are worth sharing between threads
+#define MOST_SETTLING 16 // passes
+#define THREAD_ROWS 24   // packed rows that are worth sharing between threads
 
 void colouring_free(Colouring *colouring)
 {
@@ -123,9 +124,22 @@ void for_each_colour(const Colouring *colouring, int first, RangeFunction kernel
     }
 }
 
-double largest_change(const Colouring *colouring)
+static double largest_from(const Colouring *colouring, int first)
 {
     double change = 0;
-    for (int i = 0; i < colouring->packs.count; i++) change = greater(colouring->packs.items[i].change, change);
+    for (int i = first; i < colouring->packs.count; i++) change = greater(colouring->packs.items[i].change, change);
     return change;
+}
+
+void settle_on_walls(const Colouring *colouring, RangeFunction relax, void *context, double tolerance)
+{
+    for (int passes = 0; passes < MOST_SETTLING; passes++) {
+        for_each_colour(colouring, colouring->first_wall, relax, context);
+        if (largest_from(colouring, colouring->first_wall) <= tolerance) break;
+    }
+}
+
+double largest_change(const Colouring *colouring)
+{
+    return largest_from(colouring, 0);
 }

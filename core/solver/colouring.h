@@ -51,6 +51,11 @@ void for_all_packs(const Colouring *colouring, RangeFunction kernel, void *conte
 /// Runs a kernel on one colour after another, from pack `first` on.
 void for_each_colour(const Colouring *colouring, int first, RangeFunction kernel, void *context);
 
+/// As a body slides over a seam, its points of contact move or end, and their last impulses no longer balance it. This
+/// relaxes only the packs with an immovable end, until they change by no more than `tolerance`, so that they make up
+/// for that before the bodies above can feel it.
+void settle_on_walls(const Colouring *colouring, RangeFunction relax, void *context, double tolerance);
+
 /// The largest of the packs' changes.
 double largest_change(const Colouring *colouring);
 

@@ -96,6 +96,7 @@ void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *out
     for (ptrdiff_t i = 0; i < solver->bodies.count; i++)
         memcpy(packed->velocities + 6 * i, bodies[i].free, sizeof bodies->free);
     for_each_colour(&packed->colouring, 0, packed->kernels->load, packed);
+    if (solver->glides) settle_on_walls(&packed->colouring, packed->kernels->relax, packed, tolerance);
     for (double energy = 0, last = 0, done = 0;; last = energy) {
         outcome->residual = iterate(packed, &energy);
         outcome->iterations++;

@@ -155,6 +155,8 @@ Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort)
     points->axes.items[0] = (PointAxes){0};
     for_each_body(points, take_bodies);
     for_each_colour(&points->colouring, 0, points->kernels->pack, points);
+    points->excess = 0;
+    if (solver->glides) settle_on_walls(&points->colouring, points->kernels->relax, points, effort.tolerance);
     int passes = tame_guess(points, effort.wild);
     Outcome outcome = iterate(points, points->kernels->relax, effort, 1);
     outcome.iterations += passes;

@@ -86,6 +86,7 @@ struct Solver {
     ARRAY(Row) rows;
     Vec3 up; ///< Against the bodies' weight: a unit vector, or zero.
     bool planar;
+    bool glides; ///< The bodies move as one over what bears them. See settle_on_walls.
     bool failed; ///< Memory ran out.
     int threads;
     Width width; ///< The widest lanes that it may use. Neither this nor `threads` changes a bit.

@@ -64,7 +64,7 @@ bool overlap_is_allowed(const World *world, int a, int b, PartId part)
     meeting_place(&meeting, &world->model, bodies, part, &states[0], &states[1]);
     Manifold manifold = {0};
     double slop = pair_slop(first, second);
-    manifold_sliding(&meeting.solids[0], &meeting.solids[1], slop, &manifold);
+    manifold_sliding(&meeting.solids[0], &meeting.solids[1], slop, INFINITY, &manifold);
     return lets_through(first, second, meeting.solids, manifold.points[0].normal,
                         -manifold.distance / pair_size(first, second)) ||
            is_on_passage(world, bodies, states, separation_between(&meeting.solids[0], &meeting.solids[1]).point, slop);

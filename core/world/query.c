@@ -197,7 +197,7 @@ static void list_touchpoint(void *context, const Proximity *near)
         overlap_is_allowed(survey->world, survey->body, near->body, near->part))
         return;
     Manifold manifold = {0};
-    manifold_sliding(&near->solids[0], &near->solids[1], slop, &manifold);
+    manifold_sliding(&near->solids[0], &near->solids[1], slop, INFINITY, &manifold);
     for (const ManifoldPoint *gap = manifold.points; gap < manifold.points + manifold.count; gap++) {
         if (gap->distance > greater(manifold.distance, 0) + slop) continue;
         if (found.weight++ == 0) found.normal = vneg(gap->normal);

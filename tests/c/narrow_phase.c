@@ -242,13 +242,13 @@ TEST(the_short_cuts_for_boxes_change_nothing)
             Solid plain[] = {scene.solids[0], scene.solids[1]};
             for (int i = 0; i < 2; i++) plain[i].part = &parts[i];
             Manifold got = {.is_timed = true}, want = {.is_timed = true};
-            manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-3, &got);
-            manifold_sliding(&plain[0], &plain[1], 1e-3, &want);
+            manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-3, INFINITY, &got);
+            manifold_sliding(&plain[0], &plain[1], 1e-3, INFINITY, &want);
             assert_near(vdistance(got.points[0].normal, want.points[0].normal), 0, 1e-9);
             double spacing = 0;
             if (kind % SORTS == BOX) { // an edge that runs within the slop of a side may be cut anywhere along it
-                manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-10, &got);
-                manifold_sliding(&plain[0], &plain[1], 1e-10, &want);
+                manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-10, INFINITY, &got);
+                manifold_sliding(&plain[0], &plain[1], 1e-10, INFINITY, &want);
                 // Of two points that back up crossed edges and are this close together, either may be left out.
                 if (want.points[0].nearest == NEAR_LINES)
                     spacing = 0.1 * lesser(parts[0].inner_radius, parts[1].inner_radius);
@@ -305,7 +305,7 @@ TEST(a_capsule_that_points_at_a_face_is_as_near_as_its_nearer_end)
         scene_place(&scene, 0, (Shape){SHAPE_BOX, .size = {4, 1, 4}}, VEC_ZERO, QUAT_IDENTITY);
         scene_place(&scene, 1, (Shape){SHAPE_CAPSULE, .radius = 0.1, .length = 1}, vec(0, 1.3, 0),
                     quat_about(vec(0, 0, 1), 90 * way));
-        manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, &manifold);
+        manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, INFINITY, &manifold);
         assert_near(manifold.distance, 1.3 - 0.5 - 0.5 - 0.1, 1e-12);
         scene_end(&scene);
     }
@@ -317,7 +317,7 @@ TEST(a_box_on_a_floor_has_two_points_in_a_plane_under_its_middle)
     Manifold manifold = {0};
     scene_place(&scene, 0, (Shape){SHAPE_BOX, .size = {4, 1, 4}}, VEC_ZERO, QUAT_IDENTITY);
     scene_place(&scene, 1, (Shape){SHAPE_BOX, .size = {1, 1, 1}}, vec(0, 1, 0.25), QUAT_IDENTITY);
-    manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, &manifold);
+    manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, INFINITY, &manifold);
     manifold_flatten(&manifold, 1e-4);
     assert_int_equal(manifold.count, 2);
     assert_near(manifold.points[0].point.x * manifold.points[1].point.x, -0.25, 1e-12);
@@ -334,7 +334,7 @@ TEST(a_spike_that_has_swung_through_a_thin_wall_is_sent_back)
     assert_int_equal(shape_convex_hull(&spike, corners, 4, &centre), HULL_OK);
     scene_place(&scene, 0, (Shape){SHAPE_BOX, .size = {40, 0.01, 40}}, VEC_ZERO, QUAT_IDENTITY);
     scene_place(&scene, 1, spike, vec(0, 0.5, 0), QUAT_IDENTITY); // 2.5 m is through, and 1.5 m is not
-    manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, &manifold);
+    manifold_sliding(&scene.solids[0], &scene.solids[1], 1e-4, INFINITY, &manifold);
     assert_near(manifold.points[0].normal.y, 1, 1e-12);
     assert_near(manifold.distance, -2.505, 1e-12);
     scene_end(&scene);

@@ -107,6 +107,33 @@ claim("seams between level tiles are no hits, and slow nothing", function(n)
   near(sledge.vel, { 3, 0 }, 1e-4)
 end)
 
+claim("touching columns slide over tiles as far as over the ground", function(n)
+  local world, speed, friction, height = lob.world { planar = true }, 3, 0.1, math.min(n, 5) -- they would tip at 0.2
+  for i = -1, 0.2 * n + 9 do
+    world:box { kind = "static", pos = { 0.65 * i, -0.25 }, size = { 0.65, 0.5 }, friction = friction }
+  end
+  local function place(i) return vec(math.floor((i - 1) / height) / 2, 0.25 + (i - 1) % height / 2) end
+  local crates = list(n, function(i) return world:box { pos = place(i), size = cube(0.5), vel = { speed, 0 } } end)
+  world:run(3.5)
+  for i, crate in ipairs(crates) do
+    near(crate.pos - place(i), { speed ^ 2 / (2 * friction * G), 0 }, 0.005)
+  end
+end)
+
+tests["touching cans keep their places on a turntable"] = function()
+  local world, spin = lob.world(), vec(0, 0.8, 0)
+  local turntable = world:box { size = { 8, 0.2, 8 }, pos = { 0, -0.1 }, kind = "kinematic", spin = spin }
+  local function place(i) return vec(1 + math.floor((i - 1) / 2) * 0.2, 0.1 + (i - 1) % 2 * 0.2) end
+  local cans = list(6, function(i)
+    local rot, vel = lob.rot({ 1, 0, 0 }, 90), spin:cross(place(i))
+    return world:cylinder { radius = 0.1, length = 0.2, rot = rot, pos = place(i), vel = vel, spin = spin }
+  end)
+  world:run(3)
+  for i, can in ipairs(cans) do
+    near(turntable.rot:inverse() * can.pos, place(i), 0.005)
+  end
+end
+
 -- Impacts
 
 claim("a row that is struck without bounce shares the momentum", function(n)

@@ -140,6 +140,22 @@ return {
       near(overlap.worst(heap.world:bodies(), function(a, b) return hinged[a] == b or hinged[b] == a end), 0, 0.01)
     end)
   end,
+  ["a bin of concave pieces that lodge in each other falls asleep"] = function()
+    check.for_seeds(3, function()
+      local world, side = lob.world { planar = true }, 0.175
+      local outline = { { -side, -side }, { side, -side }, { side, 0 }, { 0, 0 }, { 0, side }, { -side, side } }
+      world:chain { points = { { -3.9, 20 }, { -3.9, 0 }, { 0, -1.2 }, { 3.9, 0 }, { 3.9, 20 } } }
+      local pieces = {}
+      for i = 0, 199 do
+        local pos = { i % 15 / 2 - 3.5, math.floor(i / 15) / 2 + 0.3 }
+        pieces[i + 1] = world:polygon { points = outline, pos = pos, rot = uniform(0, 360), bounce = 0.2 }
+      end
+      world:run(7)
+      for _, piece in ipairs(pieces) do
+        assert(piece.asleep, "a piece is awake")
+      end
+    end)
+  end,
   ["a heap that implodes in empty space keeps its momentum and angular momentum"] = function()
     check.for_seeds(10, function()
       local heap = new_heap(lob.world { gravity = 0 })
