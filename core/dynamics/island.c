@@ -80,8 +80,7 @@ static void scout(const Island *island, int k, int scouts[SCOUTS])
             *id = link_next(link, body);
         }
         if (*id == NONE) continue;
-        prefetch_bytes(&model->links.items[*id], 0, offsetof(Link, contact.size) + 1);
-        __builtin_prefetch(&model->links.items[*id].contact.manifold.distance);
+        prefetch_bytes(&model->links.items[*id], 0, offsetof(Link, contact.manifold.lasts));
     }
 }
 

@@ -20,6 +20,7 @@ static void commit_range(void *context, int64_t first, int64_t end)
     const WorldIsland *at = context;
     for (int64_t k = first; k < end; k++) {
         Body *body = island_body(at->island, k);
+        prefetch_body(at->island, k, FETCH_TRAITS);
         body->stamp++;
         withdraw(at->world, body);
         body->disturbed = false;

@@ -161,6 +161,11 @@ static bool may_pass_by(const World *world, const Body *body, const Body *other)
     return tracks_may_meet(&own, track_of(world, other));
 }
 
+void neighbours_prefetch_travel(const World *world, const Body *body)
+{
+    if (body->neighbours) __builtin_prefetch(list_of(world, body));
+}
+
 void neighbours_prefetch(const World *world, const Body *body)
 {
     if (body->neighbours)

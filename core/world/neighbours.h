@@ -22,3 +22,6 @@ bool neighbours_search(PairTest *test);
 
 /// Asks the cache for what the body's search will begin with.
 void neighbours_prefetch(const World *world, const Body *body);
+
+/// Asks the cache for what neighbours_carry will need.
+void neighbours_prefetch_travel(const World *world, const Body *body);

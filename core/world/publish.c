@@ -68,6 +68,7 @@ static void describe_range(void *context, int64_t first, int64_t end)
         Body *body = island_body(all->island, k);
         Errand *errand = &all->world->errands.items[k];
         prefetch_body(all->island, k, FETCH_SHAPE | FETCH_MOTION);
+        if (k + 2 < end) neighbours_prefetch_travel(all->world, island_body(all->island, k + 2));
         body->unpaired = false;
         *errand = (Errand){0};
         if (neighbours_carry(all->world, body)) continue;

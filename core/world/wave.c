@@ -46,9 +46,10 @@ double time_in_dead_band(const World *world, int a, int b)
     return DEAD_BAND * pair_slop(world_body(world, a), world_body(world, b)) / greater(speed, BOUNCE_SPEED);
 }
 
-/// True if the body, or any that contacts and joints tie it to, is in the wave.
+/// True if the body, or any that contacts and joints tie it to, is in the wave. A busy heap is not worth the search.
 static bool is_tied_to_wave(World *world, int body)
 {
+    if (world_body(world, body)->budget.busy) return world_body(world, body)->first_touching;
     Island *island = island_take(world);
     if (!island) return false;
     bool found = false;
