@@ -111,8 +111,8 @@ static Status take_step(Island *island)
     return try_rattle(island, false);
 }
 
-/// Notes which bodies were borne up, and counts what would have interrupted a quiet step: landings, and an overlap in
-/// an island that has all but stopped. Pushing that out at once would open the contacts round it, and shake them all.
+/// Notes which bodies were borne up, and counts what would have interrupted a quiet step: landings, and overlaps.
+/// Pushing one of those out at once would open the contacts round it, and shake them all.
 static void take_stock(Island *island)
 {
     int landings = 0;
@@ -131,7 +131,8 @@ static void take_stock(Island *island)
         }
     }
     budget_interrupt(island, lesser(landings, 2));
-    if (strained && island->budget.busy && island->stir < STANDING) budget_interrupt(island, 1);
+    bool rocks = is_slender(island) && island->stir >= STANDING; // a column, which quiet steps settle sooner
+    if (strained && island->budget.busy && !rocks) budget_interrupt(island, 1);
     if (is_poised(island)) budget_forget(island);
 }
 
