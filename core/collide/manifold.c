@@ -3,11 +3,11 @@
 #include "collide/box_pair.h"
 #include "collide/cylinder.h"
 #include "collide/features.h"
+#include "collide/seam.h"
 
-#define ALIGNED 0.9       // the cosine within which a face backs up a contact between edges
-#define RIM 0.7           // and that with a sheet's normal below which a contact is with its rim
-#define SQUARE_ENOUGH 0.5 // the cosine below which two faces part a pair in different ways
-#define SAME_PLACE 1e-6   // of the slop: points this close differ by rounding
+#define ALIGNED 0.9     // the cosine within which a face backs up a contact between edges
+#define RIM 0.7         // and that with a sheet's normal below which a contact is with its rim
+#define SAME_PLACE 1e-6 // of the slop: points this close differ by rounding
 #define SAME_NORMAL 1e-12
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
 #define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
@@ -213,132 +213,6 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
     }
     set_lone_point(manifold, *gap,
                    manifold->is_timed && gap->nearest == NEAR_LINES ? rounding_time(a, b, gap) : INFINITY);
-}
-
-/// A search for the face that a body, sliding over a seam, closes on most gently.
-typedef struct Seam {
-    double slop;     ///< m: the deepest that the body may be under such a face
-    double fastest;  ///< m/s: the fastest that it may close on it
-    double gentlest; ///< m/s: the speed to beat
-    bool found;
-    Separation gap;
-} Seam;
-
-static inline bool is_gentler(const Seam *seam, double speed)
-{
-    return speed < seam->gentlest && speed <= seam->fastest;
-}
-
-/// `speed` is how fast the parts close along the face's normal. With `flip`, the owner is the manifold's b.
-static void try_face(Seam *seam, const Solid *owner, int face, const Solid *other, bool flip, double speed)
-{
-    Separation gap = separation_from_face(owner, face, other);
-    if (gap.distance < -seam->slop) return;
-    seam->gap = flip ? separation_flip(gap) : gap;
-    seam->gentlest = speed;
-    seam->found = true;
-}
-
-/// `approach` is the owner's velocity relative to the other, and `normal` points toward the other.
-static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool flip, Vec3 approach, Vec3 normal)
-{
-    const Hull *hull = owner->part->hull;
-    const Part *part = other->part;
-    if (!hull) return;
-    double floor = part->radius - seam->slop -
-                   1e-12 * (owner->part->bounding_radius + part->bounding_radius + vmost(vabs(owner->pos)));
-    if (owner->part->is_box && (part->form == FORM_POINT || part->is_box)) {
-        Vec3 shift = solid_from_world(owner, other->pos),
-             needed = vadd(box_half(owner->part), vec(floor, floor, floor));
-        if (part->hull) {
-            Placement placement = placement_between(owner, other);
-            needed = vadd(needed, box_extent(box_half(part), &placement));
-        }
-        unsigned clear = 0;
-        UNROLLED (int f = 0; f < 6; f++)
-            clear |= (unsigned)((f & 1 ? -1 : 1) * vaxis(shift, f / 2) >= vaxis(needed, f / 2)) << f;
-        for (; clear; clear &= clear - 1) {
-            int f = __builtin_ctz(clear);
-            double speed = vdot(approach, box_normal(&owner->rot, f));
-            if (is_gentler(seam, speed)) try_face(seam, owner, f, other, flip, speed);
-        }
-        return;
-    }
-    // Any one point of the other that is too deep under a face rules that face out. Two are kept: the nearest to the
-    // owner, and the one that ruled out the last face.
-    Placement placement = placement_between(owner, other);
-    int deepest = solid_support(other, vneg(normal));
-    Vec3 nearest = placement_apply(&placement, part->points[deepest]), last = nearest,
-         own = mat_unapply(&owner->rot, approach);
-    for (int f = 0; f < (owner->part->is_sheet ? 2 : hull->face_count); f++) {
-        const Face *face = &hull->faces[f];
-        if (lesser(height_above(face, nearest), height_above(face, last)) < floor) continue;
-        double speed = vdot(own, face->normal);
-        if (!is_gentler(seam, speed)) continue;
-        deepest = part_support(part, vneg(mat_unapply(&placement.turn, face->normal)), deepest);
-        last = placement_apply(&placement, part->points[deepest]);
-        if (height_above(face, last) >= floor) try_face(seam, owner, f, other, flip, speed);
-    }
-}
-
-/// Tries the faces of both parts. `approach` is a's velocity relative to b, and `normal` points toward b.
-static inline void search_seam(Seam *seam, const Solid *a, const Solid *b, Vec3 approach, Vec3 normal)
-{
-    if (are_boxes(a, b) && !box_kernels()->may_pass(a, b, 1.01 * seam->slop, &approach, seam->fastest)) return;
-    try_faces(seam, a, b, false, approach, normal);
-    try_faces(seam, b, a, true, vneg(approach), vneg(normal));
-}
-
-/// Of the surface rather than the material: a round part that spins about its own axis stays where it is.
-static Vec3 surface_velocity(const Solid *solid, Vec3 point)
-{
-    const Part *part = solid->part;
-    if (part->form == FORM_POINT) return solid->vel;
-    if (part->form != FORM_SEGMENT && part->form != FORM_CYLINDER) return solid_velocity(solid, point);
-    Vec3 end = solid_to_world(solid, part->ends[0]), axis = vunit(vsub(solid_to_world(solid, part->ends[1]), end));
-    return vadd(solid_velocity(solid, end), vcross(vzero(axis) ? axis : vreject(solid->spin, axis), vsub(point, end)));
-}
-
-/// Makes the manifold again, from a face that lets the parts carry on, if there is one.
-static void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold)
-{
-    const ManifoldPoint *nearest = manifold->points;
-    bool is_over_edge = nearest->nearest == NEAR_LINES && nearest->distance <= manifold->distance + slop;
-    while (!is_over_edge && nearest->distance > manifold->distance) nearest++;
-    Vec3 point = is_over_edge ? nearest->point : manifold_middle(manifold, 1e-6 * slop);
-    Vec3 approach = vsub(surface_velocity(a, point), surface_velocity(b, point));
-    double closing = vdot(approach, nearest->normal);
-    bool is_far = a->part->hull && b->part->hull && manifold->distance > slop + closing * seconds;
-    if (closing <= 1e-6 || is_far) return;
-
-    Seam seam;
-    seam.slop = slop;
-    seam.fastest = closing / 2;
-    seam.gentlest = closing - 1e-6 * vlength(approach);
-    seam.found = false;
-    search_seam(&seam, a, b, approach, nearest->normal);
-    if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
-}
-
-void manifold_keep_face(const Solid *a, const Solid *b, const ManifoldPoint *old, double slop, Manifold *manifold)
-{
-    if (!a->part->hull || !b->part->hull || old->nearest == NEAR_LINES || manifold->distance > slop) return;
-    bool flip = old->nearest == NEAR_FACE_OF_B;
-    Separation gap =
-        flip ? separation_flip(separation_from_face(b, old->face, a)) : separation_from_face(a, old->face, b);
-    if (gap.distance >= lesser(manifold->distance, 0) - slop) manifold_from_separation(a, b, &gap, slop, manifold);
-}
-
-bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold)
-{
-    if (!a->part->hull || !b->part->hull) return false;
-    Vec3 normal = manifold->points[0].normal;
-    Seam seam;
-    seam.slop = slop;
-    seam.fastest = seam.gentlest = SQUARE_ENOUGH;
-    seam.found = false;
-    search_seam(&seam, a, b, normal, normal);
-    return seam.found;
 }
 
 // The commonest pairs in a heap have short cuts, which give what the general path would. Each needs its ball or box to

@@ -46,16 +46,8 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
 
 /// As above, for a body that is sliding or rolling. Where a face within `slop` of separating the parts lets it
 /// carry on, that face is used rather than one that would stop it: so a seam between tiles is no obstacle.
-/// Its plane would hold up a corner that is beyond its edge, so hulls take it only if they meet within `seconds`.
+/// See cross_seam for `seconds`.
 void manifold_sliding(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold);
-
-/// Where hulls touch corner to corner, several faces part them about equally well. If the face of point `old` is still
-/// one of those, to within `slop`, this makes the manifold again from that.
-void manifold_keep_face(const Solid *a, const Solid *b, const ManifoldPoint *old, double slop, Manifold *manifold);
-
-/// True for hulls that meet corner to corner or edge along edge, as diagonal neighbours in a wall do. A second face is
-/// then within `slop` of separating them, and either may slide past the other.
-bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold);
 
 /// How fast the parts approach at one point, in m/s.
 static inline double closing_speed(const Solid *a, const Solid *b, const ManifoldPoint *point)

@@ -2,6 +2,7 @@
 
 #include "collide/cylinder.h"
 #include "collide/mesh.h"
+#include "collide/seam.h"
 
 #include <string.h>
 
@@ -204,8 +205,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     ManifoldPoint old = old_count > 0 ? manifold->points[0] : (ManifoldPoint){0};
     manifold->is_timed = !busy;
     manifold_sliding(&solids[0], &solids[1], seam, SEAM_AHEAD * model->settings.dt, manifold);
-    if (busy && has_swapped_face(model, link, old.normal))
-        manifold_keep_face(&solids[0], &solids[1], &old, seam, manifold);
+    if (busy && has_swapped_face(model, link, old.normal)) keep_face(&solids[0], &solids[1], &old, seam, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old.normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     describe_points(contact, meeting);

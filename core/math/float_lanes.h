@@ -24,11 +24,11 @@ INLINE Lanes choose(Mask mask, Lanes yes, Lanes no)
 #define least(a, b) __builtin_wasm_pmin_f32x4(b, a)
 #define most(a, b) __builtin_wasm_pmax_f32x4(b, a)
 #elif defined __x86_64__ && LANES == 4
-#define least __builtin_ia32_minps
-#define most __builtin_ia32_maxps
+#define least(a, b) __builtin_ia32_minps(a, b)
+#define most(a, b) __builtin_ia32_maxps(a, b)
 #elif defined __x86_64__
-#define least __builtin_ia32_minps256
-#define most __builtin_ia32_maxps256
+#define least(a, b) __builtin_ia32_minps256(a, b)
+#define most(a, b) __builtin_ia32_maxps256(a, b)
 #else
 INLINE Lanes least(Lanes a, Lanes b)
 {

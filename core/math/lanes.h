@@ -33,11 +33,11 @@ INLINE Lanes choose(Mask mask, Lanes yes, Lanes no)
 }
 // Compilers do not reliably find the one instruction that does each of these.
 #if defined __x86_64__ && LANES == 2
-#define least __builtin_ia32_minpd
-#define most __builtin_ia32_maxpd
+#define least(a, b) __builtin_ia32_minpd(a, b)
+#define most(a, b) __builtin_ia32_maxpd(a, b)
 #elif defined LANES_AVX2
-#define least __builtin_ia32_minpd256
-#define most __builtin_ia32_maxpd256
+#define least(a, b) __builtin_ia32_minpd256(a, b)
+#define most(a, b) __builtin_ia32_maxpd256(a, b)
 #else
 INLINE Lanes least(Lanes a, Lanes b)
 {

@@ -69,6 +69,7 @@ static void disturb(World *world, int index)
 {
     body_hold(world, index);
     world_body(world, index)->last_event = world->model.clock.time;
+    world_body(world, index)->jarred = false;
     FOR_EACH_LINK (link, &world->model, index) {
         int other = link_other(link, index);
         if (link->kind != LINK_OVERLAP && is_dynamic(&world->model, other)) body_hold(world, other);

@@ -1,0 +1,16 @@
+// At an edge or a corner, more than one face can part a pair. These choose among them.
+#pragma once
+
+#include "collide/manifold.h"
+
+/// Makes the manifold again, from a face that lets the parts carry on, if there is one. Its plane would hold up a
+/// corner that is beyond its edge, so hulls take it only if they meet within `seconds`.
+void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold);
+
+/// Where hulls touch corner to corner, several faces part them about equally well. If the face of point `old` is still
+/// one of those, to within `slop`, this makes the manifold again from that.
+void keep_face(const Solid *a, const Solid *b, const ManifoldPoint *old, double slop, Manifold *manifold);
+
+/// True for hulls that meet corner to corner or edge along edge, as diagonal neighbours in a wall do. A second face is
+/// then within `slop` of separating them, and either may slide past the other.
+bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold);
