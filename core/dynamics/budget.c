@@ -37,7 +37,7 @@ void budget_interrupt(Island *island, double times)
 {
     double cost = square(island->bodies.count + island->ties.count),
            weight = STEP_WEIGHT * cost / (cost + square(FIXED_COST));
-    double least = TOWER_WEIGHT * (island->is_long_row ? greater(island->ties.count / FIXED_COST, 1) : 1);
+    double least = TOWER_WEIGHT * (island->is_row ? greater(island->ties.count / FIXED_COST, 1) : 1);
     if (is_firm_tower(island) || (is_tower(island) && island->stir < STANDING)) weight = lesser(weight, least);
     remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * weight);
 }

@@ -31,25 +31,26 @@ static inline bool is_heap_of_contacts(const Island *island)
     return island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
 }
 
-/// A long row counts too, though each of its bodies lies on something: a push has as far to go through it.
+/// A row counts too, though each of its bodies lies on something: a push has as far to go through it.
 static inline bool is_slender(const Island *island)
 {
-    return (island->is_long_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
+    return (island->is_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
 }
 
 /// One that has stood still is a tower as it topples too, until it comes apart.
 static inline bool is_tower(const Island *island)
 {
-    bool built = island->model->clock.time - island->last_impact > UNSTRUCK || island->ties.count > QUIET_ITERATIONS;
-    bool leans = island->stir < LEANING || island->is_long_row;
-    return is_slender(island) && ((built && leans) || (island->budget.stood && island->inner >= TALL));
+    bool is_long = island->ties.count > QUIET_ITERATIONS;
+    bool built = is_long || island->model->clock.time - island->last_impact > UNSTRUCK;
+    bool stands = island->is_row ? is_long : built && island->stir < LEANING;
+    return is_slender(island) && (stands || (island->budget.stood && island->inner >= TALL));
 }
 
 /// True for a tower whose contacts change seldom enough for Newton's method. Those of a column that has been poured,
 /// and is still rocking, don't; nor do those of one that is well on its way down.
 static inline bool is_firm_tower(const Island *island)
 {
-    return is_tower(island) && ((island->budget.stood && island->stir < LEANING) || island->is_long_row);
+    return is_tower(island) && ((island->budget.stood && island->stir < LEANING) || island->is_row);
 }
 
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.

@@ -149,12 +149,12 @@ static double fill_allowed(const Island *island, Need need)
     return island->loaded || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
 }
 
-/// Contacts among joints change too often to be worth the interior-point method, except those of a long row. There, and
+/// Contacts among joints change too often to be worth the interior-point method, except those of a row. There, and
 /// in a stalled solve, what Gauss-Seidel alone would leave can fling the bodies apart.
 static void allow_for_changing_contacts(const Island *island, Effort *effort)
 {
-    bool mixed = has_joints_and_contacts(island) && !island->is_long_row;
-    if (mixed || island->stalled || island->is_long_row) effort->admm = ADMM_ITERATIONS;
+    bool mixed = has_joints_and_contacts(island) && !island->is_row;
+    if (mixed || island->stalled || island->is_row) effort->admm = ADMM_ITERATIONS;
     effort->guesses_only |= mixed && island->budget.busy;
     effort->has_skeleton = mixed && island->joints > 1 && island->budget.busy;
     effort->easing = mixed && island->speed > SLOW ? EASING : 0;
@@ -211,7 +211,7 @@ static bool is_exposed(const Island *island)
 
 static bool is_column(const Island *island)
 {
-    return is_slender(island) && !island->is_long_row;
+    return is_slender(island) && !island->is_row;
 }
 
 static double fine_residual(const Island *island)

@@ -7,7 +7,7 @@
 
 #define RECENT_OUTSIDERS 8 // a heap leans on a floor and a few walls; others may be listed twice
 #define MOST_PARTS 32      // of a sum
-#define LONG_ROW 3         // links
+#define SHORTEST_ROW 3     // links
 #define LYING 0.8          // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
 #define ABREAST 0.7        // a cosine
 #define SCOUTS 8
@@ -216,9 +216,9 @@ static bool is_newly_built(const Island *island)
 }
 
 /// Bodies that lie on each other, as fallen dominoes do, are no row: each hands a push on to the ground.
-static bool is_long_row(const Island *island)
+static bool is_row(const Island *island)
 {
-    if (island->inner < LONG_ROW || island->ties.count - island->inner < LYING * island->bodies.count) return false;
+    if (island->inner < SHORTEST_ROW || island->ties.count - island->inner < LYING * island->bodies.count) return false;
     Vec3 down = vunit(island->model->settings.medium.gravity);
     int abreast = 0;
     for (int k = 0; k < island->ties.count; k++) {
@@ -259,7 +259,7 @@ bool island_board(Island *island)
             tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
         island->inner += island_is_inner(island, k);
     }
-    island->is_long_row = is_long_row(island);
+    island->is_row = is_row(island);
     island->newly_built = is_newly_built(island);
     return !island->failed;
 }

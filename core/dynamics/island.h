@@ -106,7 +106,7 @@ typedef struct Island {
     double overlap;     ///< m: the deepest
     bool has_movers;    ///< Some outsider moves.
     bool has_stale;     ///< Some contact's points must be found again.
-    bool is_long_row;   ///< Its bodies lie on something side by side, so a push goes through them all.
+    bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int joints;
     int inner;                 ///< Ties between two of its own bodies.
