@@ -145,9 +145,10 @@ static void back_up_round_ring(const Solid *ring, const Solid *ball, bool flip, 
     }
 }
 
-/// How long a contact at a point or an edge keeps its direction.
-static inline double rounding_time(const Solid *a, const Solid *b, const Separation *gap)
+/// How long a contact at a point or an edge keeps its direction, if the manifold is timed.
+static inline double rounding_time(const Solid *a, const Solid *b, const Separation *gap, const Manifold *manifold)
 {
+    if (!manifold->is_timed) return INFINITY;
     double own = rolling_radius(a, gap->normal), its = rolling_radius(b, gap->normal);
     double size = own + its > 0 ? own + its : lesser(a->part->bounding_radius, b->part->bounding_radius);
     Vec3 on_a = vmadd(gap->point, gap->normal, -own), on_b = vmadd(gap->point, gap->normal, its);
@@ -190,7 +191,7 @@ static void find_points(const Solid *a, const Solid *b, const Separation *gap, d
             witness.point = vmadd(corner, way, gap->distance / 2);
         }
         add_point(manifold, witness);
-        if (manifold->is_timed) manifold->lasts = lesser(manifold->lasts, rounding_time(a, b, &witness));
+        manifold->lasts = lesser(manifold->lasts, rounding_time(a, b, &witness, manifold));
     }
     if (gap->nearest != NEAR_LINES) return;
     bool has_cylinder = a->part->form == FORM_CYLINDER || b->part->form == FORM_CYLINDER;
@@ -211,8 +212,7 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
         find_points(a, b, gap, slop, manifold);
         return;
     }
-    set_lone_point(manifold, *gap,
-                   manifold->is_timed && gap->nearest == NEAR_LINES ? rounding_time(a, b, gap) : INFINITY);
+    set_lone_point(manifold, *gap, gap->nearest == NEAR_LINES ? rounding_time(a, b, gap, manifold) : INFINITY);
 }
 
 // The commonest pairs in a heap have short cuts, which give what the general path would. Each needs its ball or box to
@@ -259,7 +259,7 @@ static inline bool took_short_cut(const Solid *a, const Solid *b, double slop, M
     const Solid *first = flip ? b : a, *second = flip ? a : b;
     if (first->part->form == FORM_POINT) {
         Separation gap = across_points(a, a->pos, b, b->pos, VEC_UP);
-        set_lone_point(manifold, gap, manifold->is_timed ? rounding_time(a, b, &gap) : INFINITY);
+        set_lone_point(manifold, gap, rounding_time(a, b, &gap, manifold));
         return true;
     }
     if (second->part->inner_radius <= slop) return false;

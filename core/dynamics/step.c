@@ -15,6 +15,7 @@
 #include "dynamics/step_size.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/warm_start.h"
+#include "dynamics/whole.h"
 
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
@@ -117,18 +118,14 @@ static void take_stock(Island *island)
 {
     int landings = 0;
     bool strained = false;
-    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
-        step->supported = false;
-        step->pressed = step->surplus != 0; // as in mark_pressed
-    }
+    mark_pressed(island);
+    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].supported = false;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         landings += tie->lands;
         strained |= tie->strained;
-        for (int end = 0; end < 2 && (tie->is_joint || !vzero(tie->impulse)); end++) {
-            island_end(island, k, end)->pressed = true;
+        for (int end = 0; end < 2 && (tie->is_joint || !vzero(tie->impulse)); end++)
             island_end(island, k, end)->supported |= !tie->lands;
-        }
     }
     budget_interrupt(island, lesser(landings, 2));
     bool rocks = is_slender(island) && island->stir >= STANDING; // a column, which quiet steps settle sooner
