@@ -25,6 +25,7 @@
 #define ASTRAY 8          // cones: a costly guess that gets more wrong than this, and than the last, is not followed up
 #define NEARLY_STILL 0.05 // of the fastest free speed
 #define CLOSE_ENOUGH 20   // tolerances
+#define MOST_SPARE 1e-3   // m/s
 #define GUESS_SHARE 0.3   // of the work, where the interior-point method may follow
 #define FEWEST_STEPS 12   // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
@@ -70,6 +71,12 @@ void newton_free(Solver *solver)
     cholesky_free(&solver->newton->matrix);
     free(solver->newton);
     solver->newton = NULL;
+}
+
+/// The error, in m/s, that will do once more work gains little. A rough tolerance has no room to spare.
+static double close_enough(double tolerance)
+{
+    return lesser(CLOSE_ENOUGH * tolerance, tolerance + MOST_SPARE);
 }
 
 static double product_cost(const Newton *newton)
@@ -273,7 +280,7 @@ static double search_by_guessing(Newton *newton, double tolerance, double slow, 
     for (int guesses = 1; newton->work > reserve; guesses++) {
         if (!answer_guess(newton, &step, &in_dual)) break;
         verdict = correct_guess(newton, tolerance);
-        if (!(verdict.error > (guesses < USUAL_GUESSES ? 1 : CLOSE_ENOUGH) * tolerance) ||
+        if (!(verdict.error > (guesses < USUAL_GUESSES ? tolerance : close_enough(tolerance))) ||
             guesses >= (in_dual ? MOST_GUESSES : USUAL_GUESSES))
             break;
         if (!in_dual && verdict.wrong >= fewest && verdict.wrong > ASTRAY) break;
@@ -308,7 +315,7 @@ static double search_interior(Newton *newton, double tolerance, double stiffness
     newton->dual.factored = 0;
     if (isinf(error)) return error;
     cones_unload(newton->solver);
-    double finer = error > CLOSE_ENOUGH * tolerance ? search_by_guessing(newton, tolerance, 0, 0) : INFINITY;
+    double finer = error > close_enough(tolerance) ? search_by_guessing(newton, tolerance, 0, 0) : INFINITY;
     if (finer < error) return finer;
     start_over(newton);
     return error;
@@ -328,7 +335,7 @@ static double search(Newton *newton, double tolerance, bool guesses_only)
     double stiffest = greater(LEAST_STIFFNESS * mass, noisy), slow = newton->solved ? 0 : NEARLY_STILL * sqrt(fastest);
     newton->stiffness = lesser(GUESS_STIFFNESS * mass, stiffest);
     double error = search_by_guessing(newton, tolerance, slow, guesses_only ? 0 : (1 - GUESS_SHARE) * newton->work);
-    if (error <= CLOSE_ENOUGH * tolerance) return error;
+    if (error <= close_enough(tolerance)) return error;
     if (guesses_only || !can_factor(newton) || newton->work < FEWEST_STEPS * interior_step_cost(newton))
         return INFINITY;
     return search_interior(newton, tolerance, lesser(INTERIOR_STIFFNESS * mass, stiffest));
@@ -426,7 +433,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     bool guesses_only = effort.guesses_only || outcome->residual < effort.bearable;
     double error = effort.direct > 0 ? search(newton, effort.tolerance, guesses_only) : INFINITY;
     outcome->direct += effort.direct - newton->work / rows;
-    newton->solved = error <= CLOSE_ENOUGH * effort.tolerance;
+    newton->solved = error <= close_enough(effort.tolerance);
     if (isinf(error)) {
         if (effort.admm > 0) fall_back(newton, effort);
         return;
@@ -435,5 +442,5 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     cones_unload(solver);
     cones_apply(solver);
     outcome->residual = error;
-    outcome->direct_solved = error <= CLOSE_ENOUGH * effort.tolerance;
+    outcome->direct_solved = error <= close_enough(effort.tolerance);
 }
