@@ -100,7 +100,9 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
         (vdistance(prospect.states[0].vel, prospect.states[1].vel) + turning) * LOOK_AHEAD * model->settings.dt +
         surprise_margin(model, size);
     if (!compound && !is_within(&prospect, 0, greater(prospect.reach, travel))) return touch;
-    if (travel > HARMLESS_TRAVEL * size || is_one_way(first) || is_one_way(second)) touch = time_of_impact(query);
+    // A sleeper has looked for none of its own neighbours, so a blow would be later for each one that it sank into.
+    bool may_sink = travel <= HARMLESS_TRAVEL * size && second->regime != REGIME_ASLEEP;
+    if (!may_sink || is_one_way(first) || is_one_way(second)) touch = time_of_impact(query);
     if (!touch.certain) return touch;
     if (compound)
         try_parts(&prospect, size);
