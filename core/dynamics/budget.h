@@ -8,7 +8,7 @@
 
 #define STANDING 0.01 // m/s: below this an exact answer is worth a burst of work, since sleep will repay it
 #define SLOW 0.1      // m/s: below this, what Gauss-Seidel leaves would be much of the motion
-#define ROCKING 0.2   // m/s: below this, a cylinder on its rim may be all that moves
+#define ROCKING 0.2   // m/s: below this, a body that rocks may be all that moves
 
 #define DENSE 2.2           // links for each body
 #define SLENDER 1.1         // the same, for a tower, which Gauss-Seidel would let bend

@@ -2,8 +2,12 @@
 
 #include "dynamics/budget.h"
 
-#define SQUARELY 0.5 // inner radii: one body stands on another if it is no farther than this above it, or aside
-#define FIRMNESS 1.3 // the longest step, over √(size/g), for a column as tall as one size; measured on walls of cubes
+#define SQUARELY 0.5   // inner radii: one body stands on another if it is no farther than this above it, or aside
+#define GREENHILL 7.84 // a column buckles under its own weight when weight·height²/stiffness is more
+
+// A contact's stiffness against tilting, over its bodies' inertia/dt². These are measured on cubes.
+#define LONE_FIRMNESS 24
+#define WALL_FIRMNESS 1.5 // where columns rub on each other
 
 /// Bodies of many parts have many contacts with each other.
 static bool is_first_of_pair(const Island *island, int k)
@@ -15,22 +19,27 @@ static bool is_first_of_pair(const Island *island, int k)
 
 bool has_tall_columns(const Island *island)
 {
-    if (island->stir >= LEANING || island->ties.count <= QUIET_ITERATIONS) return false;
+    if (island->stir >= LEANING || island->inner < TALL) return false;
     Vec3 gravity = island->model->settings.medium.gravity, up = vunit(vneg(gravity));
-    double low = INFINITY, high = -INFINITY, sizes = 0;
+    double low = INFINITY, high = -INFINITY, rises = 0, give = 0;
     int count = 0;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (tie->points < 2 || tie->gap > SQUARELY * tie->size || !island_is_inner(island, k)) continue;
-        Vec3 a = island_end(island, k, 0)->start.pos, b = island_end(island, k, 1)->start.pos;
-        Vec3 aside = vreject(vsub(a, b), up);
+        const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
+        Vec3 aside = vreject(vsub(a->start.pos, b->start.pos), up);
         if (vdot(aside, aside) > square(SQUARELY * tie->size) || !is_first_of_pair(island, k)) continue;
-        low = lesser(low, lesser(vdot(a, up), vdot(b, up)));
-        high = greater(high, greater(vdot(a, up), vdot(b, up)));
-        sizes += tie->size;
+        double first = vdot(a->start.pos, up), second = vdot(b->start.pos, up);
+        low = lesser(low, lesser(first, second));
+        high = greater(high, greater(first, second));
+        rises += fabs(first - second);
+        give += 2 / (a->mass * vmost(a->inertia.moments) + b->mass * vmost(b->inertia.moments));
         count++;
     }
-    double size = sizes / count;
-    return 2 * count >= island->bodies.count &&
-           FIRMNESS * sqrt(size / vlength(gravity)) * size < (high - low) * island->model->settings.dt;
+    if (2 * count < island->bodies.count) return false;
+    double rise = rises / count, height = high - low + rise;
+    double weight = vlength(gravity) * island->mass / island->bodies.count * height / rise;
+    double firmness = is_dense(island) ? WALL_FIRMNESS : LONE_FIRMNESS;
+    double stiffness = firmness * count / give * rise / square(island->model->settings.dt);
+    return weight * square(height) > GREENHILL * stiffness;
 }

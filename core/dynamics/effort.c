@@ -11,6 +11,7 @@
 #define OVERTIME 48        // iterations, up to which it goes on while its answer is useless
 #define LONG_OVERTIME 200  // the same, where errors are exposed
 #define FINE 0.01          // of the fastest speed: a residual that will do there
+#define SLENDER_DEPTH 0.7  // of its bodies
 #define STALLED 2          // times that
 #define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
 #define HAMMER 4           // times the mean mass of the rest
@@ -237,6 +238,8 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
                           .mixes_walls = exposed && !island->has_movers,
                           .passable = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,
                           .overtime = exposed ? LONG_OVERTIME : OVERTIME,
+                          .depth =
+                              is_slender(island) ? SLENDER_DEPTH * island->bodies.count : sqrt(island->bodies.count),
                           .wild = 2 * (island->speed + VIOLENT_SPEED)};
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     take_outcome(island, solve(&island->points, &island->solver, effort));

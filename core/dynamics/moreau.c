@@ -193,15 +193,11 @@ static bool is_swept_along(const Island *island)
     return false;
 }
 
-/// True for a slow island in which some contact `roams`, or bodies of many parts interlock, so that they rock fast. A
-/// move by the mean velocity would feed that a little in every step, and one by the last does not. But that would cut
-/// across a turntable.
+/// The bodies of a slow island may rock faster than a step can follow. A move by the mean velocity would feed that a
+/// little in every step, and one by the last does not. But that would cut across a turntable.
 static bool may_rock(const Island *island)
 {
-    for (int k = 0; island->stir < ROCKING && k < island->ties.count; k++)
-        if (island->ties.items[k].roams || (island->ties.items[k].is_part && island_is_inner(island, k)))
-            return !is_swept_along(island);
-    return false;
+    return island->stir < ROCKING && !is_swept_along(island);
 }
 
 /// Keeps the velocities at the end, and takes the second kick out of the free ones.

@@ -55,13 +55,14 @@ int colouring_sort(Colouring *colouring, const Constraint *constraints, int coun
 bool colouring_pack(Colouring *colouring, const Constraint *constraints, int lanes)
 {
     const int *order = colouring->scratch.items, *colours = order + colouring->count;
-    colouring->packs.count = colouring->rows = colouring->first_wall = 0;
+    colouring->packs.count = colouring->rows = colouring->couplings = colouring->first_wall = 0;
     for (int at = 0; at < colouring->sorted;) {
         if (!array_resize(&colouring->packs, colouring->packs.count + 1)) return false;
         Pack *pack = &colouring->packs.items[colouring->packs.count - 1];
         pack->colour = colours[order[at]];
         pack->first = colouring->rows;
         colouring->rows += pack->count = constraints[order[at]].count;
+        if (pack->count > 1 && pack->count > colouring->couplings) colouring->couplings = pack->count;
         if (pack->colour < FIRST_WALL_COLOUR) colouring->first_wall = colouring->packs.count;
         memset(pack->slots, 0, sizeof pack->slots);
         memset(pack->constraints, -1, sizeof pack->constraints);

@@ -27,6 +27,7 @@ typedef struct Colouring {
     int first_wall;    ///< The first pack with an immovable end.
     int count, sorted; ///< Constraints: all, and those with rows.
     int rows;          ///< Packed rows, in all.
+    int couplings;     ///< The most rows in a pack; or 0 if that is one. See patch.h.
     bool mixes_walls;  ///< Immovable ends share the others' colours, for fewer packs. One such colour goes last.
     int threads;       ///< For the functions below.
     ARRAY(int) scratch;

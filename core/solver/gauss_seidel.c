@@ -30,14 +30,15 @@ static bool make_room(Packed *packed)
 {
     int64_t lanes = packed->kernels->lanes, rows = packed->colouring.rows, packs = packed->colouring.packs.count;
     packed->pack_size = packed->impulses > 3 ? PACK_ROLLING_SIZE : PACK_SIZE;
+    packed->row_size = ROW_SIZE + packed->colouring.couplings;
     int64_t own = packs * packed->pack_size, impulses = rows * packed->impulses;
     int64_t vectors = impulses + (6 * (int64_t)packed->solver->bodies.count + lanes - 1) / lanes;
-    int64_t total = (packs + own + rows * ROW_SIZE + 3 * vectors) * lanes + VECTOR_BYTES;
+    int64_t total = (packs + own + rows * packed->row_size + 3 * vectors) * lanes + VECTOR_BYTES;
     if (total > INT32_MAX || !array_reserve_huge(&packed->room, (int)total)) return false;
     packed->energies = vector_aligned(packed->room.items);
     packed->pack_numbers = packed->energies + packs * lanes;
     packed->row_numbers = packed->pack_numbers + own * lanes;
-    packed->unknowns = packed->row_numbers + rows * ROW_SIZE * lanes;
+    packed->unknowns = packed->row_numbers + rows * packed->row_size * lanes;
     packed->velocities = packed->unknowns + impulses * lanes;
     packed->before = packed->unknowns + vectors * lanes;
     packed->trend = packed->before + vectors * lanes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/colouring.h"
+#include "solver/patch.h"
 
 #define WALL_ITERATIONS 3 // extra ones, against what is immovable, when the tolerance was not met
 
@@ -17,11 +18,10 @@ void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *out
 
 void gauss_seidel_free(Solver *solver);
 
-/// The places of a packed row's numbers, in vectors. An axis is its own way or one of its two tangents.
-enum { AXIS_WAY = 0, AXIS_TURN = 3, AXIS_BIAS = 9, AXIS_SIZE };
-enum { ROW_MASS = 3 * AXIS_SIZE, ROW_GIVE, ROW_LOW, ROW_HIGH, ROW_SLIDE_MASS, ROW_SLIDE_GIVE, ROW_SIZE };
+/// The places of a packed row's numbers, in vectors, after its three axes. Its couplings follow these.
+enum { AXIS_SIZE = AXIS_BIAS + 1, ROW_MASS = 3 * AXIS_SIZE, ROW_GIVE, ROW_LOW, ROW_HIGH, ROW_SIZE };
 /// And of those that a pack has once.
-enum { PACK_LINEAR, PACK_MASS = 2, PACK_FRICTION, PACK_SIZE };
+enum { PACK_LINEAR, PACK_MASS = 2, PACK_FRICTION, PACK_SLIDE_MASS, PACK_SLIDE_GIVE, PACK_SIZE };
 enum {
     PACK_ROLLING = PACK_SIZE,
     PACK_ROLL_MASS,
@@ -46,7 +46,8 @@ struct Packed {
     Solver *solver;
     const Kernels *kernels;
     Colouring colouring;
-    int pack_size, impulses; ///< Vectors in each pack's own numbers, and impulses in each row.
+    int pack_size, row_size; ///< Vectors in each pack's own numbers, and in each row's.
+    int impulses;            ///< In each row.
     ARRAY(double) room;
     double *pack_numbers, *row_numbers;
     /// The rows' impulses and then each body's y; their values before the last iteration; and their trend.

@@ -2,8 +2,8 @@
 // their name. No lane's result depends on another's.
 #include "math/lanes.h"
 #include "math/records.h"
-#include "math/vecs.h"
 #include "solver/gauss_seidel.h"
+#include "solver/patch_lanes.h"
 
 /// The `field` of what each lane's pointer points at.
 #define GATHER(pointers, field) gather((const void *const *)(pointers), offsetof(__typeof__(**(pointers)), field))
@@ -25,7 +25,8 @@ INLINE Vecs gather_vec(const void *const *pointers, size_t offset)
 /// A pack, and where its numbers are.
 typedef struct Cursor {
     Pack *pack;
-    Lanes *own, *rows, *impulses;
+    Lanes *own, *impulses;
+    Patch patch;
     const Constraint *constraints[LANES];
 } Cursor;
 
@@ -36,7 +37,8 @@ static const State no_motion;
 INLINE Cursor cursor_at(const Packed *packed, int64_t index)
 {
     Cursor at = {&packed->colouring.packs.items[index], (Lanes *)packed->pack_numbers + index * packed->pack_size};
-    at.rows = (Lanes *)packed->row_numbers + (ptrdiff_t)at.pack->first * ROW_SIZE;
+    at.patch = (Patch){(Lanes *)packed->row_numbers + (ptrdiff_t)at.pack->first * packed->row_size, at.pack->count,
+                       packed->row_size, AXIS_SIZE, ROW_SIZE};
     at.impulses = (Lanes *)packed->unknowns + (ptrdiff_t)at.pack->first * packed->impulses;
     return at;
 }
@@ -73,28 +75,24 @@ INLINE void pack_axis(const Ends *ends, Vecs way, Vecs lever_a, Vecs lever_b, La
     }
 }
 
-/// The speed along one axis for a unit impulse along another.
-INLINE Lanes coupling(const Ends *ends, const Lanes *a, const Lanes *b)
+/// Sets a mass and, after it, its inverse. In a plane some axes point where no body can go. They get no mass and do
+/// nothing.
+INLINE void set_mass(const Ends *ends, Lanes give, Lanes *mass)
 {
-    return (a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) * ends->mobility +
-           dots(vecs_at(a + AXIS_TURN), vecs_at(b + AXIS_TURN)) +
-           dots(vecs_at(a + AXIS_TURN + 3), vecs_at(b + AXIS_TURN + 3));
+    mass[0] = choose(give * ends->heaviest > LEAST_GIVE, 1 / give, all(0));
+    mass[1] = give;
 }
 
-/// Sets a mass that is no more than the effective mass along any blend of the axes (Gershgorin's bound), and its
-/// inverse. In a plane some axes point where no body can go. They get no mass and do nothing.
-INLINE void pack_mass(const Ends *ends, const Lanes *axes, int count, Lanes *mass)
+INLINE void weigh(const Ends *ends, const Cursor *at, bool slides)
 {
-    Lanes sums[3] = {{0}};
-    UNROLLED (ptrdiff_t i = 0; i < count; i++) {
-        UNROLLED (ptrdiff_t j = 0; j <= i; j++) {
-            Lanes term = size(coupling(ends, axes + i * AXIS_SIZE, axes + j * AXIS_SIZE));
-            sums[i] += term;
-            if (j < i) sums[j] += term;
-        }
+    Lanes gives[CONSTRAINT_ROWS], counts;
+    couple_rows(at->patch, ends->mobility, gives);
+    FOR_EACH_ROW (k, row, at->patch) {
+        set_mass(ends, gives[k], row + ROW_MASS);
+        scale_couplings(at->patch, row, row[ROW_MASS]);
     }
-    mass[1] = most(sums[0], most(sums[1], sums[2]));
-    mass[0] = choose(mass[1] * ends->heaviest > 1e-10, 1 / mass[1], all(0));
+    UNROLLED (int lane = 0; lane < LANES; lane++) counts[lane] = at->constraints[lane]->count;
+    if (slides) set_mass(ends, friction_give(at->patch, ends->mobility, counts), at->own + PACK_SLIDE_MASS);
 }
 
 INLINE void pack_row(const Ends *ends, const Row *rows[LANES], bool slides, Lanes *row)
@@ -102,12 +100,10 @@ INLINE void pack_row(const Ends *ends, const Row *rows[LANES], bool slides, Lane
     Vecs way = GATHER_VEC(rows, jacobian.way), twist = GATHER_VEC(rows, jacobian.twist);
     Vecs a = GATHER_VEC(rows, jacobian.arms[0]), b = GATHER_VEC(rows, jacobian.arms[1]);
     pack_axis(ends, way, sums(crosses(a, way), twist), sums(crosses(b, way), twist), row);
-    pack_mass(ends, row, 1, row + ROW_MASS);
     if (!slides) return;
     Vecs along = tangent_to(way), across = crosses(way, along);
     pack_axis(ends, along, crosses(a, along), crosses(b, along), row + AXIS_SIZE);
     pack_axis(ends, across, crosses(a, across), crosses(b, across), row + (ptrdiff_t)2 * AXIS_SIZE);
-    pack_mass(ends, row + AXIS_SIZE, 2, row + ROW_SLIDE_MASS);
 }
 
 LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
@@ -132,18 +128,19 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
         }
         at.own[PACK_MASS] = choose(ends.mobility > 0, 1 / ends.mobility, all(0));
         bool slides = any(GATHER(at.constraints, friction) > 0);
-        for (ptrdiff_t k = 0; k < at.pack->count; k++) {
+        FOR_EACH_ROW (k, row, at.patch) {
             const Row *rows[LANES];
-            find_rows(packed, &at, (int)k, rows);
-            pack_row(&ends, rows, slides, at.rows + k * ROW_SIZE);
+            find_rows(packed, &at, k, rows);
+            pack_row(&ends, rows, slides, row);
         }
+        weigh(&ends, &at, slides);
         if (packed->impulses == 3) continue;
         Lanes radius = GATHER(at.constraints, radius);
         UNROLLED (ptrdiff_t k = 0; k < 3; k++) {
             Vecs twist = scaled((Vecs){all(k == 0), all(k == 1), all(k == 2)}, radius);
             pack_axis(&ends, (Vecs){0}, twist, twist, at.own + PACK_ROLL_AXES + k * AXIS_SIZE);
         }
-        pack_mass(&ends, at.own + PACK_ROLL_AXES, 3, at.own + PACK_ROLL_MASS);
+        set_mass(&ends, rolling_give(at.own + PACK_ROLL_AXES, AXIS_SIZE), at.own + PACK_ROLL_MASS);
     }
 }
 
@@ -206,17 +203,60 @@ INLINE void set_impulse(Speeds *speeds, const Lanes *axis, Lanes give, Lanes *im
     speeds->change = most(size(speed), speeds->change);
 }
 
-/// Relaxes axes whose joint impulse stays within a disc or a ball. `mass` is followed by its inverse.
-INLINE void relax_within(Speeds *speeds, const Lanes *axes, int count, const Lanes *mass, Lanes *impulses, Lanes radius)
+/// Finds the impulses that would stop some axes, within a disc or a ball.
+INLINE void stop_within(const Speeds *speeds, const Lanes *axes, int count, Lanes mass, const Lanes *impulses,
+                        Lanes radius, Lanes *wanted)
 {
-    Lanes wanted[3], squares = all(0);
+    Lanes squares = all(0);
     UNROLLED (ptrdiff_t i = 0; i < count; i++) {
-        wanted[i] = impulses[i] - mass[0] * speed_along(speeds, axes + i * AXIS_SIZE);
+        wanted[i] = impulses[i] - mass * speed_along(speeds, axes + i * AXIS_SIZE);
         squares += wanted[i] * wanted[i];
     }
     Lanes scale = choose(squares > radius * radius, radius / root(squares), choose(radius > 0, all(1), all(0)));
-    UNROLLED (ptrdiff_t i = 0; i < count; i++)
-        set_impulse(speeds, axes + i * AXIS_SIZE, mass[1], &impulses[i], wanted[i] * scale);
+    UNROLLED (ptrdiff_t i = 0; i < count; i++) wanted[i] *= scale;
+}
+
+INLINE Lanes within_limits(const Lanes *row, Lanes impulse)
+{
+    return least(most(impulse, row[ROW_LOW]), row[ROW_HIGH]);
+}
+
+// Each of these is given the number of impulses in a row.
+
+INLINE void relax_own(const Cursor *at, ptrdiff_t each, Speeds *speeds)
+{
+    Lanes plain[CONSTRAINT_ROWS], first[CONSTRAINT_ROWS];
+    FOR_EACH_ROW (k, row, at->patch) {
+        Lanes impulse = at->impulses[k * each], correction = row[ROW_MASS] * speed_along(speeds, row);
+        plain[k] = impulse - correction;
+        first[k] = within_limits(row, impulse - OVERSHOOT * correction) - impulse;
+    }
+    FOR_EACH_ROW (k, row, at->patch)
+        set_impulse(speeds, row, row[ROW_GIVE], &at->impulses[k * each],
+                    within_limits(row, second_round(at->patch, row, plain[k], first)));
+}
+
+INLINE void relax_friction(const Cursor *at, ptrdiff_t each, Speeds *speeds)
+{
+    Lanes wanted[CONSTRAINT_ROWS][2];
+    FOR_EACH_ROW (k, row, at->patch)
+        stop_within(speeds, row + AXIS_SIZE, 2, at->own[PACK_SLIDE_MASS], &at->impulses[k * each + 1],
+                    at->own[PACK_FRICTION] * at->impulses[k * each], wanted[k]);
+    FOR_EACH_ROW (k, row, at->patch)
+        UNROLLED (ptrdiff_t i = 1; i < 3; i++)
+            set_impulse(speeds, row + i * AXIS_SIZE, at->own[PACK_SLIDE_GIVE], &at->impulses[k * each + i],
+                        wanted[k][i - 1]);
+}
+
+INLINE void relax_rolling(const Cursor *at, ptrdiff_t each, Speeds *speeds)
+{
+    const Lanes *axes = at->own + PACK_ROLL_AXES;
+    for (Lanes *impulses = at->impulses; impulses < at->impulses + at->patch.count * each; impulses += each) {
+        Lanes wanted[3];
+        stop_within(speeds, axes, 3, at->own[PACK_ROLL_MASS], impulses + 3, at->own[PACK_ROLLING] * *impulses, wanted);
+        UNROLLED (ptrdiff_t i = 0; i < 3; i++)
+            set_impulse(speeds, axes + i * AXIS_SIZE, at->own[PACK_ROLL_GIVE], &impulses[3 + i], wanted[i]);
+    }
 }
 
 LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
@@ -225,19 +265,11 @@ LANES_TARGET static void relax_range(void *context, int64_t first, int64_t end)
     for (int64_t index = first; index < end; index++) {
         Cursor at = cursor_at(packed, index);
         Speeds speeds;
-        Lanes y[2][6], *row = at.rows, *impulses = at.impulses;
+        Lanes y[2][6];
         fetch(packed, &at, &speeds, y);
-        for (int k = 0; k < at.pack->count; k++, row += ROW_SIZE, impulses += packed->impulses) {
-            Lanes normal =
-                least(most(impulses[0] - row[ROW_MASS] * speed_along(&speeds, row), row[ROW_LOW]), row[ROW_HIGH]);
-            set_impulse(&speeds, row, row[ROW_GIVE], impulses, normal);
-            if (at.pack->slides)
-                relax_within(&speeds, row + AXIS_SIZE, 2, row + ROW_SLIDE_MASS, impulses + 1,
-                             at.own[PACK_FRICTION] * normal);
-            if (at.pack->rolls)
-                relax_within(&speeds, at.own + PACK_ROLL_AXES, 3, at.own + PACK_ROLL_MASS, impulses + 3,
-                             at.own[PACK_ROLLING] * normal);
-        }
+        relax_own(&at, packed->impulses, &speeds);
+        if (at.pack->slides) relax_friction(&at, packed->impulses, &speeds);
+        if (at.pack->rolls) relax_rolling(&at, packed->impulses, &speeds);
         put_back(packed, &at, &speeds, y);
         store(packed->energies + index * LANES, speeds.energy);
         double change = 0;
@@ -292,7 +324,7 @@ INLINE void load_row(const Cursor *at, const Row *rows[LANES], const Movers *mov
     UNROLLED (ptrdiff_t i = 1; i < 3; i++) {
         Lanes *axis = row + i * AXIS_SIZE;
         axis[AXIS_BIAS] = dots(vecs_at(axis + AXIS_WAY), drift);
-        impulses[i] = choose((at->own[PACK_FRICTION] > 0) & (row[ROW_SLIDE_MASS] > 0),
+        impulses[i] = choose((at->own[PACK_FRICTION] > 0) & (at->own[PACK_SLIDE_MASS] > 0),
                              dots(vecs_at(axis + AXIS_WAY), friction), all(0));
         push(speeds, axis, impulses[i]);
     }
@@ -327,7 +359,8 @@ LANES_TARGET static void load_range(void *context, int64_t first, int64_t end)
         for (ptrdiff_t k = 0; k < at.pack->count; k++) {
             const Row *rows[LANES];
             find_rows(packed, &at, (int)k, rows);
-            load_row(&at, rows, &movers, &speeds, at.rows + k * ROW_SIZE, at.impulses + k * packed->impulses);
+            load_row(&at, rows, &movers, &speeds, at.patch.rows + k * packed->row_size,
+                     at.impulses + k * packed->impulses);
             if (packed->impulses > 3) load_rolling(&at, rows, &movers, &speeds, at.impulses + k * packed->impulses + 3);
         }
         put_back(packed, &at, &speeds, y);
@@ -341,7 +374,7 @@ LANES_TARGET static void unpack_range(void *context, int64_t first, int64_t end)
         Cursor at = cursor_at(packed, index);
         find_constraints(packed, &at);
         for (ptrdiff_t k = 0; k < at.pack->count; k++) {
-            const Lanes *row = at.rows + k * ROW_SIZE, *impulses = at.impulses + k * packed->impulses;
+            const Lanes *row = at.patch.rows + k * packed->row_size, *impulses = at.impulses + k * packed->impulses;
             Vecs friction = {0}, rolling = at.pack->rolls ? vecs_at(impulses + 3) : friction;
             if (at.pack->slides)
                 friction = sums(scaled(vecs_at(row + AXIS_SIZE), impulses[1]),

@@ -5,6 +5,7 @@
 #define FURTHER_SHARE 3 // times fewer iterations
 #define MOST_RELEASES 16
 #define TAPER 0.3 // of the iterations
+#define SHALLOW 2 // bodies: a load that crosses no more needs no correction overdone
 
 void points_free(PointSolver *points)
 {
@@ -36,7 +37,7 @@ static bool make_room(PointSolver *points, const Solver *solver)
     if (per_colour < 0 || !colouring_pack(colouring, solver->constraints.items, points->kernels->lanes)) return false;
     colouring->threads = solver->threads;
     points->solver = solver;
-    points->row_size = points->extras.count > 0 ? POINT_EXTRA_SIZE : POINT_SIZE;
+    points->row_size = (points->extras.count > 0 ? POINT_EXTRA_SIZE : POINT_SIZE) + colouring->couplings;
     int64_t count =
         (int64_t)(colouring->rows + STREAM_AHEAD + CONSTRAINT_ROWS) * points->row_size * points->kernels->lanes +
         VECTOR_BYTES;
@@ -47,20 +48,29 @@ static bool make_room(PointSolver *points, const Solver *solver)
 }
 
 /// Successive over-relaxation. Overdoing each correction carries a load through a deep heap several times as fast, but
-/// leaves a ripple. So the fewer the iterations or the bodies the less it is overdone, and it tapers off at the end.
-/// `caution` is about the number of iterations that are too few for any.
+/// leaves a ripple. So the fewer the iterations or the shallower the heap the less it is overdone, and it tapers off at
+/// the end. `caution` is about the number of iterations that are too few for any.
+static void over_relax(PointSolver *points, RangeFunction kernel, PointEffort effort, double caution, Outcome *outcome)
+{
+    double doubt = greater(caution / effort.iterations, SHALLOW / effort.depth);
+    double most = effort.plain ? 0 : points->colouring.couplings > 0 ? MOST_PATCH_EXCESS : 1;
+    double excess = clamp((1 - doubt) / (1 + doubt), 0, most);
+    for (int left = effort.iterations - 1; left >= 0 && outcome->residual > effort.tolerance; left--) {
+        points->excess = (float)(excess * lesser(left / (TAPER * effort.iterations), 1));
+        for_each_colour(&points->colouring, 0, kernel, points);
+        outcome->residual = largest_change(&points->colouring);
+        outcome->iterations++;
+    }
+}
+
+/// Each spell of overtime is as long as all that went before.
 static Outcome iterate(PointSolver *points, RangeFunction kernel, PointEffort effort, double caution)
 {
-    Outcome outcome = {0};
-    double doubt = greater(caution / effort.iterations, 2 / sqrt(points->bodies.count));
-    double excess = effort.plain ? 0 : greater((1 - doubt) / (1 + doubt), 0);
+    Outcome outcome = {INFINITY};
     do {
-        double left = effort.iterations - 1 - outcome.iterations;
-        points->excess = (float)(excess * clamp(left / (TAPER * effort.iterations), 0, 1));
-        for_each_colour(&points->colouring, 0, kernel, points);
-        outcome.residual = largest_change(&points->colouring);
-    } while (outcome.residual > (++outcome.iterations < effort.iterations ? effort.tolerance : effort.passable) &&
-             outcome.iterations < greater(effort.iterations, effort.overtime));
+        over_relax(points, kernel, effort, caution, &outcome);
+        effort.iterations = (int)lesser(outcome.iterations, effort.overtime - outcome.iterations);
+    } while (effort.iterations > 0 && outcome.residual > greater(effort.passable, effort.tolerance));
     return outcome;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "solver/colouring.h"
+#include "solver/patch.h"
 
 /// Impulses here are divided by the solver's `mass`, so that any scale of body fits a float.
 typedef struct PointRow {
@@ -44,11 +45,11 @@ typedef struct PointKernels {
 /// The same code, from points_lanes.h, at each width.
 extern const PointKernels points_portable, points_avx2;
 
-/// The places of a packed row's numbers, in vectors. Each of its three axes has a way, a turn for each end, a bias and
-/// an impulse.
-enum { POINT_WAY = 0, POINT_TURN = 3, POINT_BIAS = 9, POINT_IMPULSE, POINT_AXIS };
+/// The places of a packed row's numbers, in vectors. Each of its three axes is as in patch.h, with an impulse. Only a
+/// patch's first row has the mass for sliding.
+enum { POINT_IMPULSE = AXIS_BIAS + 1, POINT_AXIS };
 enum { POINT_MASS = 3 * POINT_AXIS, POINT_SLIDE_MASS, POINT_FRICTION, POINT_GUESS, POINT_MOVE_BIAS, POINT_SIZE };
-/// And, after those, of the extra ones.
+/// And, after those, of the extra ones. Its couplings come last.
 enum {
     POINT_HIGH = POINT_SIZE,
     POINT_ROLL_MASS,
@@ -63,6 +64,7 @@ typedef struct PointEffort {
     int iterations;
     int overtime;     ///< It goes on to this many, while the residual is above `passable`.
     double passable;  ///< m/s
+    double depth;     ///< About how many bodies a load must cross.
     double wild;      ///< m/s: a first guess that leaves any body faster is pushing too hard
     bool mixes_walls; ///< See Colouring.
     bool plain;       ///< The rows may contradict each other, so no correction is overdone.

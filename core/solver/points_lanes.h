@@ -1,8 +1,8 @@
 // The kernels of points.h, on LANES constraints at once. It is included once for each width, with LANES_ENTRY as their
 // name. No lane's result depends on another's.
 #include "math/float_lanes.h"
-#include "math/vecs.h"
 #include "platform/memory.h"
+#include "solver/patch_lanes.h"
 #include "solver/points.h"
 
 #define PACKS_AHEAD ((ptrdiff_t)3)
@@ -20,6 +20,11 @@ typedef struct Speeds {
 INLINE Lanes *rows_of(const PointSolver *points, const Pack *pack)
 {
     return (Lanes *)points->numbers + (ptrdiff_t)pack->first * points->row_size;
+}
+
+INLINE Patch patch_of(const PointSolver *points, const Pack *pack, int count, bool extras)
+{
+    return (Patch){rows_of(points, pack), count, points->row_size, POINT_AXIS, extras ? POINT_EXTRA_SIZE : POINT_SIZE};
 }
 
 INLINE void fetch(const PointSolver *points, const Pack *pack, Speeds *speeds)
@@ -63,15 +68,15 @@ INLINE Lanes inverse(Lanes a)
 
 INLINE void push(Speeds *speeds, const Lanes *axis, Lanes impulse)
 {
-    speeds->relative = sums(speeds->relative, scaled(vecs_at(axis + POINT_WAY), speeds->mobility * impulse));
-    UNROLLED (int k = 0; k < 6; k++) speeds->ends[k / 3][4 + k % 3] += axis[POINT_TURN + k] * impulse;
+    speeds->relative = sums(speeds->relative, scaled(vecs_at(axis + AXIS_WAY), speeds->mobility * impulse));
+    UNROLLED (int k = 0; k < 6; k++) speeds->ends[k / 3][4 + k % 3] += axis[AXIS_TURN + k] * impulse;
 }
 
 INLINE Lanes speed_along(const Speeds *speeds, const Lanes *axis)
 {
-    return (dots(vecs_at(axis + POINT_WAY), speeds->relative) + axis[POINT_BIAS]) +
-           (dots(vecs_at(axis + POINT_TURN), vecs_at(speeds->ends[0] + 4)) +
-            dots(vecs_at(axis + POINT_TURN + 3), vecs_at(speeds->ends[1] + 4)));
+    return (dots(vecs_at(axis + AXIS_WAY), speeds->relative) + axis[AXIS_BIAS]) +
+           (dots(vecs_at(axis + AXIS_TURN), vecs_at(speeds->ends[0] + 4)) +
+            dots(vecs_at(axis + AXIS_TURN + 3), vecs_at(speeds->ends[1] + 4)));
 }
 
 INLINE void set_impulse(Speeds *speeds, Lanes *axis, Lanes wanted)
@@ -82,28 +87,53 @@ INLINE void set_impulse(Speeds *speeds, Lanes *axis, Lanes wanted)
     speeds->change = most(size(change), speeds->change);
 }
 
-/// Relaxes axes whose joint impulse stays within a disc or a ball.
-INLINE void relax_within(Speeds *speeds, Lanes *axes, int count, Lanes mass, Lanes radius)
+/// Finds the impulses that would stop some axes, within a disc or a ball.
+INLINE void stop_within(const Speeds *speeds, const Lanes *axes, int count, Lanes mass, Lanes radius, Lanes *wanted)
 {
-    Lanes wanted[3], squares = all(1e-30F);
+    Lanes squares = all(1e-30F);
     UNROLLED (ptrdiff_t i = 0; i < count; i++) {
         wanted[i] = axes[i * POINT_AXIS + POINT_IMPULSE] - mass * speed_along(speeds, axes + i * POINT_AXIS);
         squares += wanted[i] * wanted[i];
     }
     Lanes scale = least(radius / root(squares), all(1));
-    UNROLLED (ptrdiff_t i = 0; i < count; i++) set_impulse(speeds, axes + i * POINT_AXIS, wanted[i] * scale);
+    UNROLLED (ptrdiff_t i = 0; i < count; i++) wanted[i] *= scale;
 }
 
-INLINE void relax_row(const Pack *pack, Speeds *speeds, Lanes *row, float excess, bool extras, Pass pass)
+INLINE Lanes within_limits(const Lanes *row, Lanes impulse, bool extras, Pass pass)
 {
-    Lanes normal = most(row[POINT_IMPULSE] - row[POINT_MASS] * (1 + excess) * speed_along(speeds, row), all(0));
-    if (pass == RELEASE) normal = least(normal, row[POINT_IMPULSE]);
-    if (extras) normal = least(normal, row[POINT_HIGH]);
-    set_impulse(speeds, row, normal);
-    if (pass == PRESS) return;
-    relax_within(speeds, row + POINT_AXIS, 2, row[POINT_SLIDE_MASS] * (1 + excess / 2), row[POINT_FRICTION] * normal);
-    if (extras && pack->rolls)
-        relax_within(speeds, row + POINT_ROLL_AXES, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * normal);
+    impulse = most(impulse, all(0));
+    if (pass == RELEASE) impulse = least(impulse, row[POINT_IMPULSE]);
+    return extras ? least(impulse, row[POINT_HIGH]) : impulse;
+}
+
+INLINE void relax_normals(Patch patch, Speeds *speeds, float excess, bool extras, Pass pass)
+{
+    Lanes wanted[CONSTRAINT_ROWS], first[CONSTRAINT_ROWS];
+    FOR_EACH_ROW (k, row, patch) {
+        Lanes correction = row[POINT_MASS] * (1 + excess) * speed_along(speeds, row);
+        wanted[k] = row[POINT_IMPULSE] - correction;
+        first[k] = within_limits(row, row[POINT_IMPULSE] - OVERSHOOT * correction, extras, pass) - row[POINT_IMPULSE];
+    }
+    FOR_EACH_ROW (k, row, patch)
+        set_impulse(speeds, row, within_limits(row, second_round(patch, row, wanted[k], first), extras, pass));
+}
+
+INLINE void relax_friction(Patch patch, Speeds *speeds, float excess)
+{
+    Lanes wanted[CONSTRAINT_ROWS][2], mass = patch.rows[POINT_SLIDE_MASS] * (1 + excess / 2);
+    FOR_EACH_ROW (k, row, patch)
+        stop_within(speeds, row + POINT_AXIS, 2, mass, patch.rows[POINT_FRICTION] * row[POINT_IMPULSE], wanted[k]);
+    FOR_EACH_ROW (k, row, patch)
+        UNROLLED (ptrdiff_t i = 0; i < 2; i++) set_impulse(speeds, row + (1 + i) * POINT_AXIS, wanted[k][i]);
+}
+
+INLINE void relax_rolling(Patch patch, Speeds *speeds)
+{
+    FOR_EACH_ROW (k, row, patch) {
+        Lanes wanted[3], *axes = row + POINT_ROLL_AXES;
+        stop_within(speeds, axes, 3, row[POINT_ROLL_MASS], row[POINT_ROLLING] * row[POINT_IMPULSE], wanted);
+        UNROLLED (ptrdiff_t i = 0; i < 3; i++) set_impulse(speeds, axes + i * POINT_AXIS, wanted[i]);
+    }
 }
 
 INLINE float largest(Lanes a)
@@ -125,8 +155,8 @@ INLINE void prefetch_rows(const PointSolver *points, const Pack *packs, int coun
     }
 }
 
-/// Each row waits for the one before, so two packs of a colour take turns.
-INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, bool extras, Pass pass)
+/// Each stage waits for the one before, so two packs of a colour may take turns. Each has that many rows.
+INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, int rows, bool extras, Pass pass)
 {
     Speeds speeds[2];
     Lanes per_mobility[2];
@@ -135,11 +165,11 @@ INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, bool 
         fetch(points, &packs[p], &speeds[p]);
         per_mobility[p] = inverse(speeds[p].mobility);
     }
-    for (ptrdiff_t k = 0; k < packs->count; k++)
-        UNROLLED (int p = 0; p < count; p++)
-            if (p == 0 || k < packs[p].count)
-                relax_row(&packs[p], &speeds[p], rows_of(points, &packs[p]) + k * points->row_size, points->excess,
-                          extras, pass);
+    UNROLLED (int p = 0; p < count; p++)
+        relax_normals(patch_of(points, &packs[p], rows, extras), &speeds[p], points->excess, extras, pass);
+    UNROLLED (int p = 0; p < count && pass != PRESS; p++)
+        relax_friction(patch_of(points, &packs[p], rows, extras), &speeds[p], points->excess);
+    if (extras && pass != PRESS && packs->rolls) relax_rolling(patch_of(points, packs, rows, extras), speeds);
     UNROLLED (int p = 0; p < count; p++) {
         put_back(points, &packs[p], &speeds[p], per_mobility[p]);
         packs[p].change = largest(speeds[p].change * speeds[p].mobility);
@@ -150,12 +180,14 @@ INLINE void relax_all(const PointSolver *points, int64_t first, int64_t end, Pas
 {
     for (Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
         if (points->extras.count > 0)
-            relax_packs(points, pack, 1, true, pass);
-        else if (pack + 1 < points->colouring.packs.items + end && pack[1].colour == pack->colour &&
+            relax_packs(points, pack, 1, pack->count, true, pass);
+        else if (pack->count == 1 && pack + 1 < points->colouring.packs.items + end && pack[1].colour == pack->colour &&
                  !is_overflow(pack->colour))
-            relax_packs(points, pack++, 2, false, pass);
+            relax_packs(points, pack++, 2, 1, false, pass);
+        else if (pack->count == 4)
+            relax_packs(points, pack, 1, 4, false, pass);
         else
-            relax_packs(points, pack, 1, false, pass);
+            relax_packs(points, pack, 1, pack->count, false, pass);
     }
 }
 
@@ -222,28 +254,19 @@ _Static_assert(sizeof(PointExtra) <= sizeof(PointRow), "a row stands in for an e
 
 INLINE void pack_axis(const Vecs angular[2][3], Vecs way, Vecs lever_a, Vecs lever_b, Lanes depth, Lanes *axis)
 {
-    put_vecs(axis + POINT_WAY, (Vecs){way.x, way.y, way.z * depth});
+    put_vecs(axis + AXIS_WAY, (Vecs){way.x, way.y, way.z * depth});
     UNROLLED (int k = 0; k < 3; k++) {
-        axis[POINT_TURN + k] = -dots(angular[0][k], lever_a);
-        axis[POINT_TURN + 3 + k] = dots(angular[1][k], lever_b);
+        axis[AXIS_TURN + k] = -dots(angular[0][k], lever_a);
+        axis[AXIS_TURN + 3 + k] = dots(angular[1][k], lever_b);
     }
 }
 
-/// No more than the effective mass along any blend of the axes (Gershgorin's bound); 0 if no body can move that way.
-INLINE Lanes mass_of(const Lanes *axes, int count, Lanes mobility)
+INLINE void weigh(Patch patch, Lanes mobility, Lanes counts)
 {
-    Lanes sums[3] = {{0}};
-    UNROLLED (ptrdiff_t i = 0; i < count; i++) {
-        UNROLLED (ptrdiff_t j = 0; j <= i; j++) {
-            const Lanes *a = axes + i * POINT_AXIS, *b = axes + j * POINT_AXIS;
-            Lanes term =
-                size(dots(vecs_at(a), vecs_at(b)) * mobility + dots(vecs_at(a + POINT_TURN), vecs_at(b + POINT_TURN)) +
-                     dots(vecs_at(a + POINT_TURN + 3), vecs_at(b + POINT_TURN + 3)));
-            sums[i] += term;
-            if (j < i) sums[j] += term;
-        }
-    }
-    return inverse(most(sums[0], most(sums[1], sums[2])));
+    Lanes gives[CONSTRAINT_ROWS];
+    couple_rows(patch, mobility, gives);
+    FOR_EACH_ROW (k, row, patch) scale_couplings(patch, row, row[POINT_MASS] = inverse(gives[k]));
+    patch.rows[POINT_SLIDE_MASS] = inverse(friction_give(patch, mobility, counts));
 }
 
 INLINE void pack_row(void *const records[LANES], const Vecs angular[2][3], Lanes depth, Speeds *speeds, Lanes *row)
@@ -258,20 +281,18 @@ INLINE void pack_row(void *const records[LANES], const Vecs angular[2][3], Lanes
     UNROLLED (ptrdiff_t i = 0; i < 3; i++) {
         Lanes *axis = row + i * POINT_AXIS;
         pack_axis(angular, ways[i], crosses(vecs_at(a), ways[i]), crosses(vecs_at(b), ways[i]), depth, axis);
-        axis[POINT_BIAS] = i == 0 ? normal[3] : all(0);
+        axis[AXIS_BIAS] = i == 0 ? normal[3] : all(0);
         push(speeds, axis, axis[POINT_IMPULSE] = i == 0 ? guess[3] : dots(ways[i], vecs_at(guess)));
     }
     row[POINT_GUESS] = guess[3];
     row[POINT_MOVE_BIAS] = a[3];
-    row[POINT_MASS] = mass_of(row, 1, speeds->mobility);
-    row[POINT_SLIDE_MASS] = mass_of(row + POINT_AXIS, 2, speeds->mobility);
 }
 
 INLINE void set_slip(void *const extras[LANES], size_t offset, Lanes *row, Lanes slip[4])
 {
     gather_quads(extras, offset, slip);
     UNROLLED (ptrdiff_t i = 1; i < 3; i++)
-        row[i * POINT_AXIS + POINT_BIAS] = dots(vecs_at(row + i * POINT_AXIS), vecs_at(slip));
+        row[i * POINT_AXIS + AXIS_BIAS] = dots(vecs_at(row + i * POINT_AXIS), vecs_at(slip));
 }
 
 INLINE void pack_rolling(void *const extras[LANES], const Vecs angular[2][3], Speeds *speeds, Lanes *row)
@@ -283,10 +304,10 @@ INLINE void pack_rolling(void *const extras[LANES], const Vecs angular[2][3], Sp
         Lanes *axis = row + POINT_ROLL_AXES + i * POINT_AXIS;
         Vecs twist = scaled((Vecs){all(i == 0), all(i == 1), all(i == 2)}, turning[3]);
         pack_axis(angular, (Vecs){0}, twist, twist, all(0), axis);
-        axis[POINT_BIAS] = turning[i];
+        axis[AXIS_BIAS] = turning[i];
         push(speeds, axis, axis[POINT_IMPULSE] = guess[i]);
     }
-    row[POINT_ROLL_MASS] = mass_of(row + POINT_ROLL_AXES, 3, all(0));
+    row[POINT_ROLL_MASS] = inverse(rolling_give(row + POINT_ROLL_AXES, POINT_AXIS));
 }
 
 LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
@@ -321,6 +342,12 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
             row[POINT_ROLLING] = sources.rolling;
             if (pack->rolls) pack_rolling(records, (const Vecs(*)[3])angular, &speeds, row);
         }
+        Lanes counts;
+        UNROLLED (int lane = 0; lane < LANES; lane++) counts[lane] = (float)sources.counts[lane];
+        if (pack->count == 1)
+            weigh(patch_of(points, pack, 1, false), speeds.mobility, counts);
+        else
+            weigh(patch_of(points, pack, pack->count, points->extras.count > 0), speeds.mobility, counts);
         put_back(points, pack, &speeds, inverse(speeds.mobility));
     }
 }
@@ -359,7 +386,7 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
             Lanes share = 1 - least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1)) * points->left_out;
             UNROLLED (ptrdiff_t i = 0; i < 3; i++)
                 set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);
-            row[POINT_BIAS] = row[POINT_MOVE_BIAS];
+            row[AXIS_BIAS] = row[POINT_MOVE_BIAS];
             for (Lanes *axis = row + POINT_ROLL_AXES; pack->rolls && axis < row + POINT_EXTRA_SIZE; axis += POINT_AXIS)
                 set_impulse(&speeds, axis, axis[POINT_IMPULSE] * share);
         }

@@ -19,7 +19,8 @@ typedef struct Group {
 typedef struct SerialRow {
     Lanes tangents[2];
     double low, high;
-    Group own, slide, roll;
+    Group own, slide, roll; ///< Only a patch's first row has `slide`, for them all.
+    double couplings[CONSTRAINT_ROWS];
     double biases[AXES], impulses[AXES];
     double before[AXES], trend[AXES]; ///< The impulses before the last iteration, and the way that they are going.
     Spatial g[AXES][2];               ///< For the ends that can move.
@@ -87,19 +88,53 @@ INLINE Scales scales_of(const Solver *solver, int slot, double sign)
     return scales;
 }
 
-/// `least` is the square of the shortest g that is more than rounding. The mass is Gershgorin's bound.
-INLINE Group weigh(const SerialRow *row, int first, int axes, int count, double least)
+/// `least` is the square of the shortest g that is more than rounding.
+INLINE Group group_for(double give, double least)
 {
-    double sums[3] = {0};
-    UNROLLED (int i = 0; i < axes; i++) {
-        UNROLLED (int j = 0; j <= i; j++) {
-            double term = fabs(product(row->g[first + i], row->g[first + j], count));
-            sums[i] += term;
-            if (j < i) sums[j] += term;
+    return (Group){give > least ? 1 / give : 0, give};
+}
+
+// These three are as in patch_lanes.h.
+
+INLINE void couple_rows(SerialRow *rows, int count, int ends, double least)
+{
+    for (int i = 0; i < count; i++) {
+        double others = 0;
+        for (int j = 0; j < i; j++) {
+            double term = rows[i].couplings[j] = rows[j].couplings[i] = -product(rows[i].g[OWN], rows[j].g[OWN], ends);
+            others += fabs(term), rows[j].couplings[j] += fabs(term);
+        }
+        rows[i].couplings[i] = others;
+    }
+    for (int i = 0; i < count; i++) rows[i].own = group_for(rows[i].own.give + rows[i].couplings[i], least);
+}
+
+INLINE double friction_give(const SerialRow *rows, int count, int ends)
+{
+    Spatial sums[2][2];
+    double whole = 0;
+    UNROLLED (int i = 0; i < 2; i++) {
+        UNROLLED (int end = 0; end < ends; end++) sums[i][end].linear = sums[i][end].angular = all(0);
+        for (const SerialRow *row = rows; row < rows + count; row++) {
+            whole += product(row->g[SLIDE + i], row->g[SLIDE + i], ends);
+            UNROLLED (int end = 0; end < ends; end++) {
+                sums[i][end].linear += row->g[SLIDE + i][end].linear;
+                sums[i][end].angular += row->g[SLIDE + i][end].angular;
+            }
         }
     }
-    double give = greater(sums[0], greater(sums[1], sums[2]));
-    return (Group){give > least ? 1 / give : 0, give};
+    double along = product(sums[0], sums[0], ends) / count, across = product(sums[1], sums[1], ends) / count,
+           skew = 2 * product(sums[0], sums[1], ends) / count;
+    double slide = (along + across + sqrt(square(along - across) + square(skew))) / 2;
+    return count == 1 ? slide : sqrt(square(slide) + square(whole - along - across));
+}
+
+INLINE double rolling_give(const SerialRow *row, int ends)
+{
+    double sums[3] = {0};
+    UNROLLED (int i = 0; i < 3; i++)
+        UNROLLED (int j = 0; j < 3; j++) sums[i] += fabs(product(row->g[ROLL + i], row->g[ROLL + j], ends));
+    return greater(sums[0], greater(sums[1], sums[2]));
 }
 
 /// How a constraint's rows are taken in.
@@ -107,7 +142,7 @@ typedef struct Intake {
     const Constraint *constraint;
     int sides[2]; ///< Which of its ends those that move are.
     Scales scales[2];
-    double least; ///< See weigh.
+    double least; ///< See group_for.
     bool planar;
 } Intake;
 
@@ -131,8 +166,9 @@ INLINE void take_row(SerialRow *row, const Row *given, const Intake *intake, End
     Lanes way = lanes_of(own->way), twist = lanes_of(own->twist);
     row->biases[OWN] = given->offset;
     set_axis(row, OWN, intake, ends->count, own, way, twist);
-    row->own = weigh(row, OWN, 1, ends->count, intake->least);
-    bool lives = row->own.mass > 0 && !(intake->planar && own->way.x == 0 && own->way.y == 0 && own->twist.z == 0);
+    row->own.give = product(row->g[OWN], row->g[OWN], ends->count);
+    bool lives =
+        row->own.give > intake->least && !(intake->planar && own->way.x == 0 && own->way.y == 0 && own->twist.z == 0);
     row->low = lives ? given->low : 0;
     row->high = lives ? given->high : 0;
     push(ends, row->g[OWN], row->impulses[OWN] = lives ? given->impulse : 0);
@@ -142,11 +178,8 @@ INLINE void take_row(SerialRow *row, const Row *given, const Intake *intake, End
         UNROLLED (int i = 0; i < 2; i++) {
             row->biases[SLIDE + i] = vdot(vec_of(row->tangents[i]), given->drift);
             set_axis(row, SLIDE + i, intake, ends->count, own, row->tangents[i], twist);
-        }
-        row->slide = weigh(row, SLIDE, 2, ends->count, intake->least);
-        UNROLLED (int i = 0; i < 2; i++) {
             double guess = vdot(vec_of(row->tangents[i]), given->friction);
-            push(ends, row->g[SLIDE + i], row->impulses[SLIDE + i] = lives && row->slide.mass > 0 ? guess : 0);
+            push(ends, row->g[SLIDE + i], row->impulses[SLIDE + i] = lives ? guess : 0);
         }
     }
     if (intake->constraint->rolling > 0) {
@@ -155,7 +188,7 @@ INLINE void take_row(SerialRow *row, const Row *given, const Intake *intake, End
             set_axis(row, ROLL + i, intake, ends->count, own, all(0),
                      lanes_of(vec(i == 0, i == 1, i == 2)) * intake->constraint->radius);
         }
-        row->roll = weigh(row, ROLL, 3, ends->count, intake->least);
+        row->roll = group_for(rolling_give(row, ends->count), intake->least);
         for (int i = 0; i < 3; i++) {
             bool acts = lives && row->roll.mass > 0 && product(row->g[ROLL + i], row->g[ROLL + i], ends->count) > 0;
             push(ends, row->g[ROLL + i], row->impulses[ROLL + i] = acts ? vaxis(given->rolling, i) : 0);
@@ -174,6 +207,9 @@ INLINE void take_constraint(const Solver *solver, const Constraint *constraint, 
     intake.planar = solver->planar;
     for (int k = 0; k < constraint->count; k++)
         take_row(&rows[k], &solver->rows.items[constraint->first + k], &intake, &ends);
+    couple_rows(rows, constraint->count, count, intake.least);
+    if (constraint->friction > 0 && constraint->count > 0)
+        rows->slide = group_for(friction_give(rows, constraint->count, count), intake.least);
     put_ends(&ends, y);
 }
 
@@ -186,34 +222,55 @@ INLINE void set_impulse(SerialRow *row, int axis, Group group, Ends *ends, doubl
     change->largest = greater(fabs(speed), change->largest);
 }
 
-/// The impulse that would stop it, were there no limit.
-INLINE double stopping(const SerialRow *row, int axis, Group group, const Ends *ends)
+/// What would stop it, were there no limit.
+INLINE double correction(const SerialRow *row, int axis, Group group, const Ends *ends)
 {
-    return (row->impulses[axis] - group.mass * row->biases[axis]) -
-           group.mass * product(row->g[axis], ends->y, ends->count);
+    return group.mass * row->biases[axis] + group.mass * product(row->g[axis], ends->y, ends->count);
 }
 
-INLINE void relax_within(SerialRow *row, int first, int axes, Group group, double radius, Ends *ends, Change *change)
+INLINE void relax_own(SerialRow *rows, int count, Ends *ends, Change *change)
 {
-    double wanted[3], squares = 0;
+    double plain[CONSTRAINT_ROWS], first[CONSTRAINT_ROWS];
+    for (int k = 0; k < count; k++) {
+        double impulse = rows[k].impulses[OWN], less = correction(&rows[k], OWN, rows[k].own, ends);
+        plain[k] = impulse - less;
+        first[k] = clamp(impulse - OVERSHOOT * less, rows[k].low, rows[k].high) - impulse;
+    }
+    for (int k = 0; k < count; k++) {
+        SerialRow *row = &rows[k];
+        double taken = 0;
+        for (int j = 0; j < count; j++) taken += row->couplings[j] * first[j];
+        set_impulse(row, OWN, row->own, ends, clamp(plain[k] + taken * row->own.mass, row->low, row->high), change);
+    }
+}
+
+/// Finds the impulses that would stop some axes, within a disc or a ball. False if they are to stay zero.
+INLINE bool stop_within(const SerialRow *row, int first, int axes, Group group, double radius, const Ends *ends,
+                        double *wanted)
+{
+    double squares = 0;
     UNROLLED (int i = 0; i < axes; i++) squares += square(row->impulses[first + i]);
-    if (squares + radius == 0) return;
+    if (squares + radius == 0) return false;
     squares = 0;
-    UNROLLED (int i = 0; i < axes; i++) squares += square(wanted[i] = stopping(row, first + i, group, ends));
+    UNROLLED (int i = 0; i < axes; i++)
+        squares += square(wanted[i] = row->impulses[first + i] - correction(row, first + i, group, ends));
     double scale = squares > square(radius) ? radius / sqrt(squares) : 1;
-    UNROLLED (int i = 0; i < axes; i++) set_impulse(row, first + i, group, ends, wanted[i] * scale, change);
+    UNROLLED (int i = 0; i < axes; i++) wanted[i] *= scale;
+    return true;
 }
 
 INLINE void relax_constraint(const Constraint *constraint, int count, SerialRow *rows, Spatial *y, Change *change)
 {
     Ends ends = fetch_ends(constraint, count, y);
-    for (SerialRow *row = rows; row < rows + constraint->count; row++) {
-        double own = clamp(stopping(row, OWN, row->own, &ends), row->low, row->high);
-        if (own != row->impulses[OWN]) set_impulse(row, OWN, row->own, &ends, own, change);
-        if (constraint->friction > 0)
-            relax_within(row, SLIDE, 2, row->slide, constraint->friction * own, &ends, change);
-        if (constraint->rolling > 0) relax_within(row, ROLL, 3, row->roll, constraint->rolling * own, &ends, change);
-    }
+    relax_own(rows, constraint->count, &ends, change);
+    const Ends before = ends;
+    double wanted[3];
+    for (SerialRow *row = rows; constraint->friction > 0 && row < rows + constraint->count; row++)
+        if (stop_within(row, SLIDE, 2, rows->slide, constraint->friction * row->impulses[OWN], &before, wanted))
+            UNROLLED (int i = 0; i < 2; i++) set_impulse(row, SLIDE + i, rows->slide, &ends, wanted[i], change);
+    for (SerialRow *row = rows; constraint->rolling > 0 && row < rows + constraint->count; row++)
+        if (stop_within(row, ROLL, 3, row->roll, constraint->rolling * row->impulses[OWN], &ends, wanted))
+            UNROLLED (int i = 0; i < 3; i++) set_impulse(row, ROLL + i, row->roll, &ends, wanted[i], change);
     put_ends(&ends, y);
 }
 

@@ -101,13 +101,13 @@ static void solve_points(PointSolver *points, Solver *solver, const Scene *scene
             put_floats(points->extras.items[k].drift, row->drift);
         }
     }
-    points_solve(points, solver, (PointEffort){.iterations = iterations, .wild = 1});
+    points_solve(points, solver, (PointEffort){.iterations = iterations, .depth = 8, .wild = 1});
 }
 
 /// The second solve is what hands the first one's impulses back.
 static void take_point_impulses(PointSolver *points, Solver *solver)
 {
-    points_solve_again(points, solver, (PointEffort){.iterations = 8});
+    points_solve_again(points, solver, (PointEffort){.iterations = 8, .depth = 8});
     for (int k = 0; k < solver->rows.count; k++) {
         Row *row = &solver->rows.items[k];
         row->impulse = points->rows.items[k].impulse * points->mass;

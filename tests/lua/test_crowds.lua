@@ -204,14 +204,16 @@ claim("a blow with no bounce leaves a floating row at one speed", function(n)
 end)
 
 claim("a blade gathers crates that stand apart into a row that keeps its pace", function(n)
-  local world, gap = lob.world { planar = true }, 0.1
-  world:ground()
-  world:box { pos = { 0, 0.3 }, size = { 0.5, 0.4 }, kind = "kinematic", vel = { 3, 0 } }
-  local crates = list(n, function(i) return world:box { pos = { i * (0.5 + gap), 0.25 }, size = { 0.5, 0.5 } } end)
-  world:run(n * gap / 3 + 0.75)
-  for i, crate in ipairs(crates) do
-    near(crate.vel, { 3, 0 }, 0.005)
-    near(crate.pos.x - 3 * world.time - i / 2, 0, 0.005)
+  for speed, gap in pairs { [3] = 0.1, [1] = 0.01 } do -- the second gathers more than a crate in each step
+    local world = lob.world { planar = true }
+    world:ground()
+    world:box { pos = { 0, 0.3 }, size = { 0.5, 0.4 }, kind = "kinematic", vel = { speed, 0 } }
+    local crates = list(n, function(i) return world:box { pos = { i * (0.5 + gap), 0.25 }, size = { 0.5, 0.5 } } end)
+    world:run(n * gap / speed + 0.75)
+    for i, crate in ipairs(crates) do
+      near(crate.vel, { speed, 0 }, 0.005)
+      near(crate.pos - vec(speed * world.time + i / 2, 0.25), { 0, 0 }, 0.005)
+    end
   end
 end)
 
@@ -247,6 +249,25 @@ tests["a rack of fifteen breaks as its own mirror image, whatever the bounce"] =
       for i = 1, row + 1 do
         near(rack[row][i].vel, rack[row][row + 2 - i].vel * vec(1, -1, 1), 1e-4)
       end
+    end
+  end
+end
+
+tests["a column of cubes that is dropped flat bounces straight, and comes to rest where it fell"] = function()
+  for _, case in ipairs { { 3, 0.7 }, { 5, 0.5 }, { 8, 0.3 }, { 8, 0.7 }, { 13, 0.5 }, { 20, 0.3 } } do
+    for variant = 0, 3 do
+      local n, bounce, gap = case[1], case[2], variant < 2 and 0 or 0.05
+      local world = lob.world { planar = variant % 2 == 0 }
+      world:ground()
+      local cubes = list(
+        n,
+        function(i) return world:box { pos = { 1.3, 0.5 + i * (0.5 + gap), 0.7 }, size = cube(0.5), bounce = bounce } end
+      )
+      world:run(6)
+      for i, box in ipairs(cubes) do
+        near(box.pos - vec(1.3, i / 2 - 0.25, 0.7), { 0, 0 }, 0.002)
+      end
+      assert(all_asleep(cubes), "it is awake")
     end
   end
 end

@@ -90,14 +90,14 @@ tests["columns of cubes that are poured from a height stand"] = function()
   local world, tops = lob.world(), {}
   world:ground { bounce = 0.1 }
   for column = 1, 10 do
-    for i = 1, 10 do
-      local pos = vec(10 * column + check.uniform(-0.04, 0.04), 0.8 * i, check.uniform(-0.04, 0.04))
+    for i = 1, 3 * column do
+      local pos = vec(20 * column + check.uniform(-0.04, 0.04), 0.8 * i, check.uniform(-0.04, 0.04))
       tops[column] = world:box { pos = pos, size = { 0.5, 0.5, 0.5 }, bounce = 0.1, trail = 0 }
     end
   end
-  world:run(4)
-  for _, top in ipairs(tops) do
-    near(top.pos.y, 4.75, 1e-3)
+  world:run(6)
+  for column, top in ipairs(tops) do
+    near(top.pos.y, 1.5 * column - 0.25, 1e-3)
     assert(top.asleep)
   end
 end
