@@ -13,11 +13,11 @@ void colouring_free(Colouring *colouring)
 }
 
 // Each takes the first colour that both its bodies have free. Within a colour the longest go first.
-int colouring_sort(Colouring *colouring, const Constraint *constraints, int count, int bodies)
+static bool sort_by_colour(Colouring *colouring, const Constraint *constraints, int count, int bodies)
 {
-    if (!array_reserve(&colouring->scratch, 3 * count) || !array_reserve(&colouring->used, 2 * bodies)) return -1;
+    if (!array_reserve(&colouring->scratch, 3 * count) || !array_reserve(&colouring->used, 2 * bodies)) return false;
     int *order = colouring->scratch.items, *colours = order + count, *by_length = colours + count;
-    int ends[ALL_COLOURS] = {0}, lengths[CONSTRAINT_ROWS + 2] = {0}, distinct = 0, sorted = 0, foot = COLOURS;
+    int ends[ALL_COLOURS] = {0}, lengths[CONSTRAINT_ROWS + 2] = {0}, sorted = 0, foot = COLOURS;
     uint64_t present[2] = {0}, *used = memset(colouring->used.items, 0, 2 * (size_t)bodies * sizeof *used);
     for (int i = 0; i < count; i++) {
         const int *slots = constraints[i].slots;
@@ -33,7 +33,7 @@ int colouring_sort(Colouring *colouring, const Constraint *constraints, int coun
         colours[i] = colour + wall * FIRST_WALL_COLOUR;
         present[wall] |= UINT64_C(1) << colour;
         foot = grounded && !wall ? colour : foot;
-        distinct += ends[colours[i]]++ == 0 || !bit;
+        ends[colours[i]]++;
     }
     if (foot < COLOURS) { // that whole colour goes last
         for (int i = 0; i < count; i++)
@@ -49,10 +49,10 @@ int colouring_sort(Colouring *colouring, const Constraint *constraints, int coun
     for (int i = sorted - 1; i >= 0; i--) order[--ends[colours[by_length[i]]]] = by_length[i];
     colouring->count = count;
     colouring->sorted = sorted;
-    return distinct ? sorted / distinct : 0;
+    return true;
 }
 
-bool colouring_pack(Colouring *colouring, const Constraint *constraints, int lanes)
+static bool make_packs(Colouring *colouring, const Constraint *constraints, int lanes)
 {
     const int *order = colouring->scratch.items, *colours = order + colouring->count;
     colouring->packs.count = colouring->rows = colouring->couplings = colouring->first_wall = 0;
@@ -74,6 +74,13 @@ bool colouring_pack(Colouring *colouring, const Constraint *constraints, int lan
         }
     }
     return true;
+}
+
+bool colouring_make(Colouring *colouring, const Solver *solver, int lanes)
+{
+    colouring->threads = solver->threads;
+    return sort_by_colour(colouring, solver->constraints.items, solver->constraints.count, solver->bodies.count) &&
+           make_packs(colouring, solver->constraints.items, lanes);
 }
 
 typedef struct Span {

@@ -40,11 +40,8 @@ static inline bool is_overflow(int colour)
     return colour == COLOURS || colour == FIRST_WALL_COLOUR + COLOURS;
 }
 
-/// Leaves out constraints with no rows. Returns the mean number in a colour, or -1 if memory runs out.
-int colouring_sort(Colouring *colouring, const Constraint *constraints, int count, int bodies);
-
-/// Then makes the packs. False if memory runs out.
-bool colouring_pack(Colouring *colouring, const Constraint *constraints, int lanes);
+/// Packs those of the solver's constraints that have rows. False if memory runs out.
+bool colouring_make(Colouring *colouring, const Solver *solver, int lanes);
 
 /// Runs a kernel that changes no body on all the packs.
 void for_all_packs(const Colouring *colouring, RangeFunction kernel, void *context);

@@ -52,16 +52,12 @@ static bool pack(Solver *solver)
     if (!solver->packed && !(solver->packed = calloc(1, sizeof(Packed)))) return false;
     Packed *packed = solver->packed;
     const Constraint *constraints = solver->constraints.items;
-    int per_colour = colouring_sort(&packed->colouring, constraints, solver->constraints.count, solver->bodies.count);
     packed->solver = solver;
-    packed->colouring.threads = solver->threads;
     packed->kernels = choose_kernels(solver->width);
     packed->impulses = 3;
     for (int i = 0; i < solver->constraints.count; i++)
         if (constraints[i].radius > 0) packed->impulses = 6;
-    if (per_colour < 0 || !colouring_pack(&packed->colouring, constraints, packed->kernels->lanes) ||
-        !make_room(packed))
-        return false;
+    if (!colouring_make(&packed->colouring, solver, packed->kernels->lanes) || !make_room(packed)) return false;
     for_all_packs(&packed->colouring, packed->kernels->pack, packed);
     return solver->is_packed = true;
 }

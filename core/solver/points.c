@@ -17,13 +17,12 @@ void points_free(PointSolver *points)
     colouring_free(&points->colouring);
 }
 
-/// Lanes that would stay empty only cost time.
-static const PointKernels *choose_kernels(Width width, int per_colour)
+static const PointKernels *choose_kernels(Width width)
 {
 #ifdef __x86_64__
-    if (width >= WIDTH_AVX2 && per_colour > 2) return &points_avx2;
+    if (width >= WIDTH_AVX2) return &points_avx2;
 #else
-    (void)width, (void)per_colour;
+    (void)width;
 #endif
     return &points_portable;
 }
@@ -31,11 +30,8 @@ static const PointKernels *choose_kernels(Width width, int per_colour)
 static bool make_room(PointSolver *points, const Solver *solver)
 {
     Colouring *colouring = &points->colouring;
-    int per_colour =
-        colouring_sort(colouring, solver->constraints.items, solver->constraints.count, solver->bodies.count);
-    points->kernels = choose_kernels(solver->width, per_colour);
-    if (per_colour < 0 || !colouring_pack(colouring, solver->constraints.items, points->kernels->lanes)) return false;
-    colouring->threads = solver->threads;
+    points->kernels = choose_kernels(solver->width);
+    if (!colouring_make(colouring, solver, points->kernels->lanes)) return false;
     points->solver = solver;
     points->row_size = (points->extras.count > 0 ? POINT_EXTRA_SIZE : POINT_SIZE) + colouring->couplings;
     int64_t count =

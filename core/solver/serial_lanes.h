@@ -17,13 +17,14 @@ typedef struct Group {
 } Group;
 
 typedef struct SerialRow {
+    Row *given;
     Lanes tangents[2];
     double low, high;
-    Group own, slide, roll; ///< Only a patch's first row has `slide`, for them all.
-    double couplings[CONSTRAINT_ROWS];
+    Group own, roll;
     double biases[AXES], impulses[AXES];
-    double before[AXES], trend[AXES]; ///< The impulses before the last iteration, and the way that they are going.
-    Spatial g[AXES][2];               ///< For the ends that can move.
+    double before[AXES], trend[AXES];  ///< The impulses before the last iteration, and the way that they are going.
+    double couplings[CONSTRAINT_ROWS]; ///< With the engaged rows, in their order.
+    Spatial g[AXES][2];                ///< For the ends that can move.
 } SerialRow;
 
 /// What one iteration changed.
@@ -88,45 +89,61 @@ INLINE Scales scales_of(const Solver *solver, int slot, double sign)
     return scales;
 }
 
-/// `least` is the square of the shortest g that is more than rounding.
-INLINE Group group_for(double give, double least)
+/// A constraint. Most rows never push, so each is left out until it has reason to, and is then engaged.
+typedef struct Patch {
+    const Constraint *constraint;
+    int sides[2]; ///< Which of its ends those that move are.
+    Scales scales[2];
+    double least; ///< The square of the shortest g that is more than rounding.
+    bool planar;
+    int engaged, count; ///< The first of `order`, and all that some body can move along.
+    Group slide;
+    SerialRow *order[CONSTRAINT_ROWS];
+    SerialRow rows[CONSTRAINT_ROWS];
+} Patch;
+
+#define FOR_EACH_ENGAGED(row, patch)                                                                                   \
+    for (SerialRow *const *at = (patch)->order, *row; at < (patch)->order + (patch)->engaged && (row = *at); at++)
+
+INLINE Group group_for(const Patch *patch, double give)
 {
-    return (Group){give > least ? 1 / give : 0, give};
+    return (Group){give > patch->least ? 1 / give : 0, give};
 }
 
 // These three are as in patch_lanes.h.
 
-INLINE void couple_rows(SerialRow *rows, int count, int ends, double least)
+INLINE void couple_rows(const Patch *patch, int ends)
 {
-    for (int i = 0; i < count; i++) {
-        double others = 0;
+    SerialRow *const *rows = patch->order;
+    for (int i = 0; i < patch->engaged; i++) {
+        rows[i]->couplings[i] = 0;
         for (int j = 0; j < i; j++) {
-            double term = rows[i].couplings[j] = rows[j].couplings[i] = -product(rows[i].g[OWN], rows[j].g[OWN], ends);
-            others += fabs(term), rows[j].couplings[j] += fabs(term);
+            double term = -product(rows[i]->g[OWN], rows[j]->g[OWN], ends);
+            rows[i]->couplings[j] = rows[j]->couplings[i] = term;
+            rows[i]->couplings[i] += fabs(term), rows[j]->couplings[j] += fabs(term);
         }
-        rows[i].couplings[i] = others;
     }
-    for (int i = 0; i < count; i++) rows[i].own = group_for(rows[i].own.give + rows[i].couplings[i], least);
+    for (int i = 0; i < patch->engaged; i++)
+        rows[i]->own = group_for(patch, product(rows[i]->g[OWN], rows[i]->g[OWN], ends) + rows[i]->couplings[i]);
 }
 
-INLINE double friction_give(const SerialRow *rows, int count, int ends)
+INLINE double friction_give(const Patch *patch, int ends)
 {
-    Spatial sums[2][2];
-    double whole = 0;
-    UNROLLED (int i = 0; i < 2; i++) {
-        UNROLLED (int end = 0; end < ends; end++) sums[i][end].linear = sums[i][end].angular = all(0);
-        for (const SerialRow *row = rows; row < rows + count; row++) {
-            whole += product(row->g[SLIDE + i], row->g[SLIDE + i], ends);
+    Spatial sums[2][2] = {0};
+    double whole = 0, share = 1.0 / patch->engaged;
+    FOR_EACH_ENGAGED (row, patch) {
+        UNROLLED (int i = 0; i < 2; i++) {
+            if (patch->engaged > 1) whole += product(row->g[SLIDE + i], row->g[SLIDE + i], ends);
             UNROLLED (int end = 0; end < ends; end++) {
                 sums[i][end].linear += row->g[SLIDE + i][end].linear;
                 sums[i][end].angular += row->g[SLIDE + i][end].angular;
             }
         }
     }
-    double along = product(sums[0], sums[0], ends) / count, across = product(sums[1], sums[1], ends) / count,
-           skew = 2 * product(sums[0], sums[1], ends) / count;
+    double along = product(sums[0], sums[0], ends) * share, across = product(sums[1], sums[1], ends) * share,
+           skew = 2 * product(sums[0], sums[1], ends) * share;
     double slide = (along + across + sqrt(square(along - across) + square(skew))) / 2;
-    return count == 1 ? slide : sqrt(square(slide) + square(whole - along - across));
+    return patch->engaged == 1 ? slide : sqrt(square(slide) + square(whole - along - across));
 }
 
 INLINE double rolling_give(const SerialRow *row, int ends)
@@ -137,80 +154,110 @@ INLINE double rolling_give(const SerialRow *row, int ends)
     return greater(sums[0], greater(sums[1], sums[2]));
 }
 
-/// How a constraint's rows are taken in.
-typedef struct Intake {
-    const Constraint *constraint;
-    int sides[2]; ///< Which of its ends those that move are.
-    Scales scales[2];
-    double least; ///< See group_for.
-    bool planar;
-} Intake;
-
-INLINE void set_axis(SerialRow *row, int axis, const Intake *intake, int count, const Jacobian *own, Lanes way,
-                     Lanes twist)
+INLINE void set_axis(SerialRow *row, int axis, const Patch *patch, int count, Lanes way, Lanes twist)
 {
+    const Vec3 *arms = row->given->jacobian.arms;
     UNROLLED (int end = 0; end < count; end++) {
-        Lanes lever = cross(lanes_of(own->arms[intake->sides[end]]), way) + twist;
+        Lanes lever = cross(lanes_of(arms[patch->sides[end]]), way) + twist;
         row->g[axis][end] =
-            (Spatial){way * intake->scales[end].linear, blend(intake->scales[end].angular, vec_of(lever))};
+            (Spatial){way * patch->scales[end].linear, blend(patch->scales[end].angular, vec_of(lever))};
     }
-    if (!intake->constraint->mover) return;
-    Jacobian jacobian = {vec_of(way), {own->arms[0], own->arms[1]}, vec_of(twist)};
-    row->biases[axis] += jacobian_speed(&jacobian, !intake->sides[0], intake->constraint->mover);
+    if (!patch->constraint->mover) return;
+    Jacobian jacobian = {vec_of(way), {arms[0], arms[1]}, vec_of(twist)};
+    row->biases[axis] += jacobian_speed(&jacobian, !patch->sides[0], patch->constraint->mover);
 }
 
-/// Takes in a row, and applies its impulses. One along which no body can move takes none.
-INLINE void take_row(SerialRow *row, const Row *given, const Intake *intake, Ends *ends)
+INLINE void begin_axis(SerialRow *row, int axis, Ends *ends, double impulse)
 {
-    const Jacobian *own = &given->jacobian;
-    Lanes way = lanes_of(own->way), twist = lanes_of(own->twist);
-    row->biases[OWN] = given->offset;
-    set_axis(row, OWN, intake, ends->count, own, way, twist);
-    row->own.give = product(row->g[OWN], row->g[OWN], ends->count);
-    bool lives =
-        row->own.give > intake->least && !(intake->planar && own->way.x == 0 && own->way.y == 0 && own->twist.z == 0);
-    row->low = lives ? given->low : 0;
-    row->high = lives ? given->high : 0;
-    push(ends, row->g[OWN], row->impulses[OWN] = lives ? given->impulse : 0);
-    if (intake->constraint->friction > 0) {
-        row->tangents[0] = lanes_of(friction_tangent(own->way, intake->planar));
-        row->tangents[1] = cross(way, row->tangents[0]);
+    row->before[axis] = row->trend[axis] = 0;
+    push(ends, row->g[axis], row->impulses[axis] = impulse);
+}
+
+/// Takes in the rest of the row at that place in the order, and applies its impulses.
+INLINE void engage(Patch *patch, int place, Ends *ends)
+{
+    SerialRow *row = patch->order[place];
+    patch->order[place] = patch->order[patch->engaged];
+    patch->order[patch->engaged++] = row;
+    const Row *given = row->given;
+    begin_axis(row, OWN, ends, given->impulse);
+    if (patch->constraint->friction > 0) {
+        row->tangents[0] = lanes_of(friction_tangent(given->jacobian.way, patch->planar));
+        row->tangents[1] = cross(lanes_of(given->jacobian.way), row->tangents[0]);
         UNROLLED (int i = 0; i < 2; i++) {
             row->biases[SLIDE + i] = vdot(vec_of(row->tangents[i]), given->drift);
-            set_axis(row, SLIDE + i, intake, ends->count, own, row->tangents[i], twist);
-            double guess = vdot(vec_of(row->tangents[i]), given->friction);
-            push(ends, row->g[SLIDE + i], row->impulses[SLIDE + i] = lives ? guess : 0);
+            set_axis(row, SLIDE + i, patch, ends->count, row->tangents[i], all(0));
+            begin_axis(row, SLIDE + i, ends, vdot(vec_of(row->tangents[i]), given->friction));
         }
     }
-    if (intake->constraint->rolling > 0) {
-        for (int i = 0; i < 3; i++) {
-            row->biases[ROLL + i] = 0;
-            set_axis(row, ROLL + i, intake, ends->count, own, all(0),
-                     lanes_of(vec(i == 0, i == 1, i == 2)) * intake->constraint->radius);
-        }
-        row->roll = group_for(rolling_give(row, ends->count), intake->least);
-        for (int i = 0; i < 3; i++) {
-            bool acts = lives && row->roll.mass > 0 && product(row->g[ROLL + i], row->g[ROLL + i], ends->count) > 0;
-            push(ends, row->g[ROLL + i], row->impulses[ROLL + i] = acts ? vaxis(given->rolling, i) : 0);
-        }
+    if (!(patch->constraint->rolling > 0)) return;
+    for (int i = 0; i < 3; i++) {
+        row->biases[ROLL + i] = 0;
+        set_axis(row, ROLL + i, patch, ends->count, all(0),
+                 lanes_of(vec(i == 0, i == 1, i == 2)) * patch->constraint->radius);
+    }
+    row->roll = group_for(patch, rolling_give(row, ends->count));
+    for (int i = 0; i < 3; i++) {
+        bool acts = row->roll.mass > 0 && product(row->g[ROLL + i], row->g[ROLL + i], ends->count) > 0;
+        begin_axis(row, ROLL + i, ends, acts ? vaxis(given->rolling, i) : 0);
     }
 }
 
-INLINE void take_constraint(const Solver *solver, const Constraint *constraint, int count, SerialRow *rows, Spatial *y)
+INLINE void weigh(Patch *patch, int ends)
 {
-    Ends ends = fetch_ends(constraint, count, y);
+    couple_rows(patch, ends);
+    if (patch->constraint->friction > 0) patch->slide = group_for(patch, friction_give(patch, ends));
+}
+
+/// A row along which no body can move is dropped, and takes no impulse.
+INLINE void take_row(Patch *patch, Row *given, Ends *ends)
+{
+    const Jacobian *own = &given->jacobian;
+    SerialRow *row = &patch->rows[patch->count];
+    row->given = given;
+    row->biases[OWN] = given->offset;
+    row->low = given->low, row->high = given->high;
+    set_axis(row, OWN, patch, ends->count, lanes_of(own->way), lanes_of(own->twist));
+    bool lives = product(row->g[OWN], row->g[OWN], ends->count) > patch->least &&
+                 !(patch->planar && own->way.x == 0 && own->way.y == 0 && own->twist.z == 0);
+    if (lives) patch->order[patch->count++] = row;
+    if (lives && given->impulse != 0) {
+        engage(patch, patch->count - 1, ends);
+        return;
+    }
+    given->impulse = 0;
+    given->friction = given->rolling = VEC_ZERO;
+}
+
+INLINE void take_constraint(const Solver *solver, Patch *patch, int count, Spatial *y)
+{
+    const Constraint *constraint = patch->constraint;
     const SolverBody *bodies = solver->bodies.items;
-    Intake intake = {constraint, {count == 1 && !constraint->slots[0], 1}};
+    Ends ends = fetch_ends(constraint, count, y);
+    patch->sides[0] = count == 1 && !constraint->slots[0], patch->sides[1] = 1;
     UNROLLED (int end = 0; end < count; end++)
-        intake.scales[end] = scales_of(solver, ends.slots[end], 2 * intake.sides[end] - 1);
-    intake.least = LEAST_GIVE / greater(bodies[constraint->slots[0]].mass, bodies[constraint->slots[1]].mass);
-    intake.planar = solver->planar;
-    for (int k = 0; k < constraint->count; k++)
-        take_row(&rows[k], &solver->rows.items[constraint->first + k], &intake, &ends);
-    couple_rows(rows, constraint->count, count, intake.least);
-    if (constraint->friction > 0 && constraint->count > 0)
-        rows->slide = group_for(friction_give(rows, constraint->count, count), intake.least);
+        patch->scales[end] = scales_of(solver, ends.slots[end], 2 * patch->sides[end] - 1);
+    patch->least = LEAST_GIVE / greater(bodies[constraint->slots[0]].mass, bodies[constraint->slots[1]].mass);
+    patch->planar = solver->planar;
+    patch->engaged = patch->count = 0;
+    for (int k = 0; k < constraint->count; k++) take_row(patch, &solver->rows.items[constraint->first + k], &ends);
+    if (patch->engaged > 0) weigh(patch, count);
     put_ends(&ends, y);
+}
+
+INLINE double speed_along(const SerialRow *row, int axis, const Ends *ends)
+{
+    return row->biases[axis] + product(row->g[axis], ends->y, ends->count);
+}
+
+INLINE void engage_pressed(Patch *patch, Ends *ends)
+{
+    int before = patch->engaged;
+    for (int place = before; place < patch->count; place++) {
+        const SerialRow *row = patch->order[place];
+        if (clamp(-speed_along(row, OWN, ends), row->low, row->high) != 0) engage(patch, place, ends);
+    }
+    if (patch->engaged > before) weigh(patch, ends->count);
 }
 
 INLINE void set_impulse(SerialRow *row, int axis, Group group, Ends *ends, double wanted, Change *change)
@@ -222,76 +269,68 @@ INLINE void set_impulse(SerialRow *row, int axis, Group group, Ends *ends, doubl
     change->largest = greater(fabs(speed), change->largest);
 }
 
-/// What would stop it, were there no limit.
-INLINE double correction(const SerialRow *row, int axis, Group group, const Ends *ends)
+INLINE void relax_own(const Patch *patch, int count, Ends *ends, Change *change)
 {
-    return group.mass * row->biases[axis] + group.mass * product(row->g[axis], ends->y, ends->count);
-}
-
-INLINE void relax_own(SerialRow *rows, int count, Ends *ends, Change *change)
-{
-    double plain[CONSTRAINT_ROWS], first[CONSTRAINT_ROWS];
+    double speeds[CONSTRAINT_ROWS], first[CONSTRAINT_ROWS];
     for (int k = 0; k < count; k++) {
-        double impulse = rows[k].impulses[OWN], less = correction(&rows[k], OWN, rows[k].own, ends);
-        plain[k] = impulse - less;
-        first[k] = clamp(impulse - OVERSHOOT * less, rows[k].low, rows[k].high) - impulse;
+        const SerialRow *row = patch->order[k];
+        speeds[k] = speed_along(row, OWN, ends);
+        first[k] =
+            clamp(row->impulses[OWN] - OVERSHOOT * row->own.mass * speeds[k], row->low, row->high) - row->impulses[OWN];
     }
     for (int k = 0; k < count; k++) {
-        SerialRow *row = &rows[k];
-        double taken = 0;
-        for (int j = 0; j < count; j++) taken += row->couplings[j] * first[j];
-        set_impulse(row, OWN, row->own, ends, clamp(plain[k] + taken * row->own.mass, row->low, row->high), change);
+        SerialRow *row = patch->order[k];
+        for (int j = 0; j < count && count > 1; j++) speeds[k] -= row->couplings[j] * first[j];
+        set_impulse(row, OWN, row->own, ends,
+                    clamp(row->impulses[OWN] - row->own.mass * speeds[k], row->low, row->high), change);
     }
 }
 
-/// Finds the impulses that would stop some axes, within a disc or a ball. False if they are to stay zero.
-INLINE bool stop_within(const SerialRow *row, int first, int axes, Group group, double radius, const Ends *ends,
-                        double *wanted)
+/// Relaxes axes whose joint impulse stays within a disc or a ball, by the speeds that they have at `seen`.
+INLINE void relax_within(SerialRow *row, int first, int axes, Group group, double radius, const Ends *seen, Ends *ends,
+                         Change *change)
 {
-    double squares = 0;
-    UNROLLED (int i = 0; i < axes; i++) squares += square(row->impulses[first + i]);
-    if (squares + radius == 0) return false;
-    squares = 0;
+    double wanted[3], squares = 0;
     UNROLLED (int i = 0; i < axes; i++)
-        squares += square(wanted[i] = row->impulses[first + i] - correction(row, first + i, group, ends));
+        squares += square(wanted[i] = row->impulses[first + i] - group.mass * speed_along(row, first + i, seen));
     double scale = squares > square(radius) ? radius / sqrt(squares) : 1;
-    UNROLLED (int i = 0; i < axes; i++) wanted[i] *= scale;
-    return true;
+    UNROLLED (int i = 0; i < axes; i++) set_impulse(row, first + i, group, ends, wanted[i] * scale, change);
 }
 
-INLINE void relax_constraint(const Constraint *constraint, int count, SerialRow *rows, Spatial *y, Change *change)
+INLINE void relax_patch(Patch *patch, int count, Spatial *y, Change *change)
 {
+    const Constraint *constraint = patch->constraint;
     Ends ends = fetch_ends(constraint, count, y);
-    relax_own(rows, constraint->count, &ends, change);
-    const Ends before = ends;
-    double wanted[3];
-    for (SerialRow *row = rows; constraint->friction > 0 && row < rows + constraint->count; row++)
-        if (stop_within(row, SLIDE, 2, rows->slide, constraint->friction * row->impulses[OWN], &before, wanted))
-            UNROLLED (int i = 0; i < 2; i++) set_impulse(row, SLIDE + i, rows->slide, &ends, wanted[i], change);
-    for (SerialRow *row = rows; constraint->rolling > 0 && row < rows + constraint->count; row++)
-        if (stop_within(row, ROLL, 3, row->roll, constraint->rolling * row->impulses[OWN], &ends, wanted))
-            UNROLLED (int i = 0; i < 3; i++) set_impulse(row, ROLL + i, row->roll, &ends, wanted[i], change);
+    engage_pressed(patch, &ends);
+    switch (patch->engaged) { // the commonest counts have their loops unrolled
+    case 1: relax_own(patch, 1, &ends, change); break;
+    case 2: relax_own(patch, 2, &ends, change); break;
+    case 4: relax_own(patch, 4, &ends, change); break;
+    default: relax_own(patch, patch->engaged, &ends, change);
+    }
+    const Ends seen = ends;
+    if (constraint->friction > 0)
+        FOR_EACH_ENGAGED (row, patch)
+            relax_within(row, SLIDE, 2, patch->slide, constraint->friction * row->impulses[OWN], &seen, &ends, change);
+    if (constraint->rolling > 0)
+        FOR_EACH_ENGAGED (row, patch)
+            relax_within(row, ROLL, 3, row->roll, constraint->rolling * row->impulses[OWN], &ends, &ends, change);
     put_ends(&ends, y);
 }
-
-#define FOR_EACH_CONSTRAINT(constraint, own, solver, rows)                                                             \
-    for (const Constraint *constraint = (solver)->constraints.items; constraint; constraint = NULL)                    \
-        for (SerialRow *own = (rows); constraint < (solver)->constraints.items + (solver)->constraints.count;          \
-             own += constraint++->count)
 
 static inline bool is_on_wall(const Constraint *constraint)
 {
     return !constraint->slots[0] || !constraint->slots[1];
 }
 
-LANES_TARGET static Change relax(const Solver *solver, SerialRow *rows, Spatial *y, bool walls_only)
+LANES_TARGET static Change relax(Patch *patches, int count, Spatial *y, bool walls_only)
 {
     Change change = {0};
-    FOR_EACH_CONSTRAINT (constraint, own, solver, rows) {
-        if (is_on_wall(constraint))
-            relax_constraint(constraint, 1, own, y, &change);
+    for (Patch *patch = patches; patch < patches + count; patch++) {
+        if (is_on_wall(patch->constraint))
+            relax_patch(patch, 1, y, &change);
         else if (!walls_only)
-            relax_constraint(constraint, 2, own, y, &change);
+            relax_patch(patch, 2, y, &change);
     }
     return change;
 }
@@ -311,54 +350,57 @@ INLINE void extrapolate(double *restrict unknowns, double *restrict before, doub
     }
 }
 
-INLINE void extrapolate_rows(const Constraint *constraint, SerialRow *rows, double share)
+INLINE void extrapolate_rows(const Patch *patch, double share)
 {
-    for (SerialRow *row = rows; row < rows + constraint->count; row++) {
+    FOR_EACH_ENGAGED (row, patch) {
         extrapolate(row->impulses, row->before, row->trend, 1, share);
-        if (constraint->friction > 0)
+        if (patch->constraint->friction > 0)
             extrapolate(row->impulses + SLIDE, row->before + SLIDE, row->trend + SLIDE, 2, share);
-        if (constraint->rolling > 0) extrapolate(row->impulses + ROLL, row->before + ROLL, row->trend + ROLL, 3, share);
+        if (patch->constraint->rolling > 0)
+            extrapolate(row->impulses + ROLL, row->before + ROLL, row->trend + ROLL, 3, share);
     }
 }
 
-INLINE void give_back(const Constraint *constraint, const SerialRow *row, Row *given)
+INLINE void give_back(const Patch *patch)
 {
-    const double *impulses = row->impulses;
-    given->impulse = impulses[OWN];
-    if (constraint->friction > 0)
-        given->friction = vec_of(row->tangents[0] * impulses[SLIDE] + row->tangents[1] * impulses[SLIDE + 1]);
-    if (constraint->rolling > 0) given->rolling = vec(impulses[ROLL], impulses[ROLL + 1], impulses[ROLL + 2]);
+    FOR_EACH_ENGAGED (row, patch) {
+        const double *impulses = row->impulses;
+        row->given->impulse = impulses[OWN];
+        if (patch->constraint->friction > 0)
+            row->given->friction = vec_of(row->tangents[0] * impulses[SLIDE] + row->tangents[1] * impulses[SLIDE + 1]);
+        if (patch->constraint->rolling > 0)
+            row->given->rolling = vec(impulses[ROLL], impulses[ROLL + 1], impulses[ROLL + 2]);
+    }
 }
 
 LANES_TARGET void LANES_ENTRY(Solver *solver, int iterations, double tolerance, Outcome *outcome)
 {
-    SerialRow rows[SERIAL_CONSTRAINTS * CONSTRAINT_ROWS];
+    Patch patches[SERIAL_CONSTRAINTS];
     Spatial y[SERIAL_BODIES], before[SERIAL_BODIES], trend[SERIAL_BODIES];
     SolverBody *bodies = solver->bodies.items;
+    int count = solver->constraints.count;
     for (int s = 0; s < solver->bodies.count; s++) {
         const double *free = bodies[s].free;
         y[s] = (Spatial){lanes_of(vec(free[0], free[1], free[2])), lanes_of(vec(free[3], free[4], free[5]))};
     }
-    FOR_EACH_CONSTRAINT (constraint, own, solver, rows) {
-        if (is_on_wall(constraint))
-            take_constraint(solver, constraint, 1, own, y);
+    for (int i = 0; i < count; i++) {
+        if (is_on_wall(patches[i].constraint = &solver->constraints.items[i]))
+            take_constraint(solver, &patches[i], 1, y);
         else
-            take_constraint(solver, constraint, 2, own, y);
+            take_constraint(solver, &patches[i], 2, y);
     }
     for (double energy = 0, done = 0;;) {
-        Change change = relax(solver, rows, y, false);
+        Change change = relax(patches, count, y, false);
         outcome->residual = change.largest;
         outcome->iterations++;
         if (outcome->residual <= tolerance || ++done >= iterations) break;
         double share = trend_share(done, change.energy, energy);
         energy = change.energy;
-        FOR_EACH_CONSTRAINT (constraint, own, solver, rows) extrapolate_rows(constraint, own, share);
+        for (int i = 0; i < count; i++) extrapolate_rows(&patches[i], share);
         for (int s = 1; s < solver->bodies.count; s++)
             extrapolate((double *)&y[s], (double *)&before[s], (double *)&trend[s], 2 * LANES, share);
     }
-    for (int i = 0; i < WALL_ITERATIONS && outcome->residual > tolerance; i++) relax(solver, rows, y, true);
-    FOR_EACH_CONSTRAINT (constraint, own, solver, rows)
-        for (int k = 0; k < constraint->count; k++)
-            give_back(constraint, &own[k], &solver->rows.items[constraint->first + k]);
+    for (int i = 0; i < WALL_ITERATIONS && outcome->residual > tolerance; i++) relax(patches, count, y, true);
+    for (int i = 0; i < count; i++) give_back(&patches[i]);
     for (int s = 1; s < solver->bodies.count; s++) store6(bodies[s].y, vec_of(y[s].linear), vec_of(y[s].angular));
 }
