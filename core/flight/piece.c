@@ -8,11 +8,11 @@ Bounds piece_bounds(const Piece *piece, double from, double to)
     double half = (to - from) / 2, middle = from + half;
     Vec3 pos = piece_position(piece, middle), vel = piece_slope(piece, middle),
          accel = piece_acceleration(piece, middle);
-    Bounds bounds = BOUNDS_EMPTY;
-    const double times[] = {-half, half, -vel.x / accel.x, -vel.y / accel.y, -vel.z / accel.z};
-    for (int i = 0; i < 5; i++)
-        if (fabs(times[i]) <= half)
-            bounds = bounds_include(bounds, vmadd(pos, vmadd(vel, accel, times[i] / 2), times[i]));
+    Vec3 halves = vec(half, half, half), peaks = vec(-vel.x / accel.x, -vel.y / accel.y, -vel.z / accel.z);
+    peaks = vmin(vmax(peaks, vneg(halves)), halves); // and an end, for what is not a number
+    Vec3 first = vmadd(pos, vmadd(vel, accel, -half / 2), -half), last = vmadd(pos, vmadd(vel, accel, half / 2), half);
+    Bounds bounds = bounds_include((Bounds){vmin(first, last), vmax(first, last)},
+                                   vadd(pos, vmul(vadd(vel, vmul(accel, vscale(peaks, 0.5))), peaks)));
     return bounds_grow(bounds, piece_jerk_bound(piece, to) * half * half * half / 6);
 }
 

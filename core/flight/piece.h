@@ -27,10 +27,11 @@ static inline void piece_quadratic(Piece *piece, double start, Vec3 pos, Vec3 ve
     piece->c[2] = vscale(accel, 0.5);
 }
 
-// Each `t` below is in seconds from the piece's start.
+// Each `t` below is in seconds from the piece's start. Most pieces are parabolas, and have a short cut.
 
 static inline Vec3 piece_position(const Piece *piece, double t)
 {
+    if (piece->degree == 2) return vmadd(piece->c[0], vmadd(piece->c[1], piece->c[2], t), t);
     Vec3 sum = piece->c[piece->degree];
     for (int k = piece->degree - 1; k >= 0; k--) sum = vmadd(piece->c[k], sum, t);
     return sum;
@@ -39,6 +40,7 @@ static inline Vec3 piece_position(const Piece *piece, double t)
 /// The derivative of the position.
 static inline Vec3 piece_slope(const Piece *piece, double t)
 {
+    if (piece->degree == 2) return vmadd(piece->c[1], vscale(piece->c[2], 2), t);
     Vec3 sum = vscale(piece->c[piece->degree], piece->degree);
     for (int k = piece->degree - 1; k >= 1; k--) sum = vmadd(vscale(piece->c[k], k), sum, t);
     return sum;
@@ -51,6 +53,7 @@ static inline Vec3 piece_velocity(const Piece *piece, double t)
 
 static inline Vec3 piece_acceleration(const Piece *piece, double t)
 {
+    if (piece->degree == 2) return vmadd(VEC_ZERO, piece->c[2], 2);
     Vec3 sum = VEC_ZERO;
     for (int k = piece->degree; k >= 2; k--) sum = vmadd(vscale(piece->c[k], k * (k - 1)), sum, t);
     return sum;

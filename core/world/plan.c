@@ -7,6 +7,10 @@
 #include "world/pair_test.h"
 #include "world/probe.h"
 
+// Boxes that overlap the one that a body sweeps through its window. A search costs about as much as thirty of them.
+#define ROOMY 20
+#define CROWDED 64
+
 bool body_needs_steps(const World *world, int index)
 {
     AppliedForce applied = applied_to(world_body(world, index));
@@ -133,11 +137,11 @@ static void open_window(World *world, int index)
 
     Outlook outlook = find_pairs(world, index);
     int neighbours = outlook.neighbours;
-    if (neighbours <= 8)
+    if (neighbours <= ROOMY)
         body->window = lesser(2 * body->window, 64);
-    else if (neighbours > 24 && speed * body->window > 8 * body->collider.shape.bounding_radius)
+    else if (neighbours > CROWDED && speed * body->window > 8 * body->collider.shape.bounding_radius)
         body->window /= 2;
-    else if (neighbours > 24)
+    else if (neighbours > CROWDED)
         body->window = lesser(body->window, 0.1);
     if (!outlook.lands) plan_renewal(world, index);
     plan_apex(world, index);
