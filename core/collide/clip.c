@@ -232,8 +232,8 @@ __attribute__((noinline)) static void clip_any(const FaceContact *contact, Manif
     int lens = shared_lens(contact, &axes, rooms[0]);
     Polygon polygon = {lens ? lens : incident_side(b, a->pos, &axes, rooms[0]), rooms[0]};
     double lift = b->part->radius, slack = contact->slop / 16;
-    // A cylinder that has just rolled off the face is held along its length, and not at one end.
-    if (b->part->form == FORM_CYLINDER) slack = greater(slack, overrun(a, b));
+    // A cylinder or a capsule that has just rolled off the face is held along its length, and not at one end.
+    if (b->part->form == FORM_CYLINDER || b->part->form == FORM_SEGMENT) slack = greater(slack, overrun(a, b));
     if (a->part->is_box) {
         UNROLLED (int k = 0; k < 4; k++) clip(&polygon, rectangle_side(k, sides[k].offset), true, slack, &spare);
     } else if (!lens) {

@@ -309,8 +309,9 @@ void manifold_sliding(const Solid *a, const Solid *b, double slop, double second
     if (took_short_cut(a, b, slop, manifold)) return;
     Separation gap = separation_favouring_faces(a, b, slop / 8);
     if (gap.distance < -slop && !are_boxes(a, b)) gap = keep_to_own_side(a, b, gap);
-    if (a->part->is_sheet) gap = keep_off_rim(a, b, false, slop, gap);
-    if (b->part->is_sheet) gap = keep_off_rim(b, a, true, slop, gap);
+    bool nears = isinf(seconds) || gap.distance <= slop;
+    if (a->part->is_sheet && nears) gap = keep_off_rim(a, b, false, slop, gap);
+    if (b->part->is_sheet && nears) gap = keep_off_rim(b, a, true, slop, gap);
     manifold_from_separation(a, b, &gap, slop, manifold);
     bool has_faces = a->part->hull || b->part->hull;
     if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE)

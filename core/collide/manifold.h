@@ -46,7 +46,7 @@ void manifold_from_separation(const Solid *a, const Solid *b, const Separation *
 
 /// As above, for a body that is sliding or rolling. Where a face within `slop` of separating the parts lets it
 /// carry on, that face is used rather than one that would stop it: so a seam between tiles is no obstacle.
-/// See cross_seam for `seconds`.
+/// See cross_seam for `seconds`. If that is infinite, a round part keeps to a sheet's plane however far off it is.
 void manifold_sliding(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold);
 
 /// How fast the parts approach at one point, in m/s.

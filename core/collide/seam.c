@@ -3,6 +3,7 @@
 #include "collide/box_pair.h"
 #include "collide/features.h"
 
+#define LEVEL 0.02        // of the closing speed: a body that closes on a face no faster is sliding along it
 #define SQUARE_ENOUGH 0.5 // the cosine below which two faces part a pair in different ways
 
 /// A search for the face that a body, sliding over a seam, closes on most gently.
@@ -97,12 +98,12 @@ void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Man
     Vec3 point = is_over_edge ? nearest->point : manifold_middle(manifold, 1e-6 * slop);
     Vec3 approach = vsub(surface_velocity(a, point), surface_velocity(b, point));
     double closing = vdot(approach, nearest->normal);
-    bool is_far = a->part->hull && b->part->hull && manifold->distance > slop + closing * seconds;
-    if (closing <= 1e-6 || is_far) return;
+    double too_fast = closing - greater(manifold->distance - slop, 0) / seconds;
+    if (closing <= 1e-6 || too_fast <= 0) return;
 
     Seam seam;
     seam.slop = slop;
-    seam.fastest = closing / 2;
+    seam.fastest = greater(too_fast / 2, LEVEL * closing);
     seam.gentlest = closing - 1e-6 * vlength(approach);
     seam.found = false;
     search_seam(&seam, a, b, approach, nearest->normal);

@@ -3,8 +3,8 @@
 
 #include "collide/manifold.h"
 
-/// Makes the manifold again, from a face that lets the parts carry on, if there is one. Its plane would hold up a
-/// corner that is beyond its edge, so hulls take it only if they meet within `seconds`.
+/// Makes the manifold again, from a face that lets the parts carry on, if there is one. Its plane would hold up what
+/// is beyond its edges, so it is taken only if they meet within `seconds`, and then close on it far more slowly.
 void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold);
 
 /// Where hulls touch corner to corner, several faces part them about equally well. If the face of point `old` is still

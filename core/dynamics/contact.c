@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define BUSY_SEAM 20   // slops: in a busy island, how far a body may sink and still cross a seam
-#define SEAM_AHEAD 3   // steps: points are kept until half their gap is closed, and must last a step beyond that
 #define WAIVED_GAP 1e4 // inner radii
 #define MOST_LEADS 3
 #define SAME_SIDE 0.9  // the cosine within which another part of one body carries on a contact
@@ -195,16 +194,18 @@ static bool has_swapped_face(const Model *model, const Link *link, Vec3 old_norm
            is_dynamic(model, link->bodies[0]) && is_dynamic(model, link->bodies[1]);
 }
 
-static void find_points(const Model *model, Link *link, const Meeting *meeting, bool busy)
+static void find_points(const Model *model, Link *link, const Meeting *meeting, Follow how)
 {
     Contact *contact = &link->contact;
     Manifold *manifold = &contact->manifold;
     const Solid *solids = meeting->solids;
     int old_count = manifold->count;
+    bool busy = how != FOLLOW_QUIET;
     double seam = contact->slop * (busy ? BUSY_SEAM : 1);
     ManifoldPoint old = old_count > 0 ? manifold->points[0] : (ManifoldPoint){0};
     manifold->is_timed = !busy;
-    manifold_sliding(&solids[0], &solids[1], seam, SEAM_AHEAD * model->settings.dt, manifold);
+    manifold_sliding(&solids[0], &solids[1], seam, how == FOLLOW_LANDING ? INFINITY : LOOK_AHEAD * model->settings.dt,
+                     manifold);
     if (busy && has_swapped_face(model, link, old.normal)) keep_face(&solids[0], &solids[1], &old, seam, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old.normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
@@ -217,7 +218,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     measure_approach(model, contact, solids);
     contact->brushes = manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
                        meet_at_corners(&solids[0], &solids[1], seam, manifold);
-    contact->stale = false;
+    contact->stale = how == FOLLOW_LANDING;
 }
 
 void contact_update(const Model *model, Link *link, const State *a, const State *b)
@@ -225,15 +226,15 @@ void contact_update(const Model *model, Link *link, const State *a, const State 
     Meeting meeting;
     meeting_place(&meeting, model, link->bodies, link->part, a, b);
     describe_pair(model, link, &meeting);
-    find_points(model, link, &meeting,
-                model_body(model, link->bodies[0])->budget.busy || model_body(model, link->bodies[1])->budget.busy);
+    bool busy = model_body(model, link->bodies[0])->budget.busy || model_body(model, link->bodies[1])->budget.busy;
+    find_points(model, link, &meeting, busy ? FOLLOW_BUSY : FOLLOW_QUIET);
 }
 
-void contact_follow(const Model *model, Link *link, const State *a, const State *b, bool busy)
+void contact_follow(const Model *model, Link *link, const State *a, const State *b, Follow how)
 {
     Meeting meeting;
     meeting_place(&meeting, model, link->bodies, link->part, a, b);
-    find_points(model, link, &meeting, busy);
+    find_points(model, link, &meeting, how);
 }
 
 void contact_lead(const Model *model, Link *link, const State *a, const State *b, double seconds)
@@ -249,7 +250,7 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
         time += gap / closing;
         State ahead = *a;
         ahead.pos = vmadd(a->pos, vel, time);
-        contact_follow(model, link, &ahead, b, true);
+        contact_follow(model, link, &ahead, b, FOLLOW_BUSY);
         contact->lead = vscale(vel, time);
     }
 }

@@ -55,8 +55,16 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting);
 /// Finds the points for these states, and carries the forces over from the old points.
 void contact_update(const Model *model, Link *link, const State *a, const State *b);
 
+typedef enum Follow {
+    FOLLOW_QUIET,
+    FOLLOW_BUSY,
+    /// A busy body may have passed over the part that it landed on. That part's face is kept until the hit is
+    /// announced.
+    FOLLOW_LANDING,
+} Follow;
+
 /// The same, where nothing but the states has changed since the last update.
-void contact_follow(const Model *model, Link *link, const State *a, const State *b, bool busy);
+void contact_follow(const Model *model, Link *link, const State *a, const State *b, Follow how);
 
 /// For bodies that will pass each other obliquely within `seconds`: finds the points where they will meet, or come
 /// nearest, rather than those that are nearest now.

@@ -66,7 +66,7 @@ static double quiet_tolerance(const Island *island)
 
 double effort_tolerance(const Island *island)
 {
-    bool rough = island->budget.busy && (!island->loaded || island->joints > 0);
+    bool rough = island->budget.busy && island->inner > 0 && (!island->loaded || island->joints > 0);
     return rough ? least_tolerance(island, 1e-6) + lesser(2e-3 * island->stir, 0.01) : quiet_tolerance(island);
 }
 

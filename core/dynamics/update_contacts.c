@@ -11,6 +11,7 @@
 #define MOST_CARRIED 0.1
 #define GAP_CARRIED 0.5
 #define AGEING 1.25
+#define NEARING 2 // steps
 #define APART 100 // slops: in a busy island, bodies this far apart can hit each other anew
 
 typedef struct Update {
@@ -46,9 +47,10 @@ void refresh_contacts(Island *island, bool all)
 static void hold_to_edge(Contact *contact, const ManifoldPoint *old, Vec3 relative_vel)
 {
     ManifoldPoint *now = contact->manifold.points;
-    contact->stale = old->nearest != NEAR_LINES && now->nearest == NEAR_LINES && !vzero(contact->impulse) &&
-                     vdot(old->normal, now->normal) > 0.99 && vdot(relative_vel, vsub(now->normal, old->normal)) > 0;
-    for (; contact->stale && now < contact->manifold.points + contact->manifold.count; now++) {
+    bool leaves = old->nearest != NEAR_LINES && now->nearest == NEAR_LINES && !vzero(contact->impulse) &&
+                  vdot(old->normal, now->normal) > 0.99 && vdot(relative_vel, vsub(now->normal, old->normal)) > 0;
+    contact->stale |= leaves;
+    for (; leaves && now < contact->manifold.points + contact->manifold.count; now++) {
         now->point = vmadd(now->point, vsub(now->normal, old->normal),
                            old->nearest == NEAR_FACE_OF_A ? contact->radii[1] : -contact->radii[0]);
         now->normal = old->normal;
@@ -62,7 +64,11 @@ double advance_contact(const Island *island, int64_t k)
     const State *a = &island_end(island, k, 0)->end, *b = &island_end(island, k, 1)->end;
     double before = lesser(contact->manifold.distance, 0);
     ManifoldPoint old = contact->manifold.points[0];
-    contact_follow(island->model, link, a, b, island->budget.busy);
+    bool lands_on_part = !contact->is_whole && !contact->touching && !vzero(contact->impulse);
+    contact_follow(island->model, link, a, b,
+                   !island->budget.busy ? FOLLOW_QUIET
+                   : lands_on_part      ? FOLLOW_LANDING
+                                        : FOLLOW_BUSY);
     hold_to_edge(contact, &old, vsub(b->vel, a->vel));
     return (before - contact->manifold.distance) / contact->slop;
 }
@@ -71,6 +77,9 @@ bool carry_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
     if (contact->waived || contact->brushes) return false;
+    // Bodies that are about to meet may be about to cross a seam.
+    if (!contact->touching && contact->approach * island_seconds(island) * NEARING > contact->manifold.distance)
+        return false;
     // It would sink between its old points, and being lifted out again would keep it rocking.
     if (island->ties.items[k].roams && island->stir < ROCKING) return false;
     if (contact->is_round[!contact->smaller]) return false; // its normal turns, and must go through the ball's centre

@@ -144,6 +144,24 @@ return {
       end
     end
   end,
+  ["a tumbling heap that slides off the end of a floor falls, all of it"] = function()
+    for name, make in pairs(floors) do
+      for shape, keys in pairs { sphere = {}, capsule = { length = 0.01 }, cylinder = { length = 0.1 } } do
+        math.randomseed(1)
+        local world, bodies = lob.world(), {}
+        make(world, { friction = 0 })
+        for i = 0, 59 do
+          local pos = vec(7.9 - i % 5 * 0.11, 0.05 + math.floor(i / 15) * 0.12, math.floor(i / 5) % 3 * 0.16)
+          local own = { pos = pos + vec(uniform(0, 0.01), 0, uniform(0, 0.01)), vel = { 6, 0 }, radius = 0.05 }
+          bodies[i + 1] = world[shape](world, check.with(keys, check.with(own, { bounce = 0.2 })))
+        end
+        world:run(1.5)
+        for _, body in ipairs(bodies) do
+          assert(body.pos.x < 13 or body.pos.y < -0.2, ("a %s slid on past the %s"):format(shape, name))
+        end
+      end
+    end
+  end,
   ["a can spins up over inner edges as it does on a plane"] = function()
     for _, make in pairs(floors) do
       local world = lob.world()
@@ -174,6 +192,18 @@ return {
         local lost = body.vel:distance(vel) / speed
         assert(lost < 5e-3 and #hits == 0, ("%s on %s: %d hits, %g lost"):format(shape, name, #hits, lost))
       end)
+    end
+  end,
+  ["a capsule that rolls a hair off square is borne at both ends over each seam"] = function()
+    for i = 1, 30 do
+      local world, turn, speed = lob.world(), lob.rot({ 0, 1, 0 }, 0.005 * i), 2 + i / 8
+      floors.chain(world, {})
+      local vel, spin, rot = turn * vec(speed, 0), turn * vec(0, 0, -speed / 0.25), turn * lob.rot({ 0, 1, 0 }, 90)
+      local capsule = world:capsule { pos = { -1, 0.25 }, rot = rot, radius = 0.25, vel = vel, spin = spin }
+      local hits = check.hits_of(capsule)
+      world:run(8 / speed)
+      equal(#hits, 0)
+      near(capsule.vel, vel, 1e-3)
     end
   end,
   ["a toppled stack of coins comes to rest"] = function()
