@@ -13,6 +13,8 @@
 #define SHORTEST 0.1      // of its size: a winch stops there
 #define LEAST_TURNING 0.1 // rad/s: a slower turn is not counted on to last
 #define SMOOTH 0.2        // of a force: one that changes by more within a step is not followed through it
+#define STRETCHING 2      // times the weight: the pull that stretches a joint by each slop but the first
+#define MOST_STRETCH 40   // slops
 #define FINE_STEPS 4
 #define MOST_REMEMBERED 6 // steps in each dt
 #define RATE_MEMORY 100.0 // s
@@ -168,15 +170,20 @@ static double find_flutter(const Model *model, const Link *link, const Side side
     return most;
 }
 
+/// In newtons, in the last step.
+static double pull_of(const Joint *joint, const Side sides[2])
+{
+    return vlength(vec(joint->loads[0], joint->loads[1], sides->planar ? 0 : joint->loads[2]));
+}
+
 /// The steps a second that it takes to keep a taut chain straight.
 static double flutter_rate(const Model *model, Link *link, const Side sides[2])
 {
     Joint *joint = &link->joint;
     double dt = model->settings.dt;
-    if (joint->flutter == 0 || floor(model->clock.time / dt) != floor(joint->step_rate_time / dt)) // it changes slowly
+    if (joint->flutter == 0 || floor(model->clock.time / dt) != floor(joint->noted / dt)) // it changes slowly
         joint->flutter = find_flutter(model, link, sides);
-    double pull = vlength(vec(joint->loads[0], joint->loads[1], sides->planar ? 0 : joint->loads[2]));
-    return lesser(sqrt(pull * joint->flutter) / FLUTTER_ANGLE, MOST_FLUTTER / dt);
+    return lesser(sqrt(pull_of(joint, sides) * joint->flutter) / FLUTTER_ANGLE, MOST_FLUTTER / dt);
 }
 
 double joint_rough_limit(const Model *model, Link *link, const Side sides[2], double caution)
@@ -202,6 +209,12 @@ double joint_step_limit(const Model *model, Link *link, const Side sides[2])
 double joint_slop(const Joint *joint)
 {
     return 1e-5 * (joint->size + joint->traits.length);
+}
+
+void joint_allow_stretch(Joint *joint, const Side sides[2], double weight)
+{
+    double slops = weight > 0 ? pull_of(joint, sides) / (STRETCHING * weight) - 1 : 0;
+    joint->stretch = joint_slop(joint) * clamp(slops, 0, MOST_STRETCH);
 }
 
 double joint_turn_rate(const Model *model, const Link *link, const Side sides[2], double centred_share)

@@ -119,5 +119,15 @@ double joint_rough_limit(const Model *model, Link *link, const Side sides[2], do
 /// The error, in metres, within which a joint counts as taut or at its limit.
 double joint_slop(const Joint *joint);
 
+/// Links that are pulled straight between fixed ends could bear their `weight`, in newtons, only with an endless pull.
+/// Drawing them up would add energy for ever. So a joint that bears many times that is left a little stretched.
+void joint_allow_stretch(Joint *joint, const Side sides[2], double weight);
+
+/// The part of a row's error that is to be mended.
+static inline double joint_wrong(const Joint *joint, double error)
+{
+    return error - clamp(error, -joint->stretch, joint->stretch);
+}
+
 /// The faster of its bodies' spins, in rad/s. That of a body held at its centre counts by `centred_share`.
 double joint_turn_rate(const Model *model, const Link *link, const Side sides[2], double centred_share);

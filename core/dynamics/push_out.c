@@ -20,7 +20,9 @@ static bool is_strained(const Link *link)
 {
     if (link->kind == LINK_CONTACT) return contact_is_strained(&link->contact);
     for (int i = 0; i < JOINT_ROWS; i++)
-        if (link->joint.rows[i] != NONE && fabs(link->joint.targets[i]) > joint_slop(&link->joint)) return true;
+        if (link->joint.rows[i] != NONE &&
+            fabs(joint_wrong(&link->joint, link->joint.targets[i])) > joint_slop(&link->joint))
+            return true;
     return false;
 }
 
@@ -44,7 +46,8 @@ static void ease_rows(void *context, int64_t first, int64_t end)
                 continue;
             }
             while (link->kind == LINK_CONTACT && link->contact.points[point].row == NONE) point++;
-            double target = link->kind == LINK_JOINT ? link->joint.targets[i] : link->contact.points[point].target;
+            double target = link->kind == LINK_JOINT ? joint_wrong(&link->joint, link->joint.targets[i])
+                                                     : link->contact.points[point].target;
             row->offset = clamp(target / seconds + row->offset + row_speed(island, k, row), -speed,
                                 row->low == 0 ? INFINITY : speed);
         }

@@ -173,7 +173,10 @@ static void add_joint(const Build *build, int64_t k, Constraint *constraint)
     Joint *joint = &island_link(build->island, k)->joint;
     Side sides[2];
     island_sides(build->island, k, build->moment, sides);
-    if (build->purpose == FOR_MOVE) joint_note(joint, sides);
+    if (build->purpose == FOR_MOVE) {
+        joint_note(joint, sides);
+        joint_allow_stretch(joint, sides, build->island->mass * vlength(build->island->model->settings.medium.gravity));
+    }
     double reeling = joint_reeling(joint, sides->time);
     ConstraintRow rows[JOINT_ROWS];
     for (int i = 0; i <= JOINT_ROWS; i++) joint->rows[i] = NONE;
@@ -186,8 +189,9 @@ static void add_joint(const Build *build, int64_t k, Constraint *constraint)
         if (reeling != 0) limit_winch(build, joint, row);
         if (build->moment != AT_HALF) continue;
         joint->targets[i] = rows[i].one_sided ? lesser(error, 0) : error;
-        if (fabs(joint->targets[i]) <= joint_slop(joint)) // more than that is pushed out afterwards
-            joint->targets[i] *= 1 - lesser(1, build->seconds / build->island->model->settings.dt) / 2;
+        double wrong = joint_wrong(joint, joint->targets[i]);
+        if (fabs(wrong) <= joint_slop(joint)) // more than that is pushed out afterwards
+            joint->targets[i] -= wrong * lesser(1, build->seconds / build->island->model->settings.dt) / 2;
         row->offset += (error - joint->targets[i]) / build->seconds;
     }
     if (joint->traits.torque == 0 || build->acting == 0) return;

@@ -103,6 +103,31 @@ return {
       end)
     end)
   end,
+  ["a bridge that is built with no sag takes a little, and is not drawn up again"] = function()
+    for _, case in ipairs { { "hinge", 10, 200 }, { "hinge", 20, 0.5 }, { "rope", 10, 20 }, { "rope", 20, 200 } } do
+      local kind, count, load = table.unpack(case)
+      local world, joints, last, gap = lob.world(), {}, nil, kind == "rope" and 0.05 or 0
+      for i = 0, count do
+        local plank = i < count and world:box { pos = { i / 2 + 0.25, 5 }, size = { 0.4, 0.05, 1 }, mass = 2 } or nil
+        for _, z in ipairs(kind == "rope" and { -0.45, 0.45 } or { 0 }) do
+          local left, right = vec(i / 2 - gap, 5, z), vec(i / 2 + gap, 5, z)
+          table.insert(joints, join(world, kind, { body = last, pos = left }, { body = plank, pos = right }))
+        end
+        last = plank
+      end
+      world:box { pos = { count / 4, 5.5 }, size = { 0.8, 0.8, 0.8 }, mass = load }
+      local bodies, lowest = world:bodies(), math.huge
+      for _ = 1, 120 do
+        world:step()
+        local energy = scenes.energy(world, bodies, 0)
+        assert(energy < lowest * (1 + 1e-4), "the energy rose")
+        lowest = math.min(energy, lowest)
+      end
+      for _, error_of in ipairs(joints) do
+        assert(error_of() < 1e-3, "a joint is open")
+      end
+    end
+  end,
   ["a weight on a chain hangs on while crates are poured round it"] = function()
     for _, mass in ipairs { 20, 500 } do
       math.randomseed(mass)
