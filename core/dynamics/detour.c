@@ -4,7 +4,7 @@
 #include "dynamics/loads.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
-#include "dynamics/step.h"
+#include "dynamics/step_motion.h"
 #include "dynamics/update_contacts.h"
 
 #define MOST_TURN 1.0 // rad

@@ -10,8 +10,8 @@
 #include "dynamics/moreau.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rattle.h"
-#include "dynamics/sleep.h"
 #include "dynamics/steady.h"
+#include "dynamics/step_motion.h"
 #include "dynamics/step_size.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/warm_start.h"
@@ -19,9 +19,6 @@
 
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
-#define JOLT 3              // times what a body's own forces give it
-#define SWING_TURN 0.25     // rad in a step: a velocity that changes by less than this share may be swinging on a joint
-#define WOBBLE 0.1          // rad in a step: in less, a wobble is nearly straight
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
 static double limit_for(const Island *island, StepLimits limits)
@@ -152,118 +149,11 @@ void step_work(Island *island)
     island->status = island->broke ? STATUS_NO_ANSWER : take_step(island);
     if (island->failed) island->status = STATUS_NO_MEMORY;
     if (island->status == STATUS_OK && island->has_movers) limit_crushed_speeds(island);
-    if (island->status == STATUS_OK) take_stock(island);
+    if (island->status == STATUS_OK) {
+        take_stock(island);
+        step_set_motions(island);
+    }
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);
     profile_count(island->profile, TALLY_BODY_STEPS, island->bodies.count);
     profile_enter(island->profile, before);
-}
-
-/// A straight blend from the first velocity to the last cuts the corner of a swing, and an impact within the step would
-/// lose that energy for good. With v'' the velocity's second derivative, the truth at the middle of a step h is off the
-/// blend by -v''·h²/8, and RATTLE's half-step velocity by -v''·h²/4.
-static void bow_velocities(const Island *island, const StepState *step, Motion *motion)
-{
-    double seconds = island_seconds(island), per_bow = 2 / square(seconds);
-    Vec3 bow = vscale(vsub(step->half.vel, vlerp(step->start.vel, step->end.vel, 0.5)), per_bow);
-    motion->piece.c[4] = vmadd(motion->piece.c[4], bow, seconds);
-    motion->piece.c[5] = vneg(bow);
-
-    Turn *turn = &motion->turn;
-    Vec3 half = step->half.spin, first = step->start.spin;
-    if (turn->own_axes &&
-        !island->model->settings.planar) { // a tumbling body turns by 2·atan(spin·h/2), and tan x ≈ x + x³/3
-        half = unrotate(step->start.rot, vscale(step->rate, 1 + vdot(step->rate, step->rate) * square(seconds) / 12));
-        first = unrotate(step->start.rot, first);
-    }
-    Vec3 off = vsub(half, vmadd(first, turn->spin_change, seconds / 2));
-    if (vdot(off, off) <= square(square(SWING_TURN) / 4) * vdot(first, first)) turn->spin_bow = vscale(off, per_bow);
-}
-
-void step_set_motion(const Island *island, int k)
-{
-    const StepState *step = &island->states.items[k];
-    Body *body = island_body(island, k);
-    double now = island->model->clock.time, seconds = island_seconds(island);
-    Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), seconds),
-         accel = vdiv(vsub(step->end.vel, step->start.vel), seconds);
-    // Through a jolt a parabola would bulge into whatever gave the jolt, so there the path is straight.
-    double swing = body->joint_count > 0 && !island->budget.busy ? SWING_TURN * vlength(mean) / seconds : 0;
-    bool smooth = vlength(accel) <= 1.5 * vlength(step->accel) + swing &&
-                  vdistance(mean, vlerp(step->start.vel, step->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
-    Piece *piece = &body->motion.piece;
-    piece_quadratic(piece, now, step->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean,
-                    smooth ? accel : VEC_ZERO);
-    piece->span = seconds;
-    piece->stepped = true;
-    piece->c[3] = step->start.vel;
-    piece->c[4] = accel;
-    piece->c[5] = VEC_ZERO;
-    turn_stepped(&body->motion.turn, &body->inertia, now, seconds, &step->start, &step->end, step->rate);
-    motion_keep_end(&body->motion, &step->end);
-    body->regime = REGIME_STEPPED;
-    body->window_end = island->end;
-    body->skips = 0;
-}
-
-/// The velocity at the end, but for the speed that the body's own forces gave it or took from it on the way.
-static Vec3 vel_before_falling(const StepState *step, double seconds)
-{
-    double pull = vlength(step->accel), fall = vdot(step->end.vel, step->accel) / pull;
-    if (!(fabs(fall) > 0)) return step->end.vel;
-    double before = sqrt(greater(square(fall) - 2 * vdot(step->accel, vsub(step->end.pos, step->start.pos)), 0));
-    double most = lesser(seconds, fabs(fall) / pull);
-    return vmadd(step->end.vel, step->accel, clamp((copysign(before, fall) - fall) / pull, -most, most));
-}
-
-/// In a busy step nobody knows when the impacts came, so their change of velocity is put at its start. Then an impact
-/// later in the step meets a body that has had them all.
-static void bring_jolt_forward(const Island *island, int k)
-{
-    StepState *step = &island->states.items[k];
-    const Body *body = island_body(island, k);
-    double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
-    // What is a jolt to a light body is a slight change to the heavy one that must pay for it.
-    double slight = is_lopsided(island) ? 0 : JOLT * vlength(step->accel) * island_seconds(island);
-    if (!step->pressed || change <= slight) return;
-    step->start.vel = vel_before_falling(step, island_seconds(island));
-    step->start.spin = is_isotropic(&body->inertia) ? step->end.spin
-                                                    : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
-}
-
-/// A straight blend of spins cuts the corner of a fast wobble, and its energy would dip. This bows it out.
-static void bow_wobble(Body *body, const StepState *step)
-{
-    Turn *turn = &body->motion.turn;
-    Vec3 change = vscale(turn->spin_change, turn->span);
-    if (!turn->own_axes || vdot(turn->rate, turn->rate) * square(turn->span) < square(WOBBLE)) return;
-    Vec3 first = unrotate(step->start.rot, step->start.spin), middle = vmadd(first, change, 0.5);
-    double own = spin_energy(&body->inertia, QUAT_IDENTITY, middle),
-           ends = lesser(spin_energy(&body->inertia, QUAT_IDENTITY, first),
-                         spin_energy(&body->inertia, QUAT_IDENTITY, vadd(first, change)));
-    if (ends > own && ends < 2 * own) turn->spin_bow = vscale(middle, (sqrt(ends / own) - 1) * 4 / square(turn->span));
-}
-
-static void set_motions(void *context, int64_t first, int64_t end)
-{
-    const Island *island = context;
-    for (int k = (int)first; k < end; k++) {
-        prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
-        if (island->budget.busy) bring_jolt_forward(island, k);
-        step_set_motion(island, k);
-        if (island->budget.busy)
-            bow_wobble(island_body(island, k), &island->states.items[k]);
-        else if (island->joints > 0)
-            bow_velocities(island, &island->states.items[k], &island_body(island, k)->motion);
-        sleep_track(island, k);
-        island_body(island, k)->budget = island->budget;
-        island_body(island, k)->surplus = 0;
-        island_body(island, k)->supported = island->states.items[k].supported;
-    }
-}
-
-void step_set_motions(Island *island)
-{
-    island_for_each(island, island->bodies.count, set_motions, island);
-    int skips = steps_to_skip(island);
-    for (int k = 0; skips > 0 && k < island->bodies.count; k++) island_body(island, k)->skips = (unsigned char)skips;
 }

@@ -22,7 +22,7 @@ static Status finish(World *world)
     int threads = links >= THREAD_WORTH && !world->model.hooks.profile ? world->model.settings.threads : 1;
     run_in_parallel(count, 1, threads, work, world);
     Status status = STATUS_OK;
-    for (int i = 0; i < count; i++) { // every motion is set before any pair is tested
+    for (int i = 0; i < count; i++) { // every old plan is void before any pair is tested
         Status own = step_commit(world, islands[i]);
         if (own != STATUS_OK) status = own;
     }

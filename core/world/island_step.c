@@ -35,7 +35,6 @@ Status step_commit(World *world, Island *island)
         joints_break(world, island);
         return island->status == STATUS_NO_ANSWER ? STATUS_OK : island->status;
     }
-    if (isfinite(island->end)) step_set_motions(island);
     island_for_each(island, island->bodies.count, commit_range, &(WorldIsland){world, island});
     return STATUS_OK;
 }

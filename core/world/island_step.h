@@ -6,7 +6,7 @@
 /// Moves on every body that `index` is tied to, at once or by joining the batch. After a failure they are left held.
 Status step_island(World *world, int index);
 
-/// Gives the bodies the step that was worked out, or leaves them held if that failed or a joint broke.
+/// Voids the bodies' old plans for the step that was worked out, or leaves them held if that failed or a joint broke.
 Status step_commit(World *world, Island *island);
 
 /// Finds what a committed step will meet, and books the next. Gives the island back.
