@@ -5,10 +5,8 @@
 #include "collide/features.h"
 #include "collide/seam.h"
 
-#define ALIGNED 0.9     // the cosine within which a face backs up a contact between edges
-#define RIM 0.7         // and that with a sheet's normal below which a contact is with its rim
-#define SAME_PLACE 1e-6 // of the slop: points this close differ by rounding
-#define SAME_NORMAL 1e-12
+#define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
+#define RIM 0.7     // and that with a sheet's normal below which a contact is with its rim
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
 #define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
 
@@ -31,31 +29,6 @@ Vec3 manifold_middle(const Manifold *manifold, double margin)
         count += counts;
     }
     return vdiv(sum, count);
-}
-
-static bool differ_only_in_z(const ManifoldPoint *a, const ManifoldPoint *b, double rounding)
-{
-    Vec3 off = vec(a->point.x - b->point.x, a->point.y - b->point.y, a->distance - b->distance);
-    return vmost(vabs(off)) <= rounding && vmost(vabs(vsub(a->normal, b->normal))) <= SAME_NORMAL;
-}
-
-void manifold_flatten(Manifold *manifold, double slop)
-{
-    ManifoldPoint *points = manifold->points;
-    int kept = 0, merged[MANIFOLD_POINTS];
-    for (int i = 0; i < manifold->count; i++) {
-        int twin = 0;
-        while (twin < kept && !differ_only_in_z(&points[twin], &points[i], SAME_PLACE * slop)) twin++;
-        if (twin < kept) {
-            points[twin].point.z += (points[i].point.z - points[twin].point.z) / ++merged[twin];
-            points[twin].distance = lesser(points[i].distance, points[twin].distance);
-            continue;
-        }
-        for (int end = 0; end < 2 && points[i].has_lines; end++) manifold->lines[kept][end] = manifold->lines[i][end];
-        points[kept] = points[i];
-        merged[kept++] = 1;
-    }
-    manifold->count = kept;
 }
 
 static void add_point(Manifold *manifold, Separation gap)

@@ -60,7 +60,3 @@ double manifold_closing(const Solid *a, const Solid *b, const Manifold *manifold
 
 /// The mean of the same points.
 Vec3 manifold_middle(const Manifold *manifold, double margin);
-
-/// For bodies that move in the xy plane, where points that differ only in z do the same work: makes one of each such
-/// set, at its middle.
-void manifold_flatten(Manifold *manifold, double slop);

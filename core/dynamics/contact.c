@@ -2,6 +2,7 @@
 
 #include "collide/cylinder.h"
 #include "collide/mesh.h"
+#include "collide/planar.h"
 #include "collide/seam.h"
 
 #include <string.h>
@@ -207,6 +208,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     manifold_sliding(&solids[0], &solids[1], seam, how == FOLLOW_LANDING ? INFINITY : LOOK_AHEAD * model->settings.dt,
                      manifold);
     if (busy && has_swapped_face(model, link, old.normal)) keep_face(&solids[0], &solids[1], &old, seam, manifold);
+    bool on_ridges = model->settings.planar && manifold_from_ridges(&solids[0], &solids[1], contact->slop, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old.normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     describe_points(contact, meeting);
@@ -216,7 +218,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
                  0.3 * meeting->parts[contact->smaller].bounding_radius,
                  meeting->parts[0].form == FORM_CYLINDER || meeting->parts[1].form == FORM_CYLINDER);
     measure_approach(model, contact, solids);
-    contact->brushes = manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
+    contact->brushes = !on_ridges && manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
                        meet_at_corners(&solids[0], &solids[1], seam, manifold);
     contact->stale = how == FOLLOW_LANDING;
 }

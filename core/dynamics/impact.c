@@ -1,5 +1,6 @@
 #include "dynamics/impact.h"
 
+#include "collide/planar.h"
 #include "collide/time_of_impact.h"
 #include "dynamics/breaking.h"
 #include "dynamics/budget.h"
@@ -35,7 +36,8 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
         Separation gap = separation_between(&solids[0], &solids[1]);
         manifold_from_separation(&solids[0], &solids[1], &gap, slop, manifold);
     }
-    if (model->settings.planar) manifold_flatten(manifold, slop);
+    if (model->settings.planar && !manifold_from_ridges(&solids[0], &solids[1], slop, manifold))
+        manifold_flatten(manifold, slop);
     strike->margin = impact->bound ? slop : graze;
     strike->closing = manifold_closing(&solids[0], &solids[1], manifold, strike->margin);
     bool brisk = !impact->spent && strike->closing >= BOUNCE_SPEED;

@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include "collide/box_pair.h"
+#include "collide/planar.h"
 #include "collide/time_of_impact.h"
 
 typedef enum Sort { BALL, CAPSULE, BOX, ROCK, BOULDER, PIN, PLANE, SORTS } Sort;
