@@ -119,6 +119,16 @@ static WorldEvent *find_event(const Model *model, const Link *link, int first)
     return NULL;
 }
 
+/// A body that strikes several parts of another is one hit. It is told of a part that was more than grazed, if any was.
+static void announce_once(Model *model, const Link *link, const Strike *strike, int first_event)
+{
+    const WorldEvent *known = find_event(model, link, first_event);
+    if (known && (known->speed >= BOUNCE_SPEED || strike->closing < BOUNCE_SPEED)) return;
+    ptrdiff_t place = known ? known - model->events.items : NONE;
+    if (strike_announce(model, link->bodies, &link->contact.manifold, strike) && place != NONE)
+        model->events.items[place] = model->events.items[--model->events.count];
+}
+
 /// Points of one face that strike together are put level. Else friction could hold only one of them still while the
 /// body tips, and the rest would have to slip by a hair.
 static void level_points(Manifold *manifold, double margin)
@@ -154,8 +164,7 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
             gap->distance > contact->manifold.distance + strike.margin ? -1 : strike.bounce * closing + strike.kick;
     }
     contact->touching = false;
-    if (!find_event(model, link, first_event)) // a body that strikes several parts of another is one hit
-        strike_announce(model, link->bodies, &contact->manifold, &strike);
+    announce_once(model, link, &strike, first_event);
     contact->landed = strike.stays;
     return strike.closing;
 }

@@ -142,9 +142,8 @@ static bool resolve_simply(World *world, Touching *touching)
     strike.impact = touching->impact;
     strike_survey(model, bodies, touching->part, &manifold, &strike);
     bool closes = strike.closing > TOUCH_SPEED;
-    if (closes && !(is_alone(world, touching) && strike_is_simple(model, bodies, &manifold, &strike) &&
-                    !strikes_elsewhere(world, touching)))
-        return false;
+    if (closes && !(is_alone(world, touching) && strike_is_simple(model, bodies, &manifold, &strike))) return false;
+    if (strikes_elsewhere(world, touching)) return false;
     WorldEvent *event = strike_announce(model, bodies, &manifold, &strike);
     for (int end = 0; end < 2; end++)
         if (is_dynamic(model, bodies[end])) body_hold(world, bodies[end]);
@@ -172,7 +171,7 @@ static void add_strike(World *world, Island *island, Touching *touching)
     // The queue has only the first two parts that meet.
     if (!shapes_meet_whole(&world_body(world, bodies[0])->collider.shape,
                            &world_body(world, bodies[1])->collider.shape))
-        find_strikes(world, island, bodies, touching->impact);
+        find_strikes(world, island, bodies);
 }
 
 /// An impact passes at once through joints, and through contacts that don't bounce.

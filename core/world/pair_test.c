@@ -128,20 +128,23 @@ static void test_solids(PairTest *test)
         test->landing = lesser(touch.time, test->landing);
 }
 
-void find_strikes(World *world, Island *island, const int bodies[2], Impact impact)
+void find_strikes(World *world, Island *island, const int bodies[2])
 {
+    int first = island->ties.count - 1;
     PairTest test = {world, bodies[0], bodies[1]};
     if (!may_meet(world, test.a, test.b)) return;
     ImpactQuery query = query_for(&test);
     if (is_one_way(world_body(world, test.a)) || is_one_way(world_body(world, test.b))) query.skip = is_no_strike;
-    query.to = query.from;
+    query.to = query.from + time_in_dead_band(world, test.a, test.b); // as for the points of one face
     query.closing = BOUNCE_SPEED;
     for (Touch touch = time_of_impact(&query); isfinite(touch.time); touch = time_of_impact(&query)) {
         Link *link = contact_create(&world->model, test.a, test.b, touch.part);
         Tie *tie = link ? island_add_link(island, link) : NULL;
         if (!tie) return;
+        // None may glance, or a body that lay on them all would find them again one at a time.
+        island->ties.items[first].impact.fresh = false;
         tie->struck = true;
-        tie->impact = impact;
+        tie->impact = island->ties.items[first].impact;
     }
 }
 

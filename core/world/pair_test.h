@@ -42,8 +42,8 @@ void pair_test(PairTest *test);
 void test_pair(World *world, int a, int b);
 
 /// Makes a contact of all the parts of a pair that are striking at this very instant, and adds those to the island as
-/// struck.
-void find_strikes(World *world, Island *island, const int bodies[2], Impact impact);
+/// struck, like the pair's first, which is the island's last tie.
+void find_strikes(World *world, Island *island, const int bodies[2]);
 
 static inline bool reaches_ground(const Body *ground, Bounds bounds)
 {

@@ -206,6 +206,53 @@ return {
       near(capsule.vel, vel, 1e-3)
     end
   end,
+  ["a stack that lands flat on a floor of many parts hits it once"] = function()
+    for _, make in pairs(floors) do
+      local world = lob.world()
+      local hits = check.hits_of(make(world, {}))
+      for i = 1, 3 do
+        world:box { pos = { 0.05, 0.85 + 0.3 * i, 0.07 }, size = { 0.5, 0.3, 0.5 } }
+      end
+      world:run(1)
+      equal(#hits, 1)
+      near(hits[1].speed, sqrt(2 * G))
+    end
+  end,
+  ["a box that is dropped flat on a floor of many parts bounces flat"] = function()
+    for _, make in pairs(floors) do
+      check.for_seeds(10, function()
+        local world, x, z = lob.world(), uniform(0, 1), uniform(-0.5, 0.5)
+        make(world, {})
+        local box = world:box { pos = { x, 1.15, z }, size = { 0.5, 0.3, 0.5 }, bounce = 0.5 }
+        near(world:run_until(box, "apex").pos, { x, 0.4, z })
+        near(box.spin, { 0, 0 }, 1e-8)
+      end)
+    end
+  end,
+  ["in a plane, hulls that meet ridge to ridge stack and slide as their outlines would"] = function()
+    local gem = { { 0.2, 0 }, { -0.2, 0 }, { 0, 0.2 }, { 0, -0.2 }, { 0, 0, 0.03 }, { 0, 0, -0.03 } }
+    for shape, keys in pairs {
+      hull = { points = gem, rot = 45 },
+      box = { size = { 0.4, 0.2, 0.2 }, rot = lob.rot({ 1, 0, 0 }, 45) },
+    } do
+      local function add(world, storey, more)
+        return world[shape](world, check.with(keys, check.with(more, { pos = { 0, storey * 0.2 * sqrt(2) } })))
+      end
+      local world, top = lob.world { planar = true }, nil
+      for storey = 0, 13 do
+        top = add(world, storey, { kind = storey == 0 and "static" or nil })
+      end
+      world:run(1)
+      near(top.pos, { 0, 13 * 0.2 * sqrt(2) }, 1e-6)
+      assert(top.asleep, "it is awake")
+
+      world = lob.world { planar = true, gravity = lob.direction(15 - 90) * G }
+      add(world, 0, { kind = "static", friction = 0.2 })
+      top = add(world, 1, {})
+      world:run(0.15)
+      near(top.vel.x / 0.15, G * (math.sin(math.rad(15)) - 0.2 * math.cos(math.rad(15))), 5e-3)
+    end
+  end,
   ["a toppled stack of coins comes to rest"] = function()
     check.for_seeds(4, function()
       local world = lob.world()
