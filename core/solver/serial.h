@@ -1,4 +1,4 @@
-// Gauss-Seidel as in gauss_seidel.h, one row at a time. It is for a few constraints, which would leave lanes empty.
+// Gauss-Seidel as in gauss_seidel.h, one patch at a time. It is for a few constraints, which would leave lanes empty.
 #pragma once
 
 #include "solver/solver.h"
