@@ -19,6 +19,16 @@ saved() { grep -qF -- "$2" "$1" 2>/dev/null; }
 drag() { xdotool mousemove "$1" "$2" mousedown "${5:-1}" sleep 0.2 mousemove "$3" "$4" sleep 0.3 mouseup "${5:-1}" sleep 0.2; }
 # The script answers the key I with the world's time and the pointer's ray.
 reports() { xdotool key i sleep 0.2 && last_said "$1"; }
+has_lines() { (($(wc -l <out) > $1)); }
+# The world's time, from an answer that is sure to be new.
+world_time() {
+  local lines
+  lines=$(wc -l <out)
+  xdotool key i
+  eventually has_lines "$lines" && tail -n 1 out | sed -E 's/^t=([0-9.]+) .*/\1/'
+}
+# is_later_by TIME SECONDS
+is_later_by() { awk -v now="$(world_time)" "BEGIN { exit (now - $1 - $2) ^ 2 > 1e-8 ^ 2 }"; }
 is_idle() {
   local before
   before=$(cut -d ' ' -f 14,15 "/proc/$pid/stat")
@@ -35,7 +45,7 @@ world:sphere { pos = { 0, 2 }, vel = { 0.001, 0 } }
 lob.on("key", function(event)
   local pointer = lob.pointer()
   if event.key ~= "i" or not pointer then return end
-  print(("t=%.4f at %.2f %.2f way %.2f"):format(world.time, pointer.pos.x, pointer.pos.y, pointer.direction.x))
+  print(("t=%.9f at %.2f %.2f way %.2f"):format(world.time, pointer.pos.x, pointer.pos.y, pointer.direction.x))
 end)
 print "started"
 world:run(1000)
@@ -46,12 +56,12 @@ xdotool mousemove 840 238
 claim "the pointer is over the right place" eventually reports "at 2.00 1.00 way -?0.00"
 xdotool key space r
 claim "R runs the script again" eventually test "$(sleep 0.5 && grep -c started out)" = 2
-xdotool key space sleep 0.3 mousemove 841 238 key i sleep 0.3
-paused=$(tail -n 1 out | cut -c 3-8)
+xdotool key space sleep 0.3 mousemove 841 238
+paused=$(world_time)
 sleep 0.4
-claim "Space pauses" reports "t=$paused"
+claim "Space pauses" is_later_by "$paused" 0
 xdotool key period
-claim "a step is a sixtieth of a second" eventually reports "t=$(awk "BEGIN { printf \"%.3f\", $paused + 1 / 60 - 0.0005 }" | cut -c 1-4)"
+claim "a step is a sixtieth of a second" eventually is_later_by "$paused" 1/60
 claim "a paused window uses no processor time" eventually is_idle
 drag 300 500 500 500
 claim "dragging pans" eventually shows 820 338 00FF00
