@@ -2,7 +2,10 @@
 
 #include "dynamics/budget.h"
 
+#include <string.h>
+
 #define SQUARELY 0.5   // inner radii: one body stands on another if it is no farther than this above it, or aside
+#define TOUCHING 0.002 // inner radii
 #define GREENHILL 7.84 // a column buckles under its own weight when weight·height²/stiffness is more
 
 // A contact's stiffness against tilting, over its bodies' inertia/dt². These are measured on cubes.
@@ -42,4 +45,31 @@ bool has_tall_columns(const Island *island)
     double firmness = is_dense(island) ? WALL_FIRMNESS : LONE_FIRMNESS;
     double stiffness = firmness * count / give * rise / square(island->model->settings.dt);
     return weight * square(height) > GREENHILL * stiffness;
+}
+
+// Bodies that touch only one other are taken off, one after another.
+int free_column_height(Island *island)
+{
+    if (island->stir >= ROCKING || is_slender(island)) return 0;
+    if (!island_check(island, array_resize(&island->storeys, island->states.count))) return 0;
+    Storey *storeys = memset(island->storeys.items, 0, (size_t)island->states.count * sizeof *storeys);
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if (!tie->is_joint && (tie->gap > TOUCHING * tie->size || !is_first_of_pair(island, k))) continue;
+        for (int end = 0; end < 2; end++) {
+            storeys[tie->ends[end]].touches++;
+            storeys[tie->ends[end]].neighbours ^= tie->ends[!end];
+        }
+    }
+    int tallest = 0;
+    for (int top = 0; top < island->bodies.count; top++)
+        for (int k = top; k < island->bodies.count && storeys[k].touches == 1; k = storeys[k].neighbours) {
+            Storey *below = &storeys[storeys[k].neighbours];
+            storeys[k].touches = 0;
+            below->touches--;
+            below->neighbours ^= k;
+            if (storeys[k].above >= below->above) below->above = storeys[k].above + 1;
+            if (below->above > tallest) tallest = below->above;
+        }
+    return tallest;
 }

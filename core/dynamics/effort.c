@@ -26,6 +26,9 @@
 #define DEEP_SHARE 6
 #define MOST_SHARE 16 // times the usual iterations
 
+#define STIFF_COLUMN 3.0 // bodies: a taller one that stands clear takes more iterations, by its height squared
+#define SPRINGY_SHARE 6  // times the usual iterations, at most
+
 // Work on direct methods, in iterations' worth.
 #define DIRECT_BURST 1500
 #define DIRECT_LEAST 200 // no solve is begun with less in hand
@@ -81,7 +84,8 @@ static int iterations_for(const Island *island, Need need)
     double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->stir, MOST_SQUASH);
     squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
-    share *= greater(lesser(lesser(squashed, useful), MOST_SHARE), 1);
+    double springy = need == NEED_USUAL && !is_stubborn(island) ? square(island->free_height / STIFF_COLUMN) : 0;
+    share *= greater(lesser(lesser(squashed, useful), MOST_SHARE), clamp(springy, 1, SPRINGY_SHARE));
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most));
 }
 

@@ -249,7 +249,7 @@ bool island_board(Island *island)
     island->last_impact = census.last_impact;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = island->has_stale = false;
-    island->squash = island->joints = island->inner = 0;
+    island->squash = island->free_height = island->joints = island->inner = 0;
     island->sways = island->stalled = island->loaded = false;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
@@ -287,6 +287,7 @@ void island_free(Island *island)
     array_free(&island->states);
     array_free(&island->loose);
     array_free(&island->ballast);
+    array_free(&island->storeys);
     points_free(&island->points);
     solver_free(&island->solver);
 }

@@ -80,6 +80,13 @@ typedef struct Ballast {
     Six own;      ///< What the body itself gives to that one's `free`.
 } Ballast;
 
+/// A body while columns are measured. See columns.h.
+typedef struct Storey {
+    int touches;    ///< The bodies that it touches, less those that have been taken off it.
+    int neighbours; ///< The exclusive or of their places in `states`, which is the last one's place.
+    int above;      ///< The height of what has been taken off it, in bodies.
+} Storey;
+
 /// Body k has slot k + 1 in the solver.
 typedef struct Island {
     Model *model;
@@ -88,6 +95,7 @@ typedef struct Island {
     ARRAY(StepState) states; ///< The bodies', and then the outsiders': those that it leans on and can't move.
     ARRAY(int) loose;        ///< Bodies that island_gather cut it loose from.
     ARRAY(Ballast) ballast;
+    ARRAY(Storey) storeys;
     Solver solver;
     PointSolver points;
     Profile *profile; ///< NULL unless it is being profiled on this thread.
@@ -120,6 +128,7 @@ typedef struct Island {
     bool loaded;     ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
     bool stalled;    ///< Moreau's step was tried, and its solve fell short.
     bool sways;      ///< It is busy, and has tall columns. See columns.h.
+    int free_height; ///< Bodies. See free_column_height.
     double end;      ///< s; infinite if it is falling asleep
     double residual; ///< m/s: what the last solve left
     bool solved;     ///< Its forces have been found exactly since it was disturbed.

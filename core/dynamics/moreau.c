@@ -17,6 +17,8 @@
 #define PUSH_OUT 0.3         // of an overlap, in one step
 #define SETTLED 4            // slops: a heap that has stopped is not stirred to undo less
 #define UNSTRAINED 0.2       // slops: what is left of other overlaps, which is less than a quiet island would push out
+#define GIVE_PER_SPEED 0.1   // inner radii, for each m/s
+#define MOST_GIVE 0.0075     // inner radii
 #define EASING 3             // times as fast as a quiet island undoes an overlap
 
 /// Fills in what a row needs for a turning or moving support, a belt, or for rolling resistance.
@@ -49,6 +51,14 @@ static void add_extra(const Island *island, int64_t k, int i, const Jacobian *ja
     put_floats(extra->rolling, constraint->rolling > 0 ? vscale(contact->torques[i], seconds * per_mass) : VEC_ZERO);
 }
 
+/// In a heap, the edge that a body rocks on gives a little, and springs back. Lifting it out meanwhile would keep it
+/// rocking. A lone column is solved more finely, and would lean.
+static double overlap_allowed(const Island *island, const Contact *contact)
+{
+    double give = is_slender(island) ? 0 : lesser(GIVE_PER_SPEED * island->stir, MOST_GIVE);
+    return contact->slop * (island->stir < STANDING && is_dense(island) ? SETTLED : UNSTRAINED) + contact->size * give;
+}
+
 static void add_contact(const Island *island, int64_t k)
 {
     Link *link = island_link(island, k);
@@ -61,8 +71,7 @@ static void add_contact(const Island *island, int64_t k)
     describe_friction(contact, constraint);
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
     double range = landing_range(island, k, seconds);
-    double easing = EASING * easing_speed(contact->size),
-           allowed = contact->slop * (island->stir < STANDING && is_dense(island) ? SETTLED : UNSTRAINED);
+    double easing = EASING * easing_speed(contact->size), allowed = overlap_allowed(island, contact);
     bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
     Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
     unsigned in_play = 0; // found without branches, which would be guesses

@@ -102,6 +102,33 @@ tests["columns of cubes that are poured from a height stand"] = function()
   end
 end
 
+-- Alone, the column is solved exactly.
+tests["a column that is nudged stops rocking as soon beside a heap as alone"] = function()
+  local function time_to_sleep(seed, crates)
+    math.randomseed(seed)
+    local world, height, top = lob.world(), 0.2, nil
+    world:ground()
+    world:box { size = { 6, height, 6 }, pos = { 0, height / 2 }, mass = 300, kind = crates == 0 and "static" or nil }
+    for i = 0, crates - 1 do
+      local layer = i % 3
+      local place = vec(math.floor(i / 9) + layer % 2 / 2, layer + 1, math.floor(i / 3) % 3 + layer % 2 / 2)
+      world:box { size = { 0.4, 0.4, 0.4 }, pos = vec(1, 0) + place * 0.4, mass = 30 }
+    end
+    for _ = 1, 10 do
+      local size = vec(check.uniform(0.35, 0.65), check.uniform(0.3, 0.6), check.uniform(0.35, 0.65))
+      local pos = vec(check.uniform(-1.53, -1.47), height + size.y / 2, check.uniform(-0.03, 0.03))
+      top = world:box { size = size, pos = pos, mass = 500 * size.x * size.y * size.z, vel = vec(0.03, 0, 0.01) * height }
+      height = height + size.y
+    end
+    repeat
+      world:run(0.1)
+    until top.asleep or world.time > 10
+    assert(top.pos.y > height - 0.31, "it fell")
+    return world.time
+  end
+  check.for_seeds(5, function(seed) near(time_to_sleep(seed, 36), time_to_sleep(seed, 0), 2) end)
+end
+
 -- Until a plank slips the stack turns about the table's edge as one body, whose angular acceleration is known.
 for _, n in ipairs { 3, 13, 50 } do
   tests[("planks that overhang too far tip as one body, and gain no energy (%d bodies)"):format(n)] = function()
