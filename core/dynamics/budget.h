@@ -37,6 +37,12 @@ static inline bool is_slender(const Island *island)
     return (island->is_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
 }
 
+/// True for anything but a single column or chain.
+static inline bool is_branched(const Island *island)
+{
+    return island->ties.count > island->bodies.count;
+}
+
 /// One that has stood still is a tower as it topples too, until it comes apart.
 static inline bool is_tower(const Island *island)
 {

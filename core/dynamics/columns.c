@@ -50,7 +50,7 @@ bool has_tall_columns(const Island *island)
 // Bodies that touch only one other are taken off, one after another.
 int free_column_height(Island *island)
 {
-    if (island->stir >= ROCKING || is_slender(island)) return 0;
+    if (island->stir >= LEANING || !is_branched(island)) return 0;
     if (!island_check(island, array_resize(&island->storeys, island->states.count))) return 0;
     Storey *storeys = memset(island->storeys.items, 0, (size_t)island->states.count * sizeof *storeys);
     for (int k = 0; k < island->ties.count; k++) {

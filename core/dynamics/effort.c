@@ -85,7 +85,8 @@ static int iterations_for(const Island *island, Need need)
     squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
     double springy = need == NEED_USUAL && !is_stubborn(island) ? square(island->free_height / STIFF_COLUMN) : 0;
-    share *= greater(lesser(lesser(squashed, useful), MOST_SHARE), clamp(springy, 1, SPRINGY_SHARE));
+    share *= greater(lesser(lesser(squashed, useful), MOST_SHARE),
+                     clamp(lesser(springy, LEANING / island->stir), 1, SPRINGY_SHARE));
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most));
 }
 
