@@ -53,18 +53,39 @@ void budget_count_step(Island *island, double needed)
     if (steps > 0) remember(island->model, &island->budget, remembered(island->model, &island->budget) - steps);
 }
 
+typedef struct Squash {
+    double sum, most; ///< Inner radii.
+    double overlap;   ///< m
+    int count;
+} Squash;
+
+static void join_squash(void *total, const void *part)
+{
+    Squash *all = total;
+    const Squash *some = part;
+    *all = (Squash){all->sum + some->sum, greater(all->most, some->most), greater(all->overlap, some->overlap),
+                    all->count + some->count};
+}
+
+static void add_squash(const void *context, int first, int end, void *total)
+{
+    const Island *island = context;
+    Squash own = {0};
+    for (const Tie *tie = island->ties.items + first; tie < island->ties.items + end; tie++) {
+        if (tie->is_joint) continue;
+        double depth = greater(-tie->gap, 0), share = -tie->gap / tie->size;
+        join_squash(&own, &(Squash){greater(share, 0), share, depth, tie->gap <= 0});
+    }
+    join_squash(total, &own);
+}
+
 void budget_measure_squash(Island *island)
 {
-    double sum = 0, count = 1;
-    island->overlap = island->most_squash = 0;
-    for (const Tie *tie = island->ties.items; tie < island->ties.items + island->ties.count; tie++) {
-        if (tie->is_joint || tie->gap > 0) continue;
-        sum -= tie->gap / tie->size;
-        count++;
-        island->most_squash = greater(-tie->gap / tie->size, island->most_squash);
-        island->overlap = greater(-tie->gap, island->overlap);
-    }
-    island->squash = sum / count;
+    Squash all = {0};
+    island_sum(island, island->ties.count, &(Sum){add_squash, join_squash, island, sizeof all}, &all);
+    island->squash = all.sum / (all.count + 1);
+    island->most_squash = all.most;
+    island->overlap = all.overlap;
 }
 
 /// The speed of the fastest point of any body, as seen from the centre of mass while turning at `spin`. A wheel's

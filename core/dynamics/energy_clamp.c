@@ -73,7 +73,7 @@ static void add_accounts(const void *context, int first, int end, void *total)
 double energy_gain(const Island *island)
 {
     Accounts sum = {0};
-    island_sum(island, &(Sum){add_accounts, join_accounts, island, sizeof sum}, &sum);
+    island_sum(island, island->bodies.count, &(Sum){add_accounts, join_accounts, island, sizeof sum}, &sum);
     double after = sum.after, work = sum.work;
     if (island->budget.busy) // its move includes being lifted out of overlaps
         work = clamp(sum.mean_work, work, work + sum.pushes / island_seconds(island) * island->overlap);

@@ -15,15 +15,13 @@ bool own_accel(const Model *model, int body, double time, const State *state, Ve
 
 typedef struct Kick {
     Island *island;
-    Moment moment;
     _Atomic Status status;
 } Kick;
 
-static void kick_range(void *context, int64_t first, int64_t end)
+static inline void kick_range(Kick *kick, Moment moment, int64_t first, int64_t end)
 {
-    Kick *kick = context;
     const Island *island = kick->island;
-    bool last = kick->moment == AT_END;
+    bool last = moment == AT_END;
     double seconds = island_seconds(island) / 2;
     for (int64_t k = first; k < end; k++) {
         StepState *step = &island->states.items[k];
@@ -45,14 +43,46 @@ static void kick_range(void *context, int64_t first, int64_t end)
     }
 }
 
+static void kick_first(void *context, int64_t first, int64_t end)
+{
+    kick_range(context, AT_HALF, first, end);
+}
+
+static void kick_last(void *context, int64_t first, int64_t end)
+{
+    kick_range(context, AT_END, first, end);
+}
+
+static void kick_both(void *context, int64_t first, int64_t end)
+{
+    Kick *kick = context;
+    for (int64_t k = first; k < end && kick->status == STATUS_OK; k++) {
+        StepState *step = &kick->island->states.items[k];
+        kick_range(kick, AT_HALF, k, k + 1);
+        step->end = step->half;
+        step->end.pos = vmadd(step->start.pos, step->half.vel, island_seconds(kick->island));
+        if (kick->status == STATUS_OK) kick_range(kick, AT_END, k, k + 1);
+    }
+}
+
+static Status kick_each(Island *island, RangeFunction work)
+{
+    Kick kick = {island, STATUS_OK};
+    if (island->calls_lua)
+        work(&kick, 0, island->bodies.count);
+    else
+        island_for_each(island, island->bodies.count, work, &kick);
+    return kick.status;
+}
+
 Status kick_bodies(Island *island, Moment moment)
 {
-    Kick kick = {island, moment, STATUS_OK};
-    if (island->calls_lua)
-        kick_range(&kick, 0, island->bodies.count);
-    else
-        island_for_each(island, island->bodies.count, kick_range, &kick);
-    return kick.status;
+    return kick_each(island, moment == AT_END ? kick_last : kick_first);
+}
+
+Status kick_through(Island *island)
+{
+    return kick_each(island, kick_both);
 }
 
 /// How fast a spring is being stretched at the start of the step, or by Heun's estimate at its end. What the kick has

@@ -9,6 +9,9 @@ bool own_accel(const Model *model, int body, double time, const State *state, Ve
 /// Half a step of each body's own forces: from the start to AT_HALF, or at AT_END.
 Status kick_bodies(Island *island, Moment moment);
 
+/// Both kicks at once, so the second is taken where the bodies would be if nothing stopped them.
+Status kick_through(Island *island);
+
 /// Half a step of torques and springs, given to the bodies that the solver holds.
 void kick_solver(Island *island, Moment moment);
 

@@ -28,7 +28,6 @@ static Tie *add_tie(Island *island, const Link *link)
                  {link->bodies[0], link->bodies[1]},
                  JOINT_ROWS + 1,
                  .is_joint = link->kind == LINK_JOINT};
-    if (!tie->is_joint) tie_describe(tie, &link->contact);
     return tie;
 }
 
@@ -54,6 +53,7 @@ Tie *island_add_link(Island *island, Link *link)
 static bool carry_over(Island *island, Link *link)
 {
     Contact *contact = &link->contact;
+    if (contact->aged && !contact->landed && !contact->parted) return true; // by its first cache line alone
     bool stepped = contact->stepped_until == island->model->clock.time;
     if (stepped && !contact->aged) contact->aged = true; // a write would take it from another thread's cache
     if (contact->landed) contact_announce_landing(island->model, link);
@@ -79,8 +79,7 @@ static void scout(const Island *island, int k, int scouts[SCOUTS])
             if (other != NONE) body_prefetch(&model->bodies.items[other], 0);
             *id = link_next(link, body);
         }
-        if (*id == NONE) continue;
-        prefetch_bytes(&model->links.items[*id], 0, offsetof(Link, contact.manifold.lasts));
+        if (*id != NONE) __builtin_prefetch(&model->links.items[*id]);
     }
 }
 
@@ -206,6 +205,23 @@ static void board_range(const void *context, int first, int end, void *total)
     }
 }
 
+static void describe_ties(const void *context, int first, int end, void *has_stale)
+{
+    const Island *island = context;
+    for (int k = first; k < end; k++) {
+        if (k + 2 * PREFETCH_AHEAD < end)
+            prefetch_bytes(island_link(island, k + 2 * PREFETCH_AHEAD), 0, offsetof(Link, contact.manifold.lasts));
+        Tie *tie = &island->ties.items[k];
+        if (!tie->is_joint) tie_describe(tie, &island_link(island, k)->contact);
+        *(bool *)has_stale |= tie->stale;
+    }
+}
+
+static void join_flags(void *total, const void *part)
+{
+    *(bool *)total |= *(const bool *)part;
+}
+
 static bool is_newly_built(const Island *island)
 {
     if (!island->disturbed || island->speed > 0) return false;
@@ -236,7 +252,7 @@ bool island_board(Island *island)
         return false;
     island->states.count = island->bodies.count;
     Census census = {.skips = INT32_MAX, .lightest = INFINITY, .last_impact = -INFINITY};
-    island_sum(island, &(Sum){board_range, join_census, island, sizeof census}, &census);
+    island_sum(island, island->bodies.count, &(Sum){board_range, join_census, island, sizeof census}, &census);
     island->disturbed = census.disturbed;
     island->calls_lua = census.calls_lua;
     island->all_steady = !census.unsteady;
@@ -254,11 +270,11 @@ bool island_board(Island *island)
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
         island->joints += tie->is_joint;
-        island->has_stale |= tie->stale;
         for (int end = 0; end < 2; end++)
             tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
         island->inner += island_is_inner(island, k);
     }
+    island_sum(island, island->ties.count, &(Sum){describe_ties, join_flags, island, sizeof(bool)}, &island->has_stale);
     island->is_row = is_row(island);
     island->newly_built = is_newly_built(island);
     return !island->failed;
@@ -312,9 +328,8 @@ static void sum_part(void *context, int64_t first, int64_t end)
     summing->sum->add(summing->sum->context, (int)first, (int)end, summing->parts[first / summing->block]);
 }
 
-void island_sum(const Island *island, const Sum *sum, void *total)
+void island_sum(const Island *island, int count, const Sum *sum, void *total)
 {
-    int count = island->bodies.count;
     if (count <= 2 * THREAD_BLOCK) {
         sum->add(sum->context, 0, count, total);
         return;

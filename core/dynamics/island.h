@@ -160,7 +160,8 @@ void island_free(Island *island);
 /// Calls `work`, with `context`, on blocks of that many bodies or ties, on threads if there are enough.
 void island_for_each(const Island *island, int count, RangeFunction work, void *context);
 
-/// A total over the bodies. It is taken in parts that don't depend on the threads, so neither do its bits.
+/// A total over that many bodies or ties. It is taken in parts that don't depend on the threads, so neither do its
+/// bits.
 typedef struct Sum {
     void (*add)(const void *context, int first, int end, void *total);
     void (*join)(void *total, const void *part);
@@ -168,8 +169,8 @@ typedef struct Sum {
     size_t size; ///< Of the total: no more than 128 bytes.
 } Sum;
 
-/// `total` starts as that of no bodies.
-void island_sum(const Island *island, const Sum *sum, void *total);
+/// `total` starts as that of none.
+void island_sum(const Island *island, int count, const Sum *sum, void *total);
 
 /// Passes on whether an allocation worked, and remembers if it did not.
 static inline bool island_check(Island *island, bool allocated)

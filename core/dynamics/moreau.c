@@ -180,17 +180,6 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
     }
 }
 
-/// Both kicks come first, so the second is taken where the bodies would be if nothing stopped them.
-static Status kick_through(Island *island)
-{
-    Status status = kick_bodies(island, AT_HALF);
-    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
-        step->end = step->half;
-        step->end.pos = vmadd(step->start.pos, step->half.vel, island_seconds(island));
-    }
-    return status == STATUS_OK ? kick_bodies(island, AT_END) : status;
-}
-
 /// True if what carries the island, or its own slide, has changed some body's velocity by more than its stir could.
 static bool is_swept_along(const Island *island)
 {

@@ -228,11 +228,20 @@ static void stop_at_wall(const Island *island, int k, int end)
     step->end.pos = vadd(stop, vsub(step->end.pos, to));
 }
 
+/// For a fixed wall. It goes by the tie, so that most links need not be fetched.
+static bool may_reach_core(const Island *island, int k, int end)
+{
+    const Tie *tie = &island->ties.items[k];
+    const StepState *step = island_end(island, k, end);
+    return tie->is_part || vdistance(step->start.pos, step->end.pos) + greater(-tie->gap, 0) > CORE / 2 * tie->size;
+}
+
 void stop_at_walls(Island *island)
 {
     for (int moving = island->has_movers; moving >= 0; moving--) // fixed walls have the last word
         for (int k = 0; k < island->ties.count; k++)
             for (int end = 0; end < 2 && !island->ties.items[k].is_joint; end++)
-                if (!island_slot(island, k, !end) && island_end(island, k, !end)->moves == moving)
+                if (!island_slot(island, k, !end) && island_end(island, k, !end)->moves == moving &&
+                    (moving || may_reach_core(island, k, end)))
                     stop_at_wall(island, k, end);
 }

@@ -114,7 +114,8 @@ StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {INFINITY, INFINITY};
     bool in_heap = is_heap_of_contacts(island);
-    island_sum(island, &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
+    island_sum(island, island->bodies.count,
+               &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
     for (int k = island->bodies.count; k < island->states.count; k++) // a paddle turns through contacts as a body does
         if (island->states.items[k].moves && island->budget.busy &&
             model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)

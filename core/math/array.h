@@ -13,6 +13,13 @@
 
 #define COUNT_OF(fixed) ((int)(sizeof(fixed) / sizeof *(fixed)))
 
+/// Trades two values of one type.
+#define SWAP(a, b)                                                                                                     \
+    do {                                                                                                               \
+        __typeof__(a) kept = (a);                                                                                      \
+        (a) = (b), (b) = kept;                                                                                         \
+    } while (0)
+
 /// `items` is the address of the array's pointer. On failure the array is unchanged.
 bool array_grow(void *items, int *capacity, int needed, size_t item_size, bool huge);
 

@@ -75,11 +75,10 @@ static void extrapolate(Packed *packed, double share)
 /// Returns the largest change. The energies are summed in one order, whatever the width.
 static double iterate(Packed *packed, double *energy)
 {
-    for_each_colour(&packed->colouring, 0, packed->kernels->relax, packed);
-    double sum = 0;
+    double change = for_each_colour(&packed->colouring, ALL_TIERS, packed->kernels->relax, packed), sum = 0;
     for (int i = 0; i < packed->colouring.packs.count * packed->kernels->lanes; i++) sum += packed->energies[i];
     *energy = sum;
-    return largest_change(&packed->colouring);
+    return change;
 }
 
 void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *outcome)
@@ -92,7 +91,7 @@ void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *out
     SolverBody *bodies = solver->bodies.items;
     for (ptrdiff_t i = 0; i < solver->bodies.count; i++)
         memcpy(packed->velocities + 6 * i, bodies[i].free, sizeof bodies->free);
-    for_each_colour(&packed->colouring, 0, packed->kernels->load, packed);
+    for_each_colour(&packed->colouring, ALL_TIERS, packed->kernels->load, packed);
     if (solver->glides) settle_on_walls(&packed->colouring, packed->kernels->relax, packed, tolerance);
     for (double energy = 0, last = 0, done = 0;; last = energy) {
         outcome->residual = iterate(packed, &energy);
@@ -101,7 +100,7 @@ void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *out
         extrapolate(packed, trend_share(done, energy, last));
     }
     for (int i = 0; i < WALL_ITERATIONS && outcome->residual > tolerance; i++)
-        for_each_colour(&packed->colouring, packed->colouring.first_wall, packed->kernels->relax, packed);
+        for_each_colour(&packed->colouring, WALLS_ONLY, packed->kernels->relax, packed);
     for_all_packs(&packed->colouring, packed->kernels->unpack, packed);
     for (ptrdiff_t i = 0; i < solver->bodies.count; i++)
         for (int k = 0; k < 6; k++) bodies[i].y[k] = packed->velocities[6 * i + k] + 0.0; // empty lanes may flip a zero

@@ -53,8 +53,7 @@ static void over_relax(PointSolver *points, RangeFunction kernel, PointEffort ef
     double excess = clamp((1 - doubt) / (1 + doubt), 0, most);
     for (int left = effort.iterations - 1; left >= 0 && outcome->residual > effort.tolerance; left--) {
         points->excess = (float)(excess * lesser(left / (TAPER * effort.iterations), 1));
-        for_each_colour(&points->colouring, 0, kernel, points);
-        outcome->residual = largest_change(&points->colouring);
+        outcome->residual = for_each_colour(&points->colouring, ALL_TIERS, kernel, points);
         outcome->iterations++;
     }
 }
@@ -146,7 +145,7 @@ static int tame_guess(PointSolver *points, double wild)
     int passes = 0;
     points->excess = 0;
     for (; passes < MOST_RELEASES && has_wild_body(points, wild); passes++)
-        for_each_colour(&points->colouring, 0, points->kernels->release, points);
+        for_each_colour(&points->colouring, ALL_TIERS, points->kernels->release, points);
     return passes;
 }
 
@@ -160,7 +159,7 @@ Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort)
     points->bodies.items[0] = (PointBody){0};
     points->axes.items[0] = (PointAxes){0};
     for_each_body(points, take_bodies);
-    for_each_colour(&points->colouring, 0, points->kernels->pack, points);
+    for_each_colour(&points->colouring, ALL_TIERS, points->kernels->pack, points);
     points->excess = 0;
     if (solver->glides) settle_on_walls(&points->colouring, points->kernels->relax, points, effort.tolerance);
     int passes = tame_guess(points, effort.wild);
@@ -182,7 +181,7 @@ Outcome points_solve_further(PointSolver *points, UNUSED Solver *solver, PointEf
 Outcome points_solve_again(PointSolver *points, UNUSED Solver *solver, PointEffort effort)
 {
     for_each_body(points, add_free_velocities);
-    for_each_colour(&points->colouring, 0, points->kernels->halve, points);
+    for_each_colour(&points->colouring, ALL_TIERS, points->kernels->halve, points);
     Outcome outcome = iterate(points, points->kernels->press, effort, 3);
     for_each_body(points, take_changes);
     return outcome;

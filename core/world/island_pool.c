@@ -4,16 +4,32 @@
 
 #define BODY_EFFORT 4 // simple jobs that cost as much as a body's step
 
-Island *island_take(World *world)
+static Island *make_ready(World *world, Island *island)
 {
-    Island *island =
-        world->islands.count > 0 ? world->islands.items[--world->islands.count] : calloc(1, sizeof *island);
-    if (!world_check(world, island)) return NULL;
     island->model = &world->model;
     island->profile = world->model.hooks.profile;
     island->threads = world->model.settings.threads;
     island->status = STATUS_OK;
     return island;
+}
+
+Island *island_take(World *world)
+{
+    Island *island =
+        world->islands.count > 0 ? world->islands.items[--world->islands.count] : calloc(1, sizeof *island);
+    return world_check(world, island) ? make_ready(world, island) : NULL;
+}
+
+Island *island_rehouse(World *world, Island *island)
+{
+    Island **roomiest = world->islands.items;
+    if (world->islands.count == 0 || (*roomiest)->states.capacity <= island->states.capacity || island->failed)
+        return island;
+    SWAP(island->bodies, (*roomiest)->bodies);
+    SWAP(island->ties, (*roomiest)->ties);
+    SWAP(island->loose, (*roomiest)->loose);
+    SWAP(island, *roomiest);
+    return make_ready(world, island);
 }
 
 static void hold_range(void *context, int64_t first, int64_t end)
@@ -43,7 +59,10 @@ static void destroy(Island *island)
 void island_give_back(World *world, Island *island)
 {
     island_release(island);
-    if (!world_check(world, !island->failed && array_push(&world->islands, island))) destroy(island);
+    if (!world_check(world, !island->failed && array_push(&world->islands, island)))
+        destroy(island);
+    else if (island->states.capacity > world->islands.items[0]->states.capacity) // the roomiest is taken last
+        SWAP(world->islands.items[0], world->islands.items[world->islands.count - 1]);
 }
 
 void island_pool_free(World *world)

@@ -115,6 +115,7 @@ static Status step_part(World *world, int index)
     Island *island = island_take(world);
     if (!island) return STATUS_NO_MEMORY;
     island_gather(island, index);
+    if (island->ties.count > MOST_BATCHED) island = island_rehouse(world, island);
     for (int k = 0; k < island->loose.count; k++) { // a step that was cut short is void for all who shared it
         const Body *body = world_body(world, island->loose.items[k]);
         if (body->regime == REGIME_STEPPED && body->window_end > world->model.clock.time && !body->slot)

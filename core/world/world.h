@@ -27,6 +27,12 @@ typedef struct Feeler {
     int sensor, body, carrier;
 } Feeler;
 
+/// A thread's room for solving. It lends that to each island of a batch in turn, so that it stays in its cache.
+typedef struct Workspace {
+    Solver solver;
+    PointSolver points;
+} Workspace;
+
 struct World {
     Model model;
     int free_body;
@@ -44,13 +50,14 @@ struct World {
     int64_t effort; ///< Roughly how much work it has done, in simple jobs.
 
     // Room to work in, which holds nothing between jobs.
-    ARRAY(Island *) islands;  ///< Those that are not in use.
-    ARRAY(Island *) batch;    ///< Those that are waiting for a thread.
-    ARRAY(int) group;         ///< The bodies of an island that may have fallen into several.
-    ARRAY(Touching) wave;     ///< The pairs that meet in this instant.
-    ARRAY(Errand) errands;    ///< For each of an island's bodies.
-    ARRAY(Findings) findings; ///< For each block of an island's bodies.
-    Loan loan;                ///< For its predictions.
+    ARRAY(Island *) islands;     ///< Those that are not in use.
+    ARRAY(Island *) batch;       ///< Those that are waiting for a thread.
+    ARRAY(Workspace) workspaces; ///< For each thread.
+    ARRAY(int) group;            ///< The bodies of an island that may have fallen into several.
+    ARRAY(Touching) wave;        ///< The pairs that meet in this instant.
+    ARRAY(Errand) errands;       ///< For each of an island's bodies.
+    ARRAY(Findings) findings;    ///< For each block of an island's bodies.
+    Loan loan;                   ///< For its predictions.
 };
 
 /// The context of work on a range of an island's bodies.
