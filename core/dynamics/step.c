@@ -116,14 +116,16 @@ static void take_stock(Island *island)
 {
     int landings = 0;
     bool strained = false;
-    mark_pressed(island);
-    for (int k = 0; k < island->bodies.count; k++) island->states.items[k].supported = false;
+    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
+        step->pressed = step->surplus != 0, step->supported = false;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         landings += tie->lands;
         strained |= tie->strained;
-        for (int end = 0; end < 2 && (tie->is_joint || !vzero(tie->impulse)); end++)
+        for (int end = 0; end < 2 && (tie->is_joint || !vzero(tie->impulse)); end++) {
+            island_end(island, k, end)->pressed = true;
             island_end(island, k, end)->supported |= !tie->lands;
+        }
     }
     budget_interrupt(island, lesser(landings, 2));
     bool rocks = is_slender(island) && island->stir >= STANDING; // a column, which quiet steps settle sooner
