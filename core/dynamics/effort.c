@@ -40,6 +40,7 @@
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
 #define LOADED_INCOME 4  // times as much, under a heavy load
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
+#define BLOW_WORK 1000   // of a simultaneous impact, that counts as one interruption: a blow may be thousands of those
 #define NEARLY_ALL 0.9
 
 #define EASING 0.5
@@ -143,7 +144,8 @@ static double bursts_allowed(const Island *island)
 static double direct_allowance(const Island *island, Need need, double saved, double most)
 {
     const Budget *budget = &island->budget;
-    bool wanted = is_stubborn(island) || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
+    bool wanted =
+        is_stubborn(island) || island->simultaneous || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
     return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
 }
 
@@ -152,7 +154,7 @@ static double fill_allowed(const Island *island, Need need)
     if (island->newly_built) return INFINITY;
     bool standing = !island->budget.busy && need == NEED_USUAL && island->stir < STANDING;
     bool hangs = island->joints > 0 && (!is_heap_of_contacts(island) || island->stir < LEANING);
-    return island->loaded || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
+    return island->loaded || island->simultaneous || hangs || standing ? STUBBORN_FILL : USUAL_FILL;
 }
 
 /// Contacts among joints change too often to be worth the interior-point method, except those of a row. There, and
@@ -164,6 +166,15 @@ static void allow_for_changing_contacts(const Island *island, Effort *effort)
     effort->guesses_only |= mixed && island->budget.busy;
     effort->has_skeleton = mixed && island->joints > 1 && island->budget.busy;
     effort->easing = mixed && island->speed > SLOW ? EASING : 0;
+}
+
+/// Only methods that treat all rows alike are used, unless they fail.
+static void keep_symmetry(const Island *island, Effort *effort)
+{
+    effort->impartial = effort->direct_first = true;
+    effort->cascades = false;
+    effort->guesses_only = island->budget.busy;
+    effort->useless = 0;
 }
 
 static Effort effort_for(const Island *island, double tolerance, Need need)
@@ -179,6 +190,7 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
                                       (sharp ? island->ties.count > 1 : island->disturbed && !island->solved));
     if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
+    if (island->simultaneous) keep_symmetry(island, &effort);
     return effort;
 }
 
@@ -190,7 +202,7 @@ void effort_solve(Island *island, double tolerance, Need need)
     double spent = greater(budget->direct_spent - income / worth, 0);
     Effort effort = effort_for(island, tolerance, need);
     effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), bursts * DIRECT_BURST);
-    effort.reorders = island->joints > 0 || bursts > 1;
+    effort.reorders = island->joints > 0 || island->simultaneous || bursts > 1;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);
@@ -204,7 +216,9 @@ void effort_solve(Island *island, double tolerance, Need need)
     island->solved |= need == NEED_USUAL && outcome.direct_solved;
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
     double wasted = outcome.iterations + (outcome.residual > BEARABLE ? outcome.direct : 0);
-    if (!budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
+    if (island->simultaneous && outcome.direct > DIRECT_LEAST)
+        budget_interrupt(island, outcome.direct / BLOW_WORK);
+    else if (!island->simultaneous && !budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
         budget_interrupt(island, wasted / STEP_ITERATIONS);
 }
 

@@ -14,6 +14,9 @@
 #define MOST_GAIN 1e-4 // of the rebound: no doubt excuses more
 #define UNSETTLED 1e-3 // of the closing speed
 #define BOUNCE_HALVINGS 6
+// The most links for which keeping an impact's symmetry is worth a factoring.
+#define MOST_BOUNCING 400 // in a quiet island; one that does not bounce seldom slips
+#define MOST_OTHERWISE 24
 
 static bool is_busy_or_fixed(const Body *body)
 {
@@ -213,6 +216,7 @@ void strike_island(Island *island)
     int first_event = model->events.count;
     double closing = 0;
     int struck = 0, between = 0;
+    bool bounces = false;
     for (int k = 0; k < island->ties.count; k++) {
         Link *link = island_link(island, k);
         struck += island->ties.items[k].struck;
@@ -220,20 +224,24 @@ void strike_island(Island *island)
         if (island->ties.items[k].struck || link->kind != LINK_CONTACT) continue;
         contact_update(model, link, &island_end(island, k, 0)->start, &island_end(island, k, 1)->start);
     }
-    for (int k = 0; k < island->ties.count; k++)
-        if (island->ties.items[k].struck)
-            closing = greater(closing, prepare_strike(model, &island->ties.items[k], first_event));
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if (!tie->struck) continue;
+        closing = greater(closing, prepare_strike(model, tie, first_event));
+        bounces |= !tie->is_joint && contact_rebounds(&island_link(island, k)->contact);
+    }
     if (!rows_build(island, FOR_IMPACT)) return;
 
     budget_judge(island);
     loads_weigh(island);
-    bool exact = struck == island->ties.count && !island->budget.busy;
-    bool together = between > 1 && !island->budget.busy; // what is left unsolved would spoil their symmetry
-    double tolerance = exact || together
-                           ? 1e-13 * (closing + island->speed)
-                           : lesser(effort_tolerance(island), closing * (island->budget.busy ? 1e-2 : 1e-7));
+    bool quiet = !island->budget.busy, exact = quiet && struck == island->ties.count;
+    island->simultaneous = struck > 1 && island->ties.count <= (quiet && bounces ? MOST_BOUNCING : MOST_OTHERWISE);
+    bool together = island->simultaneous || (quiet && between > 1); // what is left unsolved would spoil their symmetry
+    double tolerance = exact || together ? 1e-13 * (closing + island->speed)
+                                         : lesser(effort_tolerance(island), closing * (quiet ? 1e-7 : 1e-2));
     tolerance = greater(tolerance, 1e-13 * island->speed);
     if (exact) island->budget.direct_spent = 0;
+    double before = island->budget.interrupted;
     if (!try_bounce(island, 1, tolerance)) {
         double low = 0, high = 1;
         for (int i = 0; i < BOUNCE_HALVINGS; i++)
@@ -242,12 +250,13 @@ void strike_island(Island *island)
     }
     if (island->failed) return;
     // A heap that the solver could not settle now will not be settled in the steps that follow.
-    bool unsettled = (together || !exact) && !island->budget.busy && island->residual > UNSETTLED * closing;
+    bool unsettled = (together || !exact) && quiet && island->residual > UNSETTLED * closing;
     if (unsettled) budget_interrupt(island, 1);
-    double share = take_impulses(island), interrupted = unsettled ? island->budget.interrupted : 0;
+    bool costly = unsettled || (island->simultaneous && island->budget.interrupted > before);
+    double share = take_impulses(island), interrupted = costly ? island->budget.interrupted : 0;
     for (int k = 0; k < island->ties.count; k++)
         if (island->ties.items[k].struck) report_impulse(island, k, first_event, share);
-    for (int k = 0; k < island->bodies.count && (unsettled || !exact); k++) {
+    for (int k = 0; k < island->bodies.count && (costly || !exact); k++) {
         Budget *own = &island_body(island, k)->budget;
         own->direct_spent = island->budget.direct_spent;
         own->interrupted = greater(own->interrupted, interrupted);

@@ -266,7 +266,7 @@ bool island_board(Island *island)
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = island->has_stale = false;
     island->squash = island->free_height = island->joints = island->inner = 0;
-    island->sways = island->stalled = island->loaded = false;
+    island->sways = island->simultaneous = island->stalled = island->loaded = false;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
         island->joints += tie->is_joint;

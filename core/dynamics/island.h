@@ -125,14 +125,15 @@ typedef struct Island {
     double stir;               ///< m/s: the same, less what they all share
 
     // The step.
-    bool loaded;     ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
-    bool stalled;    ///< Moreau's step was tried, and its solve fell short.
-    bool sways;      ///< It is busy, and has tall columns. See columns.h.
-    int free_height; ///< Bodies. See free_column_height.
-    double end;      ///< s; infinite if it is falling asleep
-    double residual; ///< m/s: what the last solve left
-    bool solved;     ///< Its forces have been found exactly since it was disturbed.
-    bool broke;      ///< Some joint is `broken`.
+    bool loaded;       ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
+    bool stalled;      ///< Moreau's step was tried, and its solve fell short.
+    bool simultaneous; ///< It is in an impact of several pairs, whose symmetry is to be kept.
+    bool sways;        ///< It is busy, and has tall columns. See columns.h.
+    int free_height;   ///< Bodies. See free_column_height.
+    double end;        ///< s; infinite if it is falling asleep
+    double residual;   ///< m/s: what the last solve left
+    bool solved;       ///< Its forces have been found exactly since it was disturbed.
+    bool broke;        ///< Some joint is `broken`.
     Budget budget;
     Status status; ///< STATUS_NO_ANSWER if a joint broke, and the step must be taken without it.
 } Island;

@@ -29,7 +29,8 @@
 #define GUESS_SHARE 0.3   // of the work, where the interior-point method may follow
 #define FEWEST_STEPS 12   // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
-#define ADMM_FILL 40     // block products for each body, up to which admm.h is worth its factoring
+#define ADMM_FILL 40 // block products for each body, up to which admm.h is worth its factoring
+#define SHARING_ITERATIONS 30
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
 #define SPARSE 1.5       // constraints for each body, up to which the rows are taken in before the fill is known
 
@@ -54,7 +55,7 @@ struct Newton {
     double stiffness;     ///< kg
     double work;          ///< Left to spend, in the units above.
     double easing;        ///< As in Effort, until it has been done.
-    bool reorders;
+    bool reorders, impartial;
     bool too_dense; ///< The whole matrix would take more than `most_products`.
     bool factored;  ///< The matrix is right for the cones that are `factored`.
     bool solved;    ///< These rows have been solved before, so their impulses tell which are held.
@@ -287,6 +288,7 @@ static double search_by_guessing(Newton *newton, double tolerance, double slow, 
         stalled = verdict.wrong < fewest || verdict.wrong == 0 ? 0 : stalled + 1;
         if (verdict.wrong > 0 && verdict.wrong < fewest) fewest = verdict.wrong;
         if (stalled < PATIENCE || !in_dual) continue;
+        if (newton->impartial) break;
         FOR_EACH_CONE (cone, newton->rows)
             if (cone->row != verdict.wrong_row) cone->held = cone->was_held;
     }
@@ -398,6 +400,21 @@ static void fall_back(Newton *newton, Effort effort)
     newton->outcome->took_admm = true;
 }
 
+/// Where rows are redundant and friction slips, each way of sharing the load gives other velocities. ADMM treats all
+/// rows alike, and Newton's method then takes the answer nearest to where that got.
+static void share_evenly(Newton *newton, Effort effort)
+{
+    Solver *solver = newton->solver;
+    if (!can_factor(newton)) return;
+    start_over(newton);
+    FOR_EACH_CONE (cone, newton->rows) cone->held = true;
+    newton->factored = false;
+    effort.admm = SHARING_ITERATIONS;
+    if (isinf(admm_solve(&newton->admm, solver, &newton->matrix, effort, newton->outcome))) return;
+    cones_unload(solver);
+    newton->solved = true;
+}
+
 static bool expand(Newton *newton, Effort effort)
 {
     Solver *solver = newton->solver;
@@ -427,9 +444,11 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->rows = &solver->cones;
     newton->outcome = outcome;
     newton->reorders = effort.reorders;
+    newton->impartial = effort.impartial;
     newton->easing = effort.easing;
     newton->work = effort.direct * rows;
     if (!solver->is_analysed && !expand(newton, effort)) return;
+    if (effort.impartial) share_evenly(newton, effort);
     bool guesses_only = effort.guesses_only || outcome->residual < effort.bearable;
     double error = effort.direct > 0 ? search(newton, effort.tolerance, guesses_only) : INFINITY;
     outcome->direct += effort.direct - newton->work / rows;

@@ -64,6 +64,7 @@ typedef struct Effort {
     bool may_stand;    ///< The first guess is poor, so footing.h is tried before all else.
     bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before Newton's method.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
+    bool impartial;    ///< Many answers may fit, and the one found must not depend on the order of the rows.
 } Effort;
 
 /// How a solve went.
