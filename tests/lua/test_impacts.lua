@@ -163,6 +163,35 @@ return {
       near(pair[1].vel, pair[-1].vel * vec(-1, 1, 1), 1e-6)
     end
   end,
+  ["a blow on the middle of a bouncing pyramid or wall leaves it its own mirror image"] = function()
+    local function strike(planar, bounce, narrowing)
+      local world, twins = lob.world { planar = planar }, {}
+      world:ground()
+      for course = 0, 2 do
+        local row, last = {}, 2 - narrowing * course
+        for i = 0, last do
+          row[i] = world:box { pos = { (i - last / 2) / 2, course / 2 + 0.25 }, size = { 0.5, 0.5, 0.5 }, bounce = bounce }
+        end
+        for i = 0, last do
+          twins[row[i]] = row[last - i]
+        end
+      end
+      local size = { narrowing == 0 and 0.8 or 0.3, 0.4, 0.5 }
+      local hammer = world:box { pos = { 0, 2.2 }, vel = { 0, -8 }, size = size, mass = 3, bounce = bounce }
+      world:run_until(hammer, "hit")
+      world:run(1e-4)
+      assert(hammer.vel.y > -7, "it was not slowed")
+      for body, twin in pairs(twins) do
+        near(body.vel, twin.vel * vec(-1, 1, 1), 1e-3)
+      end
+    end
+    for _, bounce in ipairs { 0.3, 0.6, 0.9 } do
+      for narrowing = 0, 1 do
+        strike(true, bounce, narrowing)
+        strike(false, bounce, narrowing)
+      end
+    end
+  end,
   ["a ball bounces off a resting crate as it does off the floor"] = function()
     local world = lob.world()
     world:ground()
