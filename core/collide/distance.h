@@ -124,13 +124,14 @@ static inline Face part_face(const Part *part, int face)
 int solid_support(const Solid *solid, Vec3 way);
 
 /// No more than the distance between parts that are apart, and not above 0 for others. It is far cheaper than their
-/// gap, and takes only as much trouble as is needed to exceed `enough` >= 0 metres.
-double least_distance(const Solid *a, const Solid *b, double enough);
+/// gap, and takes only as much trouble as is needed to exceed `enough` >= 0 metres. It may give up on parts that are
+/// nearer than `useless`.
+double least_distance(const Solid *a, const Solid *b, double useless, double enough);
 
 /// True only if the parts are certainly more than that far apart, and false for few that are.
 static inline bool separated_by(const Solid *a, const Solid *b, double distance)
 {
-    return least_distance(a, b, distance) > distance;
+    return least_distance(a, b, distance, distance) > distance;
 }
 
 /// Exact when the parts touch or overlap, and whenever one is round. Two hulls that are apart get the

@@ -90,8 +90,9 @@ static bool simplex_grow(Simplex *simplex, Corner newest)
     return true;
 }
 
-/// Stops as soon as the cores are seen to be more than `far` apart, which it returns, or no more than `near`.
-static bool search(const Part *a, const Part *b, const Placement *b_in_a, double near, double far, Simplex *simplex)
+/// Stops as soon as the cores are seen to be more than `far` apart, or no more than `near`. Returns a distance that
+/// they are apart at least, which is `far` in the first case and 0 in the second.
+static double search(const Part *a, const Part *b, const Placement *b_in_a, double near, double far, Simplex *simplex)
 {
     Vec3 way = vsub(placement_apply(b_in_a, b->centre), a->centre);
     Corner corner = {.of_a = -1, .of_b = -1};
@@ -100,13 +101,13 @@ static bool search(const Part *a, const Part *b, const Placement *b_in_a, double
         corner.of_b = part_support(b, vneg(mat_unapply(&b_in_a->turn, way)), corner.of_b);
         corner.at = vsub(placement_apply(b_in_a, b->points[corner.of_b]), a->points[corner.of_a]);
         double along = vdot(corner.at, way), length = vdot(way, way);
-        if (along > 0 && along * along > far * far * length) return true;
-        if (round > 0 && along >= (1 - CONVERGED) * length) break;
+        if (along > 0 && along * along > far * far * length) return far;
+        if (round > 0 && along >= (1 - CONVERGED) * length) return along / sqrt(length);
         if (!simplex_grow(simplex, corner)) break;
         way = simplex->nearest.at;
         if (vdot(way, way) <= near * near) break;
     }
-    return false;
+    return 0;
 }
 
 Witnesses gjk_witnesses(const Part *a, const Part *b, const Placement *b_in_a)
@@ -121,8 +122,8 @@ Witnesses gjk_witnesses(const Part *a, const Part *b, const Placement *b_in_a)
     return witnesses;
 }
 
-bool gjk_separated(const Part *a, const Part *b, const Placement *b_in_a, double distance)
+double gjk_least_distance(const Part *a, const Part *b, const Placement *b_in_a, double near, double far)
 {
     Simplex simplex = {0};
-    return search(a, b, b_in_a, distance, distance, &simplex);
+    return search(a, b, b_in_a, near, far, &simplex);
 }

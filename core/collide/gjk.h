@@ -11,5 +11,5 @@ typedef struct Witnesses {
 /// The nearest points of the cores, or two that are very close together. Neither part is a plane or a ring.
 Witnesses gjk_witnesses(const Part *a, const Part *b, const Placement *b_in_a);
 
-/// True only if a direction is found along which the cores are more than `distance` metres apart.
-bool gjk_separated(const Part *a, const Part *b, const Placement *b_in_a, double distance);
+/// A distance, in metres, that the cores are apart at least. It stops at `far`, and may give 0 for any below `near`.
+double gjk_least_distance(const Part *a, const Part *b, const Placement *b_in_a, double near, double far);

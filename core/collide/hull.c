@@ -158,14 +158,13 @@ bool hull_box(Hull *hull, Vec3 half)
 static void link_prism(Prism *prism, int n)
 {
     prism->hull = (Hull){2 * n, 2 + n, 3 * n, prism->points, prism->faces, prism->edges, prism->corners};
-    prism->faces[0] = (Face){.first = 0, .count = n};
-    prism->faces[1] = (Face){.first = n, .count = n};
+    for (int side = 0; side < 2; side++) prism->faces[side].first = side * n, prism->faces[side].count = n;
     for (int i = 0; i < n; i++) {
-        int next = (i + 1) % n, first = 2 * n + 4 * i;
-        prism->faces[2 + i] = (Face){.first = first, .count = 4};
+        int next = i + 1 < n ? i + 1 : 0, first = 2 * n + 4 * i, *wall = prism->corners + first;
+        prism->faces[2 + i].first = first, prism->faces[2 + i].count = 4;
         prism->corners[i] = i;
         prism->corners[n + i] = 2 * n - 1 - i;
-        memcpy(prism->corners + first, (int[]){i, i + n, next + n, next}, 4 * sizeof(int));
+        wall[0] = i, wall[1] = i + n, wall[2] = next + n, wall[3] = next;
         prism->edges[i] = (Edge){i, next, 0, 2 + i};
         prism->edges[i + n] = (Edge){i + n, next + n, 2 + i, 1};
         prism->edges[i + 2 * n] = (Edge){next + n, next, 2 + i, 2 + next};
@@ -191,7 +190,7 @@ void hull_slab(Prism *prism, const Vec3 *outline, int count, double half)
         prism->points[i] = vmadd(outline[i], normal, half);
         prism->points[i + count] = vmadd(outline[i], normal, -half);
         Face *wall = &prism->faces[2 + i];
-        wall->normal = vunit(vcross(vsub(outline[(i + 1) % count], outline[i]), normal));
+        wall->normal = vunit(vcross(vsub(outline[i + 1 < count ? i + 1 : 0], outline[i]), normal));
         wall->offset = vdot(wall->normal, outline[i]);
     }
     for (int side = 0; side < 2; side++) {

@@ -86,12 +86,20 @@ static void visit_near(Span *span, MovingShape owner, Bounds region, PartVisitor
         shape_types[owner.shape->kind]->visit_parts(owner.shape, region, visit, span);
 }
 
+static Bounds part_bounds(const Part *part)
+{
+    if (part->form != FORM_HULL) return bounds_grow(bounds_around(part->centre, VEC_ZERO), part->bounding_radius);
+    Bounds bounds = BOUNDS_EMPTY;
+    for (int i = 0; i < part->count; i++) bounds = bounds_include(bounds, part->points[i]);
+    return bounds_grow(bounds, part->radius + 1e-12 * part->bounding_radius);
+}
+
 static void visit_follower(void *context, int index)
 {
     Span *span = context;
     Part part;
     shape_part(span->follower.shape, span->leader.shape, part_pair(0, index), &part);
-    Bounds own = bounds_grow(bounds_around(part.centre, VEC_ZERO), part.bounding_radius);
+    Bounds own = part_bounds(&part);
     span->follower_part = index;
     visit_near(span, span->leader,
                reach_into(span->leader, span->follower, own, span->from, span->to, span->search->margin).region,

@@ -12,7 +12,7 @@ static double above_plane(const Solid *plane, const Solid *b, double enough)
     return rough > enough ? rough : height + vdot(up, part_farthest(part, vneg(up))) - part->radius;
 }
 
-double least_distance(const Solid *a, const Solid *b, double enough)
+double least_distance(const Solid *a, const Solid *b, double useless, double enough)
 {
     if (a->part->form < b->part->form) {
         const Solid *swap = a;
@@ -32,5 +32,7 @@ double least_distance(const Solid *a, const Solid *b, double enough)
         return sqrt(squared_distance(vsub(vabs(solid_from_world(a, b->pos)), box_half(first)))) - spare;
     if (are_boxes(a, b)) return box_kernels()->least_distance(a, b, enough + spare, rounding) - spare;
     Placement b_in_a = placement_between(a, b);
-    return gjk_separated(first, second, &b_in_a, enough + spare + rounding) ? enough + rounding : rough;
+    double cores =
+        gjk_least_distance(first, second, &b_in_a, useless + spare + rounding, enough + spare + 2 * rounding);
+    return greater(cores - spare, rough);
 }

@@ -63,8 +63,9 @@ void part_set_slab(Part *part, const Vec3 *outline, int count, double half)
     part_set_hull(part, &part->prism.hull);
     double farthest = 0;
     for (int i = 0; i < count; i++) part->centre = vmadd(part->centre, outline[i], 1.0 / count);
-    for (int i = 0; i < count; i++) farthest = greater(farthest, vdistance(part->points[i], part->centre));
-    part->bounding_radius = (1 + 1e-12) * farthest;
+    for (int i = 0; i < count; i++)
+        farthest = greater(farthest, vdot(vsub(outline[i], part->centre), vsub(outline[i], part->centre)));
+    part->bounding_radius = (1 + 1e-12) * sqrt(farthest + square(half));
 }
 
 static int rank_of(const Shape *shape)

@@ -33,7 +33,7 @@ void neighbour_list_add(NeighbourLists *all, int list, int body, int its_list)
 {
     NeighbourList *own = &all->lists.items[list];
     if (own->count < MOST_NEIGHBOURS)
-        neighbours_in(all, list)[own->count++] = (Neighbour){body, its_list, -INFINITY};
+        neighbours_in(all, list)[own->count++] = (Neighbour){body, its_list, .due = -INFINITY};
     else
         own->skin = 0;
 }
@@ -43,7 +43,7 @@ bool neighbour_list_renew(const NeighbourLists *all, int list, int body, int its
     for (Neighbour *other = neighbours_in(all, list), *end = other + all->lists.items[list].count; other < end;
          other++) {
         if (other->body != body) continue;
-        *other = (Neighbour){body, its_list, other->due == LINKED ? LINKED : -INFINITY};
+        *other = (Neighbour){body, its_list, .due = other->due == LINKED ? LINKED : -INFINITY};
         return true;
     }
     return false;

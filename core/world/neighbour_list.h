@@ -11,8 +11,9 @@
 
 typedef struct Neighbour {
     int body;
-    int list;  ///< Its own, or 0.
-    float due; ///< m: the two can't meet until their lists' `farthest` add up to this
+    int list : 31;     ///< Its own, or 0.
+    bool in_parts : 1; ///< The gap was that between those of their parts that had no contact.
+    float due;         ///< m: the two can't meet until their lists' `farthest` add up to this
 } Neighbour;
 
 /// Each distance, in metres, is the most that any point of the body can have travelled since the list was begun.

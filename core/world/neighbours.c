@@ -1,5 +1,6 @@
 #include "world/neighbours.h"
 
+#include "collide/parts.h"
 #include "dynamics/contact.h"
 #include "world/speculation.h"
 
@@ -115,7 +116,7 @@ static bool note_links(const World *world, int index)
     }
     for (int i = 0; i < list->count; i++) {
         float *due = &items[i].due;
-        *due = linked >> i & 1 ? LINKED : *due == LINKED ? -INFINITY : *due;
+        *due = linked >> i & 1 ? LINKED : *due == LINKED || items[i].in_parts ? -INFINITY : *due;
     }
     body->relinked = false;
     return true;
@@ -135,21 +136,62 @@ static State state_now(const World *world, const Body *body)
     return (State){motion->piece.c[0], motion->turn.rot};
 }
 
+typedef struct Gauge {
+    const Model *model;
+    int bodies[2];
+    State states[2];
+    double needed; ///< m: any less, and the pair is due now
+    double gap;    ///< m: the least so far
+} Gauge;
+
+static void gauge_part(Gauge *gauge, PartId part)
+{
+    Meeting meeting;
+    meeting_place(&meeting, gauge->model, gauge->bodies, part, &gauge->states[0], &gauge->states[1]);
+    gauge->gap = least_distance(&meeting.solids[0], &meeting.solids[1], gauge->needed, gauge->gap);
+}
+
+static void gauge_unlinked_part(void *context, PartId part, UNUSED double from, UNUSED double to)
+{
+    Gauge *gauge = context;
+    double before = gauge->gap;
+    if (before < gauge->needed) gauge->gap = 0;
+    if (before < gauge->needed || link_find(gauge->model, LINK_CONTACT, gauge->bodies[0], gauge->bodies[1], part))
+        return;
+    gauge_part(gauge, part);
+    gauge->gap = lesser(gauge->gap, before);
+}
+
+static void gauge_parts(Gauge *gauge)
+{
+    Motion still[2];
+    MovingShape shapes[2];
+    for (int end = 0; end < 2; end++) {
+        motion_coast(&still[end], 0, &(State){gauge->states[end].pos, gauge->states[end].rot});
+        shapes[end] = (MovingShape){&model_body(gauge->model, gauge->bodies[end])->collider.shape, &still[end]};
+    }
+    search_parts(&(PartSearch){shapes[0], shapes[1], gauge->gap, gauge_unlinked_part, gauge}, 0, 0);
+}
+
 /// Measures the gap, and from that when the pair is next due.
 static void measure(const World *world, int index, Neighbour *other)
 {
     const Body *a = world_body(world, index), *b = world_body(world, other->body);
     const NeighbourList *own = list_of(world, a), *its = list_of(world, b);
     other->list = b->neighbours;
-    if (b->collider.filter.sensor || !may_meet(world, index, other->body) ||
-        !shapes_meet_whole(&a->collider.shape, &b->collider.shape))
-        return;
-    Meeting meeting;
-    State first = state_now(world, a), second = state_now(world, b);
-    meeting_place(&meeting, &world->model, (int[]){index, other->body}, 0, &first, &second);
+    if (b->collider.filter.sensor || !may_meet(world, index, other->body)) return;
     double travelled = own->start + its->start, needed = own->farthest + its->farthest - travelled;
-    double gap = least_distance(&meeting.solids[0], &meeting.solids[1], needed + own->skin / 4);
-    other->due = (float)(0.999 * (gap + travelled) - pair_slop(a, b));
+    Gauge gauge = {&world->model,
+                   {index, other->body},
+                   {state_now(world, a), state_now(world, b)},
+                   needed,
+                   needed + own->skin / 4};
+    other->in_parts = !shapes_meet_whole(&a->collider.shape, &b->collider.shape);
+    if (other->in_parts)
+        gauge_parts(&gauge);
+    else
+        gauge_part(&gauge, 0);
+    other->due = (float)(0.999 * (gauge.gap + travelled) - pair_slop(a, b));
 }
 
 /// True if a neighbour that keeps no list may come near in this step.
