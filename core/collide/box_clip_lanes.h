@@ -126,7 +126,7 @@ LANES_TARGET static bool clip_boxes(const FaceContact *contact, Manifold *manifo
         double distance = own.z - level;
         manifold->points[count] =
             (ManifoldPoint){distance, normal, vadd(a->pos, mat_apply(&axes, vec(own.x, own.y, level + distance / 2))),
-                            contact->flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A, (short)contact->face};
+                            contact->flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A};
         nearest = lesser(nearest, distance);
     }
     manifold->count = count;

@@ -256,7 +256,7 @@ __attribute__((noinline)) static void clip_any(const FaceContact *contact, Manif
         for (int i = 0; i < count; i++) room = lesser(room, square(own.x - kept[i].x) + square(own.y - kept[i].y));
         if (room <= square(contact->spacing)) continue;
         Vec3 point = vadd(a->pos, mat_apply(&axes, vec(own.x, own.y, level + distance / 2)));
-        manifold->points[count++] = (ManifoldPoint){distance, normal, point, nearest, (short)contact->face};
+        manifold->points[count++] = (ManifoldPoint){distance, normal, point, nearest};
         least = lesser(least, distance);
     }
     manifold->count = count;

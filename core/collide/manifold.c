@@ -201,7 +201,7 @@ static void box_on_plane(const Solid *plane, const Solid *box, bool flip, Manifo
         Vec3 corner = box->part->points[corners[k]];
         double distance = height + vdot(own, corner);
         Vec3 point = vmadd(solid_to_world(box, corner), up, -distance / 2);
-        manifold->points[k] = (ManifoldPoint){distance, normal, point, nearest, 0};
+        manifold->points[k] = (ManifoldPoint){distance, normal, point, nearest};
         least = lesser(least, distance);
     }
     manifold->count = 4;

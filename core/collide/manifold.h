@@ -17,7 +17,6 @@ typedef struct ManifoldPoint {
     double distance;
     Vec3 normal, point;
     Nearest nearest;
-    short face;
     bool has_lines;
 } ManifoldPoint;
 
@@ -33,8 +32,7 @@ typedef struct Manifold {
 static inline void manifold_set(Manifold *manifold, int i, const Separation *gap)
 {
     bool has_lines = gap->nearest == NEAR_LINES && !(vzero(gap->line_a) && vzero(gap->line_b));
-    manifold->points[i] =
-        (ManifoldPoint){gap->distance, gap->normal, gap->point, gap->nearest, (short)gap->face, has_lines};
+    manifold->points[i] = (ManifoldPoint){gap->distance, gap->normal, gap->point, gap->nearest, has_lines};
     if (has_lines) manifold->lines[i][0] = gap->line_a, manifold->lines[i][1] = gap->line_b;
 }
 

@@ -110,15 +110,6 @@ void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Man
     if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
 }
 
-void keep_face(const Solid *a, const Solid *b, const ManifoldPoint *old, double slop, Manifold *manifold)
-{
-    if (!a->part->hull || !b->part->hull || old->nearest == NEAR_LINES || manifold->distance > slop) return;
-    bool flip = old->nearest == NEAR_FACE_OF_B;
-    Separation gap =
-        flip ? separation_flip(separation_from_face(b, old->face, a)) : separation_from_face(a, old->face, b);
-    if (gap.distance >= lesser(manifold->distance, 0) - slop) manifold_from_separation(a, b, &gap, slop, manifold);
-}
-
 bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold)
 {
     if (!a->part->hull || !b->part->hull) return false;

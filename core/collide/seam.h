@@ -7,10 +7,6 @@
 /// is beyond its edges, so it is taken only if they meet within `seconds`, and then close on it far more slowly.
 void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold);
 
-/// Where hulls touch corner to corner, several faces part them about equally well. If the face of point `old` is still
-/// one of those, to within `slop`, this makes the manifold again from that.
-void keep_face(const Solid *a, const Solid *b, const ManifoldPoint *old, double slop, Manifold *manifold);
-
 /// True for hulls that meet corner to corner or edge along edge, as diagonal neighbours in a wall do. A second face is
 /// then within `slop` of separating them, and either may slide past the other.
 bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold);

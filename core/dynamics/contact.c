@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-#define BUSY_SEAM 20   // slops: in a busy island, how far a body may sink and still cross a seam
-#define WAIVED_GAP 1e4 // inner radii
+#define BUSY_SEAM 20     // slops: in a busy island, how far a body may sink and still cross a seam
+#define LODGED_SPEED 0.3 // m/s
+#define WAIVED_GAP 1e4   // inner radii
 #define MOST_LEADS 3
 #define SAME_SIDE 0.9  // the cosine within which another part of one body carries on a contact
 #define SAME_FACE 0.5  // and that within which a contact keeps its forces, as its normal turns
@@ -185,14 +186,12 @@ static void measure_approach(const Model *model, Contact *contact, const Solid s
     contact->clearance = clearance - surprise_margin(model, contact->size);
 }
 
-/// A corner that is lodged in a notch meets the tips of two parts. Were its load to pass from face to face of those, as
-/// the heap trembles, that would keep it trembling.
-static bool has_swapped_face(const Model *model, const Link *link, Vec3 old_normal)
+/// A corner that is lodged in a notch meets the tips of two parts, and must not take them for a seam. It would slip
+/// between them, be pushed out, and slip again without end.
+static bool may_be_lodged(const Model *model, const Link *link, const Solid solids[2])
 {
-    const Contact *contact = &link->contact;
-    double cosine = vdot(old_normal, contact->manifold.points[0].normal);
-    return !contact->is_whole && cosine > SAME_FACE && cosine < SAME_SIDE && !vzero(contact->impulse) &&
-           is_dynamic(model, link->bodies[0]) && is_dynamic(model, link->bodies[1]);
+    return !link->contact.is_whole && is_dynamic(model, link->bodies[0]) && is_dynamic(model, link->bodies[1]) &&
+           vdistance(solids[0].vel, solids[1].vel) < LODGED_SPEED;
 }
 
 static void find_points(const Model *model, Link *link, const Meeting *meeting, Follow how)
@@ -202,15 +201,14 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     const Solid *solids = meeting->solids;
     int old_count = manifold->count;
     bool busy = how != FOLLOW_QUIET;
-    double seam = contact->slop * (busy ? BUSY_SEAM : 1);
-    ManifoldPoint old = old_count > 0 ? manifold->points[0] : (ManifoldPoint){0};
+    double seam = contact->slop * (busy && !may_be_lodged(model, link, solids) ? BUSY_SEAM : 1);
+    Vec3 old_normal = old_count > 0 ? manifold->points[0].normal : VEC_ZERO;
     manifold->is_timed = !busy;
     manifold_sliding(&solids[0], &solids[1], seam, how == FOLLOW_LANDING ? INFINITY : LOOK_AHEAD * model->settings.dt,
                      manifold);
-    if (busy && has_swapped_face(model, link, old.normal)) keep_face(&solids[0], &solids[1], &old, seam, manifold);
     bool on_ridges = model->settings.planar && manifold_from_ridges(&solids[0], &solids[1], contact->slop, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
-    if (vdot(old.normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
+    if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     describe_points(contact, meeting);
     if (contact->is_one_way)
         waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting);

@@ -133,6 +133,7 @@ typedef struct Island {
     double end;        ///< s; infinite if it is falling asleep
     double residual;   ///< m/s: what the last solve left
     bool solved;       ///< Its forces have been found exactly since it was disturbed.
+    bool may_creep;    ///< Its bodies count as still while they are only being lifted out of overlaps.
     bool broke;        ///< Some joint is `broken`.
     Budget budget;
     Status status; ///< STATUS_NO_ANSWER if a joint broke, and the step must be taken without it.

@@ -11,6 +11,18 @@
 #define BUSY_TREMOR 3e-4 // m/s: a few iterations leave slow ripples that the residual does not show
 #define MOST_TREMOR 5e-3 // m/s
 
+// Concave pieces can be wedged in each other and take minutes to creep out, so they go by their whole size.
+bool overlaps_are_slight(const Island *island)
+{
+    if (island->joints > 0) return false;
+    for (int k = 0; island->most_squash >= SLIGHT_SQUASH && k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        double size = tie->is_part && island_is_inner(island, k) ? island_link(island, k)->contact.reach : 0;
+        if (-tie->gap >= SLIGHT_SQUASH * greater(size, tie->size)) return false;
+    }
+    return true;
+}
+
 void sleep_track(const Island *island, int k)
 {
     const StepState *step = &island->states.items[k];
@@ -20,9 +32,8 @@ void sleep_track(const Island *island, int k)
            slow = STILL_SPEED + tremor;
     if (vmost(vabs(step->end.vel)) <= slow) {
         Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
-        bool may_creep = island->joints == 0 && island->most_squash < SLIGHT_SQUASH;
         bool still = top_speed(body, step->end.vel, step->end.spin) <= slow &&
-                     (may_creep || top_speed(body, mean, step->rate) <= slow);
+                     (island->may_creep || top_speed(body, mean, step->rate) <= slow);
         if (still && top_speed(body, vsub(step->end.vel, from_floats(stillness->vel)),
                                vsub(step->end.spin, from_floats(stillness->spin))) <= STILL_CHANGE + tremor)
             return;

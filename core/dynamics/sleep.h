@@ -3,6 +3,9 @@
 
 #include "dynamics/island.h"
 
+/// True if they are no reason to stay awake.
+bool overlaps_are_slight(const Island *island);
+
 /// After a step, notes whether body `k` kept still through it.
 void sleep_track(const Island *island, int k);
 

@@ -156,6 +156,23 @@ return {
       end
     end)
   end,
+  ["a bin of stars, whose tips lodge in each other's notches, falls asleep"] = function()
+    check.for_seeds(4, function()
+      local world, outline, stars = lob.world { planar = true }, {}, {}
+      world:chain { points = { { -1.1, 9 }, { -1.1, 0 }, { 1.1, 0 }, { 1.1, 9 } } }
+      for k = 1, 10 do
+        outline[k] = lob.direction(36 * k) * (k % 2 == 0 and 0.17 or 0.07)
+      end
+      for i = 0, 39 do
+        local pos = vec(i % 5 - 2, math.floor(i / 5) + 1) * 0.42
+        stars[i + 1] = world:polygon { points = outline, pos = pos, rot = uniform(0, 72) }
+      end
+      world:run(8)
+      for _, star in ipairs(stars) do
+        assert(star.asleep, "a star is awake")
+      end
+    end)
+  end,
   ["a heap that implodes in empty space keeps its momentum and angular momentum"] = function()
     check.for_seeds(10, function()
       local heap = new_heap(lob.world { gravity = 0 })
