@@ -141,6 +141,7 @@ static int run_thread(lua_State *L)
     int status = lua_pcall(L, lua_gettop(L) - (bound ? 1 : 2), LUA_MULTRET, 0);
     if (dog.depth > 0 && dog.refused && !dog.stopping) stop(thread, dog.too_big); // while its line can be told
     switch_to(L);
+    if (status == LUA_OK && !bound && lua_gettop(L) == 3 && !lua_toboolean(L, 2)) place_error(L, thread);
     if (status == LUA_OK) return lua_gettop(L) - !bound;
     if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) { // the caller's line, which the wrapper hid
         luaL_where(L, 1);
@@ -192,12 +193,21 @@ static void begin_watch(lua_State *L)
     timer_set_period(TICK);
 }
 
+static int handle_error(lua_State *L)
+{
+    place_error(L, L);
+    return 1;
+}
+
 int system_watch(lua_State *L)
 {
     luaL_checkany(L, 2);
     if (dog.depth == 0) begin_watch(L);
     dog.depth++;
-    bool ok = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0) == LUA_OK;
+    lua_pushcfunction(L, handle_error);
+    lua_insert(L, 2);
+    bool ok = lua_pcall(L, lua_gettop(L) - 3, LUA_MULTRET, 2) == LUA_OK;
+    lua_remove(L, 2);
     if (--dog.depth == 0) {
         timer_set_period(0);
         if (dog.refused && !dog.stopping) stop(L, dog.too_big);

@@ -26,6 +26,17 @@ void script_place(lua_State *L, char *place, size_t size)
     }
 }
 
+void place_error(lua_State *L, lua_State *thread)
+{
+    static const char start[] = "attempt to ";
+    if (lua_type(L, -1) != LUA_TSTRING || strncmp(lua_tostring(L, -1), start, sizeof start - 1) != 0) return;
+    char place[200];
+    script_place(thread, place, sizeof place);
+    lua_pushstring(L, place);
+    lua_insert(L, -2);
+    lua_concat(L, 2);
+}
+
 bool let_hook_run(lua_State *L)
 {
     static const char nothing[] = "return";

@@ -15,6 +15,10 @@ bool is_library(const char *source);
 /// Writes "file:line: " for the innermost line that is the script's, or nothing.
 void script_place(lua_State *L, char *place, size_t size);
 
+/// Lua gives no line for a bad comparison or index within one of its own functions, such as table.sort. If such an
+/// error is on top of L's stack, this puts before it the script's place in `thread`.
+void place_error(lua_State *L, lua_State *thread);
+
 /// For long work in C: lets a debug hook, such as a time limit's, have its say. False if that raised an error, which
 /// is left on the stack.
 bool let_hook_run(lua_State *L);

@@ -16,6 +16,10 @@ claim "a bare file runs where there is no display" gives 0 beside class/params.l
 claim "a value out of range is refused" gives 1 "n must be a number of at most 9" run class/params.lua --set n=10
 claim "a stray --set is refused" gives 2 "it has n, on" run class/params.lua --set m=1
 claim "a script's error names its line" gives 1 "bad.lua:3: sphere: radius must be above 0, got -1" run bad.lua
+printf 'local list = { {}, {} }\ntable.sort(list)\n' >sort.lua
+claim "and so does one within a function of Lua's own" gives 1 "sort.lua:2: attempt to compare" run sort.lua
+printf 'require("lob").world():spawn(function()\n  math.min({}, {})\nend)\n' >task.lua
+claim "even in a task" gives 1 "task.lua:2: attempt to compare" run task.lua
 claim "a missing file is named" gives 1 "nothing.lua" run nothing.lua
 claim "an unknown flag gets a suggestion" gives 2 "use --seed" run random.lua --sede 3
 claim "an unknown command gets a suggestion" gives 2 "use render" rendr
