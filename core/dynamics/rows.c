@@ -6,6 +6,7 @@
 
 #define JAMMED 16         // times what a kinematic body may give: a winch with no limit of its own slips there
 #define STEADY_TURN 0.2   // rad in a step, up to which friction allows for the curve of a turning surface
+#define AS_ONE 0.1 // of their spin: bodies that differ by less turn together
 #define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
 #define NEARLY_LEVEL 0.99 // a cosine
 #define HELD_GAP 100      // slops: a point that bore a load through a step still touches if its gap is below this
@@ -21,13 +22,15 @@ typedef struct Build {
     double acting;  ///< s for which the last forces act, as a first guess
 } Build;
 
-// The point moves along with whichever body does not own the face.
+// The point moves along with whichever body does not own the face. Where neither has one, its way is known only if they
+// turn as one.
 Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian)
 {
     const Contact *contact = &island_link(island, k)->contact;
     const ManifoldPoint *gap = &contact->manifold.points[i];
-    if (gap->nearest == NEAR_LINES) return VEC_ZERO;
     const State *states[] = {&island_end(island, k, 0)->start, &island_end(island, k, 1)->start};
+    if (gap->nearest == NEAR_LINES && vdistance(states[0]->spin, states[1]->spin) >= AS_ONE * vlength(states[0]->spin))
+        return VEC_ZERO;
     int rider = gap->nearest == NEAR_FACE_OF_A;
     Vec3 core = vmadd(jacobian->arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
     Vec3 travel = vadd(states[rider]->vel, vcross(states[rider]->spin, core)), slip = VEC_ZERO;

@@ -128,9 +128,9 @@ tests["touching cans keep their places on a turntable"] = function()
     local rot, vel = lob.rot({ 1, 0, 0 }, 90), spin:cross(place(i))
     return world:cylinder { radius = 0.1, length = 0.2, rot = rot, pos = place(i), vel = vel, spin = spin }
   end)
-  world:run(3)
+  world:run(20)
   for i, can in ipairs(cans) do
-    near(turntable.rot:inverse() * can.pos, place(i), 0.005)
+    near(turntable.rot:inverse() * can.pos, place(i), 0.003)
   end
 end
 
