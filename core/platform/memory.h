@@ -20,5 +20,5 @@ size_t resident_bytes(void);
 void release_memory(void);
 
 /// As realloc, for a block of `kept` bytes. It begins on a cache line, and from 8 MB up it gets huge pages, where
-/// there are any. They save looking up pages, and `bytes` is rounded up to fill them.
+/// there are any. They save looking up pages, and `bytes` is raised to fill them and more.
 void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes);

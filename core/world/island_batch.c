@@ -11,8 +11,7 @@
 
 typedef struct Batch {
     World *world;
-    Island *islands[MOST_ISLANDS]; ///< The largest first, so that the threads end together.
-    atomic_int taken;
+    atomic_int taken; ///< Of its islands.
 } Batch;
 
 static void trade_solvers(Island *island, Workspace *workspace)
@@ -25,36 +24,35 @@ static void trade_solvers(Island *island, Workspace *workspace)
 static void take_islands(void *context, int64_t first, UNUSED int64_t end)
 {
     Batch *batch = context;
-    Workspace *workspace = &batch->world->workspaces.items[first];
-    for (int i = batch->taken++; i < batch->world->batch.count; i = batch->taken++) {
-        trade_solvers(batch->islands[i], workspace);
-        step_work(batch->islands[i]);
-        trade_solvers(batch->islands[i], workspace);
+    const World *world = batch->world;
+    for (int i = batch->taken++; i < world->batch.count; i = batch->taken++) {
+        trade_solvers(world->batch.items[i], &world->workspaces.items[first]);
+        step_work(world->batch.items[i]);
+        trade_solvers(world->batch.items[i], &world->workspaces.items[first]);
     }
 }
 
-static int by_size(const void *a, const void *b)
+/// The largest go first, so that the threads end together.
+static int by_size(const void *first, const void *second)
 {
-    return (*(Island *const *)b)->ties.count - (*(Island *const *)a)->ties.count;
+    const Island *a = *(Island *const *)first, *b = *(Island *const *)second;
+    return a->ties.count != b->ties.count ? b->ties.count - a->ties.count : a->bodies.items[0] - b->bodies.items[0];
 }
 
 static void work_on_all(World *world)
 {
-    Batch batch;
+    Island **islands = world->batch.items;
     int count = world->batch.count, links = 0;
-    batch.world = world;
-    batch.taken = 0;
-    for (int i = 0; i < count; i++) links += (batch.islands[i] = world->batch.items[i])->ties.count;
+    for (int i = 0; i < count; i++) links += islands[i]->ties.count;
     // A profile is of one thread's time.
     int threads = links >= THREAD_WORTH && !world->model.hooks.profile ? world->model.settings.threads : 1;
     if (threads > count) threads = count;
     while (world->workspaces.count < threads && array_push(&world->workspaces, (Workspace){0})) continue;
-    if (threads > 1) qsort(batch.islands, (size_t)count, sizeof(Island *), by_size);
-    if (world->workspaces.count < threads) {
-        for (int i = 0; i < count; i++) batch.islands[i]->status = STATUS_NO_MEMORY;
-        return;
-    }
-    run_in_parallel(threads, 1, threads, take_islands, &batch);
+    qsort(islands, (size_t)count, sizeof(Island *), by_size);
+    if (world->workspaces.count >= threads)
+        run_in_parallel(threads, 1, threads, take_islands, &(Batch){world});
+    else
+        for (int i = 0; i < count; i++) islands[i]->status = STATUS_NO_MEMORY;
 }
 
 static Status finish(World *world)

@@ -99,6 +99,13 @@ local function watch(heap, inspect)
   end
 end
 
+local function assert_sleeps(world, bodies, seconds)
+  world:run(seconds)
+  for _, body in ipairs(bodies) do
+    assert(body.asleep, tostring(body) .. " is awake")
+  end
+end
+
 local function assert_same(heap, state) assert(scenes.state(heap.bodies) == state, "the bits differ") end
 
 return {
@@ -150,10 +157,7 @@ return {
         local pos = { i % 15 / 2 - 3.5, math.floor(i / 15) / 2 + 0.3 }
         pieces[i + 1] = world:polygon { points = outline, pos = pos, rot = uniform(0, 360), bounce = 0.2 }
       end
-      world:run(7)
-      for _, piece in ipairs(pieces) do
-        assert(piece.asleep, "a piece is awake")
-      end
+      assert_sleeps(world, pieces, 7)
     end)
   end,
   ["a bin of stars, whose tips lodge in each other's notches, falls asleep"] = function()
@@ -167,10 +171,7 @@ return {
         local pos = vec(i % 5 - 2, math.floor(i / 5) + 1) * 0.42
         stars[i + 1] = world:polygon { points = outline, pos = pos, rot = uniform(0, 72) }
       end
-      world:run(8)
-      for _, star in ipairs(stars) do
-        assert(star.asleep, "a star is awake")
-      end
+      assert_sleeps(world, stars, 8)
     end)
   end,
   ["a heap that implodes in empty space keeps its momentum and angular momentum"] = function()

@@ -170,7 +170,8 @@ return {
       for course = 0, 2 do
         local row, last = {}, 2 - narrowing * course
         for i = 0, last do
-          row[i] = world:box { pos = { (i - last / 2) / 2, course / 2 + 0.25 }, size = { 0.5, 0.5, 0.5 }, bounce = bounce }
+          row[i] =
+            world:box { pos = { (i - last / 2) / 2, course / 2 + 0.25 }, size = { 0.5, 0.5, 0.5 }, bounce = bounce }
         end
         for i = 0, last do
           twins[row[i]] = row[last - i]

@@ -63,6 +63,22 @@ return {
     world:run(60)
     assert(not top.asleep and top.pos:distance { 3.5, 7.5, 2.5 } < 1e-3)
   end,
+  ["two hundred stacks stand when the rail that touched them all slides away"] = function()
+    local world, tops = lob.world(), {}
+    world:ground()
+    local rail = world:box { pos = { 100, 0.25, -0.5 }, size = { 202, 0.5, 0.5 }, mass = 20 }
+    for x = 1, 200 do
+      for y = 0, 8 do
+        tops[x] = world:box { pos = { x, 0.25 + y / 2 }, size = { 0.5, 0.5, 0.5 } }
+      end
+    end
+    world:run(0.05)
+    rail:launch { 0, 0, -2 }
+    world:run(0.5)
+    for x, top in ipairs(tops) do
+      near(top.pos, { x, 4.25 }, 1e-4)
+    end
+  end,
   ["a tower of thirty that is kept awake stands for a minute"] = function()
     local world, top = lob.world { sleep = false }, nil
     world:ground()

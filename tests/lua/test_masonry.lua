@@ -117,7 +117,8 @@ tests["a column that is nudged stops rocking as soon beside a heap as alone"] = 
     for _ = 1, 10 do
       local size = vec(check.uniform(0.35, 0.65), check.uniform(0.3, 0.6), check.uniform(0.35, 0.65))
       local pos = vec(check.uniform(-1.53, -1.47), height + size.y / 2, check.uniform(-0.03, 0.03))
-      top = world:box { size = size, pos = pos, mass = 500 * size.x * size.y * size.z, vel = vec(0.03, 0, 0.01) * height }
+      top =
+        world:box { size = size, pos = pos, mass = 500 * size.x * size.y * size.z, vel = vec(0.03, 0, 0.01) * height }
       height = height + size.y
     end
     repeat

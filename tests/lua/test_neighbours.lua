@@ -57,6 +57,28 @@ return {
       end
     end)
   end,
+  ["a ball that creeps along the floor of a tray meets each of its walls on time"] = function()
+    local outline = {
+      { -0.5, 0 },
+      { -0.5, 0.3 },
+      { -0.6, 0.3 },
+      { -0.6, -0.1 },
+      { 0.6, -0.1 },
+      { 0.6, 0.3 },
+      { 0.5, 0.3 },
+      { 0.5, 0 },
+    }
+    check.for_seeds(10, function()
+      local world, speed, start = lob.world(), uniform(0.03, 0.2), uniform(-0.3, 0.3)
+      local tray = world:polygon { points = outline, kind = "static", friction = 0 }
+      local ball = world:sphere { pos = { start, 0.1 }, radius = 0.1, vel = { speed, 0 }, bounce = 1 }
+      world:run(0.1)
+      for crossings = 0, 2 do
+        check.near(world:run_until(tray, "hit").time, (0.4 - start + 0.8 * crossings) / speed, 1e-5)
+      end
+      check.near(ball.vel, { -speed, 0 }, 1e-6)
+    end)
+  end,
   ["a creeping ball meets what is put in its way at the exact instant"] = function()
     check.for_seeds(40, function()
       local world, speed, wait, gap = lob.world(), uniform(0.01, 0.2), uniform(0.1, 1), uniform(0.001, 0.1)

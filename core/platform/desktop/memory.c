@@ -13,6 +13,7 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 #define SPARE_ROOM 4 // times what is asked for: pages cost nothing until they are used, and copying them is slow
+#define MOST_SPARED ((size_t)128 << 20)
 #define LEAST_RETURNED ((size_t)128 << 10)
 #define LEAST_HUGE (4 * HUGE_PAGE) // the processor remembers where this much is, and clearing a huge page takes long
 
@@ -26,7 +27,7 @@ static void return_pages(void *block, size_t bytes)
 void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
 {
     size_t unit = *bytes >= LEAST_HUGE ? HUGE_PAGE : CACHE_LINE;
-    if (unit == HUGE_PAGE) *bytes *= SPARE_ROOM;
+    if (unit == HUGE_PAGE && *bytes < MOST_SPARED) *bytes *= SPARE_ROOM;
     *bytes = (*bytes + unit - 1) / unit * unit;
     void *grown = aligned_alloc(unit, *bytes);
     if (!grown) return NULL;
