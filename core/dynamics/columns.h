@@ -8,6 +8,6 @@
 /// they are not coming apart already.
 bool has_tall_columns(const Island *island);
 
-/// The most bodies in any column that rises clear of a slow heap. A soft one is a spring, and would sway long after a
-/// rigid one had stopped. It is 0 for a fast heap, and for a column on its own, which is solved finely anyway.
-int free_column_height(Island *island);
+/// The tallest column that rises clear of a heap; none for a column on its own, which is solved finely anyway. A soft
+/// one is a spring, and would sway long after a rigid one had stopped.
+FreeColumn find_free_column(Island *island);

@@ -85,7 +85,7 @@ static int iterations_for(const Island *island, Need need)
     double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->stir, MOST_SQUASH);
     squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
-    double springy = need == NEED_USUAL && !is_stubborn(island) ? square(island->free_height / STIFF_COLUMN) : 0;
+    double springy = need == NEED_USUAL && !is_stubborn(island) ? square(island->column.height / STIFF_COLUMN) : 0;
     share *= greater(lesser(lesser(squashed, useful), MOST_SHARE),
                      clamp(lesser(springy, LEANING / island->stir), 1, SPRINGY_SHARE));
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most));
@@ -106,7 +106,7 @@ static void take_outcome(Island *island, Outcome outcome)
 static double direct_income(const Island *island)
 {
     double chained = island->joints > 0 ? (double)island->joints / island->ties.count : 0;
-    if (is_tower(island) || island->sways) chained = 1;
+    if (is_tower(island) || island->sways || island->column.buckles) chained = 1;
     return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
@@ -190,6 +190,10 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
                                       (sharp ? island->ties.count > 1 : island->disturbed && !island->solved));
     if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
+    if (island->column.buckles && churns && island->joints == 0) { // the cascade alone will hold it up
+        effort.cascades = effort.has_column = true;
+        effort.useless = INFINITY;
+    }
     if (island->simultaneous) keep_symmetry(island, &effort);
     return effort;
 }

@@ -205,7 +205,19 @@ static void board_range(const void *context, int first, int end, void *total)
     }
 }
 
-static void describe_ties(const void *context, int first, int end, void *has_stale)
+/// And about some of the ties.
+typedef struct TieCensus {
+    int stale, patches;
+} TieCensus;
+
+static void join_tie_census(void *total, const void *part)
+{
+    TieCensus *all = total;
+    const TieCensus *some = part;
+    *all = (TieCensus){all->stale + some->stale, all->patches + some->patches};
+}
+
+static void describe_ties(const void *context, int first, int end, void *total)
 {
     const Island *island = context;
     for (int k = first; k < end; k++) {
@@ -213,13 +225,8 @@ static void describe_ties(const void *context, int first, int end, void *has_sta
             prefetch_bytes(island_link(island, k + 2 * PREFETCH_AHEAD), 0, offsetof(Link, contact.manifold.lasts));
         Tie *tie = &island->ties.items[k];
         if (!tie->is_joint) tie_describe(tie, &island_link(island, k)->contact);
-        *(bool *)has_stale |= tie->stale;
+        join_tie_census(total, &(TieCensus){tie->stale, tie->points > 1});
     }
-}
-
-static void join_flags(void *total, const void *part)
-{
-    *(bool *)total |= *(const bool *)part;
 }
 
 static bool is_newly_built(const Island *island)
@@ -264,8 +271,9 @@ bool island_board(Island *island)
     island->speed = island->stir = census.speed;
     island->last_impact = census.last_impact;
     island->budget = census.budget;
-    island->solved = island->broke = island->has_movers = island->has_stale = false;
-    island->squash = island->free_height = island->joints = island->inner = 0;
+    island->solved = island->broke = island->has_movers = false;
+    island->column = (FreeColumn){0};
+    island->squash = island->joints = island->inner = 0;
     island->sways = island->simultaneous = island->stalled = island->loaded = false;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
@@ -274,7 +282,10 @@ bool island_board(Island *island)
             tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
         island->inner += island_is_inner(island, k);
     }
-    island_sum(island, island->ties.count, &(Sum){describe_ties, join_flags, island, sizeof(bool)}, &island->has_stale);
+    TieCensus ties = {0};
+    island_sum(island, island->ties.count, &(Sum){describe_ties, join_tie_census, island, sizeof ties}, &ties);
+    island->has_stale = ties.stale > 0;
+    island->patches = ties.patches;
     island->is_row = is_row(island);
     island->newly_built = is_newly_built(island);
     return !island->failed;

@@ -85,7 +85,14 @@ typedef struct Storey {
     int touches;    ///< The bodies that it touches, less those that have been taken off it.
     int neighbours; ///< The exclusive or of their places in `states`, which is the last one's place.
     int above;      ///< The height of what has been taken off it, in bodies.
+    int next;       ///< The lowest of those.
 } Storey;
+
+/// See columns.h.
+typedef struct FreeColumn {
+    int height;   ///< Bodies.
+    bool buckles; ///< Gauss-Seidel would let it, with any number of iterations that a heap can afford.
+} FreeColumn;
 
 /// Body k has slot k + 1 in the solver.
 typedef struct Island {
@@ -117,6 +124,7 @@ typedef struct Island {
     bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int joints;
+    int patches;               ///< Contacts that have several points.
     int inner;                 ///< Ties between two of its own bodies.
     double mass;               ///< kg, in all
     double lightest, heaviest; ///< kg
@@ -129,7 +137,7 @@ typedef struct Island {
     bool stalled;      ///< Moreau's step was tried, and its solve fell short.
     bool simultaneous; ///< It is in an impact of several pairs, whose symmetry is to be kept.
     bool sways;        ///< It is busy, and has tall columns. See columns.h.
-    int free_height;   ///< Bodies. See free_column_height.
+    FreeColumn column; ///< While it is busy.
     double end;        ///< s; infinite if it is falling asleep
     double residual;   ///< m/s: what the last solve left
     bool solved;       ///< Its forces have been found exactly since it was disturbed.

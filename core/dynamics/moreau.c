@@ -55,7 +55,7 @@ static void add_extra(const Island *island, int64_t k, int i, const Jacobian *ja
 /// rocking. A lone column is solved more finely, and would lean.
 static double overlap_allowed(const Island *island, const Contact *contact)
 {
-    double give = island->stir < LEANING && is_branched(island) ? lesser(0.1 * island->stir, MOST_GIVE) : 0;
+    double give = island->stir < LEANING && is_branched(island) ? lesser(GIVE_PER_SPEED * island->stir, MOST_GIVE) : 0;
     return contact->slop * (island->stir < STANDING && is_dense(island) ? SETTLED : UNSTRAINED) + contact->size * give;
 }
 

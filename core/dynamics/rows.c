@@ -6,7 +6,7 @@
 
 #define JAMMED 16         // times what a kinematic body may give: a winch with no limit of its own slips there
 #define STEADY_TURN 0.2   // rad in a step, up to which friction allows for the curve of a turning surface
-#define AS_ONE 0.1 // of their spin: bodies that differ by less turn together
+#define AS_ONE 0.1        // of their spin: bodies that differ by less turn together
 #define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
 #define NEARLY_LEVEL 0.99 // a cosine
 #define HELD_GAP 100      // slops: a point that bore a load through a step still touches if its gap is below this
@@ -38,7 +38,10 @@ Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *j
         if (vzero(states[end]->spin)) continue;
         Vec3 turn = vscale(states[end]->spin, island_seconds(island)),
              bend = vcross(turn, vsub(travel, states[end]->vel));
-        if (vdot(turn, turn) > square(STEADY_TURN)) return VEC_ZERO;
+        if (vdot(turn, turn) > square(STEADY_TURN)) {
+            if (end == rider && contact->radii[rider] > 0) continue; // its rolling does not move its core
+            return VEC_ZERO;
+        }
         slip = vmadd(slip, vmadd(bend, vcross(turn, bend), 1.0 / 3), end ? 0.5 : -0.5);
     }
     return slip;

@@ -326,9 +326,9 @@ static bool pass(Cascade *cascade, double tolerance)
     return true;
 }
 
-bool cascade_solve(Solver *solver, double tolerance, Outcome *outcome)
+bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
 {
-    if (solver->failed || !is_structure(solver)) return false;
+    if (solver->failed || !(effort.has_column || is_structure(solver))) return false;
     if (!solver->cascade) solver->cascade = calloc(1, sizeof(Cascade));
     Cascade *cascade = solver->cascade;
     if (cascade) {
@@ -336,7 +336,7 @@ bool cascade_solve(Solver *solver, double tolerance, Outcome *outcome)
         cascade->work = 0;
         cascade->part.planar = solver->planar, cascade->part.width = solver->width, cascade->part.threads = 1;
     }
-    solver->failed |= !cascade || !survey(cascade) || !pass(cascade, tolerance);
+    solver->failed |= !cascade || !survey(cascade) || !pass(cascade, effort.tolerance);
     if (!cascade || solver->failed) return false;
     double share = best_share(cascade), rows = 1;
     for (int i = 0; i < solver->constraints.count; i++) {

@@ -11,6 +11,6 @@
 
 /// Improves the rows' impulses, and adds its work to the outcome's `direct`. False, with nothing done, if the bodies
 /// are no structure, or if memory runs out.
-bool cascade_solve(Solver *solver, double tolerance, Outcome *outcome);
+bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome);
 
 void cascade_free(Solver *solver);

@@ -96,7 +96,7 @@ Outcome solver_solve(Solver *solver, Effort effort)
         if (effort.may_stand && footing_solve(solver, effort.tolerance, &outcome)) return outcome;
         if (!effort.direct_first) iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
         if (effort.cascades && effort.direct > 0 && outcome.residual > effort.tolerance &&
-            cascade_solve(solver, effort.tolerance, &outcome)) {
+            cascade_solve(solver, effort, &outcome)) {
             iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
             outcome.direct_solved = outcome.residual <= effort.tolerance;
         }
