@@ -117,7 +117,8 @@ static void test_solids(PairTest *test)
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.
     bool held = a->regime == REGIME_HELD || b->regime == REGIME_HELD;
     if (held) query.closing = -1e-6;
-    if (held && (is_jarred(world, a) || is_jarred(world, b))) query.to += time_in_dead_band(world, test->a, test->b);
+    if (held && (is_jarred(world, a) || is_jarred(world, b)))
+        query.to += time_to_close(world, test->a, test->b, JARRED_BAND);
     Touch touch = speculative ? speculate(test, &query) : time_of_impact(&query);
     Touch parting = one_way ? first_parting(test, &query) : touch;
     if (parting.time < touch.time)
@@ -135,7 +136,7 @@ void find_strikes(World *world, Island *island, const int bodies[2])
     if (!may_meet(world, test.a, test.b)) return;
     ImpactQuery query = query_for(&test);
     if (is_one_way(world_body(world, test.a)) || is_one_way(world_body(world, test.b))) query.skip = is_no_strike;
-    query.to = query.from + time_in_dead_band(world, test.a, test.b); // as for the points of one face
+    query.to = query.from + time_to_close(world, test.a, test.b, DEAD_BAND); // as for the points of one face
     query.closing = BOUNCE_SPEED;
     for (Touch touch = time_of_impact(&query); isfinite(touch.time); touch = time_of_impact(&query)) {
         Link *link = contact_create(&world->model, test.a, test.b, touch.part);

@@ -5,12 +5,13 @@
 #include "world/overlaps.h"
 
 #define JUST_STRUCK 1e-6   // s
+#define SAME_BLOW 1e-4     // s: bodies that were at rest, to within the solver's error, hand on a blow in this time
 #define JUST_LEFT 2e-3     // s: a body that touches down this soon after leaving a support only crossed a seam
 #define SAME_INSTANT 1e-13 // s, and as much again for each second on the clock: times this close differ by rounding
 
 bool is_jarred(const World *world, const Body *body)
 {
-    return body->jarred && world->model.clock.time - body->last_event <= JUST_STRUCK;
+    return body->jarred && world->model.clock.time - body->last_event <= SAME_BLOW;
 }
 
 static void add_to_wave(World *world, const Job *job)
@@ -40,10 +41,10 @@ static void add_to_wave(World *world, const Job *job)
     world->wave.items[world->wave.count++] = touching;
 }
 
-double time_in_dead_band(const World *world, int a, int b)
+double time_to_close(const World *world, int a, int b, double slops)
 {
     double speed = vdistance(body_state(&world->model, a).vel, body_state(&world->model, b).vel);
-    return DEAD_BAND * pair_slop(world_body(world, a), world_body(world, b)) / greater(speed, BOUNCE_SPEED);
+    return slops * pair_slop(world_body(world, a), world_body(world, b)) / greater(speed, BOUNCE_SPEED);
 }
 
 /// True if the body, or any that contacts and joints tie it to, is in the wave. A busy heap is not worth the search.
@@ -81,7 +82,7 @@ void wave_gather(World *world, const Job *first)
     add_to_wave(world, first);
     int a = job_body(first, 0), b = job_body(first, 1);
     bool jars = world->wave.count > 0 && (world_body(world, a)->jarred || world_body(world, b)->jarred);
-    double nearly = latest + (jars ? time_in_dead_band(world, a, b) : 0);
+    double nearly = latest + (jars ? time_to_close(world, a, b, JARRED_BAND) : 0);
     while (queue->count > 0 && queue->items[0].time <= nearly && !world->model.out_of_memory) {
         Job job = queue->items[0];
         queue_pop(queue);

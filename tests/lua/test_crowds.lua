@@ -134,6 +134,16 @@ tests["touching cans keep their places on a turntable"] = function()
   end
 end
 
+tests["a small ball rolls round a fast turntable at two sevenths of its rate"] = function()
+  local world, rate, radius = lob.world(), 5, 0.03
+  world:box { size = { 4, 0.2, 4 }, pos = { 0, -0.1 }, kind = "kinematic", spin = { 0, rate, 0 } }
+  local speed = 2 / 7 * rate * 0.5
+  local spin = { (rate * 0.5 - speed) / radius, 0, 0 }
+  local ball = world:sphere { pos = { 0.5, radius }, radius = radius, vel = { 0, 0, -speed }, spin = spin }
+  world:run(10)
+  near(ball.pos, lob.rot({ 0, 1, 0 }, math.deg(2 / 7 * rate * 10)) * vec(0.5, radius), 0.005)
+end
+
 -- Impacts
 
 claim("a row that is struck without bounce shares the momentum", function(n)

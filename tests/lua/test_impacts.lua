@@ -163,6 +163,19 @@ return {
       near(pair[1].vel, pair[-1].vel * vec(-1, 1, 1), 1e-6)
     end
   end,
+  ["a shot on three balls that have begun to slump parts the lower two evenly"] = function()
+    local world = lob.world { planar = true }
+    world:ground()
+    local function ball(x, y, radius, mass)
+      return world:sphere { pos = { x, y }, radius = radius, mass = mass, bounce = 0.9, friction = 0.2 }
+    end
+    local left, right = ball(-0.2, 0.2, 0.2, 1), ball(0.2, 0.2, 0.2, 1)
+    ball(0, 0.2 + 0.2 * math.sqrt(3), 0.2, 1)
+    ball(0, 2.3, 0.15, 2)
+    world:run(0.6)
+    assert(right.vel.x > 2, "they were not struck")
+    near(left.vel, right.vel * vec(-1, 1, 1), 1e-3)
+  end,
   ["a blow on the middle of a bouncing pyramid or wall leaves it its own mirror image"] = function()
     local function strike(planar, bounce, narrowing)
       local world, twins = lob.world { planar = planar }, {}

@@ -130,6 +130,41 @@ tests["a column that is nudged stops rocking as soon beside a heap as alone"] = 
   check.for_seeds(5, function(seed) near(time_to_sleep(seed, 36), time_to_sleep(seed, 0), 2) end)
 end
 
+-- All the cubes together weigh a fifth of one drum.
+tests["a column of 25 drums stands while light cubes pour round its foot"] = function()
+  math.randomseed(3)
+  local world, top = lob.world(), nil
+  world:ground()
+  for i = 1, 25 do
+    top = world:cylinder {
+      pos = { 0, (i - 0.5) * 0.4 },
+      radius = 0.3,
+      length = 0.4,
+      rot = lob.rot({ 1, 0, 0 }, 90),
+      mass = 10,
+    }
+  end
+  for side = 1, 4 do
+    world:box {
+      kind = "static",
+      pos = lob.direction(0, 90 * side) * 1.7,
+      size = { 1, 6, 5 },
+      rot = lob.rot { yaw = 90 * side },
+    }
+  end
+  for i = 0, 5 * 49 - 1 do
+    local x, z = i % 7 - 3, math.floor(i / 7) % 7 - 3
+    local pos = vec(0.33 * x + check.uniform(0, 0.03), 0.3 + 0.35 * math.floor(i / 49), 0.33 * z)
+    if math.max(math.abs(x), math.abs(z)) > 1 then
+      world:box { pos = pos, size = { 0.18, 0.18, 0.18 }, rot = check.turn(), mass = 0.01 }
+    end
+  end
+  for _ = 1, 30 do
+    world:run(0.1)
+    near(top.pos, { 0, 9.8 }, 0.002)
+  end
+end
+
 -- Until a plank slips the stack turns about the table's edge as one body, whose angular acceleration is known.
 for _, n in ipairs { 3, 13, 50 } do
   tests[("planks that overhang too far tip as one body, and gain no energy (%d bodies)"):format(n)] = function()
