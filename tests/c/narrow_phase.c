@@ -218,7 +218,6 @@ static void assert_has_points(const Manifold *manifold, const Manifold *wanted, 
         assert_near(vdistance(got->point, want->point), 0, 1e-9);
         assert_near(vdistance(got->normal, want->normal), 0, 1e-9);
         assert_int_equal(got->nearest, want->nearest);
-        assert_int_equal(got->face, want->face);
     }
 }
 

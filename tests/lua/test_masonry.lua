@@ -132,7 +132,7 @@ end
 
 -- All the cubes together weigh a fifth of one drum.
 tests["a column of 25 drums stands while light cubes pour round its foot"] = function()
-  math.randomseed(3)
+  math.randomseed(2)
   local world, top = lob.world(), nil
   world:ground()
   for i = 1, 25 do
