@@ -88,7 +88,8 @@ static bool is_too_tall(const Island *island, const Storey *storeys, int foot)
     }
     Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
     double rise = vdot(vsub(island->states.items[k].start.pos, lowest->start.pos), up) / count;
-    return rise > 0 && would_buckle(island, mass, rise * (count + 1), rise, give / count, HEAP_FIRMNESS);
+    bool stands = rise > 0 && vdistance(island->states.items[k].start.vel, island->vel) < LEANING;
+    return stands && would_buckle(island, mass, rise * (count + 1), rise, give / count, HEAP_FIRMNESS);
 }
 
 FreeColumn find_free_column(Island *island)

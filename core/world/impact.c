@@ -45,6 +45,7 @@ static bool tire(World *world, const Touching *touching, int end)
     if (body->traits.kind != KIND_DYNAMIC) return false;
     double now = world->model.clock.time, left = greater(0, body->fatigue - (now - body->last_event) * IMPACT_RATE);
     body->fatigue = (float)lesser(left + impact_weight(world, touching, end), 2 * IMPACT_BUDGET);
+    if (is_dynamic(&world->model, touching->bodies[!end])) plan_expect_impact(body, now - body->last_event);
     body->last_event = now;
     return body->fatigue > IMPACT_BUDGET;
 }

@@ -11,6 +11,8 @@
 #define ROOMY 20
 #define CROWDED 64
 
+#define JOSTLED_WINDOW 0.02 // s
+
 bool body_needs_steps(const World *world, int index)
 {
     AppliedForce applied = applied_to(world_body(world, index));
@@ -120,6 +122,11 @@ void plan_renewal(World *world, int index)
     const Body *body = world_body(world, index);
     if (body->alive && body->regime == REGIME_FREE && !body->traits.is_feeler && isfinite(body->window_end))
         world_schedule(world, JOB_RENEW, body->window_end, index, index, 0);
+}
+
+void plan_expect_impact(Body *body, double seconds)
+{
+    body->window = lesser(body->window, greater(2 * seconds, JOSTLED_WINDOW));
 }
 
 /// Chooses how far ahead to look, and looks. The window shrinks in a crowd and grows in the open.

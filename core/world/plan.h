@@ -21,3 +21,7 @@ bool body_needs_steps(const World *world, int index);
 
 /// Adds the body's new motion to its trail.
 void plan_record(World *world, int index);
+
+/// For a body that another has struck, that many seconds after its last impact. The next may come as soon, and would
+/// void whatever was found beyond it.
+void plan_expect_impact(Body *body, double seconds);
