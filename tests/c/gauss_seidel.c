@@ -11,7 +11,8 @@
 #include <string.h>
 
 #define SEEDS 6
-#define MOVER_LIMIT 0.05 // N·s, low enough to be reached
+#define OWN_COLOURS (COLOURS - 1) // a body with more constraints than this overflows
+#define MOVER_LIMIT 0.05          // N·s, low enough to be reached
 #define FRICTION 0.2
 #define ROLLING 0.1
 
@@ -23,15 +24,16 @@ typedef struct Scene {
 } Scene;
 
 static const Scene scenes[] = {
-    {COLOURS + 36, COLOURS + 15, 2, .slides = true},
+    {OWN_COLOURS + 36, OWN_COLOURS + 15, 2, .slides = true},
     {60, 0, 2, .planar = true, .slides = true},
     {60, 0, 2, .slides = true, .rolls = true, .extras = true},
-    {COLOURS + 37, COLOURS + 15, 1, .planar = true, .slides = true, .rolls = true, .extras = true},
+    {OWN_COLOURS + 37, OWN_COLOURS + 15, 1, .planar = true, .slides = true, .rolls = true, .extras = true},
     {200, 0, 3},
     {3, 0, 2, .slides = true, .extras = true},
 };
 
-static const Scene large = {6000, COLOURS + 15, 2, .slides = true, .rolls = true, .extras = true}; // enough for threads
+static const Scene large = {6000,           OWN_COLOURS + 15, 2,
+                            .slides = true, .rolls = true,    .extras = true}; // enough for threads
 
 /// Numbers that a float holds exactly, so that both solvers get the same problem.
 static Vec3 random_floats(double size, bool planar)
