@@ -10,7 +10,7 @@
 
 // A contact's stiffness against tilting, over its bodies' inertia/dt². These are measured on cubes.
 #define LONE_FIRMNESS 24
-#define HEAP_FIRMNESS 8   // where one rises from a heap
+#define HEAP_FIRMNESS 16  // where one rises from a heap
 #define WALL_FIRMNESS 1.5 // where columns rub on each other
 
 /// Bodies of many parts have many contacts with each other.
