@@ -41,8 +41,7 @@ static HullResult copy_hull(qhT *qh, const Vec3 *points, int *numbers, Hull *hul
 
 static HullResult run_qhull(Hull *hull, const Vec3 *points, int count, coordT *scaled, int *numbers, FILE *complaints)
 {
-    Bounds bounds = BOUNDS_EMPTY;
-    for (int i = 0; i < count; i++) bounds = bounds_include(bounds, points[i]);
+    Bounds bounds = bounds_of_points(points, count);
     double size = vmost(bounds_size(bounds));
     if (count < 4 || !(size > 0)) return HULL_FLAT;
     for (int i = 0; i < 3 * count; i++) scaled[i] = vaxis(vsub(points[i / 3], bounds_centre(bounds)), i % 3) / size;

@@ -55,6 +55,12 @@ static inline Vec3 edge_axis(const Hull *hull, const Edge *edge, Vec3 other)
 Separation separation_across_edges(const Solid *a, const Edge *edge, const Solid *b, const Vec3 q[2], Vec3 normal,
                                    double apart);
 
+/// A face, and how far outside it all of the other hull is.
+typedef struct FaceGap {
+    int face;
+    double apart; ///< m
+} FaceGap;
+
 /// Two edges, and the gap along the axis square to both, which is in a's axes.
 typedef struct EdgeGap {
     Edge of_a, of_b;

@@ -1,13 +1,7 @@
 // The gap between two hulls, by separating axes: the normals of their faces, and the cross products of their edges.
 #include "collide/box_pair.h"
-#include "collide/features.h"
 #include "collide/gjk.h"
-
-/// A face, and how far outside it all of the other hull is.
-typedef struct FaceGap {
-    int face;
-    double apart; ///< m
-} FaceGap;
+#include "collide/prism_pair.h"
 
 /// One hull's view of the other, in its own axes. No gap from a face or an edge is wider than that to any one point of
 /// the other hull, a witness. So a witness near the contact rules out most faces and edges at a glance.
@@ -123,6 +117,12 @@ static bool widen_across(const View *view, const Edge *e, EdgeGap *best)
     return found;
 }
 
+static inline Separation from_wider_face(const Solid *a, FaceGap from_a, const Solid *b, FaceGap from_b, double tie)
+{
+    if (from_b.apart > from_a.apart + tie) return separation_flip(separation_from_face(b, from_b.face, a));
+    return separation_from_face(a, from_a.face, b);
+}
+
 /// Not inlined, so that boxes do not pay for its stack frame.
 __attribute__((noinline)) static Separation between_any_hulls(const Solid *a, const Solid *b, double tie)
 {
@@ -142,14 +142,14 @@ __attribute__((noinline)) static Separation between_any_hulls(const Solid *a, co
     if (of_a.edge_count > 0) list_edges(&of_b, best.apart);
     bool found = false;
     for (int i = 0; i < of_b.edge_count; i++) found |= widen_across(&of_a, &of_b.hull->edges[of_b.edges[i]], &best);
-    if (found) return separation_from_edges(a, b, &best);
-    if (from_b.apart > from_a.apart + tie) return separation_flip(separation_from_face(b, from_b.face, a));
-    return separation_from_face(a, from_a.face, b);
+    return found ? separation_from_edges(a, b, &best) : from_wider_face(a, from_a, b, from_b, tie);
 }
 
 // Faces win ties, and a's faces before b's, so that rounding does not flip the choice.
 Separation separation_of_hulls(const Solid *a, const Solid *b, double tie)
 {
     tie = greater(tie, 1e-13 * lesser(a->part->bounding_radius, b->part->bounding_radius));
-    return are_boxes(a, b) ? box_kernels()->separation(a, b, tie) : between_any_hulls(a, b, tie);
+    if (are_boxes(a, b)) return box_kernels()->separation(a, b, tie);
+    if (are_upright_prisms(a, b)) return from_wider_face(a, widest_prism_face(a, b), b, widest_prism_face(b, a), tie);
+    return between_any_hulls(a, b, tie);
 }

@@ -27,6 +27,7 @@ void shape_release(Shape *shape)
     array_free(&mesh->points);
     array_free(&mesh->triangles);
     array_free(&mesh->tiles);
+    free(mesh->slabs);
     array_free(&mesh->members);
     array_free(&mesh->lumps);
     tree_free(&mesh->tree);

@@ -54,6 +54,8 @@ struct Mesh {
     ARRAY(Vec3) points; ///< Of a triangle mesh, or along a chain.
     ARRAY(Triangle) triangles;
     ARRAY(Tile) tiles;
+    Slab *slabs;       ///< For each tile of a dynamic polygon; or NULL.
+    double slab_depth; ///< m: what they were built with
     ARRAY(Member) members;
     ARRAY(Lump) lumps;
 

@@ -192,8 +192,12 @@ Bounds motion_bounds(const Motion *motion, const Shape *shape, double from, doub
     Bounds centres = piece_bounds(&motion->piece, from - start, (isinf(to) ? from : to) - start);
     if (shape->kind == SHAPE_SPHERE) return bounds_grow(centres, shape->bounding_radius);
     double speed = turn_speed(&motion->turn), angle = speed > 0 ? speed * (to - from) : 0;
-    if (angle > 0.3) return bounds_grow(centres, shape->bounding_radius);
+    double lever = shape_lever(shape, angle > 0 && turn_is_flat(&motion->turn));
+    if (angle > 0.3) {
+        double depth = lever < shape->bounding_radius ? greater(-shape->bounds.low.z, shape->bounds.high.z) : lever;
+        return bounds_sum(centres, bounds_around(VEC_ZERO, vec(lever, lever, depth)));
+    }
     Vec3 rate;
     Bounds own = shape_bounds(shape, turn_pose(&motion->turn, from - motion->turn.start, &rate));
-    return bounds_sum(centres, bounds_grow(own, angle * shape->bounding_radius));
+    return bounds_sum(centres, bounds_grow(own, angle * lever));
 }

@@ -43,6 +43,12 @@ static inline bool turn_is_series(const Turn *turn)
     return turn->kind == TURN_TUMBLE || turn->kind == TURN_ALIGNED;
 }
 
+/// See spins_flat.
+static inline bool turn_is_flat(const Turn *turn)
+{
+    return !turn_is_series(turn) && spins_flat(turn->rot, turn->rate);
+}
+
 typedef struct Motion {
     Piece piece;
     Turn turn;

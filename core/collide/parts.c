@@ -15,6 +15,11 @@ static Bounds turned_bounds(Bounds bounds, Quat rot)
     return shape_bounds(&(Shape){.kind = SHAPE_BOX, .bounds = bounds}, rot);
 }
 
+static inline bool turns_flat(MovingShape moving)
+{
+    return turn_is_flat(&moving.motion->turn);
+}
+
 static double turn_between(MovingShape moving, double from, double to)
 {
     double speed = moving.shape->kind == SHAPE_SPHERE ? 0 : turn_speed(&moving.motion->turn);
@@ -58,10 +63,11 @@ static Reach reach_into(MovingShape owner, MovingShape other, Bounds own, double
 
     Quat back = quat_inverse(pose_at(owner.motion, from));
     double its_turn = turn_between(other, from, to), turn = turn_between(owner, from, to);
-    Bounds body = other.shape->kind == SHAPE_SPHERE || its_turn > MOST_TURN
+    double lever = turns_flat(other) ? lesser(flat_corner(own), size) : size;
+    Bounds body = other.shape->kind == SHAPE_SPHERE || its_turn * lever > MOST_TURN * size
                       ? bounds_grow((Bounds){0}, size)
-                      : bounds_grow(turned_bounds(own, quat_mul(back, pose_at(other.motion, from))), its_turn * size);
-    double arm = lesser(far_corner(path) + size, owner.shape->bounding_radius + margin);
+                      : bounds_grow(turned_bounds(own, quat_mul(back, pose_at(other.motion, from))), its_turn * lever);
+    double arm = lesser(far_corner(path) + size, shape_lever(owner.shape, turns_flat(owner)) + margin);
     return (Reach){bounds_grow(bounds_sum(turned_bounds(path, back), body), margin + lesser(turn, 2) * arm),
                    vmost(bounds_size(path)) + (isinf(to) ? 0 : turn * arm)};
 }
@@ -89,9 +95,7 @@ static void visit_near(Span *span, MovingShape owner, Bounds region, PartVisitor
 static Bounds part_bounds(const Part *part)
 {
     if (part->form != FORM_HULL) return bounds_grow(bounds_around(part->centre, VEC_ZERO), part->bounding_radius);
-    Bounds bounds = BOUNDS_EMPTY;
-    for (int i = 0; i < part->count; i++) bounds = bounds_include(bounds, part->points[i]);
-    return bounds_grow(bounds, part->radius + 1e-12 * part->bounding_radius);
+    return bounds_grow(bounds_of_points(part->points, part->count), part->radius + 1e-12 * part->bounding_radius);
 }
 
 static void visit_follower(void *context, int index)

@@ -1,6 +1,7 @@
 // Cheap proofs that two parts are apart.
 #include "collide/box_pair.h"
 #include "collide/gjk.h"
+#include "collide/prism_pair.h"
 
 static double above_plane(const Solid *plane, const Solid *b, double enough)
 {
@@ -31,6 +32,7 @@ double least_distance(const Solid *a, const Solid *b, double useless, double eno
     if (first->is_box && second->form == FORM_POINT)
         return sqrt(squared_distance(vsub(vabs(solid_from_world(a, b->pos)), box_half(first)))) - spare;
     if (are_boxes(a, b)) return box_kernels()->least_distance(a, b, enough + spare, rounding) - spare;
+    if (are_upright_prisms(a, b)) return greater(least_prism_distance(a, b, enough + spare) - spare, rough);
     Placement b_in_a = placement_between(a, b);
     double cores =
         gjk_least_distance(first, second, &b_in_a, useless + spare + rounding, enough + spare + 2 * rounding);

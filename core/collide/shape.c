@@ -57,15 +57,22 @@ void part_set_hull(Part *part, const Hull *hull)
     part->points = hull->points;
 }
 
-void part_set_slab(Part *part, const Vec3 *outline, int count, double half)
+void slab_build(Slab *slab, const Vec3 *outline, int count, double half)
 {
-    hull_slab(&part->prism, outline, count, half);
-    part_set_hull(part, &part->prism.hull);
+    hull_slab(&slab->prism, outline, count, half);
     double farthest = 0;
-    for (int i = 0; i < count; i++) part->centre = vmadd(part->centre, outline[i], 1.0 / count);
+    slab->centre = VEC_ZERO;
+    for (int i = 0; i < count; i++) slab->centre = vmadd(slab->centre, outline[i], 1.0 / count);
     for (int i = 0; i < count; i++)
-        farthest = greater(farthest, vdot(vsub(outline[i], part->centre), vsub(outline[i], part->centre)));
-    part->bounding_radius = (1 + 1e-12) * sqrt(farthest + square(half));
+        farthest = greater(farthest, vdot(vsub(outline[i], slab->centre), vsub(outline[i], slab->centre)));
+    slab->bounding_radius = (1 + 1e-12) * sqrt(farthest + square(half));
+}
+
+void part_set_slab(Part *part, const Slab *slab)
+{
+    part_set_hull(part, &slab->prism.hull);
+    part->centre = slab->centre;
+    part->bounding_radius = slab->bounding_radius;
 }
 
 static int rank_of(const Shape *shape)
@@ -93,7 +100,7 @@ void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part)
     part->count = 1;
     part->points = part->ends;
     part->hull = NULL;
-    part->radius = part->ring = 0;
+    part->radius = part->ring = part->half_depth = 0;
     part->centre = part->ends[0] = part->ends[1] = VEC_ZERO;
     part->bounding_radius = shape->bounding_radius;
     part->inner_radius = shape->inner_radius;

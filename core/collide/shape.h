@@ -47,6 +47,13 @@ typedef struct Shape {
 /// In rising order of precedence: of two parts, the later form leads the narrow phase.
 typedef enum Form { FORM_POINT, FORM_SEGMENT, FORM_HULL, FORM_CYLINDER, FORM_RING, FORM_PLANE } Form;
 
+/// A prism, and the ball round it.
+typedef struct Slab {
+    Vec3 centre;
+    double bounding_radius;
+    Prism prism;
+} Slab;
+
 /// A core, swollen by `radius`, in its body's axes. It points into itself, so it is never copied.
 typedef struct Part {
     Form form;
@@ -60,8 +67,9 @@ typedef struct Part {
     Vec3 centre;
     double bounding_radius; ///< m, from `centre`
     double inner_radius;    ///< m
+    double half_depth;      ///< m, if it is a prism or a cylinder along z and about z = 0; else 0
     Vec3 ends[8];           ///< Those of a segment or of a cylinder's axis, or the corners of a box.
-    Prism prism;
+    Slab slab;              ///< Room for a hull that its shape does not keep.
 } Part;
 
 /// Names a part of each of two shapes, whichever of them is given first. It is 0 if both are whole.
@@ -79,6 +87,39 @@ static inline PartId part_pair(int leader, int follower)
 static inline double part_arm(const Part *part)
 {
     return vzero(part->centre) ? part->bounding_radius : part->bounding_radius + vlength(part->centre);
+}
+
+// A body is `flat` while it turns only about its own z axis, and that is the world's, as in a planar world. Then its
+// depth adds nothing to the speed of its surface.
+
+static inline bool spins_flat(Quat rot, Vec3 spin)
+{
+    return spin.x == 0 && spin.y == 0 && rot.v.x == 0 && rot.v.y == 0;
+}
+
+/// In metres: how far the bounds reach from the z axis.
+static inline double flat_corner(Bounds bounds)
+{
+    return vflat(vmax(vabs(bounds.low), vabs(bounds.high)));
+}
+
+/// In metres: no point of the shape is farther from the axis that it turns about.
+static inline double shape_lever(const Shape *shape, bool flat)
+{
+    return flat ? lesser(flat_corner(shape->bounds), shape->bounding_radius) : shape->bounding_radius;
+}
+
+/// The bounding radius; of the outline alone, if the body is flat.
+static inline double part_girth(const Part *part, bool flat)
+{
+    if (!flat || part->half_depth == 0) return part->bounding_radius;
+    return sqrt(square((1 + 1e-12) * part->bounding_radius) - square(part->half_depth));
+}
+
+/// As shape_lever.
+static inline double part_lever(const Part *part, bool flat)
+{
+    return flat ? part_girth(part, true) + vflat(part->centre) : part_arm(part);
 }
 
 typedef enum MeshResult { MESH_OK, MESH_NO_MEMORY, MESH_EMPTY, MESH_TOO_MANY } MeshResult;
@@ -140,6 +181,12 @@ static inline double shape_swing(const Shape *shape, Quat rot, Vec3 spin)
 {
     if (shape->kind == SHAPE_SPHERE) return 0;
     return vlength(shape->kind == SHAPE_CYLINDER ? vcross(spin, rotate(rot, vec(0, 0, 1))) : spin);
+}
+
+/// No less than the speed, in m/s, that a spin gives the shape's surface.
+static inline double shape_swing_speed(const Shape *shape, Quat rot, Vec3 spin)
+{
+    return shape_swing(shape, rot, spin) * shape_lever(shape, spins_flat(rot, spin));
 }
 
 /// Fills in the derived fields, and rebuilds a box's mesh. False, with nothing changed, if memory runs out.

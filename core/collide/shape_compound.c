@@ -15,10 +15,9 @@ static bool add_lump(Mesh *mesh, int index, const Part *part)
                  part->ring,
                  part->bounding_radius,
                  part->inner_radius};
-    Bounds bounds = BOUNDS_EMPTY;
     if (!array_reserve(&mesh->lumps, mesh->lumps.count + 1)) return false;
     if (part->hull && !hull_copy(&lump.hull, part->hull, member->pos, member->rot)) return false;
-    for (int i = 0; i < lump.hull.point_count; i++) bounds = bounds_include(bounds, lump.hull.points[i]);
+    Bounds bounds = bounds_of_points(lump.hull.points, lump.hull.point_count);
     for (int end = 0; end < 2 && !part->hull; end++) {
         lump.ends[end] = vadd(member->pos, rotate(member->rot, part->ends[end]));
         bounds = bounds_join(bounds, bounds_grow(bounds_around(lump.ends[end], VEC_ZERO), lump.radius + lump.ring));

@@ -27,6 +27,7 @@ static void cylinder_part(const Shape *shape, UNUSED const Shape *other, UNUSED 
     part_set_segment(part, vec(0, 0, -shape->length / 2), vec(0, 0, shape->length / 2), 0);
     part->form = FORM_CYLINDER;
     part->ring = shape->radius;
+    part->half_depth = shape->length / 2;
     part->bounding_radius = shape->bounding_radius;
 }
 

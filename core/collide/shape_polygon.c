@@ -2,6 +2,7 @@
 #include "collide/shape_types.h"
 
 #define THINNEST 1e-9 // m, and as much again for each metre from the centre: a thinner tile is rounding
+#define MOST_SLABS 256
 #define NO_TILE (-1)
 
 static double perimeter_of(const Tile *tile, unsigned sides)
@@ -122,6 +123,25 @@ static bool finish_polygon(Shape *shape)
     return true;
 }
 
+static void build_tile(const Shape *shape, int index, Slab *slab)
+{
+    const Tile *tile = &shape->mesh->tiles.items[index];
+    Vec3 corners[PRISM_SIDES];
+    for (int k = 0; k < tile->count; k++) corners[k] = vec(tile->points[k].x, tile->points[k].y, 0);
+    slab_build(slab, corners, tile->count, shape->length / 2);
+}
+
+/// A polygon in a heap is asked for its parts many times in each step. False if memory runs out.
+static bool keep_slabs(const Shape *shape)
+{
+    Mesh *mesh = shape->mesh;
+    if (mesh->tiles.count == 0 || mesh->tiles.count > MOST_SLABS) return true;
+    if (!(mesh->slabs = malloc((size_t)mesh->tiles.count * sizeof(Slab)))) return false;
+    for (int i = 0; i < mesh->tiles.count; i++) build_tile(shape, i, &mesh->slabs[i]);
+    mesh->slab_depth = shape->length;
+    return true;
+}
+
 static MeshResult centre_polygon(Shape *shape, const Shape *old, Vec3 *centre)
 {
     const Tile *tiles = old->mesh->tiles.items;
@@ -140,7 +160,7 @@ static MeshResult centre_polygon(Shape *shape, const Shape *old, Vec3 *centre)
             tile.points[k] = (Flat){tile.points[k].x - centre->x, tile.points[k].y - centre->y};
         made = mesh_add_tile(shape->mesh, tile);
     }
-    return mesh_outcome(shape, made, MOST_TILES);
+    return mesh_outcome(shape, made && keep_slabs(shape), MOST_TILES);
 }
 
 static double polygon_volume(const Shape *shape)
@@ -167,10 +187,11 @@ static Inertia polygon_inertia(const Shape *shape)
 
 static void tile_part(const Shape *shape, UNUSED const Shape *other, int index, Part *part)
 {
-    const Tile *tile = &shape->mesh->tiles.items[index];
-    Vec3 corners[PRISM_SIDES];
-    for (int k = 0; k < tile->count; k++) corners[k] = vec(tile->points[k].x, tile->points[k].y, 0);
-    part_set_slab(part, corners, tile->count, shape->length / 2);
+    const Mesh *mesh = shape->mesh;
+    bool kept = mesh->slabs && mesh->slab_depth == shape->length;
+    if (!kept) build_tile(shape, index, &part->slab);
+    part_set_slab(part, kept ? &mesh->slabs[index] : &part->slab);
+    part->half_depth = shape->length / 2;
 }
 
 const ShapeType polygon_type = {.finish = finish_polygon,

@@ -26,11 +26,9 @@ static bool finish_hull(Shape *shape)
     shape->area = hull_mass(hull).area / 4;
     shape->bounding_radius = 0;
     shape->inner_radius = INFINITY;
-    shape->bounds = BOUNDS_EMPTY;
-    for (int i = 0; i < hull->point_count; i++) {
+    shape->bounds = bounds_of_points(hull->points, hull->point_count);
+    for (int i = 0; i < hull->point_count; i++)
         shape->bounding_radius = greater(shape->bounding_radius, vlength(hull->points[i]));
-        shape->bounds = bounds_include(shape->bounds, hull->points[i]);
-    }
     for (int f = 0; f < hull->face_count; f++) shape->inner_radius = lesser(shape->inner_radius, hull->faces[f].offset);
     return true;
 }
@@ -78,6 +76,7 @@ static void box_part(const Shape *shape, UNUSED const Shape *other, UNUSED int i
     part->hull = &shape->mesh->hull;
     part->count = 8;
     Vec3 half = vscale(shape->size, 0.5);
+    part->half_depth = half.z;
     UNROLLED (int i = 0; i < 8; i++) part->ends[i] = box_corner(half, i);
 }
 

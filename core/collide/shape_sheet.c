@@ -9,7 +9,8 @@ static void set_sheet(Part *part, const Vec3 *corners, int count)
 {
     double size = 0;
     for (int i = 0; i < count; i++) size = greater(size, vmost(vabs(corners[i])));
-    part_set_slab(part, corners, count, THINNESS * size);
+    slab_build(&part->slab, corners, count, THINNESS * size);
+    part_set_slab(part, &part->slab);
     part->is_sheet = true;
 }
 

@@ -46,10 +46,9 @@ static void terrain_part(const Shape *shape, UNUSED const Shape *other, int inde
 {
     Vec3 top[3];
     terrain_triangle(shape, index, top);
-    hull_prism(&part->prism, top, shape->bounds.low.y);
-    part_set_hull(part, &part->prism.hull);
-    Bounds bounds = BOUNDS_EMPTY;
-    for (int i = 0; i < part->count; i++) bounds = bounds_include(bounds, part->points[i]);
+    hull_prism(&part->slab.prism, top, shape->bounds.low.y);
+    part_set_hull(part, &part->slab.prism.hull);
+    Bounds bounds = bounds_of_points(part->points, part->count);
     part->centre = bounds_centre(bounds);
     part->bounding_radius = vlength(bounds_size(bounds)) / 2;
 }

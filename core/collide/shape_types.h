@@ -14,9 +14,10 @@ void finish_fixed(Shape *shape, Bounds bounds, double inner_radius);
 
 void part_set_segment(Part *part, Vec3 from, Vec3 to, double radius);
 void part_set_hull(Part *part, const Hull *hull);
+void part_set_slab(Part *part, const Slab *slab);
 
 /// As hull_slab.
-void part_set_slab(Part *part, const Vec3 *outline, int count, double half);
+void slab_build(Slab *slab, const Vec3 *outline, int count, double half);
 
 // For shapes whose parts are in their mesh's tree.
 

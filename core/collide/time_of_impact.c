@@ -19,6 +19,7 @@ typedef struct Mover {
     Vec3 accel;
     double omega;  ///< rad/s: bounds the rate of turning; 0 for a ball, whose turning changes nothing
     double wobble; ///< 1/s²: bounds the acceleration of a point 1 m from the centre
+    bool flat;     ///< See spins_flat.
 } Mover;
 
 /// Times in a pair are seconds after `from`, so that they keep their precision late in a run.
@@ -55,6 +56,7 @@ static void mover_start(Mover *mover, const Part *part, const Motion *motion)
     bool ball = part->form == FORM_POINT;
     mover->motion = motion;
     mover->omega = ball || only_rolls(part, &motion->turn) ? 0 : turn_speed(&motion->turn);
+    mover->flat = mover->omega > 0 && turn_is_flat(&motion->turn);
     mover->solid.part = part;
     mover->solid.spin = VEC_ZERO;
     mover->solid.rot = ball || mover->omega > 0 ? MAT_IDENTITY : quat_matrix(motion->turn.rot);
@@ -99,7 +101,13 @@ static double gap_at(void *context, double t)
 
 static double turning_reach(const Mover *mover)
 {
-    return mover->omega > 0 ? part_arm(mover->solid.part) : 0;
+    return mover->omega > 0 ? part_lever(mover->solid.part, mover->flat) : 0;
+}
+
+/// No less than as much of a vector as the mover's turning acts on.
+static inline double turned_length(const Mover *mover, Vec3 vector)
+{
+    return mover->flat ? vflat(vector) : vlength(vector);
 }
 
 /// No less than the speed of any point of one part relative to the other.
@@ -171,10 +179,10 @@ static inline Parabola gap_to_point(const Barrier *barrier, Vec3 arm)
     const Solid *a = &barrier->owner->solid, *b = &barrier->other->solid;
     Vec3 n = barrier->normal, d = vsub(vadd(b->pos, arm), a->pos), v = vsub(vadd(b->vel, vcross(b->spin, arm)), a->vel);
     double rate = vdot(n, v), bend = barrier->curve,
-           swing = barrier->other->omega > 0 ? barrier->other->wobble * vlength(arm) : 0;
+           swing = barrier->other->omega > 0 ? barrier->other->wobble * turned_length(barrier->other, arm) : 0;
     if (barrier->owner->omega > 0) {
         rate += vdot(vcross(a->spin, n), d);
-        bend -= barrier_swerve(barrier, vlength(d), vlength(v), swing);
+        bend -= barrier_swerve(barrier, turned_length(barrier->owner, d), vlength(v), swing);
     }
     return (Parabola){vdot(n, d) - barrier->offset, rate, bend - swing};
 }
@@ -214,7 +222,7 @@ static void limit_by_corners(Advance *advance, const Barrier *barrier, double al
     const Solid *a = &barrier->owner->solid, *b = &other->solid;
     Vec3 n = barrier->normal, d = vsub(b->pos, a->pos), v = vsub(b->vel, a->vel), turning = vcross(a->spin, n);
     Vec3 gap_slope = mat_unapply(&b->rot, n), rate_slope = mat_unapply(&b->rot, vadd(turning, vcross(n, b->spin)));
-    double arm = part_arm(b->part);
+    double arm = part_lever(b->part, other->flat && (barrier->owner->flat || barrier->owner->omega == 0));
     double gap = vdot(n, d) - barrier->offset, rate = vdot(n, v) + vdot(turning, d), swing = other->wobble * arm;
     double bend = lesser(barrier->curve - swing, 0);
     if (barrier->owner->omega > 0)

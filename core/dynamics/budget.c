@@ -146,7 +146,8 @@ static bool is_jostled(const Model *model, const Body *body, int other, double s
 {
     return body->last_event > body->launched &&
            (body->last_partner != other || model_body(model, other)->budget.busy) &&
-           (model->clock.time - body->last_event) * speed < ELBOW_ROOM * body->collider.shape.bounding_radius;
+           (model->clock.time - body->last_event) * speed <
+               ELBOW_ROOM * shape_lever(&body->collider.shape, model->settings.planar);
 }
 
 void budget_count_impact(const Model *model, const int bodies[2], PartId part, double speed)

@@ -72,6 +72,11 @@ bool contact_keep(Model *model, const Link *trial)
     return link;
 }
 
+static inline bool is_flat(const Model *model, const Meeting *meeting, int end)
+{
+    return model->settings.planar && meeting->solids[end].rot.z.x == 0 && meeting->solids[end].rot.z.y == 0;
+}
+
 static void describe_pair(const Model *model, Link *link, const Meeting *meeting)
 {
     const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
@@ -88,7 +93,7 @@ static void describe_pair(const Model *model, Link *link, const Meeting *meeting
     if (contact->rolling > 0 && !contact->rolls) memset(contact->torques, 0, sizeof contact->torques);
     contact->rolls = contact->rolling > 0;
     Form first = meeting->parts[0].form, second = meeting->parts[1].form;
-    contact->reach = part_arm(&meeting->parts[contact->smaller]);
+    contact->reach = part_lever(&meeting->parts[contact->smaller], is_flat(model, meeting, contact->smaller));
     contact->has_rim = meeting->parts[contact->smaller].form == FORM_CYLINDER;
     contact->is_round[0] = first == FORM_POINT;
     contact->is_round[1] = second == FORM_POINT;
@@ -213,7 +218,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     if (contact->is_one_way)
         waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting);
     match_points(contact, old_count, solids[contact->smaller].pos,
-                 0.3 * meeting->parts[contact->smaller].bounding_radius,
+                 0.3 * part_girth(&meeting->parts[contact->smaller], is_flat(model, meeting, contact->smaller)),
                  meeting->parts[0].form == FORM_CYLINDER || meeting->parts[1].form == FORM_CYLINDER);
     measure_approach(model, contact, solids);
     contact->brushes = !on_ridges && manifold->distance <= seam && contact->approach * model->settings.dt < seam &&

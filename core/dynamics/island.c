@@ -120,7 +120,7 @@ static State outsider_state(const Model *model, int body, double time)
 
 static double swing_speed(const Body *body, const State *state)
 {
-    return shape_swing(&body->collider.shape, state->rot, state->spin) * body->collider.shape.bounding_radius;
+    return shape_swing_speed(&body->collider.shape, state->rot, state->spin);
 }
 
 static inline void begin_state(StepState *step, int body, State state)

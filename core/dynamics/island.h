@@ -249,7 +249,7 @@ static inline double step_energy(const StepState *step, const State *state)
 /// The speed of the body's fastest point, in m/s.
 static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
 {
-    return vlength(vel) + vlength(spin) * body->collider.shape.bounding_radius;
+    return vlength(vel) + vlength(spin) * body_lever(body, spin);
 }
 
 /// True if link `k` ties two of the island's own bodies, rather than one of them to an outsider.

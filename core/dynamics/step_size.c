@@ -71,7 +71,8 @@ static double contact_limit(const Island *island, int k, Moment moment)
     double swing = 0, turning = 0, apart = vdistance(states[0]->pos, states[1]->pos);
     for (int end = 0; end < 2; end++) {
         double spin = shape_swing(shapes[end], states[end]->rot, states[end]->spin);
-        swing += spin * lesser(shapes[end]->bounding_radius, apart + shapes[!end]->bounding_radius);
+        swing += spin * lesser(shape_lever(shapes[end], spins_flat(states[end]->rot, states[end]->spin)),
+                               apart + shapes[!end]->bounding_radius);
         turning = greater(turning, spin);
     }
     double limit = lesser(WANTED_TURN / turning, 0.5 * (shapes[0]->inner_radius + shapes[1]->inner_radius) / swing);

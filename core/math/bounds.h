@@ -17,6 +17,12 @@ static inline Bounds bounds_include(Bounds a, Vec3 point)
 {
     return bounds_join(a, (Bounds){point, point});
 }
+static inline Bounds bounds_of_points(const Vec3 *points, int count)
+{
+    Bounds bounds = BOUNDS_EMPTY;
+    for (int i = 0; i < count; i++) bounds = bounds_include(bounds, points[i]);
+    return bounds;
+}
 /// Every sum of a point of `a` and a point of `b`.
 static inline Bounds bounds_sum(Bounds a, Bounds b)
 {

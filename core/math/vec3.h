@@ -136,6 +136,11 @@ static inline double vground(Vec3 a)
 {
     return sqrt(a.x * a.x + a.z * a.z);
 }
+/// The length of the part in x and y.
+static inline double vflat(Vec3 a)
+{
+    return sqrt(a.x * a.x + a.y * a.y);
+}
 static inline double vleast(Vec3 a)
 {
     return lesser(a.x, lesser(a.y, a.z));

@@ -174,6 +174,12 @@ void body_free(Body *body);
 /// After a body was copied: gives the copy its own share of what it holds, less the trail. Free it even if this fails.
 bool body_own(Body *copy);
 
+/// In metres: no point of it is farther from the axis of that spin.
+static inline double body_lever(const Body *body, Vec3 spin)
+{
+    return shape_lever(&body->collider.shape, spins_flat(body->motion.turn.rot, spin));
+}
+
 /// In joules, if it were in this state.
 static inline double kinetic_energy(const Body *body, const State *state)
 {

@@ -26,7 +26,7 @@ Track look_ahead(const Model *model, Body *body)
     double seconds = LOOK_AHEAD * model->settings.dt,
            margin = surprise_margin(model, body->collider.shape.inner_radius);
     Vec3 vel = piece_velocity(piece, piece->span), travel = vscale(vel, seconds);
-    double turn = lesser(turning_speed(body) * seconds, 0.3 * body->collider.shape.bounding_radius);
+    double turn = lesser(turning_speed(body) * seconds, 0.3 * body_lever(body, body->motion.turn.rate));
     body->bounds = bounds_grow(bounds_sum(body->bounds, (Bounds){vmin(travel, VEC_ZERO), vmax(travel, VEC_ZERO)}),
                                margin / 2 + turn);
     double doubt = vdistance(vel, piece_slope(piece, piece->span)) * seconds;
