@@ -30,13 +30,25 @@ static inline Side rectangle_side(int k, double offset)
     return (Side){(k == 1) - (k == 3), (k == 2) - (k == 0), offset};
 }
 
+/// The way to corner `k` of the polygon that stands for a cylinder's end.
+static inline Vec3 end_corner(int k)
+{
+    static const double cosines[] = {
+        1, 0.9659258262890683, 0.8660254037844386, 0.7071067811865476, 0.5, 0.25881904510252074, 0};
+    _Static_assert(4 * (sizeof cosines / sizeof *cosines - 1) == END_SIDES, "they span a quarter turn");
+    int quarter = END_SIDES / 4;
+    Vec3 way = {cosines[k % quarter], cosines[quarter - k % quarter], 0};
+    if (k / quarter % 2) way = vec(-way.y, way.x, 0);
+    return k < 2 * quarter ? way : vneg(way);
+}
+
 static int end_outline(const Solid *solid, int index, Mat3 *axes, Side *sides)
 {
     const Part *part = solid->part;
     Vec3 normal = part_face(part, index).normal, x = vperpendicular(normal), y = vcross(normal, x);
     *axes = (Mat3){mat_apply(&solid->rot, x), mat_apply(&solid->rot, y), mat_apply(&solid->rot, normal)};
     for (int k = 0; k < END_SIDES; k++) {
-        Vec3 way = direction(360.0 * k / END_SIDES, 0);
+        Vec3 way = end_corner(k);
         double middle = way.x * vdot(part->centre, x) + way.y * vdot(part->centre, y);
         sides[k] = (Side){way.x, way.y, middle + part->ring * cos(PI / END_SIDES)};
     }
@@ -56,7 +68,7 @@ static int incident_cylinder(const Part *part, Vec3 down, Vec3 *points)
     double place = END_POINTS * (1 + atan2(vdot(out, y), vdot(out, x)) / (2 * PI));
     int count = 0;
     for (int k = 0; k < END_POINTS; k++) {
-        Vec3 way = direction(360.0 * k / END_POINTS, 0);
+        Vec3 way = end_corner(k * (END_SIDES / END_POINTS));
         points[count++] = vmadd(vmadd(end, x, part->ring * way.x), y, part->ring * way.y);
         if (k == (int)place % END_POINTS && vlength(vcross(axis, down)) > 1e-6) points[count++] = vadd(end, out);
     }

@@ -20,11 +20,15 @@ static Vec3 farthest(const Solid *solid, Vec3 way)
     return solid_to_world(solid, part_farthest(solid->part, mat_unapply(&solid->rot, way)));
 }
 
+static double reach_along(const Cylinder *cylinder, Vec3 way)
+{
+    return cylinder->half * fabs(vdot(way, cylinder->axis)) + cylinder->radius * vlength(vcross(way, cylinder->axis));
+}
+
 static double gap_along(const Widest *widest, Vec3 normal)
 {
     const Cylinder *own = &widest->own;
-    return vdot(normal, vsub(farthest(widest->b, vneg(normal)), own->centre)) -
-           own->half * fabs(vdot(normal, own->axis)) - own->radius * vlength(vcross(normal, own->axis));
+    return vdot(normal, vsub(farthest(widest->b, vneg(normal)), own->centre)) - reach_along(own, normal);
 }
 
 /// True if the gap along `normal` is the widest so far. The caller then describes it.
@@ -54,16 +58,32 @@ static Vec3 nearest_within(const Cylinder *cylinder, Vec3 point)
                  width > cylinder->radius ? cylinder->radius / width : 1);
 }
 
+/// Where a point is: how far beyond the nearer end, and how far outside the side.
+typedef struct Standoff {
+    double above, aside; ///< m
+    Vec3 up, out;        ///< From the centre, along the axis and across it.
+} Standoff;
+
+static inline Standoff standoff_of(const Cylinder *cylinder, Vec3 point)
+{
+    Vec3 offset = vsub(point, cylinder->centre), out = vreject(offset, cylinder->axis);
+    double along = vdot(offset, cylinder->axis);
+    return (Standoff){fabs(along) - cylinder->half, vlength(out) - cylinder->radius,
+                      vscale(cylinder->axis, copysign(1, along)), out};
+}
+
+static inline double signed_distance(Standoff at)
+{
+    return at.above <= 0 || at.aside <= 0 ? greater(at.above, at.aside) : sqrt(square(at.above) + square(at.aside));
+}
+
 /// The signed distance to a point from the side or the rim, and its direction.
 static double toward_point(const Cylinder *cylinder, Vec3 point, Vec3 *normal)
 {
-    Vec3 offset = vsub(point, cylinder->centre), out = vreject(offset, cylinder->axis);
-    double along = vdot(offset, cylinder->axis), above = fabs(along) - cylinder->half,
-           aside = vlength(out) - cylinder->radius;
-    *normal = vunit_or(out, vperpendicular(cylinder->axis));
-    if (above <= 0 || aside <= 0) return greater(above, aside);
-    *normal = vunit(vmadd(vscale(*normal, aside), cylinder->axis, copysign(above, along)));
-    return sqrt(square(above) + square(aside));
+    Standoff at = standoff_of(cylinder, point);
+    *normal = vunit_or(at.out, vperpendicular(cylinder->axis));
+    if (at.above > 0 && at.aside > 0) *normal = vunit(vmadd(vscale(*normal, at.aside), at.up, at.above));
+    return signed_distance(at);
 }
 
 static void try_nearest_corner(Widest *widest)
@@ -177,8 +197,10 @@ static void follow_rims(Widest *widest, const Cylinder *other, const Vec3 centre
         normal = vcross(u, v);
         double squared = vdot(normal, normal);
         if (squared < square(PARALLEL)) break;
-        on_a = vmadd(on_a, u, clamp(vdot(vcross(apart, v), normal) / squared, -own->radius / 2, own->radius / 2));
-        on_b = vmadd(on_b, v, clamp(vdot(vcross(apart, u), normal) / squared, -other->radius / 2, other->radius / 2));
+        double along_a = vdot(vcross(apart, v), normal) / squared, along_b = vdot(vcross(apart, u), normal) / squared;
+        if (fabs(along_a) + fabs(along_b) < PARALLEL * lesser(own->radius, other->radius)) break;
+        on_a = vmadd(on_a, u, clamp(along_a, -own->radius / 2, own->radius / 2));
+        on_b = vmadd(on_b, v, clamp(along_b, -other->radius / 2, other->radius / 2));
     }
     try_rim_direction(widest, vunit(vdot(normal, vsub(on_a, own->centre)) < 0 ? vneg(normal) : normal));
 }
@@ -197,25 +219,47 @@ static void try_rims(Widest *widest, const Cylinder *other, const Vec3 centres[2
     }
 }
 
+/// No gap is wider than the sum of the signed distances to any one point. So if the widest so far is as wide as that,
+/// for its own point, no other need be tried.
+static bool is_widest(const Widest *widest, const Cylinder *other)
+{
+    Vec3 point = widest->gap.point;
+    double most = signed_distance(standoff_of(&widest->own, point)) + signed_distance(standoff_of(other, point));
+    return most <= widest->apart + (widest->gap.nearest == NEAR_LINES ? 1e-13 * other->radius : widest->tie);
+}
+
+static void axis_ends(const Cylinder *cylinder, Vec3 ends[2])
+{
+    for (int end = 0; end < 2; end++)
+        ends[end] = vmadd(cylinder->centre, cylinder->axis, end ? cylinder->half : -cylinder->half);
+}
+
 static void try_cylinder(Widest *widest)
 {
     const Cylinder other = cylinder_of(widest->b), *own = &widest->own;
+    if (is_widest(widest, &other)) return;
     for (int face = 0; face < 2; face++) {
         Separation gap = separation_from_face(widest->b, face, widest->a);
         if (gap.distance <= widest->apart + widest->tie) continue;
         widest->apart = gap.distance;
         widest->gap = separation_flip(gap);
     }
+    if (is_widest(widest, &other)) return;
     Vec3 axes[2][2];
-    for (int i = 0; i < 4; i++) {
-        const Cylinder *one = i / 2 ? &other : own;
-        axes[i / 2][i % 2] = vmadd(one->centre, one->axis, i % 2 ? one->half : -one->half);
-    }
+    axis_ends(own, axes[0]);
+    axis_ends(&other, axes[1]);
     try_edge(widest, axes[1]);
+    if (is_widest(widest, &other)) return;
     Vec3 normal = vneg(toward_line(&other, own->centre, own->axis));
     if (widens(widest, normal))
         set_crossing(widest, normal, facing_edge(widest->b, &other, vneg(normal), axes[0]), VEC_ZERO);
-    for (int i = 0; i < 4; i++) try_rims(widest, &other, (Vec3[]){axes[0][i / 2], axes[1][i % 2]});
+    if (is_widest(widest, &other)) return;
+    // The nearer ends first.
+    int own_end = vdot(widest->gap.normal, own->axis) > 0, its_end = vdot(widest->gap.normal, other.axis) < 0;
+    for (int i = 0; i < 4; i++) {
+        try_rims(widest, &other, (Vec3[]){axes[0][own_end ^ i / 2], axes[1][its_end ^ i % 2]});
+        if (is_widest(widest, &other)) return;
+    }
 
     // Taking each in turn to the nearest point of the other finds rims that are well apart.
     Vec3 on_a = own->centre, on_b = other.centre;
@@ -239,6 +283,25 @@ Separation separation_of_cylinder(const Solid *a, const Solid *b, double tie)
         try_edge(&widest, (Vec3[]){solid_to_world(b, b->part->ends[0]), solid_to_world(b, b->part->ends[1])});
     }
     return widest.gap;
+}
+
+static double gap_between(const Cylinder *a, const Cylinder *b, Vec3 way)
+{
+    return fabs(vdot(way, vsub(b->centre, a->centre))) - reach_along(a, way) - reach_along(b, way);
+}
+
+double least_between_cylinders(const Solid *a, const Solid *b, double enough)
+{
+    Cylinder own = cylinder_of(a), other = cylinder_of(b);
+    double apart = greater(gap_between(&own, &other, own.axis), gap_between(&own, &other, other.axis));
+    if (apart > enough) return apart;
+    Vec3 p[2], q[2];
+    double s, t;
+    axis_ends(&own, p);
+    axis_ends(&other, q);
+    closest_fractions(p, q, &s, &t);
+    Vec3 across = vunit_or(vsub(vlerp(q[0], q[1], t), vlerp(p[0], p[1], s)), own.axis);
+    return greater(gap_between(&own, &other, across), apart);
 }
 
 int gaps_along_cylinder(const Solid *a, const Solid *b, Vec3 normal, Separation gaps[2])

@@ -22,6 +22,9 @@ static inline Cylinder cylinder_of(const Solid *solid)
 /// or overlap a little, and else never more than their distance. A face wins unless it is beaten by `tie` metres.
 Separation separation_of_cylinder(const Solid *a, const Solid *b, double tie);
 
+/// As least_distance, but that it may be too much by rounding.
+double least_between_cylinders(const Solid *a, const Solid *b, double enough);
+
 /// Where the side of `a` lies along an edge or a side of `b`, the gaps at the two ends of that. Returns 2, or 0.
 int gaps_along_cylinder(const Solid *a, const Solid *b, Vec3 normal, Separation gaps[2]);
 

@@ -1,5 +1,6 @@
 // Cheap proofs that two parts are apart.
 #include "collide/box_pair.h"
+#include "collide/cylinder.h"
 #include "collide/gjk.h"
 #include "collide/prism_pair.h"
 
@@ -26,6 +27,8 @@ double least_distance(const Solid *a, const Solid *b, double useless, double eno
     double radii = first->bounding_radius + second->bounding_radius, rounding = 1e-14 * (radii + enough);
     double rough = vdistance(solid_centre(b), solid_centre(a)) - radii - rounding;
     if (rough > enough || first->form == FORM_POINT) return rough;
+    if (first->form == FORM_CYLINDER && second->form == FORM_CYLINDER)
+        return greater(least_between_cylinders(a, b, enough + rounding) - rounding, rough);
     if (!first->hull) return separation_between(a, b).distance - rounding;
 
     double spare = second->radius + rounding;

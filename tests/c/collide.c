@@ -59,6 +59,56 @@ TEST(no_direction_shows_a_wider_gap_than_the_one_found)
     }
 }
 
+static double cylinders_gap(const Solid solids[2], Vec3 way)
+{
+    Vec3 from = solid_to_world(&solids[0], part_farthest(solids[0].part, mat_unapply(&solids[0].rot, way))),
+         to = solid_to_world(&solids[1], part_farthest(solids[1].part, mat_unapply(&solids[1].rot, vneg(way))));
+    return vdot(way, vsub(to, from));
+}
+
+/// The widest gap that a random climb from `way` finds.
+static double climb_gap(const Solid solids[2], Vec3 way)
+{
+    double best = cylinders_gap(solids, way);
+    for (int k = 0; k < 400; k++) {
+        Vec3 next = vunit(vadd(way, random_vector(pow(0.96, k))));
+        if (cylinders_gap(solids, next) > best) best = cylinders_gap(solids, way = next);
+    }
+    return best;
+}
+
+TEST(coins_and_rods_that_touch_show_no_wider_gap_in_any_direction)
+{
+    srand48(5);
+    int touching = 0;
+    for (int trial = 0; trial < 600; trial++) {
+        Shape shapes[2];
+        Part parts[2];
+        Solid solids[2];
+        for (int i = 0; i < 2; i++) {
+            bool is_coin = trial >> i & 1;
+            shapes[i] = (Shape){SHAPE_CYLINDER, .radius = uniform(0.5, 1) * (is_coin ? 1 : 0.1)};
+            shapes[i].length = uniform(0.5, 1) * (is_coin ? 0.2 : 3);
+            assert_true(shape_finish(&shapes[i]));
+            shape_part(&shapes[i], &shapes[i], 0, &parts[i]);
+            solids[i] =
+                solid_make(&parts[i], &(State){random_vector(1), quat_from_turn(random_vector(trial % 3 ? 3 : 0.1))});
+        }
+        Separation gap = separation_between(&solids[0], &solids[1]);
+        assert_true(least_distance(&solids[0], &solids[1], 0, 9) <= greater(climb_gap(solids, gap.normal), 0) + 1e-3);
+        for (int moves = 0; moves < 30; moves++) {
+            solids[1].pos = vmadd(solids[1].pos, gap.normal, -gap.distance);
+            gap = separation_between(&solids[0], &solids[1]);
+        }
+        if (fabs(gap.distance) > 1e-12) continue;
+        touching++;
+        assert_near(cylinders_gap(solids, gap.normal), 0, 1e-9);
+        assert_true(climb_gap(solids, gap.normal) < 1e-9);
+        assert_true(least_distance(&solids[0], &solids[1], 0, 9) < 1e-9);
+    }
+    assert_true(touching > 500);
+}
+
 static double gap_at(const Shape shapes[2], const Motion motions[2], double time)
 {
     Part parts[2];
@@ -128,6 +178,7 @@ TEST(the_tree_finds_what_a_search_of_every_box_finds)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(no_direction_shows_a_wider_gap_than_the_one_found),
+                                       cmocka_unit_test(coins_and_rods_that_touch_show_no_wider_gap_in_any_direction),
                                        cmocka_unit_test(a_sweep_finds_the_first_touch_that_dense_sampling_sees),
                                        cmocka_unit_test(the_tree_finds_what_a_search_of_every_box_finds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
