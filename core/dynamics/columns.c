@@ -5,13 +5,16 @@
 #include <string.h>
 
 #define SQUARELY 0.5   // inner radii: one body stands on another if it is no farther than this above it, or aside
+#define LEVEL 0.9      // a cosine
+#define FLUSH 0.05     // inner radii: a face lies flat if its gaps differ by less
+#define BONDED 1.2     // supports for each body
 #define TOUCHING 0.002 // inner radii
 #define GREENHILL 7.84 // a column buckles under its own weight when weight·height²/stiffness is more
 
 // A contact's stiffness against tilting, over its bodies' inertia/dt². These are measured on cubes.
-#define LONE_FIRMNESS 24
-#define HEAP_FIRMNESS 16  // where one rises from a heap
-#define WALL_FIRMNESS 1.5 // where columns rub on each other
+#define POURED_FIRMNESS 24 // a column that would be softer than this buckles
+#define HEAP_FIRMNESS 16   // the same, where it rises from a heap
+#define BUILT_FIRMNESS 0.5 // a structure that would be softer sways too far
 
 /// Bodies of many parts have many contacts with each other.
 static bool is_first_of_pair(const Island *island, int k)
@@ -21,42 +24,94 @@ static bool is_first_of_pair(const Island *island, int k)
            link == link_find(island->model, LINK_CONTACT, link->bodies[0], link->bodies[1], NONE);
 }
 
-/// `rise` is the height of one body, in metres, and `give` the inverse of its moment of inertia.
-static bool would_buckle(const Island *island, double mass, double height, double rise, double give, double firmness)
+/// `rise` is the height of one body, in metres, and `moment` its moment of inertia.
+static bool would_buckle(const Island *island, double mass, double height, double rise, double moment, double firmness)
 {
     const Settings *settings = &island->model->settings;
-    return vlength(settings->medium.gravity) * mass * square(height) * give * square(settings->dt) >
-           GREENHILL * firmness * rise;
+    return vlength(settings->medium.gravity) * mass * square(height) * square(settings->dt) >
+           GREENHILL * firmness * rise * moment;
 }
 
-static double give_between(const StepState *a, const StepState *b)
+/// In kg·m², about the level axis that it has least about.
+static double weakest_moment(const Island *island, const StepState *step, Vec3 up)
 {
-    return 2 / (a->mass * vmost(a->inertia.moments) + b->mass * vmost(b->inertia.moments));
+    const Inertia *inertia = &step->inertia;
+    Vec3 axis = island->model->settings.planar ? vec(0, 0, 1) : up;
+    double own = vdot(axis, apply_inertia(inertia, step->start.rot, axis)), least = vleast(inertia->moments);
+    double lesser_two = inertia->moments.x + inertia->moments.y + inertia->moments.z - vmost(inertia->moments);
+    return step->mass * (island->model->settings.planar ? own : greater(lesser_two - own, least));
 }
 
-bool has_tall_columns(const Island *island)
+static bool lies_flat(const Contact *contact, Vec3 up)
 {
-    if (island->stir >= LEANING || island->inner < TALL) return false;
-    Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
-    double low = INFINITY, high = -INFINITY, rises = 0, give = 0;
-    int count = 0;
+    const Manifold *manifold = &contact->manifold;
+    if (fabs(vdot(manifold->points[0].normal, up)) < LEVEL) return false;
+    double widest = manifold->distance;
+    for (int i = 0; i < manifold->count; i++) widest = greater(manifold->points[i].distance, widest);
+    return widest - manifold->distance < FLUSH * contact->size;
+}
+
+/// True if the tie's bodies are slow, and one lies on the other: squarely, or flat on a level face.
+static bool is_stacked(const Island *island, int k, Vec3 up)
+{
+    const Tie *tie = &island->ties.items[k];
+    if (tie->points < 2 || tie->gap > SQUARELY * tie->size || !island_is_inner(island, k)) return false;
+    const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
+    if (island->stir >= LEANING && greater(vdot(a->vel, a->vel), vdot(b->vel, b->vel)) >= square(LEANING)) return false;
+    Vec3 aside = vreject(vsub(a->pos, b->pos), up);
+    bool squarely = vdot(aside, aside) <= square(SQUARELY * tie->size);
+    return (squarely || lies_flat(&island_link(island, k)->contact, up)) && is_first_of_pair(island, k);
+}
+
+static Storey *clear_storeys(const Island *island)
+{
+    return memset(island->storeys.items, 0, (size_t)island->storeys.count * sizeof(Storey));
+}
+
+/// The bodies that are stacked on others.
+typedef struct Stack {
+    int bodies, flung, pairs;
+    double mass;      ///< kg
+    double low, high; ///< m: of their centres, and those of their supports
+    double rises;     ///< m: summed over the pairs
+} Stack;
+
+/// Leaves each storey's `touches` as the number of its supports.
+static Stack find_stack(const Island *island, Vec3 up)
+{
+    Storey *storeys = clear_storeys(island);
+    Stack stack = {.low = INFINITY, .high = -INFINITY};
     for (int k = 0; k < island->ties.count; k++) {
-        const Tie *tie = &island->ties.items[k];
-        if (tie->points < 2 || tie->gap > SQUARELY * tie->size || !island_is_inner(island, k)) continue;
-        const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
-        Vec3 aside = vreject(vsub(a->start.pos, b->start.pos), up);
-        if (vdot(aside, aside) > square(SQUARELY * tie->size) || !is_first_of_pair(island, k)) continue;
-        double first = vdot(a->start.pos, up), second = vdot(b->start.pos, up);
-        low = lesser(low, lesser(first, second));
-        high = greater(high, greater(first, second));
-        rises += fabs(first - second);
-        give += give_between(a, b);
-        count++;
+        if (!is_stacked(island, k, up)) continue;
+        const StepState *ends[] = {island_end(island, k, 0), island_end(island, k, 1)};
+        const double heights[] = {vdot(ends[0]->start.pos, up), vdot(ends[1]->start.pos, up)};
+        int upper = heights[1] > heights[0];
+        stack.low = lesser(stack.low, heights[!upper]);
+        stack.high = greater(stack.high, heights[upper]);
+        stack.rises += heights[upper] - heights[!upper];
+        stack.pairs++;
+        if (storeys[island->ties.items[k].ends[upper]].touches++ > 0) continue;
+        stack.bodies++;
+        stack.flung += ends[upper]->flung;
+        stack.mass += ends[upper]->mass;
     }
-    if (2 * count < island->bodies.count) return false;
-    double rise = rises / count, height = high - low + rise;
-    return would_buckle(island, island->mass / island->bodies.count * height / rise, height, rise, give / count,
-                        is_dense(island) ? WALL_FIRMNESS : LONE_FIRMNESS);
+    return stack;
+}
+
+/// True if most of the island is stacked, and too high. What is bonded, or was gently laid, may stand on while things
+/// fly about it, whereas other columns among fast bodies are still being poured.
+static bool is_tall_stack(const Island *island, Vec3 up)
+{
+    Stack stack = find_stack(island, up);
+    bool most = 2 * stack.bodies >= island->bodies.count;
+    if (!most && 2 * stack.mass < island->mass) return false;
+    double rise = stack.rises / stack.pairs, height = stack.high - stack.low + rise, moments = 0;
+    bool built = 2 * stack.flung < stack.bodies || stack.pairs > BONDED * stack.bodies;
+    if (!built && (!most || island->stir >= LEANING)) return false;
+    for (int k = 0; k < island->bodies.count; k++)
+        if (island->storeys.items[k].touches > 0) moments += weakest_moment(island, &island->states.items[k], up);
+    return would_buckle(island, stack.mass / stack.bodies * height / rise, height, rise, moments / stack.bodies,
+                        built || is_dense(island) ? BUILT_FIRMNESS : POURED_FIRMNESS);
 }
 
 /// Takes off the bodies that touch only one other, one after another. Returns the one that had the most above it.
@@ -77,27 +132,23 @@ static int take_down_columns(const Island *island, Storey *storeys)
     return foot;
 }
 
-static bool is_too_tall(const Island *island, const Storey *storeys, int foot)
+static bool is_too_tall(const Island *island, const Storey *storeys, int foot, Vec3 up)
 {
     int count = storeys[foot].above - 1, k = storeys[foot].next;
     const StepState *lowest = &island->states.items[k];
-    double mass = lowest->mass, give = 0;
+    double mass = lowest->mass, moments = 0;
     for (; storeys[k].above > 0; k = storeys[k].next) {
         mass += island->states.items[storeys[k].next].mass;
-        give += give_between(&island->states.items[k], &island->states.items[storeys[k].next]);
+        moments += weakest_moment(island, &island->states.items[storeys[k].next], up);
     }
-    Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
     double rise = vdot(vsub(island->states.items[k].start.pos, lowest->start.pos), up) / count;
     bool stands = rise > 0 && vdistance(island->states.items[k].start.vel, island->vel) < LEANING;
-    return stands && would_buckle(island, mass, rise * (count + 1), rise, give / count, HEAP_FIRMNESS);
+    return stands && would_buckle(island, mass, rise * (count + 1), rise, moments / count, HEAP_FIRMNESS);
 }
 
-FreeColumn find_free_column(Island *island)
+static void find_free_column(Island *island, Vec3 up)
 {
-    if (island->patches < TALL || !is_branched(island) ||
-        !island_check(island, array_resize(&island->storeys, island->states.count)))
-        return (FreeColumn){0};
-    Storey *storeys = memset(island->storeys.items, 0, (size_t)island->states.count * sizeof *storeys);
+    Storey *storeys = clear_storeys(island);
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (!tie->is_joint && (tie->gap > TOUCHING * tie->size || !is_first_of_pair(island, k))) continue;
@@ -106,6 +157,16 @@ FreeColumn find_free_column(Island *island)
             storeys[tie->ends[end]].neighbours ^= tie->ends[!end];
         }
     }
-    int foot = take_down_columns(island, storeys), height = storeys[foot].above;
-    return (FreeColumn){height, height > TALL && is_too_tall(island, storeys, foot)};
+    int foot = take_down_columns(island, storeys);
+    island->column = storeys[foot].above;
+    island->sways = island->column > TALL && is_too_tall(island, storeys, foot, up);
+}
+
+// A column on its own is solved finely anyway.
+void columns_measure(Island *island)
+{
+    if (island->patches < TALL || !island_check(island, array_resize(&island->storeys, island->states.count))) return;
+    Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
+    island->sways = island->inner >= TALL && is_tall_stack(island, up);
+    if (!island->sways && is_branched(island)) find_free_column(island, up);
 }

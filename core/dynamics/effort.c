@@ -15,7 +15,7 @@
 #define STALLED 2          // times that
 #define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
 #define HAMMER 4           // times the mean mass of the rest
-#define SWAYING 0.03       // m/s: a column that moves faster changes its contacts too often for Newton's method
+#define SWAYING 0.03       // m/s: a structure that moves faster changes its contacts too often for Newton's method
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 #define VIOLENT_SPEED 0.5  // m/s
 
@@ -45,7 +45,8 @@
 
 #define EASING 0.5
 #define ADMM_ITERATIONS 10
-#define USUAL_FILL 12 // block products for each body: enough for towers, rows and chains
+#define STANDING_ADMM 20 // iterations
+#define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define JOINTED_TOLERANCE 5e-6 // m/s
 #define BEARABLE 2e-5          // m/s: too little to keep anything awake
@@ -85,7 +86,7 @@ static int iterations_for(const Island *island, Need need)
     double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->stir, MOST_SQUASH);
     squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
-    double springy = need == NEED_USUAL && !is_stubborn(island) ? square(island->column.height / STIFF_COLUMN) : 0;
+    double springy = need == NEED_USUAL && !is_stubborn(island) ? square(island->column / STIFF_COLUMN) : 0;
     share *= greater(lesser(lesser(squashed, useful), MOST_SHARE),
                      clamp(lesser(springy, LEANING / island->stir), 1, SPRINGY_SHARE));
     return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most));
@@ -106,7 +107,7 @@ static void take_outcome(Island *island, Outcome outcome)
 static double direct_income(const Island *island)
 {
     double chained = island->joints > 0 ? (double)island->joints / island->ties.count : 0;
-    if (is_tower(island) || island->sways || island->column.buckles) chained = 1;
+    if (is_tower(island) || island->sways) chained = 1;
     return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
@@ -139,11 +140,18 @@ static double bursts_allowed(const Island *island)
     return clamp(LOADED_SOLVE / (DIRECT_BURST * rows), 1, HARD_BURSTS);
 }
 
+/// True if the cascade is to hold it up. That knows nothing of joints.
+static bool is_held_up(const Island *island)
+{
+    return island->sways && island->joints == 0;
+}
+
 /// The work that direct methods may have now. After a failure they wait until they can have nearly all that they ever
 /// do, since many small tries would fail too.
 static double direct_allowance(const Island *island, Need need, double saved, double most)
 {
     const Budget *budget = &island->budget;
+    if (is_held_up(island) && !island->loaded && island->stir > SWAYING) return 0;
     bool wanted =
         is_stubborn(island) || island->simultaneous || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
     return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
@@ -177,23 +185,30 @@ static void keep_symmetry(const Island *island, Effort *effort)
     effort->useless = 0;
 }
 
+/// The cascade can't rock a structure as a whole, which ADMM does if that is cheap to factor.
+static void hold_up(const Island *island, Need need, Effort *effort)
+{
+    effort->has_column = true;
+    if (need != NEED_USUAL || is_slender(island)) return;
+    effort->admm = STANDING_ADMM;
+    effort->guesses_only = true;
+}
+
 static Effort effort_for(const Island *island, double tolerance, Need need)
 {
     bool sharp = need == NEED_SHARP;
     Effort effort = {tolerance, iterations_for(island, need), .fill = fill_allowed(island, need)};
+    effort.is_rough = island->budget.busy;
     effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = !sharp && is_rattling(island);
     effort.bearable = sharp ? 0 : BEARABLE;
-    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !(island->sways && effort.cascades);
+    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !is_held_up(island);
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 1 : island->disturbed && !island->solved));
     if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
-    if (island->column.buckles && churns && island->joints == 0) { // the cascade alone will hold it up
-        effort.cascades = effort.has_column = true;
-        effort.useless = INFINITY;
-    }
+    if (is_held_up(island)) hold_up(island, need, &effort);
     if (island->simultaneous) keep_symmetry(island, &effort);
     return effort;
 }

@@ -1,5 +1,6 @@
 #include "dynamics/island.h"
 
+#include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "model/forces.h"
 
@@ -185,7 +186,7 @@ static void board_range(const void *context, int first, int end, void *total)
 {
     const Island *island = context;
     for (int k = first; k < end; k++) {
-        const Body *body = island_body(island, k);
+        Body *body = island_body(island, k);
         prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
         State state = motion_state(&body->motion, island->model->clock.time);
         StepState *step = &island->states.items[k];
@@ -194,6 +195,7 @@ static void board_range(const void *context, int first, int end, void *total)
         step->mass = body->traits.projectile.mass;
         step->is_steady = steady_accel(island->model, step->body, &step->pull);
         step->disturbed = body->disturbed;
+        step->flung = body->flung = body->flung || vdot(state.vel, state.vel) >= square(LEANING);
         step->shape = (unsigned char)body->collider.shape.kind;
         step->surplus = body->surplus;
         step->inner_radius = body->collider.shape.inner_radius;
@@ -272,8 +274,7 @@ bool island_board(Island *island)
     island->last_impact = census.last_impact;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = false;
-    island->column = (FreeColumn){0};
-    island->squash = island->joints = island->inner = 0;
+    island->squash = island->joints = island->inner = island->column = 0;
     island->sways = island->simultaneous = island->stalled = island->loaded = false;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];

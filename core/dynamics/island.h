@@ -23,7 +23,7 @@ typedef struct StepState {
 
     // What every stage asks of one of the island's own bodies, kept here so that it need not be fetched.
     bool is_steady; ///< Its own forces give it `pull`, whatever it does.
-    bool disturbed;
+    bool disturbed, flung;
     unsigned char shape;  ///< Its ShapeKind.
     double mass, surplus; ///< kg and J
     double inner_radius;  ///< m
@@ -88,12 +88,6 @@ typedef struct Storey {
     int next;       ///< The lowest of those.
 } Storey;
 
-/// See columns.h.
-typedef struct FreeColumn {
-    int height;   ///< Bodies.
-    bool buckles; ///< Gauss-Seidel would let it, with any number of iterations that a heap can afford.
-} FreeColumn;
-
 /// Body k has slot k + 1 in the solver.
 typedef struct Island {
     Model *model;
@@ -136,8 +130,8 @@ typedef struct Island {
     bool loaded;       ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
     bool stalled;      ///< Moreau's step was tried, and its solve fell short.
     bool simultaneous; ///< It is in an impact of several pairs, whose symmetry is to be kept.
-    bool sways;        ///< It is busy, and has tall columns. See columns.h.
-    FreeColumn column; ///< While it is busy.
+    bool sways;        ///< It is busy, and Gauss-Seidel alone would let what stands in it buckle. See columns.h.
+    int column;        ///< While it is busy: the bodies in the tallest column that rises clear of it.
     double end;        ///< s; infinite if it is falling asleep
     double residual;   ///< m/s: what the last solve left
     bool solved;       ///< Its forces have been found exactly since it was disturbed.

@@ -90,8 +90,7 @@ static Status take_step(Island *island)
     if (!island->budget.busy) budget_count_squash(island);
     bool stands = !island->budget.busy && island->stir < STANDING;
     island->budget.stood = (island->budget.stood || stands) && island->inner >= TALL && is_slender(island);
-    island->sways = island->budget.busy && has_tall_columns(island);
-    if (island->budget.busy && !island->sways) island->column = find_free_column(island);
+    if (island->budget.busy) columns_measure(island);
     choose_end(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
         Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);

@@ -69,7 +69,8 @@ typedef struct Body {
     bool listed;          ///< It is in the world's list of bodies to plan.
     bool disturbed;       ///< Its velocity may disagree with its contacts and joints.
     bool supported;       ///< Something bore on it in its last step.
-    bool rested;          ///< Its "rest" has been announced.
+    bool rested : 1;      ///< Its "rest" has been announced.
+    bool flung : 1;       ///< It has touched something at speed since a script placed it. See dynamics/columns.c.
     unsigned char layer;  ///< The LayerKind of its proxy. See world/broad_phase.h.
     unsigned char watch;  ///< A bit for each WorldEventKind that someone wants.
     unsigned char regime; ///< Its Regime.

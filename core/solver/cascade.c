@@ -9,6 +9,7 @@
 #define FEWEST_STACKED 4 // with fewer, Newton's method is as quick
 #define MOST_SMOOTH 8    // supports
 #define OWN_ITERATIONS 24
+#define ROUGH_ITERATIONS 6
 #define OWN_DIRECT 200
 #define OWN_COST 8 // iterations that cost as much as setting a body's supports before the solver
 
@@ -39,6 +40,7 @@ struct Cascade {
     ARRAY(Load) loads; ///< By slot.
     ARRAY(int) next_support;
     ARRAY(Impulses) changes;
+    Effort each; ///< For one body.
     double work; ///< In iterations of one row.
 };
 
@@ -187,7 +189,7 @@ static Outcome solve_part(Solver *part, Effort effort)
 }
 
 /// Solves for one body, with each of its supports moving at its target. False if memory runs out.
-static bool solve_body(Cascade *cascade, int slot, double tolerance)
+static bool solve_body(Cascade *cascade, int slot)
 {
     const Solver *whole = cascade->whole;
     Solver *part = &cascade->part;
@@ -211,8 +213,7 @@ static bool solve_body(Cascade *cascade, int slot, double tolerance)
             add_impulses(whole, support, row, impulses_of(row), end, -1, body->free);
         }
     }
-    Outcome outcome = solve_part(part, (Effort){tolerance / FINER, OWN_ITERATIONS, OWN_DIRECT, 1e9,
-                                                .guesses_only = true, .may_stand = true, .direct_first = true});
+    Outcome outcome = solve_part(part, cascade->each);
     cascade->work += (OWN_COST + outcome.iterations + outcome.direct) * part->rows.count;
     return !part->failed;
 }
@@ -240,10 +241,10 @@ static bool needs_props(const Cascade *cascade, int slot, double tolerance)
 /// The same with as few supports as will do.
 static bool hold(Cascade *cascade, int slot, double tolerance)
 {
-    if (!solve_body(cascade, slot, tolerance)) return false;
+    if (!solve_body(cascade, slot)) return false;
     if (!needs_props(cascade, slot, tolerance)) return true;
     cascade->loads.items[slot].propped = true;
-    return solve_body(cascade, slot, tolerance);
+    return solve_body(cascade, slot);
 }
 
 /// Takes what `hold` found.
@@ -326,6 +327,20 @@ static bool pass(Cascade *cascade, double tolerance)
     return true;
 }
 
+/// Where a structure moves, Newton's method would put each load on whichever points it tried first, and so tilt the
+/// bodies below. Gauss-Seidel keeps near to how the loads were shared.
+static Effort effort_for_each(Effort whole)
+{
+    return (Effort){whole.tolerance / FINER,
+                    whole.is_rough ? ROUGH_ITERATIONS : OWN_ITERATIONS,
+                    OWN_DIRECT,
+                    1e9,
+                    .guesses_only = true,
+                    .useless = whole.is_rough ? INFINITY : 0,
+                    .may_stand = true,
+                    .direct_first = true};
+}
+
 bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
 {
     if (solver->failed || !(effort.has_column || is_structure(solver))) return false;
@@ -333,6 +348,7 @@ bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
     Cascade *cascade = solver->cascade;
     if (cascade) {
         cascade->whole = solver;
+        cascade->each = effort_for_each(effort);
         cascade->work = 0;
         cascade->part.planar = solver->planar, cascade->part.width = solver->width, cascade->part.threads = 1;
     }

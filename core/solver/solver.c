@@ -92,15 +92,16 @@ Outcome solver_solve(Solver *solver, Effort effort)
 {
     Outcome outcome = {.residual = INFINITY};
     void (*iterate)(Solver *, int, double, Outcome *) = suits_serial(solver) ? gauss_seidel_serial : gauss_seidel;
-    if ((effort.direct > 0 || effort.admm > 0) && !solver->failed) {
+    bool factors = effort.direct > 0 || effort.admm > 0;
+    if ((factors || effort.has_column) && !solver->failed) {
         if (effort.may_stand && footing_solve(solver, effort.tolerance, &outcome)) return outcome;
         if (!effort.direct_first) iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
-        if (effort.cascades && effort.direct > 0 && outcome.residual > effort.tolerance &&
+        if ((effort.has_column || (effort.cascades && effort.direct > 0)) && outcome.residual > effort.tolerance &&
             cascade_solve(solver, effort, &outcome)) {
             iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
             outcome.direct_solved = outcome.residual <= effort.tolerance;
         }
-        if (outcome.residual > greater(effort.tolerance, effort.useless) && !solver->failed)
+        if (factors && outcome.residual > greater(effort.tolerance, effort.useless) && !solver->failed)
             newton_solve(solver, effort, &outcome);
     }
     if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)

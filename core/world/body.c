@@ -211,6 +211,7 @@ void body_set_pose(World *world, int index, const State *state)
     if (!vzero(vsub(state->pos, now.pos))) {
         body_drop_trail(body);
         body->launched = world->model.clock.time;
+        body->flung = false;
     }
     set_state(world, body, (State){state->pos, state->rot, now.vel, now.spin});
     plan_if_static(world, index);

@@ -1,0 +1,123 @@
+-- Walls and towers that are disturbed, but not enough to fall. Each must rock as one rigid block would.
+local check = require "check"
+local lob = require "lob"
+
+local vec = lob.vec
+local tests = {}
+local G = 9.81
+
+-- Each builder calls put(pos, size) from the ground up, and returns the height and half the thickness along z.
+local builders = {}
+
+local function wall(courses, size)
+  return function(put)
+    local pitch = 1.01 * size.x
+    for course = 0, courses - 1 do
+      local y, odd = size.y * (course + 0.5), course % 2
+      for i = 0, 4 - odd do
+        put(vec((i + odd / 2 - 2) * pitch, y), size)
+      end
+      for side = -1, 2 * odd - 2, 1 do
+        put(vec((4.5 * side + 2.25) * pitch, y), vec(0.495 * size.x, size.y, size.z))
+      end
+    end
+    return courses * size.y, size.z / 2
+  end
+end
+
+for _, courses in ipairs { 5, 8, 14 } do
+  builders[("a wall of %d courses of bricks"):format(courses)] = wall(courses, vec(0.215, 0.065, 0.1))
+end
+builders["a wall of 7 courses of metre cubes"] = wall(7, vec(1, 1, 1))
+
+builders["a column of 10 cubes"] = function(put)
+  for i = 0.5, 10 do
+    put(vec(0, 0.1 * i), vec(0.1, 0.1, 0.1))
+  end
+  return 1, 0.05
+end
+
+builders["a Jenga tower"] = function(put)
+  for level = 0, 17 do
+    for i = -0.051, 0.06, 0.051 do
+      local y = 0.03 * (level + 0.5)
+      if level % 2 == 0 then
+        put(vec(i, y, 0), vec(0.05, 0.03, 0.152))
+      else
+        put(vec(0, y, i), vec(0.152, 0.03, 0.05))
+      end
+    end
+  end
+  return 0.54, 0.076
+end
+
+local function build(builder, world)
+  local blocks = {}
+  world:ground { friction = 0.8 }
+  local height, half = builder(
+    function(pos, size)
+      blocks[#blocks + 1] = world:box { pos = pos, size = size, mass = 1500 * size.x * size.y * size.z, friction = 0.8 }
+    end
+  )
+  return blocks, height, half
+end
+
+-- A block that is set turning about its edge with a share of the energy that would tip it rises by that share.
+for name, builder in pairs(builders) do
+  for _, hail in ipairs { false, true } do
+    tests[("%s rocks as far as its energy takes it%s"):format(name, hail and ", in hail" or "")] = function()
+      math.randomseed(1)
+      local world = lob.world()
+      local blocks, height, half = build(builder, world)
+      world:run(0.1)
+      local diagonal = math.sqrt(half ^ 2 + height ^ 2 / 4)
+      local rise = 0.1 * (diagonal - height / 2)
+      local tilt = math.asin((height / 2 + rise) / diagonal) - math.asin(height / 2 / diagonal)
+      local spin = vec(math.sqrt(2 * G * rise / (4 / 3 * diagonal ^ 2)), 0, 0)
+      for _, block in ipairs(blocks) do
+        block.vel, block.spin = spin:cross(block.pos - vec(0, 0, half)), spin
+      end
+      local top = blocks[#blocks]
+      local start, farthest = top.pos, 0
+      for frame = 1, 60 do
+        if hail and frame % 3 == 0 then -- too light to matter, but fast
+          local pos = vec(check.uniform(-half, half), height + half / 2, check.uniform(-half, half) / 2)
+          world:sphere { pos = pos, vel = { 0, -2 }, radius = half / 5, mass = top.mass / 90, bounce = 0 }
+        end
+        world:step()
+        farthest = math.max(farthest, math.abs(top.pos.z - start.z))
+      end
+      check.near(farthest / (tilt * start.y), 1, 0.5)
+    end
+  end
+
+  tests[("%s stands a tap on a slope that is less than half of what would tip it"):format(name)] = function()
+    local world = lob.world()
+    local blocks, height, half = build(builder, world)
+    local slope, top = 0.4 * math.atan(2 * half / height), blocks[#blocks]
+    local start = top.pos
+    world.gravity = vec(0, -math.cos(slope), math.sin(slope)) * G
+    world:box { pos = vec(0, height + half / 2), size = vec(1, 1, 1) * half / 2, mass = top.mass / 10, bounce = 0.5 }
+    world:run(2)
+    check.near(top.pos, start, 0.01 * half)
+    assert(top.asleep)
+  end
+end
+
+tests["a tall wall with open joints stands while its end bricks tip off"] = function()
+  local world, bricks = lob.world(), {}
+  world:ground()
+  for course = 0, 30 do
+    for i = 0, 4 - course % 2 do
+      local pos = vec((i + course % 2 / 2) * 0.216, 0.065 * (course + 0.5))
+      bricks[#bricks + 1] = world:box { pos = pos, size = { 0.215, 0.065, 0.1 }, mass = 2.5 }
+    end
+  end
+  local middle = bricks[#bricks - 2]
+  local start = middle.pos
+  world:run(3)
+  check.near(middle.pos, start, 1e-3)
+  assert(middle.asleep)
+end
+
+return tests
