@@ -15,6 +15,7 @@
 
 #define MOSTLY 0.4        // of its speed: an island whose centre of mass goes faster moves mostly as a whole
 #define CARRIED_STIR 1e-3 // of its speed: the least that such an island counts as stirred
+#define MOST_SQUASH 0.04  // inner radii: the mean overlap beyond which a heap is not quiet
 #define MOST_SPINNERS 4   // a drum or a turntable is made of few bodies, and many pegs carry nothing
 
 static double remembered(const Model *model, const Budget *budget)

@@ -17,7 +17,6 @@
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
 #define HEAP_JOINTS 0.2     // of the links
 #define TALL 4              // links: a tower with fewer is no trouble once it is falling
-#define MOST_SQUASH 0.04    // inner radii: the mean overlap that a heap may have, however violent things are
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
 static inline bool is_dense(const Island *island)

@@ -6,6 +6,7 @@
 
 #define SQUARELY 0.5   // inner radii: one body stands on another if it is no farther than this above it, or aside
 #define LEVEL 0.9      // a cosine
+#define BEARING 0.1    // a slope: a body that is no higher than its neighbour stands beside it
 #define FLUSH 0.05     // inner radii: a face lies flat if its gaps differ by less
 #define BONDED 1.2     // supports for each body
 #define TOUCHING 0.002 // inner radii
@@ -42,25 +43,30 @@ static double weakest_moment(const Island *island, const StepState *step, Vec3 u
     return step->mass * (island->model->settings.planar ? own : greater(lesser_two - own, least));
 }
 
-static bool lies_flat(const Contact *contact, Vec3 up)
+static bool is_flush(const Contact *contact)
 {
     const Manifold *manifold = &contact->manifold;
-    if (fabs(vdot(manifold->points[0].normal, up)) < LEVEL) return false;
     double widest = manifold->distance;
     for (int i = 0; i < manifold->count; i++) widest = greater(manifold->points[i].distance, widest);
     return widest - manifold->distance < FLUSH * contact->size;
 }
 
-/// True if the tie's bodies are slow, and one lies on the other: squarely, or flat on a level face.
+/// True if the tie's bodies are slow, and one lies on the other: squarely, flat on a level face, or on any face
+/// that it was laid on, as in an arch.
 static bool is_stacked(const Island *island, int k, Vec3 up)
 {
     const Tie *tie = &island->ties.items[k];
     if (tie->points < 2 || tie->gap > SQUARELY * tie->size || !island_is_inner(island, k)) return false;
-    const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
-    if (island->stir >= LEANING && greater(vdot(a->vel, a->vel), vdot(b->vel, b->vel)) >= square(LEANING)) return false;
-    Vec3 aside = vreject(vsub(a->pos, b->pos), up);
-    bool squarely = vdot(aside, aside) <= square(SQUARELY * tie->size);
-    return (squarely || lies_flat(&island_link(island, k)->contact, up)) && is_first_of_pair(island, k);
+    const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
+    double squared = greater(vdot(a->start.vel, a->start.vel), vdot(b->start.vel, b->start.vel));
+    if (island->stir >= LEANING && squared >= square(LEANING)) return false;
+    Vec3 across = vsub(a->start.pos, b->start.pos);
+    double rise = square(vdot(across, up)), aside = vdot(across, across) - rise;
+    if (aside <= square(SQUARELY * tie->size)) return is_first_of_pair(island, k);
+    const Contact *contact = &island_link(island, k)->contact;
+    bool bears = rise > square(BEARING) * aside &&
+                 (!(a->flung || b->flung) || fabs(vdot(contact->manifold.points[0].normal, up)) > LEVEL);
+    return bears && is_flush(contact) && is_first_of_pair(island, k);
 }
 
 static Storey *clear_storeys(const Island *island)
@@ -100,13 +106,13 @@ static Stack find_stack(const Island *island, Vec3 up)
 
 /// True if most of the island is stacked, and too high. What is bonded, or was gently laid, may stand on while things
 /// fly about it, whereas other columns among fast bodies are still being poured.
-static bool is_tall_stack(const Island *island, Vec3 up)
+static bool is_tall_stack(Island *island, Vec3 up)
 {
     Stack stack = find_stack(island, up);
     bool most = 2 * stack.bodies >= island->bodies.count;
     if (!most && 2 * stack.mass < island->mass) return false;
     double rise = stack.rises / stack.pairs, height = stack.high - stack.low + rise, moments = 0;
-    bool built = 2 * stack.flung < stack.bodies || stack.pairs > BONDED * stack.bodies;
+    bool built = island->built = 2 * stack.flung < stack.bodies || stack.pairs > BONDED * stack.bodies;
     if (!built && (!most || island->stir >= LEANING)) return false;
     for (int k = 0; k < island->bodies.count; k++)
         if (island->storeys.items[k].touches > 0) moments += weakest_moment(island, &island->states.items[k], up);

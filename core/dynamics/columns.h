@@ -4,5 +4,5 @@
 
 #include "dynamics/island.h"
 
-/// Sets a busy island's `sways` and `column`.
+/// Sets a busy island's `sways`, `built` and `column`.
 void columns_measure(Island *island);

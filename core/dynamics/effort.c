@@ -20,9 +20,8 @@
 #define VIOLENT_SPEED 0.5  // m/s
 
 // The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
-#define RESTING_SQUASH 0.002
-#define SQUASH_PER_SPEED 0.02 // for each m/s
-#define DEEP_SQUASH 0.25      // the same, for the deepest alone
+#define USUAL_SQUASH 0.003
+#define DEEP_SQUASH 0.25 // the same, for the deepest alone
 #define DEEP_SHARE 6
 #define MOST_SHARE 16 // times the usual iterations
 
@@ -83,8 +82,8 @@ static int iterations_for(const Island *island, Need need)
     // An overlap is soon forgotten, but a stretched joint shows.
     double fewest = island->joints > 0 ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
     double most = is_stubborn(island) ? GENTLE_ITERATIONS : CALM_ITERATIONS;
-    double squashed = island->squash / lesser(RESTING_SQUASH + SQUASH_PER_SPEED * island->stir, MOST_SQUASH);
-    squashed = greater(squashed, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
+    double squashed =
+        greater(island->squash / USUAL_SQUASH, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
     double springy = need == NEED_USUAL && !is_stubborn(island) ? square(island->column / STIFF_COLUMN) : 0;
     share *= greater(lesser(lesser(squashed, useful), MOST_SHARE),
@@ -140,18 +139,12 @@ static double bursts_allowed(const Island *island)
     return clamp(LOADED_SOLVE / (DIRECT_BURST * rows), 1, HARD_BURSTS);
 }
 
-/// True if the cascade is to hold it up. That knows nothing of joints.
-static bool is_held_up(const Island *island)
-{
-    return island->sways && island->joints == 0;
-}
-
 /// The work that direct methods may have now. After a failure they wait until they can have nearly all that they ever
 /// do, since many small tries would fail too.
 static double direct_allowance(const Island *island, Need need, double saved, double most)
 {
     const Budget *budget = &island->budget;
-    if (is_held_up(island) && !island->loaded && island->stir > SWAYING) return 0;
+    if (island->sways && island->joints == 0 && !island->loaded && island->stir > SWAYING) return 0;
     bool wanted =
         is_stubborn(island) || island->simultaneous || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
     return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
@@ -189,7 +182,7 @@ static void keep_symmetry(const Island *island, Effort *effort)
 static void hold_up(const Island *island, Need need, Effort *effort)
 {
     effort->has_column = true;
-    if (need != NEED_USUAL || is_slender(island)) return;
+    if (need != NEED_USUAL || !island->built) return;
     effort->admm = STANDING_ADMM;
     effort->guesses_only = true;
 }
@@ -202,13 +195,13 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = !sharp && is_rattling(island);
     effort.bearable = sharp ? 0 : BEARABLE;
-    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !is_held_up(island);
+    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !island->sways;
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 1 : island->disturbed && !island->solved));
     if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
-    if (is_held_up(island)) hold_up(island, need, &effort);
+    if (island->sways) hold_up(island, need, &effort);
     if (island->simultaneous) keep_symmetry(island, &effort);
     return effort;
 }

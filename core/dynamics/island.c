@@ -275,7 +275,7 @@ bool island_board(Island *island)
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = false;
     island->squash = island->joints = island->inner = island->column = 0;
-    island->sways = island->simultaneous = island->stalled = island->loaded = false;
+    island->sways = island->built = island->simultaneous = island->stalled = island->loaded = false;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
         island->joints += tie->is_joint;

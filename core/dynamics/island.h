@@ -131,6 +131,7 @@ typedef struct Island {
     bool stalled;      ///< Moreau's step was tried, and its solve fell short.
     bool simultaneous; ///< It is in an impact of several pairs, whose symmetry is to be kept.
     bool sways;        ///< It is busy, and Gauss-Seidel alone would let what stands in it buckle. See columns.h.
+    bool built;        ///< What stands is bonded, or was gently laid, rather than poured.
     int column;        ///< While it is busy: the bodies in the tallest column that rises clear of it.
     double end;        ///< s; infinite if it is falling asleep
     double residual;   ///< m/s: what the last solve left

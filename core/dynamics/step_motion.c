@@ -113,7 +113,7 @@ static void set_motions(void *context, int64_t first, int64_t end)
 
 void step_set_motions(Island *island)
 {
-    island->may_creep = is_branched(island) && overlaps_are_slight(island); // those of a column add up
+    island->may_creep = overlaps_are_slight(island);
     island_for_each(island, island->bodies.count, set_motions, island);
     int skips = steps_to_skip(island);
     for (int k = 0; skips > 0 && k < island->bodies.count; k++) island_body(island, k)->skips = (unsigned char)skips;

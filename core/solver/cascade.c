@@ -89,7 +89,7 @@ static double lift_of(const Solver *solver, const Constraint *constraint)
 static int supported_by(const Solver *solver, const Constraint *constraint)
 {
     const int *slots = constraint->slots;
-    if (constraint->count == 0) return 0;
+    if (constraint->count == 0 || constraint->is_joint) return 0;
     if (!slots[0] || !slots[1]) return slots[0] + slots[1];
     double rise = solver->bodies.items[slots[1]].height - solver->bodies.items[slots[0]].height;
     double lift = lift_of(solver, constraint);

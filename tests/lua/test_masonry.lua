@@ -195,4 +195,30 @@ for _, n in ipairs { 3, 13, 50 } do
   end
 end
 
+-- Rigid bodies that land in a bin only ever sink.
+for _, shape in ipairs { "sphere", "box" } do
+  tests[("a heap of %s shapes, twenty deep, hardly rises again after it lands"):format(shape)] = function()
+    check.for_seeds(2, function()
+      local world = lob.world { planar = true }
+      world:ground()
+      for side = -1, 1, 2 do
+        world:box { kind = "static", pos = { 0.6 * side, 5 }, size = { 0.2, 10 } }
+      end
+      for i = 0, 199 do
+        local pos = vec((i % 8 - 3.5) * 0.12 + check.uniform(0, 0.01), 1 + math.floor(i / 8) * 0.13)
+        world[shape](
+          world,
+          shape == "box" and { pos = pos, size = { 0.1, 0.1 } } or { pos = pos, radius = 0.05, bounce = 0 }
+        )
+      end
+      local lowest = math.huge
+      for _ = 1, 90 do
+        world:step()
+        lowest = math.min(lowest, world.center_of_mass.y)
+      end
+      near(world.center_of_mass.y / lowest, 1, 0.015)
+    end)
+  end
+end
+
 return tests

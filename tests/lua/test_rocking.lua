@@ -104,6 +104,43 @@ for name, builder in pairs(builders) do
   end
 end
 
+-- By Heyman, a round arch stands if it is thicker than 0.107 of its radius.
+tests["an arch of twice the least thickness stands in hail"] = function()
+  math.randomseed(1)
+  local world, stones = lob.world(), {}
+  world:ground { friction = 0.9 }
+  for i = 1, 31 do
+    local from, to = lob.direction(180 * (i - 1) / 31), lob.direction(180 * i / 31)
+    local points = { from * 1.1, to * 1.1, to * 0.9, from * 0.9 }
+    stones[i] = world:polygon { points = points, depth = 0.3, friction = 0.7, mass = 5 }
+  end
+  local keystone = stones[16].pos
+  world:run(0.5)
+  for _ = 1, 100 do
+    local pos = vec(check.uniform(-1.1, 1.1), 1.3, check.uniform(-0.06, 0.06))
+    world:sphere { pos = pos, radius = 0.015, mass = 0.06, bounce = 0.2, rolling = 0.1 }
+    world:run(0.03)
+    check.near(stones[16].pos, keystone, 0.01)
+  end
+end
+
+tests["a wall on a tethered deck is not swayed by a pebble"] = function()
+  local world, top = lob.world(), nil
+  world:ground()
+  world:rope { a = world:box { pos = { 0, 0.05 }, size = { 2, 0.1, 1 }, mass = 60 }, b = { 3, 1 }, length = 4 }
+  local height, half = builders["a wall of 14 courses of bricks"](
+    function(pos, size) top = world:box { pos = pos + vec(0, 0.1), size = size, mass = 2.5 } end
+  )
+  local start = top.pos
+  world:run(0.5)
+  -- It has under a tenth of the angular momentum that would tip the wall.
+  world:sphere { pos = { 0.013, height + 0.03, -0.1 }, vel = { 0, 0, 4 }, radius = 0.02, mass = 0.25 }
+  for _ = 1, 90 do
+    world:step()
+    check.near(top.pos, start, 0.02 * half)
+  end
+end
+
 tests["a tall wall with open joints stands while its end bricks tip off"] = function()
   local world, bricks = lob.world(), {}
   world:ground()
