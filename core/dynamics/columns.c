@@ -9,6 +9,7 @@
 #define BEARING 0.1    // a slope: a body that is no higher than its neighbour stands beside it
 #define FLUSH 0.05     // inner radii: a face lies flat if its gaps differ by less
 #define BONDED 1.2     // supports for each body
+#define SWEPT 0.5      // m/s: a blow that would give all the bodies this speed leaves nothing standing
 #define TOUCHING 0.002 // inner radii
 #define GREENHILL 7.84 // a column buckles under its own weight when weight·height²/stiffness is more
 
@@ -173,6 +174,7 @@ void columns_measure(Island *island)
 {
     if (island->patches < TALL || !island_check(island, array_resize(&island->storeys, island->states.count))) return;
     Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
-    island->sways = island->inner >= TALL && is_tall_stack(island, up);
+    bool is_swept_away = island->stir >= LEANING && vlength(island->vel) >= SWEPT;
+    island->sways = island->inner >= TALL && !is_swept_away && is_tall_stack(island, up);
     if (!island->sways && is_branched(island)) find_free_column(island, up);
 }
