@@ -62,6 +62,12 @@ local function build(builder, world)
   return blocks, height, half
 end
 
+--- A hailstone is too light to matter, but fast.
+local function drop_hailstone(world, over, half, mass)
+  local pos = over + vec(check.uniform(-half, half), half / 2, check.uniform(-half, half) / 2)
+  world:sphere { pos = pos, vel = { 0, -2 }, radius = half / 5, mass = mass / 90, bounce = 0 }
+end
+
 -- A block that is set turning about its edge with a share of the energy that would tip it rises by that share.
 for name, builder in pairs(builders) do
   for _, hail in ipairs { false, true } do
@@ -80,10 +86,7 @@ for name, builder in pairs(builders) do
       local top = blocks[#blocks]
       local start, farthest = top.pos, 0
       for frame = 1, 60 do
-        if hail and frame % 3 == 0 then -- too light to matter, but fast
-          local pos = vec(check.uniform(-half, half), height + half / 2, check.uniform(-half, half) / 2)
-          world:sphere { pos = pos, vel = { 0, -2 }, radius = half / 5, mass = top.mass / 90, bounce = 0 }
-        end
+        if hail and frame % 3 == 0 then drop_hailstone(world, vec(0, height), half, top.mass) end
         world:step()
         farthest = math.max(farthest, math.abs(top.pos.z - start.z))
       end
@@ -101,6 +104,26 @@ for name, builder in pairs(builders) do
     world:run(2)
     check.near(top.pos, start, 0.01 * half)
     assert(top.asleep)
+  end
+end
+
+-- By Housner, a block whose slope is too steep by an angle a tilts by a·(cosh(p·t) - 1), where p² = 3g / (4·diagonal).
+for _, name in ipairs { "a wall of 14 courses of bricks", "a column of 10 cubes" } do
+  tests[("%s topples on time, in hail, on a slope that is 5%% too steep"):format(name)] = function()
+    math.randomseed(1)
+    local world = lob.world()
+    local blocks, height, half = build(builders[name], world)
+    local tipping, top = math.atan(2 * half / height), blocks[#blocks]
+    local start, frame = top.pos, 0
+    local pace = math.sqrt(0.75 * G / math.sqrt(half ^ 2 + height ^ 2 / 4))
+    local cosh = 1 + half / start.y / (0.05 * tipping)
+    world.gravity = vec(0, -math.cos(1.05 * tipping), math.sin(1.05 * tipping)) * G
+    repeat
+      frame = frame + 1
+      if frame % 3 == 0 then drop_hailstone(world, vec(0, height), half, top.mass) end
+      world:step()
+    until top.pos.z > start.z + half or world.time > 3
+    check.near(world.time * pace / math.log(cosh + math.sqrt(cosh ^ 2 - 1)), 1, 0.1)
   end
 end
 
