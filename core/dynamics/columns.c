@@ -10,6 +10,7 @@
 #define FLUSH 0.05     // inner radii: a face lies flat if its gaps differ by less
 #define BONDED 1.2     // supports for each body
 #define SWEPT 0.5      // m/s: a blow that would give all the bodies this speed leaves nothing standing
+#define NOTABLE 0.1    // of the bodies: a structure that is a smaller part of a heap is not worth slowing it all
 #define TOUCHING 0.002 // inner radii
 #define GREENHILL 7.84 // a column buckles under its own weight when weight·height²/stiffness is more
 
@@ -105,13 +106,15 @@ static Stack find_stack(const Island *island, Vec3 up)
     return stack;
 }
 
-/// True if most of the island is stacked, and too high. What is bonded, or was gently laid, may stand on while things
+/// True if much of the island is stacked, and too high. What is bonded, or was gently laid, may stand on while things
 /// fly about it, whereas other columns among fast bodies are still being poured.
 static bool is_tall_stack(Island *island, Vec3 up)
 {
     Stack stack = find_stack(island, up);
     bool most = 2 * stack.bodies >= island->bodies.count;
-    if (!most && 2 * stack.mass < island->mass) return false;
+    int laid = stack.bodies - stack.flung;
+    bool notable = laid > stack.flung && laid >= TALL && laid >= NOTABLE * island->bodies.count;
+    if (!most && !notable && 2 * stack.mass < island->mass) return false;
     double rise = stack.rises / stack.pairs, height = stack.high - stack.low + rise, moments = 0;
     bool built = island->built = 2 * stack.flung < stack.bodies || stack.pairs > BONDED * stack.bodies;
     if (!built && (!most || island->stir >= LEANING)) return false;
