@@ -1,6 +1,7 @@
 #include "dynamics/warm_start.h"
 
-#define LEAP 2 // halvings of dt: a step that is longer than the last by less can take its forces as they are
+#define PINCHING 20 // times the force that a pair of bodies feel
+#define LEAP 2      // halvings of dt: a step that is longer than the last by less can take its forces as they are
 
 /// Sets each `impulse` to what the forces would give in the step, and each `rate` to their angular impulse.
 static void sum_impulses(Island *island)
@@ -44,20 +45,65 @@ static double best_share(Island *island)
     return curve > 0 ? -slope / curve : 1;
 }
 
+static void scale_forces(Contact *contact, double share)
+{
+    for (int i = 0; i < contact->manifold.count; i++) {
+        contact->points[i].load *= share;
+        contact->points[i].friction = vscale(contact->points[i].friction, share);
+        if (contact->rolls) contact->torques[i] = vscale(contact->torques[i], share);
+    }
+}
+
+static bool is_contact_of_pair(const Link *link, const Link *pair)
+{
+    return link->kind == LINK_CONTACT && link_other(link, pair->bodies[0]) == pair->bodies[1];
+}
+
+/// A tip that is lodged in a notch can be pinched with any force, which then stays from step to step. The two sides
+/// grip it a hair apart, so that would hold it askew, or set it swinging.
+static void relieve_pinch(const Model *model, const Link *pair)
+{
+    Vec3 place = pair->contact.manifold.points[0].point, force = VEC_ZERO, torque = VEC_ZERO;
+    double loads = 0;
+    FOR_EACH_LINK (link, model, pair->bodies[0]) {
+        const Contact *contact = &link->contact;
+        for (int i = 0; is_contact_of_pair(link, pair) && i < contact->manifold.count; i++) {
+            const ManifoldPoint *gap = &contact->manifold.points[i];
+            Vec3 own = vmadd(contact->points[i].friction, gap->normal, contact->points[i].load);
+            if (link->bodies[0] != pair->bodies[0]) own = vneg(own);
+            force = vadd(force, own);
+            torque = vadd(torque, vcross(vsub(gap->point, place), own));
+            loads += contact->points[i].load;
+        }
+    }
+    double needed = vlength(force) + vlength(torque) / pair->contact.size;
+    if (loads <= PINCHING * needed) return;
+    FOR_EACH_LINK (link, model, pair->bodies[0])
+        if (is_contact_of_pair(link, pair)) scale_forces(&link->contact, needed / loads);
+}
+
+static void relieve_pinches(const Island *island)
+{
+    double gravity = vlength(island->model->settings.medium.gravity);
+    for (int k = 0; k < island->ties.count; k++) {
+        if (!island->ties.items[k].is_part) continue;
+        const Link *link = island_link(island, k);
+        double mass = INFINITY, load = 0;
+        for (int end = 0; end < 2; end++)
+            if (island_slot(island, k, end)) mass = lesser(island_end(island, k, end)->mass, mass);
+        for (int i = 0; i < link->contact.manifold.count; i++) load += link->contact.points[i].load;
+        if (load > PINCHING / 2 * mass * gravity) relieve_pinch(island->model, link);
+    }
+}
+
 void temper_warm_start(Island *island)
 {
+    relieve_pinches(island);
     double seconds = island_seconds(island), dt = island->model->settings.dt;
     int halvings = seconds > dt / 2 ? 0 : (int)lesser(ilogb(dt / seconds), 100),
         leap = island->budget.halvings - halvings;
     island->budget.halvings = (unsigned char)halvings;
     if (leap < LEAP || island->joints > 0) return;
     double share = greater(best_share(island), ldexp(1, -leap));
-    for (int k = 0; share < 1 && k < island->ties.count; k++) {
-        Contact *contact = &island_link(island, k)->contact;
-        for (int i = 0; i < contact->manifold.count; i++) {
-            contact->points[i].load *= share;
-            contact->points[i].friction = vscale(contact->points[i].friction, share);
-            if (contact->rolls) contact->torques[i] = vscale(contact->torques[i], share);
-        }
-    }
+    for (int k = 0; share < 1 && k < island->ties.count; k++) scale_forces(&island_link(island, k)->contact, share);
 }
