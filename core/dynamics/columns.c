@@ -132,6 +132,7 @@ static int take_down_columns(const Island *island, Storey *storeys)
         for (int k = top; k < island->bodies.count && storeys[k].touches == 1; k = storeys[k].neighbours) {
             Storey *below = &storeys[storeys[k].neighbours];
             storeys[k].touches = 0;
+            storeys[k].is_free = true;
             below->touches--;
             below->neighbours ^= k;
             if (storeys[k].above < below->above) continue;
@@ -156,6 +157,24 @@ static bool is_too_tall(const Island *island, const Storey *storeys, int foot, V
     return stands && would_buckle(island, mass, rise * (count + 1), rise, moments / count, HEAP_FIRMNESS);
 }
 
+/// True for a body that was gently stood on another, or under others, and that they or its own narrow foot would tip.
+/// Its height and its width are taken from its inertia.
+static bool is_top_heavy(const Island *island, int k, Vec3 up)
+{
+    const StepState *step = &island->states.items[k];
+    const Storey *storey = &island->storeys.items[k];
+    bool is_alone = storey->above == 0 && storey->neighbours >= island->bodies.count;
+    if (!storey->is_free || step->flung || is_alone || step->shape == SHAPE_SPHERE || is_unturning(&step->inertia))
+        return false;
+    Vec3 moments = step->inertia.moments;
+    double spread =
+        (moments.x + moments.y + moments.z) / 2 - vdot(up, apply_inertia(&step->inertia, step->start.rot, up));
+    double rise = sqrt(12 * spread), weakest = weakest_moment(island, step, up),
+           foot = 3 * (weakest - step->mass * spread);
+    int count = storey->above + 1;
+    return would_buckle(island, count * step->mass, count * rise, rise, lesser(weakest, foot), BUILT_FIRMNESS);
+}
+
 static void find_free_column(Island *island, Vec3 up)
 {
     Storey *storeys = clear_storeys(island);
@@ -170,14 +189,16 @@ static void find_free_column(Island *island, Vec3 up)
     int foot = take_down_columns(island, storeys);
     island->column = storeys[foot].above;
     island->sways = island->column > TALL && is_too_tall(island, storeys, foot, up);
+    for (int k = 0; k < island->bodies.count && !island->sways; k++) island->sways = is_top_heavy(island, k, up);
 }
 
 // A column on its own is solved finely anyway.
 void columns_measure(Island *island)
 {
-    if (island->patches < TALL || !island_check(island, array_resize(&island->storeys, island->states.count))) return;
+    if (island->patches < 2 || !island_check(island, array_resize(&island->storeys, island->states.count))) return;
     Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
     bool is_swept_away = island->stir >= LEANING && vlength(island->vel) >= SWEPT;
-    island->sways = island->inner >= TALL && !is_swept_away && is_tall_stack(island, up);
+    island->sways = island->patches >= TALL && island->inner >= TALL && !is_swept_away && is_tall_stack(island, up);
+    island->built &= island->sways;
     if (!island->sways && is_branched(island)) find_free_column(island, up);
 }

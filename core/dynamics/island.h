@@ -19,6 +19,7 @@ typedef struct StepState {
     bool moves;     ///< For an outsider: it is not at rest.
     bool ballasted; ///< See ballast.h.
     bool pressed;   ///< Something bore on it in this step.
+    bool shares;    ///< In the momentum of the jolts. See jolts.h.
     bool supported; ///< Some contact or joint was bearing on it as the step began.
 
     // What every stage asks of one of the island's own bodies, kept here so that it need not be fetched.
@@ -86,6 +87,7 @@ typedef struct Storey {
     int neighbours; ///< The exclusive or of their places in `states`, which is the last one's place.
     int above;      ///< The height of what has been taken off it, in bodies.
     int next;       ///< The lowest of those.
+    bool is_free;   ///< It has been taken off.
 } Storey;
 
 /// Body k has slot k + 1 in the solver.

@@ -1,10 +1,9 @@
 #include "dynamics/step_motion.h"
 
-#include "dynamics/loads.h"
+#include "dynamics/jolts.h"
 #include "dynamics/sleep.h"
 #include "dynamics/steady.h"
 
-#define JOLT 3          // times what a body's own forces give it
 #define SWING_TURN 0.25 // rad in a step: a velocity that changes by less than this share may be swinging on a joint
 #define WOBBLE 0.1      // rad in a step: in less, a wobble is nearly straight
 
@@ -55,31 +54,6 @@ void step_set_motion(const Island *island, int k)
     body->skips = 0;
 }
 
-/// The velocity at the end, but for the speed that the body's own forces gave it or took from it on the way.
-static Vec3 vel_before_falling(const StepState *step, double seconds)
-{
-    double pull = vlength(step->accel), fall = vdot(step->end.vel, step->accel) / pull;
-    if (!(fabs(fall) > 0)) return step->end.vel;
-    double before = sqrt(greater(square(fall) - 2 * vdot(step->accel, vsub(step->end.pos, step->start.pos)), 0));
-    double most = lesser(seconds, fabs(fall) / pull);
-    return vmadd(step->end.vel, step->accel, clamp((copysign(before, fall) - fall) / pull, -most, most));
-}
-
-/// In a busy step nobody knows when the impacts came, so their change of velocity is put at its start. Then an impact
-/// later in the step meets a body that has had them all.
-static void bring_jolt_forward(const Island *island, int k)
-{
-    StepState *step = &island->states.items[k];
-    const Body *body = island_body(island, k);
-    double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
-    // What is a jolt to a light body is a slight change to the heavy one that must pay for it.
-    double slight = is_lopsided(island) ? 0 : JOLT * vlength(step->accel) * island_seconds(island);
-    if (!step->pressed || change <= slight) return;
-    step->start.vel = vel_before_falling(step, island_seconds(island));
-    step->start.spin = is_isotropic(&body->inertia) ? step->end.spin
-                                                    : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
-}
-
 /// A straight blend of spins cuts the corner of a fast wobble, and its energy would dip. This bows it out.
 static void bow_wobble(Body *body, const StepState *step)
 {
@@ -93,12 +67,18 @@ static void bow_wobble(Body *body, const StepState *step)
     if (ends > own && ends < 2 * own) turn->spin_bow = vscale(middle, (sqrt(ends / own) - 1) * 4 / square(turn->span));
 }
 
+typedef struct Setting {
+    const Island *island;
+    bool has_jolts; ///< They are yet to be brought forward.
+} Setting;
+
 static void set_motions(void *context, int64_t first, int64_t end)
 {
-    const Island *island = context;
+    const Setting *setting = context;
+    const Island *island = setting->island;
     for (int k = (int)first; k < end; k++) {
         prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
-        if (island->budget.busy) bring_jolt_forward(island, k);
+        if (setting->has_jolts) jolt_bring_forward(island, k);
         step_set_motion(island, k);
         if (island->budget.busy)
             bow_wobble(island_body(island, k), &island->states.items[k]);
@@ -114,7 +94,8 @@ static void set_motions(void *context, int64_t first, int64_t end)
 void step_set_motions(Island *island)
 {
     island->may_creep = overlaps_are_slight(island);
-    island_for_each(island, island->bodies.count, set_motions, island);
+    island_for_each(island, island->bodies.count, set_motions,
+                    &(Setting){island, island->budget.busy && !jolts_balance(island)});
     int skips = steps_to_skip(island);
     for (int k = 0; skips > 0 && k < island->bodies.count; k++) island_body(island, k)->skips = (unsigned char)skips;
 }

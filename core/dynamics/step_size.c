@@ -10,8 +10,22 @@
 #define RUSH 2.5         // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6  // inner radii that a body of a rushed island may go in a step
 #define RUSH_STEPS 16    // the most in each dt, for those three
-#define SNAP 1.5      // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
-#define MOST_DRAG 0.1 // of its airspeed, that a body may lose in a step
+#define SNAP 1.5     // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
+#define TOP_TURN 0.7 // rad in dt
+#define STEADY_AXIS 0.99 // a cosine
+#define UPRIGHT 0.8      // a cosine
+#define MOST_DRAG 0.1    // of its airspeed, that a body may lose in a step
+
+/// A top keeps its tilt only if its wobble is followed closely. It spins fast about a principal axis, and that
+/// is nearly upright.
+static bool is_top(const Island *island, const StepState *step, const State *state)
+{
+    const Settings *settings = &island->model->settings;
+    if (vdot(state->spin, state->spin) * square(settings->dt) < square(TOP_TURN) || is_isotropic(&step->inertia))
+        return false;
+    Vec3 axis = vunit(state->spin), own = vabs(unrotate(principal_axes(&step->inertia, state->rot), axis));
+    return vmost(own) > STEADY_AXIS && fabs(vdot(axis, vunit(settings->medium.gravity))) > UPRIGHT;
+}
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
 {
@@ -27,7 +41,8 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
                 lesser(limits->wanted, step->shape == SHAPE_CYLINDER
                                            ? WANTED_TURN / shape_swing(&body->collider.shape, state->rot, state->spin)
                                            : WANTED_TURN * per_spin);
-        limits->needed = lesser(limits->needed, (steered ? WANTED_TURN : MOST_TURN) * per_spin);
+        limits->needed =
+            lesser(limits->needed, (steered || is_top(island, step, state) ? WANTED_TURN : MOST_TURN) * per_spin);
     }
     double fall = vmost(vabs(island->model->settings.medium.gravity)), size = MOST_FALL * step->inner_radius;
     if (island->budget.busy && fall * square(island->model->settings.dt) > size)

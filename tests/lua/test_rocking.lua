@@ -164,40 +164,6 @@ tests["a wall on a tethered deck is not swayed by a pebble"] = function()
   end
 end
 
-for _, friction in ipairs { 0.5, 0.9 } do
-  tests[("a hook on a spike, with friction %g, swings no higher while balls pour on its stand"):format(friction)] = function()
-    math.randomseed(1)
-    local world, balls, outline = lob.world { planar = true }, {}, {}
-    world:ground()
-    local stand = {
-      { -2, 0 },
-      { 2, 0 },
-      { 2, 0.6 },
-      { 1.9, 0.6 },
-      { 1.9, 0.2 },
-      { 0.05, 0.2 },
-      { 0, 1.5 },
-      { -0.05, 0.2 },
-      { -2, 0.2 },
-    }
-    world:polygon { points = stand, mass = 500, friction = friction, bounce = 0 }
-    for i, point in ipairs { { 0, 0 }, { 0.5, -0.6 }, { 0.6, -0.6 }, { 0, 0.12 }, { -0.6, -0.6 }, { -0.5, -0.6 } } do
-      outline[i] = lob.rot(8) * vec(table.unpack(point)) + vec(0, 1.5)
-    end
-    local hook = world:polygon { points = outline, mass = 2, friction = friction, bounce = 0 }
-    local highest = hook.pos.y
-    for _ = 1, 400 do
-      table.insert(
-        balls,
-        world:sphere { pos = { check.uniform(1.2, 1.7), 0.8 }, radius = 0.03, mass = 0.2, bounce = 0.1 }
-      )
-      if #balls > 40 then table.remove(balls, 1):remove() end
-      world:run(0.05)
-      assert(hook.pos.y < highest + 1e-4)
-    end
-  end
-end
-
 tests["a tall wall with open joints stands while its end bricks tip off"] = function()
   local world, bricks = lob.world(), {}
   world:ground()

@@ -1,0 +1,78 @@
+#include "dynamics/jolts.h"
+
+#include "dynamics/loads.h"
+#include "dynamics/whole.h"
+
+#define JOLT 3 // times what a body's own forces give it
+
+/// The velocity at the end, but for the speed that the body's own forces gave it or took from it on the way.
+static Vec3 vel_before_falling(const StepState *step, double seconds)
+{
+    double pull = vlength(step->accel), fall = vdot(step->end.vel, step->accel) / pull;
+    if (!(fabs(fall) > 0)) return step->end.vel;
+    double before = sqrt(greater(square(fall) - 2 * vdot(step->accel, vsub(step->end.pos, step->start.pos)), 0));
+    double most = lesser(seconds, fabs(fall) / pull);
+    return vmadd(step->end.vel, step->accel, clamp((copysign(before, fall) - fall) / pull, -most, most));
+}
+
+void jolt_bring_forward(const Island *island, int k)
+{
+    StepState *step = &island->states.items[k];
+    const Body *body = island_body(island, k);
+    double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
+    // What is a jolt to a light body is a slight change to the heavy one, or the machine, that must pay for it.
+    double slight =
+        is_lopsided(island) || island->joints > 0 ? 0 : JOLT * vlength(step->accel) * island_seconds(island);
+    if (!step->pressed || change <= slight) return;
+    step->start.vel = vel_before_falling(step, island_seconds(island));
+    step->start.spin = is_isotropic(&body->inertia) ? step->end.spin
+                                                    : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
+}
+
+/// The ways in which outsiders' contacts bear on the island: all of them, where there is friction.
+static Hindrance outside_contacts(const Island *island)
+{
+    Hindrance hindrance = {0};
+    for (int k = 0; k < island->ties.count && island->inner < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if (tie->is_joint || island_is_inner(island, k) || vzero(tie->impulse)) continue;
+        if (island_link(island, k)->contact.friction > 0) return (Hindrance){3};
+        hindrance_add(&hindrance, tie->impulse);
+    }
+    return hindrance;
+}
+
+/// A joint to an outsider takes up momentum too, and other joints may lead to that. Then only the bodies that touch are
+/// jolted, and what joints give them is left spread through the step.
+static void mark_sharers(const Island *island)
+{
+    bool anchored = false;
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
+        anchored |= island->ties.items[k].is_joint && !island_is_inner(island, k);
+    for (int k = 0; k < island->bodies.count; k++)
+        island->states.items[k].shares = !anchored && island->states.items[k].pressed;
+    for (int k = 0; anchored && k < island->ties.count; k++)
+        if (!island->ties.items[k].is_joint && !vzero(island->ties.items[k].impulse))
+            island_end(island, k, 0)->shares = island_end(island, k, 1)->shares = true;
+}
+
+bool jolts_balance(const Island *island)
+{
+    Hindrance hindrance = outside_contacts(island);
+    if (hindrance.count == 3) return false;
+    Vec3 momentum = VEC_ZERO;
+    double mass = 0;
+    mark_sharers(island);
+    for (int k = 0; k < island->bodies.count; k++) {
+        StepState *step = &island->states.items[k];
+        Vec3 before = step->start.vel;
+        if (!step->shares) continue;
+        jolt_bring_forward(island, k);
+        momentum = vmadd(momentum, vsub(step->start.vel, before), step->mass);
+        mass += step->mass;
+    }
+    momentum = unhindered(&hindrance, momentum);
+    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
+        if (step->shares) step->start.vel = vmadd(step->start.vel, momentum, -1 / mass);
+    return true;
+}
