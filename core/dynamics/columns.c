@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define SQUARELY 0.5   // inner radii: one body stands on another if it is no farther than this above it, or aside
-#define LEVEL 0.9      // a cosine
+#define LEVEL 0.999    // a cosine
 #define BEARING 0.1    // a slope: a body that is no higher than its neighbour stands beside it
 #define FLUSH 0.05     // inner radii: a face lies flat if its gaps differ by less
 #define BONDED 1.2     // supports for each body
@@ -31,7 +31,7 @@ static bool is_first_of_pair(const Island *island, int k)
 static bool would_buckle(const Island *island, double mass, double height, double rise, double moment, double firmness)
 {
     const Settings *settings = &island->model->settings;
-    return vlength(settings->medium.gravity) * mass * square(height) * square(settings->dt) >
+    return vlength(settings->medium.gravity) * mass * square(height) * square(island->pace) >
            GREENHILL * firmness * rise * moment;
 }
 

@@ -180,7 +180,7 @@ static void measure_approach(const Model *model, Contact *contact, const Solid s
     const Manifold *manifold = &contact->manifold;
     Vec3 origin = solids[contact->smaller].pos, spin = vsub(solids[0].spin, solids[1].spin),
          vel = vsub(solid_velocity(&solids[0], origin), solid_velocity(&solids[1], origin));
-    double approach = -INFINITY, clearance = INFINITY, ahead = LOOK_AHEAD * model->settings.dt,
+    double approach = -INFINITY, clearance = INFINITY, ahead = look_ahead_time(model, contact->size),
            nearest = manifold->distance + contact->slop;
     for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
         double closing = vdot(gap->normal, vadd(vel, vcross(spin, vsub(gap->point, origin))));

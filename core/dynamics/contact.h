@@ -7,7 +7,8 @@
 #define BOUNCE_SPEED 0.02 // m/s: anything slower does not bounce
 #define DEAD_BAND 0.02    // of the slop: a gap this small is not worth closing
 #define SURPRISE 0.1      // of the inner radius
-#define LOOK_AHEAD 1.5    // steps: how far on a speculative contact is looked for
+#define LOOK_AHEAD 1.5    // steps
+#define MOST_FALL 0.3     // of its inner radius: g·h² for a body in a busy step, which could sink by that much
 
 /// The parts of a pair, placed. It points into itself, so it is never copied.
 typedef struct Meeting {
@@ -31,10 +32,29 @@ static inline double pair_slop(const Body *a, const Body *b)
     return clamp(5e-4 * pair_size(a, b), 1e-8, 1e-3);
 }
 
-/// How much nearer, in metres, bodies of that size may come in a step than their velocities foretell.
+/// The longest step, in seconds, of a busy island that has a body of that inner radius.
+static inline double busy_pace(const Model *model, double size)
+{
+    double fall = vmost(vabs(model->settings.medium.gravity)), dt = model->settings.dt;
+    return fall * square(dt) > MOST_FALL * size ? sqrt(MOST_FALL * size / fall) : dt;
+}
+
+/// How far on, in seconds, a speculative contact is looked for.
+static inline double look_ahead_time(const Model *model, double size)
+{
+    return LOOK_AHEAD * busy_pace(model, size);
+}
+
+/// How much nearer, in metres, bodies of that size may come in a step of `seconds` than their velocities foretell.
+static inline double surprise_within(const Model *model, double size, double seconds)
+{
+    return SURPRISE * size + vmost(vabs(model->settings.medium.gravity)) * square(seconds);
+}
+
+/// The same, in a busy step.
 static inline double surprise_margin(const Model *model, double size)
 {
-    return SURPRISE * size + vmost(vabs(model->settings.medium.gravity)) * square(model->settings.dt);
+    return surprise_within(model, size, busy_pace(model, size));
 }
 
 /// A contact with no points yet, or NULL if memory runs out.

@@ -153,7 +153,7 @@ static int find_state(Island *island, int body)
 typedef struct Census {
     bool disturbed, calls_lua, unsteady;
     int skips;
-    double mass, lightest, heaviest, speed, last_impact;
+    double thinnest, mass, lightest, heaviest, speed, last_impact;
     Budget budget;
     Vec3 momentum;
 } Census;
@@ -166,6 +166,7 @@ static void join_census(void *total, const void *part)
     all->calls_lua |= some->calls_lua;
     all->unsteady |= some->unsteady;
     all->skips = some->skips < all->skips ? some->skips : all->skips;
+    all->thinnest = lesser(all->thinnest, some->thinnest);
     all->mass += some->mass;
     all->momentum = vadd(all->momentum, some->momentum);
     all->lightest = lesser(all->lightest, some->lightest);
@@ -202,8 +203,9 @@ static void board_range(const void *context, int first, int end, void *total)
         step->inertia = body->inertia;
         step->supported = body->supported;
         join_census(total, &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, body->skips,
-                                     step->mass, step->mass, step->mass, top_speed(body, state.vel, state.spin),
-                                     body->last_event, body->budget, vscale(state.vel, step->mass)});
+                                     step->inner_radius, step->mass, step->mass, step->mass,
+                                     top_speed(body, state.vel, state.spin), body->last_event, body->budget,
+                                     vscale(state.vel, step->mass)});
     }
 }
 
@@ -260,12 +262,13 @@ bool island_board(Island *island)
     if (!island_check(island, array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
         return false;
     island->states.count = island->bodies.count;
-    Census census = {.skips = INT32_MAX, .lightest = INFINITY, .last_impact = -INFINITY};
+    Census census = {.skips = INT32_MAX, .thinnest = INFINITY, .lightest = INFINITY, .last_impact = -INFINITY};
     island_sum(island, island->bodies.count, &(Sum){board_range, join_census, island, sizeof census}, &census);
     island->disturbed = census.disturbed;
     island->calls_lua = census.calls_lua;
     island->all_steady = !census.unsteady;
     island->skips = census.skips;
+    island->pace = busy_pace(island->model, census.thinnest);
     island->mass = census.mass;
     island->vel = vdiv(census.momentum, census.mass);
     island->lightest = census.lightest;

@@ -122,6 +122,7 @@ typedef struct Island {
     int joints;
     int patches;               ///< Contacts that have several points.
     int inner;                 ///< Ties between two of its own bodies.
+    double pace;               ///< s: the longest that its smallest body lets a busy step be
     double mass;               ///< kg, in all
     double lightest, heaviest; ///< kg
     Vec3 vel;                  ///< m/s: of its centre of mass

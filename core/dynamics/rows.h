@@ -61,7 +61,7 @@ static inline void describe_friction(const Contact *contact, Constraint *constra
 static inline double landing_range(const Island *island, int64_t k, double seconds)
 {
     const Contact *contact = &island_link(island, k)->contact;
-    return contact->manifold.distance + surprise_margin(island->model, contact->size) +
+    return contact->manifold.distance + surprise_within(island->model, contact->size, island->model->settings.dt) +
            (island_end(island, k, 0)->swing + island_end(island, k, 1)->swing) * seconds;
 }
 

@@ -5,7 +5,6 @@
 
 #define WANTED_TURN 0.1  // rad in a step
 #define MOST_TURN 1.0    // rad in a step
-#define MOST_FALL 0.3    // of its inner radius: g·h² for a body in a busy step, which could sink by that much
 #define MOST_CLOSING 1.5 // inner radii that two bodies of a busy island may close in a step
 #define RUSH 2.5         // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6  // inner radii that a body of a rushed island may go in a step
@@ -44,9 +43,6 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
         limits->needed =
             lesser(limits->needed, (steered || is_top(island, step, state) ? WANTED_TURN : MOST_TURN) * per_spin);
     }
-    double fall = vmost(vabs(island->model->settings.medium.gravity)), size = MOST_FALL * step->inner_radius;
-    if (island->budget.busy && fall * square(island->model->settings.dt) > size)
-        limits->needed = lesser(limits->needed, sqrt(size / fall));
     if (step->is_steady ||
         (traits->projectile.drag == 0 && traits->projectile.damping == 0 && traits->projectile.lift == 0))
         return;
@@ -137,6 +133,8 @@ StepLimits step_limits(Island *island, Moment moment)
             model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
             limits.needed = lesser(limits.needed, MOST_TURN / 4 / vlength(island->states.items[k].start.spin));
     if (island->budget.busy) limits.needed = lesser(limits.needed, rush_limit(island));
+    if (island->budget.busy && island->pace < island->model->settings.dt)
+        limits.needed = lesser(limits.needed, island->pace);
     for (int k = 0; k < island->ties.count && (island->joints > 0 || !island->budget.busy); k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT) {

@@ -106,7 +106,7 @@ bool carry_contact(const Island *island, int64_t k)
         nearest = lesser(nearest, gap->distance);
     }
     contact->approach = (manifold->distance - nearest) / seconds;
-    contact->clearance = nearest - LOOK_AHEAD * island->model->settings.dt * greater(contact->approach, 0) -
+    contact->clearance = nearest - look_ahead_time(island->model, contact->size) * greater(contact->approach, 0) -
                          surprise_margin(island->model, contact->size);
     manifold->distance = nearest;
     return true;

@@ -50,7 +50,7 @@ bool neighbours_carry(const World *world, const Body *body)
 
 static double skin_for(const World *world, const Body *body)
 {
-    return SKIN * body->collider.shape.inner_radius + surprise_margin(&world->model, 0);
+    return SKIN * body->collider.shape.inner_radius + surprise_within(&world->model, 0, world->model.settings.dt);
 }
 
 bool neighbours_suit(const World *world, const Body *body)

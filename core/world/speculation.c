@@ -16,14 +16,15 @@ typedef struct Prospect {
 double reach_ahead(const Model *model, const Body *body)
 {
     const Piece *piece = &body->motion.piece;
-    return (vlength(piece_velocity(piece, piece->span)) + turning_speed(body)) * LOOK_AHEAD * model->settings.dt +
+    return (vlength(piece_velocity(piece, piece->span)) + turning_speed(body)) *
+               look_ahead_time(model, body->collider.shape.inner_radius) +
            surprise_margin(model, body->collider.shape.inner_radius) / 2;
 }
 
 Track look_ahead(const Model *model, Body *body)
 {
     const Piece *piece = &body->motion.piece;
-    double seconds = LOOK_AHEAD * model->settings.dt,
+    double seconds = look_ahead_time(model, body->collider.shape.inner_radius),
            margin = surprise_margin(model, body->collider.shape.inner_radius);
     Vec3 vel = piece_velocity(piece, piece->span), travel = vscale(vel, seconds);
     double turn = lesser(turning_speed(body) * seconds, 0.3 * body_lever(body, body->motion.turn.rate));
@@ -72,7 +73,7 @@ static void try_parts(Prospect *prospect, double size)
                                surprise_margin(model, size),
                                try_part,
                                prospect},
-                 0, LOOK_AHEAD * model->settings.dt);
+                 0, look_ahead_time(model, size));
 }
 
 Touch speculate(const PairTest *test, const ImpactQuery *query)
@@ -97,7 +98,7 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
                      turning) *
                     seconds;
     prospect.reach =
-        (vdistance(prospect.states[0].vel, prospect.states[1].vel) + turning) * LOOK_AHEAD * model->settings.dt +
+        (vdistance(prospect.states[0].vel, prospect.states[1].vel) + turning) * look_ahead_time(model, size) +
         surprise_margin(model, size);
     if (!compound && !is_within(&prospect, 0, greater(prospect.reach, travel))) return touch;
     // A sleeper has looked for none of its own neighbours, so a blow would be later for each one that it sank into.
