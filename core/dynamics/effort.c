@@ -7,17 +7,18 @@
 #define VIOLENT_ITERATIONS 6
 #define GENTLE_ITERATIONS 20
 #define CALM_ITERATIONS 40
-#define USELESS 0.1        // of the fastest speed: a residual that calls for more, however violent things are
-#define OVERTIME 48        // iterations, up to which it goes on while its answer is useless
-#define LONG_OVERTIME 200  // the same, where errors are exposed
-#define FINE 0.01          // of the fastest speed: a residual that will do there
-#define SLENDER_DEPTH 0.7  // of its bodies
-#define STALLED 2          // times that
-#define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
-#define HAMMER 4           // times the mean mass of the rest
-#define SWAYING 0.03       // m/s: a structure that moves faster changes its contacts too often for Newton's method
-#define STEP_ITERATIONS 24 // that cost as much as the rest of a step
-#define VIOLENT_SPEED 0.5  // m/s
+#define SETTLING_ITERATIONS 240 // for a wall that has nearly stopped, which rougher answers would keep trembling
+#define USELESS 0.1             // of the fastest speed: a residual that calls for more, however violent things are
+#define OVERTIME 48             // iterations, up to which it goes on while its answer is useless
+#define LONG_OVERTIME 200       // the same, where errors are exposed
+#define FINE 0.01               // of the fastest speed: a residual that will do there
+#define SLENDER_DEPTH 0.7       // of its bodies
+#define STALLED 2               // times that
+#define BUCKLING 0.02           // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
+#define HAMMER 4                // times the mean mass of the rest
+#define SWAYING 0.03            // m/s: a structure that moves faster changes its contacts too often for Newton's method
+#define STEP_ITERATIONS 24      // that cost as much as the rest of a step
+#define VIOLENT_SPEED 0.5       // m/s
 
 // The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
 #define USUAL_SQUASH 0.003
@@ -185,6 +186,7 @@ static void hold_up(const Island *island, Need need, Effort *effort)
     if (need != NEED_USUAL || !island->built) return;
     effort->admm = STANDING_ADMM;
     effort->guesses_only = true;
+    if (is_dense(island) && island->stir < SWAYING) effort->iterations = SETTLING_ITERATIONS;
 }
 
 static Effort effort_for(const Island *island, double tolerance, Need need)
@@ -214,7 +216,7 @@ void effort_solve(Island *island, double tolerance, Need need)
     double spent = greater(budget->direct_spent - income / worth, 0);
     Effort effort = effort_for(island, tolerance, need);
     effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), bursts * DIRECT_BURST);
-    effort.reorders = island->joints > 0 || island->simultaneous || bursts > 1;
+    effort.reorders = island->built || island->joints > 0 || island->simultaneous || bursts > 1;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);

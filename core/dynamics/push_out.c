@@ -9,6 +9,7 @@
 #define JOINT_EASING 3 // m/s
 #define MOST_TURN 0.05 // rad in a step
 #define OPEN 100       // slops: a joint that is farther out than this begins to show
+#define BEDDED 0.004   // inner radii: lifting bricks out of less would open gaps in a wall, and keep it trembling
 #define CORE 0.5       // of the inner radius
 
 static double link_easing(const Link *link)
@@ -117,6 +118,7 @@ static void ease(Island *island, double fastest)
 
 void push_out(Island *island)
 {
+    if (island->built && island->joints == 0 && is_dense(island) && island->most_squash < BEDDED) return;
     double fastest = 0;
     for (int k = 0; k < island->ties.count; k++)
         if (is_strained(island_link(island, k))) fastest = greater(fastest, link_easing(island_link(island, k)));

@@ -180,4 +180,23 @@ tests["a tall wall with open joints stands while its end bricks tip off"] = func
   assert(middle.asleep)
 end
 
+tests["a wide wall that a ball is shot through stands, and falls asleep"] = function()
+  local world, bricks = lob.world(), {}
+  world:ground()
+  for course = 0, 21 do
+    for i = 0, 15 - course % 2 do
+      local pos = vec((i + course % 2 / 2) * 0.217, 0.065 * (course + 0.5))
+      bricks[#bricks + 1] = world:box { pos = pos, size = { 0.215, 0.065, 0.1 }, mass = 2.5, friction = 0.6 }
+    end
+  end
+  local middle = bricks[#bricks - 8]
+  local start = middle.pos
+  world:sphere { pos = { 0.5, 1.07, -3 }, vel = { 0, 1, 15 }, radius = 0.06, mass = 5 }
+  repeat
+    world:run(0.5)
+  until middle.asleep or world.time > 10
+  check.near(middle.pos, start, 0.01)
+  assert(middle.asleep)
+end
+
 return tests
