@@ -21,7 +21,7 @@
 #define VIOLENT_SPEED 0.5       // m/s
 
 // The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
-#define USUAL_SQUASH 0.003
+#define USUAL_SQUASH 0.006
 #define DEEP_SQUASH 0.25 // the same, for the deepest alone
 #define DEEP_SHARE 6
 #define MOST_SHARE 16 // times the usual iterations

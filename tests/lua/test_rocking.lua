@@ -164,16 +164,21 @@ tests["a wall on a tethered deck is not swayed by a pebble"] = function()
   end
 end
 
-tests["a tall wall with open joints stands while its end bricks tip off"] = function()
+--- A world with a wall whose ends overhang, and the brick in the middle of its top course.
+local function ragged_wall(courses, length, pitch)
   local world, bricks = lob.world(), {}
   world:ground()
-  for course = 0, 30 do
-    for i = 0, 4 - course % 2 do
-      local pos = vec((i + course % 2 / 2) * 0.216, 0.065 * (course + 0.5))
-      bricks[#bricks + 1] = world:box { pos = pos, size = { 0.215, 0.065, 0.1 }, mass = 2.5 }
+  for course = 0, courses - 1 do
+    for i = 0, length - 1 - course % 2 do
+      local pos = vec((i + course % 2 / 2) * pitch, 0.065 * (course + 0.5))
+      bricks[#bricks + 1] = world:box { pos = pos, size = { 0.215, 0.065, 0.1 }, mass = 2.5, friction = 0.6 }
     end
   end
-  local middle = bricks[#bricks - 2]
+  return world, bricks[#bricks - math.floor(length / 2)]
+end
+
+tests["a tall wall with open joints stands while its end bricks tip off"] = function()
+  local world, middle = ragged_wall(31, 5, 0.216)
   local start = middle.pos
   world:run(3)
   check.near(middle.pos, start, 1e-3)
@@ -181,15 +186,7 @@ tests["a tall wall with open joints stands while its end bricks tip off"] = func
 end
 
 tests["a wide wall that a ball is shot through stands, and falls asleep"] = function()
-  local world, bricks = lob.world(), {}
-  world:ground()
-  for course = 0, 21 do
-    for i = 0, 15 - course % 2 do
-      local pos = vec((i + course % 2 / 2) * 0.217, 0.065 * (course + 0.5))
-      bricks[#bricks + 1] = world:box { pos = pos, size = { 0.215, 0.065, 0.1 }, mass = 2.5, friction = 0.6 }
-    end
-  end
-  local middle = bricks[#bricks - 8]
+  local world, middle = ragged_wall(22, 16, 0.217)
   local start = middle.pos
   world:sphere { pos = { 0.5, 1.07, -3 }, vel = { 0, 1, 15 }, radius = 0.06, mass = 5 }
   repeat
