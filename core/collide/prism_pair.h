@@ -6,7 +6,7 @@
 
 static inline bool is_upright(const Solid *solid)
 {
-    return solid->part->hull && solid->part->half_depth > 0 && solid->rot.z.x == 0 && solid->rot.z.y == 0;
+    return solid->part->form == FORM_HULL && solid->part->half_depth > 0 && solid->rot.z.x == 0 && solid->rot.z.y == 0;
 }
 
 static inline bool are_upright_prisms(const Solid *a, const Solid *b)

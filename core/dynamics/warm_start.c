@@ -1,7 +1,7 @@
 #include "dynamics/warm_start.h"
 
-#define PINCHING 20 // times the force that a pair of bodies feel
-#define LEAP 2      // halvings of dt: a step that is longer than the last by less can take its forces as they are
+#define PINCHING 20.0 // times the force that a pair of bodies feel
+#define LEAP 2        // halvings of dt: a step that is longer than the last by less can take its forces as they are
 
 /// Sets each `impulse` to what the forces would give in the step, and each `rate` to their angular impulse.
 static void sum_impulses(Island *island)
