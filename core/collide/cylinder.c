@@ -120,12 +120,18 @@ static Vec3 toward_line(const Cylinder *cylinder, Vec3 point, Vec3 line)
     return vunit(vmadd(vscale(along, copysign(x * (z + k), vdot(offset, along))), across, y * z));
 }
 
+static void axis_ends(const Cylinder *cylinder, Vec3 ends[2])
+{
+    for (int end = 0; end < 2; end++)
+        ends[end] = vmadd(cylinder->centre, cylinder->axis, end ? cylinder->half : -cylinder->half);
+}
+
 /// Where the cylinder comes nearest to the edge, along `normal`.
 static Vec3 facing_edge(const Solid *solid, const Cylinder *cylinder, Vec3 normal, const Vec3 edge[2])
 {
     if (fabs(vdot(normal, cylinder->axis)) > PARALLEL) return farthest(solid, normal);
-    Vec3 axis[] = {vmadd(cylinder->centre, cylinder->axis, -cylinder->half),
-                   vmadd(cylinder->centre, cylinder->axis, cylinder->half)};
+    Vec3 axis[2];
+    axis_ends(cylinder, axis);
     double along, unused;
     closest_fractions(axis, edge, &along, &unused);
     return vmadd(vlerp(axis[0], axis[1], along), normal, cylinder->radius);
@@ -226,12 +232,6 @@ static bool is_widest(const Widest *widest, const Cylinder *other)
     Vec3 point = widest->gap.point;
     double most = signed_distance(standoff_of(&widest->own, point)) + signed_distance(standoff_of(other, point));
     return most <= widest->apart + (widest->gap.nearest == NEAR_LINES ? 1e-13 * other->radius : widest->tie);
-}
-
-static void axis_ends(const Cylinder *cylinder, Vec3 ends[2])
-{
-    for (int end = 0; end < 2; end++)
-        ends[end] = vmadd(cylinder->centre, cylinder->axis, end ? cylinder->half : -cylinder->half);
 }
 
 static void try_cylinder(Widest *widest)

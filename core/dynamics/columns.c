@@ -14,7 +14,7 @@
 #define TOUCHING 0.002 // inner radii
 #define GREENHILL 7.84 // a column buckles under its own weight when weight·height²/stiffness is more
 
-// A contact's stiffness against tilting, over its bodies' inertia/dt². These are measured on cubes.
+// A contact's stiffness against tilting, over its bodies' inertia/step². These are measured on cubes.
 #define POURED_FIRMNESS 24 // a column that would be softer than this buckles
 #define HEAP_FIRMNESS 16   // the same, where it rises from a heap
 #define BUILT_FIRMNESS 0.5 // a structure that would be softer sways too far
@@ -113,10 +113,11 @@ static bool is_tall_stack(Island *island, Vec3 up)
     Stack stack = find_stack(island, up);
     bool most = 2 * stack.bodies >= island->bodies.count;
     int laid = stack.bodies - stack.flung;
-    bool notable = laid > stack.flung && laid >= TALL && laid >= NOTABLE * island->bodies.count;
+    bool gentle = laid > stack.flung;
+    bool notable = gentle && laid >= TALL && laid >= NOTABLE * island->bodies.count;
     if (!most && !notable && 2 * stack.mass < island->mass) return false;
     double rise = stack.rises / stack.pairs, height = stack.high - stack.low + rise, moments = 0;
-    bool built = island->built = 2 * stack.flung < stack.bodies || stack.pairs > BONDED * stack.bodies;
+    bool built = island->built = gentle || stack.pairs > BONDED * stack.bodies;
     if (!built && (!most || island->stir >= LEANING)) return false;
     for (int k = 0; k < island->bodies.count; k++)
         if (island->storeys.items[k].touches > 0) moments += weakest_moment(island, &island->states.items[k], up);
@@ -192,7 +193,6 @@ static void find_free_column(Island *island, Vec3 up)
     for (int k = 0; k < island->bodies.count && !island->sways; k++) island->sways = is_top_heavy(island, k, up);
 }
 
-// A column on its own is solved finely anyway.
 void columns_measure(Island *island)
 {
     if (island->patches < 2 || !island_check(island, array_resize(&island->storeys, island->states.count))) return;

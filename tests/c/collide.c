@@ -30,8 +30,8 @@ static State random_state(double spread)
 /// The gap along one direction, from the parts' farthest points alone.
 static double separation_along(const Solid *a, const Solid *b, Vec3 way)
 {
-    Vec3 from = solid_to_world(a, a->part->points[solid_support(a, way)]),
-         to = solid_to_world(b, b->part->points[solid_support(b, vneg(way))]);
+    Vec3 from = solid_to_world(a, part_farthest(a->part, mat_unapply(&a->rot, way))),
+         to = solid_to_world(b, part_farthest(b->part, mat_unapply(&b->rot, vneg(way))));
     return vdot(way, vsub(to, from)) - a->part->radius - b->part->radius;
 }
 
@@ -59,20 +59,14 @@ TEST(no_direction_shows_a_wider_gap_than_the_one_found)
     }
 }
 
-static double cylinders_gap(const Solid solids[2], Vec3 way)
-{
-    Vec3 from = solid_to_world(&solids[0], part_farthest(solids[0].part, mat_unapply(&solids[0].rot, way))),
-         to = solid_to_world(&solids[1], part_farthest(solids[1].part, mat_unapply(&solids[1].rot, vneg(way))));
-    return vdot(way, vsub(to, from));
-}
-
 /// The widest gap that a random climb from `way` finds.
 static double climb_gap(const Solid solids[2], Vec3 way)
 {
-    double best = cylinders_gap(solids, way);
+    double best = separation_along(&solids[0], &solids[1], way);
     for (int k = 0; k < 400; k++) {
         Vec3 next = vunit(vadd(way, random_vector(pow(0.96, k))));
-        if (cylinders_gap(solids, next) > best) best = cylinders_gap(solids, way = next);
+        if (separation_along(&solids[0], &solids[1], next) > best)
+            best = separation_along(&solids[0], &solids[1], way = next);
     }
     return best;
 }
@@ -102,7 +96,7 @@ TEST(coins_and_rods_that_touch_show_no_wider_gap_in_any_direction)
         }
         if (fabs(gap.distance) > 1e-12) continue;
         touching++;
-        assert_near(cylinders_gap(solids, gap.normal), 0, 1e-9);
+        assert_near(separation_along(&solids[0], &solids[1], gap.normal), 0, 1e-9);
         assert_true(climb_gap(solids, gap.normal) < 1e-9);
         assert_true(least_distance(&solids[0], &solids[1], 0, 9) < 1e-9);
     }

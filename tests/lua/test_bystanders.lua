@@ -48,7 +48,7 @@ for name, make in pairs(standers) do
   end
 end
 
--- A fast top only precesses. Friction at its tip can but raise it, until that rolls.
+-- A fast top only precesses.
 tests["a top keeps its tilt on a table that bears twenty other things"] = function()
   local world, tilt = table_world(), lob.rot(10)
   for i = 1, 20 do

@@ -17,8 +17,8 @@ local function wall(courses, size)
       for i = 0, 4 - odd do
         put(vec((i + odd / 2 - 2) * pitch, y), size)
       end
-      for side = -1, 2 * odd - 2, 1 do
-        put(vec((4.5 * side + 2.25) * pitch, y), vec(0.495 * size.x, size.y, size.z))
+      for _, x in ipairs(odd == 1 and { -2.25, 2.25 } or {}) do -- half bricks
+        put(vec(x * pitch, y), vec(0.495 * size.x, size.y, size.z))
       end
     end
     return courses * size.y, size.z / 2
