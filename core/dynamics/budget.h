@@ -61,7 +61,7 @@ static inline bool is_firm_tower(const Island *island)
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {
-    return island->joints > 0 || island->loaded || is_firm_tower(island) || island->sways;
+    return island->joints > 0 || island->loaded || is_firm_tower(island);
 }
 
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.

@@ -1,7 +1,5 @@
 #include "dynamics/columns.h"
 
-#include "dynamics/budget.h"
-
 #include <string.h>
 
 #define SQUARELY 0.5   // inner radii: one body stands on another if it is no farther than this above it, or aside
@@ -12,12 +10,8 @@
 #define SWEPT 0.5      // m/s: a blow that would give all the bodies this speed leaves nothing standing
 #define NOTABLE 0.1    // of the bodies: a structure that is a smaller part of a heap is not worth slowing it all
 #define TOUCHING 0.002 // inner radii
+#define SHORT 2        // bodies: a column of no more is stiff enough
 #define GREENHILL 7.84 // a column buckles under its own weight when weight·height²/stiffness is more
-
-// A contact's stiffness against tilting, over its bodies' inertia/step². These are measured on cubes.
-#define POURED_FIRMNESS 24 // a column that would be softer than this buckles
-#define HEAP_FIRMNESS 16   // the same, where it rises from a heap
-#define BUILT_FIRMNESS 0.5 // a structure that would be softer sways too far
 
 /// Bodies of many parts have many contacts with each other.
 static bool is_first_of_pair(const Island *island, int k)
@@ -28,11 +22,10 @@ static bool is_first_of_pair(const Island *island, int k)
 }
 
 /// `rise` is the height of one body, in metres, and `moment` its moment of inertia.
-static bool would_buckle(const Island *island, double mass, double height, double rise, double moment, double firmness)
+static double column_sway(const Island *island, double mass, double height, double rise, double moment)
 {
-    const Settings *settings = &island->model->settings;
-    return vlength(settings->medium.gravity) * mass * square(height) * square(island->pace) >
-           GREENHILL * firmness * rise * moment;
+    return vlength(island->model->settings.medium.gravity) * mass * square(height * island->pace) /
+           (GREENHILL * rise * moment);
 }
 
 /// In kg·m², about the level axis that it has least about.
@@ -106,23 +99,24 @@ static Stack find_stack(const Island *island, Vec3 up)
     return stack;
 }
 
-/// True if much of the island is stacked, and too high. What is bonded, or was gently laid, may stand on while things
-/// fly about it, whereas other columns among fast bodies are still being poured.
-static bool is_tall_stack(Island *island, Vec3 up)
+/// 0 unless much of the island is stacked. What is bonded, or was gently laid, may stand on while things fly about it,
+/// whereas other columns among fast bodies are still being poured. Sets `built`.
+static double stack_sway(Island *island, Vec3 up)
 {
+    bool is_swept_away = island->stir >= LEANING && vlength(island->vel) >= SWEPT;
+    if (island->blocks < TALL || island->inner < TALL || is_swept_away) return 0;
     Stack stack = find_stack(island, up);
     bool most = 2 * stack.bodies >= island->bodies.count;
     int laid = stack.bodies - stack.flung;
     bool gentle = laid > stack.flung;
     bool notable = gentle && laid >= TALL && laid >= NOTABLE * island->bodies.count;
-    if (!most && !notable && 2 * stack.mass < island->mass) return false;
+    if (!most && !notable && 2 * stack.mass < island->mass) return 0;
+    island->built = gentle || stack.pairs > BONDED * stack.bodies;
+    if (!island->built && (!most || island->stir >= LEANING)) return 0;
     double rise = stack.rises / stack.pairs, height = stack.high - stack.low + rise, moments = 0;
-    bool built = island->built = gentle || stack.pairs > BONDED * stack.bodies;
-    if (!built && (!most || island->stir >= LEANING)) return false;
     for (int k = 0; k < island->bodies.count; k++)
         if (island->storeys.items[k].touches > 0) moments += weakest_moment(island, &island->states.items[k], up);
-    return would_buckle(island, stack.mass / stack.bodies * height / rise, height, rise, moments / stack.bodies,
-                        built || is_dense(island) ? BUILT_FIRMNESS : POURED_FIRMNESS);
+    return column_sway(island, stack.mass * height / rise, height, rise, moments);
 }
 
 /// Takes off the bodies that touch only one other, one after another. Returns the one that had the most above it.
@@ -144,7 +138,7 @@ static int take_down_columns(const Island *island, Storey *storeys)
     return foot;
 }
 
-static bool is_too_tall(const Island *island, const Storey *storeys, int foot, Vec3 up)
+static double tallest_sway(const Island *island, const Storey *storeys, int foot, Vec3 up)
 {
     int count = storeys[foot].above - 1, k = storeys[foot].next;
     const StepState *lowest = &island->states.items[k];
@@ -155,28 +149,29 @@ static bool is_too_tall(const Island *island, const Storey *storeys, int foot, V
     }
     double rise = vdot(vsub(island->states.items[k].start.pos, lowest->start.pos), up) / count;
     bool stands = rise > 0 && vdistance(island->states.items[k].start.vel, island->vel) < LEANING;
-    return stands && would_buckle(island, mass, rise * (count + 1), rise, moments / count, HEAP_FIRMNESS);
+    return stands ? column_sway(island, mass, rise * (count + 1), rise, moments / count) : 0;
 }
 
-/// True for a body that was gently stood on another, or under others, and that they or its own narrow foot would tip.
-/// Its height and its width are taken from its inertia.
-static bool is_top_heavy(const Island *island, int k, Vec3 up)
+/// For a body that was gently stood on another, or under others, which they or its own narrow foot may tip. Its height
+/// and its width are taken from its inertia.
+static double foot_sway(const Island *island, int k, Vec3 up)
 {
     const StepState *step = &island->states.items[k];
     const Storey *storey = &island->storeys.items[k];
     bool is_alone = storey->above == 0 && storey->neighbours >= island->bodies.count;
     if (!storey->is_free || step->flung || is_alone || step->shape == SHAPE_SPHERE || is_unturning(&step->inertia))
-        return false;
+        return 0;
     Vec3 moments = step->inertia.moments;
     double spread =
         (moments.x + moments.y + moments.z) / 2 - vdot(up, apply_inertia(&step->inertia, step->start.rot, up));
     double rise = sqrt(12 * spread), weakest = weakest_moment(island, step, up),
            foot = 3 * (weakest - step->mass * spread);
     int count = storey->above + 1;
-    return would_buckle(island, count * step->mass, count * rise, rise, lesser(weakest, foot), BUILT_FIRMNESS);
+    return column_sway(island, count * step->mass, count * rise, rise, lesser(weakest, foot));
 }
 
-static void find_free_column(Island *island, Vec3 up)
+/// Of the tallest column that rises clear of the rest. Leaves the storeys as take_down_columns does.
+static double free_sway(const Island *island, Vec3 up)
 {
     Storey *storeys = clear_storeys(island);
     for (int k = 0; k < island->ties.count; k++) {
@@ -188,17 +183,17 @@ static void find_free_column(Island *island, Vec3 up)
         }
     }
     int foot = take_down_columns(island, storeys);
-    island->column = storeys[foot].above;
-    island->sways = island->column > TALL && is_too_tall(island, storeys, foot, up);
-    for (int k = 0; k < island->bodies.count && !island->sways; k++) island->sways = is_top_heavy(island, k, up);
+    return storeys[foot].above > SHORT ? tallest_sway(island, storeys, foot, up) : 0;
 }
 
 void columns_measure(Island *island)
 {
-    if (island->patches < 2 || !island_check(island, array_resize(&island->storeys, island->states.count))) return;
+    if (island->blocks == 0 || island->inner == 0 ||
+        !island_check(island, array_resize(&island->storeys, island->states.count)))
+        return;
     Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
-    bool is_swept_away = island->stir >= LEANING && vlength(island->vel) >= SWEPT;
-    island->sways = island->patches >= TALL && island->inner >= TALL && !is_swept_away && is_tall_stack(island, up);
-    island->built &= island->sways;
-    if (!island->sways && is_branched(island)) find_free_column(island, up);
+    double stack = stack_sway(island, up), column = free_sway(island, up), foot = 0;
+    for (int k = 0; k < island->bodies.count; k++) foot = greater(foot_sway(island, k, up), foot);
+    island->built |= foot > NOTABLE_SWAY;
+    island->sway = greater(greater(stack, column), foot);
 }

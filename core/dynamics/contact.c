@@ -116,13 +116,14 @@ void contact_describe(const Model *model, Link *link, const Meeting *meeting)
 }
 
 /// Gives a point's forces to the nearest of the present ones.
-static void hand_on(Contact *contact, const ContactPoint *old, const Vec3 *places)
+static void hand_on(Contact *contact, const ContactPoint *old, const Vec3 *torque, const Vec3 *places)
 {
     int heir = 0;
     for (int i = 1; i < contact->manifold.count; i++)
         if (vdistance(places[i], from_floats(old->place)) < vdistance(places[heir], from_floats(old->place))) heir = i;
     contact->points[heir].load += old->load;
     contact->points[heir].friction = vadd(contact->points[heir].friction, old->friction);
+    if (contact->rolls) contact->torques[heir] = vadd(contact->torques[heir], *torque);
 }
 
 /// Each new point takes over from the nearest old one, if any is within `range`. The points on a rim `roam`, and then
@@ -148,7 +149,7 @@ static void take_over_points(Contact *contact, int old_count, const Vec3 *places
         if (match != NONE) taken |= 1U << match;
     }
     for (int k = 0; roam && k < old_count; k++)
-        if (!(taken >> k & 1)) hand_on(contact, &old[k], places);
+        if (!(taken >> k & 1)) hand_on(contact, &old[k], &torques[k], places);
 }
 
 static void match_points(Contact *contact, int old_count, Vec3 centre, double range, bool roam)

@@ -1,6 +1,7 @@
 #include "dynamics/effort.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/columns.h"
 #include "dynamics/loads.h"
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
@@ -12,6 +13,7 @@
 #define OVERTIME 48             // iterations, up to which it goes on while its answer is useless
 #define LONG_OVERTIME 200       // the same, where errors are exposed
 #define FINE 0.01               // of the fastest speed: a residual that will do there
+#define FINE_FALL 6             // steps: that speed counts as no less than gravity gives in these
 #define SLENDER_DEPTH 0.7       // of its bodies
 #define STALLED 2               // times that
 #define BUCKLING 0.02           // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
@@ -26,8 +28,14 @@
 #define DEEP_SHARE 6
 #define MOST_SHARE 16 // times the usual iterations
 
-#define STIFF_COLUMN 3.0 // bodies: a taller one that stands clear takes more iterations, by its height squared
-#define SPRINGY_SHARE 6  // times the usual iterations, at most
+// Iterations of Moreau's solve that make what stands stiff enough. See columns.h.
+#define POURED_ITERATIONS 4 // for each unit of sway
+#define MOST_POURED 240
+#define ACCELERATED_ITERATIONS 12 // times the root of the sway
+#define FEWEST_ACCELERATED 16     // more
+#define MOST_ACCELERATED 1000
+#define MOVE_SHARE 0.3   // of those, in the solve for the move
+#define BUCKLING_SWAY 20 // the most that RATTLE's iterations hold up, in what was poured
 
 // Work on direct methods, in iterations' worth.
 #define DIRECT_BURST 1500
@@ -75,6 +83,20 @@ double effort_tolerance(const Island *island)
     return rough ? least_tolerance(island, 1e-6) + lesser(2e-3 * island->stir, 0.01) : quiet_tolerance(island);
 }
 
+/// Acceleration would overshoot the blows among bodies that are still being poured.
+static bool is_accelerated(const Island *island)
+{
+    return has_structure(island, SLOW);
+}
+
+static double stiffening_iterations(const Island *island)
+{
+    if (is_stubborn(island)) return 0;
+    double sway = island->sway * square(lesser(island_seconds(island) / island->pace, 1));
+    return is_accelerated(island) ? lesser(FEWEST_ACCELERATED + ACCELERATED_ITERATIONS * sqrt(sway), MOST_ACCELERATED)
+                                  : lesser(POURED_ITERATIONS * sway, MOST_POURED);
+}
+
 static int iterations_for(const Island *island, Need need)
 {
     bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
@@ -86,10 +108,9 @@ static int iterations_for(const Island *island, Need need)
     double squashed =
         greater(island->squash / USUAL_SQUASH, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
-    double springy = need == NEED_USUAL && !is_stubborn(island) ? square(island->column / STIFF_COLUMN) : 0;
-    share *= greater(lesser(lesser(squashed, useful), MOST_SHARE),
-                     clamp(lesser(springy, LEANING / island->stir), 1, SPRINGY_SHARE));
-    return (int)(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most));
+    share *= clamp(lesser(squashed, useful), 1, MOST_SHARE);
+    return (int)greater(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most),
+                        (need == NEED_ROUGH ? MOVE_SHARE : 1) * stiffening_iterations(island));
 }
 
 static void take_outcome(Island *island, Outcome outcome)
@@ -104,10 +125,16 @@ static void take_outcome(Island *island, Outcome outcome)
     island->residual = outcome.residual;
 }
 
+/// In RATTLE's step, where more iterations do too little, the cascade holds a structure up.
+static bool needs_holding_up(const Island *island)
+{
+    return island->sway > (island->built ? NOTABLE_SWAY : BUCKLING_SWAY) && !island->stalled;
+}
+
 static double direct_income(const Island *island)
 {
     double chained = island->joints > 0 ? (double)island->joints / island->ties.count : 0;
-    if (is_tower(island) || island->sways) chained = 1;
+    if (is_tower(island) || needs_holding_up(island)) chained = 1;
     return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
@@ -145,7 +172,6 @@ static double bursts_allowed(const Island *island)
 static double direct_allowance(const Island *island, Need need, double saved, double most)
 {
     const Budget *budget = &island->budget;
-    if (island->sways && island->joints == 0 && !island->loaded && island->stir > SWAYING) return 0;
     bool wanted =
         is_stubborn(island) || island->simultaneous || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
     return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
@@ -197,13 +223,13 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = !sharp && is_rattling(island);
     effort.bearable = sharp ? 0 : BEARABLE;
-    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !island->sways;
+    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !needs_holding_up(island);
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 1 : island->disturbed && !island->solved));
     if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
-    if (island->sways) hold_up(island, need, &effort);
+    if (needs_holding_up(island)) hold_up(island, need, &effort);
     if (island->simultaneous) keep_symmetry(island, &effort);
     return effort;
 }
@@ -216,7 +242,8 @@ void effort_solve(Island *island, double tolerance, Need need)
     double spent = greater(budget->direct_spent - income / worth, 0);
     Effort effort = effort_for(island, tolerance, need);
     effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), bursts * DIRECT_BURST);
-    effort.reorders = island->built || island->joints > 0 || island->simultaneous || bursts > 1;
+    effort.reorders =
+        (island->built && needs_holding_up(island)) || island->joints > 0 || island->simultaneous || bursts > 1;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);
@@ -250,7 +277,8 @@ static bool is_column(const Island *island)
 
 static double fine_residual(const Island *island)
 {
-    return FINE * (island->stir + LEANING);
+    const Settings *settings = &island->model->settings;
+    return FINE * (island->stir + FINE_FALL * vlength(settings->medium.gravity) * settings->dt);
 }
 
 // Elsewhere the next step does as well, by going on from where this one got to.
@@ -267,6 +295,7 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     bool exposed = is_exposed(island);
     PointEffort effort = {effort_tolerance(island),
                           iterations_for(island, need),
+                          .accelerated = is_accelerated(island),
                           .plain = island->has_movers,
                           .mixes_walls = exposed && !island->has_movers,
                           .passable = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,

@@ -9,7 +9,6 @@
 #define MOST_MOVE 4        // times the kinetic energy
 #define MOVE_DOUBT 0.05    // m/s
 #define WORK_DOUBT 2e-5    // m/s
-#define BUILT_DOUBT 0.01   // m/s: for a structure, which small things can keep from being solved finely
 #define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
 bool has_powered_link(const Island *island)
@@ -83,7 +82,6 @@ double energy_gain(const Island *island)
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
     // would hold back a slow slide, or a tower that has begun to lean.
     double doubt = lesser(island->residual * island->bodies.count, WORK_DOUBT);
-    if (island->built) doubt = clamp(island->residual, doubt, BUILT_DOUBT);
     gain -= sum.pushes * doubt;
     return gain > 1e-12 * after && after > 0 &&
                    (sum.surplus > 0 || is_pressed(island) || gain > JOINTS_DOUBT * after) && !is_powered(island)

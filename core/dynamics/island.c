@@ -152,7 +152,7 @@ static int find_state(Island *island, int body)
 /// What island_board finds out about some of the bodies.
 typedef struct Census {
     bool disturbed, calls_lua, unsteady;
-    int skips;
+    int skips, blocks;
     double thinnest, mass, lightest, heaviest, speed, last_impact;
     Budget budget;
     Vec3 momentum;
@@ -166,6 +166,7 @@ static void join_census(void *total, const void *part)
     all->calls_lua |= some->calls_lua;
     all->unsteady |= some->unsteady;
     all->skips = some->skips < all->skips ? some->skips : all->skips;
+    all->blocks += some->blocks;
     all->thinnest = lesser(all->thinnest, some->thinnest);
     all->mass += some->mass;
     all->momentum = vadd(all->momentum, some->momentum);
@@ -203,24 +204,18 @@ static void board_range(const void *context, int first, int end, void *total)
         step->inertia = body->inertia;
         step->supported = body->supported;
         join_census(total, &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, body->skips,
-                                     step->inner_radius, step->mass, step->mass, step->mass,
-                                     top_speed(body, state.vel, state.spin), body->last_event, body->budget,
+                                     step->shape != SHAPE_SPHERE, step->inner_radius, step->mass, step->mass,
+                                     step->mass, top_speed(body, state.vel, state.spin), body->last_event, body->budget,
                                      vscale(state.vel, step->mass)});
     }
 }
 
-/// And about some of the ties.
-typedef struct TieCensus {
-    int stale, patches;
-} TieCensus;
-
-static void join_tie_census(void *total, const void *part)
+static void join_stale(void *total, const void *part)
 {
-    TieCensus *all = total;
-    const TieCensus *some = part;
-    *all = (TieCensus){all->stale + some->stale, all->patches + some->patches};
+    *(bool *)total |= *(const bool *)part;
 }
 
+/// The total is whether any is stale.
 static void describe_ties(const void *context, int first, int end, void *total)
 {
     const Island *island = context;
@@ -229,7 +224,7 @@ static void describe_ties(const void *context, int first, int end, void *total)
             prefetch_bytes(island_link(island, k + 2 * PREFETCH_AHEAD), 0, offsetof(Link, contact.manifold.lasts));
         Tie *tie = &island->ties.items[k];
         if (!tie->is_joint) tie_describe(tie, &island_link(island, k)->contact);
-        join_tie_census(total, &(TieCensus){tie->stale, tie->points > 1});
+        join_stale(total, &tie->stale);
     }
 }
 
@@ -268,6 +263,7 @@ bool island_board(Island *island)
     island->calls_lua = census.calls_lua;
     island->all_steady = !census.unsteady;
     island->skips = census.skips;
+    island->blocks = census.blocks;
     island->pace = busy_pace(island->model, census.thinnest);
     island->mass = census.mass;
     island->vel = vdiv(census.momentum, census.mass);
@@ -277,8 +273,8 @@ bool island_board(Island *island)
     island->last_impact = census.last_impact;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = false;
-    island->squash = island->joints = island->inner = island->column = 0;
-    island->sways = island->built = island->simultaneous = island->stalled = island->loaded = false;
+    island->sway = island->squash = island->joints = island->inner = 0;
+    island->built = island->simultaneous = island->stalled = island->loaded = false;
     for (int k = 0; k < island->ties.count; k++) {
         Tie *tie = &island->ties.items[k];
         island->joints += tie->is_joint;
@@ -286,10 +282,8 @@ bool island_board(Island *island)
             tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
         island->inner += island_is_inner(island, k);
     }
-    TieCensus ties = {0};
-    island_sum(island, island->ties.count, &(Sum){describe_ties, join_tie_census, island, sizeof ties}, &ties);
-    island->has_stale = ties.stale > 0;
-    island->patches = ties.patches;
+    island->has_stale = false;
+    island_sum(island, island->ties.count, &(Sum){describe_ties, join_stale, island, sizeof(bool)}, &island->has_stale);
     island->is_row = is_row(island);
     island->newly_built = is_newly_built(island);
     return !island->failed;

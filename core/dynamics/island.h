@@ -120,7 +120,7 @@ typedef struct Island {
     bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int joints;
-    int patches;               ///< Contacts that have several points.
+    int blocks;                ///< Bodies that are not balls.
     int inner;                 ///< Ties between two of its own bodies.
     double pace;               ///< s: the longest that its smallest body lets a busy step be
     double mass;               ///< kg, in all
@@ -133,9 +133,8 @@ typedef struct Island {
     bool loaded;       ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
     bool stalled;      ///< Moreau's step was tried, and its solve fell short.
     bool simultaneous; ///< It is in an impact of several pairs, whose symmetry is to be kept.
-    bool sways;        ///< It is busy, and Gauss-Seidel alone would let what stands in it buckle. See columns.h.
-    bool built;        ///< What stands is bonded, or was gently laid, rather than poured.
-    int column;        ///< While it is busy: the bodies in the tallest column that rises clear of it.
+    bool built;        ///< What stands in it is bonded, or was gently laid, rather than poured.
+    double sway;       ///< While it is busy: how readily that would buckle. See columns.h.
     double end;        ///< s; infinite if it is falling asleep
     double residual;   ///< m/s: what the last solve left
     bool solved;       ///< Its forces have been found exactly since it was disturbed.

@@ -2,6 +2,7 @@
 
 #include "dynamics/ballast.h"
 #include "dynamics/budget.h"
+#include "dynamics/columns.h"
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/effort.h"
@@ -91,8 +92,8 @@ static void add_contact(const Island *island, int64_t k)
         double room = greater(greater(gap->distance, 0) + lead, 0);
         if (rebounds)
             point->rebound = rebound =
-                (point->load == 0) * rebound_speed(&approach, contact, gap->normal, jacobian.arms[0],
-                                                   room + lesser(gap->distance, 0), seconds);
+                (point->load <= slight_load(island)) * rebound_speed(&approach, contact, gap->normal, jacobian.arms[0],
+                                                                     room + lesser(gap->distance, 0), seconds);
         bool is_open = (rebound == 0) & ((room > contact->slop) | (lead != 0));
         put_floats(row->normal, gap->normal);
         put_floats(row->arm_a, jacobian.arms[0]);
@@ -180,33 +181,24 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
     }
 }
 
-/// True if what carries the island, or its own slide, has changed some body's velocity by more than its stir could.
-static bool is_swept_along(const Island *island)
-{
-    for (int k = 0; island->stir < island->speed && k < island->bodies.count; k++) {
-        State solved;
-        solver_get_body(&island->solver, k + 1, &solved);
-        if (vdistance(solved.vel, island->states.items[k].start.vel) > 2 * island->stir) return true;
-    }
-    return false;
-}
-
 /// The bodies of a slow island may rock faster than a step can follow. A move by the mean velocity would feed that a
-/// little in every step, and one by the last does not. But that would cut across a turntable.
-static bool may_rock(const Island *island)
+/// little in every step, and one by the last does not; but that would cut across a turntable. Anything tall
+/// would be fed as well, if the solver's errors were taken for impacts.
+static void choose_move(Island *island)
 {
-    return island->stir < ROCKING && !is_swept_along(island);
+    island->points.left_out = island->speed < SLOW && !island->has_movers ? 0 : 0.5F;
+    island->points.all_steady = has_structure(island, LEANING);
 }
 
-/// Keeps the velocities at the end, and takes the second kick out of the free ones.
+/// Keeps the velocities at the end, and takes out of the free ones what the move goes without.
 static void turn_to_move(void *context, int64_t first, int64_t end)
 {
     const Island *island = context;
+    double share = 2 * island->points.left_out;
     for (int64_t k = first; k < end; k++) {
         StepState *step = &island->states.items[k];
         SolverBody *body = &island->solver.bodies.items[k + 1];
-        Vec3 kick =
-            vscale(vsub(step->end.vel, step->half.vel), 2 * island->points.left_out * step->mass * body->linear);
+        Vec3 kick = vscale(vsub(step->end.vel, step->half.vel), share * step->mass * body->linear);
         UNROLLED (int axis = 0; axis < 3; axis++) body->free[axis] -= vaxis(kick, axis);
         solver_get_body(&island->solver, (int)k + 1, &step->end);
     }
@@ -248,7 +240,7 @@ Status moreau_step(Island *island)
     if ((status = solve_velocities(island)) != STATUS_OK) return status;
     double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
-    island->points.left_out = may_rock(island) ? 0 : 0.5F;
+    choose_move(island);
     island_for_each(island, island->bodies.count, turn_to_move, island);
     effort_solve_points(island, points_solve_again, NEED_ROUGH);
     island->residual = residual;

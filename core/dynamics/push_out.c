@@ -9,7 +9,6 @@
 #define JOINT_EASING 3 // m/s
 #define MOST_TURN 0.05 // rad in a step
 #define OPEN 100       // slops: a joint that is farther out than this begins to show
-#define BEDDED 0.004   // inner radii: lifting bricks out of less would open gaps in a wall, and keep it trembling
 #define CORE 0.5       // of the inner radius
 
 static double link_easing(const Link *link)
@@ -118,7 +117,6 @@ static void ease(Island *island, double fastest)
 
 void push_out(Island *island)
 {
-    if (island->built && island->joints == 0 && is_dense(island) && island->most_squash < BEDDED) return;
     double fastest = 0;
     for (int k = 0; k < island->ties.count; k++)
         if (is_strained(island_link(island, k))) fastest = greater(fastest, link_easing(island_link(island, k)));
@@ -149,7 +147,7 @@ bool has_open_joint(const Island *island)
 
 void close_joints(Island *island)
 {
-    if (!has_open_joint(island)) return;
+    if (!has_open_joint(island) || !rows_begin(island, AT_END)) return;
     double fastest = 0;
     for (int k = 0; k < island->ties.count; k++) {
         Constraint *constraint = &island->solver.constraints.items[k];
@@ -161,6 +159,7 @@ void close_joints(Island *island)
             Row *row = &island->solver.rows.items[constraint->first + i];
             *row = (Row){row->jacobian};
             if (i >= count) continue;
+            row->jacobian = wrongs[i].jacobian; // those of the start would bend a taut chain further
             row->offset = wrongs[i].error / island_seconds(island);
             row->low = wrongs[i].one_sided ? 0 : -INFINITY;
             row->high = INFINITY;

@@ -77,7 +77,7 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;
     if (contact->friction > 0 && point->load != 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
-    bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load == 0;
+    bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load <= slight_load(build->island);
     point->rebound = 0;
     if (!arrives) return;
     Approach approach = approach_of(a, b, contact);

@@ -87,8 +87,14 @@ static inline Approach approach_of(const StepState *a, const StepState *b, const
                       vsub(vscale(a->accel, !a->supported), vscale(b->accel, !b->supported))};
 }
 
+/// In newtons: what rounding can leave on some points of a face that bears nothing.
+static inline double slight_load(const Island *island)
+{
+    return 0.01 * BOUNCE_SPEED * island->lightest / island->model->settings.dt;
+}
+
 /// The speed at which a point, at `arm` from the first body's centre, is to part; or 0 if it will not close that gap
-/// within `seconds`. It must have borne no load, or any closing speed would be the solver's own error.
+/// within `seconds`. It must have borne only a slight load, or any closing speed would be the solver's own error.
 static inline double rebound_speed(const Approach *approach, const Contact *contact, Vec3 normal, Vec3 arm, double gap,
                                    double seconds)
 {

@@ -26,8 +26,9 @@ static double limit_for(const Island *island, StepLimits limits)
     return island->budget.busy ? limits.needed : lesser(limits.needed, limits.wanted);
 }
 
-static void choose_end(Island *island)
+static void plan_step(Island *island)
 {
+    if (island->budget.busy) columns_measure(island);
     StepLimits limits = step_limits(island, AT_START);
     double whole = step_end(island, limits.needed), end = step_end(island, lesser(limits.needed, limits.wanted));
     if (!island->budget.busy) end = step_end_at_landing(island, end);
@@ -90,15 +91,14 @@ static Status take_step(Island *island)
     if (!island->budget.busy) budget_count_squash(island);
     bool stands = !island->budget.busy && island->stir < STANDING;
     island->budget.stood = (island->budget.stood || stands) && island->inner >= TALL && is_slender(island);
-    if (island->budget.busy) columns_measure(island);
-    choose_end(island);
+    plan_step(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
         Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);
         if (status != STATUS_NO_ANSWER || island->broke) return status;
         refresh_contacts(island, true);
         budget_judge(island);
         loads_weigh(island);
-        if (island->budget.busy) choose_end(island);
+        if (island->budget.busy) plan_step(island);
     }
     temper_warm_start(island);
     Status status = moreau_step(island);

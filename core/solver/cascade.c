@@ -105,7 +105,7 @@ static bool is_unloaded(const Solver *solver, const Constraint *constraint)
 
 /// True if many of the bodies stand on each other's faces; or touch in any way, with no guess yet at what holds them
 /// up.
-static bool is_structure(const Solver *solver)
+static bool is_stack(const Solver *solver)
 {
     int stacked = 0, inner = 0;
     bool unloaded = true;
@@ -343,7 +343,7 @@ static Effort effort_for_each(Effort whole)
 
 bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
 {
-    if (solver->failed || !(effort.has_column || is_structure(solver))) return false;
+    if (solver->failed || !(effort.has_column || is_stack(solver))) return false;
     if (!solver->cascade) solver->cascade = calloc(1, sizeof(Cascade));
     Cascade *cascade = solver->cascade;
     if (cascade) {

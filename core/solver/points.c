@@ -4,8 +4,10 @@
 #define CACHED_NUMBERS 400000
 #define FURTHER_SHARE 3 // times fewer iterations
 #define MOST_RELEASES 16
-#define TAPER 0.3 // of the iterations
-#define SHALLOW 2 // bodies: a load that crosses no more needs no correction overdone
+#define TAPER 0.3      // of the iterations
+#define TREND_DRAG 1.5 // iterations. With Nesterov's own 3 a structure is softer, and with 1 its swaying would grow.
+#define SMOOTHING 2    // iterations at the end, which follow no trend
+#define SHALLOW 2      // bodies: a load that crosses no more needs no correction overdone
 
 void points_free(PointSolver *points)
 {
@@ -14,6 +16,7 @@ void points_free(PointSolver *points)
     array_free(&points->bodies);
     array_free(&points->axes);
     array_free(&points->room);
+    array_free(&points->trends);
     colouring_free(&points->colouring);
 }
 
@@ -27,7 +30,7 @@ static const PointKernels *choose_kernels(Width width)
     return &points_portable;
 }
 
-static bool make_room(PointSolver *points, const Solver *solver)
+static bool make_room(PointSolver *points, Solver *solver)
 {
     Colouring *colouring = &points->colouring;
     points->kernels = choose_kernels(solver->width);
@@ -41,6 +44,12 @@ static bool make_room(PointSolver *points, const Solver *solver)
     points->streams = count > CACHED_NUMBERS;
     points->numbers = vector_aligned(points->room.items);
     return array_resize(&points->bodies, solver->bodies.count) && array_resize(&points->axes, solver->bodies.count);
+}
+
+/// Item k of each range is slot k + 1.
+static void for_each_body(PointSolver *points, RangeFunction work)
+{
+    run_in_parallel(points->bodies.count - 1, THREAD_BODIES, points->solver->threads, work, points);
 }
 
 /// Successive over-relaxation. Overdoing each correction carries a load through a deep heap several times as fast, but
@@ -58,12 +67,47 @@ static void over_relax(PointSolver *points, RangeFunction kernel, PointEffort ef
     }
 }
 
+static int64_t row_trends(const PointSolver *points)
+{
+    return (int64_t)points->colouring.rows * ROW_TRENDS * points->kernels->lanes + VECTOR_BYTES;
+}
+
+static void extrapolate_bodies(void *context, int64_t first, int64_t end)
+{
+    typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
+    const PointSolver *points = context;
+    Quad *values = (Quad *)points->bodies.items, *trends = (Quad *)(points->trends.items + row_trends(points));
+    float share = points->share;
+    for (int64_t i = 2 * (first + 1); i < 2 * (end + 1); i++)
+        FOLLOW_TREND(values[i], trends[2 * i], trends[2 * i + 1], share);
+}
+
+/// Nesterov's method. Each iteration is followed by a push along the way that they have been going, so the slowest
+/// errors shrink by the square of their number. It overshoots a blow, though, and beats over-relaxation only after
+/// about thirty. It never stops early, since those errors hardly show in the residual. False if memory runs out.
+static bool accelerate(PointSolver *points, RangeFunction kernel, int iterations, Outcome *outcome)
+{
+    if (!array_resize(&points->trends, (int)row_trends(points) + 16 * points->bodies.count)) return false;
+    points->excess = 0;
+    for (int done = 0; done < iterations; done++, outcome->iterations++) {
+        outcome->residual = for_each_colour(&points->colouring, ALL_TIERS, kernel, points);
+        if (done + SMOOTHING >= iterations) continue;
+        points->share = done == 0 ? -1 : (float)(done / (done + TREND_DRAG));
+        for_all_packs(&points->colouring, points->kernels->extrapolate, points);
+        for_each_body(points, extrapolate_bodies);
+    }
+    return true;
+}
+
 /// Each spell of overtime is as long as all that went before.
 static Outcome iterate(PointSolver *points, RangeFunction kernel, PointEffort effort, double caution)
 {
     Outcome outcome = {INFINITY};
     do {
-        over_relax(points, kernel, effort, caution, &outcome);
+        if (effort.accelerated && outcome.iterations == 0)
+            points->solver->failed |= !accelerate(points, kernel, effort.iterations, &outcome);
+        else
+            over_relax(points, kernel, effort, caution, &outcome);
         effort.iterations = (int)lesser(outcome.iterations, effort.overtime - outcome.iterations);
     } while (effort.iterations > 0 && outcome.residual > greater(effort.passable, effort.tolerance));
     return outcome;
@@ -119,12 +163,6 @@ static void take_bodies(void *context, int64_t first, int64_t end)
                 points->axes.items[i].angular[k][j] = j < 3 ? (float)(vaxis(axes[k], j) * root_mass) : 0;
     }
     add_free_velocities(context, first, end);
-}
-
-/// Item k of each range is slot k + 1.
-static void for_each_body(PointSolver *points, RangeFunction work)
-{
-    run_in_parallel(points->bodies.count - 1, THREAD_BODIES, points->solver->threads, work, points);
 }
 
 static bool has_wild_body(const PointSolver *points, double speed)

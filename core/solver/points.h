@@ -35,11 +35,12 @@ typedef struct PointAxes {
 
 typedef struct PointKernels {
     int lanes;
-    RangeFunction pack;    ///< Takes in the rows, and applies their impulses.
-    RangeFunction relax;   ///< Gives each row the best impulse with all others held.
-    RangeFunction press;   ///< As `relax`, but friction is held as it is.
-    RangeFunction release; ///< As `relax`, but no row may push harder.
-    RangeFunction halve;   ///< Hands the impulses back, and turns them into a guess for the second solve.
+    RangeFunction pack;        ///< Takes in the rows, and applies their impulses.
+    RangeFunction relax;       ///< Gives each row the best impulse with all others held.
+    RangeFunction press;       ///< As `relax`, but friction is held as it is.
+    RangeFunction release;     ///< As `relax`, but no row may push harder.
+    RangeFunction extrapolate; ///< Moves each impulse on along its trend.
+    RangeFunction halve;       ///< Hands the impulses back, and turns them into a guess for the second solve.
 } PointKernels;
 
 /// The same code, from points_lanes.h, at each width.
@@ -58,6 +59,13 @@ enum {
     POINT_EXTRA_SIZE = POINT_ROLL_AXES + 3 * POINT_AXIS
 };
 
+#define ROW_TRENDS 12 // vectors: for each axis of a packed row, its last push and its value after that
+
+/// Pushes a number, or a vector of them, on by a share of how far it has come since the last push began. The push is
+/// kept apart from the value, whose rounding would otherwise be pushed on too.
+#define FOLLOW_TREND(value, push, pushed, share)                                                                       \
+    ((pushed) = (value) += (push) = (share) < 0 ? (value)*0 : ((push) + ((value) - (pushed))) * (share))
+
 /// How hard to try.
 typedef struct PointEffort {
     double tolerance; ///< m/s
@@ -67,6 +75,7 @@ typedef struct PointEffort {
     double depth;     ///< About how many bodies a load must cross.
     double wild;      ///< m/s: a first guess that leaves any body faster is pushing too hard
     bool mixes_walls; ///< See Colouring.
+    bool accelerated; ///< By Nesterov's method, for a structure.
     bool plain;       ///< The rows may contradict each other, so no correction is overdone.
 } PointEffort;
 
@@ -78,17 +87,20 @@ typedef struct PointSolver {
     ARRAY(PointExtra) extras; ///< For each row, or empty.
     double mass;              ///< kg: that of a usual body
     float left_out;           ///< The share of the step's forces that the second solve goes without: a half, or none.
+    bool all_steady;          ///< It goes without that share of every impulse, as it takes none for an impact.
 
-    const Solver *solver;
+    Solver *solver;
     const PointKernels *kernels;
     Colouring colouring;
     ARRAY(PointBody) bodies;
     ARRAY(PointAxes) axes;
     ARRAY(float) room;
     float *numbers;
+    ARRAY(float) trends; ///< While it is accelerated: the rows', and then the bodies'.
     int row_size;
     bool streams; ///< The numbers are too many for the cache, so each row fetches a later one.
     float excess; ///< The share by which this iteration overdoes each correction.
+    float share;  ///< Of the trend, to add next; negative to start afresh.
 } PointSolver;
 
 /// The first solve, from the solver's `free` velocities.
@@ -97,8 +109,8 @@ Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort);
 /// More of the same, once those have changed.
 Outcome points_solve_further(PointSolver *points, Solver *solver, PointEffort effort);
 
-/// The second, for the move, once `left_out` of the forces have been taken from `free`. It changes no friction,
-/// and its impulses are not kept, so what it does to undo an overlap never becomes momentum.
+/// The second, for the move, once `left_out` of the forces have been taken from `free`. It changes no friction, and its
+/// impulses are not handed back, so what it does to undo an overlap never becomes momentum.
 Outcome points_solve_again(PointSolver *points, Solver *solver, PointEffort effort);
 
 void points_free(PointSolver *points);

@@ -371,7 +371,7 @@ INLINE void unpack_row(const PointSolver *points, const Pack *pack, const Source
 }
 
 /// A steady force has given half its impulse by the half step. What came on top of the guess is taken for an impact,
-/// and has given all of it.
+/// and has given all of it, unless `all_steady`.
 LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
 {
     const PointSolver *points = context;
@@ -383,7 +383,9 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
         Lanes *row = rows_of(points, pack);
         for (int k = 0; k < pack->count; k++, row += points->row_size) {
             unpack_row(points, pack, &sources, k, row);
-            Lanes share = 1 - least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1)) * points->left_out;
+            Lanes steady =
+                points->all_steady ? all(1) : least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1));
+            Lanes share = 1 - steady * points->left_out;
             UNROLLED (ptrdiff_t i = 0; i < 3; i++)
                 set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);
             row[AXIS_BIAS] = row[POINT_MOVE_BIAS];
@@ -394,4 +396,24 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
     }
 }
 
-const PointKernels LANES_ENTRY = {LANES, pack_range, relax_range, press_range, release_range, halve_range};
+INLINE void extrapolate_axes(Lanes *axes, Lanes *trends, float share)
+{
+    UNROLLED (ptrdiff_t i = 0; i < 3; i++)
+        FOLLOW_TREND(axes[i * POINT_AXIS + POINT_IMPULSE], trends[2 * i], trends[2 * i + 1], share);
+}
+
+LANES_TARGET static void extrapolate_range(void *context, int64_t first, int64_t end)
+{
+    const PointSolver *points = context;
+    for (const Pack *pack = points->colouring.packs.items + first; pack < points->colouring.packs.items + end; pack++) {
+        Lanes *row = rows_of(points, pack),
+              *trends = (Lanes *)vector_aligned(points->trends.items) + (ptrdiff_t)pack->first * ROW_TRENDS;
+        for (int k = 0; k < pack->count; k++, row += points->row_size, trends += ROW_TRENDS) {
+            extrapolate_axes(row, trends, points->share);
+            if (pack->rolls) extrapolate_axes(row + POINT_ROLL_AXES, trends + ROW_TRENDS / 2, points->share);
+        }
+    }
+}
+
+const PointKernels LANES_ENTRY = {LANES,         pack_range,        relax_range, press_range,
+                                  release_range, extrapolate_range, halve_range};

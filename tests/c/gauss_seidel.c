@@ -20,7 +20,7 @@ typedef struct Scene {
     int bodies;
     int hub;  ///< Bodies up to this one touch body 1. The rest touch any earlier body, or the ground.
     int rows; ///< The most in a constraint.
-    bool planar, slides, rolls, extras;
+    bool planar, slides, rolls, extras, accelerated;
 } Scene;
 
 static const Scene scenes[] = {
@@ -103,7 +103,8 @@ static void solve_points(PointSolver *points, Solver *solver, const Scene *scene
             put_floats(points->extras.items[k].drift, row->drift);
         }
     }
-    points_solve(points, solver, (PointEffort){.iterations = iterations, .depth = 8, .wild = 1});
+    points_solve(points, solver,
+                 (PointEffort){.iterations = iterations, .depth = 8, .wild = 1, .accelerated = scene->accelerated});
 }
 
 /// The second solve is what hands the first one's impulses back.
@@ -130,6 +131,13 @@ static void run_points(Solver *solver, const Scene *scene, int iterations)
     for (int i = 0; i < solver->bodies.count; i++) memcpy(solver->bodies.items[i].free, first[i], sizeof *first);
     free(first);
     points_free(&points);
+}
+
+static void run_accelerated(Solver *solver, const Scene *scene, int iterations)
+{
+    Scene own = *scene;
+    own.accelerated = true;
+    run_points(solver, &own, iterations);
 }
 
 static void run_gauss_seidel(Solver *solver, const Scene *scene, int iterations)
@@ -223,6 +231,7 @@ TEST(gauss_seidel_one_row_at_a_time_gives_the_same_bits_at_any_width)
 TEST(the_point_solver_gives_the_same_bits_at_any_width_and_on_any_threads)
 {
     compare_all_widths(run_points);
+    compare_all_widths(run_accelerated);
 }
 
 TEST(gauss_seidel_converges_to_the_laws_of_contact)

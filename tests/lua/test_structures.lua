@@ -147,7 +147,7 @@ return {
       for _ = 1, 150 do
         world:step()
         for _, error_of in ipairs(joints) do
-          check.near(error_of(), 0, 1e-3)
+          check.near(error_of(), 0, 5e-4)
         end
       end
     end
