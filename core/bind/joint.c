@@ -2,6 +2,7 @@
 #include "bind/body.h"
 
 #include "bind/vector.h"
+#include "dynamics/joint_force.h"
 #include "world/joint.h"
 
 #define JOINT "lob.joint"
@@ -206,10 +207,7 @@ static int joint_index(lua_State *L)
     case ANGLE: lua_pushnumber(L, to_degrees(joint_angle(joint, sides))); break;
     case TURNED: lua_pushnumber(L, to_degrees(joint_turned(joint, sides))); break;
     case OFFSET: lua_pushnumber(L, joint_offset(joint, sides)); break;
-    case FORCE:
-        push_vector(L,
-                    vadd(joint_held_force(&self->owner->world.model, link, sides), joint_spring_force(joint, sides)));
-        break;
+    case FORCE: push_vector(L, joint_force(&self->owner->world.model, link, sides)); break;
     case A_POS:
     case B_POS: push_vector(L, joint_anchor(joint, sides, field - A_POS)); break;
     default: option_push(L, find_trait(L, self->kind, &traits), &traits); break;

@@ -1,5 +1,6 @@
 #include "dynamics/breaking.h"
 
+#include "dynamics/joint_force.h"
 #include "dynamics/rows.h"
 
 #define ALIKE 1e-6 // joints whose loads differ by less than this share break together

@@ -1,6 +1,7 @@
 #include "dynamics/energy_clamp.h"
 
 #include "dynamics/crush.h"
+#include "dynamics/joint_force.h"
 #include "dynamics/rows.h"
 #include "dynamics/whole.h"
 
@@ -132,7 +133,7 @@ void energy_clamp(Island *island, double gain)
     }
 }
 
-double take_impulses(Island *island)
+static double take_velocities(Island *island)
 {
     double before = 0, halfway = 0, after = 0;
     for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;
@@ -152,6 +153,15 @@ double take_impulses(Island *island)
         step->start.vel = vlerp(step->half.vel, step->start.vel, share);
         step->start.spin = vlerp(step->half.spin, step->start.spin, share);
     }
+    return share;
+}
+
+double take_impulses(Island *island)
+{
+    double share = take_velocities(island);
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
+        if (island->ties.items[k].is_joint)
+            joint_add_blow(island->model, &island_link(island, k)->joint, vscale(tie_impulse(island, k), share));
     return share;
 }
 

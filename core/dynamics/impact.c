@@ -9,6 +9,11 @@
 #include "dynamics/loads.h"
 #include "dynamics/rows.h"
 
+// Shares of the speeds to which an impact is solved.
+#define FREE 1e-13
+#define RESTED 1e-7
+#define BUSY 1e-2
+
 #define MOST_DOUBT 100 // tolerances
 #define DOUBTS 10      // an iteration's change understates the error by about this much
 #define MOST_GAIN 1e-4 // of the rebound: no doubt excuses more
@@ -210,6 +215,14 @@ static void report_impulse(Island *island, int k, int first_event, double share)
     link->contact.landed = false;
 }
 
+/// True for bodies that lay on each other until this blow, and so are placed only as well as that was solved.
+static bool has_rested(const Island *island)
+{
+    for (int k = 0; island->bodies.count > 1 && k < island->bodies.count; k++)
+        if (island_body(island, k)->jarred) return true;
+    return false;
+}
+
 void strike_island(Island *island)
 {
     Model *model = island->model;
@@ -237,9 +250,9 @@ void strike_island(Island *island)
     bool quiet = !island->budget.busy, exact = quiet && struck == island->ties.count;
     island->simultaneous = struck > 1 && island->ties.count <= (quiet && bounces ? MOST_BOUNCING : MOST_OTHERWISE);
     bool together = island->simultaneous || (quiet && between > 1); // what is left unsolved would spoil their symmetry
-    double tolerance = exact || together ? 1e-13 * (closing + island->speed)
-                                         : lesser(effort_tolerance(island), closing * (quiet ? 1e-7 : 1e-2));
-    tolerance = greater(tolerance, 1e-13 * island->speed);
+    double tolerance = exact || together ? (has_rested(island) ? RESTED : FREE) * (closing + island->speed)
+                                         : lesser(effort_tolerance(island), closing * (quiet ? RESTED : BUSY));
+    tolerance = greater(tolerance, FREE * island->speed);
     if (exact) island->budget.direct_spent = 0;
     double before = island->budget.interrupted;
     if (!try_bounce(island, 1, tolerance)) {

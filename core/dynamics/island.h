@@ -255,5 +255,12 @@ static inline bool island_is_inner(const Island *island, int64_t k)
     return island_slot(island, k, 0) && island_slot(island, k, 1);
 }
 
+/// In kg, of the ends of tie `k` that are the island's own.
+static inline double lighter_mass(const Island *island, int64_t k)
+{
+    return lesser(island_slot(island, k, 0) ? island_end(island, k, 0)->mass : INFINITY,
+                  island_slot(island, k, 1) ? island_end(island, k, 1)->mass : INFINITY);
+}
+
 /// True while a force from `apply_force` acts on any of its bodies.
 bool island_has_applied_force(const Island *island);

@@ -12,7 +12,6 @@
 #define DAMPER_SHARE 0.25 // of the rate at which a damper stops its bodies, which counts as ringing
 #define SHORTEST 0.1      // of its size: a winch stops there
 #define LEAST_TURNING 0.1 // rad/s: a slower turn is not counted on to last
-#define SMOOTH 0.2        // of a force: one that changes by more within a step is not followed through it
 #define STRETCHING 2      // times the weight: the pull that stretches a joint by each slop but the first
 #define MOST_STRETCH 40   // slops
 #define FINE_STEPS 4
@@ -86,39 +85,6 @@ void joint_note(Joint *joint, const Side sides[2])
         joint->earlier_time = (joint->noted + sides->time) / 2;
     }
     joint->noted = sides->time;
-}
-
-Vec3 joint_spring_force(const Joint *joint, const Side sides[2])
-{
-    if (!joint_types[joint->kind]->spring) return VEC_ZERO;
-    double stretch;
-    Jacobian line = joint_types[joint->kind]->spring(joint, sides, &stretch);
-    double speed = jacobian_speed(&line, 0, &sides[0].state) + jacobian_speed(&line, 1, &sides[1].state);
-    return vscale(line.way, -(joint->traits.stiffness * stretch + joint->traits.damping * speed));
-}
-
-/// A rod's or a rope's force turns with it.
-static Vec3 turned_to_line(const Joint *joint, const Side sides[2], Vec3 force)
-{
-    if (joint->kind != JOINT_ROD && joint->kind != JOINT_ROPE) return force;
-    Vec3 line = vunit(vsub(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1)));
-    return vscale(line, copysign(vlength(force), vdot(force, line)));
-}
-
-// A step gives the mean force, which is that at its middle. The step before shows how that is changing.
-Vec3 joint_held_force(const Model *model, const Link *link, const Side sides[2])
-{
-    const Joint *joint = &link->joint;
-    int index = link->bodies[is_dynamic(model, link->bodies[1])];
-    const Body *body = index == NONE ? NULL : model_body(model, index);
-    double smooth = SMOOTH * vlength(joint->forces[1]);
-    if (!body || body->regime != REGIME_STEPPED || vdistance(joint->forces[0], joint->forces[1]) > smooth)
-        return turned_to_line(joint, sides, joint->forces[1]);
-    Vec3 mean = turned_to_line(joint, sides, vlerp(joint->forces[0], joint->forces[1], 0.5)),
-         earlier = turned_to_line(joint, sides, joint->earlier_force);
-    double middle = body->motion.piece.start + body->motion.piece.span / 2;
-    if (vdistance(mean, earlier) > smooth || middle <= joint->earlier_time) return mean;
-    return vlerp(mean, earlier, clamp((middle - model->clock.time) / (middle - joint->earlier_time), -1, 1));
 }
 
 double joint_ring_rate(const Model *model, const Link *link, const Side sides[2])

@@ -101,12 +101,6 @@ static inline double joint_lever(const Joint *joint)
     return joint->kind == JOINT_SLIDER ? 1 : joint->size;
 }
 
-/// N, on the second body.
-Vec3 joint_spring_force(const Joint *joint, const Side sides[2]);
-
-/// N, on the second body, from all but its spring.
-Vec3 joint_held_force(const Model *model, const Link *link, const Side sides[2]);
-
 /// How fast, in rad/s, its spring rings.
 double joint_ring_rate(const Model *model, const Link *link, const Side sides[2]);
 

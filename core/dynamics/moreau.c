@@ -60,6 +60,17 @@ static double overlap_allowed(const Island *island, const Contact *contact)
     return contact->slop * (island->stir < STANDING && is_dense(island) ? SETTLED : UNSTRAINED) + contact->size * give;
 }
 
+/// In N·s: about what the lighter body of tie `k` would take, to rebound at that speed by itself. Any more is for the
+/// bodies behind it. They would hand the blow to and fro and lose it, unless their bounce is nearly perfect, so a bed
+/// of balls must not bounce as one.
+static double most_bounce(const Island *island, int64_t k, const Approach *approach, double rebound)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    if (contact->kick > 0) return INFINITY;
+    double change = rebound * (1 + 1 / contact->bounce) + vlength(approach->pull) * island_seconds(island);
+    return lighter_mass(island, k) * change / (1 - square(square(square(contact->bounce))));
+}
+
 static void add_contact(const Island *island, int64_t k)
 {
     Link *link = island_link(island, k);
@@ -75,6 +86,7 @@ static void add_contact(const Island *island, int64_t k)
     double easing = EASING * easing_speed(contact->size), allowed = overlap_allowed(island, contact);
     bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
     Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
+    double fastest = 0;
     unsigned in_play = 0; // found without branches, which would be guesses
     for (int i = 0; i < contact->manifold.count; i++) {
         in_play |= (unsigned)((contact->manifold.points[i].distance <= range) | (contact->points[i].load > 0)) << i;
@@ -100,10 +112,14 @@ static void add_contact(const Island *island, int64_t k)
         put_floats(row->arm_b, jacobian.arms[1]);
         put_floats(row->friction, vscale(point->friction, guess));
         row->offset = (float)(is_open * room * per_second - rebound);
+        row->rebound = (float)rebound;
+        fastest = greater(rebound, fastest);
         row->move_offset = (float)(room * per_second + lesser(overlap, 0));
         row->impulse = (float)(point->load * guess);
         if (extras) add_extra(island, k, i, &jacobian, row, &island->points.extras.items[point->row]);
     }
+    if (fastest > 0)
+        constraint->most_bounce = (float)(most_bounce(island, k, &approach, fastest) / island->points.mass);
 }
 
 static inline void prefetch_tie(const Island *island, int64_t k)

@@ -6,6 +6,7 @@
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/energy_clamp.h"
+#include "dynamics/joint_force.h"
 #include "dynamics/loads.h"
 #include "dynamics/moreau.h"
 #include "dynamics/push_out.h"
@@ -134,6 +135,13 @@ static void take_stock(Island *island)
     if (sags || is_poised(island)) budget_forget(island);
 }
 
+static void note_jerks(const Island *island)
+{
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
+        if (island->ties.items[k].is_joint)
+            joint_add_jerk(island->model, &island_link(island, k)->joint, island_seconds(island));
+}
+
 static bool is_on_grid(const Model *model)
 {
     double steps = model->clock.time / model->settings.dt;
@@ -155,6 +163,7 @@ void step_work(Island *island)
     if (island->status == STATUS_OK && island->has_movers) limit_crushed_speeds(island);
     if (island->status == STATUS_OK) {
         take_stock(island);
+        note_jerks(island);
         step_set_motions(island);
     }
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);

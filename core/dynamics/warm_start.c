@@ -88,11 +88,9 @@ static void relieve_pinches(const Island *island)
     for (int k = 0; k < island->ties.count; k++) {
         if (!island->ties.items[k].is_part) continue;
         const Link *link = island_link(island, k);
-        double mass = INFINITY, load = 0;
-        for (int end = 0; end < 2; end++)
-            if (island_slot(island, k, end)) mass = lesser(island_end(island, k, end)->mass, mass);
+        double load = 0;
         for (int i = 0; i < link->contact.manifold.count; i++) load += link->contact.points[i].load;
-        if (load > PINCHING / 2 * mass * gravity) relieve_pinch(island->model, link);
+        if (load > PINCHING / 2 * lighter_mass(island, k) * gravity) relieve_pinch(island->model, link);
     }
 }
 

@@ -50,6 +50,8 @@ typedef struct Joint {
     Vec3 forces[2];      ///< N: what its rows gave the second body in each half of the last step
     Vec3 earlier_force;  ///< N: their mean in the step before,
     double earlier_time; ///< s: and the middle of that step
+    Vec3 blows;          ///< N·s: what impacts gave the second body through it,
+    double blows_until;  ///< s: in the `dt` that ends then
     /// A taut chain rings like a string, and a step too long for its highest note shakes it apart. This is about the
     /// square of that note, in rad/s, for each newton of pull.
     double flutter;

@@ -12,7 +12,9 @@ typedef struct PointRow {
     float offset; ///< m/s, in the first solve
     float arm_a[3];
     float move_offset; ///< m/s, in the second
-    float arm_b[3], unused;
+    float arm_b[3];
+    float
+        rebound; ///< m/s: the part of `offset` that is given up, once the impulse passes the constraint's `most_bounce`
     float friction[3], impulse; ///< Over the whole step: a guess going in, and the first solve's answer coming out.
 } PointRow;
 
@@ -49,7 +51,16 @@ extern const PointKernels points_portable, points_avx2;
 /// The places of a packed row's numbers, in vectors. Each of its three axes is as in patch.h, with an impulse. Only a
 /// patch's first row has the mass for sliding.
 enum { POINT_IMPULSE = AXIS_BIAS + 1, POINT_AXIS };
-enum { POINT_MASS = 3 * POINT_AXIS, POINT_SLIDE_MASS, POINT_FRICTION, POINT_GUESS, POINT_MOVE_BIAS, POINT_SIZE };
+enum {
+    POINT_MASS = 3 * POINT_AXIS,
+    POINT_SLIDE_MASS,
+    POINT_FRICTION,
+    POINT_MOST_BOUNCE,
+    POINT_REBOUND,
+    POINT_GUESS,
+    POINT_MOVE_BIAS,
+    POINT_SIZE
+};
 /// And, after those, of the extra ones. Its couplings come last.
 enum {
     POINT_HIGH = POINT_SIZE,

@@ -99,8 +99,11 @@ INLINE void stop_within(const Speeds *speeds, const Lanes *axes, int count, Lane
     UNROLLED (ptrdiff_t i = 0; i < count; i++) wanted[i] *= scale;
 }
 
-INLINE Lanes within_limits(const Lanes *row, Lanes impulse, bool extras, Pass pass)
+/// `impulse` would make the row rebound, and is found by overdoing a correction `times` over.
+INLINE Lanes within_limits(const Lanes *row, Lanes impulse, float times, bool extras, Pass pass)
 {
+    if (pass != PRESS)
+        impulse = most(least(impulse, row[POINT_MOST_BOUNCE]), impulse - row[POINT_MASS] * times * row[POINT_REBOUND]);
     impulse = most(impulse, all(0));
     if (pass == RELEASE) impulse = least(impulse, row[POINT_IMPULSE]);
     return extras ? least(impulse, row[POINT_HIGH]) : impulse;
@@ -109,13 +112,14 @@ INLINE Lanes within_limits(const Lanes *row, Lanes impulse, bool extras, Pass pa
 INLINE void relax_normals(Patch patch, Speeds *speeds, float excess, bool extras, Pass pass)
 {
     Lanes wanted[CONSTRAINT_ROWS], first[CONSTRAINT_ROWS];
+    float times = 1 + excess;
     FOR_EACH_ROW (k, row, patch) {
-        Lanes correction = row[POINT_MASS] * (1 + excess) * speed_along(speeds, row);
-        wanted[k] = row[POINT_IMPULSE] - correction;
-        first[k] = within_limits(row, row[POINT_IMPULSE] - OVERSHOOT * correction, extras, pass) - row[POINT_IMPULSE];
+        Lanes impulse = row[POINT_IMPULSE], correction = row[POINT_MASS] * times * speed_along(speeds, row);
+        wanted[k] = impulse - correction;
+        first[k] = within_limits(row, impulse - OVERSHOOT * correction, OVERSHOOT * times, extras, pass) - impulse;
     }
     FOR_EACH_ROW (k, row, patch)
-        set_impulse(speeds, row, within_limits(row, second_round(patch, row, wanted[k], first), extras, pass));
+        set_impulse(speeds, row, within_limits(row, second_round(patch, row, wanted[k], first), times, extras, pass));
 }
 
 INLINE void relax_friction(Patch patch, Speeds *speeds, float excess)
@@ -209,14 +213,14 @@ LANES_TARGET static void release_range(void *context, int64_t first, int64_t end
 /// Where each lane's rows are. Lanes with no more rows get `none`.
 typedef struct Sources {
     int firsts[LANES], counts[LANES];
-    Lanes friction, rolling;
+    Lanes friction, rolling, most_bounce;
 } Sources;
 
 INLINE Sources find_sources(const PointSolver *points, const Pack *pack)
 {
     static const Constraint none;
     Sources sources;
-    float friction[LANES], rolling[LANES];
+    float friction[LANES], rolling[LANES], most_bounce[LANES];
     UNROLLED (int lane = 0; lane < LANES; lane++) {
         const Constraint *constraint =
             pack->constraints[lane] < 0 ? &none : &points->solver->constraints.items[pack->constraints[lane]];
@@ -224,9 +228,11 @@ INLINE Sources find_sources(const PointSolver *points, const Pack *pack)
         sources.counts[lane] = constraint->count;
         friction[lane] = (float)constraint->friction;
         rolling[lane] = (float)constraint->rolling;
+        most_bounce[lane] = constraint->most_bounce;
     }
     __builtin_memcpy(&sources.friction, friction, sizeof friction);
     __builtin_memcpy(&sources.rolling, rolling, sizeof rolling);
+    __builtin_memcpy(&sources.most_bounce, most_bounce, sizeof most_bounce);
     return sources;
 }
 
@@ -284,6 +290,7 @@ INLINE void pack_row(void *const records[LANES], const Vecs angular[2][3], Lanes
         axis[AXIS_BIAS] = i == 0 ? normal[3] : all(0);
         push(speeds, axis, axis[POINT_IMPULSE] = i == 0 ? guess[3] : dots(ways[i], vecs_at(guess)));
     }
+    row[POINT_REBOUND] = b[3];
     row[POINT_GUESS] = guess[3];
     row[POINT_MOVE_BIAS] = a[3];
 }
@@ -335,6 +342,7 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
             FIND_RECORDS(records, points->rows, sources, k, &no_row);
             pack_row(records, (const Vecs(*)[3])angular, all(!points->solver->planar), &speeds, row);
             row[POINT_FRICTION] = sources.friction;
+            row[POINT_MOST_BOUNCE] = sources.most_bounce;
             if (points->extras.count == 0) continue;
             FIND_RECORDS(records, points->extras, sources, k, &no_row);
             set_slip(records, offsetof(PointExtra, drift), row, slip);

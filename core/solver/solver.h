@@ -44,6 +44,7 @@ typedef struct Constraint {
     int first, count;         ///< Its rows. There may be none.
     double friction, rolling; ///< The most of each, for each unit of a row's own impulse.
     double radius;            ///< m, for rolling
+    float most_bounce;        ///< For points.h.
     bool is_joint;
     const State *mover; ///< The end in slot 0, if that is moving.
 } Constraint;

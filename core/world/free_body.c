@@ -1,6 +1,6 @@
 #include "world/free_body.h"
 
-#include "dynamics/joint.h"
+#include "dynamics/joint_force.h"
 #include "model/forces.h"
 
 #define SAME_FACING 0.95 // a cosine

@@ -195,6 +195,23 @@ return {
     equal(world:run_until(world, "break").joint, weld)
     equal(count, 2)
   end,
+  -- By the momentum theorem, the weld's impulse is what the balls have gained, plus that of the weights.
+  ["a welded pan reads the blows of the balls that rain on it"] = function()
+    for _, case in ipairs { { bounce = 0.5, within = 1e-3 }, { bounce = 0, within = 0.02 } } do
+      local world, got, want, mass = lob.world(), 0, 0, 0.1
+      local weld = world:weld { b = world:box { size = { 4, 0.1, 1 }, mass = mass } }
+      for frame = 1, 90 do
+        if frame % 3 == 0 then
+          local pos = { frame / 25 - 1.8, 0.5 }
+          world:sphere { pos = pos, vel = { 0, -3 }, radius = 0.03, mass = 0.05, bounce = case.bounce }
+          mass, want = mass + 0.05, want + 0.05 * 3
+        end
+        world:step()
+        got, want = got + weld.force.y * world.dt, want + mass * G * world.dt
+      end
+      near(got / (want + world.momentum.y), 1, case.within)
+    end
+  end,
   ["a pendulum's rod pulls with 3·m·g at the bottom"] = function()
     local world = lob.world()
     local bob = world:sphere { pos = { 2, 0 }, radius = 0.01 }

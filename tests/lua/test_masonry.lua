@@ -195,6 +195,29 @@ for _, n in ipairs { 3, 13, 50 } do
   end
 end
 
+-- By Luding and others (1994), a column of n balls has next to no bounce once n·(1 - bounce) is over 3.
+tests["a bed of bouncy balls, ten deep, does not bounce as one"] = function()
+  check.for_seeds(3, function()
+    local world = lob.world()
+    world:ground()
+    for side = -0.55, 0.55, 1.1 do
+      world:box { kind = "static", pos = { side, 2, 0 }, size = { 0.5, 4, 2 }, friction = 0 }
+      world:box { kind = "static", pos = { 0, 2, side }, size = { 2, 4, 0.5 }, friction = 0 }
+    end
+    for i = 0, 249 do
+      local pos = vec(0.11 * (i % 5 - 2), 1 + 0.102 * math.floor(i / 25), 0.11 * (math.floor(i / 5) % 5 - 2))
+      pos = pos + vec(check.uniform(0, 8), check.uniform(0, 1), check.uniform(0, 8)) / 1000
+      world:sphere { pos = pos, radius = 0.05, bounce = 0.6, friction = 0.2 }
+    end
+    local lowest = math.huge
+    for _ = 1, 90 do
+      world:step()
+      lowest = math.min(lowest, world.center_of_mass.y)
+      near(world.center_of_mass.y, lowest, 0.01)
+    end
+  end)
+end
+
 -- Rigid bodies that land in a bin only ever sink.
 for _, shape in ipairs { "sphere", "box" } do
   tests[("a heap of %s shapes, twenty deep, hardly rises again after it lands"):format(shape)] = function()

@@ -1,0 +1,61 @@
+#include "dynamics/joint_force.h"
+
+#define ON_GRID 1e-6 // of dt
+#define SMOOTH 0.2   // of a force: one that changes by more within a step is not followed through it
+
+Vec3 joint_spring_force(const Joint *joint, const Side sides[2])
+{
+    if (!joint_types[joint->kind]->spring) return VEC_ZERO;
+    double stretch;
+    Jacobian line = joint_types[joint->kind]->spring(joint, sides, &stretch);
+    double speed = jacobian_speed(&line, 0, &sides[0].state) + jacobian_speed(&line, 1, &sides[1].state);
+    return vscale(line.way, -(joint->traits.stiffness * stretch + joint->traits.damping * speed));
+}
+
+/// A rod's or a rope's force turns with it.
+static Vec3 turned_to_line(const Joint *joint, const Side sides[2], Vec3 force)
+{
+    if (joint->kind != JOINT_ROD && joint->kind != JOINT_ROPE) return force;
+    Vec3 line = vunit(vsub(joint_anchor(joint, sides, 0), joint_anchor(joint, sides, 1)));
+    return vscale(line, copysign(vlength(force), vdot(force, line)));
+}
+
+static bool is_jerked(const Joint *joint)
+{
+    return vdistance(joint->forces[0], joint->forces[1]) > SMOOTH * vlength(joint->forces[1]);
+}
+
+// A step gives the mean force, which is that at its middle. The step before shows how that is changing.
+Vec3 joint_held_force(const Model *model, const Link *link, const Side sides[2])
+{
+    const Joint *joint = &link->joint;
+    int index = link->bodies[is_dynamic(model, link->bodies[1])];
+    const Body *body = index == NONE ? NULL : model_body(model, index);
+    if (!body || body->regime != REGIME_STEPPED || is_jerked(joint))
+        return turned_to_line(joint, sides, joint->forces[1]);
+    Vec3 mean = turned_to_line(joint, sides, vlerp(joint->forces[0], joint->forces[1], 0.5)),
+         earlier = turned_to_line(joint, sides, joint->earlier_force);
+    double middle = body->motion.piece.start + body->motion.piece.span / 2;
+    if (vdistance(mean, earlier) > SMOOTH * vlength(joint->forces[1]) || middle <= joint->earlier_time) return mean;
+    return vlerp(mean, earlier, clamp((middle - model->clock.time) / (middle - joint->earlier_time), -1, 1));
+}
+
+void joint_add_blow(const Model *model, Joint *joint, Vec3 impulse)
+{
+    double until = (floor(model->clock.time / model->settings.dt + ON_GRID) + 1) * model->settings.dt;
+    joint->blows = until == joint->blows_until ? vadd(joint->blows, impulse) : impulse;
+    joint->blows_until = until;
+}
+
+void joint_add_jerk(const Model *model, Joint *joint, double seconds)
+{
+    if (is_jerked(joint)) joint_add_blow(model, joint, vscale(vsub(joint->forces[0], joint->forces[1]), seconds / 2));
+}
+
+Vec3 joint_force(const Model *model, const Link *link, const Side sides[2])
+{
+    const Joint *joint = &link->joint;
+    Vec3 force = vadd(joint_held_force(model, link, sides), joint_spring_force(joint, sides));
+    bool is_struck = model->clock.time <= joint->blows_until + ON_GRID * model->settings.dt;
+    return is_struck ? vmadd(force, joint->blows, 1 / model->settings.dt) : force;
+}
