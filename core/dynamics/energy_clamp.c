@@ -94,13 +94,8 @@ double energy_gain(const Island *island)
 /// frictionless surfaces.
 static State unhindered_motion(const Island *island)
 {
-    Hindrance hindrance = {0};
-    for (int k = 0; k < island->ties.count; k++) {
-        const Tie *tie = &island->ties.items[k];
-        if (island_is_inner(island, k) || (!tie->is_joint && vzero(tie->impulse))) continue;
-        if (tie->is_joint || island_link(island, k)->contact.friction > 0) return (State){0};
-        hindrance_add(&hindrance, tie->impulse);
-    }
+    Hindrance hindrance = outside_contacts(island);
+    if (hindrance.count == 3 || is_anchored(island)) return (State){0};
     Whole whole = whole_of(island, true);
     return (State){whole.pos, .vel = unhindered(&hindrance, whole.vel),
                    .spin = hindrance.count > 0 ? VEC_ZERO : whole_spin(island, &whole, whole.momentum)};

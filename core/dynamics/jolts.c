@@ -29,26 +29,11 @@ void jolt_bring_forward(const Island *island, int k)
                                                     : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
 }
 
-/// The ways in which outsiders' contacts bear on the island: all of them, where there is friction.
-static Hindrance outside_contacts(const Island *island)
-{
-    Hindrance hindrance = {0};
-    for (int k = 0; k < island->ties.count && island->inner < island->ties.count; k++) {
-        const Tie *tie = &island->ties.items[k];
-        if (tie->is_joint || island_is_inner(island, k) || vzero(tie->impulse)) continue;
-        if (island_link(island, k)->contact.friction > 0) return (Hindrance){3};
-        hindrance_add(&hindrance, tie->impulse);
-    }
-    return hindrance;
-}
-
 /// A joint to an outsider takes up momentum too, and other joints may lead to that. Then only the bodies that touch are
 /// jolted, and what joints give them is left spread through the step.
 static void mark_sharers(const Island *island)
 {
-    bool anchored = false;
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
-        anchored |= island->ties.items[k].is_joint && !island_is_inner(island, k);
+    bool anchored = is_anchored(island);
     for (int k = 0; k < island->bodies.count; k++)
         island->states.items[k].shares = !anchored && island->states.items[k].pressed;
     for (int k = 0; anchored && k < island->ties.count; k++)

@@ -54,9 +54,9 @@ static void scale_forces(Contact *contact, double share)
     }
 }
 
-static bool is_contact_of_pair(const Link *link, const Link *pair)
+static bool is_contact_of_pair(const Link *link, const Link *pair, int owner)
 {
-    return link->kind == LINK_CONTACT && link_other(link, pair->bodies[0]) == pair->bodies[1];
+    return link->kind == LINK_CONTACT && link_other(link, owner) == link_other(pair, owner);
 }
 
 /// A tip that is lodged in a notch can be pinched with any force, which then stays from step to step. The two sides
@@ -65,9 +65,10 @@ static void relieve_pinch(const Model *model, const Link *pair)
 {
     Vec3 place = pair->contact.manifold.points[0].point, force = VEC_ZERO, torque = VEC_ZERO;
     double loads = 0;
-    FOR_EACH_LINK (link, model, pair->bodies[0]) {
+    int owner = link_owner(model, pair->bodies[0], pair->bodies[1]);
+    FOR_EACH_LINK (link, model, owner) {
         const Contact *contact = &link->contact;
-        for (int i = 0; is_contact_of_pair(link, pair) && i < contact->manifold.count; i++) {
+        for (int i = 0; is_contact_of_pair(link, pair, owner) && i < contact->manifold.count; i++) {
             const ManifoldPoint *gap = &contact->manifold.points[i];
             Vec3 own = vmadd(contact->points[i].friction, gap->normal, contact->points[i].load);
             if (link->bodies[0] != pair->bodies[0]) own = vneg(own);
@@ -78,8 +79,8 @@ static void relieve_pinch(const Model *model, const Link *pair)
     }
     double needed = vlength(force) + vlength(torque) / pair->contact.size;
     if (loads <= PINCHING * needed) return;
-    FOR_EACH_LINK (link, model, pair->bodies[0])
-        if (is_contact_of_pair(link, pair)) scale_forces(&link->contact, needed / loads);
+    FOR_EACH_LINK (link, model, owner)
+        if (is_contact_of_pair(link, pair, owner)) scale_forces(&link->contact, needed / loads);
 }
 
 static void relieve_pinches(const Island *island)

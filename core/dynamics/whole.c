@@ -57,3 +57,22 @@ void hindrance_add(Hindrance *hindrance, Vec3 way)
     Vec3 rest = unhindered(hindrance, vunit(way));
     if (vlength(rest) > 1e-3) hindrance->ways[hindrance->count++] = vunit(rest);
 }
+
+Hindrance outside_contacts(const Island *island)
+{
+    Hindrance hindrance = {0};
+    for (int k = 0; k < island->ties.count && island->inner < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if (tie->is_joint || island_is_inner(island, k) || vzero(tie->impulse)) continue;
+        if (island_link(island, k)->contact.friction > 0) return (Hindrance){3};
+        hindrance_add(&hindrance, tie->impulse);
+    }
+    return hindrance;
+}
+
+bool is_anchored(const Island *island)
+{
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
+        if (island->ties.items[k].is_joint && !island_is_inner(island, k)) return true;
+    return false;
+}

@@ -28,3 +28,9 @@ void hindrance_add(Hindrance *hindrance, Vec3 way);
 
 /// The part of a move that is not held back.
 Vec3 unhindered(const Hindrance *hindrance, Vec3 move);
+
+/// The ways in which outsiders' contacts bore on it in the step: all of them, where there is friction.
+Hindrance outside_contacts(const Island *island);
+
+/// True if a joint ties it to an outsider.
+bool is_anchored(const Island *island);
