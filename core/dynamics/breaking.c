@@ -12,7 +12,7 @@ static Vec3 impact_load(const Island *island, int k)
     return vdiv(tie_impulse(island, k), island->model->settings.dt);
 }
 
-/// The force that lasted through the step, or that of a jerk within it if that is more.
+/// The force that has lasted since the step before, or that of a jerk within it if that is more.
 static Vec3 step_load(const Island *island, int k)
 {
     const Joint *joint = &island_link(island, k)->joint;
@@ -20,7 +20,7 @@ static Vec3 step_load(const Island *island, int k)
     island_sides(island, k, AT_END, sides);
     Vec3 spring = joint_spring_force(joint, sides), first = vadd(joint->forces[0], spring),
          last = vadd(joint->forces[1], spring);
-    Vec3 lasting = vlength(first) < vlength(last) ? first : last;
+    Vec3 lasting = weaker(weaker(first, last), vadd(joint->blows.last, spring));
     Vec3 jerk = vscale(vlerp(first, last, 0.5), island_seconds(island) / island->model->settings.dt);
     return vlength(jerk) > vlength(lasting) ? jerk : lasting;
 }

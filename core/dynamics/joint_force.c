@@ -40,22 +40,41 @@ Vec3 joint_held_force(const Model *model, const Link *link, const Side sides[2])
     return vlerp(mean, earlier, clamp((middle - model->clock.time) / (middle - joint->earlier_time), -1, 1));
 }
 
-void joint_add_blow(const Model *model, Joint *joint, Vec3 impulse)
+/// Those of the `dt` that is now under way.
+static Blows *present_blows(const Model *model, Joint *joint)
 {
+    Blows *blows = &joint->blows;
     double until = (floor(model->clock.time / model->settings.dt + ON_GRID) + 1) * model->settings.dt;
-    joint->blows = until == joint->blows_until ? vadd(joint->blows, impulse) : impulse;
-    joint->blows_until = until;
+    if (until != blows->until) *blows = (Blows){.until = until, .last = blows->last};
+    return blows;
 }
 
-void joint_add_jerk(const Model *model, Joint *joint, double seconds)
+void joint_add_blow(const Model *model, Joint *joint, Vec3 impulse)
 {
-    if (is_jerked(joint)) joint_add_blow(model, joint, vscale(vsub(joint->forces[0], joint->forces[1]), seconds / 2));
+    Blows *blows = present_blows(model, joint);
+    blows->impulse = vadd(blows->impulse, impulse);
+    blows->any |= !vzero(impulse);
+}
+
+void joint_add_step(const Model *model, Joint *joint, double end, bool jolts)
+{
+    Blows *blows = present_blows(model, joint);
+    Vec3 first = joint->forces[0], last = joint->forces[1];
+    double now = model->clock.time, elapsed = now - (blows->until - model->settings.dt);
+    blows->impulse = vmadd(blows->impulse, vsub(blows->last, blows->steady), greater(blows->step_end - now, 0));
+    blows->impulse = vmadd(blows->impulse, vsub(blows->last, last), elapsed);
+    blows->impulse = vmadd(blows->impulse, vsub(first, last), (end - now) / 2);
+    blows->any |= is_jerked(joint);
+    blows->last = last;
+    blows->steady = jolts ? weaker(first, last) : vlerp(first, last, 0.5);
+    blows->step_end = end;
 }
 
 Vec3 joint_force(const Model *model, const Link *link, const Side sides[2])
 {
-    const Joint *joint = &link->joint;
-    Vec3 force = vadd(joint_held_force(model, link, sides), joint_spring_force(joint, sides));
-    bool is_struck = model->clock.time <= joint->blows_until + ON_GRID * model->settings.dt;
-    return is_struck ? vmadd(force, joint->blows, 1 / model->settings.dt) : force;
+    const Blows *blows = &link->joint.blows;
+    double dt = model->settings.dt;
+    bool is_struck = blows->any && model->clock.time <= blows->until + ON_GRID * dt;
+    return vadd(is_struck ? vmadd(blows->last, blows->impulse, 1 / dt) : joint_held_force(model, link, sides),
+                joint_spring_force(&link->joint, sides));
 }

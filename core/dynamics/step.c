@@ -135,11 +135,11 @@ static void take_stock(Island *island)
     if (sags || is_poised(island)) budget_forget(island);
 }
 
-static void note_jerks(const Island *island)
+static void note_joint_forces(const Island *island)
 {
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
         if (island->ties.items[k].is_joint)
-            joint_add_jerk(island->model, &island_link(island, k)->joint, island_seconds(island));
+            joint_add_step(island->model, &island_link(island, k)->joint, island->end, island->budget.busy);
 }
 
 static bool is_on_grid(const Model *model)
@@ -163,7 +163,7 @@ void step_work(Island *island)
     if (island->status == STATUS_OK && island->has_movers) limit_crushed_speeds(island);
     if (island->status == STATUS_OK) {
         take_stock(island);
-        note_jerks(island);
+        note_joint_forces(island);
         step_set_motions(island);
     }
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);

@@ -30,6 +30,16 @@ typedef struct JointTraits {
     double strength;  ///< N; negative if nothing breaks it
 } JointTraits;
 
+/// What a joint has given its second body in one `dt`, beyond the force that it last had. See dynamics/joint_force.h.
+typedef struct Blows {
+    bool any;
+    double until;    ///< s: the end of that `dt`
+    Vec3 impulse;    ///< N·s
+    Vec3 last;       ///< N: that force
+    Vec3 steady;     ///< N: what is lost, for each second by which its last step is cut short
+    double step_end; ///< s
+} Blows;
+
 typedef struct Joint {
     JointKind kind;
     bool stuck;  ///< It is a weld that a sticky body made. The second end is the one that stuck, and `along` points out
@@ -50,8 +60,7 @@ typedef struct Joint {
     Vec3 forces[2];      ///< N: what its rows gave the second body in each half of the last step
     Vec3 earlier_force;  ///< N: their mean in the step before,
     double earlier_time; ///< s: and the middle of that step
-    Vec3 blows;          ///< N·s: what impacts gave the second body through it,
-    double blows_until;  ///< s: in the `dt` that ends then
+    Blows blows;
     /// A taut chain rings like a string, and a step too long for its highest note shakes it apart. This is about the
     /// square of that note, in rad/s, for each newton of pull.
     double flutter;

@@ -189,8 +189,10 @@ static void seat(World *world, Body *body, const State *state)
 void body_set_velocity(World *world, int index, const State *state)
 {
     body_detach(world, index);
-    disturb(world, index);
     State now = body_state(&world->model, index);
+    bool stays = vzero(now.vel) && vzero(now.spin) && vzero(state->vel) && vzero(state->spin);
+    if (stays && !is_dynamic(&world->model, index)) return; // so what lies on it may sleep
+    disturb(world, index);
     world_body(world, index)->launched = world->model.clock.time;
     set_state(world, world_body(world, index), (State){now.pos, now.rot, state->vel, state->spin});
     plan_if_static(world, index);

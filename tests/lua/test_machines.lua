@@ -195,21 +195,44 @@ return {
     equal(world:run_until(world, "break").joint, weld)
     equal(count, 2)
   end,
+  -- A ball that ends at rest has had as much impulse from the rope as from its weight.
+  ["a rope that snaps taut reads the jerk once, wherever in a step it comes, and breaks by that"] = function()
+    for y = -0.9, -0.7, 0.025 do
+      local world, sum = lob.world(), 0
+      local strongest = G + sqrt(2 * G * (2 + y)) / world.dt
+      local ball = world:sphere { pos = { 0, y }, radius = 0.01 }
+      local rope = world:rope { a = { 0, 0 }, b = ball, length = 2, strength = 1.05 * strongest }
+      for _ = 1, 60 do
+        world:step()
+        assert(rope.force.y >= 0)
+        sum = sum + rope.force.y * world.dt
+      end
+      near(sum, G, 1e-4)
+    end
+  end,
+  ["a crate sleeps on a platform that is told to stand still in every frame"] = function()
+    local world = lob.world()
+    local platform = world:box { kind = "kinematic", size = { 4, 1, 4 } }
+    local crate = world:box { pos = { 0, 1 } }
+    world:every(world.dt, function() platform.vel = { 0, 0 } end)
+    world:run(1)
+    assert(crate.asleep)
+  end,
   -- By the momentum theorem, the weld's impulse is what the balls have gained, plus that of the weights.
   ["a welded pan reads the blows of the balls that rain on it"] = function()
-    for _, case in ipairs { { bounce = 0.5, within = 1e-3 }, { bounce = 0, within = 0.02 } } do
+    for _, bounce in ipairs { 0, 0.5 } do
       local world, got, want, mass = lob.world(), 0, 0, 0.1
       local weld = world:weld { b = world:box { size = { 4, 0.1, 1 }, mass = mass } }
       for frame = 1, 90 do
         if frame % 3 == 0 then
           local pos = { frame / 25 - 1.8, 0.5 }
-          world:sphere { pos = pos, vel = { 0, -3 }, radius = 0.03, mass = 0.05, bounce = case.bounce }
+          world:sphere { pos = pos, vel = { 0, -3 }, radius = 0.03, mass = 0.05, bounce = bounce }
           mass, want = mass + 0.05, want + 0.05 * 3
         end
         world:step()
         got, want = got + weld.force.y * world.dt, want + mass * G * world.dt
       end
-      near(got / (want + world.momentum.y), 1, case.within)
+      near(got / (want + world.momentum.y), 1, 2e-3)
     end
   end,
   ["a pendulum's rod pulls with 3·m·g at the bottom"] = function()
