@@ -11,6 +11,7 @@
 #define FIXED_COST 40.0   // bodies and links: the work that an interruption may take and count for half
 #define IMPACT_WEIGHT 1.5 // for an impact between two bodies that don't bounce at all
 #define SOLVED_WEIGHT 7   // the same, where it takes the solver
+#define LEAST_LOSS 0.02   // the share that an interruption counts for, among perfect bounces
 #define ELBOW_ROOM 1      // bounding radii
 
 #define MOSTLY 0.4        // of its speed: an island whose centre of mass goes faster moves mostly as a whole
@@ -34,13 +35,25 @@ static void judge(const Model *model, Budget *budget)
     budget->rushed &= budget->busy;
 }
 
+/// A busy step loses energy where one impact leads to another. So it is put off while nothing else would lose any.
+static double island_loss(const Island *island)
+{
+    double loss = LEAST_LOSS;
+    for (int k = 0; k < island->ties.count && loss < 1; k++) {
+        const Contact *contact = &island_link(island, k)->contact;
+        loss = island->ties.items[k].is_joint || contact->friction > 0 ? 1 : greater(blow_loss(contact), loss);
+    }
+    return loss;
+}
+
 void budget_interrupt(Island *island, double times)
 {
     double cost = square(island->bodies.count + island->ties.count),
            weight = STEP_WEIGHT * cost / (cost + square(FIXED_COST));
     double least = TOWER_WEIGHT * (island->is_row ? greater(island->ties.count / FIXED_COST, 1) : 1);
     if (is_firm_tower(island) || (is_tower(island) && island->stir < STANDING)) weight = lesser(weight, least);
-    remember(island->model, &island->budget, remembered(island->model, &island->budget) + times * weight);
+    remember(island->model, &island->budget,
+             remembered(island->model, &island->budget) + times * weight * island_loss(island));
 }
 
 void budget_forget(Island *island)

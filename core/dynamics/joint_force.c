@@ -20,9 +20,9 @@ static Vec3 turned_to_line(const Joint *joint, const Side sides[2], Vec3 force)
     return vscale(line, copysign(vlength(force), vdot(force, line)));
 }
 
-static bool is_jerked(const Joint *joint)
+static bool is_jerk(Vec3 from, Vec3 to)
 {
-    return vdistance(joint->forces[0], joint->forces[1]) > SMOOTH * vlength(joint->forces[1]);
+    return vdistance(from, to) > SMOOTH * vlength(to);
 }
 
 // A step gives the mean force, which is that at its middle. The step before shows how that is changing.
@@ -31,7 +31,7 @@ Vec3 joint_held_force(const Model *model, const Link *link, const Side sides[2])
     const Joint *joint = &link->joint;
     int index = link->bodies[is_dynamic(model, link->bodies[1])];
     const Body *body = index == NONE ? NULL : model_body(model, index);
-    if (!body || body->regime != REGIME_STEPPED || is_jerked(joint))
+    if (!body || body->regime != REGIME_STEPPED || is_jerk(joint->forces[0], joint->forces[1]))
         return turned_to_line(joint, sides, joint->forces[1]);
     Vec3 mean = turned_to_line(joint, sides, vlerp(joint->forces[0], joint->forces[1], 0.5)),
          earlier = turned_to_line(joint, sides, joint->earlier_force);
@@ -64,7 +64,7 @@ void joint_add_step(const Model *model, Joint *joint, double end, bool jolts)
     blows->impulse = vmadd(blows->impulse, vsub(blows->last, blows->steady), greater(blows->step_end - now, 0));
     blows->impulse = vmadd(blows->impulse, vsub(blows->last, last), elapsed);
     blows->impulse = vmadd(blows->impulse, vsub(first, last), (end - now) / 2);
-    blows->any |= is_jerked(joint);
+    blows->any |= is_jerk(first, last) || (elapsed > ON_GRID * model->settings.dt && is_jerk(blows->last, first));
     blows->last = last;
     blows->steady = jolts ? weaker(first, last) : vlerp(first, last, 0.5);
     blows->step_end = end;

@@ -68,7 +68,7 @@ static double most_bounce(const Island *island, int64_t k, const Approach *appro
     const Contact *contact = &island_link(island, k)->contact;
     if (contact->kick > 0) return INFINITY;
     double change = rebound * (1 + 1 / contact->bounce) + vlength(approach->pull) * island_seconds(island);
-    return lighter_mass(island, k) * change / (1 - square(square(square(contact->bounce))));
+    return lighter_mass(island, k) * change / blow_loss(contact);
 }
 
 static void add_contact(const Island *island, int64_t k)

@@ -54,6 +54,12 @@ static inline bool contact_rebounds(const Contact *contact)
     return contact->bounce > 0 || contact->kick > 0;
 }
 
+/// About the share of a blow that is lost as it goes to and fro through a few such contacts, were they frictionless.
+static inline double blow_loss(const Contact *contact)
+{
+    return 1 - square(square(square(contact->bounce)));
+}
+
 /// True if its bodies overlap enough to be moved apart.
 static inline bool contact_is_strained(const Contact *contact)
 {

@@ -218,6 +218,28 @@ tests["a bed of bouncy balls, ten deep, does not bounce as one"] = function()
   end)
 end
 
+for _, mass in ipairs { 0.5, 2, 20 } do
+  tests[("a bed of perfect balls keeps the energy of %g kg that is dropped on it"):format(mass)] = function()
+    local world = lob.world()
+    world:ground()
+    for side = -0.63, 0.63, 1.26 do
+      world:box { kind = "static", pos = { side, 50, 0 }, size = { 1, 100, 2 } }
+      world:box { kind = "static", pos = { 0, 50, side }, size = { 2, 100, 1 } }
+    end
+    for i = 0, 143 do
+      local layer = math.floor(i / 36)
+      local pos =
+        vec(2 * (i % 6) + layer % 2 - 5.5, 1 + layer * math.sqrt(2), 2 * (math.floor(i / 6) % 6) + layer % 2 - 5.5)
+      world:sphere { pos = 0.02 * pos, radius = 0.02, mass = 0.05, bounce = 1, friction = 0 }
+    end
+    world:run(0.5)
+    world:sphere { pos = { 0.004, 0.6, 0.003 }, radius = 0.06, mass = mass, bounce = 1, friction = 0 }
+    local before = world.energy.total
+    world:run(2)
+    near(world.energy.total, before, 0.03 * mass * check.G * 0.5)
+  end
+end
+
 -- Rigid bodies that land in a bin only ever sink.
 for _, shape in ipairs { "sphere", "box" } do
   tests[("a heap of %s shapes, twenty deep, hardly rises again after it lands"):format(shape)] = function()
