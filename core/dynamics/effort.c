@@ -48,7 +48,7 @@
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
 #define LOADED_INCOME 4  // times as much, under a heavy load
 #define FAILURE_COST 6   // times the work, when guesses come to nothing
-#define BLOW_WORK 1000   // of a simultaneous impact, that counts as one interruption: a blow may be thousands of those
+#define BLOW_WORK 500    // of a simultaneous impact, that counts as one interruption: a blow may be thousands of those
 #define NEARLY_ALL 0.9
 
 #define EASING 0.5

@@ -11,7 +11,8 @@
 
 // Shares of the speeds to which an impact is solved.
 #define FREE 1e-13
-#define RESTED 1e-7
+#define QUIET 1e-7
+#define RESTED 1e-6
 #define BUSY 1e-2
 
 #define MOST_DOUBT 100 // tolerances
@@ -251,7 +252,7 @@ void strike_island(Island *island)
     island->simultaneous = struck > 1 && island->ties.count <= (quiet && bounces ? MOST_BOUNCING : MOST_OTHERWISE);
     bool together = island->simultaneous || (quiet && between > 1); // what is left unsolved would spoil their symmetry
     double tolerance = exact || together ? (has_rested(island) ? RESTED : FREE) * (closing + island->speed)
-                                         : lesser(effort_tolerance(island), closing * (quiet ? RESTED : BUSY));
+                                         : lesser(effort_tolerance(island), closing * (quiet ? QUIET : BUSY));
     tolerance = greater(tolerance, FREE * island->speed);
     if (exact) island->budget.direct_spent = 0;
     double before = island->budget.interrupted;
