@@ -7,6 +7,7 @@
 #define TAPER 0.3      // of the iterations
 #define TREND_DRAG 1.5 // iterations. With Nesterov's own 3 a structure is softer, and with 1 its swaying would grow.
 #define SMOOTHING 2    // iterations at the end, which follow no trend
+#define RUNAWAY 0.005  // m/s: a residual that grows past both this and the first is unstable, and the trend is dropped
 #define SHALLOW 2      // bodies: a load that crosses no more needs no correction overdone
 
 void points_free(PointSolver *points)
@@ -89,10 +90,13 @@ static bool accelerate(PointSolver *points, RangeFunction kernel, int iterations
 {
     if (!array_resize(&points->trends, (int)row_trends(points) + 16 * points->bodies.count)) return false;
     points->excess = 0;
-    for (int done = 0; done < iterations; done++, outcome->iterations++) {
+    double first = 0;
+    for (int done = 0, age = 0; done < iterations; done++, age++, outcome->iterations++) {
         outcome->residual = for_each_colour(&points->colouring, ALL_TIERS, kernel, points);
         if (done + SMOOTHING >= iterations) continue;
-        points->share = done == 0 ? -1 : (float)(done / (done + TREND_DRAG));
+        if (done == 0) first = outcome->residual;
+        if (outcome->residual > greater(first, RUNAWAY)) age = 0;
+        points->share = age == 0 ? -1 : (float)(age / (age + TREND_DRAG));
         for_all_packs(&points->colouring, points->kernels->extrapolate, points);
         for_each_body(points, extrapolate_bodies);
     }
