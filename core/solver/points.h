@@ -13,8 +13,7 @@ typedef struct PointRow {
     float arm_a[3];
     float move_offset; ///< m/s, in the second
     float arm_b[3];
-    float
-        rebound; ///< m/s: the part of `offset` that is given up, once the impulse passes the constraint's `most_bounce`
+    float rebound;              ///< m/s: what `offset` gives up, once the impulse passes the constraint's `most_bounce`
     float friction[3], impulse; ///< Over the whole step: a guess going in, and the first solve's answer coming out.
 } PointRow;
 
