@@ -2,7 +2,7 @@
 local options = require "options"
 local uniform = require("scenes").uniform
 
-local COUNTS = { pit = 1000, pile = 500, wreck = 210, dominoes = 400 }
+local COUNTS = { pit = 1000, pile = 500, wreck = 210, dominoes = 400, wall = 184 }
 local LAYERS = 12 -- of bodies above a bin, whatever their number
 local JITTER = 0.08 -- of a cell
 local WALL = 0.5 -- m thick
@@ -62,6 +62,21 @@ function makers.wreck(count)
   for aim = 2, base, 5 do
     table.insert(scene, { radius = 2, mass = 60, pos = { aim + uniform(-0.3, 0.3), 2.5, -6 }, vel = { 0, 0, 20 } })
   end
+  return scene
+end
+
+--- A wall of bricks, one brick thick, that stays up when a ball is shot through it.
+function makers.wall(count)
+  local scene = { frames = 240, bounce = 0, friction = 0.6, ground = true }
+  local courses = math.ceil(math.sqrt(count * 4 / 3))
+  for course = 0, courses - 1 do
+    for place = course % 2 / 2, math.floor(courses * 3 / 4) - 1 do
+      local pos = { 0.217 * place, 0.065 * (course + 0.5), 0 }
+      table.insert(scene, { size = { 0.215, 0.065, 0.1 }, mass = 2.5, pos = pos })
+    end
+  end
+  local from = { 0.217 * uniform(1, 3), 0.065 * courses * 3 / 4, -3 }
+  table.insert(scene, { radius = 0.06, mass = 5, pos = from, vel = { 0, 1, 15 } })
   return scene
 end
 

@@ -41,7 +41,7 @@ local function print_limit(name) print(("%-30s %s"):format(name, limits[name]())
 local HEAPS = "pit pile wreck dominoes"
 add("limits", "memory", print_limit, { untimed = true })
 add("accuracy", "accuracy", accuracy, { untimed = true })
-add("heaps", HEAPS, heaps.speed)
+add("heaps", HEAPS .. " wall", heaps.speed)
 add("heaps", "trails threads", heaps)
 add("growth", HEAPS, heaps.growth, { suffix = "_growth" })
 add("overlap", HEAPS, heaps.overlap, { suffix = "_overlap", untimed = true })
