@@ -19,6 +19,7 @@
 #define NO_BOUNCE 1e-12
 
 #define FEW_BODIES 5
+#define LARGE_WAVE 64 // pairs
 #define BUSY_BRACES 12 // links: how far into a busy island a bounce looks for what holds its bodies
 
 /// A light body that is pinched by a heavy one rattles until it has stopped that, in as many impacts as the ratio of
@@ -346,6 +347,8 @@ void impact_resolve(World *world, const Job *first)
     Phase before = profile_enter(world->model.hooks.profile, PHASE_IMPACTS);
     wave_gather(world, first);
     Touching *wave = world->wave.items;
+    // Most of a large wave becomes contacts, and the links are copied whenever they outgrow their room.
+    if (world->wave.count > LARGE_WAVE) (void)array_reserve_huge(&world->model.links, world->wave.count);
     for (int i = 0; i < world->wave.count; i++) wave[i].done = resolve_simply(world, &wave[i]);
     for (int i = 0; i < world->wave.count; i++) // one that was put down on a floor has just been bound to it
         for (int end = 0; end < 2 && !wave[i].done; end++)
