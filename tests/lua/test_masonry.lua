@@ -195,7 +195,7 @@ for _, n in ipairs { 3, 13, 50 } do
   end
 end
 
--- By Luding and others (1994), a column of n balls has next to no bounce once n·(1 - bounce) is over 3.
+-- Each contact hands on (1 + bounce) / 2 of a blow, so a tenth of the 4.4 m/s reaches the top. That lifts a ball by 1 cm.
 tests["a bed of bouncy balls, ten deep, does not bounce as one"] = function()
   check.for_seeds(3, function()
     local world = lob.world()
