@@ -19,7 +19,7 @@
 #define NO_BOUNCE 1e-12
 
 #define FEW_BODIES 5
-#define LARGE_WAVE 64 // pairs
+#define LARGE_WAVE 64  // pairs
 #define BUSY_BRACES 12 // links: how far into a busy island a bounce looks for what holds its bodies
 
 /// A light body that is pinched by a heavy one rattles until it has stopped that, in as many impacts as the ratio of

@@ -195,7 +195,7 @@ for _, n in ipairs { 3, 13, 50 } do
   end
 end
 
--- Each contact hands on (1 + bounce) / 2 of a blow, so a tenth of the 4.4 m/s reaches the top. That lifts a ball by 1 cm.
+-- Each contact hands on (1 + bounce) / 2 of a blow, so a tenth of 4.4 m/s reaches the top: a hop of 1 cm.
 tests["a bed of bouncy balls, ten deep, does not bounce as one"] = function()
   check.for_seeds(3, function()
     local world = lob.world()
