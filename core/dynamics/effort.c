@@ -208,18 +208,18 @@ static void keep_symmetry(const Island *island, Effort *effort)
 /// The cascade can't rock a structure as a whole, which ADMM does if that is cheap to factor.
 static void hold_up(const Island *island, Need need, Effort *effort)
 {
-    effort->has_column = 1;
+    effort->has_column = true;
     if (need != NEED_USUAL || !island->built) return;
     effort->admm = STANDING_ADMM;
     effort->guesses_only = true;
-    if (1 && is_dense(island) && island->stir < SWAYING) effort->iterations = SETTLING_ITERATIONS;
+    if (is_dense(island) && island->stir < SWAYING) effort->iterations = SETTLING_ITERATIONS;
 }
 
 static Effort effort_for(const Island *island, double tolerance, Need need)
 {
     bool sharp = need == NEED_SHARP;
     Effort effort = {tolerance, iterations_for(island, need), .fill = fill_allowed(island, need)};
-    effort.is_rough = 1 && island->budget.busy;
+    effort.is_rough = island->budget.busy;
     effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = !sharp && is_rattling(island);
     effort.bearable = sharp ? 0 : BEARABLE;

@@ -1,7 +1,6 @@
 #include "dynamics/joint_force.h"
 
-#define ON_GRID 1e-6 // of dt
-#define SMOOTH 0.2   // of a force: one that changes by more within a step is not followed through it
+#define SMOOTH 0.2 // of a force: one that changes by more within a step is not followed through it
 
 Vec3 joint_spring_force(const Joint *joint, const Side sides[2])
 {
@@ -44,7 +43,7 @@ Vec3 joint_held_force(const Model *model, const Link *link, const Side sides[2])
 static Blows *present_blows(const Model *model, Joint *joint)
 {
     Blows *blows = &joint->blows;
-    double until = (floor(model->clock.time / model->settings.dt + ON_GRID) + 1) * model->settings.dt;
+    double until = next_grid_time(model);
     if (until != blows->until) *blows = (Blows){.until = until, .last = blows->last};
     return blows;
 }

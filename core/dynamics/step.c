@@ -145,7 +145,7 @@ static void note_joint_forces(const Island *island)
 static bool is_on_grid(const Model *model)
 {
     double steps = model->clock.time / model->settings.dt;
-    return fabs(steps - round(steps)) < 1e-6;
+    return fabs(steps - round(steps)) < ON_GRID;
 }
 
 void step_work(Island *island)

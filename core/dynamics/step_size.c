@@ -159,10 +159,10 @@ double step_end(const Island *island, double limit)
 {
     int skips = island->disturbed || island->budget.busy ? 0 : island->skips;
     double now = island->model->clock.time, dt = island->model->settings.dt,
-           end = (floor(now / dt + 1e-6) + 1 + skips) * dt;
+           end = (floor(now / dt + ON_GRID) + 1 + skips) * dt;
     for (int k = 0; k < island->bodies.count && !island->all_steady; k++) {
         double until = applied_to(island_body(island, k)).until;
-        if (until > now && until < end - 1e-6 * dt) end = until;
+        if (until > now && until < end - ON_GRID * dt) end = until;
     }
     double steps = ceil((end - now) / greater(limit, shortest_step(now)) - 1e-9);
     return greater(steps > 1 ? now + (end - now) / steps : end, now + shortest_step(now));

@@ -63,6 +63,14 @@ static inline bool is_watched(const Model *model, WorldEventKind kind, int a, in
     return (model->watch | model_body(model, a)->watch | model_body(model, b)->watch) & 1U << kind;
 }
 
+#define ON_GRID 1e-6 // of dt: a time this near a multiple of dt counts as that multiple
+
+/// The first multiple of `dt` after now.
+static inline double next_grid_time(const Model *model)
+{
+    return (floor(model->clock.time / model->settings.dt + ON_GRID) + 1) * model->settings.dt;
+}
+
 /// Passes on whether an allocation worked, and remembers if it did not.
 static inline bool model_check(Model *model, bool allocated)
 {

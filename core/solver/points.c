@@ -5,7 +5,7 @@
 #define FURTHER_SHARE 3 // times fewer iterations
 #define MOST_RELEASES 16
 #define TAPER 0.3      // of the iterations
-#define TREND_DRAG 1.5 // iterations. With Nesterov's own 3 a structure is softer, and with 1 its swaying would grow.
+#define TREND_DRAG 1.5 // iterations. With Nesterov's own 3 a structure is softer.
 #define SMOOTHING 2    // iterations at the end, which follow no trend
 #define RUNAWAY 0.5    // m/s: a residual that grows past both this and the first is unstable, and the trend is dropped
 #define SHALLOW 2      // bodies: a load that crosses no more needs no correction overdone

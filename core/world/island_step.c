@@ -39,11 +39,6 @@ Status step_commit(World *world, Island *island)
     return STATUS_OK;
 }
 
-static double next_poll(const Model *model)
-{
-    return (floor(model->clock.time / model->settings.dt + 1e-6) + 1) * model->settings.dt;
-}
-
 static void leave_asleep(World *world, const Island *island)
 {
     for (int k = 0; k < island->bodies.count; k++) {
@@ -68,7 +63,7 @@ void step_look_ahead(World *world, Island *island)
 
 Status poll_sleeper(World *world, int index)
 {
-    double next = after(world->model.clock.time, next_poll(&world->model));
+    double next = after(world->model.clock.time, next_grid_time(&world->model));
     bool broken = true;
     Status status = sleep_is_broken(&world->model, index, next, &broken);
     if (broken)

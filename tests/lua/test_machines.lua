@@ -196,7 +196,7 @@ return {
     equal(count, 2)
   end,
   -- A ball that ends at rest has had as much impulse from the rope as from its weight.
-  ["a rope that snaps taut reads the jerk once, wherever in a step it comes, and breaks by that"] = function()
+  ["a rope that snaps taut reads the jerk once, wherever in a step it comes, and holds"] = function()
     for y = -0.9, -0.7, 0.025 do
       local world, sum = lob.world(), 0
       local strongest = G + sqrt(2 * G * (2 + y)) / world.dt
