@@ -58,8 +58,9 @@
 #define STUBBORN_FILL 400
 #define JOINTED_TOLERANCE 5e-6 // m/s
 #define BEARABLE 2e-5          // m/s: too little to keep anything awake
-#define SQUARELY 0.99          // a cosine
-#define HEAP_BEARABLE 0.05     // of its stir: a busy heap can do with this residual
+#define ROUGH_BLOW 1e5 // tolerances: what the interior-point method would leave of a blow that Gauss-Seidel finds hard
+#define SQUARELY 0.99  // a cosine
+#define HEAP_BEARABLE 0.05 // of its stir: a busy heap can do with this residual
 
 static bool has_joints_and_contacts(const Island *island)
 {
@@ -205,6 +206,18 @@ static void keep_symmetry(const Island *island, Effort *effort)
     effort->useless = 0;
 }
 
+/// True if Gauss-Seidel can carry a blow through it.
+static bool is_short_and_even(const Island *island)
+{
+    return island->ties.count <= QUIET_ITERATIONS && island->joints == 0 && !island->loaded;
+}
+
+static void retry_blow(Effort *effort)
+{
+    effort->retries = true;
+    effort->useless = greater(ROUGH_BLOW * effort->tolerance, effort->useless);
+}
+
 /// The cascade can't rock a structure as a whole, which ADMM does if that is cheap to factor.
 static void hold_up(const Island *island, Need need, Effort *effort)
 {
@@ -230,7 +243,10 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
     if (needs_holding_up(island)) hold_up(island, need, &effort);
-    if (island->simultaneous) keep_symmetry(island, &effort);
+    if (island->simultaneous)
+        keep_symmetry(island, &effort);
+    else if (sharp && is_short_and_even(island))
+        retry_blow(&effort);
     return effort;
 }
 

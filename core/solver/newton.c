@@ -33,6 +33,7 @@
 #define WIDE_FILL 160 // the same, for a structure that the cascade could not hold
 #define UNHELD 0.015  // m/s: the residual that shows that
 #define SHARING_ITERATIONS 30
+#define WELL_ITERATED 30 // iterations, after which the impulses tell which rows are held
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
 #define SPARSE 1.5       // constraints for each body, up to which the rows are taken in before the fill is known
 
@@ -456,6 +457,7 @@ void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
     newton->work = effort.direct * rows;
     if (!solver->is_analysed && !expand(newton, effort)) return;
     if (effort.impartial) share_evenly(newton, effort);
+    newton->solved |= outcome->iterations > WELL_ITERATED;
     bool guesses_only = effort.guesses_only || outcome->residual < effort.bearable;
     double error = effort.direct > 0 ? search(newton, effort.tolerance, guesses_only) : INFINITY;
     outcome->direct += effort.direct - newton->work / rows;

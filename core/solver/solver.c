@@ -12,6 +12,9 @@
 #define FINISHING_ITERATIONS 6 // after admm.h or skeleton.h
 #define JOINTS_FINER 100
 #define TRIAL_ITERATIONS 12 // before Newton's method is given its turn
+#define SPELL_GROWTH 4      // times as many in each retrial
+#define LONGEST_SPELL 200
+#define NEAR_ENOUGH 1e3 // tolerances: a residual that is not worth another retrial
 
 bool solver_begin(Solver *solver, int bodies, int constraints)
 {
@@ -88,10 +91,29 @@ double solver_work(const Solver *solver)
     return sum;
 }
 
+typedef void (*Iteration)(Solver *solver, int iterations, double tolerance, Outcome *outcome);
+
+static bool is_unsolved(const Solver *solver, double tolerance, const Outcome *outcome)
+{
+    return outcome->residual > tolerance && !outcome->direct_solved && !solver->failed;
+}
+
+/// Where several faces slip at once, the interior-point method is slow to settle which way, and often never does.
+static void retry(Solver *solver, Iteration iterate, Effort effort, Outcome *outcome)
+{
+    effort.guesses_only = true;
+    for (int spell = SPELL_GROWTH * TRIAL_ITERATIONS; is_unsolved(solver, effort.tolerance, outcome);
+         spell *= SPELL_GROWTH) {
+        newton_solve(solver, effort, outcome);
+        if (spell > LONGEST_SPELL || !is_unsolved(solver, NEAR_ENOUGH * effort.tolerance, outcome)) return;
+        iterate(solver, spell, effort.tolerance, outcome);
+    }
+}
+
 Outcome solver_solve(Solver *solver, Effort effort)
 {
     Outcome outcome = {.residual = INFINITY};
-    void (*iterate)(Solver *, int, double, Outcome *) = suits_serial(solver) ? gauss_seidel_serial : gauss_seidel;
+    Iteration iterate = suits_serial(solver) ? gauss_seidel_serial : gauss_seidel;
     bool factors = effort.direct > 0 || effort.admm > 0;
     if ((factors || effort.has_column) && !solver->failed) {
         if (effort.may_stand && footing_solve(solver, effort.tolerance, &outcome)) return outcome;
@@ -101,10 +123,11 @@ Outcome solver_solve(Solver *solver, Effort effort)
             iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
             outcome.direct_solved = outcome.residual <= effort.tolerance;
         }
-        if (factors && outcome.residual > greater(effort.tolerance, effort.useless) && !solver->failed)
+        if (effort.retries && effort.direct > 0) retry(solver, iterate, effort, &outcome);
+        if (factors && is_unsolved(solver, greater(effort.tolerance, effort.useless), &outcome))
             newton_solve(solver, effort, &outcome);
     }
-    if (outcome.residual > effort.tolerance && !outcome.direct_solved && !solver->failed)
+    if (is_unsolved(solver, effort.tolerance, &outcome))
         iterate(solver, outcome.took_admm ? FINISHING_ITERATIONS : effort.iterations, effort.tolerance, &outcome);
     if (effort.has_skeleton && !outcome.direct_solved && !outcome.took_admm && !solver->failed) {
         skeleton_solve(solver, effort.tolerance / JOINTS_FINER);

@@ -57,10 +57,11 @@ typedef struct Effort {
     double fill;       ///< That method is used only if factoring takes no more block products than this for each body.
     bool reorders;     ///< It may look for an order of the bodies that gives less fill.
     bool guesses_only; ///< It gives up where guessing which rows are held does not settle.
-    double useless;    ///< m/s: only above this does Newton's method have a turn
-    double bearable;   ///< m/s: a residual that is not worth the interior-point method
-    double easing;     ///< The share of any self-stress that Newton's method lets go.
-    int admm;          ///< Iterations of admm.h, where Newton's method has no work allowed or gives up.
+    bool retries;    ///< Longer spells of Gauss-Seidel, and guesses from those, come before the interior-point method.
+    double useless;  ///< m/s: only above this does Newton's method have a turn
+    double bearable; ///< m/s: a residual that is not worth the interior-point method
+    double easing;   ///< The share of any self-stress that Newton's method lets go.
+    int admm;        ///< Iterations of admm.h, where Newton's method has no work allowed or gives up.
     bool has_skeleton; ///< Joints are solved by skeleton.h, if no direct method takes the whole.
     bool may_stand;    ///< The first guess is poor, so footing.h is tried before all else.
     bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before Newton's method.
