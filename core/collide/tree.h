@@ -6,6 +6,7 @@
 #include "math/width.h"
 
 #define TREE_WIDTH 8
+#define TREE_VISITS 256 // the most items that a query hands over at once
 #define TREE_RANGE 1e15 // m: boxes are cut off this far out, so that their surfaces fit a float
 
 /// A box is six floats, rounded outward: its low corner, then its high corner negated. Joining is then a minimum.

@@ -62,7 +62,7 @@ __attribute__((target("avx2,popcnt"))) static int sift_avx2(const Query *query, 
 
 static void search_level(const Query *query, const int *list, int count)
 {
-    enum { AT_ONCE = 32 };
+    enum { AT_ONCE = TREE_VISITS / TREE_WIDTH };
     for (int first = 0; first < count; first += AT_ONCE) {
         int found[AT_ONCE * TREE_WIDTH];
         int kept = query->sift(query, list + first, count - first < AT_ONCE ? count - first : AT_ONCE, found);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define RING_TUBE 0.01   // m
-#define FIRST_WINDOW 0.5 // s
+#define FIRST_WINDOW 1.0 // s
 
 BodyDef default_body(ShapeKind kind)
 {

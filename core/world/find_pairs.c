@@ -38,35 +38,27 @@ static bool is_listed(const PairSearch *search, int other)
 
 static void visit(PairSearch *search, int other)
 {
-    if (is_listed(search, other)) return;
     PairTest *test = &search->test;
+    if (other == test->a || is_listed(search, other)) return;
+    if (search->overlaps && link_find(&test->world->model, LINK_OVERLAP, test->a, other, NONE)) return;
     const Body *a = world_body(test->world, test->a), *b = world_body(test->world, test->b = other);
-    if (other != test->a && !is_left_to_other(test) && is_near(a, b)) pair_test(test);
+    if (!is_left_to_other(test) && is_near(a, b)) pair_test(test);
 }
 
-static void visit_tracked(void *context, const int *others, int count)
+static void visit_tracked(void *context, const int *proxies, int count)
 {
     PairSearch *search = context;
     PairTest *test = &search->test;
     const Track *tracks = search->layer->tracks.items, *own = track_of(test->world, world_body(test->world, test->a));
-    const int *bodies = search->layer->bodies.items;
-    for (int i = 0; i < count; i++) {
-        __builtin_prefetch(&tracks[others[i]]);
-        if (test->mates) __builtin_prefetch(&test->world->model.bodies.items[bodies[others[i]]]);
-    }
+    int near[TREE_VISITS + 1];
     search->neighbours += count;
+    count = tracks_sift(own, tracks, proxies, count, near);
     for (int i = 0; i < count; i++) {
-        const Track *track = &tracks[others[i]];
-        if (track == own || track->span < 0) continue;
-        int other = bodies[others[i]];
+        int other = search->layer->bodies.items[near[i]];
         // A mate needs no telling, since it will search again no sooner than this body does.
-        bool is_mate_of_a = test->mates && is_mate(test, test->b = other);
-        if (is_mate_of_a && (is_left_to_other(test) || is_listed(search, other))) continue;
-        bool nears = tracks_may_meet(own, track);
-        if (nears && track_lasts(track) && !is_mate_of_a)
+        if (track_lasts(&tracks[near[i]]) && !is_mate(test, other))
             findings_add(test->world, test->findings, (Finding){FOUND_NEIGHBOUR, test->a, other}, NULL);
-        if (nears || (search->overlaps && link_find(&test->world->model, LINK_OVERLAP, test->a, other, NONE)))
-            visit(search, other);
+        visit(search, other);
     }
 }
 
@@ -91,19 +83,17 @@ static bool is_flying(const Body *body)
     return body->regime == REGIME_FREE && body->traits.kind == KIND_DYNAMIC;
 }
 
-/// The broad phase won't pair a sensor with a body that was moved far out of it, nor two that are static.
+/// These pairs must be seen to part, however far one of them was moved, so they are not left to the broad phase.
 static void test_overlaps(PairSearch *search)
 {
-    FOR_EACH_LINK (link, &search->test.world->model, search->test.a) {
-        search->test.b = link_other(link, search->test.a);
+    PairTest *test = &search->test;
+    FOR_EACH_LINK (link, &test->world->model, test->a) {
+        test->b = link_other(link, test->a);
         if (link->kind != LINK_OVERLAP) continue;
-        const Body *other = world_body(search->test.world, search->test.b);
-        const Body *own = world_body(search->test.world, search->test.a);
-        if (is_flying(own) && other->collider.shape.kind == SHAPE_GROUND) continue; // that came first
-        bool unseen = !is_near(own, other) || (own->layer == LAYER_STATIC && other->layer == LAYER_STATIC);
-        if (unseen && !is_left_to_other(&search->test) &&
-            link == link_find(&search->test.world->model, LINK_OVERLAP, search->test.a, search->test.b, NONE))
-            pair_test(&search->test);
+        bool is_ground = world_body(test->world, test->b)->collider.shape.kind == SHAPE_GROUND;
+        if (is_ground && is_flying(world_body(test->world, test->a))) continue; // that came first
+        if (!is_left_to_other(test) && link == link_find(&test->world->model, LINK_OVERLAP, test->a, test->b, NONE))
+            pair_test(test);
     }
 }
 

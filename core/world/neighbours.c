@@ -71,11 +71,12 @@ static void list_tracked(void *context, const int *others, int count)
     World *world = listing->world;
     const Body *body = world_body(world, listing->index);
     const Track *own = track_of(world, body);
+    int near[TREE_VISITS + 1];
+    count = tracks_sift(own, listing->layer->tracks.items, others, count, near);
     for (int i = 0; i < count; i++) {
-        const Track *track = &listing->layer->tracks.items[others[i]];
-        if (track == own || track->span < 0 || !tracks_may_meet(own, track)) continue;
-        int other = listing->layer->bodies.items[others[i]];
-        if (!bounds_overlap(body->bounds, world_body(world, other)->bounds)) continue;
+        const Track *track = &listing->layer->tracks.items[near[i]];
+        int other = listing->layer->bodies.items[near[i]];
+        if (track == own || !bounds_overlap(body->bounds, world_body(world, other)->bounds)) continue;
         neighbour_list_add(&world->broad.neighbours, body->neighbours, other, world_body(world, other)->neighbours);
         if (track_lasts(track)) neighbours_join(world, other, listing->index);
     }
@@ -200,7 +201,7 @@ static bool may_pass_by(const World *world, const Body *body, const Body *other)
     Track own = *track_of(world, body);
     own.start = world->model.clock.time;
     own.span = (float)(body->window_end - own.start + LOOK_AHEAD * world->model.settings.dt);
-    return tracks_may_meet(&own, track_of(world, other));
+    return tracks_sift(&own, track_of(world, other), &(int){0}, 1, (int[2]){0});
 }
 
 void neighbours_prefetch_travel(const World *world, const Body *body)

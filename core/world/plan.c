@@ -7,7 +7,7 @@
 #include "world/pair_test.h"
 #include "world/probe.h"
 
-// Boxes that overlap the one that a body sweeps through its window. A search costs about as much as thirty of them.
+// Boxes that overlap the one that a body sweeps through its window. A search costs about as much as fifty of them.
 #define ROOMY 20
 #define CROWDED 64
 
