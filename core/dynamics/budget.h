@@ -16,6 +16,7 @@
 #define UNSTRUCK 0.25       // s: a short one that is still being hit has not yet been built
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
 #define HEAP_JOINTS 0.2     // of the links
+#define BULKY 100           // links
 #define TALL 4              // links: a tower with fewer is no trouble once it is falling
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
@@ -34,6 +35,18 @@ static inline bool is_heap_of_contacts(const Island *island)
 static inline bool is_slender(const Island *island)
 {
     return (island->is_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
+}
+
+/// True if direct methods cost little.
+static inline bool is_cheap_to_factor(const Island *island)
+{
+    return island->ties.count <= BULKY || is_slender(island);
+}
+
+/// True if it has joints, and they are not just a few in a bulky heap.
+static inline bool is_machine(const Island *island)
+{
+    return island->joints > 0 && (!island->budget.busy || is_cheap_to_factor(island));
 }
 
 /// True for anything but a single column or chain.
@@ -61,7 +74,7 @@ static inline bool is_firm_tower(const Island *island)
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {
-    return island->joints > 0 || island->loaded || is_firm_tower(island);
+    return is_machine(island) || island->loaded || is_firm_tower(island);
 }
 
 /// Counts steps that were cut short or taken again, or would have been in a quiet island.

@@ -104,7 +104,7 @@ static int iterations_for(const Island *island, Need need)
     double share = rough ? 0.5 : 1;
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     // An overlap is soon forgotten, but a stretched joint shows.
-    double fewest = island->joints > 0 ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
+    double fewest = island->joints > 0 && is_stubborn(island) ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
     double most = is_stubborn(island) ? GENTLE_ITERATIONS : CALM_ITERATIONS;
     double squashed =
         greater(island->squash / USUAL_SQUASH, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
@@ -173,8 +173,8 @@ static double bursts_allowed(const Island *island)
 static double direct_allowance(const Island *island, Need need, double saved, double most)
 {
     const Budget *budget = &island->budget;
-    bool wanted =
-        is_stubborn(island) || island->simultaneous || (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
+    bool wanted = is_stubborn(island) || island->joints > 0 || island->simultaneous ||
+                  (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
     return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
 }
 

@@ -104,7 +104,8 @@ static double stretching(const Island *island, int k, const Jacobian *line, Mome
     return speed;
 }
 
-static void kick_spring(Island *island, int k, Moment moment)
+/// It acts for that many half steps. The tie is left with what it would give in a whole one.
+static void kick_spring(Island *island, int k, Moment moment, double halves)
 {
     Solver *solver = &island->solver;
     const Joint *joint = &island_link(island, k)->joint;
@@ -121,10 +122,12 @@ static void kick_spring(Island *island, int k, Moment moment)
     double stiffness = lesser(joint->traits.stiffness, 1 / (give * square(4 * seconds))),
            damping = lesser(joint->traits.damping, 1 / (2 * give * seconds));
     double pull = stiffness * stretch + (damping > 0 ? damping * stretching(island, k, &line, moment) : 0);
-    for (int end = 0; end < 2; end++) add6(solver->bodies.items[sides[end].slot].free, g[end], -pull * seconds);
+    for (int end = 0; end < 2; end++)
+        add6(solver->bodies.items[sides[end].slot].free, g[end], -pull * seconds * halves);
+    island->ties.items[k].impulse = vscale(line.way, -2 * pull * seconds);
 }
 
-void kick_solver(Island *island, Moment moment)
+void kick_solver(Island *island, Moment moment, double halves)
 {
     Solver *solver = &island->solver;
     double seconds = island_seconds(island) / 2;
@@ -133,11 +136,11 @@ void kick_solver(Island *island, Moment moment)
         if (applied.until <= island->model->clock.time) continue;
         double g[6];
         solver_gradient(solver, k + 1, &(Jacobian){.twist = applied.torque}, 1, g);
-        add6(solver->bodies.items[k + 1].free, g, seconds);
+        add6(solver->bodies.items[k + 1].free, g, seconds * halves);
     }
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
-        if (link->kind == LINK_JOINT && joint_types[link->joint.kind]->spring) kick_spring(island, k, moment);
+        if (link->kind == LINK_JOINT && joint_types[link->joint.kind]->spring) kick_spring(island, k, moment, halves);
     }
 }
 

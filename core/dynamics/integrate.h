@@ -12,8 +12,8 @@ Status kick_bodies(Island *island, Moment moment);
 /// Both kicks at once, so the second is taken where the bodies would be if nothing stopped them.
 Status kick_through(Island *island);
 
-/// Half a step of torques and springs, given to the bodies that the solver holds.
-void kick_solver(Island *island, Moment moment);
+/// That many half steps of torques and springs, given to the bodies that the solver holds.
+void kick_solver(Island *island, Moment moment, double halves);
 
 /// Moves the bodies from their starts to their ends, at their half-step velocities.
 void drift_bodies(Island *island);

@@ -46,6 +46,7 @@ static Hindrance find_hindrance(const Island *island)
     Hindrance hindrance = {0};
     for (int k = 0; k < island->ties.count && hindrance.count < 3; k++) {
         if (island_is_inner(island, k)) continue;
+        if (island->ties.items[k].is_joint) return (Hindrance){3};
         const Contact *contact = &island_link(island, k)->contact;
         for (int i = 0; i < contact->manifold.count; i++) {
             const ContactPoint *point = &contact->points[i];

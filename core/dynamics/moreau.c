@@ -1,11 +1,13 @@
 #include "dynamics/moreau.h"
 
 #include "dynamics/ballast.h"
+#include "dynamics/breaking.h"
 #include "dynamics/budget.h"
 #include "dynamics/columns.h"
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/effort.h"
+#include "dynamics/heap_joints.h"
 #include "dynamics/integrate.h"
 #include "dynamics/loads.h"
 #include "dynamics/momentum.h"
@@ -141,7 +143,7 @@ static void add_contacts(void *context, int64_t first, int64_t end)
     const Island *island = context;
     for (int64_t k = first; k < end; k++) {
         if (k + PREFETCH_AHEAD < end) prefetch_tie(island, k + PREFETCH_AHEAD);
-        add_contact(island, k);
+        if (!island->ties.items[k].is_joint) add_contact(island, k);
     }
 }
 
@@ -161,7 +163,7 @@ static bool build_rows(Island *island)
                                   array_resize(&points->extras, extras ? rows : 0)))
         return false;
     island_for_each(island, island->ties.count, add_contacts, island);
-    return true;
+    return heap_joints_add(island);
 }
 
 static void take_forces(const Island *island, int64_t k)
@@ -191,6 +193,7 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
     const Island *island = context;
     for (int64_t k = first; k < end; k++) {
         if (k + PREFETCH_AHEAD < end) prefetch_tie(island, k + PREFETCH_AHEAD);
+        if (island->ties.items[k].is_joint) continue;
         take_forces(island, k);
         if (!carry_contact(island, k)) advance_contact(island, k);
         finish_contact(island, k);
@@ -251,16 +254,21 @@ Status moreau_step(Island *island)
     if (status != STATUS_OK) return status;
     Vec3 angular = adrift_angular_momentum(island);
     profile_enter(island->profile, PHASE_ROWS);
+    heap_joints_place(island, island_seconds(island) / 2);
     if (!build_rows(island)) return STATUS_NO_MEMORY;
-    for (int half = 0; half < 2; half++) kick_solver(island, AT_HALF);
+    kick_solver(island, AT_HALF, 2);
     if ((status = solve_velocities(island)) != STATUS_OK) return status;
     double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
     choose_move(island);
     island_for_each(island, island->bodies.count, turn_to_move, island);
+    kick_solver(island, AT_HALF, -2 * island->points.left_out);
+    heap_joints_turn_to_move(island);
+    if (break_in_step(island)) return STATUS_NO_ANSWER;
     effort_solve_points(island, points_solve_again, NEED_ROUGH);
     island->residual = residual;
     island_for_each(island, island->bodies.count, move_bodies, island);
+    if (!heap_joints_close(island)) return STATUS_NO_ANSWER;
     stop_at_walls(island);
     profile_enter(island->profile, PHASE_CONTACTS);
     island_for_each(island, island->ties.count, finish_contacts, island);

@@ -6,7 +6,6 @@
 #include "dynamics/effort.h"
 #include "dynamics/rows.h"
 
-#define JOINT_EASING 3 // m/s
 #define MOST_TURN 0.05 // rad in a step
 #define OPEN 100       // slops: a joint that is farther out than this begins to show
 #define CORE 0.5       // of the inner radius

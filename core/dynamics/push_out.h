@@ -3,6 +3,8 @@
 
 #include "dynamics/island.h"
 
+#define JOINT_EASING 3 // m/s: the fastest that a joint is moved back together
+
 /// The fastest, in m/s, that bodies of that inner radius are moved out of an overlap.
 static inline double easing_speed(double size)
 {

@@ -6,14 +6,14 @@
 #include "dynamics/effort.h"
 #include "dynamics/energy_clamp.h"
 #include "dynamics/integrate.h"
+#include "dynamics/joint_step.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
 
 #define QUIET_ROUNDS 6 // of solving and bending
 #define BUSY_ROUNDS 3
-#define ROUND_COST 0.3   // of a step
-#define CONTACT_BEND 0.1 // of the slop: a curve that changes a gap by less is not worth another round
-#define JOINT_BEND 0.1
+#define ROUND_COST 0.3    // of a step
+#define CONTACT_BEND 0.1  // of the slop: a curve that changes a gap by less is not worth another round
 #define LOADED_FINER 1e-4 // what Gauss-Seidel changes in an iteration says little of a heavy body's error
 
 void rattle_settle(Island *island)
@@ -21,29 +21,6 @@ void rattle_settle(Island *island)
     if (!rows_build(island, FOR_IMPACT)) return;
     effort_solve(island, effort_tolerance(island) * (island->loaded ? LOADED_FINER : 1), NEED_SHARP);
     if (!island->failed && !break_in_impact(island)) take_impulses(island);
-}
-
-/// Sets a row's offset so that it accounts for `excess` metres beyond its target. True if that matters.
-static inline bool bend_row(const Island *island, int k, int index, double excess, double tolerance)
-{
-    Row *row = &island->solver.rows.items[index];
-    double seconds = island_seconds(island), offset = excess / seconds - row_speed(island, k, row);
-    bool matters = fabs(offset - row->offset) * seconds > tolerance && (row->impulse != 0 || excess < -tolerance);
-    row->offset = offset;
-    return matters;
-}
-
-static bool bend_joint(const Island *island, int k)
-{
-    const Joint *joint = &island_link(island, k)->joint;
-    Side sides[2];
-    ConstraintRow rows[JOINT_ROWS];
-    island_sides(island, k, AT_END, sides);
-    bool matters = false;
-    for (int i = 0, count = joint_rows(joint, sides, rows); i < count; i++)
-        matters |=
-            bend_row(island, k, joint->rows[i], rows[i].error - joint->targets[i], JOINT_BEND * joint_slop(joint));
-    return matters;
 }
 
 /// A cylinder's turning about its own axis moves none of its surface, so that is left out.
@@ -100,7 +77,7 @@ static bool bend_rows(Island *island)
     bool joints = false, contacts = false;
     for (int k = 0; k < island->ties.count; k++) {
         if (island_link(island, k)->kind == LINK_JOINT)
-            joints |= bend_joint(island, k);
+            joints |= joint_bend(island, k);
         else if (!island->budget.busy || is_on_mover(island, k))
             contacts |= bend_contact(island, k);
     }
@@ -116,7 +93,7 @@ static Status load_kicked(Island *island, Purpose purpose)
     if (status != STATUS_OK) return status;
     profile_enter(island->profile, PHASE_ROWS);
     if (!rows_build(island, purpose)) return STATUS_NO_MEMORY;
-    kick_solver(island, moment);
+    kick_solver(island, moment, 1);
     return STATUS_OK;
 }
 

@@ -3,8 +3,8 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
+#include "dynamics/joint_step.h"
 
-#define JAMMED 16         // times what a kinematic body may give: a winch with no limit of its own slips there
 #define STEADY_TURN 0.2   // rad in a step, up to which friction allows for the curve of a turning surface
 #define AS_ONE 0.1        // of their spin: bodies that differ by less turn together
 #define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
@@ -157,55 +157,24 @@ static void add_contact(const Build *build, int64_t k, Constraint *constraint)
     }
 }
 
-static Row *add_joint_row(const Build *build, Constraint *constraint, Joint *joint, int i, Jacobian jacobian)
-{
-    joint->rows[i] = constraint->first + constraint->count++;
-    Row *row = &build->island->solver.rows.items[joint->rows[i]];
-    *row = (Row){jacobian, .low = -INFINITY, .high = INFINITY, .impulse = joint->loads[i] * build->acting};
-    return row;
-}
-
-/// A running winch slips rather than give more than it can. A jammed one would ask for a force without end.
-static void limit_winch(const Build *build, const Joint *joint, Row *row)
-{
-    row->high = joint->traits.pull < 0 ? JAMMED * mover_limit(build->island, joint->traits.reel)
-                                       : joint->traits.pull * build->acting;
-    row->low = greater(row->low, -row->high);
-    row->impulse = clamp(row->impulse, row->low, row->high);
-}
-
 static void add_joint(const Build *build, int64_t k, Constraint *constraint)
 {
-    Joint *joint = &island_link(build->island, k)->joint;
+    const Island *island = build->island;
+    Joint *joint = &island_link(island, k)->joint;
     Side sides[2];
-    island_sides(build->island, k, build->moment, sides);
-    if (build->purpose == FOR_MOVE) {
-        joint_note(joint, sides);
-        joint_allow_stretch(joint, sides, build->island->mass * vlength(build->island->model->settings.medium.gravity));
-    }
-    double reeling = joint_reeling(joint, sides->time);
+    island_sides(island, k, build->moment, sides);
+    if (build->purpose == FOR_MOVE) joint_begin_step(island, k, sides);
     ConstraintRow rows[JOINT_ROWS];
-    for (int i = 0; i <= JOINT_ROWS; i++) joint->rows[i] = NONE;
-    for (int i = 0, count = joint_rows(joint, sides, rows); i < count; i++) {
+    int count = joint_rows(joint, sides, rows);
+    joint_add_rows(island, k, sides, rows, count, build->acting, build->moment == AT_HALF, constraint);
+    for (int i = 0; i < count && build->moment == AT_HALF; i++) {
         double error = rows[i].error;
-        if (build->moment != AT_HALF && rows[i].one_sided && error > joint_slop(joint)) continue;
-        Row *row = add_joint_row(build, constraint, joint, i, rows[i].jacobian);
-        if (rows[i].one_sided) row->low = 0;
-        row->offset = -reeling;
-        if (reeling != 0) limit_winch(build, joint, row);
-        if (build->moment != AT_HALF) continue;
         joint->targets[i] = rows[i].one_sided ? lesser(error, 0) : error;
         double wrong = joint_wrong(joint, joint->targets[i]);
         if (fabs(wrong) <= joint_slop(joint)) // more than that is pushed out afterwards
-            joint->targets[i] -= wrong * lesser(1, build->seconds / build->island->model->settings.dt) / 2;
-        row->offset += (error - joint->targets[i]) / build->seconds;
+            joint->targets[i] -= wrong * lesser(1, build->seconds / island->model->settings.dt) / 2;
+        island->solver.rows.items[joint->rows[i]].offset += (error - joint->targets[i]) / build->seconds;
     }
-    if (joint->traits.torque == 0 || build->acting == 0) return;
-    Row *motor = add_joint_row(build, constraint, joint, JOINT_ROWS, joint_drive(joint, sides));
-    motor->high = joint->traits.torque * build->acting / joint_lever(joint);
-    motor->low = -motor->high;
-    motor->offset = -joint->traits.motor * joint_lever(joint);
-    motor->impulse = clamp(motor->impulse, motor->low, motor->high);
 }
 
 static void add_links(void *context, int64_t first, int64_t end)
@@ -215,8 +184,7 @@ static void add_links(void *context, int64_t first, int64_t end)
     for (int64_t k = first; k < end; k++) {
         Constraint *constraint = &island->solver.constraints.items[k];
         describe_constraint(island, k, build->moment, constraint);
-        constraint->is_joint = island->ties.items[k].is_joint;
-        (constraint->is_joint ? add_joint : add_contact)(build, k, constraint);
+        (island->ties.items[k].is_joint ? add_joint : add_contact)(build, k, constraint);
     }
 }
 
@@ -298,17 +266,12 @@ static void take_forces(void *context, int64_t first, int64_t end)
     const Row *rows = build->island->solver.rows.items;
     for (int64_t k = first; k < end; k++) {
         Link *link = island_link(build->island, k);
-        if (link->kind == LINK_CONTACT) {
+        if (link->kind == LINK_JOINT) {
+            joint_take_forces(build->island, k, build->acting);
+        } else {
             take_contact_forces(rows, &link->contact, 1 / build->acting);
             build->island->ties.items[k].impulse = link->contact.impulse;
-            continue;
         }
-        link->joint.forces[0] = link->joint.forces[1];
-        link->joint.forces[1] = vdiv(tie_impulse(build->island, k), build->acting);
-        for (int i = 0; i <= JOINT_ROWS; i++)
-            link->joint.loads[i] = link->joint.rows[i] == NONE ? 0 : rows[link->joint.rows[i]].impulse / build->acting;
-        if (link->joint.traits.reel != 0 && link->joint.rows[0] != NONE)
-            link->joint.slips |= fabs(rows[link->joint.rows[0]].impulse) >= (1 - 1e-6) * rows[link->joint.rows[0]].high;
     }
 }
 

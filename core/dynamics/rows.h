@@ -33,6 +33,16 @@ static inline double row_speed(const Island *island, int64_t k, const Row *row)
     return speed;
 }
 
+/// Sets a row's offset so that it accounts for `excess` metres beyond its target. True if that matters.
+static inline bool bend_row(const Island *island, int64_t k, int index, double excess, double tolerance)
+{
+    Row *row = &island->solver.rows.items[index];
+    double seconds = island_seconds(island), offset = excess / seconds - row_speed(island, k, row);
+    bool matters = fabs(offset - row->offset) * seconds > tolerance && (row->impulse != 0 || excess < -tolerance);
+    row->offset = offset;
+    return matters;
+}
+
 // The parts of that which any kind of row needs.
 
 /// Gives the solver the bodies, and room for the constraints. False if memory runs out.

@@ -6,6 +6,7 @@
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/energy_clamp.h"
+#include "dynamics/heap_joints.h"
 #include "dynamics/joint_force.h"
 #include "dynamics/loads.h"
 #include "dynamics/moreau.h"
@@ -104,7 +105,8 @@ static Status take_step(Island *island)
     temper_warm_start(island);
     Status status = moreau_step(island);
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
-    if (status != STATUS_NO_ANSWER) return status;
+    if (status != STATUS_NO_ANSWER || island->broke) return status;
+    heap_joints_place(island, 0);
     island->stalled = island->loaded = true;
     refresh_contacts(island, true);
     return try_rattle(island, false);

@@ -125,7 +125,7 @@ static double rush_limit(Island *island)
 StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {INFINITY, INFINITY};
-    bool in_heap = is_heap_of_contacts(island);
+    bool in_heap = is_heap_of_contacts(island) || !is_machine(island);
     island_sum(island, island->bodies.count,
                &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
     for (int k = island->bodies.count; k < island->states.count; k++) // a paddle turns through contacts as a body does

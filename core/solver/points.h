@@ -95,6 +95,7 @@ typedef struct PointEffort {
 typedef struct PointSolver {
     ARRAY(PointRow) rows;
     ARRAY(PointExtra) extras; ///< For each row, or empty.
+    ARRAY(Constraint) joints; ///< Their rows are the solver's. See skeleton.h.
     double mass;              ///< kg: that of a usual body
     float left_out;           ///< The share of the step's forces that the second solve goes without: a half, or none.
     bool all_steady;          ///< It goes without that share of every impulse, as it takes none for an impact.

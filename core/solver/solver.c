@@ -10,9 +10,8 @@
 #include <string.h>
 
 #define FINISHING_ITERATIONS 6 // after admm.h or skeleton.h
-#define JOINTS_FINER 100
-#define TRIAL_ITERATIONS 12 // before Newton's method is given its turn
-#define SPELL_GROWTH 4      // times as many in each retrial
+#define TRIAL_ITERATIONS 12    // before Newton's method is given its turn
+#define SPELL_GROWTH 4         // times as many in each retrial
 #define LONGEST_SPELL 200
 #define NEAR_ENOUGH 1e3 // tolerances: a residual that is not worth another retrial
 
@@ -130,9 +129,9 @@ Outcome solver_solve(Solver *solver, Effort effort)
     if (is_unsolved(solver, effort.tolerance, &outcome))
         iterate(solver, outcome.took_admm ? FINISHING_ITERATIONS : effort.iterations, effort.tolerance, &outcome);
     if (effort.has_skeleton && !outcome.direct_solved && !outcome.took_admm && !solver->failed) {
-        skeleton_solve(solver, effort.tolerance / JOINTS_FINER);
+        skeleton_solve(solver, effort.tolerance);
         iterate(solver, FINISHING_ITERATIONS, effort.tolerance, &outcome);
-        skeleton_solve(solver, effort.tolerance / JOINTS_FINER);
+        skeleton_solve(solver, effort.tolerance);
     }
     return outcome;
 }

@@ -1,0 +1,80 @@
+#include "dynamics/joint_step.h"
+
+#include "dynamics/crush.h"
+#include "dynamics/rows.h"
+
+#define JAMMED 16 // times what a kinematic body may give: a winch with no limit of its own slips there
+#define BEND 0.1  // of the slop: a curve that changes an error by less is not worth another round
+
+void joint_begin_step(const Island *island, int64_t k, const Side sides[2])
+{
+    Joint *joint = &island_link(island, k)->joint;
+    joint_note(joint, sides);
+    joint_allow_stretch(joint, sides, island->mass * vlength(island->model->settings.medium.gravity));
+}
+
+static Row *add_row(const Island *island, Constraint *constraint, Joint *joint, int i, Jacobian jacobian, double acting)
+{
+    joint->rows[i] = constraint->first + constraint->count++;
+    Row *row = &island->solver.rows.items[joint->rows[i]];
+    *row = (Row){jacobian, .low = -INFINITY, .high = INFINITY, .impulse = joint->loads[i] * acting};
+    return row;
+}
+
+/// A running winch slips rather than give more than it can. A jammed one would ask for a force without end.
+static void limit_winch(const Island *island, const Joint *joint, Row *row, double acting)
+{
+    row->high = joint->traits.pull < 0 ? JAMMED * mover_limit(island, joint->traits.reel) : joint->traits.pull * acting;
+    row->low = greater(row->low, -row->high);
+    row->impulse = clamp(row->impulse, row->low, row->high);
+}
+
+void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const ConstraintRow *rows, int count,
+                    double acting, bool slack_too, Constraint *constraint)
+{
+    Joint *joint = &island_link(island, k)->joint;
+    double reeling = joint_reeling(joint, sides->time);
+    constraint->is_joint = true;
+    for (int i = 0; i <= JOINT_ROWS; i++) joint->rows[i] = NONE;
+    for (int i = 0; i < count; i++) {
+        if (!slack_too && rows[i].one_sided && rows[i].error > joint_slop(joint)) continue;
+        Row *row = add_row(island, constraint, joint, i, rows[i].jacobian, acting);
+        if (rows[i].one_sided) row->low = 0;
+        row->offset = -reeling;
+        if (reeling != 0) limit_winch(island, joint, row, acting);
+    }
+    if (joint->traits.torque == 0 || acting == 0) return;
+    Row *motor = add_row(island, constraint, joint, JOINT_ROWS, joint_drive(joint, sides), acting);
+    motor->high = joint->traits.torque * acting / joint_lever(joint);
+    motor->low = -motor->high;
+    motor->offset = -joint->traits.motor * joint_lever(joint);
+    motor->impulse = clamp(motor->impulse, motor->low, motor->high);
+}
+
+void joint_take_forces(const Island *island, int64_t k, double seconds)
+{
+    Joint *joint = &island_link(island, k)->joint;
+    const Row *rows = island->solver.rows.items;
+    Vec3 impulse = VEC_ZERO;
+    for (int i = 0; i <= JOINT_ROWS; i++) {
+        const Row *row = joint->rows[i] == NONE ? NULL : &rows[joint->rows[i]];
+        joint->loads[i] = row ? row->impulse / seconds : 0;
+        if (row) impulse = vmadd(impulse, row->jacobian.way, row->impulse);
+    }
+    joint->forces[0] = joint->forces[1];
+    joint->forces[1] = vdiv(impulse, seconds);
+    if (joint->traits.reel != 0 && joint->rows[0] != NONE)
+        joint->slips |= fabs(rows[joint->rows[0]].impulse) >= (1 - 1e-6) * rows[joint->rows[0]].high;
+}
+
+bool joint_bend(const Island *island, int64_t k)
+{
+    const Joint *joint = &island_link(island, k)->joint;
+    Side sides[2];
+    ConstraintRow rows[JOINT_ROWS];
+    island_sides(island, k, AT_END, sides);
+    bool matters = false;
+    for (int i = 0, count = joint_rows(joint, sides, rows); i < count; i++)
+        matters |= bend_row(island, k, joint->rows[i], rows[i].error - joint->targets[i], BEND * joint_slop(joint));
+    return matters;
+}
