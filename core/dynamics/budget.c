@@ -183,6 +183,11 @@ void budget_count_impact(const Model *model, const int bodies[2], PartId part, d
     }
 }
 
+Budget budget_asleep(Budget budget)
+{
+    return (Budget){budget.busy ? INFINITY : 0, .busy = budget.busy, .stood = budget.stood};
+}
+
 void budget_make_busy(const Model *model, Body *body)
 {
     body->budget.busy = true;

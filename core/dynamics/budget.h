@@ -16,7 +16,7 @@
 #define UNSTRUCK 0.25       // s: a short one that is still being hit has not yet been built
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
 #define HEAP_JOINTS 0.2     // of the links
-#define BULKY 100           // links
+#define MACHINE_CONTACTS 48 // the most that a jointed island is always solved exactly with
 #define TALL 4              // links: a tower with fewer is no trouble once it is falling
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
@@ -37,16 +37,16 @@ static inline bool is_slender(const Island *island)
     return (island->is_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
 }
 
-/// True if direct methods cost little.
-static inline bool is_cheap_to_factor(const Island *island)
+/// True if it has joints, among so many contacts that solving them all exactly is slow.
+static inline bool is_jointed_heap(const Island *island)
 {
-    return island->ties.count <= BULKY || is_slender(island);
+    return island->joints > 0 && island->ties.count - island->joints > MACHINE_CONTACTS;
 }
 
-/// True if it has joints, and they are not just a few in a bulky heap.
+/// True if it has joints, and is to be solved as a whole by direct methods.
 static inline bool is_machine(const Island *island)
 {
-    return island->joints > 0 && (!island->budget.busy || is_cheap_to_factor(island));
+    return island->joints > 0 && !(island->budget.busy && is_jointed_heap(island));
 }
 
 /// True for anything but a single column or chain.
@@ -92,6 +92,9 @@ void budget_judge(Island *island);
 /// Counts an impact at that relative speed. Bodies that keep jostling each other and losing energy are on their way to
 /// being a heap.
 void budget_count_impact(const Model *model, const int bodies[2], PartId part, double speed);
+
+/// A heap that was busy wakes so. A quiet step would push out at once the overlaps that it slept in, and shake it down.
+Budget budget_asleep(Budget budget);
 
 /// For a body that a busy island has drawn in.
 void budget_make_busy(const Model *model, Body *body);

@@ -106,8 +106,8 @@ static int iterations_for(const Island *island, Need need)
     // An overlap is soon forgotten, but a stretched joint shows.
     double fewest = island->joints > 0 && is_stubborn(island) ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
     double most = is_stubborn(island) ? GENTLE_ITERATIONS : CALM_ITERATIONS;
-    double squashed =
-        greater(island->squash / USUAL_SQUASH, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
+    double deep = island->stir < STANDING && is_uneven(island) ? USUAL_SQUASH : DEEP_SQUASH; // a weight is slow to lift
+    double squashed = greater(island->squash / USUAL_SQUASH, lesser(square(island->most_squash / deep), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
     share *= clamp(lesser(squashed, useful), 1, MOST_SHARE);
     return (int)greater(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most),
@@ -277,6 +277,8 @@ void effort_solve(Island *island, double tolerance, Need need)
         budget_interrupt(island, outcome.direct / BLOW_WORK);
     else if (!island->simultaneous && !budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
         budget_interrupt(island, wasted / STEP_ITERATIONS);
+    else if (!budget->busy && is_jointed_heap(island) && island->speed > STANDING)
+        budget_interrupt(island, outcome.direct / STEP_ITERATIONS);
 }
 
 /// An error in a column or a row is plain to see, and adds up along it, whereas one in a heap is lost among the rest.

@@ -4,7 +4,7 @@
 // widens from fine to coarse as more than FINE_STEPS in each dt are needed.
 #define FINE_ANGLE 0.03   // rad
 #define COARSE_ANGLE 0.2  // rad
-#define ROUGH_ANGLE 0.1   // rad in a step, in a heap of contacts
+#define ROUGH_ANGLE 0.25  // rad in a step, in a heap of contacts
 #define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
 #define MOST_FLUTTER 64   // steps in each dt
 #define MOST_PULLS 4      // joints of one body that are taken to pull alike

@@ -8,6 +8,8 @@
 #define UNEVEN 30    // above this, the few iterations of a busy step may not do
 #define LOPSIDED 100 // nor those of a quiet one
 
+#define BULKY 100 // links
+
 static inline bool is_lopsided(const Island *island)
 {
     return island->heaviest > LOPSIDED * island->lightest;
@@ -16,6 +18,12 @@ static inline bool is_lopsided(const Island *island)
 static inline bool is_uneven(const Island *island)
 {
     return island->heaviest > UNEVEN * island->lightest;
+}
+
+/// True if direct methods cost little.
+static inline bool is_cheap_to_factor(const Island *island)
+{
+    return island->ties.count <= BULKY || is_slender(island);
 }
 
 /// Sets `loaded`, once it is known whether the island is busy.

@@ -1,5 +1,7 @@
 #include "dynamics/sleep.h"
 
+#include "dynamics/budget.h"
+
 #include "dynamics/integrate.h"
 
 #define STILL_TIME 0.3      // s
@@ -14,7 +16,7 @@
 // Concave pieces can be wedged in each other and take minutes to creep out, so they go by their whole size.
 bool overlaps_are_slight(const Island *island)
 {
-    if (island->joints > 0) return false;
+    if (is_machine(island)) return false;
     for (int k = 0; island->most_squash >= SLIGHT_SQUASH && k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         double size = tie->is_part && island_is_inner(island, k) ? island_link(island, k)->contact.reach : 0;
@@ -96,7 +98,7 @@ bool sleep_begin(Island *island)
         body->regime = REGIME_ASLEEP;
         body->window_end = INFINITY;
         body->stillness.accel = island->states.items[k].accel;
-        body->budget = (Budget){.stood = body->budget.stood};
+        body->budget = budget_asleep(body->budget);
         body->surplus = 0;
     }
     return true;
