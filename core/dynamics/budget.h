@@ -25,22 +25,22 @@ static inline bool is_dense(const Island *island)
     return island->ties.count > DENSE * island->bodies.count;
 }
 
-/// True for a busy island with so few joints that a step for their sake would be spent on contacts.
+/// True if it has joints, among so many contacts that solving them all exactly is slow.
+static inline bool is_jointed_heap(const Island *island)
+{
+    return island->joints > 0 && island->ties.count - island->joints > MACHINE_CONTACTS;
+}
+
+/// True if it is busy or bulky, with so few joints that work for their sake would be spent on contacts.
 static inline bool is_heap_of_contacts(const Island *island)
 {
-    return island->budget.busy && island->joints < HEAP_JOINTS * island->ties.count;
+    return (island->budget.busy || is_jointed_heap(island)) && island->joints < HEAP_JOINTS * island->ties.count;
 }
 
 /// A row counts too, though each of its bodies lies on something: a push has as far to go through it.
 static inline bool is_slender(const Island *island)
 {
     return (island->is_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
-}
-
-/// True if it has joints, among so many contacts that solving them all exactly is slow.
-static inline bool is_jointed_heap(const Island *island)
-{
-    return island->joints > 0 && island->ties.count - island->joints > MACHINE_CONTACTS;
 }
 
 /// True if it has joints, and is to be solved as a whole by direct methods.

@@ -193,7 +193,7 @@ static void allow_for_changing_contacts(const Island *island, Effort *effort)
     bool mixed = has_joints_and_contacts(island) && !island->is_row;
     if (mixed || island->stalled || island->is_row) effort->admm = ADMM_ITERATIONS;
     effort->guesses_only |= mixed && island->budget.busy;
-    effort->has_skeleton = mixed && island->joints > 1 && island->budget.busy;
+    effort->has_skeleton = mixed && island->joints > 1 && (island->budget.busy || is_jointed_heap(island));
     effort->easing = mixed && island->speed > SLOW ? EASING : 0;
 }
 
