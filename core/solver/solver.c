@@ -11,9 +11,9 @@
 
 #define FINISHING_ITERATIONS 6 // after admm.h or skeleton.h
 #define TRIAL_ITERATIONS 12    // before Newton's method is given its turn
-#define SPELL_GROWTH 4         // times as many in each retrial
-#define LONGEST_SPELL 200
-#define NEAR_ENOUGH 1e3 // tolerances: a residual that is not worth another retrial
+#define SPELL_GROWTH 3         // times as many in each retrial
+#define LONGEST_SPELL 400
+#define NEAR_ENOUGH 1e4 // tolerances: a residual that is not worth another retrial
 
 bool solver_begin(Solver *solver, int bodies, int constraints)
 {

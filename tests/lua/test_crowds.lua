@@ -134,6 +134,21 @@ tests["touching cans keep their places on a turntable"] = function()
   end
 end
 
+-- It tilts by 6°, where the stack would tip at 14° and slide at 27°.
+tests["a stack keeps its place on a deck whose roll and heave are set in each frame"] = function()
+  local world = lob.world()
+  local deck = world:box { kind = "kinematic", pos = { 0, -0.5 }, size = { 20, 1, 10 } }
+  local crates = list(4, function(i) return world:box { pos = { -4.7, i - 0.5, -2.1 }, mass = 20 } end)
+  for _ = 1, 1200 do
+    deck.spin = { 0.05 * math.sin(world.time), 0, 0.03 * math.sin(world.time * 4 / 3) }
+    deck.vel = { 0, 0.3 * math.sin(world.time) }
+    world:step()
+  end
+  for i, crate in ipairs(crates) do
+    near(deck.rot:inverse() * (crate.pos - deck.pos) - vec(-4.7, i, -2.1), { 0, 0 }, 0.001)
+  end
+end
+
 tests["a small ball rolls round a fast turntable at two sevenths of its rate"] = function()
   local world, rate, radius = lob.world(), 5, 0.03
   world:box { size = { 4, 0.2, 4 }, pos = { 0, -0.1 }, kind = "kinematic", spin = { 0, rate, 0 } }

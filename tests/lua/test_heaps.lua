@@ -147,6 +147,25 @@ return {
       near(overlap.worst(heap.world:bodies(), function(a, b) return hinged[a] == b or hinged[b] == a end), 0, 0.01)
     end)
   end,
+  ["a heap that has slept stays put when it is woken"] = function()
+    check.for_seeds(12, function()
+      local world, cubes, places = lob.world(), {}, {}
+      scenes.enclose(world, vec(2, 6, 2))
+      for i = 0, 149 do
+        local pos = vec(i % 4 - 1.5, math.floor(i / 16) - 5.5, math.floor(i / 4) % 4 - 1.5) * 0.48
+        cubes[i + 1] = world:box { pos = pos, size = { 0.25, 0.25, 0.25 }, rot = check.turn(), trail = 0 }
+      end
+      assert_sleeps(world, cubes, 20)
+      for i, cube in ipairs(cubes) do
+        places[i] = cube.pos
+      end
+      cubes[150]:apply_impulse { 0, -1e-9 }
+      world:run(2)
+      for i, cube in ipairs(cubes) do
+        near(cube.pos - places[i], { 0, 0 }, 0.02)
+      end
+    end)
+  end,
   ["a bin of concave pieces that lodge in each other falls asleep"] = function()
     check.for_seeds(3, function()
       local world, side = lob.world { planar = true }, 0.175

@@ -9,6 +9,25 @@ return {
     world:ground()
     near(world:run_until(world:sphere { pos = { 0, 0.1 }, vel = lob.direction(45) * 20 }, "hit").point.x, 400 / G)
   end,
+  ["a blow that makes a tower's faces slip leaves none of them closing"] = function()
+    check.for_seeds(30, function()
+      local world, cubes = lob.world(), {}
+      world:ground()
+      for i = 1, 10 do
+        cubes[i] = world:box { pos = { 0, i / 2 - 0.25 }, size = { 0.5, 0.5, 0.5 }, mass = 1, bounce = 0 }
+      end
+      world:run(1)
+      local pos = { uniform(-0.2, 0.2), uniform(1, 3), -0.6 }
+      world:run_until(world:sphere { pos = pos, vel = { 0, 0, 10 }, radius = 0.25, mass = 3, bounce = 0 }, "hit")
+      local function rise(cube, point) return (cube.vel + cube.spin:cross(point - cube.pos)).y end
+      for i = 2, 10 do
+        for _, corner in ipairs { vec(1, -1, 1), vec(1, -1, -1), vec(-1, -1, 1), vec(-1, -1, -1) } do
+          local point = cubes[i].pos + corner / 4
+          assert(rise(cubes[i - 1], point) - rise(cubes[i], point) < 0.005 * 10)
+        end
+      end
+    end)
+  end,
   ["an elastic drop from 2 m still reaches 2 m after 120 s"] = function()
     local world = lob.world()
     world:ground()

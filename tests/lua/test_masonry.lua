@@ -196,9 +196,9 @@ for _, n in ipairs { 3, 13, 50 } do
 end
 
 -- Each contact hands on (1 + bounce) / 2 of a blow, so a tenth of 4.4 m/s reaches the top: a hop of 1 cm.
-tests["a bed of bouncy balls, ten deep, does not bounce as one"] = function()
-  check.for_seeds(3, function()
-    local world = lob.world()
+tests["a bed of bouncy balls, ten deep, does not bounce as one, with a rod in it or without"] = function()
+  check.for_seeds(4, function(seed)
+    local world, balls = lob.world(), {}
     world:ground()
     for side = -0.55, 0.55, 1.1 do
       world:box { kind = "static", pos = { side, 2, 0 }, size = { 0.5, 4, 2 }, friction = 0 }
@@ -207,8 +207,9 @@ tests["a bed of bouncy balls, ten deep, does not bounce as one"] = function()
     for i = 0, 249 do
       local pos = vec(0.11 * (i % 5 - 2), 1 + 0.102 * math.floor(i / 25), 0.11 * (math.floor(i / 5) % 5 - 2))
       pos = pos + vec(check.uniform(0, 8), check.uniform(0, 1), check.uniform(0, 8)) / 1000
-      world:sphere { pos = pos, radius = 0.05, bounce = 0.6, friction = 0.2 }
+      balls[i] = world:sphere { pos = pos, radius = 0.05, bounce = 0.6, friction = 0.2 }
     end
+    if seed % 2 == 0 then world:rod { a = balls[0], b = balls[1] } end
     local lowest = math.huge
     for _ = 1, 90 do
       world:step()

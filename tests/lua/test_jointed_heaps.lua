@@ -1,0 +1,160 @@
+-- Joints among so many contacts that the two are solved apart. Each load is compared with one rigid body of its mass.
+local check = require "check"
+local lob = require "lob"
+local scenes = require "scenes"
+
+local vec, near, uniform, G = lob.vec, check.near, check.uniform, check.G
+local tests = {}
+
+local TUB = 20 -- kg
+
+--- A tub 1 m square inside, whose floor is at `height`, with `count` bodies of 1 kg just above that.
+local function loaded_tub(world, height, count, shape)
+  local parts = { { shape = "box", pos = { 0, -0.05 }, size = { 1.2, 0.1, 1.2 } } }
+  for side = -0.55, 0.55, 1.1 do
+    table.insert(parts, { shape = "box", pos = { side, 0.5, 0 }, size = { 0.1, 1, 1.2 } })
+    table.insert(parts, { shape = "box", pos = { 0, 0.5, side }, size = { 1, 1, 0.1 } })
+  end
+  local tub = world:compound { pos = { 0, height }, parts = parts, mass = TUB }
+  for i = 0, count - 1 do
+    local place = vec(i % 5 - 2, 0.5 + math.floor(i / 25), math.floor(i / 5) % 5 - 2) * 0.19
+    local options = shape == "box" and { size = { 0.17, 0.19, 0.17 } } or { radius = 0.09, rolling = 0.02 }
+    options.pos = place + vec(uniform(-0.004, 0.004), height, uniform(-0.004, 0.004))
+    world[shape](world, options)
+  end
+  return tub
+end
+
+local function mean_over(world, seconds, read)
+  local sum, steps = 0, math.floor(seconds / world.dt)
+  for _ = 1, steps do
+    world:step()
+    sum = sum + read()
+  end
+  return sum / steps
+end
+
+for _, count in ipairs { 50, 100 } do
+  local mass = TUB + count
+  local function claim(name, test)
+    tests[("%s (%d bodies)"):format(name, count)] = function()
+      math.randomseed(count)
+      test(lob.world())
+    end
+  end
+
+  claim("a loaded tub bobs on a spring as one mass would", function(world)
+    local tub, rate, reach = loaded_tub(world, 0, count, "box"), 5, 0.1
+    local top, stiffness = tub.pos.y, mass * rate ^ 2
+    world:slider { b = tub, axis = { 0, 1 } }
+    world:spring { a = { 0, 5 }, b = tub, stiffness = stiffness, length = 5 - top - mass * G / stiffness + reach }
+    for _ = 1, 240 do
+      world:step()
+      near(tub.pos.y, top - reach * (1 - math.cos(rate * world.time)), 0.005 * 2 * reach)
+    end
+  end)
+
+  claim("a loaded tub swings back to where it was let go", function(world)
+    local tub = loaded_tub(world, 0, count, "box")
+    local hinge = world:hinge { b = tub, pos = { 0, 4 } }
+    world.gravity = lob.rot(5) * world.gravity
+    world:run(1)
+    local most = 0
+    for _ = 1, 120 do
+      world:step()
+      most = math.max(most, hinge.angle)
+    end
+    local lean = math.deg(math.atan(world.center_of_mass.x, 4 - world.center_of_mass.y)) - hinge.angle
+    near(most / (2 * (5 - lean)), 1, 0.005)
+  end)
+
+  claim("a winch lifts a tub of balls with their weight", function(world)
+    local tub = loaded_tub(world, 0, count, "sphere")
+    local rope = world:rope { a = { 0, 12 }, b = tub, b_pos = { 0, 2 }, reel = 1 }
+    world:run(2)
+    local height = tub.pos.y
+    near(mean_over(world, 3, function() return rope.force.y end) / (mass * G), 1, 0.005)
+    near((tub.pos.y - height) / 3, 1, 0.005)
+  end)
+
+  claim("a rope breaks under a tub of balls only if it is too weak", function(world)
+    local tub = loaded_tub(world, 0, count, "sphere")
+    local rope = world:rope { a = { 0, 12 }, b = tub, b_pos = { 0, 2 } }
+    local broke
+    rope:on("break", function() broke = world.time end)
+    world:run(2)
+    rope.strength = 1.05 * mass * G
+    world:run(1)
+    assert(not broke)
+    rope.strength = 0.95 * mass * G
+    world:run(0.5)
+    near(broke, 3, 0.02)
+    near(world.momentum.y / mass / (G * (broke - world.time)), 1, 0.005)
+  end)
+
+  -- A solid wheel adds half its own mass again.
+  claim("motors drive a sprung cart of balls by their torque", function(world)
+    world:ground()
+    local tub, torque, radius, wheel = loaded_tub(world, 0.7, count, "sphere"), 8, 0.3, 5
+    for i = 0, 3 do
+      local pos = { i % 2 - 0.5, radius, i < 2 and 0.8 or -0.8 }
+      local b = world:cylinder { pos = pos, radius = radius, length = 0.1, mass = wheel }
+      world:wheel { a = tub, b = b, stiffness = 8000, damping = 400, motor = -100, torque = torque }
+    end
+    world:run(4)
+    near(tub.vel.x / (4 * torque / radius / (mass + 6 * wheel) * 4), 1, 0.005)
+  end)
+
+  claim("a tub of balls goes with the kinematic arm that it is welded to", function(world)
+    local tub = loaded_tub(world, 0, count, "sphere")
+    local arm = world:box { kind = "kinematic", pos = { 2, 0 }, vel = { 0.1, 0.2 }, spin = { 0, 0.5, 0 } }
+    local place = tub.pos - arm.pos
+    world:weld { a = arm, b = tub }
+    for _ = 1, 180 do
+      world:step()
+      near(tub.pos - arm.pos - arm.rot * place, { 0, 0 }, 1e-4)
+    end
+  end)
+end
+
+tests["a collapsing cloud with rods and springs in it keeps its momenta"] = function()
+  local world, balls = lob.world { gravity = 0 }, {}
+  for i = 0, 215 do
+    local pos = vec(i % 6 - 2.5, math.floor(i / 36) - 2.5, math.floor(i / 6) % 6 - 2.5) * 0.23 + check.way() * 0.01
+    balls[i + 1] = world:sphere { pos = pos, vel = vec(0, 0.5, 0):cross(pos) - 2 * pos, bounce = 0 }
+  end
+  for i = 1, 210, 6 do
+    world:rod { a = balls[i], b = balls[i + 1] }
+    world:spring { a = balls[i + 2], b = balls[i + 3], stiffness = 100 }
+  end
+  local momentum, angular = scenes.momenta(balls)
+  world:run(2)
+  local momentum_after, angular_after = scenes.momenta(balls)
+  near(momentum_after, momentum)
+  near(angular_after, angular, 0.005)
+end
+
+tests["a chain holds a wrecking ball as it goes through a wall, and adds no energy"] = function()
+  local world, top, way, chain = lob.world(), vec(-0.1, 4.2), vec(-0.6, -0.8), {}
+  world:ground()
+  for course = 0, 15 do
+    for i = 0, 11 - course % 2 do
+      local pos = { 0, 0.1 * (course + 0.5), (i + course % 2 / 2 - 5.7) * 0.302 }
+      world:box { pos = pos, size = { 0.15, 0.1, 0.3 }, mass = 4, bounce = 0 }
+    end
+  end
+  for i = 1, 12 do
+    chain[i] = world:sphere { pos = top + way * (0.275 * i), radius = i < 12 and 0.04 or 0.2, mass = i < 12 and 1 or 800 }
+    world:rod { a = chain[i - 1] or top, b = chain[i] }
+  end
+  local first = world.energy.total
+  for _ = 1, 150 do
+    world:step()
+    assert(world.energy.total <= first * (1 + 1e-4))
+    for i, link in ipairs(chain) do
+      near(link.pos:distance(i > 1 and chain[i - 1].pos or top), 0.275, 1e-3)
+    end
+  end
+end
+
+return tests
