@@ -101,9 +101,8 @@ INLINE double time_over_rectangle(const Solid *a, const Solid *b, const Mat3 *ax
     return lesser(lesser(lasts[0], lasts[1]), lesser(lasts[2], lasts[3]));
 }
 
-LANES_TARGET static bool clip_boxes(const FaceContact *contact, Manifold *manifold)
+LANES_TARGET static bool clip_boxes(const FaceContact *contact, const Solid *a, const Solid *b, Manifold *manifold)
 {
-    const Solid *a = contact->owner, *b = contact->other;
     const double *halves = &a->part->ends[7].x;
     int x = box_face_axes[contact->face][0], y = box_face_axes[contact->face][1];
     Mat3 axes = {box_axis(&a->rot, x), box_axis(&a->rot, y), box_normal(&a->rot, contact->face)};

@@ -277,6 +277,7 @@ __attribute__((noinline)) static void clip_any(const FaceContact *contact, Manif
 
 void clip_to_face(const FaceContact *contact, Manifold *manifold)
 {
-    if (!are_boxes(contact->owner, contact->other) || !box_kernels()->clip(contact, manifold))
+    BoxPair boxes;
+    if (!as_boxes(contact->owner, contact->other, &boxes) || !box_kernels()->clip(contact, boxes.a, boxes.b, manifold))
         clip_any(contact, manifold);
 }

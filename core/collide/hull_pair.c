@@ -149,7 +149,8 @@ __attribute__((noinline)) static Separation between_any_hulls(const Solid *a, co
 Separation separation_of_hulls(const Solid *a, const Solid *b, double tie)
 {
     tie = greater(tie, 1e-13 * lesser(a->part->bounding_radius, b->part->bounding_radius));
-    if (are_boxes(a, b)) return box_kernels()->separation(a, b, tie);
+    BoxPair boxes;
+    if (as_boxes(a, b, &boxes)) return box_kernels()->separation(boxes.a, boxes.b, tie);
     if (are_upright_prisms(a, b)) return from_wider_face(a, widest_prism_face(a, b), b, widest_prism_face(b, a), tie);
     return between_any_hulls(a, b, tie);
 }

@@ -28,14 +28,14 @@ typedef struct Tile {
 } Tile;
 
 /// One of the shapes that a compound was made from, placed in its axes.
-typedef struct Member {
+struct Member {
     Shape shape;
     Vec3 pos;
     Quat rot;
     Material material; ///< What is negative is left to the body.
     double mass;       ///< In proportion to the others'.
     unsigned color;    ///< 0xRRGGBBAA; 0 for the body's.
-} Member;
+};
 
 /// A convex part of a member, in the compound's axes. Its fields are those of a Part.
 typedef struct Lump {

@@ -46,37 +46,66 @@ static Bounds relative_path(const Piece *a, const Piece *b, double from, double 
     return bounds_grow(piece_bounds(&piece, 0, span), jerk * span * span * span / 6);
 }
 
-/// Where something of `other`'s goes, in the axes of `owner`.
+/// How `other` moves through a span, in the axes that `owner` has at its start.
+typedef struct Passage {
+    MovingShape owner, other;
+    Bounds centre;                    ///< Holds the other's.
+    Quat rot;                         ///< The other's, at the start.
+    double nearest, farthest, travel; ///< m: of their centres
+    double turn, its_turn;            ///< rad: the owner's and the other's
+    double margin;                    ///< m
+} Passage;
+
+/// False if the two certainly stay more than `margin` apart.
+static bool find_passage(Passage *passage, MovingShape owner, MovingShape other, double from, double to, double margin)
+{
+    Bounds path = relative_path(&owner.motion->piece, &other.motion->piece, from, to);
+    double nearest = vlength(vmax(vmax(path.low, vneg(path.high)), VEC_ZERO));
+    if (other.shape->kind != SHAPE_GROUND &&
+        nearest > other.shape->bounding_radius + owner.shape->bounding_radius + margin)
+        return false;
+    Quat back = quat_inverse(pose_at(owner.motion, from));
+    *passage = (Passage){owner,
+                         other,
+                         turned_bounds(path, back),
+                         quat_mul(back, pose_at(other.motion, from)),
+                         nearest,
+                         far_corner(path),
+                         vmost(bounds_size(path)),
+                         turn_between(owner, from, to),
+                         turn_between(other, from, to),
+                         margin};
+    return true;
+}
+
+/// Where something of the other's goes, in the axes of the owner.
 typedef struct Reach {
     Bounds region; ///< Empty if it is certainly clear.
     double travel; ///< m
 } Reach;
 
 /// `own` is in the other's axes.
-static Reach reach_into(MovingShape owner, MovingShape other, Bounds own, double from, double to, double margin)
+static Reach reach_of(const Passage *passage, Bounds own)
 {
-    Bounds path = relative_path(&owner.motion->piece, &other.motion->piece, from, to);
-    double size = lesser(far_corner(own), other.shape->bounding_radius),
-           nearest = vlength(vmax(vmax(path.low, vneg(path.high)), VEC_ZERO));
-    if (other.shape->kind == SHAPE_GROUND) return (Reach){owner.shape->bounds, 0};
-    if (nearest > size + owner.shape->bounding_radius + margin) return (Reach){BOUNDS_EMPTY, 0};
-
-    Quat back = quat_inverse(pose_at(owner.motion, from));
-    double its_turn = turn_between(other, from, to), turn = turn_between(owner, from, to);
-    double lever = turns_flat(other) ? lesser(flat_corner(own), size) : size;
-    Bounds body = other.shape->kind == SHAPE_SPHERE || its_turn * lever > MOST_TURN * size
+    const Shape *owner = passage->owner.shape, *other = passage->other.shape;
+    double size = lesser(far_corner(own), other->bounding_radius), margin = passage->margin;
+    if (other->kind == SHAPE_GROUND) return (Reach){owner->bounds, 0};
+    if (passage->nearest > size + owner->bounding_radius + margin) return (Reach){BOUNDS_EMPTY, 0};
+    double swing = passage->its_turn * (turns_flat(passage->other) ? lesser(flat_corner(own), size) : size);
+    Bounds body = other->kind == SHAPE_SPHERE || swing > MOST_TURN * size
                       ? bounds_grow((Bounds){0}, size)
-                      : bounds_grow(turned_bounds(own, quat_mul(back, pose_at(other.motion, from))), its_turn * lever);
-    double arm = lesser(far_corner(path) + size, shape_lever(owner.shape, turns_flat(owner)) + margin);
-    return (Reach){bounds_grow(bounds_sum(turned_bounds(path, back), body), margin + lesser(turn, 2) * arm),
-                   vmost(bounds_size(path)) + (isinf(to) ? 0 : turn * arm)};
+                      : bounds_grow(turned_bounds(own, passage->rot), swing);
+    double arm = lesser(passage->farthest + size, shape_lever(owner, turns_flat(passage->owner)) + margin);
+    return (Reach){bounds_grow(bounds_sum(passage->centre, body), margin + lesser(passage->turn, 2) * arm),
+                   passage->travel + (isinf(passage->turn) ? 0 : passage->turn * arm)};
 }
 
 typedef struct Span {
     const PartSearch *search;
     MovingShape leader, follower;
     double from, to;
-    int follower_part; ///< Negative if it is whole.
+    int follower_part;      ///< Negative if it is whole.
+    const Passage *passage; ///< Of the follower past the leader.
 } Span;
 
 static void visit_leader(void *context, int index)
@@ -105,9 +134,7 @@ static void visit_follower(void *context, int index)
     shape_part(span->follower.shape, span->leader.shape, part_pair(0, index), &part);
     Bounds own = part_bounds(&part);
     span->follower_part = index;
-    visit_near(span, span->leader,
-               reach_into(span->leader, span->follower, own, span->from, span->to, span->search->margin).region,
-               visit_leader);
+    visit_near(span, span->leader, reach_of(span->passage, own).region, visit_leader);
 }
 
 /// Halves the time until the follower passes over only a few of the leader's parts.
@@ -116,7 +143,10 @@ static void search_span(Span span)
     const PartSearch *search = span.search;
     if (search->enough && *search->enough < span.from) return;
     const Shape *leader = span.leader.shape, *follower = span.follower.shape;
-    Reach reach = reach_into(span.leader, span.follower, follower->bounds, span.from, span.to, search->margin);
+    Passage passage, back;
+    if (!find_passage(&passage, span.leader, span.follower, span.from, span.to, search->margin)) return;
+    span.passage = &passage;
+    Reach reach = reach_of(&passage, follower->bounds);
     if (!shape_reaches(leader, reach.region)) return;
     double middle = span.from + (span.to - span.from) / 2;
     if (shape_part_count(leader, follower) > FEW_PARTS && middle > span.from && middle < span.to &&
@@ -124,9 +154,8 @@ static void search_span(Span span)
         search_span((Span){search, span.leader, span.follower, span.from, middle, -1});
         search_span((Span){search, span.leader, span.follower, middle, span.to, -1});
     } else if (shape_is_compound(follower, leader)) {
-        visit_near(&span, span.follower,
-                   reach_into(span.follower, span.leader, leader->bounds, span.from, span.to, search->margin).region,
-                   visit_follower);
+        if (find_passage(&back, span.follower, span.leader, span.from, span.to, search->margin))
+            visit_near(&span, span.follower, reach_of(&back, leader->bounds).region, visit_follower);
     } else {
         visit_near(&span, span.leader, reach.region, visit_leader);
     }

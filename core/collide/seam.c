@@ -75,7 +75,10 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
 /// Tries the faces of both parts. `approach` is a's velocity relative to b, and `normal` points toward b.
 static inline void search_seam(Seam *seam, const Solid *a, const Solid *b, Vec3 approach, Vec3 normal)
 {
-    if (are_boxes(a, b) && !box_kernels()->may_pass(a, b, 1.01 * seam->slop, &approach, seam->fastest)) return;
+    BoxPair boxes;
+    if (as_boxes(a, b, &boxes) &&
+        !box_kernels()->may_pass(boxes.a, boxes.b, 1.01 * seam->slop, &approach, seam->fastest))
+        return;
     try_faces(seam, a, b, false, approach, normal);
     try_faces(seam, b, a, true, vneg(approach), vneg(normal));
 }

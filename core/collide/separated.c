@@ -34,7 +34,9 @@ double least_distance(const Solid *a, const Solid *b, double useless, double eno
     double spare = second->radius + rounding;
     if (first->is_box && second->form == FORM_POINT)
         return sqrt(squared_distance(vsub(vabs(solid_from_world(a, b->pos)), box_half(first)))) - spare;
-    if (are_boxes(a, b)) return box_kernels()->least_distance(a, b, enough + spare, rounding) - spare;
+    BoxPair boxes;
+    if (as_boxes(a, b, &boxes))
+        return box_kernels()->least_distance(boxes.a, boxes.b, enough + spare, rounding) - spare;
     if (are_upright_prisms(a, b)) return greater(least_prism_distance(a, b, enough + spare) - spare, rough);
     Placement b_in_a = placement_between(a, b);
     double cores =

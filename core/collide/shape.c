@@ -100,6 +100,7 @@ void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part)
     part->count = 1;
     part->points = part->ends;
     part->hull = NULL;
+    part->block = NULL;
     part->radius = part->ring = part->half_depth = 0;
     part->centre = part->ends[0] = part->ends[1] = VEC_ZERO;
     part->bounding_radius = shape->bounding_radius;

@@ -25,7 +25,9 @@ typedef enum ShapeKind {
     SHAPE_KINDS
 } ShapeKind;
 
-typedef struct Mesh Mesh; // see mesh.h
+// See mesh.h.
+typedef struct Mesh Mesh;
+typedef struct Member Member;
 
 /// shape_finish works out the radii round its centre, its area and its bounds.
 typedef struct Shape {
@@ -62,8 +64,9 @@ typedef struct Part {
     int count;
     const Vec3 *points;
     const Hull *hull;
-    double radius; ///< m
-    double ring;   ///< m: the radius of a ring's core, or of a cylinder
+    const Member *block; ///< The member of a compound that it is, if that is a box; else NULL.
+    double radius;       ///< m
+    double ring;         ///< m: the radius of a ring's core, or of a cylinder
     Vec3 centre;
     double bounding_radius; ///< m, from `centre`
     double inner_radius;    ///< m

@@ -111,6 +111,8 @@ static void lump_part(const Shape *shape, UNUSED const Shape *other, int index, 
         part_set_hull(part, &lump->hull);
     else
         part_set_segment(part, lump->ends[0], lump->ends[1], lump->radius);
+    const Member *member = &shape->mesh->members.items[lump->member];
+    if (member->shape.kind == SHAPE_BOX) part->block = member;
     part->form = lump->form;
     part->ring = lump->ring;
     part->centre = lump->centre;

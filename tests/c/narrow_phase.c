@@ -276,7 +276,7 @@ TEST(the_kernels_for_boxes_give_the_same_bits_on_any_processor)
             double *answer = answers[k];
             Separation gap = kernels[k]->separation(a, b, 1e-9);
             Manifold manifold = {.is_timed = true, .distance = INFINITY, .lasts = INFINITY};
-            *answer++ = kernels[k]->clip(&(FaceContact){a, b, gap.face, false, 1e-3, 1e-4}, &manifold);
+            *answer++ = kernels[k]->clip(&(FaceContact){a, b, gap.face, false, 1e-3, 1e-4}, a, b, &manifold);
             *answer++ = kernels[k]->least_distance(a, b, 0.1, 1e-14);
             *answer++ = kernels[k]->may_pass(a, b, 1e-3, &a->vel, 0.5);
             *answer++ = gap.distance, *answer++ = gap.normal.x, *answer++ = gap.point.y, *answer++ = manifold.lasts;
