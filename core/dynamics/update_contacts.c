@@ -145,7 +145,8 @@ static bool has_parted(const Island *island, int64_t k, Moment moment)
         if (gap->distance > distance + contact->slop) continue;
         Jacobian along = {gap->normal, {vsub(gap->point, a->pos), vsub(gap->point, b->pos)}};
         // What was pressed together would be back at once, and its forces would have to be found from nothing.
-        double least = contact->points[gap - contact->manifold.points].load > 0 ? BOUNCE_SPEED : PARTING_SPEED;
+        bool pressed = moment == AT_START && contact->points[gap - contact->manifold.points].load > 0;
+        double least = pressed ? BOUNCE_SPEED : PARTING_SPEED;
         if (jacobian_speed(&along, 0, a) + jacobian_speed(&along, 1, b) <= least) return false;
     }
     return true;

@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define RING_TUBE 0.01   // m
-#define FIRST_WINDOW 1.0 // s
+#define FIRST_WINDOW 0.5 // s: after a script has changed a body, which it may soon do again
+#define HELD_WINDOW 2.0  // s: the most after anything else has
 
 BodyDef default_body(ShapeKind kind)
 {
@@ -60,7 +61,7 @@ void body_hold(World *world, int index)
             if (link->kind == LINK_CONTACT) link->contact.stale = true;
     body->stillness = (Stillness){world->model.clock.time};
     body->skips = 0;
-    body->window = lesser(body->window, FIRST_WINDOW);
+    body->window = lesser(body->window, HELD_WINDOW);
     if (!body->listed) body->listed = world_check(world, array_push(&world->unplanned, index));
 }
 
@@ -70,6 +71,7 @@ static void disturb(World *world, int index)
     body_hold(world, index);
     world_body(world, index)->last_event = world->model.clock.time;
     world_body(world, index)->jarred = false;
+    world_body(world, index)->window = lesser(world_body(world, index)->window, FIRST_WINDOW);
     FOR_EACH_LINK (link, &world->model, index) {
         int other = link_other(link, index);
         if (link->kind != LINK_OVERLAP && is_dynamic(&world->model, other)) body_hold(world, other);

@@ -50,13 +50,15 @@ static void visit_tracked(void *context, const int *proxies, int count)
     PairSearch *search = context;
     PairTest *test = &search->test;
     const Track *tracks = search->layer->tracks.items, *own = track_of(test->world, world_body(test->world, test->a));
+    double end = world_body(test->world, test->a)->window_end;
     int near[TREE_VISITS + 1];
     search->neighbours += count;
     count = tracks_sift(own, tracks, proxies, count, near);
     for (int i = 0; i < count; i++) {
         int other = search->layer->bodies.items[near[i]];
-        // A mate needs no telling, since it will search again no sooner than this body does.
-        if (track_lasts(&tracks[near[i]]) && !is_mate(test, other))
+        // A mate needs no telling if it will search again no sooner than this body does.
+        if (track_lasts(&tracks[near[i]]) &&
+            !(is_mate(test, other) && world_body(test->world, other)->window_end >= end))
             findings_add(test->world, test->findings, (Finding){FOUND_NEIGHBOUR, test->a, other}, NULL);
         visit(search, other);
     }

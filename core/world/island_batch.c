@@ -66,7 +66,7 @@ static Status finish(World *world)
         Status own = step_commit(world, islands[i]);
         if (own != STATUS_OK) status = own;
     }
-    for (int i = 0; i < count; i++) step_look_ahead(world, islands[i]);
+    step_look_ahead(world, islands, count);
     world_check(world, status != STATUS_NO_MEMORY);
     world->batch.count = 0;
     return status;

@@ -39,7 +39,7 @@ Status step_commit(World *world, Island *island)
     return STATUS_OK;
 }
 
-static void leave_asleep(World *world, const Island *island)
+static void leave_asleep(World *world, Island *island)
 {
     for (int k = 0; k < island->bodies.count; k++) {
         int index = island->bodies.items[k];
@@ -48,17 +48,25 @@ static void leave_asleep(World *world, const Island *island)
         if (traits->force_function || traits->thrust_function)
             world_schedule(world, JOB_POLL, world->model.clock.time, index, index, 0);
     }
+    island_give_back(world, island);
 }
 
-void step_look_ahead(World *world, Island *island)
+void step_look_ahead(World *world, Island *const *islands, int count)
 {
-    if (island->status == STATUS_OK && isinf(island->end)) {
-        leave_asleep(world, island);
-    } else if (island->status == STATUS_OK) {
-        find_island_pairs(world, island);
-        world_schedule(world, JOB_STEP, island->end, island->bodies.items[0], island->bodies.items[0], 0);
+    Island *all = islands[0];
+    if (all->status != STATUS_OK) island_release(all);
+    for (int i = 0; i < count; i++) {
+        Island *island = islands[i];
+        int bodies = island->status == STATUS_OK ? island->bodies.count : 0;
+        if (bodies > 0)
+            world_schedule(world, JOB_STEP, island->end, island->bodies.items[0], island->bodies.items[0], 0);
+        if (island == all) continue;
+        island_release(island);
+        for (int k = 0; k < bodies; k++) island_add_body(all, island->bodies.items[k]);
+        island_give_back(world, island);
     }
-    island_give_back(world, island);
+    find_island_pairs(world, all);
+    island_give_back(world, all);
 }
 
 Status poll_sleeper(World *world, int index)
@@ -86,7 +94,10 @@ static Status step_held(World *world, Island *island)
         step_work(island);
     }
     Status status = step_commit(world, island);
-    step_look_ahead(world, island);
+    if (island->status == STATUS_OK && isinf(island->end))
+        leave_asleep(world, island);
+    else
+        step_look_ahead(world, &island, 1);
     return status;
 }
 
