@@ -1,5 +1,6 @@
 #include "dynamics/budget.h"
 
+#include "dynamics/whole.h"
 #include "dynamics/contact.h"
 
 // Interruptions are counted in steps of dt, and forgotten at one each step.
@@ -183,9 +184,10 @@ void budget_count_impact(const Model *model, const int bodies[2], PartId part, d
     }
 }
 
-Budget budget_asleep(Budget budget)
+Budget budget_asleep(const Island *island)
 {
-    return (Budget){budget.busy ? INFINITY : 0, .busy = budget.busy, .stood = budget.stood};
+    bool busy = island->budget.busy && !is_anchored(island);
+    return (Budget){busy ? INFINITY : 0, .busy = busy, .stood = island->budget.stood};
 }
 
 void budget_make_busy(const Model *model, Body *body)

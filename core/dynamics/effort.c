@@ -8,7 +8,6 @@
 #define VIOLENT_ITERATIONS 6
 #define GENTLE_ITERATIONS 20
 #define CALM_ITERATIONS 40
-#define SETTLING_ITERATIONS 240 // for a wall that has nearly stopped, which rougher answers would keep trembling
 #define USELESS 0.1             // of the fastest speed: a residual that calls for more, however violent things are
 #define OVERTIME 48             // iterations, up to which it goes on while its answer is useless
 #define LONG_OVERTIME 200       // the same, where errors are exposed
@@ -35,7 +34,6 @@
 #define FEWEST_ACCELERATED 16     // more
 #define MOST_ACCELERATED 1000
 #define MOVE_SHARE 0.3   // of those, in the solve for the move
-#define BUCKLING_SWAY 20 // the most that RATTLE's iterations hold up, in what was poured
 
 // Work on direct methods, in iterations' worth.
 #define DIRECT_BURST 1500
@@ -53,7 +51,6 @@
 
 #define EASING 0.5
 #define ADMM_ITERATIONS 10
-#define STANDING_ADMM 20 // iterations
 #define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define JOINTED_TOLERANCE 5e-6 // m/s
@@ -126,16 +123,10 @@ static void take_outcome(Island *island, Outcome outcome)
     island->residual = outcome.residual;
 }
 
-/// In RATTLE's step, where more iterations do too little, the cascade holds a structure up.
-static bool needs_holding_up(const Island *island)
-{
-    return island->sway > (island->built ? NOTABLE_SWAY : BUCKLING_SWAY) && !island->stalled;
-}
-
 static double direct_income(const Island *island)
 {
     double chained = island->joints > 0 ? (double)island->joints / island->ties.count : 0;
-    if (is_tower(island) || needs_holding_up(island)) chained = 1;
+    if (is_tower(island)) chained = 1;
     return (island->stir < SLOW ? SLOW_INCOME : FAST_INCOME) + JOINT_INCOME * chained;
 }
 
@@ -218,16 +209,6 @@ static void retry_blow(Effort *effort)
     effort->useless = greater(ROUGH_BLOW * effort->tolerance, effort->useless);
 }
 
-/// The cascade can't rock a structure as a whole, which ADMM does if that is cheap to factor.
-static void hold_up(const Island *island, Need need, Effort *effort)
-{
-    effort->has_column = true;
-    if (need != NEED_USUAL || !island->built) return;
-    effort->admm = STANDING_ADMM;
-    effort->guesses_only = true;
-    if (is_dense(island) && island->stir < SWAYING) effort->iterations = SETTLING_ITERATIONS;
-}
-
 static Effort effort_for(const Island *island, double tolerance, Need need)
 {
     bool sharp = need == NEED_SHARP;
@@ -236,13 +217,12 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = !sharp && is_rattling(island);
     effort.bearable = sharp ? 0 : BEARABLE;
-    bool churns = is_heap_of_contacts(island) && !is_slender(island) && !needs_holding_up(island);
+    bool churns = is_heap_of_contacts(island) && !is_slender(island);
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 1 : island->disturbed && !island->solved));
     if (!sharp) allow_for_changing_contacts(island, &effort);
     effort.may_stand = sharp || effort.direct_first;
-    if (needs_holding_up(island)) hold_up(island, need, &effort);
     if (island->simultaneous)
         keep_symmetry(island, &effort);
     else if (sharp && is_short_and_even(island))
@@ -259,7 +239,7 @@ void effort_solve(Island *island, double tolerance, Need need)
     Effort effort = effort_for(island, tolerance, need);
     effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), bursts * DIRECT_BURST);
     effort.reorders =
-        (island->built && needs_holding_up(island)) || island->joints > 0 || island->simultaneous || bursts > 1;
+        island->joints > 0 || island->simultaneous || bursts > 1;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);

@@ -14,6 +14,7 @@
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
+#include "dynamics/whole.h"
 
 #define BALLAST_ROUNDS 6
 #define BALLAST_SETTLED 1e-4 // m/s
@@ -201,11 +202,11 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
 }
 
 /// The bodies of a slow island may rock faster than a step can follow. A move by the mean velocity would feed that a
-/// little in every step, and one by the last does not; but that would cut across a turntable. Anything tall
+/// little in every step, and one by the last does not; but that would cut across a turntable, and damp a swing. Anything tall
 /// would be fed as well, if the solver's errors were taken for impacts.
 static void choose_move(Island *island)
 {
-    island->points.left_out = island->speed < SLOW && !island->has_movers ? 0 : 0.5F;
+    island->points.left_out = island->speed < SLOW && !island->has_movers && !is_anchored(island) ? 0 : 0.5F;
     island->points.all_steady = has_structure(island, LEANING);
 }
 

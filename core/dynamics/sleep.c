@@ -92,13 +92,14 @@ bool sleep_begin(Island *island)
         step->end = (State){step->start.pos, step->start.rot};
         if (!own_accel(island->model, step->body, now, &step->end, &step->accel)) return false;
     }
+    Budget budget = budget_asleep(island);
     for (int k = 0; k < island->bodies.count; k++) {
         Body *body = island_body(island, k);
         motion_coast(&body->motion, now, &island->states.items[k].end);
         body->regime = REGIME_ASLEEP;
         body->window_end = INFINITY;
         body->stillness.accel = island->states.items[k].accel;
-        body->budget = budget_asleep(body->budget);
+        body->budget = budget;
         body->surplus = 0;
     }
     return true;

@@ -343,7 +343,7 @@ static Effort effort_for_each(Effort whole)
 
 bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
 {
-    if (solver->failed || !(effort.has_column || is_stack(solver))) return false;
+    if (solver->failed || !is_stack(solver)) return false;
     if (!solver->cascade) solver->cascade = calloc(1, sizeof(Cascade));
     Cascade *cascade = solver->cascade;
     if (cascade) {

@@ -30,8 +30,6 @@
 #define FEWEST_STEPS 12   // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
 #define ADMM_FILL 40  // block products for each body, up to which admm.h is worth its factoring
-#define WIDE_FILL 160 // the same, for a structure that the cascade could not hold
-#define UNHELD 0.015  // m/s: the residual that shows that
 #define SHARING_ITERATIONS 30
 #define WELL_ITERATED 30 // iterations, after which the impulses tell which rows are held
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel
@@ -388,16 +386,11 @@ static void relieve(Newton *newton)
     }
 }
 
-static double admm_fill(const Newton *newton, Effort effort)
-{
-    return effort.has_column && newton->outcome->residual > UNHELD ? WIDE_FILL : ADMM_FILL;
-}
-
 /// The impulses are left for Gauss-Seidel to finish, since a small error in them is a large one for a light body.
 static void fall_back(Newton *newton, Effort effort)
 {
     Solver *solver = newton->solver;
-    if (!can_factor(newton) || newton->products > admm_fill(newton, effort) * solver->bodies.count) return;
+    if (!can_factor(newton) || newton->products > ADMM_FILL * solver->bodies.count) return;
     start_over(newton);
     guess(newton, 0);
     newton->factored = false;
@@ -428,7 +421,7 @@ static bool expand(Newton *newton, Effort effort)
     Solver *solver = newton->solver;
     int count = solver->bodies.count;
     newton->most_products = lesser(effort.fill * count, newton->work / (8 * product_cost(newton)));
-    if (effort.admm > 0) newton->most_products = greater(newton->most_products, admm_fill(newton, effort) * count);
+    if (effort.admm > 0) newton->most_products = greater(newton->most_products, ADMM_FILL * count);
     newton->products = newton->dual.factored = 0;
     bool may_be_dense = solver->constraints.count > SPARSE * count;
     if ((may_be_dense && !can_factor(newton)) || !cones_expand(solver) || !array_resize(&newton->vectors, 2 * count))

@@ -113,17 +113,16 @@ Outcome solver_solve(Solver *solver, Effort effort)
 {
     Outcome outcome = {.residual = INFINITY};
     Iteration iterate = suits_serial(solver) ? gauss_seidel_serial : gauss_seidel;
-    bool factors = effort.direct > 0 || effort.admm > 0;
-    if ((factors || effort.has_column) && !solver->failed) {
+    if ((effort.direct > 0 || effort.admm > 0) && !solver->failed) {
         if (effort.may_stand && footing_solve(solver, effort.tolerance, &outcome)) return outcome;
         if (!effort.direct_first) iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
-        if ((effort.has_column || (effort.cascades && effort.direct > 0)) && outcome.residual > effort.tolerance &&
+        if (effort.cascades && effort.direct > 0 && outcome.residual > effort.tolerance &&
             cascade_solve(solver, effort, &outcome)) {
             iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
             outcome.direct_solved = outcome.residual <= effort.tolerance;
         }
         if (effort.retries && effort.direct > 0) retry(solver, iterate, effort, &outcome);
-        if (factors && is_unsolved(solver, greater(effort.tolerance, effort.useless), &outcome))
+        if (is_unsolved(solver, greater(effort.tolerance, effort.useless), &outcome))
             newton_solve(solver, effort, &outcome);
     }
     if (is_unsolved(solver, effort.tolerance, &outcome))
