@@ -1,6 +1,5 @@
 #include "dynamics/budget.h"
 
-#include "dynamics/whole.h"
 #include "dynamics/contact.h"
 
 // Interruptions are counted in steps of dt, and forgotten at one each step.
@@ -184,10 +183,9 @@ void budget_count_impact(const Model *model, const int bodies[2], PartId part, d
     }
 }
 
-Budget budget_asleep(const Island *island)
+Budget budget_asleep(Budget budget)
 {
-    bool busy = island->budget.busy && !is_anchored(island);
-    return (Budget){busy ? INFINITY : 0, .busy = busy, .stood = island->budget.stood};
+    return (Budget){budget.busy ? INFINITY : 0, .busy = budget.busy, .stood = budget.stood};
 }
 
 void budget_make_busy(const Model *model, Body *body)

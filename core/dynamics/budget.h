@@ -94,8 +94,7 @@ void budget_judge(Island *island);
 void budget_count_impact(const Model *model, const int bodies[2], PartId part, double speed);
 
 /// A heap that was busy wakes so. A quiet step would push out at once the overlaps that it slept in, and shake it down.
-/// But one that a joint holds to the world wakes quiet, since a scale or a slow ram needs more exact forces.
-Budget budget_asleep(const Island *island);
+Budget budget_asleep(Budget budget);
 
 /// For a body that a busy island has drawn in.
 void budget_make_busy(const Model *model, Body *body);

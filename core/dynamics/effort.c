@@ -3,23 +3,24 @@
 #include "dynamics/budget.h"
 #include "dynamics/columns.h"
 #include "dynamics/loads.h"
+#include "dynamics/sleep.h"
 
 // Gauss-Seidel iterations in a solve. A busy island takes fewest when things are violent, and more as they calm down.
 #define VIOLENT_ITERATIONS 6
 #define GENTLE_ITERATIONS 20
 #define CALM_ITERATIONS 40
-#define USELESS 0.1             // of the fastest speed: a residual that calls for more, however violent things are
-#define OVERTIME 48             // iterations, up to which it goes on while its answer is useless
-#define LONG_OVERTIME 200       // the same, where errors are exposed
-#define FINE 0.01               // of the fastest speed: a residual that will do there
-#define FINE_FALL 6             // steps: that speed counts as no less than gravity gives in these
-#define SLENDER_DEPTH 0.7       // of its bodies
-#define STALLED 2               // times that
-#define BUCKLING 0.02           // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
-#define HAMMER 4                // times the mean mass of the rest
-#define SWAYING 0.03            // m/s: a structure that moves faster changes its contacts too often for Newton's method
-#define STEP_ITERATIONS 24      // that cost as much as the rest of a step
-#define VIOLENT_SPEED 0.5       // m/s
+#define USELESS 0.1        // of the fastest speed: a residual that calls for more, however violent things are
+#define OVERTIME 48        // iterations, up to which it goes on while its answer is useless
+#define LONG_OVERTIME 200  // the same, where errors are exposed
+#define FINE 0.01          // of the fastest speed: a residual that will do there
+#define FINE_FALL 6        // steps: that speed counts as no less than gravity gives in these
+#define SLENDER_DEPTH 0.7  // of its bodies
+#define STALLED 2          // times that
+#define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
+#define HAMMER 4           // times the mean mass of the rest
+#define SWAYING 0.03       // m/s: a structure that moves faster changes its contacts too often for Newton's method
+#define STEP_ITERATIONS 24 // that cost as much as the rest of a step
+#define VIOLENT_SPEED 0.5  // m/s
 
 // The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
 #define USUAL_SQUASH 0.006
@@ -33,7 +34,7 @@
 #define ACCELERATED_ITERATIONS 12 // times the root of the sway
 #define FEWEST_ACCELERATED 16     // more
 #define MOST_ACCELERATED 1000
-#define MOVE_SHARE 0.3   // of those, in the solve for the move
+#define MOVE_SHARE 0.3 // of those, in the solve for the move
 
 // Work on direct methods, in iterations' worth.
 #define DIRECT_BURST 1500
@@ -51,7 +52,7 @@
 
 #define EASING 0.5
 #define ADMM_ITERATIONS 10
-#define USUAL_FILL 12    // block products for each body: enough for towers, rows and chains
+#define USUAL_FILL 12 // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
 #define JOINTED_TOLERANCE 5e-6 // m/s
 #define BEARABLE 2e-5          // m/s: too little to keep anything awake
@@ -81,10 +82,11 @@ double effort_tolerance(const Island *island)
     return rough ? least_tolerance(island, 1e-6) + lesser(2e-3 * island->stir, 0.01) : quiet_tolerance(island);
 }
 
-/// Acceleration would overshoot the blows among bodies that are still being poured.
+/// Acceleration would overshoot the blows among bodies that are still being poured. Without it, a slow motor would take
+/// seconds to build up its force, since each iteration adds to that only by the speed that is in error.
 static bool is_accelerated(const Island *island)
 {
-    return has_structure(island, SLOW);
+    return has_structure(island, SLOW) || (island->speed < SLOW && has_running_motor(island));
 }
 
 static double stiffening_iterations(const Island *island)
@@ -238,8 +240,7 @@ void effort_solve(Island *island, double tolerance, Need need)
     double spent = greater(budget->direct_spent - income / worth, 0);
     Effort effort = effort_for(island, tolerance, need);
     effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), bursts * DIRECT_BURST);
-    effort.reorders =
-        island->joints > 0 || island->simultaneous || bursts > 1;
+    effort.reorders = island->joints > 0 || island->simultaneous || bursts > 1;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);

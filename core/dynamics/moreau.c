@@ -202,12 +202,12 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
 }
 
 /// The bodies of a slow island may rock faster than a step can follow. A move by the mean velocity would feed that a
-/// little in every step, and one by the last does not; but that would cut across a turntable, and damp a swing. Anything tall
-/// would be fed as well, if the solver's errors were taken for impacts.
+/// little in every step, and one by the last does not; but that would cut across a turntable, and damp a swing.
+/// Anything tall would be fed as well, if the solver's errors were taken for impacts.
 static void choose_move(Island *island)
 {
     island->points.left_out = island->speed < SLOW && !island->has_movers && !is_anchored(island) ? 0 : 0.5F;
-    island->points.all_steady = has_structure(island, LEANING);
+    island->points.no_impacts = has_structure(island, LEANING);
 }
 
 /// Keeps the velocities at the end, and takes out of the free ones what the move goes without.

@@ -97,10 +97,12 @@ static inline Approach approach_of(const StepState *a, const StepState *b, const
                       vsub(vscale(a->accel, !a->supported), vscale(b->accel, !b->supported))};
 }
 
+#define SLIGHT_LOAD 0.01 // of what would give the lightest body the least speed that bounces, in one dt
+
 /// In newtons: what rounding can leave on some points of a face that bears nothing.
 static inline double slight_load(const Island *island)
 {
-    return 0.01 * BOUNCE_SPEED * island->lightest / island->model->settings.dt;
+    return SLIGHT_LOAD * BOUNCE_SPEED * island->lightest / island->model->settings.dt;
 }
 
 /// The speed at which a point, at `arm` from the first body's centre, is to part; or 0 if it will not close that gap

@@ -48,8 +48,7 @@ void sleep_track(const Island *island, int k)
     put_floats(stillness->spin, step->end.spin);
 }
 
-/// A winch or a motor that is not stalled is getting somewhere, however slowly.
-static bool has_running_motor(const Island *island)
+bool has_running_motor(const Island *island)
 {
     for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
@@ -92,14 +91,13 @@ bool sleep_begin(Island *island)
         step->end = (State){step->start.pos, step->start.rot};
         if (!own_accel(island->model, step->body, now, &step->end, &step->accel)) return false;
     }
-    Budget budget = budget_asleep(island);
     for (int k = 0; k < island->bodies.count; k++) {
         Body *body = island_body(island, k);
         motion_coast(&body->motion, now, &island->states.items[k].end);
         body->regime = REGIME_ASLEEP;
         body->window_end = INFINITY;
         body->stillness.accel = island->states.items[k].accel;
-        body->budget = budget;
+        body->budget = budget_asleep(body->budget);
         body->surplus = 0;
     }
     return true;

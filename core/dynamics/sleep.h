@@ -3,6 +3,9 @@
 
 #include "dynamics/island.h"
 
+/// A winch or a motor that is not stalled is getting somewhere, however slowly.
+bool has_running_motor(const Island *island);
+
 /// True if they are no reason to stay awake.
 bool overlaps_are_slight(const Island *island);
 

@@ -29,7 +29,7 @@
 #define GUESS_SHARE 0.3   // of the work, where the interior-point method may follow
 #define FEWEST_STEPS 12   // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
-#define ADMM_FILL 40  // block products for each body, up to which admm.h is worth its factoring
+#define ADMM_FILL 40 // block products for each body, up to which admm.h is worth its factoring
 #define SHARING_ITERATIONS 30
 #define WELL_ITERATED 30 // iterations, after which the impulses tell which rows are held
 #define MOST_LEVERAGE 30 // times all the impulse that the bodies feel

@@ -1,6 +1,6 @@
 #include "solver/points.h"
 
-#include "solver/skeleton.h"
+#include "solver/point_joints.h"
 
 #define THREAD_BODIES 256 // in a block
 #define CACHED_NUMBERS 400000
@@ -56,50 +56,12 @@ static void for_each_body(PointSolver *points, RangeFunction work)
     run_in_parallel(points->bodies.count - 1, THREAD_BODIES, points->solver->threads, work, points);
 }
 
-/// What turns each number of a body's y into that of its PointBody.
-static void find_scales(const PointSolver *points, const SolverBody *body, double scales[2])
+/// One pass over the contacts, which leaves the joints' impulses out of the velocities.
+static void sweep(PointSolver *points, RangeFunction kernel, Outcome *outcome)
 {
-    scales[0] = body->linear, scales[1] = 1 / sqrt(points->mass);
-}
-
-/// Adds that many times what the joints last gave their bodies.
-static void add_joint_changes(const PointSolver *points, double times)
-{
-    const Skeleton *skeleton = points->solver->skeleton;
-    for (int s = 1; points->joints.count > 0 && s < skeleton->members.count; s++) {
-        const SolverBody *body = &skeleton->part.bodies.items[s];
-        PointBody *own = &points->bodies.items[skeleton->members.items[s]];
-        double scales[2];
-        find_scales(points, body, scales);
-        UNROLLED (int k = 0; k < 3; k++) {
-            own->vel[k] += (float)((body->y[k] - body->free[k]) * times * scales[0]);
-            own->turn[k] += (float)((body->y[3 + k] - body->free[3 + k]) * times * scales[1]);
-        }
-    }
-}
-
-/// Solves the joints, from velocities that lack their impulses.
-static void hold_joints(const PointSolver *points)
-{
-    if (points->joints.count == 0) return;
-    const Skeleton *skeleton = points->solver->skeleton;
-    for (int s = 1; s < skeleton->members.count; s++) {
-        SolverBody *body = &skeleton->part.bodies.items[s];
-        const PointBody *own = &points->bodies.items[skeleton->members.items[s]];
-        double scales[2];
-        find_scales(points, body, scales);
-        store6(body->free, vdiv(from_floats(own->vel), scales[0]), vdiv(from_floats(own->turn), scales[1]));
-    }
-    skeleton_hold(points->solver);
-    add_joint_changes(points, 1);
-}
-
-/// One iteration, which leaves the joints' impulses out. Returns the largest change.
-static double sweep(const PointSolver *points, RangeFunction kernel)
-{
-    double change = for_each_colour(&points->colouring, ALL_TIERS, kernel, (void *)points);
-    add_joint_changes(points, -1);
-    return change;
+    outcome->residual = for_each_colour(&points->colouring, ALL_TIERS, kernel, points);
+    outcome->iterations++;
+    point_joints_let_go(points);
 }
 
 /// Successive over-relaxation. Overdoing each correction carries a load through a deep heap several times as fast, but
@@ -112,9 +74,8 @@ static void over_relax(PointSolver *points, RangeFunction kernel, PointEffort ef
     double excess = clamp((1 - doubt) / (1 + doubt), 0, most);
     for (int left = effort.iterations - 1; left >= 0 && outcome->residual > effort.tolerance; left--) {
         points->excess = (float)(excess * lesser(left / (TAPER * effort.iterations), 1));
-        outcome->residual = sweep(points, kernel);
-        hold_joints(points);
-        outcome->iterations++;
+        sweep(points, kernel, outcome);
+        point_joints_hold(points);
     }
 }
 
@@ -133,6 +94,14 @@ static void extrapolate_bodies(void *context, int64_t first, int64_t end)
         FOLLOW_TREND(values[i], trends[2 * i], trends[2 * i + 1], share);
 }
 
+/// `age` is the number of iterations since the trend began.
+static void follow_trend(PointSolver *points, int age)
+{
+    points->share = age == 0 ? -1 : (float)(age / (age + TREND_DRAG));
+    for_all_packs(&points->colouring, points->kernels->extrapolate, points);
+    for_each_body(points, extrapolate_bodies);
+}
+
 /// Nesterov's method. Each iteration is followed by a push along the way that they have been going, so the slowest
 /// errors shrink by the square of their number. It overshoots a blow, though, and beats over-relaxation only after
 /// about thirty. It never stops early, since those errors hardly show in the residual. False if memory runs out.
@@ -141,14 +110,12 @@ static bool accelerate(PointSolver *points, RangeFunction kernel, int iterations
     if (!array_resize(&points->trends, (int)row_trends(points) + 16 * points->bodies.count)) return false;
     points->excess = 0;
     double first = 0;
-    for (int done = 0, age = 0; done < iterations; done++, age++, outcome->iterations++, hold_joints(points)) {
-        outcome->residual = sweep(points, kernel);
-        if (done + SMOOTHING >= iterations) continue;
+    for (int done = 0, age = 0; done < iterations; done++, age++) {
+        sweep(points, kernel, outcome);
         if (done == 0) first = outcome->residual;
         if (outcome->residual > greater(first, RUNAWAY)) age = 0;
-        points->share = age == 0 ? -1 : (float)(age / (age + TREND_DRAG));
-        for_all_packs(&points->colouring, points->kernels->extrapolate, points);
-        for_each_body(points, extrapolate_bodies);
+        if (done + SMOOTHING < iterations) follow_trend(points, age);
+        point_joints_hold(points);
     }
     return true;
 }
@@ -244,9 +211,7 @@ static int tame_guess(PointSolver *points, double wild)
 Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort)
 {
     points->colouring.mixes_walls = effort.mixes_walls;
-    if (!make_room(points, solver) ||
-        (points->joints.count > 0 &&
-         !skeleton_take(solver, points->joints.items, points->joints.count, effort.tolerance))) {
+    if (!make_room(points, solver) || !point_joints_begin(points, effort.tolerance)) {
         solver->failed = true;
         return (Outcome){0};
     }
@@ -254,7 +219,7 @@ Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort)
     points->axes.items[0] = (PointAxes){0};
     for_each_body(points, take_bodies);
     for_each_colour(&points->colouring, ALL_TIERS, points->kernels->pack, points);
-    hold_joints(points);
+    point_joints_hold(points);
     points->excess = 0;
     if (solver->glides) settle_on_walls(&points->colouring, points->kernels->relax, points, effort.tolerance);
     int passes = tame_guess(points, effort.wild);
@@ -277,8 +242,8 @@ Outcome points_solve_again(PointSolver *points, UNUSED Solver *solver, PointEffo
 {
     for_each_body(points, add_free_velocities);
     for_each_colour(&points->colouring, ALL_TIERS, points->kernels->halve, points);
-    add_joint_changes(points, -1);
-    hold_joints(points);
+    point_joints_let_go(points);
+    point_joints_hold(points);
     Outcome outcome = iterate(points, points->kernels->press, effort, 3);
     for_each_body(points, take_changes);
     return outcome;

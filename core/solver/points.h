@@ -1,4 +1,4 @@
-// A lean solver for contacts alone, for when a few iterations are all that there is time for. It works in single
+// A lean solver for contacts, for when a few iterations are all that there is time for. It works in single
 // precision, which is far finer than those few get, so twice as many contacts fit a vector. The rows are prepared once
 // and solved twice: for the velocities at the end of a step, and then for those that carry the bodies there.
 #pragma once
@@ -95,10 +95,10 @@ typedef struct PointEffort {
 typedef struct PointSolver {
     ARRAY(PointRow) rows;
     ARRAY(PointExtra) extras; ///< For each row, or empty.
-    ARRAY(Constraint) joints; ///< Their rows are the solver's. See skeleton.h.
+    ARRAY(Constraint) joints; ///< Their rows are the solver's. See point_joints.h.
     double mass;              ///< kg: that of a usual body
     float left_out;           ///< The share of the step's forces that the second solve goes without: a half, or none.
-    bool all_steady;          ///< It goes without that share of every impulse, as it takes none for an impact.
+    bool no_impacts;          ///< It goes without that share of every impulse, as it takes none for an impact.
 
     Solver *solver;
     const PointKernels *kernels;

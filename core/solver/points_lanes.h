@@ -379,7 +379,7 @@ INLINE void unpack_row(const PointSolver *points, const Pack *pack, const Source
 }
 
 /// A steady force has given half its impulse by the half step. What came on top of the guess is taken for an impact,
-/// and has given all of it, unless `all_steady`.
+/// and has given all of it, unless `no_impacts`.
 LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
 {
     const PointSolver *points = context;
@@ -392,7 +392,7 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
         for (int k = 0; k < pack->count; k++, row += points->row_size) {
             unpack_row(points, pack, &sources, k, row);
             Lanes steady =
-                points->all_steady ? all(1) : least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1));
+                points->no_impacts ? all(1) : least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1));
             Lanes share = 1 - steady * points->left_out;
             UNROLLED (ptrdiff_t i = 0; i < 3; i++)
                 set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);

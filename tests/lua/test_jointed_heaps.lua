@@ -54,6 +54,36 @@ for _, count in ipairs { 50, 100 } do
     end
   end)
 
+  claim("a tub of balls that has slept keeps up a slight bobbing", function(world)
+    local tub, rate, reach = loaded_tub(world, 0, count, "sphere"), 6, 0.02
+    local slider, stiffness = world:slider { b = tub, axis = { 0, 1 }, motor = 0 }, mass * rate ^ 2
+    world:run(6)
+    world:spring { a = tub.pos + vec(0, 5), b = tub, stiffness = stiffness, length = 5 - mass * G / stiffness + reach }
+    slider.motor = nil
+    world:run(9 * math.pi / rate)
+    near(slider.offset / (-2 * reach), 1, 0.005)
+  end)
+
+  claim("a crawling ram meets the whole friction of a tub of balls within a millimetre", function(world)
+    world:ground()
+    local tub = loaded_tub(world, 0.1, count, "sphere")
+    world:run(6)
+    local ram = world:box { pos = { tub.pos.x - 0.7, 0.4, tub.pos.z }, size = { 0.2, 0.4, 1 }, friction = 0 }
+    local slider = world:slider { b = ram, motor = 0.001 }
+    world:run(1)
+    near(mean_over(world, 1, function() return slider.force.x end) / (0.5 * mass * G), 1, 0.005)
+  end)
+
+  claim("a rope that is shortened at once takes the whole load up with it", function(world)
+    local tub = loaded_tub(world, 0, count, "box")
+    local rope = world:rope { a = { 0, 12 }, b = tub, b_pos = { 0, 2 } }
+    world:run(1)
+    local height = world.center_of_mass.y
+    rope.length = rope.length - 0.3
+    world:run(1)
+    near(world.center_of_mass.y - height, 0.3, 0.005)
+  end)
+
   claim("a loaded tub swings back to where it was let go", function(world)
     local tub = loaded_tub(world, 0, count, "box")
     local hinge = world:hinge { b = tub, pos = { 0, 4 } }
