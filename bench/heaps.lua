@@ -60,6 +60,22 @@ function heaps.trails()
   return { { name = "pile, with trails", ratio = theirs and theirs.mean / ours.mean, least = 1, detail = detail } }
 end
 
+--- Ten pairs of the balls are tied by rods. Jolt is given none.
+---@return Result[]
+function heaps.jointed()
+  local scene = heap_scenes.make "pit"
+  local function with_rods()
+    local world, bodies = scenes.build(scene, 0)
+    for i = #bodies, math.max(#bodies - 18, 6), -2 do
+      world:rod { a = bodies[i - 1], b = bodies[i] }
+    end
+    return timing.frames(world, scene.frames)
+  end
+  local ours, theirs = timing.in_turns(3, with_rods, in_jolt(scene))
+  local detail = side_by_side(ours, theirs, "mean")
+  return { { name = "pit, with rods", ratio = theirs and theirs.mean / ours.mean, least = 1, detail = detail } }
+end
+
 ---@return Result[]
 function heaps.threads()
   local results = {}

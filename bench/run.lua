@@ -42,7 +42,7 @@ local HEAPS = "pit pile wreck dominoes"
 add("limits", "memory", print_limit, { untimed = true })
 add("accuracy", "accuracy", accuracy, { untimed = true })
 add("heaps", HEAPS .. " wall", heaps.speed)
-add("heaps", "trails threads", heaps)
+add("heaps", "trails jointed threads", heaps)
 add("growth", HEAPS, heaps.growth, { suffix = "_growth" })
 add("overlap", HEAPS, heaps.overlap, { suffix = "_overlap", untimed = true })
 add("everyday", "chain bridge bowling ragdolls pachinko press huddle", everyday)

@@ -215,7 +215,6 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
 {
     bool sharp = need == NEED_SHARP;
     Effort effort = {tolerance, iterations_for(island, need), .fill = fill_allowed(island, need)};
-    effort.is_rough = island->budget.busy;
     effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = !sharp && is_rattling(island);
     effort.bearable = sharp ? 0 : BEARABLE;

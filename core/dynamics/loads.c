@@ -26,7 +26,7 @@ static bool is_weighed_down(const Island *island)
 static bool is_worth_solving(const Island *island)
 {
     bool busy = island->budget.busy, violent = busy && island->stir > LEANING;
-    if (is_machine(island)) return true;
+    if (island->joints > 0 && !is_jointed_heap(island)) return true;
     if (is_cheap_to_factor(island)) return !violent || is_outweighed(island);
     return !busy && is_outweighed(island) && is_weighed_down(island);
 }

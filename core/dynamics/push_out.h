@@ -22,5 +22,6 @@ void stop_at_walls(Island *island);
 bool has_open_joint(const Island *island);
 
 /// An overlap is soon forgotten, but a stretched joint shows. So if any is open, this moves the ends of the step to
-/// close the joints, whatever that does to the contacts. It too reuses the rows of the move.
+/// close the joints, whatever that does to the contacts; but not those that were open before, which could be far. It
+/// too reuses the rows of the move.
 void close_joints(Island *island);

@@ -122,6 +122,7 @@ Status rattle_move(Island *island)
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);
     push_out(island);
+    if (is_heap_of_contacts(island)) close_joints(island);
     return STATUS_OK;
 }
 

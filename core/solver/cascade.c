@@ -9,7 +9,6 @@
 #define FEWEST_STACKED 4 // with fewer, Newton's method is as quick
 #define MOST_SMOOTH 8    // supports
 #define OWN_ITERATIONS 24
-#define ROUGH_ITERATIONS 6
 #define OWN_DIRECT 200
 #define OWN_COST 8 // iterations that cost as much as setting a body's supports before the solver
 
@@ -327,20 +326,6 @@ static bool pass(Cascade *cascade, double tolerance)
     return true;
 }
 
-/// Where a structure moves, Newton's method would put each load on whichever points it tried first, and so tilt the
-/// bodies below. Gauss-Seidel keeps near to how the loads were shared.
-static Effort effort_for_each(Effort whole)
-{
-    return (Effort){whole.tolerance / FINER,
-                    whole.is_rough ? ROUGH_ITERATIONS : OWN_ITERATIONS,
-                    OWN_DIRECT,
-                    1e9,
-                    .guesses_only = true,
-                    .useless = whole.is_rough ? INFINITY : 0,
-                    .may_stand = true,
-                    .direct_first = true};
-}
-
 bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
 {
     if (solver->failed || !is_stack(solver)) return false;
@@ -348,7 +333,8 @@ bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
     Cascade *cascade = solver->cascade;
     if (cascade) {
         cascade->whole = solver;
-        cascade->each = effort_for_each(effort);
+        cascade->each = (Effort){effort.tolerance / FINER, OWN_ITERATIONS,    OWN_DIRECT,          1e9,
+                                 .guesses_only = true,     .may_stand = true, .direct_first = true};
         cascade->work = 0;
         cascade->part.planar = solver->planar, cascade->part.width = solver->width, cascade->part.threads = 1;
     }

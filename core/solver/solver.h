@@ -65,7 +65,6 @@ typedef struct Effort {
     bool has_skeleton; ///< Joints are solved by skeleton.h, if no direct method takes the whole.
     bool may_stand;    ///< The first guess is poor, so footing.h is tried before all else.
     bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before Newton's method.
-    bool is_rough;     ///< The cascade leaves each body to a few iterations.
     bool direct_first; ///< Gauss-Seidel is expected to fail, so it is only the fallback.
     bool impartial;    ///< Many answers may fit, and the one found must not depend on the order of the rows.
 } Effort;
