@@ -183,9 +183,10 @@ void budget_count_impact(const Model *model, const int bodies[2], PartId part, d
     }
 }
 
-Budget budget_asleep(Budget budget)
+Budget budget_asleep(const Island *island)
 {
-    return (Budget){budget.busy ? INFINITY : 0, .busy = budget.busy, .stood = budget.stood};
+    bool busy = island->budget.busy && island->ties.count > QUIET_ITERATIONS;
+    return (Budget){busy ? INFINITY : 0, .busy = busy, .stood = island->budget.stood};
 }
 
 void budget_make_busy(const Model *model, Body *body)

@@ -94,7 +94,8 @@ void budget_judge(Island *island);
 void budget_count_impact(const Model *model, const int bodies[2], PartId part, double speed);
 
 /// A heap that was busy wakes so. A quiet step would push out at once the overlaps that it slept in, and shake it down.
-Budget budget_asleep(Budget budget);
+/// A few bodies wake quiet, to take the next throw exactly.
+Budget budget_asleep(const Island *island);
 
 /// For a body that a busy island has drawn in.
 void budget_make_busy(const Model *model, Body *body);

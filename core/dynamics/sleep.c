@@ -97,7 +97,7 @@ bool sleep_begin(Island *island)
         body->regime = REGIME_ASLEEP;
         body->window_end = INFINITY;
         body->stillness.accel = island->states.items[k].accel;
-        body->budget = budget_asleep(body->budget);
+        body->budget = budget_asleep(island);
         body->surplus = 0;
     }
     return true;
