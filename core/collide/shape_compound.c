@@ -61,8 +61,7 @@ static bool finish_compound(Shape *shape)
 {
     double thinnest = INFINITY, farthest = 0;
     shape->area = 0;
-    FOR_EACH_MEMBER(member, shape)
-    {
+    FOR_EACH_MEMBER (member, shape) {
         thinnest = lesser(thinnest, member->shape.inner_radius);
         farthest = greater(farthest, vlength(member->pos) + member->shape.bounding_radius);
         shape->area += member->shape.area;
@@ -75,15 +74,14 @@ static bool finish_compound(Shape *shape)
 static MeshResult centre_compound(Shape *shape, const Shape *old, Vec3 *centre)
 {
     *centre = VEC_ZERO;
-    FOR_EACH_MEMBER(member, old)
-    *centre = vmadd(*centre, member->pos, member->mass);
+    FOR_EACH_MEMBER (member, old) *centre = vmadd(*centre, member->pos, member->mass);
     return shape_compound(shape, old->mesh->members.items, old->mesh->members.count, *centre, MOST_LUMPS);
 }
 
 static double compound_volume(const Shape *shape)
 {
     double volume = 0;
-    FOR_EACH_MEMBER(member, shape) volume += shape_volume(&member->shape);
+    FOR_EACH_MEMBER (member, shape) volume += shape_volume(&member->shape);
     return volume;
 }
 
@@ -91,8 +89,7 @@ static double compound_volume(const Shape *shape)
 static Inertia compound_inertia(const Shape *shape)
 {
     Mat3 spread = {0};
-    FOR_EACH_MEMBER(member, shape)
-    {
+    FOR_EACH_MEMBER (member, shape) {
         Inertia own = shape_inertia(&member->shape);
         Mat3 axes = quat_matrix(quat_mul(member->rot, own.axes));
         double half = (own.moments.x + own.moments.y + own.moments.z) / 2;

@@ -14,8 +14,8 @@
 #define LONG_OVERTIME 200  // the same, where errors are exposed
 #define FINE 0.01          // of the fastest speed: a residual that will do there
 #define FINE_FALL 6        // steps: that speed counts as no less than gravity gives in these
+#define STALLED 2          // times that residual
 #define SLENDER_DEPTH 0.7  // of its bodies
-#define STALLED 2          // times that
 #define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
 #define HAMMER 4           // times the mean mass of the rest
 #define SWAYING 0.03       // m/s: a structure that moves faster changes its contacts too often for Newton's method
@@ -57,7 +57,8 @@
 #define JOINTED_TOLERANCE 5e-6 // m/s
 #define BEARABLE 2e-5          // m/s: too little to keep anything awake
 #define ROUGH_BLOW 1e5 // tolerances: what the interior-point method would leave of a blow that Gauss-Seidel finds hard
-#define SQUARELY 0.99  // a cosine
+#define EXACT_BLOW 1e-10   // m/s: a tolerance under this keeps a promise, so no method is spared
+#define SQUARELY 0.99      // a cosine
 #define HEAP_BEARABLE 0.05 // of its stir: a busy heap can do with this residual
 
 static bool has_joints_and_contacts(const Island *island)
@@ -208,7 +209,7 @@ static bool is_short_and_even(const Island *island)
 static void retry_blow(Effort *effort)
 {
     effort->retries = true;
-    effort->useless = greater(ROUGH_BLOW * effort->tolerance, effort->useless);
+    if (effort->tolerance > EXACT_BLOW) effort->useless = greater(ROUGH_BLOW * effort->tolerance, effort->useless);
 }
 
 static Effort effort_for(const Island *island, double tolerance, Need need)

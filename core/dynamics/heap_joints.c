@@ -15,12 +15,12 @@
 
 void heap_joints_place(const Island *island, double seconds)
 {
-    FOR_EACH_JOINT(k, island)
-    for (int end = 0; end < 2; end++) {
-        StepState *step = island_end(island, k, end);
-        step->half.pos = vmadd(step->start.pos, step->start.vel, seconds);
-        step->half.rot = quat_mul(quat_from_turn(vscale(step->start.spin, seconds)), step->start.rot);
-    }
+    FOR_EACH_JOINT (k, island)
+        for (int end = 0; end < 2; end++) {
+            StepState *step = island_end(island, k, end);
+            step->half.pos = vmadd(step->start.pos, step->start.vel, seconds);
+            step->half.rot = quat_mul(quat_from_turn(vscale(step->start.spin, seconds)), step->start.rot);
+        }
 }
 
 static double speed_at_start(const Jacobian *jacobian, const Side start[2])
@@ -60,8 +60,7 @@ bool heap_joints_add(Island *island)
         return false;
     Constraint *constraint = points->joints.items;
     int rows = 0;
-    FOR_EACH_JOINT(k, island)
-    {
+    FOR_EACH_JOINT (k, island) {
         *constraint = (Constraint){.first = rows};
         add_joint(island, k, constraint);
         rows += constraint++->count;
@@ -90,8 +89,7 @@ static void aim_joint(const Island *island, Joint *joint)
 void heap_joints_turn_to_move(const Island *island)
 {
     double seconds = island_seconds(island);
-    FOR_EACH_JOINT(k, island)
-    {
+    FOR_EACH_JOINT (k, island) {
         Joint *joint = &island_link(island, k)->joint;
         joint_take_forces(island, k, seconds);
         Vec3 mean = joint->forces[1];
@@ -115,7 +113,7 @@ bool heap_joints_close(Island *island)
 {
     for (int rounds = 0; rounds < CLOSING_ROUNDS; rounds++) {
         bool is_open = false;
-        FOR_EACH_JOINT(k, island) is_open |= joint_bend(island, k);
+        FOR_EACH_JOINT (k, island) is_open |= joint_bend(island, k);
         if (!is_open) return true;
         const Skeleton *skeleton = skeleton_solve_again(&island->solver);
         for (int i = 1; i < skeleton->members.count; i++) move_again(island, skeleton->members.items[i]);

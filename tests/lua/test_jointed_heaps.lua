@@ -174,7 +174,8 @@ tests["a chain holds a wrecking ball as it goes through a wall, and adds no ener
     end
   end
   for i = 1, 12 do
-    chain[i] = world:sphere { pos = top + way * (0.275 * i), radius = i < 12 and 0.04 or 0.2, mass = i < 12 and 1 or 800 }
+    chain[i] =
+      world:sphere { pos = top + way * (0.275 * i), radius = i < 12 and 0.04 or 0.2, mass = i < 12 and 1 or 800 }
     world:rod { a = chain[i - 1] or top, b = chain[i] }
   end
   local first = world.energy.total
