@@ -64,16 +64,24 @@ static double fastest_move(const Island *island)
     return fastest;
 }
 
+/// How far a body's move carries its material at `place`, to first order.
+static Vec3 travel_at(const StepState *step, Vec3 place)
+{
+    Vec3 turn = quat_to_turn(quat_mul(step->end.rot, quat_inverse(step->start.rot)));
+    return vadd(vsub(step->end.pos, step->start.pos), vcross(turn, vsub(place, step->start.pos)));
+}
+
 /// True if the moves take some pair deeper into each other than a step would leave them.
 static bool is_wedged(const Island *island)
 {
     for (int k = 0; k < island->ties.count; k++) {
-        if (island->ties.items[k].is_joint) continue;
         const Contact *contact = &island_link(island, k)->contact;
-        const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
-        double closed = vdot(contact->manifold.points[0].normal,
-                             vsub(vsub(a->end.pos, a->start.pos), vsub(b->end.pos, b->start.pos)));
-        if (closed - greater(contact->manifold.distance, 0) > WEDGED * contact->size) return true;
+        for (int i = 0; !island->ties.items[k].is_joint && i < contact->manifold.count; i++) {
+            const ManifoldPoint *gap = &contact->manifold.points[i];
+            Vec3 closing = vsub(travel_at(island_end(island, k, 0), gap->point),
+                                travel_at(island_end(island, k, 1), gap->point));
+            if (vdot(gap->normal, closing) - greater(gap->distance, 0) > WEDGED * contact->size) return true;
+        }
     }
     return false;
 }
