@@ -1,9 +1,9 @@
 #include "dynamics/energy_clamp.h"
 
 #include "dynamics/crush.h"
+#include "dynamics/hindrance.h"
 #include "dynamics/joint_force.h"
 #include "dynamics/rows.h"
-#include "dynamics/whole.h"
 
 #define IMPULSE_DOUBT 1e-4 // of the kinetic energy
 #define JOINTS_DOUBT 1e-3  // of the kinetic energy: where only joints act, a smaller gain is taken for ripple
@@ -90,41 +90,28 @@ double energy_gain(const Island *island)
                : 0;
 }
 
-/// As much of the pressed bodies' common motion as outsiders did nothing to change: all of it, or a slide over
-/// frictionless surfaces.
-static State unhindered_motion(const Island *island)
-{
-    Hindrance hindrance = outside_contacts(island);
-    if (hindrance.count == 3 || is_anchored(island)) return (State){0};
-    Whole whole = whole_of(island, true);
-    return (State){whole.pos, .vel = unhindered(&hindrance, whole.vel),
-                   .spin = hindrance.count > 0 ? VEC_ZERO : whole_spin(island, &whole, whole.momentum)};
-}
-
-static Vec3 carried(const State *common, Vec3 pos)
-{
-    return vadd(common->vel, vcross(common->spin, vsub(pos, common->pos)));
-}
-
+/// It spares as much of the pressed bodies' common motion as outsiders did nothing to change.
 void energy_clamp(Island *island, double gain)
 {
     mark_pressed(island);
-    State common = unhindered_motion(island);
+    Hindrance hindrance = is_held_by(island, ANY_FRICTION) ? (Hindrance){0} : hindrance_of(island);
+    Screw common = unhindered(&hindrance, hindrance.whole.momentum);
     double whole = 0, spare = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].end;
         whole += step_energy(&island->states.items[k], state);
         if (!island->states.items[k].pressed) continue;
         spare += step_energy(&island->states.items[k],
-                             &(State){state->pos, state->rot, vsub(state->vel, carried(&common, state->pos)),
-                                      vsub(state->spin, common.spin)});
+                             &(State){state->pos, state->rot,
+                                      vsub(state->vel, whole_velocity(&hindrance.whole, common, state->pos)),
+                                      vsub(state->spin, common.angular)});
     }
     double kept = spare > gain * whole ? sqrt(1 - gain * whole / spare) : 0;
     for (int k = 0; k < island->bodies.count; k++) {
         if (!island->states.items[k].pressed) continue;
         State *state = &island->states.items[k].end;
-        state->vel = vlerp(carried(&common, state->pos), state->vel, kept);
-        state->spin = vlerp(common.spin, state->spin, kept);
+        state->vel = vlerp(whole_velocity(&hindrance.whole, common, state->pos), state->vel, kept);
+        state->spin = vlerp(common.angular, state->spin, kept);
     }
 }
 

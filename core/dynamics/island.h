@@ -112,6 +112,8 @@ typedef struct Island {
     bool all_steady;    ///< Every body `is_steady`.
     bool calls_lua;     ///< Some body has a force or thrust function.
     double last_impact; ///< s: the latest that any of its bodies had
+    double first_still; ///< s: since when any body whose "rest" is yet to be announced has been still
+    double last_still;  ///< s: since when they all have
     double squash;      ///< The mean overlap of the contacts that touch, in inner radii.
     double most_squash; ///< The greatest.
     double overlap;     ///< m: the deepest
@@ -130,16 +132,17 @@ typedef struct Island {
     double stir;               ///< m/s: the same, less what they all share
 
     // The step.
-    bool loaded;       ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
-    bool stalled;      ///< Moreau's step was tried, and its solve fell short.
-    bool simultaneous; ///< It is in an impact of several pairs, whose symmetry is to be kept.
-    bool built;        ///< What stands in it is bonded, or was gently laid, rather than poured.
-    double sway;       ///< While it is busy: how readily that would buckle. See columns.h.
-    double end;        ///< s; infinite if it is falling asleep
-    double residual;   ///< m/s: what the last solve left
-    bool solved;       ///< Its forces have been found exactly since it was disturbed.
-    bool may_creep;    ///< Its bodies count as still while they are only being lifted out of overlaps.
-    bool broke;        ///< Some joint is `broken`.
+    bool loaded;          ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
+    bool stalled;         ///< Moreau's step was tried, and its solve fell short.
+    bool simultaneous;    ///< It is in an impact of several pairs, whose symmetry is to be kept.
+    bool follows_turning; ///< Its rows are those of the middle of the step. See midway.h.
+    bool built;           ///< What stands in it is bonded, or was gently laid, rather than poured.
+    double sway;          ///< While it is busy: how readily that would buckle. See columns.h.
+    double end;           ///< s; infinite if it is falling asleep
+    double residual;      ///< m/s: what the last solve left
+    bool solved;          ///< Its forces have been found exactly since it was disturbed.
+    bool may_creep;       ///< Its bodies count as still while they are only being lifted out of overlaps.
+    bool broke;           ///< Some joint is `broken`.
     Budget budget;
     Status status; ///< STATUS_NO_ANSWER if a joint broke, and the step must be taken without it.
 } Island;

@@ -180,7 +180,7 @@ double joint_slop(const Joint *joint)
 void joint_allow_stretch(Joint *joint, const Side sides[2], double weight)
 {
     double slops = weight > 0 ? pull_of(joint, sides) / (STRETCHING * weight) - 1 : 0;
-    joint->stretch = joint_slop(joint) * clamp(slops, 0, MOST_STRETCH);
+    joint->stretch = greater(joint_slop(joint) * lesser(slops, MOST_STRETCH), joint->stretch);
 }
 
 double joint_turn_rate(const Model *model, const Link *link, const Side sides[2], double centred_share)

@@ -114,7 +114,7 @@ double joint_rough_limit(const Model *model, Link *link, const Side sides[2], do
 double joint_slop(const Joint *joint);
 
 /// Links that are pulled straight between fixed ends could bear their `weight`, in newtons, only with an endless pull.
-/// Drawing them up would add energy for ever. So a joint that bears many times that is left a little stretched.
+/// Drawing them up would add energy for ever. So a joint that has borne many times that may stay a little stretched.
 void joint_allow_stretch(Joint *joint, const Side sides[2], double weight);
 
 /// The part of a row's error that is to be mended.

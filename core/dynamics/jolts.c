@@ -1,7 +1,7 @@
 #include "dynamics/jolts.h"
 
+#include "dynamics/hindrance.h"
 #include "dynamics/loads.h"
-#include "dynamics/whole.h"
 
 #define JOLT 3 // times what a body's own forces give it
 
@@ -43,8 +43,7 @@ static void mark_sharers(const Island *island)
 
 bool jolts_balance(const Island *island)
 {
-    Hindrance hindrance = outside_contacts(island);
-    if (hindrance.count == 3) return false;
+    if (is_held_by(island, ANY_FRICTION)) return false;
     Vec3 momentum = VEC_ZERO;
     double mass = 0;
     mark_sharers(island);
@@ -56,8 +55,10 @@ bool jolts_balance(const Island *island)
         momentum = vmadd(momentum, vsub(step->start.vel, before), step->mass);
         mass += step->mass;
     }
-    momentum = unhindered(&hindrance, momentum);
+    Hindrance hindrance = {{mass, island->model->settings.planar}};
+    hinder_by_contacts(&hindrance, island);
+    Vec3 gained = unhindered(&hindrance, (Screw){momentum}).linear;
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
-        if (step->shares) step->start.vel = vmadd(step->start.vel, momentum, -1 / mass);
+        if (step->shares) step->start.vel = vsub(step->start.vel, gained);
     return true;
 }

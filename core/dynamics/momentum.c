@@ -1,8 +1,6 @@
 #include "dynamics/momentum.h"
 
-#include "dynamics/whole.h"
-
-#define SLIDING 0.99 // of the most that friction can give
+#include "dynamics/hindrance.h"
 
 /// True if nothing outside it gives it any torque but through its bodies' own forces.
 static bool is_adrift(const Island *island)
@@ -12,7 +10,7 @@ static bool is_adrift(const Island *island)
 
 Vec3 adrift_angular_momentum(const Island *island)
 {
-    return is_adrift(island) ? whole_of(island, false).momentum : VEC_ZERO;
+    return is_adrift(island) ? whole_of(island, false).momentum.angular : VEC_ZERO;
 }
 
 /// The solver's floats would keep momentum only to their own precision, so the velocities are summed afresh. Returns
@@ -40,49 +38,25 @@ static Vec3 sum_impulses(Island *island)
     return left;
 }
 
-/// What the island presses on holds it back; and in every way, wherever friction grips.
-static Hindrance find_hindrance(const Island *island)
+/// Adds a motion of the whole to the pressed bodies, which changes no contact's speed among them.
+static void add_motion(Island *island, const Whole *pressed, Screw motion)
 {
-    Hindrance hindrance = {0};
-    for (int k = 0; k < island->ties.count && hindrance.count < 3; k++) {
-        if (island_is_inner(island, k)) continue;
-        if (island->ties.items[k].is_joint) return (Hindrance){3};
-        const Contact *contact = &island_link(island, k)->contact;
-        for (int i = 0; i < contact->manifold.count; i++) {
-            const ContactPoint *point = &contact->points[i];
-            if (vlength(point->friction) < SLIDING * contact->friction * point->load) return (Hindrance){3};
-            if (point->load > 0) hindrance_add(&hindrance, contact->manifold.points[i].normal);
-        }
-    }
-    return hindrance;
-}
-
-/// Shares it out as if it had acted through the step. What an outsider would have taken anyway is left out.
-static void give_back(Island *island, Vec3 momentum)
-{
-    Hindrance hindrance = find_hindrance(island);
-    if (hindrance.count == 3) return;
-    Vec3 change = vdiv(unhindered(&hindrance, momentum), whole_of(island, true).mass);
-    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
-        if (step->pressed) step->end.vel = vadd(step->end.vel, change);
-}
-
-/// A turn of the whole changes no contact's speed.
-static void restore_angular(Island *island, Vec3 momentum)
-{
-    Whole pressed = whole_of(island, true);
-    if (pressed.mass == 0) return;
-    Vec3 spin = whole_spin(island, &pressed, vsub(momentum, whole_of(island, false).momentum));
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
         if (!step->pressed) continue;
-        step->end.vel = vadd(step->end.vel, vcross(spin, vsub(step->end.pos, pressed.pos)));
-        if (!is_unturning(&step->inertia)) step->end.spin = vadd(step->end.spin, spin);
+        step->end.vel = vadd(step->end.vel, whole_velocity(pressed, motion, step->end.pos));
+        if (!is_unturning(&step->inertia)) step->end.spin = vadd(step->end.spin, motion.angular);
     }
 }
 
 void keep_momentum(Island *island, Vec3 angular)
 {
-    Vec3 left = sum_impulses(island);
-    if (!vzero(left)) give_back(island, left);
-    if (is_adrift(island)) restore_angular(island, angular);
+    Screw lost = {sum_impulses(island)};
+    if (!vzero(lost.linear) && !is_held_by(island, GRIPPING_FRICTION)) {
+        Hindrance hindrance = hindrance_of(island);
+        add_motion(island, &hindrance.whole, unhindered(&hindrance, lost));
+    }
+    if (!is_adrift(island)) return;
+    Whole pressed = whole_of(island, true);
+    lost = (Screw){.angular = vsub(angular, whole_of(island, false).momentum.angular)};
+    add_motion(island, &pressed, whole_motion(&pressed, lost));
 }

@@ -10,6 +10,7 @@
 #include "dynamics/heap_joints.h"
 #include "dynamics/integrate.h"
 #include "dynamics/loads.h"
+#include "dynamics/midway.h"
 #include "dynamics/momentum.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
@@ -25,34 +26,22 @@
 #define MOST_GIVE 0.0075     // inner radii
 #define EASING 3             // times as fast as a quiet island undoes an overlap
 
-/// Fills in what a row needs for a turning or moving support, a belt, or for rolling resistance.
-static void add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointRow *row,
-                      PointExtra *extra)
+/// Fills in what a row needs for rolling resistance, and for a moving support. Returns the velocity which that adds.
+static Vec3 add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointExtra *extra)
 {
-    const Contact *contact = &island_link(island, k)->contact;
     const Constraint *constraint = &island->solver.constraints.items[k];
-    double seconds = island_seconds(island), per_mass = 1 / island->points.mass;
-    Vec3 carried = VEC_ZERO, turning = VEC_ZERO;
+    double per_mass = 1 / island->points.mass;
     *extra = (PointExtra){.high = INFINITY, .radius = (float)constraint->radius};
-    if (constraint->mover) {
-        int end = constraint->slots[0] != 0;
-        carried =
-            vscale(vadd(constraint->mover->vel, vcross(constraint->mover->spin, jacobian->arms[end])), end ? 1 : -1);
-        turning = vscale(constraint->mover->spin, end ? constraint->radius : -constraint->radius);
-        float parting = (float)vdot(carried, jacobian->way);
-        row->offset += parting, row->move_offset += parting;
-        extra->high = (float)(mover_limit(island, parting) * per_mass);
-    }
-    Vec3 slip = slip_from_turning(island, k, i, jacobian);
-    // Without the curve, neighbours that turn together would seem to close and would push each other across their
-    // support, and a body would sink into the wall of a drum at every step.
-    float curve = (float)greater(vdot(slip, jacobian->way), constraint->mover ? -INFINITY : 0);
-    row->offset += 2 * curve, row->move_offset += curve;
-    if (contact->points[i].load == 0) slip = VEC_ZERO;
-    if (contact->is_belt) carried = vadd(carried, slip_from_belts(island, k, jacobian->way));
-    put_floats(extra->drift, vmadd(carried, slip, 2));
-    put_floats(extra->turning, turning);
-    put_floats(extra->rolling, constraint->rolling > 0 ? vscale(contact->torques[i], seconds * per_mass) : VEC_ZERO);
+    if (constraint->rolling > 0)
+        put_floats(extra->rolling,
+                   vscale(island_link(island, k)->contact.torques[i], island_seconds(island) * per_mass));
+    if (!constraint->mover) return VEC_ZERO;
+    int end = constraint->slots[0] != 0;
+    Vec3 carried =
+        vscale(vadd(constraint->mover->vel, vcross(constraint->mover->spin, jacobian->arms[end])), end ? 1 : -1);
+    put_floats(extra->turning, vscale(constraint->mover->spin, end ? constraint->radius : -constraint->radius));
+    extra->high = (float)(mover_limit(island, vdot(carried, jacobian->way)) * per_mass);
+    return carried;
 }
 
 /// In a heap, the edge that a body rocks on gives a little, and springs back. Lifting it out meanwhile would keep it
@@ -88,6 +77,9 @@ static void add_contact(const Island *island, int64_t k)
     double range = landing_range(island, k, seconds);
     double easing = EASING * easing_speed(contact->size), allowed = overlap_allowed(island, contact);
     bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
+    bool is_turned = island->follows_turning && contact->touching && vzero(contact->lead);
+    Midway midway;
+    if (is_turned) midway = midway_of(island, k);
     Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
     double fastest = 0;
     unsigned in_play = 0; // found without branches, which would be guesses
@@ -110,7 +102,8 @@ static void add_contact(const Island *island, int64_t k)
                 (point->load <= slight_load(island)) * rebound_speed(&approach, contact, gap->normal, jacobian.arms[0],
                                                                      room + lesser(gap->distance, 0), seconds);
         bool is_open = (rebound == 0) & ((room > contact->slop) | (lead != 0));
-        put_floats(row->normal, gap->normal);
+        Vec3 curve = is_turned ? midway_move(&midway, i, &jacobian) : VEC_ZERO;
+        put_floats(row->normal, jacobian.way);
         put_floats(row->arm_a, jacobian.arms[0]);
         put_floats(row->arm_b, jacobian.arms[1]);
         put_floats(row->friction, vscale(point->friction, guess));
@@ -119,7 +112,13 @@ static void add_contact(const Island *island, int64_t k)
         fastest = greater(rebound, fastest);
         row->move_offset = (float)(room * per_second + lesser(overlap, 0));
         row->impulse = (float)(point->load * guess);
-        if (extras) add_extra(island, k, i, &jacobian, row, &island->points.extras.items[point->row]);
+        if (island->points.drifts.count == 0) continue;
+        Vec3 carried = extras ? add_extra(island, k, i, &jacobian, &island->points.extras.items[point->row]) : VEC_ZERO;
+        Vec3 drift = vadd(carried, curve);
+        row->offset += (float)vdot(drift, jacobian.way);
+        row->move_offset += (float)vdot(carried, jacobian.way);
+        if (contact->is_belt) drift = vadd(drift, slip_from_belts(island, k, jacobian.way));
+        island->points.drifts.items[point->row] = (PointDrift){{(float)drift.x, (float)drift.y, (float)drift.z}};
     }
     if (fastest > 0)
         constraint->most_bounce = (float)(most_bounce(island, k, &approach, fastest) / island->points.mass);
@@ -160,8 +159,11 @@ static bool build_rows(Island *island)
         extras |= island->ties.items[k].needs_extras;
     }
     points->mass = island->mass / island->bodies.count;
+    // Among blows, what the rows of the start get wrong is lost.
+    island->follows_turning = island->stir < LEANING || island->has_movers || is_anchored(island);
     if (!island_check(island, array_reserve_huge(&points->rows, rows) && array_resize(&points->rows, rows) &&
-                                  array_resize(&points->extras, extras ? rows : 0)))
+                                  array_resize(&points->extras, extras ? rows : 0) &&
+                                  array_resize(&points->drifts, extras || island->follows_turning ? rows : 0)))
         return false;
     island_for_each(island, island->ties.count, add_contacts, island);
     return heap_joints_add(island);
@@ -203,11 +205,11 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
 
 /// The bodies of a slow island may rock faster than a step can follow. A move by the mean velocity would feed that a
 /// little in every step, and one by the last does not; but that would cut across a turntable, and damp a swing.
-/// Anything tall would be fed as well, if the solver's errors were taken for impacts.
+/// If the solver's errors were taken for impacts, they would feed anything tall, and lift a slow heap little by little.
 static void choose_move(Island *island)
 {
     island->points.left_out = island->speed < SLOW && !island->has_movers && !is_anchored(island) ? 0 : 0.5F;
-    island->points.no_impacts = has_structure(island, LEANING);
+    island->points.no_impacts = island->stir < SLOW || has_structure(island, LEANING);
 }
 
 /// Keeps the velocities at the end, and takes out of the free ones what the move goes without.

@@ -122,7 +122,7 @@ Status rattle_move(Island *island)
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);
     push_out(island);
-    if (is_heap_of_contacts(island)) close_joints(island);
+    if (is_heap_of_contacts(island) || is_jointed_heap(island)) close_joints(island);
     return STATUS_OK;
 }
 

@@ -5,7 +5,6 @@
 #include "dynamics/crush.h"
 #include "dynamics/joint_step.h"
 
-#define STEADY_TURN 0.2   // rad in a step, up to which friction allows for the curve of a turning surface
 #define AS_ONE 0.1        // of their spin: bodies that differ by less turn together
 #define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
 #define NEARLY_LEVEL 0.99 // a cosine

@@ -4,6 +4,8 @@
 #include "dynamics/contact.h"
 #include "dynamics/island.h"
 
+#define STEADY_TURN 0.2 // rad in a step, up to which a row allows for the curve of a turning surface
+
 typedef enum Purpose {
     FOR_IMPACT, ///< Nothing that touches may close at the start, and struck points rebound. No force has time to act.
     FOR_MOVE,   ///< The half-step velocities must leave no gap below zero at the end.

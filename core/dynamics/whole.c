@@ -9,65 +9,47 @@ void mark_pressed(Island *island)
             island_end(island, k, 0)->pressed = island_end(island, k, 1)->pressed = true;
 }
 
-/// The angular momentum, for each kg, of a body at `arm` that goes at `vel` and turns at `spin`.
+/// The angular momentum of a body at `arm` that goes at `vel` and turns at `spin`.
 static Vec3 momentum_at(const StepState *step, Vec3 arm, Vec3 vel, Vec3 spin)
 {
-    return vadd(apply_inertia(&step->inertia, step->end.rot, spin), vcross(arm, vel));
+    return vscale(vadd(apply_inertia(&step->inertia, step->end.rot, spin), vcross(arm, vel)), step->mass);
 }
 
 Whole whole_of(const Island *island, bool only_pressed)
 {
-    Whole whole = {0};
+    Whole whole = {.planar = island->model->settings.planar};
     const StepState *end = island->states.items + island->bodies.count;
+    Vec3 vel = VEC_ZERO, *columns[] = {&whole.inertia.x, &whole.inertia.y, &whole.inertia.z};
     for (const StepState *step = island->states.items; step < end; step++) {
         if (only_pressed && !step->pressed) continue;
         whole.mass += step->mass;
         whole.pos = vlerp(whole.pos, step->end.pos, step->mass / whole.mass);
-        whole.vel = vlerp(whole.vel, step->end.vel, step->mass / whole.mass);
+        vel = vlerp(vel, step->end.vel, step->mass / whole.mass);
     }
+    whole.momentum.linear = vscale(vel, whole.mass);
     for (const StepState *step = island->states.items; step < end; step++) {
         if (only_pressed && !step->pressed) continue;
-        Vec3 own = momentum_at(step, vsub(step->end.pos, whole.pos), vsub(step->end.vel, whole.vel), step->end.spin);
-        whole.momentum = vmadd(whole.momentum, own, step->mass);
+        Vec3 arm = vsub(step->end.pos, whole.pos);
+        whole.momentum.angular =
+            vadd(whole.momentum.angular, momentum_at(step, arm, vsub(step->end.vel, vel), step->end.spin));
+        for (int axis = 0; axis < 3 && only_pressed; axis++) {
+            Vec3 unit = vec(axis == 0, axis == 1, axis == 2);
+            *columns[axis] = vadd(*columns[axis], momentum_at(step, arm, vcross(unit, arm), unit));
+        }
     }
     return whole;
 }
 
-Vec3 whole_spin(const Island *island, const Whole *whole, Vec3 momentum)
+Screw whole_motion(const Whole *whole, Screw impulse)
 {
-    Vec3 columns[3] = {{0}}, spin;
-    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
-        for (int axis = 0; axis < 3 && step->pressed; axis++) {
-            Vec3 unit = vec(axis == 0, axis == 1, axis == 2), arm = vsub(step->end.pos, whole->pos);
-            columns[axis] = vmadd(columns[axis], momentum_at(step, arm, vcross(unit, arm), unit), step->mass);
-        }
-    if (island->model->settings.planar) return vec(0, 0, whole->mass > 0 ? momentum.z / columns[2].z : 0);
-    return mat_solve(&(Mat3){columns[0], columns[1], columns[2]}, momentum, &spin) ? spin : VEC_ZERO;
-}
-
-Vec3 unhindered(const Hindrance *hindrance, Vec3 move)
-{
-    if (hindrance->count == 3) return VEC_ZERO;
-    for (int i = 0; i < hindrance->count; i++) move = vreject(move, hindrance->ways[i]);
-    return move;
-}
-
-void hindrance_add(Hindrance *hindrance, Vec3 way)
-{
-    Vec3 rest = unhindered(hindrance, vunit(way));
-    if (vlength(rest) > 1e-3) hindrance->ways[hindrance->count++] = vunit(rest);
-}
-
-Hindrance outside_contacts(const Island *island)
-{
-    Hindrance hindrance = {0};
-    for (int k = 0; k < island->ties.count && island->inner < island->ties.count; k++) {
-        const Tie *tie = &island->ties.items[k];
-        if (tie->is_joint || island_is_inner(island, k) || vzero(tie->impulse)) continue;
-        if (island_link(island, k)->contact.friction > 0) return (Hindrance){3};
-        hindrance_add(&hindrance, tie->impulse);
+    Screw motion = {whole->mass > 0 ? vdiv(impulse.linear, whole->mass) : VEC_ZERO};
+    if (whole->planar) {
+        motion.linear.z = 0;
+        motion.angular.z = whole->inertia.z.z > 0 ? impulse.angular.z / whole->inertia.z.z : 0;
+    } else if (!mat_solve(&whole->inertia, impulse.angular, &motion.angular)) {
+        motion.angular = VEC_ZERO;
     }
-    return hindrance;
+    return motion;
 }
 
 bool is_anchored(const Island *island)

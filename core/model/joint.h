@@ -64,5 +64,5 @@ typedef struct Joint {
     /// A taut chain rings like a string, and a step too long for its highest note shakes it apart. This is about the
     /// square of that note, in rad/s, for each newton of pull.
     double flutter;
-    double stretch; ///< m: how much of each row's error is left alone in this step
+    double stretch; ///< m: how much of each row's error is left alone. See joint_allow_stretch.
 } Joint;

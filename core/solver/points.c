@@ -15,6 +15,7 @@
 void points_free(PointSolver *points)
 {
     array_free(&points->rows);
+    array_free(&points->drifts);
     array_free(&points->extras);
     array_free(&points->joints);
     array_free(&points->bodies);

@@ -17,11 +17,14 @@ typedef struct PointRow {
     float friction[3], impulse; ///< Over the whole step: a guess going in, and the first solve's answer coming out.
 } PointRow;
 
+/// The offset for a row's friction.
+typedef struct PointDrift {
+    float vel[3], unused; ///< m/s
+} PointDrift;
+
 /// What few rows need.
 typedef struct PointExtra {
-    float drift[3];           ///< m/s: the offset for friction
-    float high;               ///< The greatest impulse.
-    float rolling[3], spare;  ///< As `friction`.
+    float rolling[3], high;   ///< As `friction`; and the greatest impulse.
     float turning[3], radius; ///< m/s: the offset for rolling
 } PointExtra;
 
@@ -94,7 +97,8 @@ typedef struct PointEffort {
 /// It takes its bodies and constraints from a Solver, and leaves the velocities there, but has rows of its own.
 typedef struct PointSolver {
     ARRAY(PointRow) rows;
-    ARRAY(PointExtra) extras; ///< For each row, or empty.
+    ARRAY(PointDrift) drifts; ///< For each row, or empty.
+    ARRAY(PointExtra) extras; ///< The same.
     ARRAY(Constraint) joints; ///< Their rows are the solver's. See point_joints.h.
     double mass;              ///< kg: that of a usual body
     float left_out;           ///< The share of the step's forces that the second solve goes without: a half, or none.

@@ -295,9 +295,10 @@ INLINE void pack_row(void *const records[LANES], const Vecs angular[2][3], Lanes
     row[POINT_MOVE_BIAS] = a[3];
 }
 
-INLINE void set_slip(void *const extras[LANES], size_t offset, Lanes *row, Lanes slip[4])
+INLINE void set_slip(void *const drifts[LANES], Lanes *row)
 {
-    gather_quads(extras, offset, slip);
+    Lanes slip[4];
+    gather_quads(drifts, 0, slip);
     UNROLLED (ptrdiff_t i = 1; i < 3; i++)
         row[i * POINT_AXIS + AXIS_BIAS] = dots(vecs_at(row + i * POINT_AXIS), vecs_at(slip));
 }
@@ -337,16 +338,19 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
         for (int lane = 0; points->extras.count > 0 && lane < LANES; lane++) pack->rolls |= sources.rolling[lane] > 0;
         Speeds speeds;
         fetch(points, pack, &speeds);
-        Lanes *row = rows_of(points, pack), slip[4];
+        Lanes *row = rows_of(points, pack), limits[4];
         for (int k = 0; k < pack->count; k++, row += points->row_size) {
             FIND_RECORDS(records, points->rows, sources, k, &no_row);
             pack_row(records, (const Vecs(*)[3])angular, all(!points->solver->planar), &speeds, row);
             row[POINT_FRICTION] = sources.friction;
             row[POINT_MOST_BOUNCE] = sources.most_bounce;
+            if (points->drifts.count == 0) continue;
+            FIND_RECORDS(records, points->drifts, sources, k, &no_row);
+            set_slip(records, row);
             if (points->extras.count == 0) continue;
             FIND_RECORDS(records, points->extras, sources, k, &no_row);
-            set_slip(records, offsetof(PointExtra, drift), row, slip);
-            row[POINT_HIGH] = slip[3];
+            gather_quads(records, offsetof(PointExtra, rolling), limits);
+            row[POINT_HIGH] = limits[3];
             row[POINT_ROLLING] = sources.rolling;
             if (pack->rolls) pack_rolling(records, (const Vecs(*)[3])angular, &speeds, row);
         }

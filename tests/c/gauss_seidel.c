@@ -86,8 +86,10 @@ static void solve_points(PointSolver *points, Solver *solver, const Scene *scene
 {
     int count = solver->rows.count;
     points->mass = 2;
-    bool room = array_resize(&points->rows, count) && array_resize(&points->extras, scene->extras ? count : 0);
-    if (!room || !points->rows.items || (scene->extras && !points->extras.items)) abort();
+    int extras = scene->extras ? count : 0;
+    bool room = array_resize(&points->rows, count) && array_resize(&points->extras, extras) &&
+                array_resize(&points->drifts, extras);
+    if (!room || !points->rows.items || (scene->extras && !(points->extras.items && points->drifts.items))) abort();
     for (int i = 0; i < solver->constraints.count; i++) {
         const Constraint *constraint = &solver->constraints.items[i];
         for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
@@ -100,7 +102,7 @@ static void solve_points(PointSolver *points, Solver *solver, const Scene *scene
             if (!scene->extras) continue;
             points->extras.items[k] =
                 (PointExtra){.high = (float)(row->high / points->mass), .radius = (float)constraint->radius};
-            put_floats(points->extras.items[k].drift, row->drift);
+            put_floats(points->drifts.items[k].vel, row->drift);
         }
     }
     points_solve(points, solver,

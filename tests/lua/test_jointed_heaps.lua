@@ -9,11 +9,12 @@ local tests = {}
 local TUB = 20 -- kg
 
 --- A tub 1 m square inside, whose floor is at `height`, with `count` bodies of 1 kg just above that.
-local function loaded_tub(world, height, count, shape)
+local function loaded_tub(world, height, count, shape, wall)
+  wall = wall or 1
   local parts = { { shape = "box", pos = { 0, -0.05 }, size = { 1.2, 0.1, 1.2 } } }
   for side = -0.55, 0.55, 1.1 do
-    table.insert(parts, { shape = "box", pos = { side, 0.5, 0 }, size = { 0.1, 1, 1.2 } })
-    table.insert(parts, { shape = "box", pos = { 0, 0.5, side }, size = { 1, 1, 0.1 } })
+    table.insert(parts, { shape = "box", pos = { side, wall / 2, 0 }, size = { 0.1, wall, 1.2 } })
+    table.insert(parts, { shape = "box", pos = { 0, wall / 2, side }, size = { 1, wall, 0.1 } })
   end
   local tub = world:compound { pos = { 0, height }, parts = parts, mass = TUB }
   for i = 0, count - 1 do
@@ -98,6 +99,54 @@ for _, count in ipairs { 50, 100 } do
     near(most / (2 * (5 - lean)), 1, 0.005)
   end)
 
+  claim("a tub keeps up its swing with balls far below its own centre", function(world)
+    local hinge = world:hinge { b = loaded_tub(world, 0, count, "sphere", 3), pos = { 0, 4 } }
+    world.gravity = lob.rot(5) * world.gravity
+    local function widest_swing()
+      local least, most = math.huge, -math.huge
+      for _ = 1, 300 do
+        world:step()
+        least, most = math.min(least, hinge.angle), math.max(most, hinge.angle)
+      end
+      return most - least
+    end
+    world:run(6)
+    local first = widest_swing()
+    world:run(10)
+    near(widest_swing() / first, 1, 0.005)
+  end)
+
+  claim("a loaded tub that turns freely keeps its angular momentum", function()
+    for _, shape in ipairs { "box", "sphere" } do
+      local world = lob.world()
+      local tub = loaded_tub(world, 0, count, shape)
+      local hinge = world:hinge { b = tub, pos = { 0, 0 }, axis = { 0, 1, 0 }, motor = 2, torque = 40 }
+      world:run(4)
+      hinge.motor = nil
+      local _, before = scenes.momenta(world:bodies())
+      world:run(5)
+      local _, after = scenes.momenta(world:bodies())
+      near(after.y / before.y, 1, 0.005)
+    end
+  end)
+
+  claim("a light cart on a slider keeps its momentum while a blow shakes its load", function()
+    local world = lob.world { planar = true }
+    local parts = { { shape = "box", pos = { 0, -0.05 }, size = { 2.2, 0.1, 1 } } }
+    for x = -1.05, 1.05, 2.1 do
+      table.insert(parts, { shape = "box", pos = { x, 3.5 }, size = { 0.1, 7, 1 } })
+    end
+    world:slider { b = world:compound { parts = parts, mass = 4 }, axis = { 1, 0 } }
+    for i = 0, 2 * count - 1 do
+      local pos = { i % 8 * 0.22 - 0.8 + uniform(0, 0.02), 0.12 + math.floor(i / 8) * 0.22 }
+      world:box { pos = pos, size = { 0.18, 0.18, 0.18 } }
+    end
+    world:run(3)
+    world:sphere { pos = { -2, 0.5 }, radius = 0.3, mass = count, vel = { 3, 0 }, gravity_scale = 0, friction = 0 }
+    world:run(2)
+    near(world.momentum.x / (3 * count), 1, 0.005)
+  end)
+
   claim("a winch lifts a tub of balls with their weight", function(world)
     local tub = loaded_tub(world, 0, count, "sphere")
     local rope = world:rope { a = { 0, 12 }, b = tub, b_pos = { 0, 2 }, reel = 1 }
@@ -144,6 +193,27 @@ for _, count in ipairs { 50, 100 } do
       world:step()
       near(tub.pos - arm.pos - arm.rot * place, { 0, 0 }, 1e-4)
     end
+  end)
+end
+
+tests["crates that were poured on a balance do not rise as it swings"] = function()
+  check.for_seeds(3, function()
+    local world, parts = lob.world { planar = true }, { { shape = "box", size = { 10, 0.1, 1 } } }
+    for _, x in ipairs { -5, -2, 2, 5 } do
+      table.insert(parts, { shape = "box", pos = { x, 2 }, size = { 0.1, 4, 1 } })
+    end
+    world:hinge { b = world:compound { parts = parts, mass = 20 }, pos = { 0, 5 } }
+    for i = 0, 89 do
+      local x = (i < 50 and -4.7 or 2.3) + i % 9 * 0.3 + uniform(0, 0.03)
+      world:box { pos = { x, 0.3 + math.floor(i % 50 / 9) * 0.3 }, size = { 0.2, 0.2, 0.2 }, rot = uniform(0, 90) }
+    end
+    world:run(10)
+    local lowest, swing = world.energy.total, 0
+    for _ = 1, 60 do
+      world:run(0.25)
+      lowest, swing = math.min(world.energy.total, lowest), math.max(world.energy.kinetic, swing)
+    end
+    near((world.energy.total - lowest) / swing, 0, 0.005)
   end)
 end
 

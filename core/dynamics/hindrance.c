@@ -1,0 +1,90 @@
+#include "dynamics/hindrance.h"
+
+#define SLIDING 0.99 // of the most that friction can give
+#define NEW_WAY 1e-6 // of an impulse's energy: with less left over, it is already held back
+
+static bool is_outside_contact(const Island *island, int k)
+{
+    const Tie *tie = &island->ties.items[k];
+    return !tie->is_joint && !island_is_inner(island, k) && !vzero(tie->impulse);
+}
+
+bool is_held_by(const Island *island, Friction friction)
+{
+    for (int k = 0; k < island->ties.count && island->inner < island->ties.count; k++) {
+        if (!is_outside_contact(island, k)) continue;
+        const Contact *contact = &island_link(island, k)->contact;
+        if (friction == ANY_FRICTION && contact->friction > 0) return true;
+        for (int i = 0; i < contact->manifold.count; i++)
+            if (vlength(contact->points[i].friction) < SLIDING * contact->friction * contact->points[i].load)
+                return true;
+    }
+    return false;
+}
+
+static double work_of(Screw impulse, Screw motion)
+{
+    return vdot(impulse.linear, motion.linear) + vdot(impulse.angular, motion.angular);
+}
+
+/// What is left of an impulse, once the outsiders have taken up their part.
+static Screw left_over(const Hindrance *hindrance, Screw impulse)
+{
+    for (int i = 0; i < hindrance->count; i++) {
+        const Screw *way = &hindrance->impulses[i];
+        double share = -work_of(impulse, hindrance->motions[i]) / work_of(*way, hindrance->motions[i]);
+        impulse = (Screw){vmadd(impulse.linear, way->linear, share), vmadd(impulse.angular, way->angular, share)};
+    }
+    return impulse;
+}
+
+Screw unhindered(const Hindrance *hindrance, Screw impulse)
+{
+    return whole_motion(&hindrance->whole, left_over(hindrance, impulse));
+}
+
+/// By a push along `way` at `place`, together with a `twist`.
+static void hinder(Hindrance *hindrance, Vec3 way, Vec3 place, Vec3 twist)
+{
+    if (hindrance->count == COUNT_OF(hindrance->impulses)) return;
+    Screw impulse = {way, vadd(vcross(vsub(place, hindrance->whole.pos), way), twist)};
+    Screw rest = left_over(hindrance, impulse), motion = whole_motion(&hindrance->whole, rest);
+    if (!(work_of(rest, motion) > NEW_WAY * work_of(impulse, whole_motion(&hindrance->whole, impulse)))) return;
+    hindrance->impulses[hindrance->count] = rest;
+    hindrance->motions[hindrance->count++] = motion;
+}
+
+void hinder_by_contacts(Hindrance *hindrance, const Island *island)
+{
+    for (int k = 0; k < island->ties.count && island->inner < island->ties.count; k++) {
+        if (!is_outside_contact(island, k)) continue;
+        hindrance->whole.inertia = (Mat3){0};
+        const Manifold *manifold = &island_link(island, k)->contact.manifold;
+        for (int i = 0; i < manifold->count; i++)
+            hinder(hindrance, manifold->points[i].normal, manifold->points[i].point, VEC_ZERO);
+    }
+}
+
+static void hinder_by_joint(Hindrance *hindrance, const Island *island, int k)
+{
+    const Joint *joint = &island_link(island, k)->joint;
+    Side sides[2];
+    island_sides(island, k, AT_END, sides);
+    ConstraintRow rows[JOINT_ROWS + 1];
+    int count = joint_rows(joint, sides, rows), own = sides[1].slot != 0;
+    if (joint->loads[JOINT_ROWS] != 0) rows[count++] = (ConstraintRow){joint_drive(joint, sides)};
+    for (int i = 0; i < count; i++) {
+        const Jacobian *row = &rows[i].jacobian;
+        if (!rows[i].one_sided || joint->loads[i] != 0)
+            hinder(hindrance, row->way, vadd(sides[own].state.pos, row->arms[own]), row->twist);
+    }
+}
+
+Hindrance hindrance_of(const Island *island)
+{
+    Hindrance hindrance = {whole_of(island, true)};
+    hinder_by_contacts(&hindrance, island);
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
+        if (island->ties.items[k].is_joint && !island_is_inner(island, k)) hinder_by_joint(&hindrance, island, k);
+    return hindrance;
+}

@@ -1,0 +1,59 @@
+#include "dynamics/midway.h"
+
+#include "dynamics/rows.h"
+
+Midway midway_of(const Island *island, int64_t k)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
+    double half = island_seconds(island) / 2;
+    Midway midway = {contact,
+                     {a, b},
+                     {vscale(a->spin, half), vscale(b->spin, half)},
+                     vscale(vsub(b->vel, a->vel), half),
+                     {contact->is_round[0], contact->is_round[1]},
+                     (contact->radii[0] > 0) == (contact->radii[1] > 0) ? contact->smaller : contact->radii[1] > 0};
+    midway.rolls[contact->smaller] |= contact->has_rim && contact->radii[contact->smaller] == 0;
+    return midway;
+}
+
+/// A face turns its own normal. Between edges, only as much is known as the two turn together.
+static Vec3 normal_turn(const Midway *midway, const ManifoldPoint *gap)
+{
+    const Contact *contact = midway->contact;
+    const Vec3 *turns = midway->turns;
+    if (gap->nearest != NEAR_LINES) return turns[gap->nearest == NEAR_FACE_OF_B];
+    if (contact->is_round[0] && contact->is_round[1])
+        return vdiv(vcross(gap->normal, midway->shift), contact->radii[0] + contact->radii[1]);
+    return turns[contact->is_round[0] ||
+                 (!contact->is_round[1] && vdot(turns[1], turns[1]) < vdot(turns[0], turns[0]))];
+}
+
+static bool is_slight(Vec3 change, double squared_size)
+{
+    return vdot(change, change) <= square(STEADY_TURN / 2) * squared_size;
+}
+
+Vec3 midway_move(const Midway *midway, int i, Jacobian *jacobian)
+{
+    const State *const *states = midway->states;
+    const double *radii = midway->contact->radii;
+    Vec3 turn = normal_turn(midway, &midway->contact->manifold.points[i]), tilt = vcross(turn, jacobian->way), moves[2];
+    Vec3 *arms = jacobian->arms;
+    int rider = midway->rider;
+    for (int n = 0, end = rider; n < 2; n++, end = !end) {
+        double radius = end ? -radii[1] : radii[0];
+        if (midway->rolls[end] && (n == 0 || radius != 0))
+            moves[end] = vcross(turn, arms[end]);
+        else if (n == 0 || radius != 0)
+            moves[end] = vmadd(vcross(midway->turns[end], vmadd(arms[end], jacobian->way, -radius)), tilt, radius);
+        else
+            moves[end] = vmadd(moves[rider], midway->shift, rider ? 1 : -1);
+    }
+    if (!is_slight(turn, 1) || !is_slight(moves[rider], vdot(arms[rider], arms[rider]))) return VEC_ZERO;
+    Vec3 vel = vsub(vadd(states[1]->vel, vcross(states[1]->spin, arms[1])),
+                    vadd(states[0]->vel, vcross(states[0]->spin, arms[0])));
+    jacobian->way = vadd(jacobian->way, tilt);
+    UNROLLED (int end = 0; end < 2; end++) arms[end] = vadd(arms[end], moves[end]);
+    return vadd(vsub(vcross(states[1]->spin, moves[1]), vcross(states[0]->spin, moves[0])), vcross(vel, turn));
+}
