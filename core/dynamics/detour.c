@@ -78,8 +78,8 @@ static bool is_wedged(const Island *island)
         const Contact *contact = &island_link(island, k)->contact;
         for (int i = 0; !island->ties.items[k].is_joint && i < contact->manifold.count; i++) {
             const ManifoldPoint *gap = &contact->manifold.points[i];
-            Vec3 closing = vsub(travel_at(island_end(island, k, 0), gap->point),
-                                travel_at(island_end(island, k, 1), gap->point));
+            Vec3 closing =
+                vsub(travel_at(island_end(island, k, 0), gap->point), travel_at(island_end(island, k, 1), gap->point));
             if (vdot(gap->normal, closing) - greater(gap->distance, 0) > WEDGED * contact->size) return true;
         }
     }

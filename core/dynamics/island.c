@@ -54,10 +54,12 @@ Tie *island_add_link(Island *island, Link *link)
 static bool carry_over(Island *island, Link *link)
 {
     Contact *contact = &link->contact;
-    if (contact->aged && !contact->landed && !contact->parted) return true; // by its first cache line alone
+    if (contact->aged && !contact->landed && !contact->parted && !contact->left) return true; // by one cache line
     bool stepped = contact->stepped_until == island->model->clock.time;
     if (stepped && !contact->aged) contact->aged = true; // a write would take it from another thread's cache
     if (contact->landed) contact_announce_landing(island->model, link);
+    // Its step was cut short. A pair that still overlaps would otherwise be struck anew, and cut the next one short.
+    contact->touching |= contact->left && contact->stepped_until > island->model->clock.time;
     // A speculative contact can go even if its step was cut short: the search for pairs will find it again.
     bool idle = !contact->touching && contact->stepped_until >= island->model->clock.time;
     if (!contact->parted || !(idle || (stepped && !contact->stale))) return true;
@@ -153,7 +155,7 @@ static int find_state(Island *island, int body)
 typedef struct Census {
     bool disturbed, calls_lua, unsteady;
     int skips, blocks;
-    double thinnest, mass, lightest, heaviest, speed, last_impact;
+    double thinnest, mass, lightest, heaviest, speed, last_impact, first_still, last_still;
     Budget budget;
     Vec3 momentum;
 } Census;
@@ -174,6 +176,8 @@ static void join_census(void *total, const void *part)
     all->heaviest = greater(all->heaviest, some->heaviest);
     all->speed = greater(all->speed, some->speed);
     all->last_impact = greater(all->last_impact, some->last_impact);
+    all->first_still = lesser(all->first_still, some->first_still);
+    all->last_still = greater(all->last_still, some->last_still);
     all->budget.interrupted = greater(all->budget.interrupted, some->budget.interrupted);
     all->budget.direct_spent = (float)greater(all->budget.direct_spent, some->budget.direct_spent);
     if (some->budget.halvings > all->budget.halvings) all->budget.halvings = some->budget.halvings;
@@ -205,8 +209,9 @@ static void board_range(const void *context, int first, int end, void *total)
         step->supported = body->supported;
         join_census(total, &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, body->skips,
                                      step->shape != SHAPE_SPHERE, step->inner_radius, step->mass, step->mass,
-                                     step->mass, top_speed(body, state.vel, state.spin), body->last_event, body->budget,
-                                     vscale(state.vel, step->mass)});
+                                     step->mass, top_speed(body, state.vel, state.spin), body->last_event,
+                                     body->rested ? INFINITY : body->stillness.since, body->stillness.since,
+                                     body->budget, vscale(state.vel, step->mass)});
     }
 }
 
@@ -257,7 +262,12 @@ bool island_board(Island *island)
     if (!island_check(island, array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
         return false;
     island->states.count = island->bodies.count;
-    Census census = {.skips = INT32_MAX, .thinnest = INFINITY, .lightest = INFINITY, .last_impact = -INFINITY};
+    Census census = {.skips = INT32_MAX,
+                     .thinnest = INFINITY,
+                     .lightest = INFINITY,
+                     .last_impact = -INFINITY,
+                     .first_still = INFINITY,
+                     .last_still = -INFINITY};
     island_sum(island, island->bodies.count, &(Sum){board_range, join_census, island, sizeof census}, &census);
     island->disturbed = census.disturbed;
     island->calls_lua = census.calls_lua;
@@ -271,6 +281,8 @@ bool island_board(Island *island)
     island->heaviest = census.heaviest;
     island->speed = island->stir = census.speed;
     island->last_impact = census.last_impact;
+    island->first_still = census.first_still;
+    island->last_still = census.last_still;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = false;
     island->sway = island->squash = island->joints = island->inner = 0;

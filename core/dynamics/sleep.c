@@ -8,6 +8,9 @@
 #define STILL_SPEED 5e-4    // m/s
 #define STILL_CHANGE 3e-5   // m/s, in that time
 #define SLIGHT_SQUASH 0.008 // inner radii: a heap need not stay awake to creep out of less
+#define SHIVER_TIME 0.1     // s: from one end of a shiver to the other, at most
+#define SHIVER_SHARE 0.01   // of its bounding radius
+#define SHIVER_SPEED 0.02   // m/s
 // What the solver leaves unsolved shows as a tremor, which is no sign of motion.
 #define TREMOR 50        // times the residual
 #define BUSY_TREMOR 3e-4 // m/s: a few iterations leave slow ripples that the residual does not show
@@ -25,27 +28,48 @@ bool overlaps_are_slight(const Island *island)
     return true;
 }
 
+/// A coin that lies on two points of its rim rocks with nothing to damp it, too little to see. In a heap that is no
+/// reason to keep the rest awake.
+static bool shivers(const Island *island, const StepState *step, Body *body)
+{
+    Shiver *shiver = &body->shiver;
+    double seconds = island_seconds(island), lever = body->collider.shape.bounding_radius;
+    Vec3 moved =
+        vadd(from_floats(shiver->moved), vmadd(vsub(step->end.pos, step->start.pos), step->rate, lever * seconds));
+    bool turns_back = vdot(step->end.vel, from_floats(body->stillness.vel)) +
+                          square(lever) * vdot(step->end.spin, from_floats(body->stillness.spin)) <
+                      0;
+    put_floats(shiver->moved, moved);
+    shiver->left = (float)(turns_back ? SHIVER_TIME : shiver->left - seconds);
+    return island->budget.busy && island->joints == 0 && shiver->left > 0 &&
+           vlength(moved) <= lesser(STILL_SPEED * STILL_TIME, SHIVER_SHARE * lever);
+}
+
+static bool keeps_still(const Island *island, const StepState *step, const Body *body, double tremor)
+{
+    Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
+    return (island->may_creep || top_speed(body, mean, step->rate) <= STILL_SPEED + tremor) &&
+           top_speed(body, vsub(step->end.vel, from_floats(body->stillness.vel)),
+                     vsub(step->end.spin, from_floats(body->stillness.spin))) <= STILL_CHANGE + tremor;
+}
+
 void sleep_track(const Island *island, int k)
 {
     const StepState *step = &island->states.items[k];
     Body *body = island_body(island, k);
-    Stillness *stillness = &body->stillness;
-    double tremor = clamp(TREMOR * island->residual, island->budget.busy ? BUSY_TREMOR : 0, MOST_TREMOR),
-           slow = STILL_SPEED + tremor;
-    if (vmost(vabs(step->end.vel)) <= slow) {
-        Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
-        bool still = top_speed(body, step->end.vel, step->end.spin) <= slow &&
-                     (island->may_creep || top_speed(body, mean, step->rate) <= slow);
-        if (still && top_speed(body, vsub(step->end.vel, from_floats(stillness->vel)),
-                               vsub(step->end.spin, from_floats(stillness->spin))) <= STILL_CHANGE + tremor)
-            return;
-        body->rested &= still;
-    } else {
-        body->rested = false;
+    double tremor = clamp(TREMOR * island->residual, island->budget.busy ? BUSY_TREMOR : 0, MOST_TREMOR);
+    bool is_slow = false, in_place = false;
+    if (vmost(vabs(step->end.vel)) <= SHIVER_SPEED) {
+        double speed = top_speed(body, step->end.vel, step->end.spin);
+        is_slow = speed <= STILL_SPEED + tremor;
+        in_place = shivers(island, step, body) && speed <= SHIVER_SPEED;
+        if (is_slow && keeps_still(island, step, body, tremor)) return;
+        if (!in_place) put_floats(body->shiver.moved, VEC_ZERO);
     }
-    stillness->since = island->end;
-    put_floats(stillness->vel, step->end.vel);
-    put_floats(stillness->spin, step->end.spin);
+    body->rested &= is_slow || in_place;
+    if (!in_place) body->stillness.since = island->end;
+    put_floats(body->stillness.vel, step->end.vel);
+    put_floats(body->stillness.spin, step->end.spin);
 }
 
 bool has_running_motor(const Island *island)
@@ -70,17 +94,27 @@ bool is_driven(const Island *island)
     return island->has_movers || island_has_applied_force(island);
 }
 
+static bool has_been_still(const Island *island, double since)
+{
+    return island->model->clock.time - since >= STILL_TIME;
+}
+
+static void announce_rest(Island *island)
+{
+    bool runs = has_running_motor(island);
+    for (int k = 0; k < island->bodies.count; k++) {
+        Body *body = island_body(island, k);
+        if (body->rested || !has_been_still(island, body->stillness.since) || (runs && body->joint_count > 0)) continue;
+        model_notify(island->model, EVENT_REST, island->bodies.items[k], island->bodies.items[k]);
+        body->rested = true;
+    }
+}
+
 bool comes_to_rest(Island *island)
 {
-    for (int k = 0; k < island->bodies.count; k++)
-        if (island->model->clock.time - island_body(island, k)->stillness.since < STILL_TIME) return false;
-    if (has_running_motor(island)) return false;
-    for (int k = 0; k < island->bodies.count; k++) {
-        int index = island->bodies.items[k];
-        if (!island_body(island, k)->rested) model_notify(island->model, EVENT_REST, index, index);
-        island_body(island, k)->rested = true;
-    }
-    return island->model->settings.sleep && !is_driven(island);
+    if (has_been_still(island, island->first_still)) announce_rest(island);
+    return has_been_still(island, island->last_still) && island->model->settings.sleep && !has_running_motor(island) &&
+           !is_driven(island);
 }
 
 bool sleep_begin(Island *island)

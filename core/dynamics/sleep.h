@@ -15,7 +15,7 @@ void sleep_track(const Island *island, int k);
 /// True if something other than its bodies' own forces may be about to move the island.
 bool is_driven(const Island *island);
 
-/// Announces that a still island has come to rest. True if it may sleep.
+/// Announces the bodies that have come to rest. True if they all have, and may sleep.
 bool comes_to_rest(Island *island);
 
 /// Stops the bodies where they are. False, with nothing changed, if a force function failed.

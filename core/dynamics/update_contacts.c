@@ -172,7 +172,10 @@ static void note_landing(const Island *island, int64_t k)
             contact->landing_speed = greater(contact->landing_speed, -parting);
         }
     }
-    contact->landed = contact->landing_speed > PARTING_SPEED;
+    // A body that was both pushed and stopped within the step shows no speed, but the impulse does. On a floor of many
+    // parts that may only be a load passing from one to the next.
+    double stopped = contact->is_whole ? vlength(contact->impulse) / lighter_mass(island, k) : 0;
+    contact->landed = greater(contact->landing_speed, stopped) > PARTING_SPEED;
 }
 
 void finish_contact(const Island *island, int64_t k)
@@ -181,6 +184,7 @@ void finish_contact(const Island *island, int64_t k)
     Tie *tie = &island->ties.items[k];
     tie->lands = !contact->touching && !vzero(contact->impulse);
     contact->parted = has_parted(island, k, AT_END);
+    bool touched = contact->touching;
     // A new contact that turned speculative could go as soon as this step was cut short, and be struck again, without
     // end.
     bool must_last = contact->parted && !contact->aged;
@@ -188,6 +192,7 @@ void finish_contact(const Island *island, int64_t k)
         note_landing(island, k);
     else if (island->budget.busy && contact->manifold.distance > APART * contact->slop && !must_last)
         contact->touching = false;
+    contact->left = touched && !contact->touching;
     for (int i = 0; contact_rebounds(contact) && i < contact->manifold.count; i++) {
         if (contact->points[i].rebound == 0) continue;
         tie->lands |= contact->points[i].load > 0;

@@ -62,6 +62,12 @@ typedef struct Stillness {
     };
 } Stillness;
 
+/// What shows whether a body that is not still only shivers in place.
+typedef struct Shiver {
+    float moved[3]; ///< m: since its stillness began, with its turning taken at its lever
+    float left;     ///< s: within this it must turn back again
+} Shiver;
+
 /// Its fields are in the order that keeps together, in few cache lines, what each stage of a step reads.
 typedef struct Body {
     bool alive;
@@ -110,9 +116,9 @@ typedef struct Body {
     double window;   ///< s: how far ahead it plans when free
     double launched; ///< s: when a script last placed it or set it moving
     StepControl step_control;
-    Tumble *tumble;   ///< Room for its turn, once it has needed any.
-    Trail *trail;     ///< NULL until it has kept any.
-    char padding[16]; ///< To a whole number of cache lines.
+    Tumble *tumble; ///< Room for its turn, once it has needed any.
+    Trail *trail;   ///< NULL until it has kept any.
+    Shiver shiver;
 } Body;
 
 /// The parts of a body that the stages of a step read, beside its bounds and its kind.

@@ -20,6 +20,7 @@ typedef struct Contact {
     bool touching;        ///< False for a speculative contact, whose bodies have yet to meet.
     bool landed;          ///< They met in the last step, and that is yet to be announced.
     bool parted;          ///< They came apart in the last step.
+    bool left;            ///< It became speculative in that step.
     bool is_point;        ///< It never has more than one point.
     bool is_whole;        ///< Neither body meets the other as many parts, so it is their only contact.
     bool rolls;           ///< It has rolling resistance.

@@ -4,6 +4,42 @@ local lob = require "lob"
 local vec, near, equal, sqrt, G = lob.vec, check.near, check.equal, math.sqrt, check.G
 
 return {
+  ["each crate on a plank comes to rest once, though something else on it does not"] = function()
+    for _, mover in ipairs { "ball", "pendulum" } do
+      local world, rests = lob.world { planar = true }, 0
+      world:ground()
+      local plank = world:box { pos = { 0, 0.1 }, size = { 60, 0.2, 2 }, mass = 1000 }
+      for i = 1, 13 do
+        world:box({ pos = { -i, 0.6 }, size = { 0.5, 0.5, 0.5 } }):on("rest", function() rests = rests + 1 end)
+      end
+      local ball = world:sphere { pos = { 6, mover == "ball" and 0.4 or 2 }, radius = 0.2, vel = { 0.3, 0 } }
+      ball:on("rest", error)
+      if mover == "pendulum" then world:rod { a = plank, a_pos = { 5, 3 }, b = ball } end
+      world:run(20)
+      check.equal(rests, 13)
+    end
+  end,
+  ["in a heap, what presses on a wall has hit it"] = function()
+    check.for_seeds(4, function()
+      local world, walls, hit = lob.world { planar = true }, {}, {}
+      world:ground()
+      for side = -1, 1, 2 do
+        local wall = world:box { pos = { 1.6 * side, 15 }, size = { 0.2, 30, 1.4 }, kind = "static" }
+        wall:on("hit", function(event) hit[event.other] = true end)
+        table.insert(walls, wall)
+      end
+      for i = 0, 199 do
+        local pos = { (i % 7 - 3) * 0.4 + check.uniform(0, 0.04), 1 + math.floor(i / 7) * 0.4 }
+        world:box { pos = pos, size = { 0.25, 0.25, 0.25 }, rot = check.uniform(0, 90) }
+      end
+      world:run(5)
+      for _, wall in ipairs(walls) do
+        for _, contact in ipairs(wall:contacts()) do
+          assert(hit[contact.other] or contact.force:length() == 0)
+        end
+      end
+    end)
+  end,
   ["each body hears its own side of a hit, and the world hears it once"] = function()
     local world = lob.world { gravity = 0 }
     local wall = world:box { pos = { 3, 0 }, kind = "static" }

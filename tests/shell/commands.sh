@@ -55,6 +55,17 @@ claim "--profile reports after an error" grep -Eq '^impacts +3$' err
 claim "--profile keeps the time limit" gives 1 "time limit" run bounces.lua --profile --set hang=true --time-limit 0.2
 claim "--profile reports after a limit" grep -Eq '^impacts +3$' err
 
+cat >burst.lua <<'END'
+local world = require("lob").world { planar = true }
+world:ground()
+for side = -1.6, 1.6, 3.2 do world:box { pos = { side, 10 }, size = { 0.2, 20, 1.4 }, kind = "static" } end
+for _ = 1, 110 do world:box { pos = { 0, 0.5 }, size = { 0.2, 0.2, 0.2 } } end
+world:run(0.5)
+END
+"$lob" run burst.lua --profile 2>profile.err
+claim "boxes made at one point take under three steps a frame" \
+  test "$(awk '/^body steps/ { print $3 }' profile.err)" -lt $((3 * 110 * 30))
+
 # 8 m in 2 s under 10 m/s² needs (4, 10).
 throw=(solve --from "-1,2" --to "7,2" --time 2 --gravity 10)
 claim "solve prints the shot" gives 0 "vel    4, 10, 0 m/s" "${throw[@]}"
