@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flight/piece.h"
+#include "math/width.h"
 
 /// From `start`, for `span` seconds, the body stays within `reach` of pos + vel·t + bend·t².
 typedef struct Track {
@@ -40,6 +41,16 @@ static inline bool track_lasts(const Track *track)
     return track->span == TRACK_LASTS;
 }
 
+/// The same code, from track_lanes.h, at each width.
+int tracks_portable(const Track *own, const Track *tracks, const int *items, int count, int *kept);
+int tracks_avx2(const Track *own, const Track *tracks, const int *items, int count, int *kept);
+
 /// Lists those items whose tracks may come near `own`, which starts no sooner, and returns how many. `kept` must have
 /// room for one more than `count`.
-int tracks_sift(const Track *own, const Track *tracks, const int *items, int count, int *kept);
+static inline int tracks_sift(const Track *own, const Track *tracks, const int *items, int count, int *kept)
+{
+#ifdef __x86_64__
+    if (count > 4 && widest() >= WIDTH_AVX2) return tracks_avx2(own, tracks, items, count, kept);
+#endif
+    return tracks_portable(own, tracks, items, count, kept);
+}

@@ -53,6 +53,7 @@ INLINE Lanes root(Lanes a)
 #define FOUR_FROM(n, a, b, c, d) (n) + (a), (n) + (b), (n) + (c), (n) + (d)
 #if LANES == 4
 #define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__)
+#define LANES_JOIN(QUAD) QUAD(0)
 #else
 #define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__)
 #endif
@@ -75,13 +76,7 @@ INLINE void gather_quads(void *const records[LANES], size_t offset, Lanes out[4]
 {
     Lanes in[4];
 #define QUAD(lane) (*(const Quad *)((const char *)records[i + (lane)] + offset))
-    UNROLLED (int i = 0; i < 4; i++) {
-#if LANES == 4
-        in[i] = QUAD(0);
-#else
-        in[i] = LANES_JOIN(QUAD);
-#endif
-    }
+    UNROLLED (int i = 0; i < 4; i++) in[i] = LANES_JOIN(QUAD);
 #undef QUAD
     transpose(in, out);
 }

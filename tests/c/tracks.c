@@ -19,7 +19,7 @@ static Vec3 position_at(const Piece *piece, double time)
     return piece_position(piece, time - piece->start);
 }
 
-TEST(flights_that_graze_are_kept_at_any_speed_place_and_time)
+TEST(flights_that_graze_are_kept_at_any_speed_place_time_and_width)
 {
     const int items[COUNT] = {6, 5, 4, 3, 2, 1, 0};
     for (int trial = 0; trial < 20000; trial++) {
@@ -35,6 +35,10 @@ TEST(flights_that_graze_are_kept_at_any_speed_place_and_time)
         int kept[COUNT + 1];
         assert_int_equal(tracks_sift(&track, tracks, items, COUNT, kept), COUNT);
         assert_memory_equal(kept, items, sizeof items);
+        for (int i = 0; i < COUNT; i++) tracks[i].reach *= (float)uniform(0.99, 1); // so that rounding decides some
+        int narrow[COUNT + 1], found = tracks_sift(&track, tracks, items, COUNT, kept);
+        assert_int_equal(tracks_portable(&track, tracks, items, COUNT, narrow), found);
+        assert_memory_equal(kept, narrow, (size_t)found * sizeof *kept);
     }
 }
 
@@ -57,7 +61,7 @@ TEST(flights_that_stay_well_apart_are_dropped)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(flights_that_graze_are_kept_at_any_speed_place_and_time),
+        cmocka_unit_test(flights_that_graze_are_kept_at_any_speed_place_time_and_width),
         cmocka_unit_test(flights_that_stay_well_apart_are_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,5 @@
+// tracks_sift, on LANES tracks at once. It is included once for each width, with LANES_ENTRY as its name.
 #include "collide/track.h"
-
-#define LANES 4
-#define LANES_TARGET
 #include "math/float_lanes.h"
 #include "math/vecs.h"
 
@@ -29,9 +27,10 @@ INLINE Lanes taxicab(Vecs a)
 /// The offset of two tracks strays from its chord by bend·t²/4.
 INLINE Mask may_meet(const Track *own, void *const others[LANES])
 {
-    Lanes differences[LANES], place[4], vel[4], bend[4];
-    UNROLLED (int lane = 0; lane < LANES; lane++)
-        differences[lane] = __builtin_convertvector(*(const Place *)others[lane] - *(const Place *)own, Lanes);
+    Lanes differences[4], place[4], vel[4], bend[4];
+#define DIFFERENCE(lane) __builtin_convertvector(*(const Place *)others[i + (lane)] - *(const Place *)own, Quad)
+    UNROLLED (int i = 0; i < 4; i++) differences[i] = LANES_JOIN(DIFFERENCE);
+#undef DIFFERENCE
     transpose(differences, place);
     gather_quads(others, offsetof(Track, vel), vel);
     gather_quads(others, offsetof(Track, bend), bend);
@@ -46,20 +45,20 @@ INLINE Mask may_meet(const Track *own, void *const others[LANES])
     return ~(dots(nearest, nearest) > room * room) & (vel[3] >= 0);
 }
 
-int tracks_sift(const Track *own, const Track *tracks, const int *items, int count, int *kept)
+LANES_TARGET int LANES_ENTRY(const Track *own, const Track *tracks, const int *items, int count, int *kept)
 {
     int found = 0;
     for (int i = 0; i < count; i++) __builtin_prefetch(&tracks[items[i]]);
     for (int first = 0; first < count; first += LANES) {
-        int four[LANES];
+        int some[LANES];
         void *others[LANES];
         UNROLLED (int lane = 0; lane < LANES; lane++) {
-            four[lane] = items[first + lane < count ? first + lane : first];
-            others[lane] = (void *)&tracks[four[lane]];
+            some[lane] = items[first + lane < count ? first + lane : first];
+            others[lane] = (void *)&tracks[some[lane]];
         }
-        Mask meets = may_meet(own, others) & (first + (Mask){0, 1, 2, 3} < count);
+        Mask meets = may_meet(own, others) & (first + (Mask){BY_FOURS(0, 1, 2, 3)} < count);
         UNROLLED (int lane = 0; lane < LANES; lane++) {
-            kept[found] = four[lane];
+            kept[found] = some[lane];
             found -= meets[lane];
         }
     }
