@@ -1,7 +1,6 @@
 #include "dynamics/budget.h"
 
 #include "dynamics/contact.h"
-#include "dynamics/whole.h"
 
 // Interruptions are counted in steps of dt, and forgotten at one each step.
 #define BUSY_ABOVE 12
@@ -120,31 +119,29 @@ static double stir_within(const Island *island, Vec3 centre, Vec3 spin)
     return fastest;
 }
 
-/// The least stir as seen from the first few bodies that may carry the rest round: outsiders, and what is joined to
-/// one.
+/// The least stir as seen from its carrier, and from the first few outsiders that spin.
 static double stir_within_spinners(const Island *island)
 {
-    Vec3 centre = VEC_ZERO, spins[MOST_SPINNERS];
-    int count = 0;
+    Vec3 centre = VEC_ZERO;
     for (int k = 0; k < island->bodies.count; k++)
         centre = vmadd(centre, island->states.items[k].start.pos, island->states.items[k].mass / island->mass);
-    for (int k = island->bodies.count; k < island->states.count && count < MOST_SPINNERS; k++)
-        count += !vzero(spins[count] = island->states.items[k].start.spin);
-    for (int k = 0; is_jointed_heap(island) && k < island->ties.count && count < MOST_SPINNERS; k++)
-        if (island->ties.items[k].is_joint && !island_is_inner(island, k))
-            spins[count++] = island_end(island, k, !island_slot(island, k, 0))->start.spin;
-    double stir = INFINITY;
-    for (int i = 0; i < count; i++) stir = lesser(stir_within(island, centre, spins[i]), stir);
+    double stir = island->carrier == NONE
+                      ? INFINITY
+                      : stir_within(island, centre, island->states.items[island->carrier].start.spin);
+    for (int k = island->bodies.count, tried = 0; k < island->states.count && tried < MOST_SPINNERS; k++) {
+        if (vzero(island->states.items[k].start.spin)) continue;
+        stir = lesser(stir_within(island, centre, island->states.items[k].start.spin), stir);
+        tried++;
+    }
     return stir;
 }
 
 void budget_measure_stir(Island *island)
 {
-    bool moves_whole = vlength(island->vel) > MOSTLY * island->speed,
-         may_turn = island->has_movers || (is_jointed_heap(island) && is_anchored(island));
-    if (island->bodies.count < 2 || !(moves_whole || may_turn)) return;
+    bool moves_whole = vlength(island->vel) > MOSTLY * island->speed;
+    if (island->bodies.count < 2 || !(moves_whole || is_carried(island))) return;
     double stir = stir_within(island, VEC_ZERO, VEC_ZERO);
-    if (may_turn) stir = lesser(stir_within_spinners(island), stir);
+    if (is_carried(island)) stir = lesser(stir_within_spinners(island), stir);
     island->stir = clamp(stir, CARRIED_STIR * island->speed, island->speed);
 }
 

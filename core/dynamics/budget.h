@@ -49,6 +49,12 @@ static inline bool is_machine(const Island *island)
     return island->joints > 0 && !(island->budget.busy && is_jointed_heap(island));
 }
 
+/// True if its bodies may be turning or swinging together, on one of their own or on an outsider.
+static inline bool is_carried(const Island *island)
+{
+    return island->has_movers || island->carrier != NONE;
+}
+
 /// True for anything but a single column or chain.
 static inline bool is_branched(const Island *island)
 {

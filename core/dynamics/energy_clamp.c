@@ -79,7 +79,8 @@ double energy_gain(const Island *island)
     if (island->budget.busy) // its move includes being lifted out of overlaps
         work = clamp(sum.mean_work, work, work + sum.pushes / island_seconds(island) * island->overlap);
     double gain = after - sum.before - work - most_mover_work(island) + sum.surplus;
-    if (island->joints > 0) gain -= SWING_RIPPLE * lesser(after, 2 * sum.before) + 0.01 * (fabs(work) + sum.kicks);
+    bool may_swing = island->joints > 0 || (island->carrier != NONE && !island->budget.busy);
+    if (may_swing) gain -= SWING_RIPPLE * lesser(after, 2 * sum.before) + 0.01 * (fabs(work) + sum.kicks);
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
     // would hold back a slow slide, or a tower that has begun to lean.
     double doubt = lesser(island->residual * island->bodies.count, WORK_DOUBT);

@@ -11,6 +11,8 @@
 #define SHORTEST_ROW 3     // links
 #define LYING 0.8          // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
 #define ABREAST 0.7        // a cosine
+#define FEWEST_CARRIED 6   // links that a carrier has
+#define CARRIED_EACH 2     // more, for each that the island has with an outsider
 #define SCOUTS 8
 #define THREAD_BLOCK 64 // bodies or ties
 
@@ -155,6 +157,7 @@ static int find_state(Island *island, int body)
 typedef struct Census {
     bool disturbed, calls_lua, unsteady;
     int skips, blocks;
+    int most_links, hub; ///< And the first body that has that many.
     double thinnest, mass, lightest, heaviest, speed, last_impact, first_still, last_still;
     Budget budget;
     Vec3 momentum;
@@ -169,6 +172,7 @@ static void join_census(void *total, const void *part)
     all->unsteady |= some->unsteady;
     all->skips = some->skips < all->skips ? some->skips : all->skips;
     all->blocks += some->blocks;
+    if (some->most_links > all->most_links) all->most_links = some->most_links, all->hub = some->hub;
     all->thinnest = lesser(all->thinnest, some->thinnest);
     all->mass += some->mass;
     all->momentum = vadd(all->momentum, some->momentum);
@@ -208,8 +212,8 @@ static void board_range(const void *context, int first, int end, void *total)
         step->inertia = body->inertia;
         step->supported = body->supported;
         join_census(total, &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, body->skips,
-                                     step->shape != SHAPE_SPHERE, step->inner_radius, step->mass, step->mass,
-                                     step->mass, top_speed(body, state.vel, state.spin), body->last_event,
+                                     step->shape != SHAPE_SPHERE, body->link_count, k, step->inner_radius, step->mass,
+                                     step->mass, step->mass, top_speed(body, state.vel, state.spin), body->last_event,
                                      body->rested ? INFINITY : body->stillness.since, body->stillness.since,
                                      body->budget, vscale(state.vel, step->mass)});
     }
@@ -294,6 +298,8 @@ bool island_board(Island *island)
             tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
         island->inner += island_is_inner(island, k);
     }
+    int outside = island->ties.count - island->inner;
+    island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * outside ? census.hub : NONE;
     island->has_stale = false;
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_stale, island, sizeof(bool)}, &island->has_stale);
     island->is_row = is_row(island);

@@ -122,6 +122,7 @@ typedef struct Island {
     bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int joints;
+    int carrier;               ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
     int blocks;                ///< Bodies that are not balls.
     int inner;                 ///< Ties between two of its own bodies.
     double pace;               ///< s: the longest that its smallest body lets a busy step be

@@ -2,6 +2,10 @@
 
 #include "dynamics/rows.h"
 
+// With this second-order term, the mean of a body's first and last velocities is the chord of a steady turn. 2 would
+// make each exact instead, and the body would fall behind by a twelfth of the cube of the angle in every step.
+#define CHORD (5.0 / 3)
+
 Midway midway_of(const Island *island, int64_t k)
 {
     const Contact *contact = &island_link(island, k)->contact;
@@ -55,5 +59,6 @@ Vec3 midway_move(const Midway *midway, int i, Jacobian *jacobian)
                     vadd(states[0]->vel, vcross(states[0]->spin, arms[0])));
     jacobian->way = vadd(jacobian->way, tilt);
     UNROLLED (int end = 0; end < 2; end++) arms[end] = vadd(arms[end], moves[end]);
-    return vadd(vsub(vcross(states[1]->spin, moves[1]), vcross(states[0]->spin, moves[0])), vcross(vel, turn));
+    Vec3 change = vsub(vcross(states[1]->spin, moves[1]), vcross(states[0]->spin, moves[0]));
+    return vadd(change, vcross(turn, vsub(vscale(change, CHORD), vel)));
 }

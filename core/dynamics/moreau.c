@@ -160,7 +160,7 @@ static bool build_rows(Island *island)
     }
     points->mass = island->mass / island->bodies.count;
     // Among blows, what the rows of the start get wrong is lost.
-    island->follows_turning = island->stir < LEANING || island->has_movers || is_anchored(island);
+    island->follows_turning = island->stir < LEANING || is_carried(island) || is_anchored(island);
     if (!island_check(island, array_reserve_huge(&points->rows, rows) && array_resize(&points->rows, rows) &&
                                   array_resize(&points->extras, extras ? rows : 0) &&
                                   array_resize(&points->drifts, extras || island->follows_turning ? rows : 0)))
@@ -208,7 +208,7 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
 /// If the solver's errors were taken for impacts, they would feed anything tall, and lift a slow heap little by little.
 static void choose_move(Island *island)
 {
-    island->points.left_out = island->speed < SLOW && !island->has_movers && !is_anchored(island) ? 0 : 0.5F;
+    island->points.left_out = island->speed < SLOW && !is_carried(island) && !is_anchored(island) ? 0 : 0.5F;
     island->points.no_impacts = island->stir < SLOW || has_structure(island, LEANING);
 }
 

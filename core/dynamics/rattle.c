@@ -63,11 +63,11 @@ static bool bend_contact(const Island *island, int k)
 }
 
 /// A body on the wall of a drum would sink into it at every step, if it were moved along the tangent.
-static bool is_on_mover(const Island *island, int k)
+static bool may_be_carried(const Island *island, int k)
 {
     bool outside = island_slot(island, k, 0) != 0;
-    return !island_is_inner(island, k) && island_end(island, k, outside)->moves &&
-           vzero(island_link(island, k)->contact.lead);
+    bool is_on_mover = !island_is_inner(island, k) && island_end(island, k, outside)->moves;
+    return (is_on_mover || island->carrier != NONE) && vzero(island_link(island, k)->contact.lead);
 }
 
 /// Rows are straight lines, and motion curves. This sets each row's offset by where the bodies really end up, and
@@ -78,7 +78,7 @@ static bool bend_rows(Island *island)
     for (int k = 0; k < island->ties.count; k++) {
         if (island_link(island, k)->kind == LINK_JOINT)
             joints |= joint_bend(island, k);
-        else if (!island->budget.busy || is_on_mover(island, k))
+        else if (!island->budget.busy || may_be_carried(island, k))
             contacts |= bend_contact(island, k);
     }
     if (contacts && !joints) budget_interrupt(island, ROUND_COST);
@@ -102,7 +102,7 @@ Status rattle_move(Island *island)
     Status status = load_kicked(island, FOR_MOVE);
     if (status != STATUS_OK) return status;
     profile_enter(island->profile, PHASE_MOVE);
-    bool bends = !island->budget.busy || island->joints > 0 || island->has_movers;
+    bool bends = !island->budget.busy || island->joints > 0 || is_carried(island);
     if (bends) { // first by the velocities at the start, which is usually enough
         Budget before = island->budget;
         for (int k = 0; k < island->bodies.count; k++) island->states.items[k].half = island->states.items[k].start;

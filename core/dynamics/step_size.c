@@ -3,12 +3,13 @@
 #include "dynamics/budget.h"
 #include "model/forces.h"
 
-#define WANTED_TURN 0.1  // rad in a step
-#define MOST_TURN 1.0    // rad in a step
-#define MOST_CLOSING 1.5 // inner radii that two bodies of a busy island may close in a step
-#define RUSH 2.5         // the same, in dt: a heap that is struck this fast is rushed
-#define RUSH_TRAVEL 0.6  // inner radii that a body of a rushed island may go in a step
-#define RUSH_STEPS 16    // the most in each dt, for those three
+#define WANTED_TURN 0.1    // rad in a step
+#define MOST_TURN 1.0      // rad in a step
+#define CARRYING_TURN 0.15 // rad in a step, which is under STEADY_TURN
+#define MOST_CLOSING 1.5   // inner radii that two bodies of a busy island may close in a step
+#define RUSH 2.5           // the same, in dt: a heap that is struck this fast is rushed
+#define RUSH_TRAVEL 0.6    // inner radii that a body of a rushed island may go in a step
+#define RUSH_STEPS 16      // the most in each dt, for those three
 #define SNAP 1.5     // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
 #define TOP_TURN 0.7 // rad in dt
 #define STEADY_AXIS 0.99 // a cosine
@@ -100,13 +101,15 @@ static Haste measure_haste(const Island *island)
 {
     Haste haste = {0};
     double least = island->budget.rushed ? 0 : MOST_CLOSING / island->model->settings.dt;
+    double most = 2 * island->stir; // what goes round with a drum does not count
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (tie->is_joint || island->speed < least * tie->size || !island_is_inner(island, k)) continue;
         Vec3 a = island_end(island, k, 0)->start.vel, b = island_end(island, k, 1)->start.vel,
              normal = island_link(island, k)->contact.manifold.points[0].normal;
-        haste.closing = greater(vdot(vsub(a, b), normal) / tie->size, haste.closing);
-        haste.travel = greater(greater(vdistance(a, island->vel), vdistance(b, island->vel)) / tie->size, haste.travel);
+        haste.closing = greater(lesser(vdot(vsub(a, b), normal), most) / tie->size, haste.closing);
+        double travel = greater(vdistance(a, island->vel), vdistance(b, island->vel));
+        haste.travel = greater(lesser(travel, most) / tie->size, haste.travel);
     }
     return haste;
 }
@@ -122,17 +125,25 @@ static double rush_limit(Island *island)
     return limit < dt ? greater(limit, dt / RUSH_STEPS) : INFINITY;
 }
 
+/// A paddle turns through contacts as a body does, and a drum takes them round with it.
+static double carrying_limit(const Island *island)
+{
+    bool is_turning_all = island->carrier != NONE && island->stir < island->speed / 2;
+    double fastest = is_turning_all ? vlength(island->states.items[island->carrier].start.spin) : 0;
+    for (int k = island->bodies.count; k < island->states.count; k++)
+        if (island->states.items[k].moves &&
+            model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
+            fastest = greater(vlength(island->states.items[k].start.spin), fastest);
+    return CARRYING_TURN / fastest;
+}
+
 StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {INFINITY, INFINITY};
     bool in_heap = is_heap_of_contacts(island) || !is_machine(island);
     island_sum(island, island->bodies.count,
                &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
-    for (int k = island->bodies.count; k < island->states.count; k++) // a paddle turns through contacts as a body does
-        if (island->states.items[k].moves && island->budget.busy &&
-            model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
-            limits.needed = lesser(limits.needed, MOST_TURN / 4 / vlength(island->states.items[k].start.spin));
-    if (island->budget.busy) limits.needed = lesser(limits.needed, rush_limit(island));
+    if (island->budget.busy) limits.needed = lesser(limits.needed, lesser(rush_limit(island), carrying_limit(island)));
     if (island->budget.busy && island->pace < island->model->settings.dt)
         limits.needed = lesser(limits.needed, island->pace);
     for (int k = 0; k < island->ties.count && (island->joints > 0 || !island->budget.busy); k++) {

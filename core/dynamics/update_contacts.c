@@ -82,6 +82,7 @@ bool carry_contact(const Island *island, int64_t k)
         return false;
     // It would sink between its old points, and being lifted out again would keep it rocking.
     if (island->ties.items[k].roams && island->stir < ROCKING) return false;
+    if (!contact->is_whole && contact->radii[contact->smaller] > 0) return false; // it rolls, but not about that centre
     if (contact->is_round[!contact->smaller]) return false; // its normal turns, and must go through the ball's centre
     const StepState *small = island_end(island, k, contact->smaller), *large = island_end(island, k, !contact->smaller);
     double seconds = island_seconds(island), sign = contact->smaller ? 1 : -1;

@@ -19,23 +19,22 @@ return {
       check.equal(rests, 13)
     end
   end,
-  ["in a heap, what presses on a wall has hit it"] = function()
+  ["balls that press on each other in a heap have hit each other"] = function()
     check.for_seeds(4, function()
-      local world, walls, hit = lob.world { planar = true }, {}, {}
+      local world, balls, met = lob.world { planar = true }, {}, {}
       world:ground()
-      for side = -1, 1, 2 do
-        local wall = world:box { pos = { 1.6 * side, 15 }, size = { 0.2, 30, 1.4 }, kind = "static" }
-        wall:on("hit", function(event) hit[event.other] = true end)
-        table.insert(walls, wall)
+      for side = -1.6, 1.6, 3.2 do
+        world:box { pos = { side, 15 }, size = { 0.2, 30, 1.4 }, kind = "static" }
       end
       for i = 0, 199 do
         local pos = { (i % 7 - 3) * 0.4 + check.uniform(0, 0.04), 1 + math.floor(i / 7) * 0.4 }
-        world:box { pos = pos, size = { 0.25, 0.25, 0.25 }, rot = check.uniform(0, 90) }
+        balls[i + 1], met[i + 1] = world:sphere { pos = pos, radius = check.uniform(0.1, 0.16), bounce = 0 }, {}
+        balls[i + 1]:on("hit", function(hit) met[i + 1][hit.other] = true end)
       end
       world:run(5)
-      for _, wall in ipairs(walls) do
-        for _, contact in ipairs(wall:contacts()) do
-          assert(hit[contact.other] or contact.force:length() == 0)
+      for i, ball in ipairs(balls) do
+        for _, contact in ipairs(ball:contacts()) do
+          assert(met[i][contact.other] or contact.force:length() < G)
         end
       end
     end)

@@ -1,4 +1,4 @@
--- Joints among so many contacts that the two are solved apart. Each load is compared with one rigid body of its mass.
+-- Heaps among joints, and in tubs that swing or turn. Each load is compared with one rigid body of its mass.
 local check = require "check"
 local lob = require "lob"
 local scenes = require "scenes"
@@ -215,6 +215,61 @@ tests["crates that were poured on a balance do not rise as it swings"] = functio
     end
     near((world.energy.total - lowest) / swing, 0, 0.005)
   end)
+end
+
+--- In the frame of `carrier`, the farthest that any of the bodies moves while `run` is called.
+local function farthest_creep(carrier, bodies, run)
+  local places, farthest = {}, 0
+  for i, body in ipairs(bodies) do
+    places[i] = carrier.rot:inverse() * (body.pos - carrier.pos)
+  end
+  run()
+  for i, body in ipairs(bodies) do
+    farthest = math.max(farthest, places[i]:distance(carrier.rot:inverse() * (body.pos - carrier.pos)))
+  end
+  return farthest
+end
+
+-- Friction could hold each box at well over that rate.
+tests["boxes go round with the walls of a spinning tub, on a hinge, on ice or driven"] = function()
+  for _, mode in ipairs { "hinge", "ice", "kinematic" } do
+    local world, spin, boxes = lob.world(), vec(0, 4, 0), {}
+    local tub = loaded_tub(world, 0.1, 0)
+    if mode == "hinge" then world:hinge { b = tub, axis = spin, pos = tub.pos } end
+    if mode == "ice" then world:ground { friction = 0 } end
+    if mode == "kinematic" then tub.kind = mode end
+    tub.spin = spin
+    for i = 0, 19 do
+      local pos = lob.rot({ 0, 1, 0 }, 90 * i) * vec(0.45, 0.15, 0.11 * (math.floor(i / 4) - 2))
+      boxes[i + 1] = world:box { pos = pos, size = { 0.1, 0.1, 0.1 }, vel = spin:cross(pos), spin = spin }
+    end
+    near(farthest_creep(tub, boxes, function() world:run(5) end), 0, 0.005)
+    near(tub.spin.y / spin.y, 1, 0.005)
+  end
+end
+
+tests["a cradle on round runners goes on rocking with boxes dropped in it"] = function()
+  for _, case in ipairs { { 13, 60 }, { 13, 500 }, { 40, 60 } } do
+    local world, parts = lob.world { dt = 1 / case[2] }, { { shape = "box", pos = { 0, 0.1 }, size = { 1, 0.1, 1 } } }
+    world:ground { friction = 1 }
+    for z = -0.6, 0.6, 1.2 do
+      table.insert(parts, { shape = "cylinder", pos = { 0, 1, z }, radius = 1, length = 0.1, mass = 0.1 })
+    end
+    local cradle = world:compound { parts = parts }
+    for i = 0, case[1] - 1 do
+      local pos = vec(i % 5 - 2, 2 + math.floor(i / 25), math.floor(i / 5) % 5 - 2) * 0.13
+      world:box { pos = pos, rot = lob.rot { yaw = 30 * i, angle = 30 }, size = { 0.08, 0.08, 0.08 }, mass = 0.05 }
+    end
+    world:run(3)
+    cradle:apply_impulse({ 0.2, 0 }, { 0, 1 })
+    world:run(1)
+    local energy, swing = world.energy.total, 0
+    for _ = 1, 100 do
+      world:run(0.1)
+      swing = math.max(swing, world.energy.kinetic)
+    end
+    near((world.energy.total - energy) / swing, 0, 0.005)
+  end
 end
 
 tests["a collapsing cloud with rods and springs in it keeps its momenta"] = function()
