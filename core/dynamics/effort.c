@@ -18,7 +18,6 @@
 #define SLENDER_DEPTH 0.7  // of its bodies
 #define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
 #define HAMMER 4           // times the mean mass of the rest
-#define SWAYING 0.03       // m/s: a structure that moves faster changes its contacts too often for Newton's method
 #define STEP_ITERATIONS 24 // that cost as much as the rest of a step
 #define VIOLENT_SPEED 0.5  // m/s
 
@@ -106,8 +105,8 @@ static int iterations_for(const Island *island, Need need)
     // An overlap is soon forgotten, but a stretched joint shows.
     double fewest = island->joints > 0 && is_stubborn(island) ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;
     double most = is_stubborn(island) ? GENTLE_ITERATIONS : CALM_ITERATIONS;
-    double deep = island->stir < STANDING && is_uneven(island) ? USUAL_SQUASH : DEEP_SQUASH; // a weight is slow to lift
-    double squashed = greater(island->squash / USUAL_SQUASH, lesser(square(island->most_squash / deep), DEEP_SHARE));
+    double squashed =
+        greater(island->squash / USUAL_SQUASH, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
     share *= clamp(lesser(squashed, useful), 1, MOST_SHARE);
     return (int)greater(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most),
@@ -305,9 +304,8 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     take_outcome(island, solve(&island->points, &island->solver, effort));
     profile_enter(island->profile, before);
-    if (need != NEED_USUAL || island->residual <= quiet_tolerance(island)) return !island->failed;
     // Where Newton's method can't help, a quiet step would only spend more work on the same residual.
-    if (is_dense(island)) budget_interrupt(island, 0.5);
-    if (is_column(island) && island->inner >= TALL && island->stir > SWAYING) budget_interrupt(island, 1);
+    if (need == NEED_USUAL && island->residual > quiet_tolerance(island) && is_dense(island))
+        budget_interrupt(island, 0.5);
     return !island->failed;
 }

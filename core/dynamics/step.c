@@ -130,8 +130,7 @@ static void take_stock(Island *island)
         }
     }
     budget_interrupt(island, lesser(landings, 2));
-    bool rocks = is_slender(island) && island->stir >= STANDING; // a column, which quiet steps settle sooner
-    if (strained && island->budget.busy && !rocks) budget_interrupt(island, 1);
+    if (strained && island->budget.busy) budget_interrupt(island, 1);
     // A busy step is slow to lift a column that bears a weight.
     bool sags = strained && island->stir < STANDING && !is_branched(island) && is_uneven(island);
     if (sags || is_poised(island)) budget_forget(island);

@@ -196,4 +196,25 @@ tests["a wide wall that a ball is shot through stands, and falls asleep"] = func
   assert(middle.asleep)
 end
 
+tests["a tall column that has stood rocks exactly as far as a slight nudge takes it"] = function()
+  local world, slabs, height, half = lob.world(), {}, 9.6, 0.2
+  world:ground()
+  for i = 1, 48 do
+    slabs[i] = world:box { pos = { 0, 0.2 * i - 0.1 }, size = { 0.4, 0.2, 0.4 }, bounce = 0 }
+  end
+  world:run(1)
+  local diagonal = math.sqrt(half ^ 2 + height ^ 2 / 4)
+  local rise, farthest = 0.04 * (diagonal - height / 2), 0
+  local tilt = math.asin((height / 2 + rise) / diagonal) - math.asin(height / 2 / diagonal)
+  local spin = vec(0, 0, -math.sqrt(2 * G * rise / (4 / 3 * diagonal ^ 2)))
+  for _, slab in ipairs(slabs) do
+    slab.vel, slab.spin = spin:cross(slab.pos - vec(half, 0)), spin
+  end
+  for _ = 1, 30 do
+    world:step()
+    farthest = math.max(farthest, slabs[48].pos.x)
+  end
+  check.near(farthest / (tilt * (height - 0.1)), 1, 0.005)
+end
+
 return tests
