@@ -5,6 +5,7 @@
 // With this second-order term, the mean of a body's first and last velocities is the chord of a steady turn. 2 would
 // make each exact instead, and the body would fall behind by a twelfth of the cube of the angle in every step.
 #define CHORD (5.0 / 3)
+#define ACROSS 0.3 // the least sine of the angle between an edge and the axis of a roller that it crosses
 
 Midway midway_of(const Island *island, int64_t k)
 {
@@ -21,12 +22,22 @@ Midway midway_of(const Island *island, int64_t k)
     return midway;
 }
 
-/// A face turns its own normal. Between edges, only as much is known as the two turn together.
-static Vec3 normal_turn(const Midway *midway, const ManifoldPoint *gap)
+/// A face turns its own normal, and an edge across a roller keeps it square to both. Between other edges, only as much
+/// is known as the two turn together.
+static Vec3 normal_turn(const Midway *midway, int i)
 {
     const Contact *contact = midway->contact;
+    const ManifoldPoint *gap = &contact->manifold.points[i];
     const Vec3 *turns = midway->turns;
     if (gap->nearest != NEAR_LINES) return turns[gap->nearest == NEAR_FACE_OF_B];
+    if (gap->has_lines && (contact->radii[0] > 0) != (contact->radii[1] > 0)) {
+        int roller = midway->rider;
+        Vec3 edge = contact->manifold.lines[i][!roller],
+             rolling = vcross(gap->normal, contact->manifold.lines[i][roller]);
+        double sine = vdot(edge, rolling);
+        if (fabs(sine) > ACROSS)
+            return vmadd(turns[!roller], edge, vdot(vsub(turns[roller], turns[!roller]), rolling) / sine);
+    }
     if (contact->is_round[0] && contact->is_round[1])
         return vdiv(vcross(gap->normal, midway->shift), contact->radii[0] + contact->radii[1]);
     return turns[contact->is_round[0] ||
@@ -42,7 +53,7 @@ Vec3 midway_move(const Midway *midway, int i, Jacobian *jacobian)
 {
     const State *const *states = midway->states;
     const double *radii = midway->contact->radii;
-    Vec3 turn = normal_turn(midway, &midway->contact->manifold.points[i]), tilt = vcross(turn, jacobian->way), moves[2];
+    Vec3 turn = normal_turn(midway, i), tilt = vcross(turn, jacobian->way), moves[2];
     Vec3 *arms = jacobian->arms;
     int rider = midway->rider;
     for (int n = 0, end = rider; n < 2; n++, end = !end) {

@@ -73,6 +73,14 @@ double advance_contact(const Island *island, int64_t k)
     return (before - contact->manifold.distance) / contact->slop;
 }
 
+/// True if its point follows a round part, rather than the smaller body's centre. An old one would lag, and feed any
+/// rocking.
+static bool rolls_off_centre(const Contact *contact)
+{
+    int small = contact->smaller;
+    return contact->is_round[!small] || (contact->radii[small] > 0 ? !contact->is_whole : contact->radii[!small] > 0);
+}
+
 bool carry_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
@@ -82,8 +90,7 @@ bool carry_contact(const Island *island, int64_t k)
         return false;
     // It would sink between its old points, and being lifted out again would keep it rocking.
     if (island->ties.items[k].roams && island->stir < ROCKING) return false;
-    if (!contact->is_whole && contact->radii[contact->smaller] > 0) return false; // it rolls, but not about that centre
-    if (contact->is_round[!contact->smaller]) return false; // its normal turns, and must go through the ball's centre
+    if (rolls_off_centre(contact)) return false;
     const StepState *small = island_end(island, k, contact->smaller), *large = island_end(island, k, !contact->smaller);
     double seconds = island_seconds(island), sign = contact->smaller ? 1 : -1;
     // How the smaller body moved and turned, as the larger one saw it. A ball's turning changes nothing.

@@ -272,6 +272,26 @@ tests["a cradle on round runners goes on rocking with boxes dropped in it"] = fu
   end
 end
 
+-- A slab rocks on a cylinder with ω² = g·(R - h/2) / (L²/12 + h²/3), which here is 60 rad/s. Nothing damps it.
+tests["a heap sleeps though a slab on its rim shivers by 0.06 mm, but not if that is 1 mm"] = function()
+  for _, spin in ipairs { 0.12, 2 } do
+    math.randomseed(1)
+    local world = lob.world()
+    world:ground()
+    local tub = loaded_tub(world, 0.1, 100, "sphere")
+    local log = { shape = "cylinder", pos = { 0, 0.025 }, radius = 0.05, length = 0.1 }
+    local stand = world:compound { pos = { 0.55, 1.15 }, parts = { { shape = "box", size = { 0.1, 0.1, 0.1 } }, log } }
+    world:run(6)
+    local top = assert(world:raycast(stand.pos + vec(0, 1), { 0, -1 })).point
+    local slab = world:box { pos = top + vec(0, 0.001), size = { 0.04, 0.002, 0.04 }, spin = spin }
+    for _ = 1, 60 do
+      world:step()
+      assert(slab.spin:length() < 1.05 * spin, "the slab rocks ever further")
+    end
+    check.equal(tub.asleep, spin < 1)
+  end
+end
+
 tests["a collapsing cloud with rods and springs in it keeps its momenta"] = function()
   local world, balls = lob.world { gravity = 0 }, {}
   for i = 0, 215 do

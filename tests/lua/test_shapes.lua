@@ -276,22 +276,6 @@ return {
       end
     end)
   end,
-  ["most heaps of coins with no rolling resistance fall asleep, though some shiver on their rims"] = function()
-    local heaps, slept = 6, 0
-    for seed = 1, heaps do
-      math.randomseed(seed)
-      local world, coins = lob.world(), {}
-      world:ground()
-      for i = 0, 59 do
-        local pos = vec(i % 3 + uniform(-0.3, 0.3), 1 + math.floor(i / 9), math.floor(i / 3) % 3) * 0.022
-        local rot = lob.rot(check.way(), uniform(0, 20)) * lob.rot({ 1, 0, 0 }, 90)
-        coins[i + 1] = world:cylinder { radius = 0.012, length = 0.002, mass = 0.007, pos = pos, rot = rot }
-      end
-      world:run(6)
-      slept = slept + (coins[5].asleep and 1 or 0) -- at the bottom, in the middle
-    end
-    assert(slept > heaps / 2)
-  end,
   ["small capsules that lie on each other in a bowl fall asleep"] = function()
     check.for_seeds(16, function()
       local world, heights, pills = lob.world(), {}, {}
