@@ -31,6 +31,8 @@ foreach(notice Qhull=${qhull}/COPYING.txt cminpack=${cminpack}/CopyrightMINPACK.
 endforeach()
 
 add_compile_options(-msimd128 -mnontrapping-fptoint -msign-ext -sSUPPORT_LONGJMP=wasm -Wno-pass-failed)
+# Where Emscripten 3.1.6 pairs scalars into vectors, it can move a load past a call that overwrites the value.
+add_compile_options(-fno-slp-vectorize)
 add_compile_definitions(LUA_COMPAT_5_3) # as in Debian's Lua
 include_directories(SYSTEM ${lua}/src ${qhull}/src ${cminpack} ${STB_FOLDER})
 
