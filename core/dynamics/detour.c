@@ -64,10 +64,14 @@ static double fastest_move(const Island *island)
     return fastest;
 }
 
-/// How far a body's move carries its material at `place`, to first order.
-static Vec3 travel_at(const StepState *step, Vec3 place)
+static Vec3 turn_of(const StepState *step)
 {
-    Vec3 turn = quat_to_turn(quat_mul(step->end.rot, quat_inverse(step->start.rot)));
+    return quat_to_turn(quat_mul(step->end.rot, quat_inverse(step->start.rot)));
+}
+
+/// How far a body's move, with that `turn`, carries its material at `place`, to first order.
+static Vec3 travel_at(const StepState *step, Vec3 turn, Vec3 place)
+{
     return vadd(vsub(step->end.pos, step->start.pos), vcross(turn, vsub(place, step->start.pos)));
 }
 
@@ -75,11 +79,13 @@ static Vec3 travel_at(const StepState *step, Vec3 place)
 static bool is_wedged(const Island *island)
 {
     for (int k = 0; k < island->ties.count; k++) {
+        if (island->ties.items[k].is_joint) continue;
         const Contact *contact = &island_link(island, k)->contact;
-        for (int i = 0; !island->ties.items[k].is_joint && i < contact->manifold.count; i++) {
+        const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
+        Vec3 turn_a = turn_of(a), turn_b = turn_of(b);
+        for (int i = 0; i < contact->manifold.count; i++) {
             const ManifoldPoint *gap = &contact->manifold.points[i];
-            Vec3 closing =
-                vsub(travel_at(island_end(island, k, 0), gap->point), travel_at(island_end(island, k, 1), gap->point));
+            Vec3 closing = vsub(travel_at(a, turn_a, gap->point), travel_at(b, turn_b, gap->point));
             if (vdot(gap->normal, closing) - greater(gap->distance, 0) > WEDGED * contact->size) return true;
         }
     }

@@ -58,12 +58,12 @@ Vec3 midway_move(const Midway *midway, int i, Jacobian *jacobian)
     int rider = midway->rider;
     for (int n = 0, end = rider; n < 2; n++, end = !end) {
         double radius = end ? -radii[1] : radii[0];
-        if (midway->rolls[end] && (n == 0 || radius != 0))
-            moves[end] = vcross(turn, arms[end]);
-        else if (n == 0 || radius != 0)
-            moves[end] = vmadd(vcross(midway->turns[end], vmadd(arms[end], jacobian->way, -radius)), tilt, radius);
-        else
+        if (n > 0 && radius == 0) // the point slides over this end
             moves[end] = vmadd(moves[rider], midway->shift, rider ? 1 : -1);
+        else if (midway->rolls[end])
+            moves[end] = vcross(turn, arms[end]);
+        else
+            moves[end] = vmadd(vcross(midway->turns[end], vmadd(arms[end], jacobian->way, -radius)), tilt, radius);
     }
     if (!is_slight(turn, 1) || !is_slight(moves[rider], vdot(arms[rider], arms[rider]))) return VEC_ZERO;
     Vec3 vel = vsub(vadd(states[1]->vel, vcross(states[1]->spin, arms[1])),

@@ -159,11 +159,10 @@ void close_joints(Island *island)
             *row = (Row){row->jacobian};
             if (i >= count) continue;
             row->jacobian = wrongs[i].jacobian; // those of the start would bend a taut chain further
-            double before = fabs(island_link(island, k)->joint.targets[i]), error = wrongs[i].error;
-            row->offset =
-                (before > OPEN * joint_slop(&island_link(island, k)->joint) ? error - clamp(error, -before, before)
-                                                                            : error) /
-                island_seconds(island);
+            const Joint *joint = &island_link(island, k)->joint;
+            double before = fabs(joint->targets[i]), error = wrongs[i].error;
+            if (before > OPEN * joint_slop(joint)) error -= clamp(error, -before, before);
+            row->offset = error / island_seconds(island);
             row->low = wrongs[i].one_sided ? 0 : -INFINITY;
             row->high = INFINITY;
             fastest = greater(wrongs[i].one_sided ? -row->offset : fabs(row->offset), fastest);

@@ -21,9 +21,10 @@ typedef struct Build {
     double acting;  ///< s for which the last forces act, as a first guess
 } Build;
 
-// The point moves along with whichever body does not own the face. Where neither has one, its way is known only if they
-// turn as one.
-Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian)
+/// A row measures slip at the start of the step, but on a turning body the material under the point is on a curve.
+/// This is the mean slip that the curve adds at point `i` of tie `k`. The point moves along with whichever body does
+/// not own the face. Where neither has one, its way is known only if they turn as one.
+static Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian)
 {
     const Contact *contact = &island_link(island, k)->contact;
     const ManifoldPoint *gap = &contact->manifold.points[i];

@@ -77,10 +77,6 @@ static inline double landing_range(const Island *island, int64_t k, double secon
            (island_end(island, k, 0)->swing + island_end(island, k, 1)->swing) * seconds;
 }
 
-/// A row measures slip at the start of the step, but on a turning body the material under the point is on a curve.
-/// This is the mean slip that the curve adds at point `i` of tie `k`.
-Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jacobian *jacobian);
-
 /// What belts add to the slip in tie `k`.
 Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal);
 

@@ -55,7 +55,9 @@ INLINE Lanes root(Lanes a)
 #define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__)
 #define LANES_JOIN(QUAD) QUAD(0)
 #else
+#include <immintrin.h>
 #define BY_FOURS(...) FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__)
+#define LANES_JOIN(QUAD) _mm256_insertf128_ps(_mm256_castps128_ps256(QUAD(0)), QUAD(4), 1)
 #endif
 
 /// Transposes each 4 by 4 square of four vectors.
