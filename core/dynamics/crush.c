@@ -14,12 +14,12 @@ double mover_limit(const Island *island, double speed)
     return speed == 0 ? INFINITY : island->mass * (LEVERAGE * carrying_speed(island, speed) + 2 * island->speed);
 }
 
-/// The speed of the fastest kinematic surface in contact `k`.
+/// The speed of the fastest kinematic surface in outer contact `k`.
 static double surface_speed(const Island *island, int k)
 {
     const Contact *contact = &island_link(island, k)->contact;
-    const StepState *mover = island_end(island, k, island_slot(island, k, 0) != 0);
-    if (island_is_inner(island, k) || !mover->moves) return 0;
+    const StepState *mover = island_end(island, k, outer_end(island, k));
+    if (!mover->moves) return 0;
     double arm = 0;
     for (int i = 0; i < contact->manifold.count; i++)
         arm = greater(arm, vdistance(contact->manifold.points[i].point, mover->start.pos));
@@ -29,17 +29,18 @@ static double surface_speed(const Island *island, int k)
 double most_mover_work(const Island *island)
 {
     double work = 0;
-    for (int k = 0; island->has_movers && k < island->ties.count; k++)
+    if (!island->has_movers) return 0;
+    FOR_EACH_OUTER_TIE (k, island)
         if (!island->ties.items[k].is_joint)
             work += vlength(island_link(island, k)->contact.impulse) * surface_speed(island, k);
     return work;
 }
 
-/// What a static or kinematic body gave the island through link `k`.
+/// What a static or kinematic body gave the island through outer tie `k`.
 static Vec3 outside_impulse(const Island *island, int k)
 {
     const Tie *tie = &island->ties.items[k];
-    if (tie->is_joint || island_is_inner(island, k)) return VEC_ZERO;
+    if (tie->is_joint) return VEC_ZERO;
     return island_slot(island, k, 1) ? tie->impulse : vneg(tie->impulse);
 }
 
@@ -48,7 +49,7 @@ static double crushing_speed(const Island *island)
 {
     double fastest = 0, pushing = 0;
     Vec3 way = VEC_ZERO;
-    for (int k = 0; k < island->ties.count; k++) {
+    FOR_EACH_OUTER_TIE (k, island) {
         double speed = island->ties.items[k].is_joint ? 0 : surface_speed(island, k);
         double impulse = vlength(island->ties.items[k].impulse);
         if (speed == 0 || impulse == 0) continue;
@@ -56,7 +57,7 @@ static double crushing_speed(const Island *island)
         if (impulse > pushing) pushing = impulse, way = vunit(outside_impulse(island, k));
     }
     double along = 0, against = 0;
-    for (int k = 0; k < island->ties.count; k++) {
+    FOR_EACH_OUTER_TIE (k, island) {
         double impulse = vdot(outside_impulse(island, k), way);
         *(impulse > 0 ? &along : &against) += fabs(impulse);
     }

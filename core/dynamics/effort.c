@@ -137,7 +137,7 @@ static bool is_rattling(const Island *island)
 {
     return island->joints == 0 && !island->loaded && island->stir > STANDING &&
            (island->ties.count <= QUIET_ITERATIONS ||
-            (island->ties.count - island->inner < island->bodies.count && !island->budget.stood));
+            (island->outer.count < island->bodies.count && !island->budget.stood));
 }
 
 /// True for an impact in which bodies come down squarely on others, or on the ground.

@@ -94,7 +94,7 @@ double energy_gain(const Island *island)
 /// It spares as much of the pressed bodies' common motion as outsiders did nothing to change.
 void energy_clamp(Island *island, double gain)
 {
-    mark_pressed(island);
+    sum_ties(island);
     Hindrance hindrance = is_held_by(island, ANY_FRICTION) ? (Hindrance){0} : hindrance_of(island);
     Screw common = unhindered(&hindrance, hindrance.whole.momentum);
     double whole = 0, spare = 0;

@@ -3,16 +3,16 @@
 #define SLIDING 0.99 // of the most that friction can give
 #define NEW_WAY 1e-6 // of an impulse's energy: with less left over, it is already held back
 
-static bool is_outside_contact(const Island *island, int k)
+static bool is_bearing_contact(const Island *island, int k)
 {
     const Tie *tie = &island->ties.items[k];
-    return !tie->is_joint && !island_is_inner(island, k) && !vzero(tie->impulse);
+    return !tie->is_joint && !vzero(tie->impulse);
 }
 
 bool is_held_by(const Island *island, Friction friction)
 {
-    for (int k = 0; k < island->ties.count && island->inner < island->ties.count; k++) {
-        if (!is_outside_contact(island, k)) continue;
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (!is_bearing_contact(island, k)) continue;
         const Contact *contact = &island_link(island, k)->contact;
         if (friction == ANY_FRICTION && contact->friction > 0) return true;
         for (int i = 0; i < contact->manifold.count; i++)
@@ -56,8 +56,8 @@ static void hinder(Hindrance *hindrance, Vec3 way, Vec3 place, Vec3 twist)
 
 void hinder_by_contacts(Hindrance *hindrance, const Island *island)
 {
-    for (int k = 0; k < island->ties.count && island->inner < island->ties.count; k++) {
-        if (!is_outside_contact(island, k)) continue;
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (!is_bearing_contact(island, k)) continue;
         hindrance->whole.inertia = (Mat3){0};
         const Manifold *manifold = &island_link(island, k)->contact.manifold;
         for (int i = 0; i < manifold->count; i++)
@@ -84,7 +84,7 @@ Hindrance hindrance_of(const Island *island)
 {
     Hindrance hindrance = {whole_of(island, true)};
     hinder_by_contacts(&hindrance, island);
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
-        if (island->ties.items[k].is_joint && !island_is_inner(island, k)) hinder_by_joint(&hindrance, island, k);
+    FOR_EACH_OUTER_TIE (k, island)
+        if (island->ties.items[k].is_joint) hinder_by_joint(&hindrance, island, k);
     return hindrance;
 }

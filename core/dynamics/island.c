@@ -13,8 +13,7 @@
 #define ABREAST 0.7        // a cosine
 #define FEWEST_CARRIED 6   // links that a carrier has
 #define CARRIED_EACH 2     // more, for each that the island has with an outsider
-#define SCOUTS 8
-#define THREAD_BLOCK 64 // bodies or ties
+#define THREAD_BLOCK 64    // bodies or ties
 
 void island_add_body(Island *island, int body)
 {
@@ -23,93 +22,15 @@ void island_add_body(Island *island, int body)
         model_body(island->model, body)->slot = island->bodies.count;
 }
 
-static Tie *add_tie(Island *island, const Link *link)
-{
-    if (!island_check(island, array_resize(&island->ties, island->ties.count + 1))) return NULL;
-    Tie *tie = &island->ties.items[island->ties.count - 1];
-    *tie = (Tie){link_id(island->model, link),
-                 {link->bodies[0], link->bodies[1]},
-                 JOINT_ROWS + 1,
-                 .is_joint = link->kind == LINK_JOINT};
-    return tie;
-}
-
-/// The ends that are in the island need not be looked up again. `tie` may be NULL.
-static void place_ends(const Island *island, Tie *tie)
-{
-    for (int end = 0; tie && end < 2; end++) {
-        int slot = tie->ends[end] == NONE ? 0 : model_body(island->model, tie->ends[end])->slot;
-        tie->placed[end] = slot > 0;
-        tie->ends[end] = slot > 0 ? slot - 1 : tie->ends[end];
-    }
-}
-
 Tie *island_add_link(Island *island, Link *link)
 {
-    Tie *tie = add_tie(island, link);
-    link->gathered = tie;
-    island->marked = true;
-    return tie;
-}
-
-/// False if the contact has ended.
-static bool carry_over(Island *island, Link *link)
-{
-    Contact *contact = &link->contact;
-    if (contact->aged && !contact->landed && !contact->parted && !contact->left) return true; // by one cache line
-    bool stepped = contact->stepped_until == island->model->clock.time;
-    if (stepped && !contact->aged) contact->aged = true; // a write would take it from another thread's cache
-    if (contact->landed) contact_announce_landing(island->model, link);
-    // Its step was cut short. A pair that still overlaps would otherwise be struck anew, and cut the next one short.
-    contact->touching |= contact->left && contact->stepped_until > island->model->clock.time;
-    // A speculative contact can go even if its step was cut short: the search for pairs will find it again.
-    bool idle = !contact->touching && contact->stepped_until >= island->model->clock.time;
-    if (!contact->parted || !(idle || (stepped && !contact->stale))) return true;
-    link_remove(island->model, link_id(island->model, link));
-    return false;
-}
-
-/// Each link of a large heap is a wait for memory, and only then is the next one known. So the lists of the next few
-/// bodies are walked ahead of time, a link of each in turn. A link that goes meanwhile only misleads its scout.
-static void scout(const Island *island, int k, int scouts[SCOUTS])
-{
-    const Model *model = island->model;
-    for (int ahead = k + 1; ahead <= k + SCOUTS; ahead++) {
-        int body = island->bodies.items[ahead], *id = &scouts[ahead % SCOUTS];
-        if (ahead == k + SCOUTS)
-            *id = model->bodies.items[body].first_link;
-        else if (*id != NONE) {
-            const Link *link = &model->links.items[*id];
-            int other = link_other(link, body);
-            if (other != NONE) body_prefetch(&model->bodies.items[other], 0);
-            *id = link_next(link, body);
-        }
-        if (*id != NONE) __builtin_prefetch(&model->links.items[*id]);
-    }
-}
-
-void island_gather(Island *island, int body)
-{
-    Model *model = island->model;
-    island->loose.count = 0;
-    island_add_body(island, body);
-    int scouts[SCOUTS];
-    for (int i = 0; i < SCOUTS; i++) scouts[i] = NONE;
-    for (int k = 0; k < island->bodies.count; k++) {
-        int index = island->bodies.items[k];
-        if (k + SCOUTS < island->bodies.count && !model->loan) scout(island, k, scouts);
-        for (Link *link = model_link(model, model_body(model, index)->first_link), *next; link; link = next) {
-            next = model_link(model, link_next(link, index));
-            int other = link_other(link, index), slot = other == NONE ? 0 : model_body(model, other)->slot;
-            if (link->kind == LINK_OVERLAP || (slot > 0 && slot <= k)) continue; // it was met from its other end
-            if (link->kind == LINK_JOINT || carry_over(island, link)) {
-                if (!slot) island_add_body(island, other);
-                place_ends(island, add_tie(island, link));
-            } else if (!slot && is_dynamic(model, other)) {
-                island_check(island, array_push(&island->loose, other));
-            }
-        }
-    }
+    Tie tie = tie_begin(link_id(island->model, link), unplaced_end(link->bodies[0]), unplaced_end(link->bodies[1]),
+                        link->kind == LINK_JOINT);
+    if (!island_check(island, array_push(&island->outer, island->ties.count) && array_push(&island->ties, tie)))
+        return NULL;
+    island->joints += tie.is_joint;
+    link->gathered = true;
+    return &island->ties.items[island->ties.count - 1];
 }
 
 /// An outsider moves as its path does, whatever its momentum is.
@@ -151,6 +72,19 @@ static int find_state(Island *island, int body)
     step->disturbed = false;
     island->has_movers |= step->moves;
     return count;
+}
+
+static void place_ends(Island *island)
+{
+    int kept = 0;
+    for (int i = 0; i < island->outer.count; i++) {
+        int k = island->outer.items[i], *ends = island->ties.items[k].ends;
+        for (int end = 0; end < 2; end++)
+            if (ends[end] < 0) ends[end] = find_state(island, unplaced_end(ends[end]));
+        if (!island_is_inner(island, k)) island->outer.items[kept++] = k;
+    }
+    island->outer.count = kept;
+    island->inner = island->ties.count - kept;
 }
 
 /// What island_board finds out about some of the bodies.
@@ -229,8 +163,10 @@ static void describe_ties(const void *context, int first, int end, void *total)
 {
     const Island *island = context;
     for (int k = first; k < end; k++) {
-        if (k + 2 * PREFETCH_AHEAD < end)
-            prefetch_bytes(island_link(island, k + 2 * PREFETCH_AHEAD), 0, offsetof(Link, contact.manifold.lasts));
+        if (k + 4 * PREFETCH_AHEAD < end) {
+            __builtin_prefetch(island_link(island, k + 4 * PREFETCH_AHEAD));
+            __builtin_prefetch(&island_link(island, k + 4 * PREFETCH_AHEAD)->contact.manifold);
+        }
         Tie *tie = &island->ties.items[k];
         if (!tie->is_joint) tie_describe(tie, &island_link(island, k)->contact);
         join_stale(total, &tie->stale);
@@ -249,7 +185,7 @@ static bool is_newly_built(const Island *island)
 /// Bodies that lie on each other, as fallen dominoes do, are no row: each hands a push on to the ground.
 static bool is_row(const Island *island)
 {
-    if (island->inner < SHORTEST_ROW || island->ties.count - island->inner < LYING * island->bodies.count) return false;
+    if (island->inner < SHORTEST_ROW || island->outer.count < LYING * island->bodies.count) return false;
     Vec3 down = vunit(island->model->settings.medium.gravity);
     int abreast = 0;
     for (int k = 0; k < island->ties.count; k++) {
@@ -263,7 +199,8 @@ static bool is_row(const Island *island)
 
 bool island_board(Island *island)
 {
-    if (!island_check(island, array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
+    if (!island_check(island,
+                      !island->failed && array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
         return false;
     island->states.count = island->bodies.count;
     Census census = {.skips = INT32_MAX,
@@ -289,17 +226,10 @@ bool island_board(Island *island)
     island->last_still = census.last_still;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = false;
-    island->sway = island->squash = island->joints = island->inner = 0;
+    island->sway = island->squash = 0;
     island->built = island->simultaneous = island->stalled = island->loaded = false;
-    for (int k = 0; k < island->ties.count; k++) {
-        Tie *tie = &island->ties.items[k];
-        island->joints += tie->is_joint;
-        for (int end = 0; end < 2; end++)
-            tie->ends[end] = tie->placed[end] ? tie->ends[end] : find_state(island, tie->ends[end]);
-        island->inner += island_is_inner(island, k);
-    }
-    int outside = island->ties.count - island->inner;
-    island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * outside ? census.hub : NONE;
+    place_ends(island);
+    island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
     island->has_stale = false;
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_stale, island, sizeof(bool)}, &island->has_stale);
     island->is_row = is_row(island);
@@ -318,9 +248,8 @@ void island_set_end(Island *island, double end)
 void island_release(Island *island)
 {
     for (int k = 0; k < island->bodies.count; k++) island_body(island, k)->slot = 0;
-    for (int k = 0; island->marked && k < island->ties.count; k++) island_link(island, k)->gathered = false;
-    island->marked = false;
-    island->bodies.count = island->ties.count = 0;
+    for (int k = 0; k < island->ties.count; k++) island_link(island, k)->gathered = false;
+    island->bodies.count = island->ties.count = island->outer.count = island->joints = 0;
 }
 
 void island_free(Island *island)
@@ -328,7 +257,7 @@ void island_free(Island *island)
     array_free(&island->bodies);
     array_free(&island->ties);
     array_free(&island->states);
-    array_free(&island->loose);
+    array_free(&island->outer);
     array_free(&island->ballast);
     array_free(&island->storeys);
     points_free(&island->points);
@@ -338,7 +267,7 @@ void island_free(Island *island)
 void island_for_each(const Island *island, int count, RangeFunction work, void *context)
 {
     if (island->threads > 1 && count > 2 * THREAD_BLOCK)
-        run_in_parallel(count, THREAD_BLOCK + count / (4 * island->threads), island->threads, work, context);
+        run_in_parallel(count, THREAD_BLOCK + count / (16 * island->threads), island->threads, work, context);
     else
         work(context, 0, count);
 }

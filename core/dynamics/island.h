@@ -45,7 +45,7 @@ typedef struct Impact {
 /// A link of the island.
 typedef struct Tie {
     int link;
-    int ends[2]; ///< In `states`; but until island_board, the bodies, unless `placed`.
+    int ends[2]; ///< In `states`; but until island_board, it may be an unplaced_end.
     // What is often asked of the link, kept here so that it need not be fetched.
     short most_rows, points;
     float gap, size; ///< m: a contact's least distance, and its smaller inner radius
@@ -56,8 +56,18 @@ typedef struct Tie {
     Vec3 impulse;      ///< N·s on the second body, in the step
     bool struck;       ///< In an impact: its bodies are meeting now, as `impact` says.
     Impact impact;
-    bool placed[2];
 } Tie;
+
+/// Turns a body, or NONE, into a negative number that stands for it; and back.
+static inline int unplaced_end(int body)
+{
+    return -2 - body;
+}
+
+static inline Tie tie_begin(int link, int first, int second, bool is_joint)
+{
+    return (Tie){link, {first, second}, JOINT_ROWS + 1, .is_joint = is_joint};
+}
 
 static inline void tie_describe(Tie *tie, const Contact *contact)
 {
@@ -96,32 +106,31 @@ typedef struct Island {
     ARRAY(int) bodies;
     ARRAY(Tie) ties;
     ARRAY(StepState) states; ///< The bodies', and then the outsiders': those that it leans on and can't move.
-    ARRAY(int) loose;        ///< Bodies that island_gather cut it loose from.
+    ARRAY(int) outer;        ///< The ties to outsiders; until island_board, any with an unplaced_end.
     ARRAY(Ballast) ballast;
     ARRAY(Storey) storeys;
     Solver solver;
     PointSolver points;
     Profile *profile; ///< NULL unless it is being profiled on this thread.
     int threads;
+    int joints;
     bool failed; ///< Memory ran out.
-    bool marked; ///< Its links are marked as gathered.
 
     // What island_board finds.
-    bool disturbed;     ///< Some body's velocity may disagree with its links.
-    bool newly_built;   ///< It was just made, at rest, so most of its contacts have no forces to start from.
-    bool all_steady;    ///< Every body `is_steady`.
-    bool calls_lua;     ///< Some body has a force or thrust function.
-    double last_impact; ///< s: the latest that any of its bodies had
-    double first_still; ///< s: since when any body whose "rest" is yet to be announced has been still
-    double last_still;  ///< s: since when they all have
-    double squash;      ///< The mean overlap of the contacts that touch, in inner radii.
-    double most_squash; ///< The greatest.
-    double overlap;     ///< m: the deepest
-    bool has_movers;    ///< Some outsider moves.
-    bool has_stale;     ///< Some contact's points must be found again.
-    bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
-    int skips;          ///< The fewest that any of its bodies has.
-    int joints;
+    bool disturbed;            ///< Some body's velocity may disagree with its links.
+    bool newly_built;          ///< It was just made, at rest, so most of its contacts have no forces to start from.
+    bool all_steady;           ///< Every body `is_steady`.
+    bool calls_lua;            ///< Some body has a force or thrust function.
+    double last_impact;        ///< s: the latest that any of its bodies had
+    double first_still;        ///< s: since when any body whose "rest" is yet to be announced has been still
+    double last_still;         ///< s: since when they all have
+    double squash;             ///< The mean overlap of the contacts that touch, in inner radii.
+    double most_squash;        ///< The greatest.
+    double overlap;            ///< m: the deepest
+    bool has_movers;           ///< Some outsider moves.
+    bool has_stale;            ///< Some contact's points must be found again.
+    bool is_row;               ///< Its bodies lie on something side by side, so a push goes through them all.
+    int skips;                 ///< The fewest that any of its bodies has.
     int carrier;               ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
     int blocks;                ///< Bodies that are not balls.
     int inner;                 ///< Ties between two of its own bodies.
@@ -154,17 +163,13 @@ void island_add_body(Island *island, int body);
 /// Adds the link but not its bodies, and marks it as gathered. NULL if memory runs out.
 Tie *island_add_link(Island *island, Link *link);
 
-/// Adds a dynamic body and all that it is tied to, breadth first. On the way it announces the contacts that landed in
-/// the step that has just ended, and ends those that parted.
-void island_gather(Island *island, int body);
-
 /// Sets each body's start to its present state. False if memory runs out.
 bool island_board(Island *island);
 
 /// Sets when the step ends, and where the outsiders will be then.
 void island_set_end(Island *island, double end);
 
-/// Empties the island.
+/// Empties an island whose bodies and links were added one by one.
 void island_release(Island *island);
 void island_free(Island *island);
 
@@ -257,6 +262,15 @@ static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
 static inline bool island_is_inner(const Island *island, int64_t k)
 {
     return island_slot(island, k, 0) && island_slot(island, k, 1);
+}
+
+#define FOR_EACH_OUTER_TIE(k, island)                                                                                  \
+    for (int k##_at = 0, k; k##_at < (island)->outer.count && ((k) = (island)->outer.items[k##_at], true); k##_at++)
+
+/// Of a tie to an outsider: which end that is.
+static inline int outer_end(const Island *island, int64_t k)
+{
+    return island_slot(island, k, 0) != 0;
 }
 
 /// In kg, of the ends of tie `k` that are the island's own.

@@ -7,19 +7,19 @@
 #define CHORD (5.0 / 3)
 #define ACROSS 0.3 // the least sine of the angle between an edge and the axis of a roller that it crosses
 
-Midway midway_of(const Island *island, int64_t k)
+void midway_begin(Midway *midway, const Island *island, int64_t k)
 {
     const Contact *contact = &island_link(island, k)->contact;
     const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
     double half = island_seconds(island) / 2;
-    Midway midway = {contact,
-                     {a, b},
-                     {vscale(a->spin, half), vscale(b->spin, half)},
-                     vscale(vsub(b->vel, a->vel), half),
-                     {contact->is_round[0], contact->is_round[1]},
-                     (contact->radii[0] > 0) == (contact->radii[1] > 0) ? contact->smaller : contact->radii[1] > 0};
-    midway.rolls[contact->smaller] |= contact->has_rim && contact->radii[contact->smaller] == 0;
-    return midway;
+    midway->contact = contact;
+    midway->states[0] = a, midway->states[1] = b;
+    midway->turns[0] = vscale(a->spin, half), midway->turns[1] = vscale(b->spin, half);
+    midway->shift = vscale(vsub(b->vel, a->vel), half);
+    UNROLLED (int end = 0; end < 2; end++)
+        midway->rolls[end] =
+            contact->is_round[end] || (contact->has_rim && contact->smaller == end && contact->radii[end] == 0);
+    midway->rider = (contact->radii[0] > 0) == (contact->radii[1] > 0) ? contact->smaller : contact->radii[1] > 0;
 }
 
 /// A face turns its own normal, and an edge across a roller keeps it square to both. Between other edges, only as much

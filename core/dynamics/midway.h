@@ -16,7 +16,7 @@ typedef struct Midway {
     int rider;     ///< The end that the points go along with.
 } Midway;
 
-Midway midway_of(const Island *island, int64_t k);
+void midway_begin(Midway *midway, const Island *island, int64_t k);
 
 /// Brings the Jacobian of point `i` there. Returns how much the velocity of the second body past the first then differs
 /// from that at the start, each in its own axes. By the end of the step it differs as much the other way.

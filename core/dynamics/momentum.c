@@ -5,7 +5,7 @@
 /// True if nothing outside it gives it any torque but through its bodies' own forces.
 static bool is_adrift(const Island *island)
 {
-    return island->inner == island->ties.count && !island_has_applied_force(island);
+    return island->outer.count == 0 && !island_has_applied_force(island);
 }
 
 Vec3 adrift_angular_momentum(const Island *island)
@@ -18,15 +18,7 @@ Vec3 adrift_angular_momentum(const Island *island)
 static Vec3 sum_impulses(Island *island)
 {
     double seconds = island_seconds(island);
-    for (int k = 0; k < island->states.count; k++) island->states.items[k].impulse = VEC_ZERO;
-    for (int k = 0; k < island->ties.count; k++) {
-        Vec3 impulse = island->ties.items[k].impulse;
-        StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
-        a->impulse = vsub(a->impulse, impulse);
-        b->impulse = vadd(b->impulse, impulse);
-    }
     Vec3 left = VEC_ZERO;
-    if (island->ballast.count > 0 || is_adrift(island)) mark_pressed(island);
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
         Vec3 vel = vmadd(vmadd(step->start.vel, step->accel, seconds), step->impulse, 1 / step->mass);
         if (island->model->settings.planar) vel.z = 0;

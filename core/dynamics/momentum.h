@@ -6,5 +6,5 @@
 /// kg·m²/s about the centre of mass, at the end of the step as it now stands. Zero if the island is not adrift.
 Vec3 adrift_angular_momentum(const Island *island);
 
-/// Once the ties have their impulses, corrects the end. `angular` is what the above gave before any contact acted.
+/// After sum_ties, corrects the end. `angular` is what the above gave before any contact acted.
 void keep_momentum(Island *island, Vec3 angular);

@@ -79,7 +79,7 @@ static void add_contact(const Island *island, int64_t k)
     bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
     bool is_turned = island->follows_turning && contact->touching && vzero(contact->lead);
     Midway midway;
-    if (is_turned) midway = midway_of(island, k);
+    if (is_turned) midway_begin(&midway, island, k);
     Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
     double fastest = 0;
     unsigned in_play = 0; // found without branches, which would be guesses
@@ -276,6 +276,7 @@ Status moreau_step(Island *island)
     profile_enter(island->profile, PHASE_CONTACTS);
     island_for_each(island, island->ties.count, finish_contacts, island);
     profile_enter(island->profile, PHASE_MOVE);
+    sum_ties(island);
     keep_momentum(island, angular);
     return STATUS_OK;
 }

@@ -242,9 +242,10 @@ static bool may_reach_core(const Island *island, int k, int end)
 void stop_at_walls(Island *island)
 {
     for (int moving = island->has_movers; moving >= 0; moving--) // fixed walls have the last word
-        for (int k = 0; k < island->ties.count; k++)
-            for (int end = 0; end < 2 && !island->ties.items[k].is_joint; end++)
-                if (!island_slot(island, k, !end) && island_end(island, k, !end)->moves == moving &&
-                    (moving || may_reach_core(island, k, end)))
-                    stop_at_wall(island, k, end);
+        FOR_EACH_OUTER_TIE (k, island) {
+            int end = !outer_end(island, k);
+            if (!island->ties.items[k].is_joint && island_end(island, k, !end)->moves == moving &&
+                (moving || may_reach_core(island, k, end)))
+                stop_at_wall(island, k, end);
+        }
 }

@@ -65,8 +65,7 @@ static bool bend_contact(const Island *island, int k)
 /// A body on the wall of a drum would sink into it at every step, if it were moved along the tangent.
 static bool may_be_carried(const Island *island, int k)
 {
-    bool outside = island_slot(island, k, 0) != 0;
-    bool is_on_mover = !island_is_inner(island, k) && island_end(island, k, outside)->moves;
+    bool is_on_mover = !island_is_inner(island, k) && island_end(island, k, outer_end(island, k))->moves;
     return (is_on_mover || island->carrier != NONE) && vzero(island_link(island, k)->contact.lead);
 }
 

@@ -110,11 +110,21 @@ static void announce_rest(Island *island)
     }
 }
 
+static bool may_sleep(const Island *island)
+{
+    return has_been_still(island, island->last_still) && island->model->settings.sleep && !has_running_motor(island) &&
+           !is_driven(island);
+}
+
+bool is_coming_to_rest(const Island *island)
+{
+    return has_been_still(island, island->first_still) || may_sleep(island);
+}
+
 bool comes_to_rest(Island *island)
 {
     if (has_been_still(island, island->first_still)) announce_rest(island);
-    return has_been_still(island, island->last_still) && island->model->settings.sleep && !has_running_motor(island) &&
-           !is_driven(island);
+    return may_sleep(island);
 }
 
 bool sleep_begin(Island *island)

@@ -15,6 +15,9 @@ void sleep_track(const Island *island, int k);
 /// True if something other than its bodies' own forces may be about to move the island.
 bool is_driven(const Island *island);
 
+/// False if the next would do nothing, and return false.
+bool is_coming_to_rest(const Island *island);
+
 /// Announces the bodies that have come to rest. True if they all have, and may sleep.
 bool comes_to_rest(Island *island);
 

@@ -21,6 +21,7 @@
 
 #define MOST_SHORTENINGS 30 // for a turn that the step itself speeds up
 #define MOST_RETRIES 4      // for sinking or gaining energy
+#define MOST_LANDINGS 2     // that count as interruptions in one step
 #define SERIOUS_GAIN 1e-3   // of the kinetic energy
 
 static double limit_for(const Island *island, StepLimits limits)
@@ -83,6 +84,7 @@ static Status try_rattle(Island *island, bool may_retry)
     clamp_energy(island, gain);
     for (int k = 0; k < island->ties.count; k++)
         if (!island->ties.items[k].is_joint) finish_contact(island, k);
+    sum_ties(island);
     return STATUS_OK;
 }
 
@@ -112,24 +114,17 @@ static Status take_step(Island *island)
     return try_rattle(island, false);
 }
 
-/// Notes which bodies were borne up, and counts what would have interrupted a quiet step: landings, and overlaps.
-/// Pushing one of those out at once would open the contacts round it, and shake them all.
+/// Counts what would have interrupted a quiet step: landings, and overlaps. Pushing one of those out at once would open
+/// the contacts round it, and shake them all.
 static void take_stock(Island *island)
 {
     int landings = 0;
     bool strained = false;
-    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
-        step->pressed = step->surplus != 0, step->supported = false;
-    for (int k = 0; k < island->ties.count; k++) {
-        const Tie *tie = &island->ties.items[k];
-        landings += tie->lands;
-        strained |= tie->strained;
-        for (int end = 0; end < 2 && (tie->is_joint || !vzero(tie->impulse)); end++) {
-            island_end(island, k, end)->pressed = true;
-            island_end(island, k, end)->supported |= !tie->lands;
-        }
+    for (int k = 0; k < island->ties.count && !(strained && landings >= MOST_LANDINGS); k++) {
+        landings += island->ties.items[k].lands;
+        strained |= island->ties.items[k].strained;
     }
-    budget_interrupt(island, lesser(landings, 2));
+    budget_interrupt(island, lesser(landings, MOST_LANDINGS));
     if (strained && island->budget.busy) budget_interrupt(island, 1);
     // A busy step is slow to lift a column that bears a weight.
     bool sags = strained && island->stir < STANDING && !is_branched(island) && is_uneven(island);

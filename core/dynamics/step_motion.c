@@ -77,7 +77,7 @@ static void set_motions(void *context, int64_t first, int64_t end)
     const Setting *setting = context;
     const Island *island = setting->island;
     for (int k = (int)first; k < end; k++) {
-        prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
+        prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION | FETCH_SHIVER);
         if (setting->has_jolts) jolt_bring_forward(island, k);
         step_set_motion(island, k);
         if (island->budget.busy)

@@ -209,14 +209,22 @@ void finish_contact(const Island *island, int64_t k)
     contact->stepped_until = island->end;
 }
 
-bool end_parted_contacts(Island *island)
+static bool is_parting(const Island *island, int k)
 {
-    bool ended = false;
-    for (int k = 0; k < island->ties.count; k++) {
-        Link *link = island_link(island, k);
-        if (link->kind != LINK_CONTACT || !link->contact.aged || !has_parted(island, k, AT_START)) continue;
-        link_remove(island->model, link_id(island->model, link));
-        ended = true;
-    }
-    return ended;
+    const Link *link = island_link(island, k);
+    return link->kind == LINK_CONTACT && link->contact.aged && has_parted(island, k, AT_START);
+}
+
+bool has_parting_contact(const Island *island)
+{
+    bool may_part = !island->budget.busy && (island->disturbed || island->has_stale);
+    for (int k = 0; may_part && k < island->ties.count; k++)
+        if (is_parting(island, k)) return true;
+    return false;
+}
+
+void end_parting_contacts(Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++)
+        if (is_parting(island, k)) link_remove(island->model, island->ties.items[k].link);
 }

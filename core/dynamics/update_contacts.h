@@ -19,5 +19,7 @@ bool carry_contact(const Island *island, int64_t k);
 /// After a step, notes whether tie `k`'s bodies met in it, and whether they have parted.
 void finish_contact(const Island *island, int64_t k);
 
-/// For an island that was disturbed: ends the contacts whose bodies are parting at the start. True if any ended.
-bool end_parted_contacts(Island *island);
+/// True for a quiet island that was disturbed, if the bodies of some contact are parting at the start.
+bool has_parting_contact(const Island *island);
+
+void end_parting_contacts(Island *island);

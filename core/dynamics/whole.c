@@ -1,12 +1,22 @@
 #include "dynamics/whole.h"
 
-void mark_pressed(Island *island)
+void sum_ties(Island *island)
 {
-    for (int k = 0; k < island->bodies.count; k++)
-        island->states.items[k].pressed = island->states.items[k].surplus != 0;
-    for (int k = 0; k < island->ties.count; k++)
-        if (island->ties.items[k].is_joint || !vzero(island->ties.items[k].impulse))
-            island_end(island, k, 0)->pressed = island_end(island, k, 1)->pressed = true;
+    StepState *states = island->states.items;
+    for (StepState *step = states; step < states + island->states.count; step++) {
+        step->impulse = VEC_ZERO;
+        step->pressed = step < states + island->bodies.count && step->surplus != 0;
+        step->supported = false;
+    }
+    for (const Tie *tie = island->ties.items; tie < island->ties.items + island->ties.count; tie++) {
+        bool bears = tie->is_joint | (tie->impulse.x != 0) | (tie->impulse.y != 0) | (tie->impulse.z != 0);
+        UNROLLED (int end = 0; end < 2; end++) {
+            StepState *step = &states[tie->ends[end]];
+            step->impulse = end ? vadd(step->impulse, tie->impulse) : vsub(step->impulse, tie->impulse);
+            step->pressed |= bears;
+            step->supported |= bears & !tie->lands;
+        }
+    }
 }
 
 /// The angular momentum of a body at `arm` that goes at `vel` and turns at `spin`.
@@ -54,7 +64,8 @@ Screw whole_motion(const Whole *whole, Screw impulse)
 
 bool is_anchored(const Island *island)
 {
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
-        if (island->ties.items[k].is_joint && !island_is_inner(island, k)) return true;
+    if (island->joints == 0) return false;
+    FOR_EACH_OUTER_TIE (k, island)
+        if (island->ties.items[k].is_joint) return true;
     return false;
 }

@@ -16,8 +16,9 @@ typedef struct Whole {
     Screw momentum;
 } Whole;
 
-/// Sets which bodies are `pressed`. One that nothing touched in the step has nothing to put right.
-void mark_pressed(Island *island);
+/// Once the ties have their impulses, sets each body's `impulse`, `pressed` and `supported`. One that nothing touched
+/// in the step has nothing to put right.
+void sum_ties(Island *island);
 
 /// Of all the bodies, less their inertia; or of those that are `pressed`.
 Whole whole_of(const Island *island, bool only_pressed);

@@ -122,12 +122,13 @@ typedef struct Body {
 } Body;
 
 /// The parts of a body that the stages of a step read, beside its bounds and its kind.
-enum { FETCH_TRAITS = 1, FETCH_SHAPE = 2, FETCH_MOTION = 4 };
+enum { FETCH_TRAITS = 1, FETCH_SHAPE = 2, FETCH_MOTION = 4, FETCH_SHIVER = 8 };
 
 static inline void body_prefetch(const Body *body, unsigned parts)
 {
     prefetch_bytes(body, 0, parts & FETCH_TRAITS ? offsetof(Body, collider) : offsetof(Body, traits.projectile));
     if (parts & FETCH_SHAPE) prefetch_bytes(body, offsetof(Body, collider), offsetof(Body, collider.shape.length));
+    if (parts & FETCH_SHIVER) __builtin_prefetch(&body->shiver);
     if (!(parts & FETCH_MOTION)) return;
     prefetch_bytes(body, offsetof(Body, motion), offsetof(Body, motion.piece.c[11]));
     prefetch_bytes(body, offsetof(Body, motion.turn), offsetof(Body, generation));

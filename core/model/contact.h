@@ -32,17 +32,17 @@ typedef struct Contact {
     bool is_round[2];     ///< That end is a ball.
     int smaller;          ///< The end whose part is smaller.
     double stepped_until; ///< s: the end of the last step that it was in
-    double slop;          ///< m: a gap below this counts as touching
-    double size;          ///< m: the smaller inner radius
     double reach;         ///< m: how far the smaller part reaches from its body's centre
     double carried;       ///< m: how far its bodies have moved since its points were found
     double approach;      ///< m/s, at its nearest points
     double clearance;     ///< m: the gap to be expected after another step, less a margin for surprises
     double bounce, friction, rolling, kick;
-    double radii[2];      ///< m: with which each part curves away
     Vec3 impulse;         ///< N·s on the second body, in the last step
     Vec3 lead;            ///< m: the points are those of the first body moved on by this
     double landing_speed; ///< m/s
+    double slop;          ///< m: a gap below this counts as touching
+    double size;          ///< m: the smaller inner radius
+    double radii[2];      ///< m: with which each part curves away
     Manifold manifold;
     ContactPoint points[MANIFOLD_POINTS];
     Vec3 torques[MANIFOLD_POINTS]; ///< N: at each point, that against rolling over the radius. Set only if it rolls.

@@ -58,6 +58,12 @@ static inline bool is_dynamic(const Model *model, int index)
     return index != NONE && model_body(model, index)->traits.kind == KIND_DYNAMIC;
 }
 
+/// A prediction copies its bodies and links as it meets them, which only one thread may do.
+static inline int threads_to_search(const Model *model)
+{
+    return model->loan ? 1 : model->settings.threads;
+}
+
 static inline bool is_watched(const Model *model, WorldEventKind kind, int a, int b)
 {
     return (model->watch | model_body(model, a)->watch | model_body(model, b)->watch) & 1U << kind;

@@ -12,7 +12,7 @@ int core_count(void);
 typedef void (*RangeFunction)(void *context, int64_t first, int64_t end);
 
 /// Calls `work` on blocks of the range from 0 to `count`, on at most that many threads, and returns when all are done.
-/// A call made while the pool is busy, such as one from inside `work`, runs on its own thread alone.
+/// `work` may make such a call itself, and threads that have run out of blocks then help with that, one call at a time.
 void run_in_parallel(int64_t count, int64_t block, int threads, RangeFunction work, void *context);
 
 /// The same blocks, one after another.

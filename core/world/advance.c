@@ -2,7 +2,6 @@
 #include "world/find_pairs.h"
 #include "world/impact.h"
 #include "world/island_batch.h"
-#include "world/island_step.h"
 #include "world/overlaps.h"
 #include "world/pair_test.h"
 #include "world/plan.h"
@@ -56,7 +55,7 @@ static Status handle(World *world, const Job *job)
     int a = job_body(job, 0), b = job_body(job, 1);
     switch (job_kind(job)) {
     case JOB_TOUCH: impact_resolve(world, job); break;
-    case JOB_POLL: return poll_sleeper(world, a);
+    case JOB_POLL: return plan_poll(world, a);
     case JOB_SENSE: overlap_cross(world, a, b, job->part); break;
     case JOB_RECHECK: test_pair(world, a, b); break;
     case JOB_APEX: model_notify(&world->model, EVENT_APEX, a, a); break;

@@ -164,7 +164,7 @@ Outlook find_pairs(World *world, int index)
     Phase before = profile_enter(world->model.hooks.profile, PHASE_PAIRS);
     Body *body = world_body(world, index);
     PairSearch search;
-    pair_test_begin(&search.test, world, index, NULL, NULL);
+    pair_test_begin(&search.test, world, index, NULL);
     if (is_flying(body)) end_window_at_ground(&search);
     publish(world, body);
     search_trees(&search);
@@ -176,30 +176,35 @@ Outlook find_pairs(World *world, int index)
 
 static void search_block(void *context, int64_t first, int64_t end)
 {
-    const WorldIsland *all = context;
-    Findings *findings = &all->world->findings.items[first / BLOCK];
+    World *world = context;
+    const int *bodies = world->batch.bodies.items;
+    Findings *findings = &world->findings.items[first / BLOCK];
     for (int64_t k = first; k < end; k++) {
-        prefetch_body(all->island, k, FETCH_SHAPE | FETCH_MOTION);
-        if (k + 2 < end) neighbours_prefetch(all->world, island_body(all->island, k + 2));
+        if (k + 2 * PREFETCH_AHEAD < world->batch.bodies.count) {
+            body_prefetch(world_body(world, bodies[k + 2 * PREFETCH_AHEAD]), FETCH_SHAPE | FETCH_MOTION);
+            neighbours_prefetch(world, world_body(world, bodies[k + PREFETCH_AHEAD]));
+        }
+        if (!world_body(world, bodies[k])->slot) continue;
         PairSearch search;
-        pair_test_begin(&search.test, all->world, all->island->bodies.items[k], all->island, findings);
+        pair_test_begin(&search.test, world, bodies[k], findings);
         if (!neighbours_search(&search.test)) search_trees(&search);
     }
 }
 
-void find_island_pairs(World *world, const Island *island)
+void find_batch_pairs(World *world)
 {
     Phase before = profile_enter(world->model.hooks.profile, PHASE_PAIRS);
-    int blocks = (island->bodies.count + BLOCK - 1) / BLOCK;
+    int count = world->batch.bodies.count, blocks = (count + BLOCK - 1) / BLOCK;
     while (world->findings.count < blocks && world_check(world, array_push(&world->findings, (Findings){0}))) continue;
-    publish_island(world, island);
+    publish_batch(world);
     if (!world->model.out_of_memory) {
-        // A prediction copies its bodies as it meets them, which only one thread may do.
-        int threads = world->model.loan || blocks < FEWEST_SHARED ? 1 : island->threads;
-        run_in_parallel(island->bodies.count, BLOCK, threads, search_block, &(WorldIsland){world, island});
+        run_in_parallel(count, BLOCK, blocks < FEWEST_SHARED ? 1 : threads_to_search(&world->model), search_block,
+                        world);
         for (int i = 0; i < blocks; i++) findings_apply(world, &world->findings.items[i]);
-        for (int k = 0; world->feelers.count > 0 && k < island->bodies.count; k++)
-            if (island_body(island, k)->carries) feelers_follow(world, island->bodies.items[k]);
+        for (int k = 0; world->feelers.count > 0 && k < count; k++) {
+            const Body *body = world_body(world, world->batch.bodies.items[k]);
+            if (body->slot && body->carries) feelers_follow(world, world->batch.bodies.items[k]);
+        }
     }
     profile_enter(world->model.hooks.profile, before);
 }

@@ -11,5 +11,5 @@ typedef struct Outlook {
 /// Enters the body's motion in the broad phase and scans it against its neighbours.
 Outlook find_pairs(World *world, int index);
 
-/// The same for all the bodies of an island, which have just been given their steps.
-void find_island_pairs(World *world, const Island *island);
+/// The same for all the bodies of the batch that have just been given their steps.
+void find_batch_pairs(World *world);

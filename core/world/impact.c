@@ -333,7 +333,8 @@ static void resolve_together(World *world, Touching *first)
                 link_remove(&world->model, link_id(&world->model, link));
         }
         if (isfinite(end) && are_few(island)) end = INFINITY;
-        joints_break(world, island);
+        for (int k = 0; island->broke && k < island->ties.count; k++)
+            joint_remove_if_broken(world, island->ties.items[k].link);
         island_release(island);
         if (isfinite(end)) take_detour(world, island->bodies.items, island->states.items, count, end);
         for (int k = 0; k < count && isinf(end); k++)

@@ -3,15 +3,11 @@
 
 #include "world/world.h"
 
+/// Sets an island to work in this world.
+Island *island_enter(World *world, Island *island);
+
 /// An empty island, or NULL if memory runs out.
 Island *island_take(World *world);
-
-/// For a large island that has just been gathered: trades it for the pool's roomiest, so that they need not all grow to
-/// its size.
-Island *island_rehouse(World *world, Island *island);
-
-/// Stops its bodies at this instant, and sets their starts. False if memory runs out.
-bool island_hold(World *world, Island *island);
 
 void island_give_back(World *world, Island *island);
 

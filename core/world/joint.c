@@ -84,13 +84,12 @@ static void announce_break(World *world, int id)
     event->force = link->joint.forces[1];
 }
 
-void joints_break(World *world, const Island *island)
+void joint_remove_if_broken(World *world, int id)
 {
-    for (int k = 0; island->broke && k < island->ties.count; k++) {
-        if (!island->ties.items[k].is_joint || !island_link(island, k)->joint.broken) continue;
-        announce_break(world, island->ties.items[k].link);
-        joint_remove(world, island->ties.items[k].link);
-    }
+    const Link *link = model_link(&world->model, id);
+    if (link->kind != LINK_JOINT || !link->joint.broken) return;
+    announce_break(world, id);
+    joint_remove(world, id);
 }
 
 static const Link *find_stuck(const World *world, int index)

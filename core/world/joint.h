@@ -13,8 +13,8 @@ void joint_remove(World *world, int id);
 
 void joint_set_traits(World *world, int id, const JointTraits *traits);
 
-/// Removes the island's joints that are `broken`, and announces them.
-void joints_break(World *world, const Island *island);
+/// If the link is a joint that is `broken`, announces that and removes it.
+void joint_remove_if_broken(World *world, int id);
 
 /// Of two bodies that meet, the one that would stick to the other, as 0 or 1; or NONE.
 int sticking_end(const World *world, const int bodies[2]);

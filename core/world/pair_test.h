@@ -7,8 +7,7 @@
 typedef struct PairTest {
     World *world;
     int a, b;
-    const Island *mates; ///< If set, the island of `a`, whose bodies all search at once.
-    Findings *findings;  ///< Set with `mates`.
+    Findings *findings; ///< Set if `a` is in the batch, whose bodies are its mates and all search at once.
 
     double landing; ///< s: when `a` has been found to strike the ground; or infinity
 
@@ -26,11 +25,10 @@ static inline bool is_sensed(const World *world, int a, int b)
 /// False if their kinds, their filters or a joint let them pass through each other unnoticed.
 bool may_meet(const World *world, int a, int b);
 
-static inline void pair_test_begin(PairTest *test, World *world, int a, const Island *mates, Findings *findings)
+static inline void pair_test_begin(PairTest *test, World *world, int a, Findings *findings)
 {
     test->world = world;
     test->a = a;
-    test->mates = mates;
     test->findings = findings;
     test->landing = INFINITY;
     test->knows_contacts = false;
@@ -61,8 +59,7 @@ static inline bool is_near(const Body *a, const Body *b)
 
 static inline bool is_mate(const PairTest *test, int index)
 {
-    int slot = world_body(test->world, index)->slot;
-    return test->mates && slot > 0 && slot <= test->mates->bodies.count && test->mates->bodies.items[slot - 1] == index;
+    return test->findings && world_body(test->world, index)->slot;
 }
 
 /// True if the pair is left to `b`, which is about to make its own search. Of two mates, one with no list of neighbours

@@ -1,6 +1,7 @@
 #include "world/plan.h"
 
 #include "dynamics/contact.h"
+#include "dynamics/sleep.h"
 #include "model/link.h"
 #include "world/feelers.h"
 #include "world/find_pairs.h"
@@ -190,4 +191,16 @@ Status plan_renew(World *world, int index)
     }
     open_window(world, index);
     return STATUS_OK;
+}
+
+Status plan_poll(World *world, int index)
+{
+    double next = after(world->model.clock.time, next_grid_time(&world->model));
+    bool broken = true;
+    Status status = sleep_is_broken(&world->model, index, next, &broken);
+    if (broken)
+        body_hold(world, index);
+    else
+        world_schedule(world, JOB_POLL, next, index, index, 0);
+    return status;
 }

@@ -25,3 +25,6 @@ void plan_record(World *world, int index);
 /// For a body that another has struck, that many seconds after its last impact. The next may come as soon, and would
 /// void whatever was found beyond it.
 void plan_expect_impact(Body *body, double seconds);
+
+/// Wakes a sleeping body if its force function is about to change, or else books the next time to ask.
+Status plan_poll(World *world, int index);

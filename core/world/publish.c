@@ -3,6 +3,8 @@
 #include "world/neighbours.h"
 #include "world/speculation.h"
 
+#define AHEAD 8 // errands
+
 void withdraw(const World *world, Body *body)
 {
     body->unpaired = true;
@@ -61,34 +63,31 @@ void publish(World *world, Body *body)
     if (!box_serves(world, body, margin)) put_in_tree(world, body, margin);
 }
 
-static void describe_range(void *context, int64_t first, int64_t end)
+Errand publish_step(const World *world, Body *body)
 {
-    const WorldIsland *all = context;
-    for (int64_t k = first; k < end; k++) {
-        Body *body = island_body(all->island, k);
-        Errand *errand = &all->world->errands.items[k];
-        prefetch_body(all->island, k, FETCH_SHAPE | FETCH_MOTION);
-        if (k + 2 < end) neighbours_prefetch_travel(all->world, island_body(all->island, k + 2));
-        body->unpaired = false;
-        *errand = (Errand){0};
-        if (neighbours_carry(all->world, body)) continue;
-        errand->claims = neighbours_suit(all->world, body);
-        if (errand->claims) continue;
-        errand->margin = describe(all->world, body);
-        errand->moves = body->neighbours || !box_serves(all->world, body, errand->margin);
-    }
+    withdraw(world, body);
+    body->unpaired = false;
+    if (neighbours_carry(world, body)) return (Errand){0};
+    if (neighbours_suit(world, body)) return (Errand){.claims = true};
+    double margin = describe(world, body);
+    return (Errand){.moves = body->neighbours || !box_serves(world, body, margin), margin};
 }
 
-void publish_island(World *world, const Island *island)
+void publish_batch(World *world)
 {
-    int count = island->bodies.count;
-    if (!world_check(world, array_resize(&world->errands, count))) return;
-    island_for_each(island, count, describe_range, &(WorldIsland){world, island});
-    for (int k = 0; k < count; k++) {
-        if (!world->errands.items[k].moves) continue;
-        neighbour_list_end(&world->broad.neighbours, &island_body(island, k)->neighbours);
-        put_in_tree(world, island_body(island, k), world->errands.items[k].margin);
+    const int *bodies = world->batch.bodies.items;
+    const Errand *errands = world->errands.items;
+    for (int k = 0; k < world->errands.count; k++) {
+        if (k + AHEAD < world->errands.count && errands[k + AHEAD].moves)
+            body_prefetch(world_body(world, bodies[k + AHEAD]), 0);
+        if (!errands[k].moves) continue;
+        Body *body = world_body(world, bodies[k]);
+        neighbour_list_end(&world->broad.neighbours, &body->neighbours);
+        put_in_tree(world, body, errands[k].margin);
     }
-    for (int k = 0; k < count; k++)
-        if (world->errands.items[k].claims) neighbours_claim(world, island->bodies.items[k]);
+    for (int k = 0; k < world->errands.count; k++) {
+        if (k + AHEAD < world->errands.count && errands[k + AHEAD].claims)
+            body_prefetch(world_body(world, bodies[k + AHEAD]), FETCH_SHAPE | FETCH_MOTION);
+        if (errands[k].claims) neighbours_claim(world, bodies[k]);
+    }
 }

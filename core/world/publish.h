@@ -8,5 +8,8 @@ void withdraw(const World *world, Body *body);
 
 void publish(World *world, Body *body);
 
-/// For all the bodies of an island that has just been given its step. The slow ones keep lists of neighbours.
-void publish_island(World *world, const Island *island);
+/// For a body that has just been given its step, on any thread. A slow one is to keep a list of neighbours.
+Errand publish_step(const World *world, Body *body);
+
+/// Does the errands that those left.
+void publish_batch(World *world);

@@ -36,11 +36,11 @@ void world_free(World *world)
     island_pool_free(world);
     array_free(&world->group);
     array_free(&world->wave);
-    array_free(&world->batch);
-    for (int i = 0; i < world->workspaces.count; i++) {
-        solver_free(&world->workspaces.items[i].solver);
-        points_free(&world->workspaces.items[i].points);
-    }
+    array_free(&world->waiting);
+    roster_free(&world->batch);
+    array_free(&world->reports);
+    array_free(&world->turns);
+    for (int i = 0; i < world->workspaces.count; i++) island_free(&world->workspaces.items[i]);
     array_free(&world->workspaces);
     array_free(&world->errands);
     for (int i = 0; i < world->findings.count; i++) findings_free(&world->findings.items[i]);

@@ -1,7 +1,7 @@
 // A world: a model, and the queue of jobs that moves it through time. It is plain arrays, so a copy runs the same.
 #pragma once
 
-#include "dynamics/island.h"
+#include "dynamics/roster.h"
 #include "world/broad_phase.h"
 #include "world/findings.h"
 
@@ -27,11 +27,20 @@ typedef struct Feeler {
     int sensor, body, carrier;
 } Feeler;
 
-/// A thread's room for solving. It lends that to each island of a batch in turn, so that it stays in its cache.
-typedef struct Workspace {
-    Solver solver;
-    PointSolver points;
-} Workspace;
+typedef enum Progress {
+    PROGRESS_STEPPED,
+    PROGRESS_WAITING, ///< It has to be worked on alone.
+    PROGRESS_ASLEEP,
+    PROGRESS_PARTED, ///< It has lost contacts, and may have fallen into several.
+    PROGRESS_FAILED,
+} Progress;
+
+/// What came of working on one island of a batch.
+typedef struct Report {
+    Progress progress;
+    Status status; ///< As the island's.
+    double end;    ///< s: of its step
+} Report;
 
 struct World {
     Model model;
@@ -51,20 +60,18 @@ struct World {
 
     // Room to work in, which holds nothing between jobs.
     ARRAY(Island *) islands;     ///< Those that are not in use.
-    ARRAY(Island *) batch;       ///< Those that are waiting for a thread.
-    ARRAY(Workspace) workspaces; ///< For each thread.
-    ARRAY(int) group;            ///< The bodies of an island that may have fallen into several.
-    ARRAY(Touching) wave;        ///< The pairs that meet in this instant.
-    ARRAY(Errand) errands;       ///< For each of an island's bodies.
-    ARRAY(Findings) findings;    ///< For each block of an island's bodies.
-    Loan loan;                   ///< For its predictions.
+    Roster batch;                ///< The islands that are to step together.
+    ARRAY(Report) reports;       ///< For each of those.
+    ARRAY(Errand) errands;       ///< For each of their bodies.
+    ARRAY(Findings) findings;    ///< For each block of those.
+    ARRAY(const Muster *) turns; ///< The order in which threads take them.
+    ARRAY(Island)
+    workspaces;         ///< For each thread: what it loads them into, so that their states and rows stay in its cache.
+    ARRAY(int) group;   ///< Bodies that may be due to step, and are in no island of the batch yet.
+    ARRAY(int) waiting; ///< A body of each island that is to be worked on alone.
+    ARRAY(Touching) wave; ///< The pairs that meet in this instant.
+    Loan loan;            ///< For its predictions.
 };
-
-/// The context of work on a range of an island's bodies.
-typedef struct WorldIsland {
-    World *world;
-    const Island *island;
-} WorldIsland;
 
 static inline Body *world_body(const World *world, int index)
 {

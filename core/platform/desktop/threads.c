@@ -9,25 +9,33 @@
 
 #define SPINS 4000 // looks for work before a worker sleeps: a step's stages come microseconds apart, and waking is slow
 
-static struct {
-    atomic_flag taken; ///< By the one caller that may use the pool.
-    pthread_mutex_t mutex;
-    pthread_cond_t wake;
-    pthread_t workers[MOST_THREADS];
-    int started;
-    atomic_int numbered, sleepers;
-    atomic_bool stopping;
+#define DEPTH 2 // works at once: a batch of islands, and a stage of one of them
 
-    _Alignas(64) atomic_int seats; ///< How many more workers may join the present work.
-    atomic_int left;               ///< How many have joined it and finished.
+/// One call of run_in_parallel.
+typedef struct Work {
+    _Alignas(64) atomic_flag taken; ///< By a caller.
+    _Alignas(64) atomic_int seats;  ///< How many more threads may join it.
+    atomic_int left;                ///< How many have joined it and finished.
+    atomic_int allowed;             ///< Only threads with lower numbers may.
     int64_t count, block, blocks;
     int threads;
-    RangeFunction work;
+    RangeFunction function;
     void *context;
     struct {
         _Alignas(64) _Atomic int64_t next;
     } shares[MOST_THREADS]; ///< The next block of each thread's share.
-} pool = {ATOMIC_FLAG_INIT, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+} Work;
+
+static struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t wake;
+    pthread_t workers[MOST_THREADS];
+    atomic_int started, numbered, sleepers;
+    atomic_bool stopping;
+    Work works[DEPTH];
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .works = {{ATOMIC_FLAG_INIT}, {ATOMIC_FLAG_INIT}}};
+
+static _Thread_local int own_number; ///< 0 for a thread that is not the pool's.
 
 int core_count(void)
 {
@@ -45,36 +53,60 @@ static void spin(int times)
 }
 
 /// A thread starts on its own share, which is likely to be in its cache from the last time, and then helps the others.
-static void take_blocks(int thread)
+static void take_blocks(Work *work)
 {
-    for (int turn = 0; turn < pool.threads; turn++) {
-        int share = (thread + turn) % pool.threads;
-        int64_t end = pool.blocks * (share + 1) / pool.threads;
-        while (pool.shares[share].next < end) {
-            int64_t block = pool.shares[share].next++, first = block * pool.block;
+    for (int turn = 0; turn < work->threads; turn++) {
+        int share = (own_number + turn) % work->threads;
+        int64_t end = work->blocks * (share + 1) / work->threads;
+        while (work->shares[share].next < end) {
+            int64_t block = work->shares[share].next++, first = block * work->block;
             if (block < end)
-                pool.work(pool.context, first, first + pool.block < pool.count ? first + pool.block : pool.count);
+                work->function(work->context, first,
+                               first + work->block < work->count ? first + work->block : work->count);
         }
     }
+}
+
+static int seats_in(const Work *work)
+{
+    int seats = work->seats;
+    return own_number < work->allowed ? seats : 0;
+}
+
+/// Helps with the first of the works from `work` on that has a seat. False if none has.
+static bool help(Work *work)
+{
+    for (; work < pool.works + DEPTH; work++) {
+        int seats = seats_in(work);
+        if (seats <= 0 || !atomic_compare_exchange_strong(&work->seats, &seats, seats - 1)) continue;
+        take_blocks(work);
+        work->left++;
+        return true;
+    }
+    return false;
+}
+
+static bool is_wanted(void)
+{
+    for (const Work *work = pool.works; work < pool.works + DEPTH; work++)
+        if (seats_in(work) > 0) return true;
+    return pool.stopping;
 }
 
 static void sleep_until_work(void)
 {
     pthread_mutex_lock(&pool.mutex);
     pool.sleepers++;
-    while (pool.seats <= 0 && !pool.stopping) pthread_cond_wait(&pool.wake, &pool.mutex);
+    while (!is_wanted()) pthread_cond_wait(&pool.wake, &pool.mutex);
     pool.sleepers--;
     pthread_mutex_unlock(&pool.mutex);
 }
 
 static void *serve(void *unused)
 {
-    int thread = ++pool.numbered;
+    own_number = ++pool.numbered;
     for (int idle = 0; !pool.stopping; idle++) {
-        int seats = pool.seats;
-        if (seats > 0 && atomic_compare_exchange_strong(&pool.seats, &seats, seats - 1)) {
-            take_blocks(thread);
-            pool.left++;
+        if (help(pool.works)) {
             idle = 0;
         } else if (idle < SPINS) {
             spin(idle);
@@ -99,39 +131,56 @@ static void start_workers(int wanted)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_mutex_lock(&pool.mutex);
     while (pool.started < wanted && pthread_create(&pool.workers[pool.started], NULL, serve, NULL) == 0) pool.started++;
+    pthread_mutex_unlock(&pool.mutex);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 /// Stock Lua unloads the module when it closes, and no worker may be left running its code.
 __attribute__((destructor)) static void stop_workers(void)
 {
-    if (atomic_flag_test_and_set(&pool.taken)) return;
+    for (Work *work = pool.works; work < pool.works + DEPTH; work++)
+        if (atomic_flag_test_and_set(&work->taken)) return;
     pool.stopping = true;
     wake_workers();
     while (pool.started > 0) pthread_join(pool.workers[--pool.started], NULL);
 }
 
-void run_in_parallel(int64_t count, int64_t block, int threads, RangeFunction work, void *context)
+/// NULL if all are in use.
+static Work *take_work(void)
 {
-    int helpers = (count - 1) / block < threads - 1 ? (int)((count - 1) / block) : threads - 1;
-    if (helpers <= 0 || atomic_flag_test_and_set(&pool.taken)) {
-        run_in_turn(count, block, work, context);
+    for (Work *work = pool.works; work < pool.works + DEPTH; work++)
+        if (!atomic_flag_test_and_set(&work->taken)) return work;
+    return NULL;
+}
+
+void run_in_parallel(int64_t count, int64_t block, int threads, RangeFunction function, void *context)
+{
+    int helpers = threads <= 1 || count <= block      ? 0
+                  : (count - 1) / block < threads - 1 ? (int)((count - 1) / block)
+                                                      : threads - 1;
+    Work *work = helpers > 0 ? take_work() : NULL;
+    if (!work) {
+        run_in_turn(count, block, function, context);
         return;
     }
     if (pool.started < helpers) start_workers(helpers);
-    pool.count = count;
-    pool.block = block;
-    pool.work = work;
-    pool.context = context;
-    pool.blocks = (count - 1) / block + 1;
-    pool.threads = helpers + 1;
-    for (int i = 0; i <= helpers; i++) pool.shares[i].next = pool.blocks * i / pool.threads;
-    pool.left = 0;
-    pool.seats = helpers;
+    work->count = count;
+    work->block = block;
+    work->function = function;
+    work->context = context;
+    work->blocks = (count - 1) / block + 1;
+    work->threads = helpers + 1;
+    for (int i = 0; i <= helpers; i++)
+        atomic_store_explicit(&work->shares[i].next, work->blocks * i / work->threads, memory_order_relaxed);
+    atomic_store_explicit(&work->allowed, threads, memory_order_relaxed);
+    atomic_store_explicit(&work->left, 0, memory_order_relaxed);
+    work->seats = helpers;
     if (pool.sleepers > 0) wake_workers();
-    take_blocks(0);
-    int joined = helpers - atomic_exchange(&pool.seats, 0);
-    for (int waits = 0; pool.left < joined; waits++) spin(waits);
-    atomic_flag_clear(&pool.taken);
+    take_blocks(work);
+    int joined = helpers - atomic_exchange(&work->seats, 0);
+    for (int waits = 0; work->left < joined; waits++)
+        if (!help(work + 1)) spin(waits);
+    atomic_flag_clear(&work->taken);
 }
