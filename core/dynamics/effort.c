@@ -25,6 +25,7 @@
 #define USUAL_SQUASH 0.006
 #define DEEP_SQUASH 0.25 // the same, for the deepest alone
 #define DEEP_SHARE 6
+#define PACKED 8.0 // links for each body, which bodies that keep out of each other seldom pass
 #define MOST_SHARE 16 // times the usual iterations
 
 // Iterations of Moreau's solve that make what stands stiff enough. See columns.h.
@@ -107,7 +108,9 @@ static int iterations_for(const Island *island, Need need)
     double most = is_stubborn(island) ? GENTLE_ITERATIONS : CALM_ITERATIONS;
     double squashed =
         greater(island->squash / USUAL_SQUASH, lesser(square(island->most_squash / DEEP_SQUASH), DEEP_SHARE));
-    double useful = (double)island->bodies.count / GENTLE_ITERATIONS; // a force crosses about a body in an iteration
+    // A force crosses about a body in an iteration, or many of those that were made inside each other.
+    double useful = (double)island->bodies.count / GENTLE_ITERATIONS *
+                    lesser(PACKED * island->bodies.count / island->ties.count, 1);
     share *= clamp(lesser(squashed, useful), 1, MOST_SHARE);
     return (int)greater(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most),
                         (need == NEED_ROUGH ? MOVE_SHARE : 1) * stiffening_iterations(island));
