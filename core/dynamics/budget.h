@@ -28,13 +28,14 @@ static inline bool is_dense(const Island *island)
 /// True if it has joints, among so many contacts that solving them all exactly is slow.
 static inline bool is_jointed_heap(const Island *island)
 {
-    return island->joints > 0 && island->ties.count - island->joints > MACHINE_CONTACTS;
+    return island->joints > 0 && island->contacts > MACHINE_CONTACTS;
 }
 
 /// True if it is busy or bulky, with so few joints that work for their sake would be spent on contacts.
 static inline bool is_heap_of_contacts(const Island *island)
 {
-    return (island->budget.busy || is_jointed_heap(island)) && island->joints < HEAP_JOINTS * island->ties.count;
+    return (island->budget.busy || is_jointed_heap(island)) &&
+           island->joints < HEAP_JOINTS * (island->joints + island->contacts);
 }
 
 /// A row counts too, though each of its bodies lies on something: a push has as far to go through it.

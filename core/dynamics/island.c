@@ -197,6 +197,13 @@ static bool is_row(const Island *island)
     return 2 * abreast >= island->inner;
 }
 
+void island_count_contacts(Island *island)
+{
+    island->contacts = island->ties.count - island->joints;
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
+        island->contacts -= island->ties.items[k].brushes;
+}
+
 bool island_board(Island *island)
 {
     if (!island_check(island,
@@ -232,6 +239,7 @@ bool island_board(Island *island)
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
     island->has_stale = false;
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_stale, island, sizeof(bool)}, &island->has_stale);
+    island_count_contacts(island);
     island->is_row = is_row(island);
     island->newly_built = is_newly_built(island);
     return !island->failed;

@@ -49,7 +49,7 @@ typedef struct Tie {
     // What is often asked of the link, kept here so that it need not be fetched.
     short most_rows, points;
     float gap, size; ///< m: a contact's least distance, and its smaller inner radius
-    bool is_joint, is_part, stale, strained;
+    bool is_joint, is_part, stale, strained, brushes;
     bool roams; ///< Its point runs far for a small tilt: a cylinder bears on its end or rim, or two rods on each other.
     bool needs_extras; ///< See PointExtra.
     bool lands;        ///< Its bodies met or bounced in the step.
@@ -78,6 +78,7 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
     tie->size = (float)contact->size;
     tie->is_part = !contact->is_whole;
     tie->stale = contact->stale;
+    tie->brushes = contact->brushes;
     tie->strained = contact_is_strained(contact);
     tie->roams = (contact->has_rim && contact->radii[contact->smaller] == 0) ||
                  (!contact->is_point && contact->radii[0] > 0 && contact->radii[1] > 0);
@@ -117,25 +118,26 @@ typedef struct Island {
     bool failed; ///< Memory ran out.
 
     // What island_board finds.
-    bool disturbed;            ///< Some body's velocity may disagree with its links.
-    bool newly_built;          ///< It was just made, at rest, so most of its contacts have no forces to start from.
-    bool all_steady;           ///< Every body `is_steady`.
-    bool calls_lua;            ///< Some body has a force or thrust function.
-    double last_impact;        ///< s: the latest that any of its bodies had
-    double first_still;        ///< s: since when any body whose "rest" is yet to be announced has been still
-    double last_still;         ///< s: since when they all have
-    double squash;             ///< The mean overlap of the contacts that touch, in inner radii.
-    double most_squash;        ///< The greatest.
-    double overlap;            ///< m: the deepest
-    bool has_movers;           ///< Some outsider moves.
-    bool has_stale;            ///< Some contact's points must be found again.
-    bool is_row;               ///< Its bodies lie on something side by side, so a push goes through them all.
-    int skips;                 ///< The fewest that any of its bodies has.
-    int carrier;               ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
-    int blocks;                ///< Bodies that are not balls.
-    int inner;                 ///< Ties between two of its own bodies.
-    double pace;               ///< s: the longest that its smallest body lets a busy step be
-    double mass;               ///< kg, in all
+    bool disturbed;     ///< Some body's velocity may disagree with its links.
+    bool newly_built;   ///< It was just made, at rest, so most of its contacts have no forces to start from.
+    bool all_steady;    ///< Every body `is_steady`.
+    bool calls_lua;     ///< Some body has a force or thrust function.
+    double last_impact; ///< s: the latest that any of its bodies had
+    double first_still; ///< s: since when any body whose "rest" is yet to be announced has been still
+    double last_still;  ///< s: since when they all have
+    double squash;      ///< The mean overlap of the contacts that touch, in inner radii.
+    double most_squash; ///< The greatest.
+    double overlap;     ///< m: the deepest
+    bool has_movers;    ///< Some outsider moves.
+    bool has_stale;     ///< Some contact's points must be found again.
+    bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
+    int skips;          ///< The fewest that any of its bodies has.
+    int carrier;        ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
+    int blocks;         ///< Bodies that are not balls.
+    int contacts;       ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
+    int inner;          ///< Ties between two of its own bodies.
+    double pace;        ///< s: the longest that its smallest body lets a busy step be
+    double mass;        ///< kg, in all
     double lightest, heaviest; ///< kg
     Vec3 vel;                  ///< m/s: of its centre of mass
     double speed;              ///< m/s: of the fastest point of any body
@@ -165,6 +167,9 @@ Tie *island_add_link(Island *island, Link *link);
 
 /// Sets each body's start to its present state. False if memory runs out.
 bool island_board(Island *island);
+
+/// Sets `contacts`, once the ties have been described.
+void island_count_contacts(Island *island);
 
 /// Sets when the step ends, and where the outsiders will be then.
 void island_set_end(Island *island, double end);

@@ -40,6 +40,7 @@ void refresh_contacts(Island *island, bool all)
     if (!all && !island->disturbed && !island->has_stale) return;
     Phase before = profile_enter(island->profile, PHASE_CONTACTS);
     island_for_each(island, island->ties.count, refresh_range, &(Update){island, all});
+    island_count_contacts(island);
     profile_enter(island->profile, before);
 }
 
