@@ -1,5 +1,6 @@
 // Joints that give way. Of those that are loaded beyond their strength the worst goes first, since that may spare the
-// rest. A sudden impulse counts as a force that lasts for dt.
+// rest. Once several have gone without doing so, the island is shattering: each crack then runs on at once, at the
+// joint that is worse than those beside it. A sudden impulse counts as a force that lasts for dt.
 #pragma once
 
 #include "dynamics/island.h"

@@ -25,7 +25,7 @@
 #define USUAL_SQUASH 0.006
 #define DEEP_SQUASH 0.25 // the same, for the deepest alone
 #define DEEP_SHARE 6
-#define PACKED 8.0 // links for each body, which bodies that keep out of each other seldom pass
+#define PACKED 8.0    // links for each body, which bodies that keep out of each other seldom pass
 #define MOST_SHARE 16 // times the usual iterations
 
 // Iterations of Moreau's solve that make what stands stiff enough. See columns.h.
@@ -219,13 +219,14 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     bool sharp = need == NEED_SHARP;
     Effort effort = {tolerance, iterations_for(island, need), .fill = fill_allowed(island, need)};
     effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
-    effort.guesses_only = !sharp && is_rattling(island);
+    effort.guesses_only = sharp ? island->broke : is_rattling(island);
     effort.bearable = sharp ? 0 : BEARABLE;
     bool churns = is_heap_of_contacts(island) && !is_slender(island);
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;
     effort.direct_first = !churns && (island->budget.direct_first ||
                                       (sharp ? island->ties.count > 1 : island->disturbed && !island->solved));
     if (!sharp) allow_for_changing_contacts(island, &effort);
+    if (island->broke) effort.admm = ADMM_ITERATIONS; // Gauss-Seidel alone would break the wrong joint next
     effort.may_stand = sharp || effort.direct_first;
     if (island->simultaneous)
         keep_symmetry(island, &effort);

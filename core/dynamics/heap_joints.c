@@ -9,10 +9,6 @@
 
 #define CLOSING_ROUNDS 2
 
-#define FOR_EACH_JOINT(k, island)                                                                                      \
-    for (int k = 0, left = (island)->joints; left > 0; left -= (island)->ties.items[k++].is_joint)                     \
-        if ((island)->ties.items[k].is_joint)
-
 void heap_joints_place(const Island *island, double seconds)
 {
     FOR_EACH_JOINT (k, island)

@@ -269,6 +269,10 @@ static inline bool island_is_inner(const Island *island, int64_t k)
     return island_slot(island, k, 0) && island_slot(island, k, 1);
 }
 
+#define FOR_EACH_JOINT(k, island)                                                                                      \
+    for (int k = 0, k##_left = (island)->joints; k##_left > 0; k##_left -= (island)->ties.items[k++].is_joint)         \
+        if ((island)->ties.items[k].is_joint)
+
 #define FOR_EACH_OUTER_TIE(k, island)                                                                                  \
     for (int k##_at = 0, k; k##_at < (island)->outer.count && ((k) = (island)->outer.items[k##_at], true); k##_at++)
 
