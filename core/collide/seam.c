@@ -4,6 +4,7 @@
 #include "collide/features.h"
 
 #define LEVEL 0.02        // of the closing speed: a body that closes on a face no faster is sliding along it
+#define ALIKE 1e-3        // rad: an approach that is this near to halfway between two faces is no gentler on either
 #define SQUARE_ENOUGH 0.5 // the cosine below which two faces part a pair in different ways
 
 /// A search for the face that a body, sliding over a seam, closes on most gently.
@@ -111,6 +112,23 @@ void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Man
     seam.found = false;
     search_seam(&seam, a, b, approach, nearest->normal);
     if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
+}
+
+void take_gentlest_face(const Solid *a, const Solid *b, double slop, Manifold *manifold)
+{
+    if (a->part->form != FORM_HULL || b->part->form != FORM_HULL) return;
+    Vec3 place = manifold_middle(manifold, slop), normal = manifold->points[0].normal,
+         approach = vsub(solid_velocity(a, place), solid_velocity(b, place));
+    Seam of_a = {slop, INFINITY, INFINITY}, of_b = of_a;
+    try_faces(&of_a, a, b, false, approach, normal);
+    try_faces(&of_b, b, a, true, vneg(approach), vneg(normal));
+    const Seam *best = of_b.gentlest < of_a.gentlest ? &of_b : &of_a;
+    if (!best->found) return;
+    if (!vzero(vsub(best->gap.normal, normal))) manifold_from_separation(a, b, &best->gap, slop, manifold);
+    double angle = vdistance(of_a.gap.normal, of_b.gap.normal);
+    if (!(fabs(of_a.gentlest - of_b.gentlest) < ALIKE * angle * vlength(approach))) return;
+    for (int i = 0; i < manifold->count; i++)
+        manifold->points[i].normal = vunit(vadd(of_a.gap.normal, of_b.gap.normal));
 }
 
 bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold)

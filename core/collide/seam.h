@@ -10,3 +10,8 @@ void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Man
 /// True for hulls that meet corner to corner or edge along edge, as diagonal neighbours in a wall do. A second face is
 /// then within `slop` of separating them, and either may slide past the other.
 bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold);
+
+/// For an impact. Where hulls meet rim to rim, several faces are within `slop` of parting them, and rounding would
+/// choose between those. This takes the one that they close on most gently; or if each has such a face, the way between
+/// the two.
+void take_gentlest_face(const Solid *a, const Solid *b, double slop, Manifold *manifold);

@@ -14,6 +14,7 @@
 #define LONG_OVERTIME 200  // the same, where errors are exposed
 #define FINE 0.01          // of the fastest speed: a residual that will do there
 #define FINE_FALL 6        // steps: that speed counts as no less than gravity gives in these
+#define FINE_COLUMN 12.0   // bodies: the errors of a taller one add up, so each must be less
 #define STALLED 2          // times that residual
 #define SLENDER_DEPTH 0.7  // of its bodies
 #define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
@@ -200,6 +201,7 @@ static void keep_symmetry(const Island *island, Effort *effort)
     effort->cascades = false;
     effort->guesses_only = island->budget.busy;
     effort->useless = 0;
+    effort->iterations = OVERTIME;
 }
 
 /// True if Gauss-Seidel can carry a blow through it.
@@ -280,7 +282,8 @@ static bool is_column(const Island *island)
 static double fine_residual(const Island *island)
 {
     const Settings *settings = &island->model->settings;
-    return FINE * (island->stir + FINE_FALL * vlength(settings->medium.gravity) * settings->dt);
+    double share = is_column(island) ? lesser(FINE_COLUMN / island->bodies.count, 1) : 1;
+    return share * FINE * (island->stir + FINE_FALL * vlength(settings->medium.gravity) * settings->dt);
 }
 
 // Elsewhere the next step does as well, by going on from where this one got to.

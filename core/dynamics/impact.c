@@ -1,6 +1,7 @@
 #include "dynamics/impact.h"
 
 #include "collide/planar.h"
+#include "collide/seam.h"
 #include "collide/time_of_impact.h"
 #include "dynamics/breaking.h"
 #include "dynamics/budget.h"
@@ -15,6 +16,7 @@
 #define RESTED 1e-6
 #define BUSY 1e-2
 
+#define FREE_TIE 1e-6  // slops: free bodies are placed so well that only faces which are this near tie
 #define MOST_DOUBT 100 // tolerances
 #define DOUBTS 10      // an iteration's change understates the error by about this much
 #define MOST_GAIN 1e-4 // of the rebound: no doubt excuses more
@@ -45,6 +47,8 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
         Separation gap = separation_between(&solids[0], &solids[1]);
         manifold_from_separation(&solids[0], &solids[1], &gap, slop, manifold);
     }
+    if (a->traits.kind == KIND_DYNAMIC && b->traits.kind == KIND_DYNAMIC)
+        take_gentlest_face(&solids[0], &solids[1], impact->bound || a->jarred ? slop : FREE_TIE * slop, manifold);
     if (model->settings.planar && !manifold_from_ridges(&solids[0], &solids[1], slop, manifold))
         manifold_flatten(manifold, slop);
     strike->margin = impact->bound ? slop : graze;

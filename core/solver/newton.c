@@ -17,6 +17,8 @@
 // k, in units of the total mass.
 #define LEAST_STIFFNESS 0.02
 #define GUESS_STIFFNESS 1e4
+#define IMPARTIAL_STIFFNESS                                                                                            \
+    3 // redundant rows that disagree by a hair load each other by k times that, which slips unevenly
 #define INTERIOR_STIFFNESS 1e8
 
 #define USUAL_GUESSES 10  // after which CLOSE_ENOUGH will do
@@ -26,8 +28,9 @@
 #define NEARLY_STILL 0.05 // of the fastest free speed
 #define CLOSE_ENOUGH 20   // tolerances
 #define MOST_SPARE 1e-3   // m/s
-#define GUESS_SHARE 0.3   // of the work, where the interior-point method may follow
-#define FEWEST_STEPS 12   // of that method, which it must afford; it may overspend by half as many
+#define SOFT_TOLERANCE 1e-9 // m/s: IMPARTIAL_STIFFNESS would take too many guesses to do better
+#define GUESS_SHARE 0.3     // of the work, where the interior-point method may follow
+#define FEWEST_STEPS 12     // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
 #define ADMM_FILL 40 // block products for each body, up to which admm.h is worth its factoring
 #define SHARING_ITERATIONS 30
@@ -336,7 +339,8 @@ static double search(Newton *newton, double tolerance, bool guesses_only)
     }
     double noisy = lesser(1e10, 1e17 * tolerance / sqrt(fastest)) * lightest; // beyond this, rounding wins
     double stiffest = greater(LEAST_STIFFNESS * mass, noisy), slow = newton->solved ? 0 : NEARLY_STILL * sqrt(fastest);
-    newton->stiffness = lesser(GUESS_STIFFNESS * mass, stiffest);
+    bool is_soft = newton->impartial && tolerance > SOFT_TOLERANCE;
+    newton->stiffness = lesser((is_soft ? IMPARTIAL_STIFFNESS : GUESS_STIFFNESS) * mass, stiffest);
     double error = search_by_guessing(newton, tolerance, slow, guesses_only ? 0 : (1 - GUESS_SHARE) * newton->work);
     if (error <= close_enough(tolerance)) return error;
     if (guesses_only || !can_factor(newton) || newton->work < FEWEST_STEPS * interior_step_cost(newton))

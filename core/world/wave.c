@@ -4,10 +4,11 @@
 #include "world/island_pool.h"
 #include "world/overlaps.h"
 
-#define JUST_STRUCK 1e-6   // s
-#define SAME_BLOW 1e-4     // s: bodies that were at rest, to within the solver's error, hand on a blow in this time
-#define JUST_LEFT 2e-3     // s: a body that touches down this soon after leaving a support only crossed a seam
-#define SAME_INSTANT 1e-13 // s, and as much again for each second on the clock: times this close differ by rounding
+#define JUST_STRUCK 1e-6     // s
+#define SAME_BLOW 1e-4       // s: bodies that were at rest, to within the solver's error, hand on a blow in this time
+#define JUST_LEFT 2e-3       // s: a body that touches down this soon after leaving a support only crossed a seam
+#define SAME_INSTANT 1e-11   // s: times this close differ by the rounding of a few impacts
+#define CLOCK_ROUNDING 1e-13 // more, for each second on the clock
 
 bool is_jarred(const World *world, const Body *body)
 {
@@ -77,7 +78,7 @@ static bool is_same_blow(World *world, const Job *job)
 void wave_gather(World *world, const Job *first)
 {
     Queue *queue = &world->queue, others = {0};
-    double latest = first->time + SAME_INSTANT * (1 + first->time);
+    double latest = first->time + SAME_INSTANT + CLOCK_ROUNDING * first->time;
     world->wave.count = 0;
     add_to_wave(world, first);
     int a = job_body(first, 0), b = job_body(first, 1);
