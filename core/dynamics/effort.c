@@ -267,11 +267,19 @@ void effort_solve(Island *island, double tolerance, Need need)
         budget_interrupt(island, outcome.direct / STEP_ITERATIONS);
 }
 
+/// Joints spread what a contact gives over all that they join, so an iteration makes only a little of such a bounce.
+static bool has_jointed_bounce(const Island *island)
+{
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
+        if (isinf(island->solver.constraints.items[k].most_bounce)) return true;
+    return false;
+}
+
 /// An error in a column or a row is plain to see, and adds up along it, whereas one in a heap is lost among the rest.
 static bool is_exposed(const Island *island)
 {
     bool small = island->ties.count <= QUIET_ITERATIONS || (is_uneven(island) && is_cheap_to_factor(island));
-    return is_slender(island) || (small && !island->has_movers); // a crush has no answer
+    return is_slender(island) || has_jointed_bounce(island) || (small && !island->has_movers); // a crush has no answer
 }
 
 static bool is_column(const Island *island)

@@ -52,6 +52,14 @@ static double overlap_allowed(const Island *island, const Contact *contact)
     return contact->slop * (island->stir < STANDING && is_dense(island) ? SETTLED : UNSTRAINED) + contact->size * give;
 }
 
+/// In kg, without limit for an outsider or for a body that joints may hold to any number of others.
+static double bouncing_mass(const Island *island, int64_t k, int end)
+{
+    const StepState *step = island_end(island, k, end);
+    bool is_jointed = island->joints > 0 && model_body(island->model, step->body)->joint_count > 0;
+    return island_slot(island, k, end) && !is_jointed ? step->mass : INFINITY;
+}
+
 /// In N·s: about what the lighter body of tie `k` would take, to rebound at that speed by itself. Any more is for the
 /// bodies behind it. They would hand the blow to and fro and lose it, unless their bounce is nearly perfect, so a bed
 /// of balls must not bounce as one.
@@ -60,7 +68,7 @@ static double most_bounce(const Island *island, int64_t k, const Approach *appro
     const Contact *contact = &island_link(island, k)->contact;
     if (contact->kick > 0) return INFINITY;
     double change = rebound * (1 + 1 / contact->bounce) + vlength(approach->pull) * island_seconds(island);
-    return lighter_mass(island, k) * change / blow_loss(contact);
+    return lesser(bouncing_mass(island, k, 0), bouncing_mass(island, k, 1)) * change / blow_loss(contact);
 }
 
 static void add_contact(const Island *island, int64_t k)
