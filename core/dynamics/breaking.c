@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define ALIKE 1e-6  // joints whose loads differ by less than this share break together
+#define GENTLE 2    // a strain: a break at no more leaves so little unbalanced that the last forces are worth keeping
 #define SHATTERED 8 // joints of one island, each within dt of the last
 
 typedef Vec3 (*Load)(const Island *island, int k);
@@ -37,7 +38,7 @@ static double measure_strains(const Island *island, Load load)
         Joint *joint = &island_link(island, k)->joint;
         bool can_break = joint->traits.strength >= 0 && !joint->broken;
         joint->strain = can_break ? vlength(load(island, k)) / joint->traits.strength : 0;
-        worst = greater(worst, joint->strain);
+        worst = greater(joint->strain, worst); // which passes over no load on no strength
     }
     return worst;
 }
@@ -75,10 +76,11 @@ static int toll_of(const Island *island)
     return toll;
 }
 
-static bool break_worst(Island *island, Load load)
+/// Returns the worst strain, which is over 1 if any broke.
+static double break_worst(Island *island, Load load)
 {
     double worst = measure_strains(island, load);
-    if (!(worst > 1)) return false;
+    if (worst <= 1) return worst;
     int toll = toll_of(island);
     bool shatters = toll >= SHATTERED;
     FOR_EACH_JOINT (k, island) {
@@ -92,7 +94,7 @@ static bool break_worst(Island *island, Load load)
         joint->toll = toll;
         joint->toll_until = island->model->clock.time + island->model->settings.dt;
     }
-    return true;
+    return worst;
 }
 
 // Rows that are redundant can bear any force against each other. A break leaves that unbalanced, so it is no first
@@ -100,7 +102,7 @@ static bool break_worst(Island *island, Load load)
 
 bool break_in_impact(Island *island)
 {
-    if (!break_worst(island, impact_load)) return false;
+    if (break_worst(island, impact_load) <= 1) return false;
     for (int k = 0; k < island->ties.count; k++) {
         const Constraint *constraint = &island->solver.constraints.items[k];
         for (Row *row = island->solver.rows.items + constraint->first, *end = row + constraint->count; row < end; row++)
@@ -111,8 +113,8 @@ bool break_in_impact(Island *island)
 
 bool break_in_step(Island *island)
 {
-    if (!break_worst(island, step_load)) return false;
-    if (toll_of(island) < SHATTERED) return true; // what bears a heap is worth more than that risk
+    double worst = break_worst(island, step_load);
+    if (worst <= GENTLE) return worst > 1;
     for (int k = 0; k < island->ties.count; k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT) memset(link->joint.loads, 0, sizeof link->joint.loads);

@@ -225,6 +225,40 @@ return {
       end
     end
   end,
+  ["two tilted boxes that meet rim to rim part as each other's mirror image"] = function()
+    check.for_seeds(20, function()
+      local world, twins = lob.world { gravity = 0 }, {}
+      local tilt, yaw, speed = check.uniform(0.1, 15), check.pick(0, check.uniform(-15, 15)), check.uniform(1, 9)
+      for side = -1, 1, 2 do
+        local rot = lob.rot(vec(0, 1, 0), side * yaw) * lob.rot(vec(0, 0, 1), side * tilt)
+        twins[side] = world:box { pos = { side, 0 }, vel = { -side * speed, 0 }, rot = rot, bounce = 0.7 }
+      end
+      world:run_until(twins[1], "hit")
+      assert(twins[1].vel.x > -0.9 * speed, "they were not struck")
+      near(twins[1].vel, twins[-1].vel * vec(-1, 1, 1))
+      near(twins[1].spin, twins[-1].spin * vec(1, -1, -1))
+    end)
+  end,
+  ["stacks that touch at their corners stay even when they are struck from both sides"] = function()
+    for _, bounce in ipairs { 0.2, 0.6, 0.95 } do
+      local world, twins = lob.world { planar = true }, {}
+      world:ground()
+      for y = 0.25, 1.75, 0.5 do
+        local box = { size = { 0.5, 0.5, 0.5 }, bounce = bounce }
+        twins[world:box(check.with(box, { pos = { -0.25, y } }))] = world:box(check.with(box, { pos = { 0.25, y } }))
+      end
+      world:run(0.5)
+      local ball = { radius = 0.3, mass = 3, bounce = bounce, gravity_scale = 0 }
+      local left = world:sphere(check.with(ball, { pos = { -2, 0.7 }, vel = { 6, 0 } }))
+      twins[left] = world:sphere(check.with(ball, { pos = { 2, 0.7 }, vel = { -6, 0 } }))
+      world:run_until(left, "hit")
+      world:run(1e-4)
+      assert(left.vel.x < 3, "it was not slowed")
+      for body, twin in pairs(twins) do
+        near(body.vel, twin.vel * vec(-1, 1, 1), 1e-3)
+      end
+    end
+  end,
   ["a ball bounces off a resting crate as it does off the floor"] = function()
     local world = lob.world()
     world:ground()

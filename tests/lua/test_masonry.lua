@@ -84,6 +84,19 @@ tests["a tonne dropped a little way onto close-packed light balls rests on them"
   assert_stands(world, bodies)
 end
 
+tests["a column of 38 cubes stands though its last land at 15 m/s"] = function()
+  check.for_seeds(3, function()
+    local world, top = lob.world(), nil
+    world:ground { bounce = 0.1 }
+    for i = 1, 38 do
+      local pos = vec(check.uniform(-0.04, 0.04), 0.8 * i, check.uniform(-0.04, 0.04))
+      top = world:box { pos = pos, size = { 0.5, 0.5, 0.5 }, bounce = 0.1, trail = 0 }
+    end
+    world:run(5)
+    near(top.pos.y, 18.75, 1e-3)
+  end)
+end
+
 -- Each cube lands flat and well within the one below, so nothing ever pushes a column sideways.
 tests["columns of cubes that are poured from a height stand"] = function()
   math.randomseed(1)
