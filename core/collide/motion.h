@@ -87,6 +87,12 @@ void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, 
 /// other.
 void motion_keep_end(Motion *motion, const State *end);
 
+/// For a motion that has coasted since the end of a step, which leaves this as it was: its mean acceleration in that.
+static inline Vec3 motion_last_accel(const Motion *motion)
+{
+    return motion->piece.c[4];
+}
+
 /// The rotation `t` seconds after the turn's start, and how fast it is turning then.
 Quat turn_pose(const Turn *turn, double t, Vec3 *rate);
 

@@ -66,6 +66,7 @@ static inline bool is_branched(const Island *island)
 static inline bool is_tower(const Island *island)
 {
     bool is_long = island->ties.count > QUIET_ITERATIONS;
+    if (is_long && 2 * island->most_links > island->ties.count) return false; // a tray, with one layer on it
     bool built = is_long || island->model->clock.time - island->last_impact > UNSTRUCK;
     bool stands = island->is_row ? is_long : built && island->stir < LEANING;
     return is_slender(island) && (stands || (island->budget.stood && island->inner >= TALL));
@@ -103,6 +104,12 @@ void budget_count_impact(const Model *model, const int bodies[2], PartId part, d
 /// A heap that was busy wakes so. A quiet step would push out at once the overlaps that it slept in, and shake it down.
 /// A few bodies wake quiet, to take the next throw exactly.
 Budget budget_asleep(const Island *island);
+
+/// True for such a heap, until an interruption is counted.
+static inline bool slept_busy(const Island *island)
+{
+    return isinf(island->budget.interrupted);
+}
 
 /// For a body that a busy island has drawn in.
 void budget_make_busy(const Model *model, Body *body);

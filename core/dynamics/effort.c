@@ -9,18 +9,20 @@
 #define VIOLENT_ITERATIONS 6
 #define GENTLE_ITERATIONS 20
 #define CALM_ITERATIONS 40
-#define USELESS 0.1        // of the fastest speed: a residual that calls for more, however violent things are
-#define OVERTIME 48        // iterations, up to which it goes on while its answer is useless
-#define LONG_OVERTIME 200  // the same, where errors are exposed
-#define FINE 0.01          // of the fastest speed: a residual that will do there
-#define FINE_FALL 6        // steps: that speed counts as no less than gravity gives in these
-#define FINE_COLUMN 12.0   // bodies: the errors of a taller one add up, so each must be less
-#define STALLED 2          // times that residual
-#define SLENDER_DEPTH 0.7  // of its bodies
-#define BUCKLING 0.02      // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
-#define HAMMER 4           // times the mean mass of the rest
-#define STEP_ITERATIONS 24 // that cost as much as the rest of a step
-#define VIOLENT_SPEED 0.5  // m/s
+#define FINAL_BLOW_ITERATIONS 400
+#define FINAL_BLOW_WORK 1e5 // those, times links
+#define USELESS 0.1         // of the fastest speed: a residual that calls for more, however violent things are
+#define OVERTIME 48         // iterations, up to which it goes on while its answer is useless
+#define LONG_OVERTIME 200   // the same, where errors are exposed
+#define FINE 0.01           // of the fastest speed: a residual that will do there
+#define FINE_FALL 6         // steps: that speed counts as no less than gravity gives in these
+#define FINE_COLUMN 12.0    // bodies: the errors of a taller one add up, so each must be less
+#define STALLED 2           // times that residual
+#define SLENDER_DEPTH 0.7   // of its bodies
+#define BUCKLING 0.02       // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
+#define HAMMER 4            // times the mean mass of the rest
+#define STEP_ITERATIONS 24  // that cost as much as the rest of a step
+#define VIOLENT_SPEED 0.5   // m/s
 
 // The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
 #define USUAL_SQUASH 0.006
@@ -80,7 +82,8 @@ static double quiet_tolerance(const Island *island)
 
 double effort_tolerance(const Island *island)
 {
-    bool rough = island->budget.busy && island->inner > 0 && (!island->loaded || island->joints > 0);
+    bool rough =
+        island->budget.busy && !island->is_final_blow && island->inner > 0 && (!island->loaded || island->joints > 0);
     return rough ? least_tolerance(island, 1e-6) + lesser(2e-3 * island->stir, 0.01) : quiet_tolerance(island);
 }
 
@@ -103,6 +106,8 @@ static int iterations_for(const Island *island, Need need)
 {
     bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
     double share = rough ? 0.5 : 1;
+    if (island->is_final_blow && island->ties.count > QUIET_ITERATIONS)
+        return (int)clamp(FINAL_BLOW_WORK / island->ties.count, QUIET_ITERATIONS, FINAL_BLOW_ITERATIONS);
     if (!island->budget.busy) return (int)(share * QUIET_ITERATIONS);
     // An overlap is soon forgotten, but a stretched joint shows.
     double fewest = island->joints > 0 && is_stubborn(island) ? GENTLE_ITERATIONS : VIOLENT_ITERATIONS;

@@ -251,12 +251,14 @@ void strike_island(Island *island)
     if (!rows_build(island, FOR_IMPACT)) return;
 
     budget_judge(island);
+    island->is_final_blow = bounces && (slept_busy(island) || !island->budget.busy);
     loads_weigh(island);
     bool quiet = !island->budget.busy, exact = quiet && struck == island->ties.count;
     island->simultaneous = struck > 1 && island->ties.count <= (quiet && bounces ? MOST_BOUNCING : MOST_OTHERWISE);
     bool together = island->simultaneous || (quiet && between > 1); // what is left unsolved would spoil their symmetry
-    double tolerance = exact || together ? (has_rested(island) ? RESTED : FREE) * (closing + island->speed)
-                                         : lesser(effort_tolerance(island), closing * (quiet ? QUIET : BUSY));
+    double tolerance =
+        exact || together ? (has_rested(island) ? RESTED : FREE) * (closing + island->speed)
+                          : lesser(effort_tolerance(island), closing * (quiet || island->is_final_blow ? QUIET : BUSY));
     tolerance = greater(tolerance, FREE * island->speed);
     if (exact) island->budget.direct_spent = 0;
     double before = island->budget.interrupted;

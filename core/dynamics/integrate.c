@@ -18,39 +18,57 @@ typedef struct Kick {
     _Atomic Status status;
 } Kick;
 
-static inline void kick_range(Kick *kick, Moment moment, int64_t first, int64_t end)
+/// Gives `state` half a step of what the body's own forces are at `sample`.
+static inline void kick_state(Kick *kick, StepState *step, Moment moment, const State *sample)
 {
     const Island *island = kick->island;
     bool last = moment == AT_END;
     double seconds = island_seconds(island) / 2;
-    for (int64_t k = first; k < end; k++) {
-        StepState *step = &island->states.items[k];
-        if (!last) step->half = step->start;
-        State *state = last ? &step->end : &step->half, sample = *state;
-        if (last) sample.vel = vadd(state->vel, vsub(step->half.vel, step->start.vel));
-        Vec3 accel = step->pull;
-        if (!step->is_steady &&
-            !own_accel(island->model, step->body, last ? island->end : island->model->clock.time, &sample, &accel)) {
-            kick->status = STATUS_CALLBACK_FAILED;
-            return;
-        }
-        state->vel = vmadd(state->vel, accel, seconds);
-        double slowing = step->is_steady ? 0 : spin_damping_of(model_body(island->model, step->body));
-        if (slowing > 0) state->spin = vscale(state->spin, exp(-slowing * seconds));
-        step->accel = last ? vlerp(step->accel, accel, 0.5) : accel;
-        if (!(vdot(state->vel, state->vel) + vdot(state->spin, state->spin) + vdot(state->pos, state->pos) < 1e60))
-            kick->status = STATUS_DIVERGED;
+    State *state = step_state_at(step, moment);
+    Vec3 accel = step->pull;
+    if (!step->is_steady &&
+        !own_accel(island->model, step->body, last ? island->end : island->model->clock.time, sample, &accel)) {
+        kick->status = STATUS_CALLBACK_FAILED;
+        return;
     }
+    state->vel = vmadd(state->vel, accel, seconds);
+    double slowing = step->is_steady ? 0 : spin_damping_of(model_body(island->model, step->body));
+    if (slowing > 0) state->spin = vscale(state->spin, exp(-slowing * seconds));
+    step->accel = last ? vlerp(step->accel, accel, 0.5) : accel;
+    if (!(vdot(state->vel, state->vel) + vdot(state->spin, state->spin) + vdot(state->pos, state->pos) < 1e60))
+        kick->status = STATUS_DIVERGED;
 }
 
 static void kick_first(void *context, int64_t first, int64_t end)
 {
-    kick_range(context, AT_HALF, first, end);
+    Kick *kick = context;
+    for (int64_t k = first; k < end && kick->status == STATUS_OK; k++) {
+        StepState *step = &kick->island->states.items[k];
+        step->half = step->start;
+        kick_state(kick, step, AT_HALF, &step->start);
+    }
 }
 
 static void kick_last(void *context, int64_t first, int64_t end)
 {
-    kick_range(context, AT_END, first, end);
+    Kick *kick = context;
+    for (int64_t k = first; k < end && kick->status == STATUS_OK; k++) {
+        StepState *step = &kick->island->states.items[k];
+        State sample = step->end;
+        sample.vel = vadd(sample.vel, vsub(step->half.vel, step->start.vel));
+        kick_state(kick, step, AT_END, &sample);
+    }
+}
+
+/// Where a body is likely to be at the end, once it has had its first kick. Its own forces alone would take a sled or a
+/// parachute far from where its load lets it go, so one that is borne on goes on as in its last step.
+static State foresee_end(const Island *island, const StepState *step)
+{
+    Vec3 accel = step->supported && !step->disturbed ? motion_last_accel(&model_body(island->model, step->body)->motion)
+                                                     : step->accel;
+    double seconds = island_seconds(island);
+    return (State){vmadd(step->start.pos, vmadd(step->start.vel, accel, seconds / 2), seconds), step->start.rot,
+                   vmadd(step->start.vel, accel, seconds), step->half.spin};
 }
 
 static void kick_both(void *context, int64_t first, int64_t end)
@@ -58,10 +76,13 @@ static void kick_both(void *context, int64_t first, int64_t end)
     Kick *kick = context;
     for (int64_t k = first; k < end && kick->status == STATUS_OK; k++) {
         StepState *step = &kick->island->states.items[k];
-        kick_range(kick, AT_HALF, k, k + 1);
+        step->half = step->start;
+        kick_state(kick, step, AT_HALF, &step->start);
         step->end = step->half;
         step->end.pos = vmadd(step->start.pos, step->half.vel, island_seconds(kick->island));
-        if (kick->status == STATUS_OK) kick_range(kick, AT_END, k, k + 1);
+        State sample;
+        if (!step->is_steady) sample = foresee_end(kick->island, step);
+        if (kick->status == STATUS_OK) kick_state(kick, step, AT_END, &sample);
     }
 }
 

@@ -222,6 +222,7 @@ bool island_board(Island *island)
     island->all_steady = !census.unsteady;
     island->skips = census.skips;
     island->blocks = census.blocks;
+    island->most_links = census.most_links;
     island->pace = busy_pace(island->model, census.thinnest);
     island->mass = census.mass;
     island->vel = vdiv(census.momentum, census.mass);
@@ -234,7 +235,7 @@ bool island_board(Island *island)
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = false;
     island->sway = island->squash = 0;
-    island->built = island->simultaneous = island->stalled = island->loaded = false;
+    island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
     place_ends(island);
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
     island->has_stale = false;

@@ -133,6 +133,7 @@ typedef struct Island {
     bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int carrier;        ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
+    int most_links;     ///< That any of its bodies has.
     int blocks;         ///< Bodies that are not balls.
     int contacts;       ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
     int inner;          ///< Ties between two of its own bodies.
@@ -147,6 +148,7 @@ typedef struct Island {
     bool loaded;          ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
     bool stalled;         ///< Moreau's step was tried, and its solve fell short.
     bool simultaneous;    ///< It is in an impact of several pairs, whose symmetry is to be kept.
+    bool is_final_blow;   ///< It is in an impact that sets bodies flying, so that no later step can put it right.
     bool follows_turning; ///< Its rows are those of the middle of the step. See midway.h.
     bool built;           ///< What stands in it is bonded, or was gently laid, rather than poured.
     double sway;          ///< While it is busy: how readily that would buckle. See columns.h.

@@ -144,16 +144,33 @@ static bool is_on_grid(const Model *model)
     return fabs(steps - round(steps)) < ON_GRID;
 }
 
+static bool has_bouncing_contact(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++)
+        if (!island->ties.items[k].is_joint && contact_rebounds(&island_link(island, k)->contact)) return true;
+    return false;
+}
+
+/// Brings velocities that were disturbed into line with the links. A busy step does that itself, roughly; but what
+/// it left of the toss of a tub would scatter a load that had lain still.
+static void settle(Island *island, bool slept)
+{
+    bool is_tossed = island->carrier != NONE;
+    if (island->budget.busy && !(is_tossed && slept && !has_bouncing_contact(island))) return;
+    island->is_final_blow = is_tossed;
+    rattle_settle(island);
+    island->is_final_blow = false;
+    refresh_contacts(island, true);
+}
+
 void step_work(Island *island)
 {
     Phase before = profile_enter(island->profile, PHASE_MOVE);
+    bool slept = slept_busy(island);
     if (island->disturbed && !is_on_grid(island->model)) budget_interrupt(island, 1);
     budget_judge(island);
     loads_weigh(island);
-    if (island->disturbed && !island->budget.busy && (island->speed > 0 || island->has_movers)) {
-        rattle_settle(island);
-        refresh_contacts(island, true);
-    }
+    if (island->disturbed && (island->speed > 0 || island->has_movers)) settle(island, slept);
     island->status = island->broke ? STATUS_NO_ANSWER : take_step(island);
     if (island->failed) island->status = STATUS_NO_MEMORY;
     if (island->status == STATUS_OK && island->has_movers) limit_crushed_speeds(island);

@@ -258,8 +258,8 @@ void body_set_traits(World *world, int index, const BodyDef *def)
     Body *body = world_body(world, index);
     disturb(world, index);
     bool freed = def->traits.kind == KIND_DYNAMIC && body->traits.kind != KIND_DYNAMIC;
-    bool refiltered = def->traits.kind != body->traits.kind ||
-                      !same_filter(&def->collider.filter, &body->collider.filter) ||
+    bool rekinded = def->traits.kind != body->traits.kind;
+    bool refiltered = !same_filter(&def->collider.filter, &body->collider.filter) ||
                       !vzero(vsub(def->surface.one_way, surface_of(body).one_way));
     if (surface_of(body).sticky && !def->surface.sticky) joints_unstick(world, index);
     if (def->traits.fixed_rotation != body->traits.fixed_rotation)
@@ -276,8 +276,8 @@ void body_set_traits(World *world, int index, const BodyDef *def)
         proxy_create(&world->broad, &world->model, index);
     }
     body_hold(world, index);
-    if (refiltered) {
-        unlink_body(world, index, 1U << LINK_CONTACT);
+    if (refiltered || (rekinded && !freed)) unlink_body(world, index, 1U << LINK_CONTACT);
+    if (refiltered || rekinded) {
         overlaps_hand_over(world, index, index, false);
         if (body->parent != NONE) feelers_review(world, index);
     }

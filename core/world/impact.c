@@ -208,9 +208,11 @@ static bool is_in_loose_file(World *world, const Touching *touching)
 static void gather_strikes(World *world, Island *island, Touching *first, bool exact)
 {
     const Body *a = world_body(world, first->bodies[0]), *b = world_body(world, first->bodies[1]);
+    bool wakes = a->regime == REGIME_ASLEEP || b->regime == REGIME_ASLEEP;
     int braces = exact || (!a->budget.busy && !b->budget.busy) ? INT32_MAX
-                 : pair_rebounds(a, b, first->part)            ? BUSY_BRACES
-                                                               : 0;
+                 : !pair_rebounds(a, b, first->part)           ? 0
+                 : wakes                                       ? INT32_MAX
+                                                               : BUSY_BRACES;
     add_strike(world, island, first);
     for (int k = 0; k < island->bodies.count; k++) {
         int index = island->bodies.items[k];

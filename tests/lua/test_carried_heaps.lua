@@ -333,4 +333,66 @@ tests["a chain holds a wrecking ball as it goes through a wall, and adds no ener
   end
 end
 
+--- A tub that may rise, with a sleeping heap of balls in it that don't bounce.
+local function sleeping_tub(count)
+  math.randomseed(count)
+  local world = lob.world()
+  local tub = loaded_tub(world, 0, count, "sphere", 2)
+  for _, body in ipairs(world:bodies()) do
+    body.bounce = body == tub and 0.8 or 0
+  end
+  world:slider { b = tub, axis = { 0, 1, 0 }, min = 0 }
+  world:run(6)
+  assert(tub.asleep)
+  return world, tub
+end
+
+for _, count in ipairs { 3, 13, 50, 200 } do
+  local mass = TUB + count
+
+  tests[("a shot rebounds from a tub and all %d balls that sleep in it"):format(count)] = function()
+    local world = sleeping_tub(count)
+    local shot = world:sphere { pos = { 0, -0.5 }, radius = 0.2, mass = 10, vel = { 0, 20 }, gravity_scale = 0 }
+    world:run_until(shot, "hit")
+    near(shot.vel.y, 20 * (10 - 0.8 * mass) / (10 + mass), 5e-3)
+  end
+
+  tests[("a tub that is tossed takes its %d balls with it"):format(count)] = function()
+    local world, tub = sleeping_tub(count)
+    tub:apply_impulse { 0, 6 * mass }
+    world:run(0.1)
+    near(tub.vel.y, 6 - 0.1 * G, 0.02)
+  end
+end
+
+-- The layers are whole, or the sled would slew.
+for _, count in ipairs { 25, 50, 200 } do
+  local mass = TUB + count
+  tests[("a damped sled reaches its terminal speed with %d boxes on it"):format(count)] = function()
+    math.randomseed(count)
+    local world = lob.world { gravity = { 3, -9 } }
+    world:ground { friction = 0.2 }
+    local sled = loaded_tub(world, 0.1, count, "box", 2)
+    sled.damping = 5
+    world:run(15 * mass / (5 * TUB) / 2)
+    near(sled.vel.x, mass * (3 - 0.2 * 9) / (5 * TUB), 2e-3)
+  end
+end
+
+tests["a pallet that is let go bounces as one with the crates that stood on it"] = function()
+  for count = 1, 5 do
+    local world = lob.world { planar = true }
+    world:ground()
+    local pallet = world:box { pos = { 0, 1.1 }, size = { 6, 0.2 }, mass = 100, bounce = 0.8, kind = "static" }
+    for i = 1, count do
+      world:box { pos = { 0, 1.1 + 0.2 * i }, size = { 0.2, 0.2 }, mass = 20 / count, bounce = 0 }
+    end
+    world:run(1)
+    pallet.kind = "dynamic"
+    world:run(0.5)
+    local fall = math.sqrt(2 / G)
+    near(world.momentum.y / 120, 0.8 * G * fall - G * (0.5 - fall), 1e-4)
+  end
+end
+
 return tests
