@@ -127,7 +127,7 @@ Quat turn_pose(const Turn *turn, double t, Vec3 *rate)
         *rate = vscale(turn->rate, exp(-turn->damping * t));
         t = -expm1(-turn->damping * t) / turn->damping;
     }
-    if (!turn_is_series(turn)) return quat_unit(quat_mul(quat_from_turn(vscale(turn->rate, t)), turn->rot));
+    if (!turn_is_series(turn)) return quat_tidy(quat_mul(quat_from_turn(vscale(turn->rate, t)), turn->rot));
     Quat q = turn->tumble->rots[TUMBLE_ORDER];
     Vec3 w = turn->tumble->spins[TUMBLE_ORDER];
     for (int n = TUMBLE_ORDER - 1; n >= 0; n--) {

@@ -190,7 +190,7 @@ static void tumble(const Inertia *inertia, StepState *step, double seconds, doub
     Quat turn = quat_unit((Quat){half, 1});
     Vec3 momentum = unrotate(turn, vmul(first, i));
     step->rate = vscale(rotate(principal, middle), atan_share(vdot(half, half)));
-    principal = quat_unit(quat_mul(principal, turn));
+    principal = quat_tidy(quat_mul(principal, turn));
     step->end.rot = quat_mul(principal, quat_inverse(inertia->axes));
     step->end.spin = rotate(principal, vec(momentum.x / i.x, momentum.y / i.y, momentum.z / i.z));
 }
@@ -207,7 +207,7 @@ void drift_body(const Island *island, int64_t k)
     if (!island->model->settings.planar && !is_isotropic(inertia) && vdot(step->rate, step->rate) * square(seconds) < 4)
         tumble(inertia, step, seconds, island->budget.busy ? 1e-5 : 1e-12);
     else
-        step->end.rot = quat_unit(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
+        step->end.rot = quat_tidy(quat_mul(quat_from_turn(vscale(step->rate, seconds)), step->start.rot));
 }
 
 static void drift_range(void *context, int64_t first, int64_t end)

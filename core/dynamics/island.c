@@ -24,8 +24,9 @@ void island_add_body(Island *island, int body)
 
 Tie *island_add_link(Island *island, Link *link)
 {
-    Tie tie = tie_begin(link_id(island->model, link), unplaced_end(link->bodies[0]), unplaced_end(link->bodies[1]),
-                        link->kind == LINK_JOINT);
+    Tie tie;
+    tie_begin(&tie, link_id(island->model, link), unplaced_end(link->bodies[0]), unplaced_end(link->bodies[1]),
+              link->kind == LINK_JOINT);
     if (!island_check(island, array_push(&island->outer, island->ties.count) && array_push(&island->ties, tie)))
         return NULL;
     island->joints += tie.is_joint;

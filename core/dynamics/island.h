@@ -64,9 +64,13 @@ static inline int unplaced_end(int body)
     return -2 - body;
 }
 
-static inline Tie tie_begin(int link, int first, int second, bool is_joint)
+static inline void tie_begin(Tie *tie, int link, int first, int second, bool is_joint)
 {
-    return (Tie){link, {first, second}, JOINT_ROWS + 1, .is_joint = is_joint};
+    *tie = (Tie){0};
+    tie->link = link;
+    tie->ends[0] = first, tie->ends[1] = second;
+    tie->most_rows = JOINT_ROWS + 1;
+    tie->is_joint = is_joint;
 }
 
 static inline void tie_describe(Tie *tie, const Contact *contact)

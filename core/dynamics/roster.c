@@ -186,7 +186,7 @@ static void make_ties(void *context, int64_t first, int64_t end)
     const Loading *loading = context;
     for (int64_t k = first; k < end; k++) {
         const Bond *bond = &loading->bonds[k];
-        loading->ties[k] = tie_begin(bond->link, bond->ends[0], bond->ends[1], bond->is_joint);
+        tie_begin(&loading->ties[k], bond->link, bond->ends[0], bond->ends[1], bond->is_joint);
     }
 }
 

@@ -33,6 +33,13 @@ static inline Quat quat_unit(Quat q)
     return (Quat){vdiv(q.v, length), q.w / length};
 }
 
+/// The same for a product of unit quaternions, which only rounding has changed in length. It needs no root.
+static inline Quat quat_tidy(Quat q)
+{
+    double scale = 1.5 - 0.5 * (vdot(q.v, q.v) + q.w * q.w);
+    return (Quat){vscale(q.v, scale), q.w * scale};
+}
+
 static inline Vec3 rotate(Quat q, Vec3 a)
 {
     Vec3 twice = vscale(vcross(q.v, a), 2);
