@@ -180,10 +180,9 @@ static void search_block(void *context, int64_t first, int64_t end)
     const int *bodies = world->batch.bodies.items;
     Findings *findings = &world->findings.items[first / BLOCK];
     for (int64_t k = first; k < end; k++) {
-        if (k + 2 * PREFETCH_AHEAD < world->batch.bodies.count) {
+        if (k + 2 * PREFETCH_AHEAD < world->batch.bodies.count)
             body_prefetch(world_body(world, bodies[k + 2 * PREFETCH_AHEAD]), FETCH_SHAPE | FETCH_MOTION);
-            neighbours_prefetch(world, world_body(world, bodies[k + PREFETCH_AHEAD]));
-        }
+        if (k + PREFETCH_AHEAD < end) neighbours_prefetch(world, world_body(world, bodies[k + PREFETCH_AHEAD]));
         if (!world_body(world, bodies[k])->slot) continue;
         PairSearch search;
         pair_test_begin(&search.test, world, bodies[k], findings);

@@ -65,12 +65,11 @@ struct World {
     ARRAY(Errand) errands;       ///< For each of their bodies.
     ARRAY(Findings) findings;    ///< For each block of those.
     ARRAY(const Muster *) turns; ///< The order in which threads take them.
-    ARRAY(Island)
-    workspaces;         ///< For each thread: what it loads them into, so that their states and rows stay in its cache.
-    ARRAY(int) group;   ///< Bodies that may be due to step, and are in no island of the batch yet.
-    ARRAY(int) waiting; ///< A body of each island that is to be worked on alone.
-    ARRAY(Touching) wave; ///< The pairs that meet in this instant.
-    Loan loan;            ///< For its predictions.
+    ARRAY(Island) workspaces;    ///< For each thread, to load them into.
+    ARRAY(int) group;            ///< Bodies that may be due to step, and are in no island of the batch yet.
+    ARRAY(int) waiting;          ///< A body of each island that is to be worked on alone.
+    ARRAY(Touching) wave;        ///< The pairs that meet in this instant.
+    Loan loan;                   ///< For its predictions.
 };
 
 static inline Body *world_body(const World *world, int index)
