@@ -2,6 +2,7 @@
 
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
+#include "dynamics/frames.h"
 #include "model/forces.h"
 
 #include <string.h>
@@ -85,7 +86,6 @@ static void place_ends(Island *island)
         if (!island_is_inner(island, k)) island->outer.items[kept++] = k;
     }
     island->outer.count = kept;
-    island->inner = island->ties.count - kept;
 }
 
 /// What island_board finds out about some of the bodies.
@@ -238,6 +238,8 @@ bool island_board(Island *island)
     island->sway = island->squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
     place_ends(island);
+    frames_drop_contacts(island);
+    island->inner = island->ties.count - island->outer.count;
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
     island->has_stale = false;
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_stale, island, sizeof(bool)}, &island->has_stale);

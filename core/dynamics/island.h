@@ -26,6 +26,7 @@ typedef struct StepState {
     bool is_steady; ///< Its own forces give it `pull`, whatever it does.
     bool disturbed, flung;
     unsigned char shape;  ///< Its ShapeKind.
+    int frame;            ///< Leads to the state that stands for its frame, while those are found. See frames.h.
     double mass, surplus; ///< kg and J
     double inner_radius;  ///< m
     double squeeze;       ///< N·s: the sizes of the impulses on it, while its ballast is chosen

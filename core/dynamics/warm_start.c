@@ -1,6 +1,7 @@
 #include "dynamics/warm_start.h"
 
 #define PINCHING 20.0 // times the force that a pair of bodies feel
+#define REWEIGHED 0.1 // of its weight: a heap that is off by more has had its masses or its gravity changed
 #define LEAP 2        // halvings of dt: a step that is longer than the last by less can take its forces as they are
 
 /// Sets each `impulse` to what the forces would give in the step, and each `rate` to their angular impulse.
@@ -43,6 +44,26 @@ static double best_share(Island *island)
         step->impulse = step->rate = VEC_ZERO;
     }
     return curve > 0 ? -slope / curve : 1;
+}
+
+/// How many times the forces would bear the island's weight; or 1 if they nearly do, or bear none.
+static double bearing_share(const Island *island)
+{
+    if (!island->all_steady) return 1;
+    Vec3 weight = VEC_ZERO, support = VEC_ZERO;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
+        weight = vmadd(weight, step->pull, step->mass);
+    FOR_EACH_OUTER_TIE (k, island) {
+        const Contact *contact = &island_link(island, k)->contact;
+        for (int i = 0; i < contact->manifold.count; i++)
+            support =
+                vmadd(support,
+                      vmadd(contact->points[i].friction, contact->manifold.points[i].normal, contact->points[i].load),
+                      outer_end(island, k) ? -1 : 1);
+    }
+    double borne = -vdot(support, weight) / vdot(weight, weight);
+    bool is_in_line = vlength(vmadd(support, weight, borne)) < REWEIGHED * vlength(support);
+    return is_in_line && borne > 0 && fabs(borne - 1) > REWEIGHED ? 1 / borne : 1;
 }
 
 static void scale_forces(Contact *contact, double share)
@@ -102,7 +123,10 @@ void temper_warm_start(Island *island)
     int halvings = seconds > dt / 2 ? 0 : (int)lesser(ilogb(dt / seconds), 100),
         leap = island->budget.halvings - halvings;
     island->budget.halvings = (unsigned char)halvings;
-    if (leap < LEAP || island->joints > 0) return;
-    double share = greater(best_share(island), ldexp(1, -leap));
-    for (int k = 0; share < 1 && k < island->ties.count; k++) scale_forces(&island_link(island, k)->contact, share);
+    if (island->joints > 0) return;
+    bool is_changed_at_rest = island->budget.busy && island->disturbed && island->speed == 0;
+    double share = is_changed_at_rest ? bearing_share(island)
+                   : leap < LEAP      ? 1
+                                      : clamp(best_share(island), ldexp(1, -leap), 1);
+    for (int k = 0; share != 1 && k < island->ties.count; k++) scale_forces(&island_link(island, k)->contact, share);
 }
