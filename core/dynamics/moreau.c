@@ -109,6 +109,7 @@ static void add_contact(const Island *island, int64_t k)
             point->rebound = rebound =
                 (point->load <= slight_load(island)) * rebound_speed(&approach, contact, gap->normal, jacobian.arms[0],
                                                                      room + lesser(gap->distance, 0), seconds);
+        if (contact->owes_kick) point->rebound = rebound = greater(rebound, owed_kick(contact, gap->distance));
         bool is_open = (rebound == 0) & ((room > contact->slop) | (lead != 0));
         Vec3 curve = is_turned ? midway_move(&midway, i, &jacobian) : VEC_ZERO;
         put_floats(row->normal, jacobian.way);

@@ -78,7 +78,7 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     if (build->purpose == FOR_DETOUR) return;
     if (contact->friction > 0 && point->load != 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
     bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load <= slight_load(build->island);
-    point->rebound = 0;
+    point->rebound = owed_kick(contact, gap->distance);
     if (!arrives) return;
     Approach approach = approach_of(a, b, contact);
     point->rebound = rebound_speed(&approach, contact, gap->normal, row->jacobian.arms[0], room, build->seconds);

@@ -114,3 +114,9 @@ static inline double rebound_speed(const Approach *approach, const Contact *cont
     bool meets = ((closing + pull * seconds / 2) * seconds > gap) & (squared >= square(BOUNCE_SPEED));
     return meets * (contact->bounce * sqrt(fabs(squared)) + contact->kick);
 }
+
+/// The kick that a point at that gap is owed.
+static inline double owed_kick(const Contact *contact, double gap)
+{
+    return contact->owes_kick && gap <= contact->manifold.distance + contact->slop ? contact->kick : 0;
+}

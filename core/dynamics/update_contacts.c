@@ -202,8 +202,12 @@ void finish_contact(const Island *island, int64_t k)
     else if (island->budget.busy && contact->manifold.distance > APART * contact->slop && !must_last)
         contact->touching = false;
     contact->left = touched && !contact->touching;
+    contact->owes_kick =
+        tie->lands && contact->kick > 0 && island->budget.busy &&
+        (contact->landing_speed >= BOUNCE_SPEED || vlength(contact->impulse) > BOUNCE_SPEED * lighter_mass(island, k));
     for (int i = 0; contact_rebounds(contact) && i < contact->manifold.count; i++) {
         if (contact->points[i].rebound == 0) continue;
+        contact->owes_kick = false;
         tie->lands |= contact->points[i].load > 0;
         contact_unload(contact, i); // a bounce is no guide to the forces that follow
     }

@@ -16,26 +16,27 @@ typedef struct ContactPoint {
 typedef struct Contact {
     /// It has lasted a whole step. Only then may it end, which bounds how often a pair can meet and part.
     bool aged;
-    bool stale;           ///< Its points must be found again before the next step.
-    bool touching;        ///< False for a speculative contact, whose bodies have yet to meet.
-    bool landed;          ///< They met in the last step, and that is yet to be announced.
-    bool parted;          ///< They came apart in the last step.
-    bool left;            ///< It became speculative in that step.
-    bool is_point;        ///< It never has more than one point.
-    bool is_whole;        ///< Neither body meets the other as many parts, so it is their only contact.
-    bool rolls;           ///< It has rolling resistance.
-    bool is_belt;         ///< The surface of one end moves.
-    bool has_rim;         ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
-    bool is_one_way;      ///< One end is.
-    bool waived;          ///< A one-way body lets the other through here.
-    bool brushes;         ///< Its bodies only meet at their corners, and slowly, so it bears nothing.
-    bool is_round[2];     ///< That end is a ball.
-    int smaller;          ///< The end whose part is smaller.
-    double stepped_until; ///< s: the end of the last step that it was in
-    double reach;         ///< m: how far the smaller part reaches from its body's centre
-    double carried;       ///< m: how far its bodies have moved since its points were found
-    double approach;      ///< m/s, at its nearest points
-    double clearance;     ///< m: the gap to be expected after another step, less a margin for surprises
+    bool stale;            ///< Its points must be found again before the next step.
+    bool touching;         ///< False for a speculative contact, whose bodies have yet to meet.
+    bool landed;           ///< They met in the last step, and that is yet to be announced.
+    bool parted;           ///< They came apart in the last step.
+    bool left;             ///< It became speculative in that step.
+    bool is_point;         ///< It never has more than one point.
+    bool is_whole;         ///< Neither body meets the other as many parts, so it is their only contact.
+    bool rolls;            ///< It has rolling resistance.
+    bool is_belt;          ///< The surface of one end moves.
+    bool has_rim;          ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
+    bool is_one_way;       ///< One end is.
+    bool waived;           ///< A one-way body lets the other through here.
+    bool brushes;          ///< Its bodies only meet at their corners, and slowly, so it bears nothing.
+    bool is_round[2];      ///< That end is a ball.
+    bool owes_kick;        ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
+    unsigned char smaller; ///< The end whose part is smaller.
+    double stepped_until;  ///< s: the end of the last step that it was in
+    double reach;          ///< m: how far the smaller part reaches from its body's centre
+    double carried;        ///< m: how far its bodies have moved since its points were found
+    double approach;       ///< m/s, at its nearest points
+    double clearance;      ///< m: the gap to be expected after another step, less a margin for surprises
     double bounce, friction, rolling, kick;
     Vec3 impulse;         ///< N·s on the second body, in the last step
     Vec3 lead;            ///< m: the points are those of the first body moved on by this

@@ -639,4 +639,44 @@ claim("a stack held by a force function sleeps, and wakes when the force changes
   end
 end)
 
+local function pour_into_well(world, n, options)
+  math.randomseed(n)
+  local balls = {}
+  for side = -1, 1, 2 do
+    world:box { pos = { 2.5 * side, 20 }, size = { 1, 40, 6 }, kind = "static" }
+  end
+  for i = 0, n - 1 do
+    local pos = { 0.45 * (i % 8 - 3.5) + uniform(0, 0.015), 0.3 + 0.45 * math.floor(i / 8) }
+    balls[i + 1] = world:sphere(check.with(options, { pos = pos, radius = 0.15, trail = 0 }))
+  end
+  return balls
+end
+
+-- Every force scales alike, so what was in balance still is.
+claim("a sleeping heap stays put when gravity or all its masses are changed", function(n)
+  local world = lob.world { planar = true }
+  world:ground()
+  local balls = pour_into_well(world, n, { rolling = 0.05 })
+  world:run(12)
+  local centre = world.center_of_mass
+  world.gravity = 2 * G
+  world:run(1)
+  for _, ball in ipairs(balls) do
+    ball.mass = 0.1
+  end
+  world:run(1)
+  near(world.center_of_mass - centre, { 0, 0 }, 2e-4)
+end)
+
+-- Each kick gives more than a bounce of 0.3 loses, so they can never settle.
+tests["a bumper goes on kicking under a crowd of balls"] = function()
+  for _, n in ipairs { 13, 50, 200 } do
+    local world = lob.world { planar = true }
+    local hits = check.hits_of(world:ground { kick = 3 })
+    pour_into_well(world, n, { bounce = 0.3 })
+    world:run(5)
+    assert(hits[#hits].time > 4.5, n)
+  end
+end
+
 return tests

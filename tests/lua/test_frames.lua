@@ -1,4 +1,4 @@
--- Many bodies that joints make into one rigid frame: how it lands, and how it shatters.
+-- Many bodies that joints make into one rigid frame: how it gathers, lands and shatters.
 local check = require "check"
 local lob = require "lob"
 
@@ -70,6 +70,41 @@ tests["a welded wall that shatters breaks by the shot's blow, and gains no energ
     assert(worst < 1e3 * momentum, ("a weld felt %.3g times the shot's momentum"):format(worst / momentum))
     assert(world.energy.total < energy)
   end)
+end
+
+tests["sticky balls that gather in empty space keep their momentum, and gain no energy"] = function()
+  check.for_seeds(6, function()
+    for _, count in ipairs { 20, 30, 50 } do
+      local world = lob.world { gravity = 0 }
+      for i = 0, count - 1 do
+        local pos = 0.45 * lob.vec(i % 5 - 2, math.floor(i / 25), math.floor(i / 5) % 5 - 2)
+        local scatter = 0.015 * lob.vec(math.random(), 0, math.random())
+        local ball = world:sphere { pos = pos + scatter, radius = 0.15, sticky = true, rolling = 0.05 }
+        ball.vel = lob.vec(3, 0, 0) - 2 * pos + lob.vec(0, 0.3, 0):cross(pos)
+      end
+      local momentum, energy = world.momentum, world.energy.total
+      for _ = 1, 20 do
+        world:run(0.1)
+        near(world.momentum, momentum, 1e-6)
+        assert(world.energy.total <= energy * (1 + 1e-6))
+      end
+    end
+  end)
+end
+
+tests["blocks of one frame bear on each other again once its weld is gone"] = function()
+  local world = lob.world { planar = true }
+  world:ground()
+  local foot, top = world:box { pos = { 0, 0.5 } }, world:box { pos = { 0, 1.5 } }
+  local strap = world:box { pos = { 1, 1 }, size = { 0.5, 1 }, mass = 0.1 }
+  world:weld { a = foot, b = strap }
+  local weld = world:weld { a = strap, b = top }
+  world:run(1)
+  near(weld.force, { 0, G }, 1e-4)
+  weld:remove()
+  world:run(1)
+  near(top.pos, { 0, 1.5 }, 1e-4)
+  near(top:contacts()[1].force, { 0, G }, 1e-4)
 end
 
 tests["of each chain on an overloaded rail, only the top link gives"] = function()
