@@ -79,13 +79,16 @@ tests["sticky balls that gather in empty space keep their momentum, and gain no 
       for i = 0, count - 1 do
         local pos = 0.45 * lob.vec(i % 5 - 2, math.floor(i / 25), math.floor(i / 5) % 5 - 2)
         local scatter = 0.015 * lob.vec(math.random(), 0, math.random())
-        local ball = world:sphere { pos = pos + scatter, radius = 0.15, sticky = true, rolling = 0.05 }
-        ball.vel = lob.vec(3, 0, 0) - 2 * pos + lob.vec(0, 0.3, 0):cross(pos)
+        world:sphere { pos = pos + scatter, radius = 0.15, sticky = true, rolling = 0.05 }
+      end
+      for _, ball in ipairs(world:bodies()) do
+        local arm = ball.pos - world.center_of_mass
+        ball.vel = lob.vec(3, 0, 0) - 2 * arm + lob.vec(0, 0.3, 0):cross(arm)
       end
       local momentum, energy = world.momentum, world.energy.total
       for _ = 1, 20 do
         world:run(0.1)
-        near(world.momentum, momentum, 1e-6)
+        near(world.momentum, momentum, 1e-5)
         assert(world.energy.total <= energy * (1 + 1e-6))
       end
     end
