@@ -1,18 +1,17 @@
 #include "math/array.h"
 
-#include "platform/memory.h"
-
 #include <limits.h>
 #include <string.h>
 
-bool array_grow(void *items, int *capacity, int needed, size_t item_size, bool huge)
+bool array_grow(void *items, int *capacity, int needed, size_t item_size, Growth growth)
 {
+    bool huge = growth != GROW_PLAIN;
     if (needed > INT_MAX / 2) return false;
     int wanted = needed + (huge ? needed - 2 : needed / 2) + 2; // a huge one is copied whenever it grows
     void *old;
     memcpy(&old, items, sizeof old);
     size_t bytes = (size_t)wanted * item_size;
-    void *grown = huge ? grow_in_huge_pages(old, (size_t)*capacity * item_size, &bytes) : realloc(old, bytes);
+    void *grown = huge ? grow_aligned(old, (size_t)*capacity * item_size, &bytes, growth) : realloc(old, bytes);
     if (!grown) return false;
     memcpy(items, &grown, sizeof grown);
     *capacity = (int)(bytes / item_size);

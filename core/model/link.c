@@ -11,7 +11,7 @@ Link *link_create(Model *model, LinkKind kind, int a, int b, PartId part)
 {
     int id = model->free_link;
     if (id == NONE) {
-        if (!array_reserve_huge(&model->links, model->links.count + 1)) return NULL;
+        if (!array_reserve_as(&model->links, model->links.count + 1, GROW_IN_FRAME)) return NULL;
         id = model->links.count++;
         model->links.items[id].next[0] = NONE;
     }

@@ -12,7 +12,7 @@ static bool make_room(Loan *loan, int bodies, int links)
         free(loan->link_room);
         loan->link_room = NULL;
         loan->link_capacity = 0;
-        if (!array_grow(&loan->link_room, &loan->link_capacity, links, sizeof(Link), true)) return false;
+        if (!array_grow(&loan->link_room, &loan->link_capacity, links, sizeof(Link), GROW_IN_FRAME)) return false;
     }
     if (!array_reserve(&loan->copies, bodies) || !array_reserve(&loan->copied, bodies) ||
         !array_reserve(&loan->by_index, bodies) || !array_resize(&loan->has_link, links))

@@ -19,6 +19,12 @@ size_t resident_bytes(void);
 /// Hands freed memory back to the system.
 void release_memory(void);
 
-/// As realloc, for a block of `kept` bytes. It begins on a cache line, and from 8 MB up it gets huge pages, where
-/// there are any. They save looking up pages, and `bytes` is raised to fill them and more.
-void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes);
+typedef enum Growth {
+    GROW_PLAIN,
+    GROW_HUGE,     ///< From 8 MB up it gets huge pages, where there are any. They save looking up pages.
+    GROW_IN_FRAME, ///< It grows while the world runs, when copying it or clearing a huge page would hold up a frame. So
+                   ///< it soon takes far more room than it needs, and only what is past 16 MB has huge pages.
+} Growth;
+
+/// As realloc, for a block of `kept` bytes. It begins on a cache line, and `bytes` is raised to the room that it has.
+void *grow_aligned(void *block, size_t kept, size_t *bytes, Growth growth);

@@ -351,7 +351,7 @@ void impact_resolve(World *world, const Job *first)
     wave_gather(world, first);
     Touching *wave = world->wave.items;
     // Most of a large wave becomes contacts, and the links are copied whenever they outgrow their room.
-    if (world->wave.count > LARGE_WAVE) (void)array_reserve_huge(&world->model.links, world->wave.count);
+    if (world->wave.count > LARGE_WAVE) (void)array_reserve_as(&world->model.links, world->wave.count, GROW_IN_FRAME);
     for (int i = 0; i < world->wave.count; i++) wave[i].done = resolve_simply(world, &wave[i]);
     for (int i = 0; i < world->wave.count; i++) // one that was put down on a floor has just been bound to it
         for (int end = 0; end < 2 && !wave[i].done; end++)

@@ -16,6 +16,8 @@
 #define MOST_SPARED ((size_t)128 << 20)
 #define LEAST_RETURNED ((size_t)128 << 10)
 #define LEAST_HUGE (4 * HUGE_PAGE) // the processor remembers where this much is, and clearing a huge page takes long
+#define LEAST_ROOMY (HUGE_PAGE / 2)
+#define SMALL_PAGED (2 * LEAST_HUGE)
 
 /// Else what an array grew out of would stay in memory, as a hole in the heap.
 static void return_pages(void *block, size_t bytes)
@@ -24,15 +26,17 @@ static void return_pages(void *block, size_t bytes)
     madvise((char *)block + skipped, (bytes - skipped) / page * page, MADV_DONTNEED);
 }
 
-void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
+void *grow_aligned(void *block, size_t kept, size_t *bytes, Growth growth)
 {
+    size_t small = growth == GROW_IN_FRAME ? SMALL_PAGED : 0;
+    if (small > 0 && *bytes >= LEAST_ROOMY && *bytes < LEAST_HUGE) *bytes = LEAST_HUGE;
     size_t unit = *bytes >= LEAST_HUGE ? HUGE_PAGE : CACHE_LINE;
     if (unit == HUGE_PAGE && *bytes < MOST_SPARED) *bytes *= SPARE_ROOM;
     *bytes = (*bytes + unit - 1) / unit * unit;
-    void *grown = aligned_alloc(unit, *bytes);
+    char *grown = aligned_alloc(unit, *bytes);
     if (!grown) return NULL;
 #ifdef MADV_HUGEPAGE
-    if (unit == HUGE_PAGE) madvise(grown, *bytes, MADV_HUGEPAGE);
+    if (unit == HUGE_PAGE) madvise(grown + small, *bytes - small, MADV_HUGEPAGE);
 #endif
     if (block) memcpy(grown, block, kept);
     if (kept >= LEAST_RETURNED) return_pages(block, kept);

@@ -28,7 +28,7 @@ void release_memory(void)
 {
 }
 
-void *grow_in_huge_pages(void *block, size_t kept, size_t *bytes)
+void *grow_aligned(void *block, size_t kept, size_t *bytes, __attribute__((unused)) Growth growth)
 {
     return realloc(block, *bytes);
 }
