@@ -28,8 +28,8 @@ static double surface_speed(const Island *island, int k)
 
 double most_mover_work(const Island *island)
 {
-    double work = 0;
     if (!island->has_movers) return 0;
+    double work = 0;
     FOR_EACH_OUTER_TIE (k, island)
         if (!island->ties.items[k].is_joint)
             work += vlength(island_link(island, k)->contact.impulse) * surface_speed(island, k);

@@ -29,6 +29,7 @@ static void lay_aside(Link *link)
     link->gathered = false;
     link->contact.manifold.count = 0;
     link->contact.impulse = VEC_ZERO;
+    link->contact.landed = false;
     link->contact.stale = true;
 }
 

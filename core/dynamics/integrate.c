@@ -1,5 +1,6 @@
 #include "dynamics/integrate.h"
 
+#include "dynamics/jolts.h"
 #include "model/forces.h"
 
 bool own_accel(const Model *model, int body, double time, const State *state, Vec3 *accel)
@@ -18,7 +19,7 @@ typedef struct Kick {
     _Atomic Status status;
 } Kick;
 
-/// Gives `state` half a step of what the body's own forces are at `sample`.
+/// Gives the body's state at that moment half a step of what its own forces are at `sample`.
 static inline void kick_state(Kick *kick, StepState *step, Moment moment, const State *sample)
 {
     const Island *island = kick->island;
@@ -64,8 +65,12 @@ static void kick_last(void *context, int64_t first, int64_t end)
 /// parachute far from where its load lets it go, so one that is borne on goes on as in its last step.
 static State foresee_end(const Island *island, const StepState *step)
 {
-    Vec3 accel = step->supported && !step->disturbed ? motion_last_accel(&model_body(island->model, step->body)->motion)
-                                                     : step->accel;
+    Vec3 accel = step->accel;
+    if (step->supported && !step->disturbed) {
+        Vec3 last = motion_last_accel(&model_body(island->model, step->body)->motion);
+        bool was_jolt = vlength(last) > JOLT * (vlength(accel) + vlength(island->model->settings.medium.gravity));
+        if (!was_jolt) accel = last;
+    }
     double seconds = island_seconds(island);
     return (State){vmadd(step->start.pos, vmadd(step->start.vel, accel, seconds / 2), seconds), step->start.rot,
                    vmadd(step->start.vel, accel, seconds), step->half.spin};
@@ -80,9 +85,12 @@ static void kick_both(void *context, int64_t first, int64_t end)
         kick_state(kick, step, AT_HALF, &step->start);
         step->end = step->half;
         step->end.pos = vmadd(step->start.pos, step->half.vel, island_seconds(kick->island));
-        State sample;
-        if (!step->is_steady) sample = foresee_end(kick->island, step);
-        if (kick->status == STATUS_OK) kick_state(kick, step, AT_END, &sample);
+        if (step->is_steady) {
+            kick_state(kick, step, AT_END, &step->end);
+        } else if (kick->status == STATUS_OK) {
+            State sample = foresee_end(kick->island, step);
+            kick_state(kick, step, AT_END, &sample);
+        }
     }
 }
 

@@ -3,8 +3,6 @@
 #include "dynamics/hindrance.h"
 #include "dynamics/loads.h"
 
-#define JOLT 3 // times what a body's own forces give it
-
 /// The velocity at the end, but for the speed that the body's own forces gave it or took from it on the way.
 static Vec3 vel_before_falling(const StepState *step, double seconds)
 {

@@ -4,6 +4,8 @@
 
 #include "dynamics/island.h"
 
+#define JOLT 3 // times what a body's own forces give it
+
 /// Changes the `start` of body `k`, if it was jolted.
 void jolt_bring_forward(const Island *island, int k);
 
