@@ -179,7 +179,7 @@ static void search_block(void *context, int64_t first, int64_t end)
     World *world = context;
     const int *bodies = world->batch.bodies.items;
     Findings *findings = &world->findings.items[first / BLOCK];
-    for (int64_t k = first; k < end; k++) {
+    for (int k = (int)first; k < end; k++) {
         if (k + 2 * PREFETCH_AHEAD < world->batch.bodies.count)
             body_prefetch(world_body(world, bodies[k + 2 * PREFETCH_AHEAD]), FETCH_SHAPE | FETCH_MOTION);
         if (k + PREFETCH_AHEAD < end) neighbours_prefetch(world, world_body(world, bodies[k + PREFETCH_AHEAD]));
