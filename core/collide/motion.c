@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define STEP_TERMS 6    // that a stepped piece uses
+#define ACCEL_TERM 11   // after those and the state at its end
 #define TOLERANCE 1e-14 // relative, for each piece of a tumble
 #define SLOWEST 1e-3    // m/s: a slower body has no direction to align with
 #define WIDEST_TURN 0.5 // rad in one piece; with |dω/dt| <= ω²/√3 the spin then grows by less than half
@@ -157,10 +158,16 @@ double turn_speed(const Turn *turn)
     return turn->kind == TURN_TUMBLE ? speed / (1 - lesser(speed * turn->span, WIDEST_TURN) / sqrt(3)) : speed;
 }
 
-void motion_keep_end(Motion *motion, const State *end)
+void motion_keep_end(Motion *motion, const State *end, Vec3 accel)
 {
-    _Static_assert(sizeof *end <= sizeof(Vec3) * (PIECE_DEGREE + 1 - STEP_TERMS), "a step has room to spare");
+    _Static_assert(sizeof *end <= sizeof(Vec3) * (ACCEL_TERM - STEP_TERMS), "a step has room to spare");
     memcpy(&motion->piece.c[STEP_TERMS], end, sizeof *end);
+    motion->piece.c[ACCEL_TERM] = accel;
+}
+
+Vec3 motion_last_accel(const Motion *motion)
+{
+    return motion->piece.c[ACCEL_TERM];
 }
 
 State motion_state(const Motion *motion, double time)

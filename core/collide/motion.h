@@ -84,14 +84,11 @@ void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, 
                   Vec3 rate);
 
 /// For a step, whose piece and turn have been set: keeps the state at its end, which is asked for far more than any
-/// other.
-void motion_keep_end(Motion *motion, const State *end);
+/// other, and the mean acceleration, which the piece's velocity lacks if it was jolted.
+void motion_keep_end(Motion *motion, const State *end, Vec3 accel);
 
 /// For a motion that has coasted since the end of a step, which leaves this as it was: its mean acceleration in that.
-static inline Vec3 motion_last_accel(const Motion *motion)
-{
-    return motion->piece.c[4];
-}
+Vec3 motion_last_accel(const Motion *motion);
 
 /// The rotation `t` seconds after the turn's start, and how fast it is turning then.
 Quat turn_pose(const Turn *turn, double t, Vec3 *rate);

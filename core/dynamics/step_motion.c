@@ -48,7 +48,7 @@ void step_set_motion(const Island *island, int k)
     piece->c[4] = accel;
     piece->c[5] = VEC_ZERO;
     turn_stepped(&body->motion.turn, &body->inertia, now, seconds, &step->start, &step->end, step->rate);
-    motion_keep_end(&body->motion, &step->end);
+    motion_keep_end(&body->motion, &step->end, vmadd(step->accel, step->impulse, 1 / (step->mass * seconds)));
     body->regime = REGIME_STEPPED;
     body->window_end = island->end;
     body->skips = 0;

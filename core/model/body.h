@@ -130,7 +130,7 @@ static inline void body_prefetch(const Body *body, unsigned parts)
     if (parts & FETCH_SHAPE) prefetch_bytes(body, offsetof(Body, collider), offsetof(Body, collider.shape.length));
     if (parts & FETCH_SHIVER) __builtin_prefetch(&body->shiver);
     if (!(parts & FETCH_MOTION)) return;
-    prefetch_bytes(body, offsetof(Body, motion), offsetof(Body, motion.piece.c[11]));
+    prefetch_bytes(body, offsetof(Body, motion), offsetof(Body, motion.piece.c[12]));
     prefetch_bytes(body, offsetof(Body, motion.turn), offsetof(Body, generation));
 }
 

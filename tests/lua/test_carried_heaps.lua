@@ -379,6 +379,24 @@ for _, count in ipairs { 25, 50, 200 } do
   end
 end
 
+for _, count in ipairs { 3, 13, 50, 200 } do
+  tests[("a welded tub with a damped floor coasts as one with its %d boxes"):format(count)] = function()
+    local world, vel = lob.world { planar = true }, { 10, 0 }
+    world:ground { friction = 0 }
+    local floor = world:box { pos = { 0, 0.1 }, size = { 5.4, 0.2, 1 }, mass = 10, damping = 3, vel = vel }
+    for _, x in ipairs { -2.6, 2.6 } do
+      world:weld { a = floor, b = world:box { pos = { x, 1.2 }, size = { 0.2, 2, 1 }, mass = 5, vel = vel } }
+    end
+    for i = 0, count - 1 do
+      local pos = { 2.4 - 0.2 * (i % 25), 0.3 + 0.2 * math.floor(i / 25) } -- from the front, so that none slides
+      world:box { pos = pos, size = { 0.2, 0.2, 0.2 }, mass = 0.5, vel = vel }
+    end
+    local mass = 20 + count / 2
+    world:run(2)
+    near(world.momentum.x / mass, 10 * math.exp(-2 * 30 / mass), 5e-3)
+  end
+end
+
 tests["a pallet that is let go bounces as one with the crates that stood on it"] = function()
   for count = 1, 5 do
     local world = lob.world { planar = true }
