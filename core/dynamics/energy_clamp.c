@@ -25,10 +25,9 @@ bool has_powered_link(const Island *island)
 static bool is_powered(const Island *island)
 {
     if (island_has_applied_force(island) || has_powered_link(island)) return true;
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
-        const Link *link = island_link(island, k);
-        if (link->kind == LINK_JOINT && (joint_types[link->joint.kind]->spring || link->joint.traits.motor != 0))
-            return true;
+    FOR_EACH_JOINT (k, island) {
+        const Joint *joint = &island_link(island, k)->joint;
+        if (joint_types[joint->kind]->spring || joint->traits.motor != 0) return true;
     }
     return island->has_movers && island->joints > 0;
 }
@@ -142,9 +141,8 @@ static double take_velocities(Island *island)
 double take_impulses(Island *island)
 {
     double share = take_velocities(island);
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
-        if (island->ties.items[k].is_joint)
-            joint_add_blow(island->model, &island_link(island, k)->joint, vscale(tie_impulse(island, k), share));
+    FOR_EACH_JOINT (k, island)
+        joint_add_blow(island->model, &island_link(island, k)->joint, vscale(tie_impulse(island, k), share));
     return share;
 }
 

@@ -167,10 +167,8 @@ void kick_solver(Island *island, Moment moment, double halves)
         solver_gradient(solver, k + 1, &(Jacobian){.twist = applied.torque}, 1, g);
         add6(solver->bodies.items[k + 1].free, g, seconds * halves);
     }
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
-        const Link *link = island_link(island, k);
-        if (link->kind == LINK_JOINT && joint_types[link->joint.kind]->spring) kick_spring(island, k, moment, halves);
-    }
+    FOR_EACH_JOINT (k, island)
+        if (joint_types[island_link(island, k)->joint.kind]->spring) kick_spring(island, k, moment, halves);
 }
 
 /// atan(x)/x, from the square of x.

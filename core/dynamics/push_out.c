@@ -84,8 +84,7 @@ static void ease_bodies(void *context, int64_t first, int64_t end)
 static double taut_share(const Island *island)
 {
     double most = 1;
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
-        if (!island->ties.items[k].is_joint) continue;
+    FOR_EACH_JOINT (k, island) {
         const Constraint *constraint = &island->solver.constraints.items[k];
         double squares = 0;
         for (int i = 0; i < constraint->count && i < 3; i++)
@@ -134,7 +133,7 @@ static int find_wrongs(const Island *island, int k, ConstraintRow wrongs[JOINT_R
 
 bool has_open_joint(const Island *island)
 {
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
+    FOR_EACH_JOINT (k, island) {
         ConstraintRow wrongs[JOINT_ROWS];
         for (int i = 0, count = island->ties.items[k].is_joint ? find_wrongs(island, k, wrongs) : 0; i < count; i++)
             if ((wrongs[i].one_sided ? -wrongs[i].error : fabs(wrongs[i].error)) >

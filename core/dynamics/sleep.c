@@ -74,12 +74,10 @@ void sleep_track(const Island *island, int k)
 
 bool has_running_motor(const Island *island)
 {
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
-        const Link *link = island_link(island, k);
-        const Joint *joint = &link->joint;
-        if (link->kind == LINK_JOINT && !joint->slips && joint_reeling(joint, island->model->clock.time) != 0)
-            return true;
-        if (link->kind != LINK_JOINT || joint->traits.motor == 0 || joint->traits.torque == 0) continue;
+    FOR_EACH_JOINT (k, island) {
+        const Joint *joint = &island_link(island, k)->joint;
+        if (!joint->slips && joint_reeling(joint, island->model->clock.time) != 0) return true;
+        if (joint->traits.motor == 0 || joint->traits.torque == 0) continue;
         Side sides[2];
         island_sides(island, k, AT_START, sides);
         Jacobian drive = joint_drive(joint, sides);

@@ -133,9 +133,8 @@ static void take_stock(Island *island)
 
 static void note_joint_forces(const Island *island)
 {
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
-        if (island->ties.items[k].is_joint)
-            joint_add_step(island->model, &island_link(island, k)->joint, island->end, island->budget.busy);
+    FOR_EACH_JOINT (k, island)
+        joint_add_step(island->model, &island_link(island, k)->joint, island->end, island->budget.busy);
 }
 
 static bool is_on_grid(const Model *model)
