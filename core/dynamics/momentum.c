@@ -15,7 +15,7 @@ Vec3 adrift_angular_momentum(const Island *island)
 
 /// The solver's floats would keep momentum only to their own precision, so the velocities are summed afresh. Returns
 /// the momentum that is left in the ballast.
-static Vec3 sum_impulses(Island *island)
+static Vec3 redo_velocities(Island *island)
 {
     double seconds = island_seconds(island);
     Vec3 left = VEC_ZERO;
@@ -42,7 +42,7 @@ static void add_motion(Island *island, const Whole *pressed, Screw motion)
 
 void keep_momentum(Island *island, Vec3 angular)
 {
-    Screw lost = {sum_impulses(island)};
+    Screw lost = {redo_velocities(island)};
     if (!vzero(lost.linear) && !is_held_by(island, GRIPPING_FRICTION)) {
         Hindrance hindrance = hindrance_of(island);
         add_motion(island, &hindrance.whole, unhindered(&hindrance, lost));

@@ -135,7 +135,7 @@ bool has_open_joint(const Island *island)
 {
     FOR_EACH_JOINT (k, island) {
         ConstraintRow wrongs[JOINT_ROWS];
-        for (int i = 0, count = island->ties.items[k].is_joint ? find_wrongs(island, k, wrongs) : 0; i < count; i++)
+        for (int i = 0, count = find_wrongs(island, k, wrongs); i < count; i++)
             if ((wrongs[i].one_sided ? -wrongs[i].error : fabs(wrongs[i].error)) >
                 OPEN * joint_slop(&island_link(island, k)->joint))
                 return true;

@@ -13,7 +13,7 @@ static void sum_impulses(Island *island)
         const Contact *contact = &island_link(island, k)->contact;
         for (int i = 0; i < contact->manifold.count; i++) {
             const ManifoldPoint *gap = &contact->manifold.points[i];
-            Vec3 force = vmadd(contact->points[i].friction, gap->normal, contact->points[i].load);
+            Vec3 force = contact_force_at(contact, i);
             for (int end = 0; end < 2; end++) {
                 StepState *step = island_end(island, k, end);
                 Vec3 impulse = vscale(force, (end ? 1 : -1) * island_seconds(island));
@@ -56,10 +56,7 @@ static double bearing_share(const Island *island)
     FOR_EACH_OUTER_TIE (k, island) {
         const Contact *contact = &island_link(island, k)->contact;
         for (int i = 0; i < contact->manifold.count; i++)
-            support =
-                vmadd(support,
-                      vmadd(contact->points[i].friction, contact->manifold.points[i].normal, contact->points[i].load),
-                      outer_end(island, k) ? -1 : 1);
+            support = vmadd(support, contact_force_at(contact, i), outer_end(island, k) ? -1 : 1);
     }
     double borne = -vdot(support, weight) / vdot(weight, weight);
     bool is_in_line = vlength(vmadd(support, weight, borne)) < REWEIGHED * vlength(support);
@@ -91,7 +88,7 @@ static void relieve_pinch(const Model *model, const Link *pair)
         const Contact *contact = &link->contact;
         for (int i = 0; is_contact_of_pair(link, pair, owner) && i < contact->manifold.count; i++) {
             const ManifoldPoint *gap = &contact->manifold.points[i];
-            Vec3 own = vmadd(contact->points[i].friction, gap->normal, contact->points[i].load);
+            Vec3 own = contact_force_at(contact, i);
             if (link->bodies[0] != pair->bodies[0]) own = vneg(own);
             force = vadd(force, own);
             torque = vadd(torque, vcross(vsub(gap->point, place), own));

@@ -68,6 +68,12 @@ static inline bool contact_is_strained(const Contact *contact)
     return contact->manifold.distance < -contact->slop / 4;
 }
 
+/// In newtons, on the second body at point `i`.
+static inline Vec3 contact_force_at(const Contact *contact, int i)
+{
+    return vmadd(contact->points[i].friction, contact->manifold.points[i].normal, contact->points[i].load);
+}
+
 /// Forgets the forces at point `i`.
 static inline void contact_unload(Contact *contact, int i)
 {

@@ -17,8 +17,8 @@
 // k, in units of the total mass.
 #define LEAST_STIFFNESS 0.02
 #define GUESS_STIFFNESS 1e4
-#define IMPARTIAL_STIFFNESS                                                                                            \
-    3 // redundant rows that disagree by a hair load each other by k times that, which slips unevenly
+// Redundant rows that disagree by a hair load each other by the stiffness times that, which slips unevenly.
+#define IMPARTIAL_STIFFNESS 3
 #define INTERIOR_STIFFNESS 1e8
 
 #define USUAL_GUESSES 10  // after which CLOSE_ENOUGH will do

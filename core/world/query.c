@@ -187,8 +187,7 @@ static void list_touchpoint(void *context, const Proximity *near)
     const Link *link = link_find(model, LINK_CONTACT, survey->body, near->body, near->part);
     Touchpoint found = {near->body};
     for (int i = 0; link && i < link->contact.manifold.count; i++) {
-        const ContactPoint *point = &link->contact.points[i];
-        Vec3 force = vmadd(point->friction, link->contact.manifold.points[i].normal, point->load);
+        Vec3 force = contact_force_at(&link->contact, i);
         found.force = vmadd(found.force, force, link->bodies[1] == survey->body ? 1 : -1);
     }
     double slop = pair_slop(own, other);
