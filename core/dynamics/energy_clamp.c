@@ -90,27 +90,48 @@ double energy_gain(const Island *island)
                : 0;
 }
 
-/// It spares as much of the pressed bodies' common motion as outsiders did nothing to change.
+/// In N·s, whichever way each acted. A joint can pull, so there is no leaving that.
+static double outer_impulses(const Island *island)
+{
+    if (is_anchored(island)) return INFINITY;
+    double sum = 0;
+    FOR_EACH_OUTER_TIE (k, island) sum += vlength(island->ties.items[k].impulse);
+    return sum;
+}
+
+/// The share of a motion that is left when so many of its joules are taken.
+static double share_left(double energy, double taken)
+{
+    return energy > taken ? sqrt(1 - taken / energy) : 0;
+}
+
+/// It spares as much of the pressed bodies' common motion as outsiders did nothing to change. From the `drift` that is
+/// left it takes no more momentum than they gave, since the island may be leaving them.
 void energy_clamp(Island *island, double gain)
 {
     sum_ties(island);
-    Hindrance hindrance = is_held_by(island, ANY_FRICTION) ? (Hindrance){0} : hindrance_of(island);
-    Screw common = unhindered(&hindrance, hindrance.whole.momentum);
-    double whole = 0, spare = 0;
-    for (int k = 0; k < island->bodies.count; k++) {
-        const State *state = &island->states.items[k].end;
-        whole += step_energy(&island->states.items[k], state);
-        if (!island->states.items[k].pressed) continue;
-        spare += step_energy(&island->states.items[k],
-                             &(State){state->pos, state->rot,
-                                      vsub(state->vel, whole_velocity(&hindrance.whole, common, state->pos)),
-                                      vsub(state->spin, common.angular)});
+    bool is_held = is_held_by(island, ANY_FRICTION);
+    Hindrance hindrance = is_held ? (Hindrance){whole_of(island, true)} : hindrance_of(island);
+    const Whole *whole = &hindrance.whole;
+    Screw common = is_held ? (Screw){0} : unhindered(&hindrance, whole->momentum);
+    Vec3 drift = vsub(whole_motion(whole, whole->momentum).linear, common.linear);
+    common.linear = vadd(common.linear, drift);
+    double excess = 0, inner = 0, drifting = whole->mass * vdot(drift, drift) / 2;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        const State *state = &step->end;
+        excess += gain * step_energy(step, state);
+        if (!step->pressed) continue;
+        inner += step_energy(step, &(State){state->pos, state->rot,
+                                            vsub(state->vel, whole_velocity(whole, common, state->pos)),
+                                            vsub(state->spin, common.angular)});
     }
-    double kept = spare > gain * whole ? sqrt(1 - gain * whole / spare) : 0;
-    for (int k = 0; k < island->bodies.count; k++) {
-        if (!island->states.items[k].pressed) continue;
-        State *state = &island->states.items[k].end;
-        state->vel = vlerp(whole_velocity(&hindrance.whole, common, state->pos), state->vel, kept);
+    double slowed = 1 - share_left(inner + drifting, excess), given = outer_impulses(island);
+    if (slowed * whole->mass * vlength(drift) > given) slowed = given / (whole->mass * vlength(drift));
+    double kept = share_left(inner, greater(excess - drifting * (1 - square(1 - slowed)), 0));
+    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        if (!step->pressed) continue;
+        State *state = &step->end;
+        state->vel = vmadd(vlerp(whole_velocity(whole, common, state->pos), state->vel, kept), drift, -slowed);
         state->spin = vlerp(common.angular, state->spin, kept);
     }
 }

@@ -679,4 +679,28 @@ tests["a bumper goes on kicking under a crowd of balls"] = function()
   end
 end
 
+claim("the ground can't hold back a load that gravity turns to lift", function(n)
+  for _, wait in ipairs { 0.4, 0.6 } do
+    local world = lob.world { planar = true, gravity = 20 }
+    world:ground { friction = wait == 0.4 and 0.5 or 0 }
+    local floor = world:box { pos = { 0, 0.1 }, size = { 4.4, 0.2, 1 }, mass = 10 }
+    local wall = world:box { pos = { -2.1, 1.7 }, size = { 0.2, 3, 1 }, mass = 5 }
+    world:weld { a = floor, b = wall }
+    local bodies = list(n, function(i)
+      local pos = { 0.2 * ((i - 1) % 20) - 1.9, 0.3 + 0.22 * math.floor((i - 1) / 20) }
+      return world:box { pos = pos, size = cube(0.2), mass = i == 1 and 50 or 0.5 }
+    end)
+    bodies[n + 1], bodies[n + 2] = floor, wall
+    local mass = sum(bodies, function(body) return body.mass end)
+    local function rise()
+      return sum(bodies, function(body) return body.momentum.y end) / mass
+    end
+    world:run(wait)
+    world.gravity = { 0, 5 }
+    local before = rise()
+    world:run(0.2)
+    near(math.min(rise() - before, 1), 1, 1e-3)
+  end
+end)
+
 return tests
