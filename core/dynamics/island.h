@@ -157,6 +157,7 @@ typedef struct Island {
     bool follows_turning; ///< Its rows are those of the middle of the step. See midway.h.
     bool built;           ///< What stands in it is bonded, or was gently laid, rather than poured.
     double sway;          ///< While it is busy: how readily that would buckle. See columns.h.
+    double force_limit;   ///< s: the longest step that follows its bodies' own forces. See varying_forces.h.
     double end;           ///< s; infinite if it is falling asleep
     double residual;      ///< m/s: what the last solve left
     bool solved;          ///< Its forces have been found exactly since it was disturbed.

@@ -16,6 +16,7 @@
 #include "dynamics/step_motion.h"
 #include "dynamics/step_size.h"
 #include "dynamics/update_contacts.h"
+#include "dynamics/varying_forces.h"
 #include "dynamics/warm_start.h"
 #include "dynamics/whole.h"
 
@@ -90,6 +91,7 @@ static Status try_rattle(Island *island, bool may_retry)
 
 static Status take_step(Island *island)
 {
+    if (!measure_varying_forces(island)) return STATUS_CALLBACK_FAILED;
     budget_measure_stir(island);
     budget_measure_squash(island);
     if (!island->budget.busy) budget_count_squash(island);

@@ -139,7 +139,7 @@ static double carrying_limit(const Island *island)
 
 StepLimits step_limits(Island *island, Moment moment)
 {
-    StepLimits limits = {INFINITY, INFINITY};
+    StepLimits limits = {island->force_limit, INFINITY};
     bool in_heap = is_heap_of_contacts(island) || !is_machine(island);
     island_sum(island, island->bodies.count,
                &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);

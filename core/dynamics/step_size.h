@@ -5,7 +5,7 @@
 
 /// The longest steps, in seconds, that the bodies' velocities at some moment allow.
 typedef struct StepLimits {
-    double needed; ///< By joints, air, and turns too fast for any contact to follow. Every island keeps to it.
+    double needed; ///< By joints, forces, and turns too fast for any contact to follow. Every island keeps to it.
     double wanted; ///< To follow contacts to the promised accuracy. A quiet island keeps to it too.
 } StepLimits;
 

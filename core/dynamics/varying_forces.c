@@ -1,0 +1,83 @@
+#include "dynamics/varying_forces.h"
+
+#include "model/forces.h"
+
+#define LOOK_AHEAD 1.13 // of dt: a whole step, but no round number of cycles
+#define NEARBY 0.125    // of the way that the body goes in that time
+#define MOST_STEPS 64   // in each dt
+#define SLIGHT 0.01     // m/s²: how a smaller force changes does not matter
+#define ROUNDING 1e-12  // of a position or a velocity
+
+// Radians in a step.
+#define SWING_ANGLE 0.05 // whose errors add up from cycle to cycle
+#define CHANGE_ANGLE 0.15
+#define STABLE_ANGLE 1.0
+
+/// The rates, in rad/s, at which a body's force varies.
+typedef struct Variation {
+    double swing;   ///< With its place, as a spring's does.
+    double damping; ///< With its velocity.
+    double bend;    ///< Unevenly along its way, as a wave does, or by a jump.
+} Variation;
+
+static double slope(Vec3 from, Vec3 to, double apart, Vec3 at)
+{
+    return apart > ROUNDING * vlength(at) ? vdistance(from, to) / apart : 0;
+}
+
+/// It takes four samples to show a bend at any phase of a wave.
+static double bend_rate(const Vec3 samples[4], double seconds)
+{
+    double size = 0, bend = 0;
+    for (int i = 0; i < 4; i++) size = greater(vlength(samples[i]), size);
+    for (int i = 1; i < 3; i++) bend = greater(vdistance(samples[i], vlerp(samples[i - 1], samples[i + 1], 0.5)), bend);
+    return sqrt(2 * bend / (size + SLIGHT)) * 3 / seconds;
+}
+
+/// The force is likely to be stiffest in the direction in which it is changing, so its place is moved along that.
+static bool probe(const ForceModel *forces, double now, const State *state, double seconds, Variation *variation)
+{
+    Vec3 pos = state->pos, vel = state->vel, ahead[4], hastened, moved;
+    if (!forces->extra(forces->context, now, pos, vel, ahead)) return false;
+    Vec3 kick = vscale(vzero(ahead[0]) ? forces->accel : ahead[0], seconds),
+         move = vscale(vmadd(vel, kick, 0.5), seconds);
+    if (!forces->extra(forces->context, now, pos, vadd(vel, kick), &hastened)) return false;
+    variation->damping = slope(ahead[0], hastened, vlength(kick), vel);
+    for (int i = 3; i > 0; i--) {
+        if (!forces->extra(forces->context, now + seconds * i / 3, vmadd(pos, move, i / 3.0), vel, &ahead[i]))
+            return false;
+        if (vzero(vsub(ahead[3], ahead[0]))) return true;
+    }
+    variation->bend = bend_rate(ahead, seconds);
+    double near = NEARBY * vlength(move);
+    if (!forces->extra(forces->context, now, vmadd(pos, vunit(vsub(ahead[3], ahead[0])), near), vel, &moved))
+        return false;
+    variation->swing = sqrt(slope(ahead[0], moved, near, pos));
+    return true;
+}
+
+static bool probe_body(const Model *model, const StepState *step, Variation *variation)
+{
+    Turn turn;
+    turn_steady(&turn, model->clock.time, step->start.rot, VEC_ZERO);
+    Pull pull = {model, step->body, &turn};
+    ForceModel forces = body_force_model(&pull, step->start.spin);
+    return !forces.extra || probe(&forces, model->clock.time, &step->start, LOOK_AHEAD * model->settings.dt, variation);
+}
+
+// Each body's rate counts by its mass, since its links hand its force on to the rest. But it may be loose, so a quiet
+// island also follows each roughly, and a busy one keeps each stable.
+bool measure_varying_forces(Island *island)
+{
+    island->force_limit = INFINITY;
+    if (!island->calls_lua && island->model->attractors.count == 0) return true;
+    double mean_square = 0, most = 0; // steps a second
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        Variation own = {0};
+        if (!step->is_steady && !probe_body(island->model, step, &own)) return false;
+        mean_square += square(greater(own.swing / SWING_ANGLE, own.bend / CHANGE_ANGLE)) * step->mass / island->mass;
+        most = greater(greater(own.swing, own.damping) / (island->budget.busy ? STABLE_ANGLE : CHANGE_ANGLE), most);
+    }
+    island->force_limit = greater(1 / greater(sqrt(mean_square), most), island->model->settings.dt / MOST_STEPS);
+    return true;
+}

@@ -1,0 +1,9 @@
+// A step samples its bodies' own forces at its two ends. That follows a force function, or an attractor's pull, only if
+// the step is short beside the time in which the force changes. Nothing is known of a function but its values, so that
+// time is found by asking it about nearby states.
+#pragma once
+
+#include "dynamics/island.h"
+
+/// Sets the island's `force_limit`. False if a function failed.
+bool measure_varying_forces(Island *island);

@@ -1,0 +1,107 @@
+-- Force functions and attractors on bodies that touch or are jointed, and so are stepped.
+local check = require "check"
+local lob = require "lob"
+
+local near = check.near
+local tests = {}
+
+local function rink()
+  local world = lob.world()
+  world:ground { friction = 0 }
+  return world
+end
+
+--- A sled of 10 kg with `count` crates of 1 kg, laid evenly about the line that it is pulled along.
+local function loaded_sled(world, count, force)
+  for i = 0, count - 1 do
+    local pair = math.floor(i / 2)
+    local side = i == count - 1 and count % 2 == 1 and 0 or (i % 2 * 2 - 1) * (math.floor(pair / 10) % 5 + 1)
+    local pos = { (pair % 10 - 4.5) * 0.31, 0.2 + 0.2 * math.floor(pair / 50), side * 0.31 }
+    world:box { pos = pos, size = { 0.3, 0.2, 0.3 }, friction = 1 }
+  end
+  return world:box { pos = { 0, 0.05 }, size = { 4, 0.1, 4 }, mass = 10, force = force }
+end
+
+for _, count in ipairs { 0, 3, 13, 50, 200 } do
+  tests[("a sled swings on a force function as one mass would (%d crates)"):format(count)] = function()
+    for _, rate in ipairs { 7, 30, 200 } do
+      local world, reach = rink(), 2 / rate ^ 2
+      local sled = loaded_sled(
+        world,
+        count,
+        function(_, pos) return { -(10 + count) * rate ^ 2 * (pos.x + reach), 0 } end
+      )
+      while world.time < 6 * math.pi / rate do
+        world:step()
+        near(sled.pos.x / reach + 1, math.cos(rate * world.time), 0.005)
+      end
+    end
+  end
+end
+
+tests["a stiff damper stops a puck along its exponential"] = function()
+  for _, rate in ipairs { 20, 100, 400 } do
+    local world = rink()
+    local puck = world:box { pos = { 0, 0.5 }, vel = { 1, 0 }, force = function(_, _, vel) return vel * -rate end }
+    for _ = 1, 10 do
+      world:step()
+      near(puck.vel.x, math.exp(-rate * world.time), 0.005)
+      near(puck.pos.x * rate, 1 - math.exp(-rate * world.time), 0.005)
+    end
+  end
+end
+
+tests["a force that waves faster than the steps come is followed"] = function()
+  for _, rate in ipairs { 40, 150, 120 * math.pi } do
+    local world = rink()
+    local puck = world:box { pos = { 0, 0.5 }, force = function(t) return { rate * math.sin(rate * t), 0 } end }
+    while world.time < 6 * math.pi / rate do
+      world:run(0.5 / rate)
+      near(puck.vel.x / 2, (1 - math.cos(rate * world.time)) / 2, 0.005)
+    end
+  end
+end
+
+tests["a short push gives its own impulse, wherever it falls among the steps"] = function()
+  for _, from in ipairs { 0.1, 0.105, 0.113 } do
+    local world = rink()
+    local puck = world:box {
+      pos = { 0, 0.5 },
+      force = function(t) return { t >= from and t < from + 0.19 and 10 or 0, 0 } end,
+    }
+    world:run(0.5)
+    near(puck.vel.x, 1.9, 0.005)
+  end
+end
+
+tests["a dumbbell keeps its energy through close passes of an attractor"] = function()
+  local world = lob.world { gravity = 0 }
+  world:attractor { pos = { 0, 0 }, strength = 100 }
+  local function ball(y) return world:sphere { pos = { 1, y }, vel = { 0, 6 }, radius = 0.01 } end
+  world:rod { a = ball(0.03), b = ball(-0.03) }
+  local energy = world.energy.total
+  for _ = 1, 180 do
+    world:step()
+    near(world.energy.total, energy, 0.005)
+  end
+end
+
+tests["bodies that fall together on a bare attractor gain no energy"] = function()
+  check.for_seeds(2, function()
+    local world, shape = lob.world { gravity = 0 }, check.pick("box", "sphere")
+    world:attractor { pos = { 0, 0 }, strength = check.uniform(5, 50) }
+    for i = 0, 12 do
+      local options = shape == "box" and { size = { 0.3, 0.3, 0.3 }, rot = check.turn() } or { radius = 0.15 }
+      options.pos = { (i % 5 - 2) * 0.6, 1.3, (math.floor(i / 5) - 2) * 0.6 + check.uniform(0, 0.02) }
+      world[shape](world, options)
+    end
+    local lowest = world.energy.total
+    for _ = 1, 120 do
+      world:step()
+      lowest = math.min(world.energy.total, lowest)
+      near(world.energy.total, lowest, 1e-3)
+    end
+  end)
+end
+
+return tests
