@@ -46,6 +46,7 @@ typedef struct Accounts {
     double work, mean_work; ///< Of the bodies' own forces: along their moves, and at their mean velocities.
     double kicks;           ///< Twice what those forces would give bodies at rest.
     double pushes;          ///< N·s, from those forces
+    double ripple;          ///< The most by which their changing in the step can hide their work.
 } Accounts;
 
 static void join_accounts(void *total, const void *part)
@@ -54,19 +55,21 @@ static void join_accounts(void *total, const void *part)
     const Accounts *some = part;
     *all = (Accounts){all->before + some->before, all->after + some->after,         all->surplus + some->surplus,
                       all->work + some->work,     all->mean_work + some->mean_work, all->kicks + some->kicks,
-                      all->pushes + some->pushes};
+                      all->pushes + some->pushes, all->ripple + some->ripple};
 }
 
 static void add_accounts(const void *context, int first, int end, void *total)
 {
     const Island *island = context;
+    double seconds = island_seconds(island);
     for (int k = first; k < end; k++) {
         const StepState *step = &island->states.items[k];
-        Vec3 impulse = vscale(step->accel, step->mass * island_seconds(island));
-        join_accounts(total, &(Accounts){step_energy(step, &step->start), step_energy(step, &step->end), step->surplus,
-                                         vdot(impulse, step->half.vel),
-                                         vdot(impulse, vlerp(step->start.vel, step->end.vel, 0.5)),
-                                         vdot(impulse, impulse) / step->mass, vlength(impulse)});
+        Vec3 impulse = vscale(step->accel, step->mass * seconds);
+        double pushes = vlength(impulse);
+        join_accounts(
+            total, &(Accounts){step_energy(step, &step->start), step_energy(step, &step->end), step->surplus,
+                               vdot(impulse, step->half.vel), vdot(impulse, vlerp(step->start.vel, step->end.vel, 0.5)),
+                               vdot(impulse, impulse) / step->mass, pushes, pushes * step->waver * seconds / 4});
     }
 }
 
@@ -77,7 +80,7 @@ double energy_gain(const Island *island)
     double after = sum.after, work = sum.work;
     if (island->budget.busy) // its move includes being lifted out of overlaps
         work = clamp(sum.mean_work, work, work + sum.pushes / island_seconds(island) * island->overlap);
-    double gain = after - sum.before - work - most_mover_work(island) + sum.surplus;
+    double gain = after - sum.before - work - sum.ripple - most_mover_work(island) + sum.surplus;
     bool may_swing = island->joints > 0 || (island->carrier != NONE && !island->budget.busy);
     if (may_swing) gain -= SWING_RIPPLE * lesser(after, 2 * sum.before) + 0.01 * (fabs(work) + sum.kicks);
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt

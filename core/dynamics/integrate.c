@@ -35,6 +35,7 @@ static inline void kick_state(Kick *kick, StepState *step, Moment moment, const 
     state->vel = vmadd(state->vel, accel, seconds);
     double slowing = step->is_steady ? 0 : spin_damping_of(model_body(island->model, step->body));
     if (slowing > 0) state->spin = vscale(state->spin, exp(-slowing * seconds));
+    step->waver = last && !step->is_steady ? vdistance(step->accel, accel) : 0;
     step->accel = last ? vlerp(step->accel, accel, 0.5) : accel;
     if (!(vdot(state->vel, state->vel) + vdot(state->spin, state->spin) + vdot(state->pos, state->pos) < 1e60))
         kick->status = STATUS_DIVERGED;

@@ -13,6 +13,7 @@ typedef struct StepState {
     State end;
     Vec3 rate;      ///< rad/s: how it really turns
     Vec3 accel;     ///< m/s²: the mean of what its own forces give it
+    double waver;   ///< m/s²: how much that changed from the start to the end
     Vec3 impulse;   ///< N·s: what its links give it in the step
     double swing;   ///< m/s: the speed that its turning gives its surface, at the start; 0 for a ball
     int body;       ///< NONE for the fixed world.

@@ -49,8 +49,9 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
         return;
     ForceModel forces =
         body_force_model(&(Pull){island->model, island->bodies.items[k], &body->motion.turn}, state->spin);
-    limits->needed = lesser(limits->needed, MOST_DRAG / (force_model_stiffness(&forces, state->vel) +
-                                                         sqrt(forces.drag * vlength(forces.accel))));
+    limits->needed =
+        lesser(limits->needed, MOST_DRAG / (force_model_stiffness(&forces, state->vel) + forces.curves.decay +
+                                            sqrt(forces.drag * vlength(forces.accel))));
 }
 
 typedef struct Instant {

@@ -10,19 +10,28 @@
 
 // Radians in a step.
 #define SWING_ANGLE 0.05 // whose errors add up from cycle to cycle
-#define CHANGE_ANGLE 0.15
+#define CHANGE_ANGLE 0.1
 #define STABLE_ANGLE 1.0
 
 /// The rates, in rad/s, at which a body's force varies.
 typedef struct Variation {
-    double swing;   ///< With its place, as a spring's does.
+    double swing;   ///< With its place, as a spring's does, or across its velocity, as lift does.
     double damping; ///< With its velocity.
     double bend;    ///< Unevenly along its way, as a wave does, or by a jump.
 } Variation;
 
-static double slope(Vec3 from, Vec3 to, double apart, Vec3 at)
+/// What its forces give it, less the part that never changes.
+static bool sample(const ForceModel *forces, double time, Vec3 pos, Vec3 vel, Vec3 *accel)
 {
-    return apart > ROUNDING * vlength(at) ? vdistance(from, to) / apart : 0;
+    if (!force_model_accel(forces, time, pos, vel, accel)) return false;
+    *accel = vsub(*accel, forces->accel);
+    return true;
+}
+
+/// `change` for each unit of a move from `at`.
+static double slope(Vec3 change, Vec3 move, Vec3 at)
+{
+    return vlength(move) > ROUNDING * vlength(at) ? vlength(change) / vlength(move) : 0;
 }
 
 /// It takes four samples to show a bend at any phase of a wave.
@@ -34,25 +43,24 @@ static double bend_rate(const Vec3 samples[4], double seconds)
     return sqrt(2 * bend / (size + SLIGHT)) * 3 / seconds;
 }
 
-/// The force is likely to be stiffest in the direction in which it is changing, so its place is moved along that.
+/// The force is likely to be stiffest in the direction in which it is changing, so its place is moved on along that.
 static bool probe(const ForceModel *forces, double now, const State *state, double seconds, Variation *variation)
 {
     Vec3 pos = state->pos, vel = state->vel, ahead[4], hastened, moved;
-    if (!forces->extra(forces->context, now, pos, vel, ahead)) return false;
+    if (!sample(forces, now, pos, vel, ahead)) return false;
     Vec3 kick = vscale(vzero(ahead[0]) ? forces->accel : ahead[0], seconds),
          move = vscale(vmadd(vel, kick, 0.5), seconds);
-    if (!forces->extra(forces->context, now, pos, vadd(vel, kick), &hastened)) return false;
-    variation->damping = slope(ahead[0], hastened, vlength(kick), vel);
+    if (!sample(forces, now, pos, vadd(vel, kick), &hastened)) return false;
+    variation->damping = slope(vsub(hastened, ahead[0]), kick, vel);
+    variation->swing = slope(vreject(vsub(hastened, ahead[0]), vunit(kick)), kick, vel);
     for (int i = 3; i > 0; i--) {
-        if (!forces->extra(forces->context, now + seconds * i / 3, vmadd(pos, move, i / 3.0), vel, &ahead[i]))
-            return false;
+        if (!sample(forces, now + seconds * i / 3, vmadd(pos, move, i / 3.0), vel, &ahead[i])) return false;
         if (vzero(vsub(ahead[3], ahead[0]))) return true;
     }
     variation->bend = bend_rate(ahead, seconds);
-    double near = NEARBY * vlength(move);
-    if (!forces->extra(forces->context, now, vmadd(pos, vunit(vsub(ahead[3], ahead[0])), near), vel, &moved))
-        return false;
-    variation->swing = sqrt(slope(ahead[0], moved, near, pos));
+    Vec3 way = vunit(vsub(ahead[3], ahead[0])), nudge = vscale(way, copysign(NEARBY * vlength(move), vdot(way, move)));
+    if (!sample(forces, now, vadd(pos, nudge), vel, &moved)) return false;
+    variation->swing = greater(sqrt(slope(vsub(moved, ahead[0]), nudge, pos)), variation->swing);
     return true;
 }
 
@@ -62,7 +70,8 @@ static bool probe_body(const Model *model, const StepState *step, Variation *var
     turn_steady(&turn, model->clock.time, step->start.rot, VEC_ZERO);
     Pull pull = {model, step->body, &turn};
     ForceModel forces = body_force_model(&pull, step->start.spin);
-    return !forces.extra || probe(&forces, model->clock.time, &step->start, LOOK_AHEAD * model->settings.dt, variation);
+    return !force_model_is_sampled(&forces) ||
+           probe(&forces, model->clock.time, &step->start, LOOK_AHEAD * model->settings.dt, variation);
 }
 
 // Each body's rate counts by its mass, since its links hand its force on to the rest. But it may be loose, so a quiet

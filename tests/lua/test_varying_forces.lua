@@ -74,6 +74,31 @@ tests["a short push gives its own impulse, wherever it falls among the steps"] =
   end
 end
 
+local function wall(_, pos) return { pos.x > 1 and -1e4 * (pos.x - 1) or 0, 0 } end
+
+-- Free flights are exact, and are worked out by other methods.
+for name, puck in pairs {
+  ["a drag function"] = { drag = function(speed) return 1 + 1 / speed end, mass = 0.002, vel = { 30, 0 } },
+  ["a lift function"] = { lift = function() return 0.9 end, mass = 0.05, spin = { 0, 30, 0 }, vel = { 10, 0 } },
+  ["lift that dies fast"] = { lift = 1, spin_damping = 50, mass = 0.02, spin = { 0, 30, 0 }, vel = { 10, 0 } },
+  ["a magnetic field"] = { force = function(_, _, vel) return vel:cross { 0, 10, 0 } end, vel = { 3, 0 } },
+  ["a thrust that waves and turns"] = { thrust = function(t) return { math.sin(80 * t), 0 } end, spin = { 0, 3, 0 } },
+  ["a soft wall that it meets as a step begins"] = { force = wall, vel = { 3, 0 } },
+  ["a soft wall that it meets within a step"] = { force = wall, vel = { 2.9, 0 } },
+} do
+  tests[("a puck on ice goes as it would fly, with %s"):format(name)] = function()
+    local space, ice = lob.world { gravity = 0 }, rink()
+    local flying, sliding = space:sphere(puck), ice:sphere(puck)
+    local fastest, worst = flying.vel:length(), 0
+    for _ = 1, 60 do
+      space:step()
+      ice:step()
+      fastest, worst = math.max(flying.vel:length(), fastest), math.max(flying.vel:distance(sliding.vel), worst)
+    end
+    near(worst / fastest, 0, 0.005)
+  end
+end
+
 tests["a dumbbell keeps its energy through close passes of an attractor"] = function()
   local world = lob.world { gravity = 0 }
   world:attractor { pos = { 0, 0 }, strength = 100 }
