@@ -34,13 +34,15 @@ static double slope(Vec3 change, Vec3 move, Vec3 at)
     return vlength(move) > ROUNDING * vlength(at) ? vlength(change) / vlength(move) : 0;
 }
 
-/// It takes four samples to show a bend at any phase of a wave.
+/// It takes four samples to show a bend at any phase of a wave. One step may go as far as they stay the same.
 static double bend_rate(const Vec3 samples[4], double seconds)
 {
     double size = 0, bend = 0;
     for (int i = 0; i < 4; i++) size = greater(vlength(samples[i]), size);
     for (int i = 1; i < 3; i++) bend = greater(vdistance(samples[i], vlerp(samples[i - 1], samples[i + 1], 0.5)), bend);
-    return sqrt(2 * bend / (size + SLIGHT)) * 3 / seconds;
+    int same = 0;
+    while (same < 3 && vzero(vsub(samples[same + 1], samples[0]))) same++;
+    return lesser(sqrt(2 * bend / (size + SLIGHT)), CHANGE_ANGLE / same) * 3 / seconds;
 }
 
 /// The force is likely to be stiffest in the direction in which it is changing, so its place is moved on along that.
