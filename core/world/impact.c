@@ -112,6 +112,14 @@ static bool still_meet(const World *world, const Touching *touching)
            may_meet(world, touching->bodies[0], touching->bodies[1]);
 }
 
+/// A wave leaves many pairs just touching, and the solver's error decides which of those still close. They would join
+/// the next wave as rigid and the rest would not, so none that could bounce joins until it is fast enough to.
+static double least_closing(const Body *a, const Body *b, const Touching *touching)
+{
+    bool is_left_over = !touching->impact.fresh && (a->jarred || b->jarred);
+    return is_left_over && pair_rebounds(a, b, touching->part) ? BOUNCE_SPEED : TOUCH_SPEED;
+}
+
 /// Deals with a pair that needs no solver: one that merely touches, or lone balls. False for any other.
 static bool resolve_simply(World *world, Touching *touching)
 {
@@ -143,7 +151,7 @@ static bool resolve_simply(World *world, Touching *touching)
     Strike strike;
     strike.impact = touching->impact;
     strike_survey(model, bodies, touching->part, &manifold, &strike);
-    bool closes = strike.closing > TOUCH_SPEED;
+    bool closes = strike.closing > least_closing(a, b, touching);
     if (closes && !(is_alone(world, touching) && strike_is_simple(model, bodies, &manifold, &strike))) return false;
     if (strikes_elsewhere(world, touching)) return false;
     WorldEvent *event = strike_announce(model, bodies, &manifold, &strike);

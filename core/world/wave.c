@@ -4,9 +4,9 @@
 #include "world/island_pool.h"
 #include "world/overlaps.h"
 
-#define JUST_STRUCK 1e-6     // s
-#define SAME_BLOW 1e-4       // s: bodies that were at rest, to within the solver's error, hand on a blow in this time
-#define JUST_LEFT 2e-3       // s: a body that touches down this soon after leaving a support only crossed a seam
+#define JUST_STRUCK 1e-6 // s
+#define SAME_BLOW 1e-2   // s: bodies that were at rest, to within the solver's error, rattle after a blow for this long
+#define JUST_LEFT 2e-3   // s: a body that touches down this soon after leaving a support only crossed a seam
 #define SAME_INSTANT 1e-11   // s: times this close differ by the rounding of a few impacts
 #define CLOCK_ROUNDING 1e-13 // more, for each second on the clock
 

@@ -225,6 +225,30 @@ return {
       end
     end
   end,
+  ["a small wall that is struck in the middle of its face is still even once it has rattled"] = function()
+    for _, wall in ipairs { { 2, 0.2 }, { 2, 0.95 }, { 3, 0.6 }, { 3, 0.95 } } do
+      local world, twins, courses, bounce = lob.world(), {}, wall[1], wall[2]
+      world:ground()
+      for course = 0, courses - 1 do
+        local row, last = {}, courses - 1 - course % 2
+        for i = 0, last do
+          row[i] =
+            world:box { pos = { (i - last / 2) / 2, course / 2 + 0.25 }, size = { 0.5, 0.5, 0.5 }, bounce = bounce }
+        end
+        for i = 0, last do
+          twins[row[i]] = row[last - i]
+        end
+      end
+      world:run(0.5)
+      local ball = { pos = { 0, courses / 4 + 0.1, -1 }, vel = { 0, 0, 8 }, radius = 0.3, mass = 3, bounce = bounce }
+      world:run_until(world:sphere(check.with(ball, { gravity_scale = 0 })), "hit")
+      world:run(0.015)
+      for body, twin in pairs(twins) do
+        assert(body.vel:length() > 0, "the blow did not reach it")
+        near(body.vel, twin.vel * vec(-1, 1, 1), 1e-3)
+      end
+    end
+  end,
   ["two tilted boxes that meet rim to rim part as each other's mirror image"] = function()
     check.for_seeds(20, function()
       local world, twins = lob.world { gravity = 0 }, {}
