@@ -4,6 +4,7 @@
 #define TOLERANCE 1e-12    // on the velocity, relative, for each piece
 #define LONGEST 0.125      // s: keeps samples under 0.03 s apart, so that a short pulse is seen
 #define LONGEST_SMOOTH 1e8 // s, where there can be no pulse
+#define SMOOTH 1e-4        // of the acceleration: a last term that no jump would leave
 #define SHORTEST 1e-12     // s: how closely a jump in the force is located
 
 /// Chebyshev-Lobatto points on [0, 1]. Both ends are among them, so a jump anywhere shows.
@@ -35,14 +36,16 @@ static double interpolate(const Vec3 *accel, double span, Piece *piece)
                  3 - 2 * NODES);
 }
 
-/// Iterates to the collocation polynomial. `error` is the estimate over what is allowed.
-static bool attempt(const ForceModel *forces, Vec3 first, double span, Piece *piece, double *error)
+/// Iterates to the collocation polynomial. `error` is the estimate over what is allowed. It may be too large for a
+/// force that `is_smooth`, if that waves very fast.
+static bool attempt(const ForceModel *forces, Vec3 first, double span, Piece *piece, double *error, bool *is_smooth)
 {
     Vec3 accel[NODES];
     for (int i = 0; i < NODES; i++) accel[i] = first;
     interpolate(accel, span, piece);
     double previous = INFINITY;
     *error = 1e6;
+    *is_smooth = false;
     for (int round = 0; round < 16; round++) {
         double change = 0, largest = 0;
         for (int i = 1; i < NODES; i++) {
@@ -57,6 +60,7 @@ static bool attempt(const ForceModel *forces, Vec3 first, double span, Piece *pi
         double estimate = interpolate(accel, span, piece) / allowed;
         if (change <= allowed || (round >= 2 && estimate > 1e3)) {
             *error = estimate;
+            *is_smooth = estimate <= 1 || greater(estimate * allowed, change) < SMOOTH * largest;
             return true;
         }
         if (change > previous) return true;
@@ -76,12 +80,13 @@ bool collocation_piece(const ForceModel *forces, StepControl *step_control, Piec
                                                 : longest,
                          1 / force_model_stiffness(forces, piece->c[1])),
            error;
+    bool is_smooth;
     for (;;) {
-        if (!attempt(forces, first, span, piece, &error)) return false;
+        if (!attempt(forces, first, span, piece, &error, &is_smooth)) return false;
         if (error <= 1 || span <= shortest) break;
         span = greater(shortest, span * clamp(0.8 * pow(error, -1.0 / NODES), 0.1, 0.5));
     }
-    if (!(error <= 1)) { // a jump: cross it at the acceleration that holds before it
+    if (!is_smooth) { // a jump: cross it at the acceleration that holds before it
         piece_quadratic(piece, piece->start, piece->c[0], piece->c[1], first);
         step_control->shortest = lesser(2 * shortest, 1e-3);
     } else if (span < 1e-4) {
