@@ -7,6 +7,8 @@
 #define STILL_TIME 0.3      // s
 #define STILL_SPEED 5e-4    // m/s
 #define STILL_CHANGE 3e-5   // m/s, in that time
+#define STILL_ACCEL 1e-6    // m/s²: the same, for a change that is steady
+#define STEADY 0.25         // of the mean acceleration: the most that the present one then differs by
 #define SLIGHT_SQUASH 0.008 // inner radii: a heap need not stay awake to creep out of less
 #define SHIVER_TIME 0.1     // s: from one end of a shiver to the other, at most
 #define SHIVER_SHARE 0.01   // of its bounding radius
@@ -45,12 +47,21 @@ static bool shivers(const Island *island, const StepState *step, Body *body)
            vlength(moved) <= lesser(STILL_SPEED * STILL_TIME, SHIVER_SHARE * lever);
 }
 
+/// A slight push shows as an acceleration that has lasted, which neither a tremor nor a slight swing has. But the
+/// bodies of a busy heap creep like that, so there it counts only if it moves the whole.
 static bool keeps_still(const Island *island, const StepState *step, const Body *body, double tremor)
 {
-    Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
-    return (island->may_creep || top_speed(body, mean, step->rate) <= STILL_SPEED + tremor) &&
-           top_speed(body, vsub(step->end.vel, from_floats(body->stillness.vel)),
-                     vsub(step->end.spin, from_floats(body->stillness.spin))) <= STILL_CHANGE + tremor;
+    double seconds = island_seconds(island), lasted = island->end - body->stillness.since;
+    Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), seconds);
+    if (!island->may_creep && top_speed(body, mean, step->rate) > STILL_SPEED + tremor) return false;
+    Vec3 vel = vsub(step->end.vel, from_floats(body->stillness.vel)),
+         spin = vsub(step->end.spin, from_floats(body->stillness.spin));
+    double change = top_speed(body, vel, spin);
+    if (change > STILL_CHANGE + tremor) return false;
+    bool creeps = island->budget.busy && vlength(island->vel) < change / 2;
+    return creeps || lasted < STILL_TIME || change <= STILL_ACCEL * lasted ||
+           top_speed(body, vmadd(vel, vsub(step->start.vel, step->end.vel), lasted / seconds),
+                     vmadd(spin, vsub(step->start.spin, step->end.spin), lasted / seconds)) > STEADY * change;
 }
 
 void sleep_track(const Island *island, int k)

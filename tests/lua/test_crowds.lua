@@ -652,6 +652,18 @@ local function pour_into_well(world, n, options)
   return balls
 end
 
+claim("a barge gathers way under a slight push, whatever it carries", function(n)
+  local world, accel = lob.world(), 1e-5
+  world:ground { friction = 0 }
+  local barge = world:box { pos = { 0, 0.05 }, size = { 4, 0.1, 4 }, mass = 1000, force = { accel * (1000 + n), 0 } }
+  for i = 0, n - 1 do
+    local pos = { (i % 10 - 4.5) * 0.31, 0.2 + 0.2 * math.floor(i / 100), (math.floor(i / 10) % 10 - 4.5) * 0.31 }
+    world:box { pos = pos, size = { 0.3, 0.2, 0.3 } }
+  end
+  world:run(2)
+  near(barge.pos.x / (accel * 2 ^ 2 / 2), 1, 0.005)
+end)
+
 -- Every force scales alike, so what was in balance still is.
 claim("a sleeping heap stays put when gravity or all its masses are changed", function(n)
   local world = lob.world { planar = true }
