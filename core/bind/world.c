@@ -28,7 +28,8 @@ LuaWorld *check_world(lua_State *L, int index, const char *what)
 static void check_free(lua_State *L, const LuaWorld *self, const char *what)
 {
     if (self->busy)
-        fail(L, what, "can't be used inside a force, thrust, drag or lift function, which may only read the world");
+        fail(L, what,
+             "can't be used inside a force, thrust, drag or lift function, which may only read the world's fields");
     // A finalizer may run in the middle of any function that allocates.
     if (lua_gc(L, LUA_GCISRUNNING) < 0)
         fail(L, what, "can't be used inside a __gc metamethod, which may only read the world");

@@ -51,6 +51,18 @@ static void kick_first(void *context, int64_t first, int64_t end)
     }
 }
 
+/// Heun's guess at the last velocity would let a force across it, such as lift, add energy, and a second guess would
+/// take as much away. This sets it halfway between them. False if a function failed.
+static bool refine_sample(const Island *island, const StepState *step, State *sample)
+{
+    const Traits *traits = &model_body(island->model, step->body)->traits;
+    if (!asks_hooks(traits) && traits->projectile.lift == 0) return true;
+    Vec3 accel;
+    if (!own_accel(island->model, step->body, island->end, sample, &accel)) return false;
+    sample->vel = vmadd(sample->vel, vsub(accel, step->accel), island_seconds(island) / 4);
+    return true;
+}
+
 static void kick_last(void *context, int64_t first, int64_t end)
 {
     Kick *kick = context;
@@ -58,7 +70,8 @@ static void kick_last(void *context, int64_t first, int64_t end)
         StepState *step = &kick->island->states.items[k];
         State sample = step->end;
         sample.vel = vadd(sample.vel, vsub(step->half.vel, step->start.vel));
-        kick_state(kick, step, AT_END, &sample);
+        if (!step->is_steady && !refine_sample(kick->island, step, &sample)) kick->status = STATUS_CALLBACK_FAILED;
+        if (kick->status == STATUS_OK) kick_state(kick, step, AT_END, &sample);
     }
 }
 

@@ -3,9 +3,12 @@
 #include "model/forces.h"
 
 #define LOOK_AHEAD 1.13 // of dt: a whole step, but no round number of cycles
+#define AHEAD_STEPS 12  // the same, in short steps
 #define NEARBY 0.125    // of the way that the body goes in that time
+#define HARD_KICK 8     // times what it gains in that time, so that dry friction does not pass for a stiff damper
 #define MOST_STEPS 64   // in each dt
 #define SLIGHT 0.01     // m/s²: how a smaller force changes does not matter
+#define ABRUPT 30       // times as much bend at one sample as at the next
 #define ROUNDING 1e-12  // of a position or a velocity
 
 // Radians in a step.
@@ -13,11 +16,20 @@
 #define CHANGE_ANGLE 0.1
 #define STABLE_ANGLE 1.0
 
+// The share of its pace that an island forgets in a step.
+#define FORGETTING 5e-5 // for each body and link
+#define MOST_FORGOTTEN 0.02
+
+/// When the force is sampled, as shares of the time ahead. A wave could keep time with even ones.
+static const double shares[] = {0, 0.07, 0.45, 1};
+enum { SAMPLES = COUNT_OF(shares), LAST = SAMPLES - 1 };
+
 /// The rates, in rad/s, at which a body's force varies.
 typedef struct Variation {
     double swing;   ///< With its place, as a spring's does, or across its velocity, as lift does.
     double damping; ///< With its velocity.
-    double bend;    ///< Unevenly along its way, as a wave does, or by a jump.
+    double bend;    ///< Unevenly along its way, as a wave does.
+    bool jumps;     ///< It bends at one place only.
 } Variation;
 
 /// What its forces give it, less the part that never changes.
@@ -35,60 +47,100 @@ static double slope(Vec3 change, Vec3 move, Vec3 at)
 }
 
 /// It takes four samples to show a bend at any phase of a wave. One step may go as far as they stay the same.
-static double bend_rate(const Vec3 samples[4], double seconds)
+static void measure_bend(const Vec3 samples[SAMPLES], double seconds, Variation *variation)
 {
-    double size = 0, bend = 0;
-    for (int i = 0; i < 4; i++) size = greater(vlength(samples[i]), size);
-    for (int i = 1; i < 3; i++) bend = greater(vdistance(samples[i], vlerp(samples[i - 1], samples[i + 1], 0.5)), bend);
-    int same = 0;
-    while (same < 3 && vzero(vsub(samples[same + 1], samples[0]))) same++;
-    return lesser(sqrt(2 * bend / (size + SLIGHT)), CHANGE_ANGLE / same) * 3 / seconds;
+    Vec3 slopes[LAST];
+    double size = vlength(samples[LAST]), same = 0, most = 0, least = INFINITY;
+    for (int i = 0; i < LAST; i++) {
+        size = greater(vlength(samples[i]), size);
+        slopes[i] = vdiv(vsub(samples[i + 1], samples[i]), shares[i + 1] - shares[i]);
+        if (vzero(slopes[i]) && same == shares[i]) same = shares[i + 1];
+        if (i == 0) continue;
+        double bend = 2 * vdistance(slopes[i], slopes[i - 1]) / (shares[i + 1] - shares[i - 1]);
+        most = greater(bend, most), least = lesser(bend, least);
+    }
+    variation->bend = lesser(sqrt(most / (size + SLIGHT)), CHANGE_ANGLE / same) / seconds;
+    variation->jumps = same > 0 || most > ABRUPT * least;
 }
 
 /// The force is likely to be stiffest in the direction in which it is changing, so its place is moved on along that.
 static bool probe(const ForceModel *forces, double now, const State *state, double seconds, Variation *variation)
 {
-    Vec3 pos = state->pos, vel = state->vel, ahead[4], hastened, moved;
+    Vec3 pos = state->pos, vel = state->vel, ahead[SAMPLES], hastened, moved;
     if (!sample(forces, now, pos, vel, ahead)) return false;
     Vec3 kick = vscale(vzero(ahead[0]) ? forces->accel : ahead[0], seconds),
          move = vscale(vmadd(vel, kick, 0.5), seconds);
+    kick = vscale(kick, HARD_KICK);
     if (!sample(forces, now, pos, vadd(vel, kick), &hastened)) return false;
     variation->damping = slope(vsub(hastened, ahead[0]), kick, vel);
     variation->swing = slope(vreject(vsub(hastened, ahead[0]), vunit(kick)), kick, vel);
-    for (int i = 3; i > 0; i--) {
-        if (!sample(forces, now + seconds * i / 3, vmadd(pos, move, i / 3.0), vel, &ahead[i])) return false;
-        if (vzero(vsub(ahead[3], ahead[0]))) return true;
+    for (int i = LAST; i > 0; i--) {
+        if (!sample(forces, now + seconds * shares[i], vmadd(pos, move, shares[i]), vel, &ahead[i])) return false;
+        if (vzero(vsub(ahead[LAST], ahead[0]))) return true;
     }
-    variation->bend = bend_rate(ahead, seconds);
-    Vec3 way = vunit(vsub(ahead[3], ahead[0])), nudge = vscale(way, copysign(NEARBY * vlength(move), vdot(way, move)));
+    measure_bend(ahead, seconds, variation);
+    Vec3 way = vunit(vsub(ahead[LAST], ahead[0])),
+         nudge = vscale(way, copysign(NEARBY * vlength(move), vdot(way, move)));
     if (!sample(forces, now, vadd(pos, nudge), vel, &moved)) return false;
     variation->swing = greater(sqrt(slope(vsub(moved, ahead[0]), nudge, pos)), variation->swing);
     return true;
 }
 
-static bool probe_body(const Model *model, const StepState *step, Variation *variation)
+static bool probe_body(const Model *model, const StepState *step, double seconds, Variation *variation)
 {
     Turn turn;
     turn_steady(&turn, model->clock.time, step->start.rot, VEC_ZERO);
     Pull pull = {model, step->body, &turn};
     ForceModel forces = body_force_model(&pull, step->start.spin);
-    return !force_model_is_sampled(&forces) ||
-           probe(&forces, model->clock.time, &step->start, LOOK_AHEAD * model->settings.dt, variation);
+    return !force_model_is_sampled(&forces) || probe(&forces, model->clock.time, &step->start, seconds, variation);
 }
 
-// Each body's rate counts by its mass, since its links hand its force on to the rest. But it may be loose, so a quiet
-// island also follows each roughly, and a busy one keeps each stable.
+/// In steps a second. A body that a script has just changed starts afresh.
+static double remembered_pace(const Island *island)
+{
+    double pace = 0;
+    for (int k = 0; k < island->bodies.count; k++)
+        if (island_body(island, k)->launched < island->model->clock.time)
+            pace = greater(island_body(island, k)->force_pace, pace);
+    return pace * (1 - lesser(FORGETTING * (island->bodies.count + island->ties.count), MOST_FORGOTTEN));
+}
+
+/// What the forces call for, in steps a second.
+typedef struct Paces {
+    double now;
+    double lasting; ///< Without the jumps.
+} Paces;
+
+/// Each body's rate counts by its mass, since its links hand its force on to the rest. But it may be loose, so a quiet
+/// island also follows each roughly, and a busy one keeps each stable.
+static bool probe_island(const Island *island, double seconds, Paces *paces)
+{
+    double squares = 0, lasting_squares = 0, most = 0;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        Variation own = {0};
+        if (!step->is_steady && !probe_body(island->model, step, seconds, &own)) return false;
+        double share = square(greater(own.swing / SWING_ANGLE, own.bend / CHANGE_ANGLE)) * step->mass / island->mass;
+        squares += share;
+        lasting_squares += own.jumps ? 0 : share;
+        most = greater(greater(own.swing, own.damping) / (island->budget.busy ? STABLE_ANGLE : CHANGE_ANGLE), most);
+    }
+    *paces = (Paces){greater(sqrt(squares), most), sqrt(lasting_squares)};
+    return true;
+}
+
+// A probe over many steps may have missed how fast the force really is, so it is made again over fewer.
 bool measure_varying_forces(Island *island)
 {
     island->force_limit = INFINITY;
     if (!island->calls_lua && island->model->attractors.count == 0) return true;
-    double mean_square = 0, most = 0; // steps a second
-    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
-        Variation own = {0};
-        if (!step->is_steady && !probe_body(island->model, step, &own)) return false;
-        mean_square += square(greater(own.swing / SWING_ANGLE, own.bend / CHANGE_ANGLE)) * step->mass / island->mass;
-        most = greater(greater(own.swing, own.damping) / (island->budget.busy ? STABLE_ANGLE : CHANGE_ANGLE), most);
-    }
-    island->force_limit = greater(1 / greater(sqrt(mean_square), most), island->model->settings.dt / MOST_STEPS);
+    double dt = island->model->settings.dt, pace = remembered_pace(island), seconds;
+    Paces paces;
+    do {
+        seconds = lesser(LOOK_AHEAD * dt, AHEAD_STEPS / pace);
+        if (!probe_island(island, seconds, &paces)) return false;
+        pace = lesser(greater(paces.lasting, pace), MOST_STEPS / dt);
+    } while (pace * seconds > 1.5 * AHEAD_STEPS);
+    for (int k = 0; k < island->bodies.count; k++) island_body(island, k)->force_pace = (float)pace;
+    island->force_limit = greater(1 / greater(paces.now, pace), dt / MOST_STEPS);
     return true;
 }

@@ -1,6 +1,8 @@
 // A step samples its bodies' own forces at its two ends. That follows a force function, or an attractor's pull, only if
 // the step is short beside the time in which the force changes. Nothing is known of a function but its values, so that
 // time is found by asking it about nearby states.
+//
+// Steps whose length kept time with a swing or a wave would feed it, so the pace is remembered. A jump is not.
 #pragma once
 
 #include "dynamics/island.h"

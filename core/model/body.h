@@ -110,11 +110,12 @@ typedef struct Body {
         int last_partner; ///< The dynamic body that it last struck.
         int carrier;      ///< For a feeler, the body that it follows.
     };
-    bool jarred;     ///< Its last impact was on bodies that lay on something, or came straight after such a one.
-    int parent;      ///< If attached; its motion then holds its place in the parent's axes.
-    float fatigue;   ///< Recent impacts, draining with time.
-    double window;   ///< s: how far ahead it plans when free
-    double launched; ///< s: when a script last placed it or set it moving
+    bool jarred;      ///< Its last impact was on bodies that lay on something, or came straight after such a one.
+    int parent;       ///< If attached; its motion then holds its place in the parent's axes.
+    float fatigue;    ///< Recent impacts, draining with time.
+    float force_pace; ///< Steps a second. See dynamics/varying_forces.h.
+    double window;    ///< s: how far ahead it plans when free
+    double launched;  ///< s: when a script last placed it or set it moving
     StepControl step_control;
     Tumble *tumble; ///< Room for its turn, once it has needed any.
     Trail *trail;   ///< NULL until it has kept any.

@@ -113,8 +113,7 @@ static void leave_asleep(World *world, const int *bodies, int count)
     for (int k = 0; k < count; k++) {
         const Traits *traits = &world_body(world, bodies[k])->traits;
         find_pairs(world, bodies[k]);
-        if (traits->force_function || traits->thrust_function)
-            world_schedule(world, JOB_POLL, world->model.clock.time, bodies[k], bodies[k], 0);
+        if (asks_hooks(traits)) world_schedule(world, JOB_POLL, world->model.clock.time, bodies[k], bodies[k], 0);
     }
 }
 

@@ -62,6 +62,69 @@ tests["a force that waves faster than the steps come is followed"] = function()
   end
 end
 
+tests["a buzz gives no steady push, on ice or in flight"] = function()
+  for _, hertz in ipairs { 60, 170, 180, 300, 440 } do
+    local rate = 2 * math.pi * hertz
+    local puck = { pos = { 0, 0.1 }, force = function(t) return { rate * math.cos(rate * t), 0 } end }
+    for world, tolerance in pairs { [rink()] = 0.01, [lob.world()] = 1e-9 } do
+      local ball = world:sphere(puck)
+      world:run(tolerance < 0.01 and 6 or 1)
+      near(ball.vel.x, 0, tolerance)
+    end
+  end
+end
+
+tests["a force across the velocity does no work"] = function()
+  local world = rink()
+  local charge =
+    world:sphere { pos = { 0, 0.1 }, vel = { 2, 0 }, force = function(_, _, vel) return vel:cross { 0, 20, 0 } end }
+  local spinner = world:sphere { pos = { 50, 0.1 }, vel = { 5, 0 }, spin = { 0, 30, 0 }, mass = 0.01, lift = 1 }
+  world:run(30)
+  near(charge.vel:length(), 2, 1e-3)
+  near(spinner.vel:length(), 5, 1e-3)
+end
+
+tests["a pendulum keeps its energy over a magnet, and so does a puck over a row of them"] = function()
+  local world = lob.world()
+  local bob = world:sphere { pos = { 0.6, -0.8 }, radius = 0.02 }
+  world:rod { a = { 0, 0 }, b = bob }
+  world:attractor { pos = { 0, -1.1 }, strength = 0.15 }
+  local energy = world.energy.total
+  world:run(120)
+  near((world.energy.total - energy) / (0.2 * check.G), 0, 0.002)
+
+  local wave = 2 * math.pi / 0.04
+  world = rink()
+  local puck = world:sphere {
+    pos = { 0, 0.1 },
+    vel = { 3, 0 },
+    force = function(_, pos) return { -wave / 2 * math.sin(wave * pos.x), 0 } end,
+  }
+  world:run(5)
+  near(puck.energy + (1 - math.cos(wave * puck.pos.x)) / 2, 4.5, 0.005)
+end
+
+tests["a slight push keeps a body awake, and a slight swing does not"] = function()
+  local world = rink()
+  local hilltop = world:box { pos = { 5e-5, 0.5, 5 }, force = function(_, pos) return { pos.x, 0 } end }
+  local bob = world:sphere { pos = { 0, 1, -5 }, vel = { 1e-5, 0 } }
+  world:rod { a = { 0, 2, -5 }, b = bob }
+  world:run(10)
+  near(hilltop.pos.x / (5e-5 * math.exp(10) / 2), 1, 0.005)
+  assert(bob.asleep)
+end
+
+tests["a change in a drag function wakes a body"] = function()
+  local world, sail = rink(), 0
+  world.wind = { 10, 0 }
+  local boat = world:box { pos = { 0, 0.5 }, drag = function() return sail end }
+  world:run(1)
+  assert(boat.asleep)
+  sail = 1
+  world:run(1)
+  assert(boat.vel.x > 5)
+end
+
 tests["a short push gives its own impulse, wherever it falls among the steps"] = function()
   for _, from in ipairs { 0.1, 0.105, 0.113 } do
     local world = rink()
