@@ -81,7 +81,8 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     point->rebound = owed_kick(contact, gap->distance);
     if (!arrives) return;
     Approach approach = approach_of(a, b, contact);
-    point->rebound = rebound_speed(&approach, contact, gap->normal, row->jacobian.arms[0], room, build->seconds);
+    point->rebound = greater(
+        rebound_speed(&approach, contact, gap->normal, row->jacobian.arms[0], room, build->seconds), point->rebound);
 }
 
 static bool is_in_play(const Build *build, const Tie *tie, const Contact *contact, int i, double range)

@@ -685,9 +685,9 @@ tests["a bumper goes on kicking under a crowd of balls"] = function()
   for _, n in ipairs { 13, 50, 200 } do
     local world = lob.world { planar = true }
     local hits = check.hits_of(world:ground { kick = 3 })
-    pour_into_well(world, n, { bounce = 0.3 })
+    pour_into_well(world, n, { bounce = 0.3, rolling = 0.05 })
     world:run(5)
-    assert(hits[#hits].time > 4.5, n)
+    assert(hits[#hits - 5].time > 4.5, n)
   end
 end
 
