@@ -3,6 +3,22 @@
 #include <string.h>
 
 #define POSE_SPACING 0.004 // s: a fast tumble is sampled no more finely than this
+#define MANY_PIECES 4096   // beyond which nor are short steps
+
+/// Makes one chord of the last two steps before `next`, if they are very short.
+static bool thin(Path *path, const Piece *next)
+{
+    const PathEntry *last = path->entries.items + path->entries.count - 2;
+    double span = next->start - last[0].start;
+    if (span > POSE_SPACING || !last[0].stepped || !last[1].stepped || !next->stepped || next->start <= last[1].start)
+        return true;
+    Piece chord;
+    path_piece(path, path->entries.count - 2, &chord);
+    chord.c[1] = vdiv(vsub(next->c[0], chord.c[0]), span);
+    chord.c[4] = vdiv(vsub(next->c[3], chord.c[3]), span);
+    chord.c[2] = chord.c[5] = VEC_ZERO;
+    return path_append(path, &chord);
+}
 
 bool trail_record(Trail *trail, const Motion *motion, double now, double seconds)
 {
@@ -12,7 +28,8 @@ bool trail_record(Trail *trail, const Motion *motion, double now, double seconds
         trail->poses.count -= old;
         memmove(trail->poses.items, trail->poses.items + old, (size_t)trail->poses.count * sizeof(Pose));
     }
-    if (!path_append(&trail->path, &motion->piece)) return false;
+    bool is_long = isfinite(seconds) && trail->path.entries.count > MANY_PIECES;
+    if ((is_long && !thin(&trail->path, &motion->piece)) || !path_append(&trail->path, &motion->piece)) return false;
     int count = trail->poses.count;
     bool crowded = count > 1 && motion->turn.start - trail->poses.items[count - 2].time < POSE_SPACING;
     if (crowded || (count > 0 && motion->turn.start == trail->poses.items[count - 1].time)) trail->poses.count--;

@@ -74,6 +74,17 @@ tests["a buzz gives no steady push, on ice or in flight"] = function()
   end
 end
 
+tests["the trail of a buzzing body stays true once its steps have been merged"] = function()
+  local world, rate = rink(), 2000
+  local puck = world:sphere { pos = { 0, 0.1 }, force = function(t) return { 1 + 10 * math.cos(rate * t), 0 } end }
+  world:run(4)
+  for time = 0, 4, 0.0137 do
+    local pos, vel = puck.path:at(time)
+    near(pos, { time ^ 2 / 2, 0.1 }, 1e-4)
+    near(vel, { time, 0 }, 10 / rate * 1.1)
+  end
+end
+
 tests["a force across the velocity does no work"] = function()
   local world = rink()
   local charge =
