@@ -8,6 +8,7 @@
 #include "dynamics/integrate.h"
 #include "dynamics/joint_step.h"
 #include "dynamics/push_out.h"
+#include "dynamics/rim.h"
 #include "dynamics/rows.h"
 
 #define QUIET_ROUNDS 6 // of solving and bending
@@ -55,7 +56,9 @@ static bool bend_contact(const Island *island, int k)
     bool matters = false;
     for (int i = 0; i < contact->manifold.count; i++) {
         if (contact->points[i].row == NONE) continue;
-        double gap = manifold_gap_after(&contact->manifold, i, contact->radii, moves);
+        Rim rim;
+        double gap = rim_find(island, k, i, &rim) ? contact->manifold.points[i].distance + rim_rise(&rim)
+                                                  : manifold_gap_after(&contact->manifold, i, contact->radii, moves);
         matters |=
             bend_row(island, k, contact->points[i].row, gap - contact->points[i].target, CONTACT_BEND * contact->slop);
     }

@@ -4,6 +4,7 @@
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/joint_step.h"
+#include "dynamics/rim.h"
 
 #define AS_ONE 0.1        // of their spin: bodies that differ by less turn together
 #define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
@@ -21,6 +22,20 @@ typedef struct Build {
     double acting;  ///< s for which the last forces act, as a first guess
 } Build;
 
+/// The mean slip that is added as the bodies' spins change by Euler's equations.
+static Vec3 slip_from_tumbling(const Island *island, int64_t k, const Jacobian *jacobian)
+{
+    Vec3 slip = VEC_ZERO;
+    for (int end = 0; end < 2 && !island->model->settings.planar; end++) {
+        const StepState *step = island_end(island, k, end);
+        if (!island_slot(island, k, end) || is_isotropic(&step->inertia)) continue;
+        Vec3 spin = step->start.spin, torque = vcross(apply_inertia(&step->inertia, step->start.rot, spin), spin);
+        Vec3 change = apply_inverse_inertia(&step->inertia, step->start.rot, torque);
+        slip = vmadd(slip, vcross(change, jacobian->arms[end]), island_seconds(island) * (end ? 0.5 : -0.5));
+    }
+    return slip;
+}
+
 /// A row measures slip at the start of the step, but on a turning body the material under the point is on a curve.
 /// This is the mean slip that the curve adds at point `i` of tie `k`. The point moves along with whichever body does
 /// not own the face. Where neither has one, its way is known only if they turn as one.
@@ -33,11 +48,19 @@ static Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jaco
         return VEC_ZERO;
     int rider = gap->nearest == NEAR_FACE_OF_A;
     Vec3 core = vmadd(jacobian->arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
-    Vec3 travel = vadd(states[rider]->vel, vcross(states[rider]->spin, core)), slip = VEC_ZERO;
+    Rim rim;
+    bool on_rim = rim_find(island, k, i, &rim);
+    Vec3 rate = on_rim ? rim_arm_rate(&rim) : vcross(states[rider]->spin, core);
+    if (on_rim && vlength(rate) * island_seconds(island) > STEADY_TURN * vlength(rim.arm)) return VEC_ZERO;
+    Vec3 travel = vadd(states[rider]->vel, rate), slip = VEC_ZERO;
     for (int end = 0; end < 2; end++) {
         if (vzero(states[end]->spin)) continue;
         Vec3 turn = vscale(states[end]->spin, island_seconds(island)),
              bend = vcross(turn, vsub(travel, states[end]->vel));
+        if (end == rider && on_rim) {
+            slip = vmadd(slip, bend, end ? 0.5 : -0.5);
+            continue;
+        }
         if (vdot(turn, turn) > square(STEADY_TURN)) {
             if (end == rider && contact->radii[rider] > 0) continue; // its rolling does not move its core
             return VEC_ZERO;
@@ -76,7 +99,9 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     point->target = target_gap(build, contact, gap->distance);
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;
-    if (contact->friction > 0 && point->load != 0) row->drift = slip_from_turning(build->island, k, i, &row->jacobian);
+    if (contact->friction > 0 && point->load != 0)
+        row->drift = vadd(slip_from_turning(build->island, k, i, &row->jacobian),
+                          slip_from_tumbling(build->island, k, &row->jacobian));
     bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load <= slight_load(build->island);
     point->rebound = owed_kick(contact, gap->distance);
     if (!arrives) return;

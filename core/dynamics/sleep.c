@@ -1,8 +1,8 @@
 #include "dynamics/sleep.h"
 
 #include "dynamics/budget.h"
-
 #include "dynamics/integrate.h"
+#include "dynamics/surfaces.h"
 
 #define STILL_TIME 0.3      // s
 #define STILL_SPEED 5e-4    // m/s
@@ -98,9 +98,19 @@ bool has_running_motor(const Island *island)
     return false;
 }
 
+static bool rides_belt(const Island *island)
+{
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (island->ties.items[k].is_joint || !island_link(island, k)->contact.is_belt) continue;
+        const Body *belt = model_body(island->model, island_end(island, k, outer_end(island, k))->body);
+        if (is_belt(belt) && 2 * island->speed > vlength(belt->surface->vel)) return true;
+    }
+    return false;
+}
+
 bool is_driven(const Island *island)
 {
-    return island->has_movers || island_has_applied_force(island);
+    return island->has_movers || island_has_applied_force(island) || rides_belt(island);
 }
 
 static bool has_been_still(const Island *island, double since)

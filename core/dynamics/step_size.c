@@ -1,6 +1,7 @@
 #include "dynamics/step_size.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/varying_forces.h"
 #include "model/forces.h"
 
 #define WANTED_TURN 0.1    // rad in a step
@@ -10,6 +11,7 @@
 #define RUSH 2.5           // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6    // inner radii that a body of a rushed island may go in a step
 #define RUSH_STEPS 16      // the most in each dt, for those three
+#define SWING_STEPS 4      // the same, for a heap on springs
 #define SNAP 1.5     // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
 #define TOP_TURN 0.7 // rad in dt
 #define STEADY_AXIS 0.99 // a cosine
@@ -36,11 +38,12 @@ static void limit_body(const Island *island, int k, Moment moment, StepLimits *l
     bool steered = !step->is_steady && (traits->thrust_function || !vzero(traits->thrust));
     if (step->shape != SHAPE_SPHERE || steered) {
         double per_spin = 1 / vlength(state->spin);
+        // A cylinder's own spin moves none of its surface, but it does quicken a wobble.
+        double rolling = step->shape == SHAPE_CYLINDER
+                             ? sqrt(shape_swing(&body->collider.shape, state->rot, state->spin) * per_spin)
+                             : 1;
         if (island->joints < island->ties.count || island->joints == 0)
-            limits->wanted =
-                lesser(limits->wanted, step->shape == SHAPE_CYLINDER
-                                           ? WANTED_TURN / shape_swing(&body->collider.shape, state->rot, state->spin)
-                                           : WANTED_TURN * per_spin);
+            limits->wanted = lesser(WANTED_TURN * per_spin / rolling, limits->wanted);
         limits->needed =
             lesser(limits->needed, (steered || is_top(island, step, state) ? WANTED_TURN : MOST_TURN) * per_spin);
     }
@@ -89,6 +92,9 @@ static double contact_limit(const Island *island, int k, Moment moment)
         turning = greater(turning, spin);
     }
     double limit = lesser(WANTED_TURN / turning, 0.5 * (shapes[0]->inner_radius + shapes[1]->inner_radius) / swing);
+    Nearest nearest = link->contact.manifold.points[0].nearest;
+    if (nearest != NEAR_LINES && link->contact.friction > 0) // a face takes the other round with it
+        limit = lesser(limit, CARRYING_TURN / vlength(states[nearest == NEAR_FACE_OF_B]->spin));
     return lesser(limit, link->contact.manifold.lasts);
 }
 
@@ -138,6 +144,18 @@ static double carrying_limit(const Island *island)
     return CARRYING_TURN / fastest;
 }
 
+/// However roughly the joints in a heap are followed, a swing of the whole on springs must keep time.
+static double suspension_limit(const Island *island)
+{
+    double stiffness = 0;
+    FOR_EACH_OUTER_TIE (k, island) {
+        const Link *link = island_link(island, k);
+        if (link->kind == LINK_JOINT && joint_types[link->joint.kind]->spring)
+            stiffness += link->joint.traits.stiffness;
+    }
+    return greater(SWING_ANGLE * sqrt(island->mass / stiffness), island->model->settings.dt / SWING_STEPS);
+}
+
 StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {island->force_limit, INFINITY};
@@ -147,6 +165,7 @@ StepLimits step_limits(Island *island, Moment moment)
     if (island->budget.busy) limits.needed = lesser(limits.needed, lesser(rush_limit(island), carrying_limit(island)));
     if (island->budget.busy && island->pace < island->model->settings.dt)
         limits.needed = lesser(limits.needed, island->pace);
+    if (in_heap && island->joints > 0) limits.needed = lesser(limits.needed, suspension_limit(island));
     for (int k = 0; k < island->ties.count && (island->joints > 0 || !island->budget.busy); k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_JOINT) {

@@ -12,7 +12,6 @@
 #define ROUNDING 1e-12  // of a position or a velocity
 
 // Radians in a step.
-#define SWING_ANGLE 0.05 // whose errors add up from cycle to cycle
 #define CHANGE_ANGLE 0.1
 #define STABLE_ANGLE 1.0
 

@@ -664,6 +664,30 @@ claim("a barge gathers way under a slight push, whatever it carries", function(n
   near(barge.pos.x / (accel * 2 ^ 2 / 2), 1, 0.005)
 end)
 
+claim("a spring scale bobs as one mass would, however its load is split", function(n)
+  local world, side = lob.world(), math.ceil(math.sqrt(n))
+  local pan = world:box { size = { 3, 0.1, 3 } }
+  world:slider { b = pan, axis = { 0, 1 } }
+  world:spring { a = { 0, -3 }, b = pan, stiffness = 100 }
+  for i = 0, n - 1 do
+    local pos = { 0.12 * (i % side - side / 2), 0.1, 0.12 * (math.floor(i / side) - side / 2) }
+    world:box { pos = pos, size = cube(0.1), mass = 1 / n }
+  end
+  local rate = math.sqrt(100 / 2)
+  for _ = 1, 120 do
+    world:step()
+    near(pan.pos.y * rate ^ 2 / G, math.cos(rate * world.time) - 1, 0.005)
+  end
+end)
+
+claim("a belt carries its load on, however slowly it runs", function(n)
+  local world = lob.world()
+  world:ground { surface_vel = { 2e-4, 0 } }
+  local crates = list(n, function(i) return world:box { pos = { i, 0.5 } } end)
+  world:run(2)
+  near((crates[1].pos.x - 1) / 4e-4, 1, 0.005)
+end)
+
 -- Every force scales alike, so what was in balance still is.
 claim("a sleeping heap stays put when gravity or all its masses are changed", function(n)
   local world = lob.world { planar = true }
