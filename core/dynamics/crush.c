@@ -14,25 +14,38 @@ double mover_limit(const Island *island, double speed)
     return speed == 0 ? INFINITY : island->mass * (LEVERAGE * carrying_speed(island, speed) + 2 * island->speed);
 }
 
-/// The speed of the fastest kinematic surface in outer contact `k`.
-static double surface_speed(const Island *island, int k)
+/// The speed of the fastest surface in outer contact `k`, as seen while moving at `frame`.
+static double surface_speed(const Island *island, int k, Vec3 frame)
 {
     const Contact *contact = &island_link(island, k)->contact;
     const StepState *mover = island_end(island, k, outer_end(island, k));
-    if (!mover->moves) return 0;
+    if (!mover->moves) return vlength(frame);
     double arm = 0;
     for (int i = 0; i < contact->manifold.count; i++)
         arm = greater(arm, vdistance(contact->manifold.points[i].point, mover->start.pos));
-    return vlength(mover->start.vel) + vlength(mover->start.spin) * (arm + contact->size);
+    return vdistance(mover->start.vel, frame) + vlength(mover->start.spin) * (arm + contact->size);
 }
 
-double most_mover_work(const Island *island)
+Vec3 support_velocity(const Island *island)
+{
+    if (!island->has_movers) return VEC_ZERO;
+    Vec3 vel = VEC_ZERO;
+    double most = 0;
+    FOR_EACH_OUTER_TIE (k, island) {
+        const StepState *support = island_end(island, k, outer_end(island, k));
+        double impulse = vlength(island->ties.items[k].impulse);
+        if (impulse > most) most = impulse, vel = vzero(support->start.spin) ? support->start.vel : VEC_ZERO;
+    }
+    return vel;
+}
+
+double most_mover_work(const Island *island, Vec3 frame)
 {
     if (!island->has_movers) return 0;
     double work = 0;
     FOR_EACH_OUTER_TIE (k, island)
         if (!island->ties.items[k].is_joint)
-            work += vlength(island_link(island, k)->contact.impulse) * surface_speed(island, k);
+            work += vlength(island_link(island, k)->contact.impulse) * surface_speed(island, k, frame);
     return work;
 }
 
@@ -50,7 +63,7 @@ static double crushing_speed(const Island *island)
     double fastest = 0, pushing = 0;
     Vec3 way = VEC_ZERO;
     FOR_EACH_OUTER_TIE (k, island) {
-        double speed = island->ties.items[k].is_joint ? 0 : surface_speed(island, k);
+        double speed = island->ties.items[k].is_joint ? 0 : surface_speed(island, k, VEC_ZERO);
         double impulse = vlength(island->ties.items[k].impulse);
         if (speed == 0 || impulse == 0) continue;
         fastest = greater(fastest, speed);

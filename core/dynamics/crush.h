@@ -7,7 +7,10 @@
 double mover_limit(const Island *island, double speed);
 
 /// The most work, in J, that kinematic bodies can have done through contacts in the step.
-double most_mover_work(const Island *island);
+double most_mover_work(const Island *island, Vec3 frame);
+
+/// Of the outsider that bore on it most in the step, unless that turns. Seen while moving so, that one does no work.
+Vec3 support_velocity(const Island *island);
 
 /// After a step in which a kinematic body crushed the island, slows whatever it squirted out.
 void limit_crushed_speeds(Island *island);

@@ -58,29 +58,43 @@ static void join_accounts(void *total, const void *part)
                       all->pushes + some->pushes, all->ripple + some->ripple};
 }
 
+/// An island, as seen while moving with its support.
+typedef struct View {
+    const Island *island;
+    Vec3 frame; ///< m/s
+} View;
+
+static double energy_in(Vec3 frame, const StepState *step, const State *state)
+{
+    return step_energy(step, &(State){state->pos, state->rot, vsub(state->vel, frame), state->spin});
+}
+
 static void add_accounts(const void *context, int first, int end, void *total)
 {
-    const Island *island = context;
+    const Island *island = ((const View *)context)->island;
+    Vec3 frame = ((const View *)context)->frame;
     double seconds = island_seconds(island);
     for (int k = first; k < end; k++) {
         const StepState *step = &island->states.items[k];
         Vec3 impulse = vscale(step->accel, step->mass * seconds);
         double pushes = vlength(impulse);
-        join_accounts(
-            total, &(Accounts){step_energy(step, &step->start), step_energy(step, &step->end), step->surplus,
-                               vdot(impulse, step->half.vel), vdot(impulse, vlerp(step->start.vel, step->end.vel, 0.5)),
-                               vdot(impulse, impulse) / step->mass, pushes, pushes * step->waver * seconds / 4});
+        join_accounts(total,
+                      &(Accounts){energy_in(frame, step, &step->start), energy_in(frame, step, &step->end),
+                                  step->surplus, vdot(impulse, vsub(step->half.vel, frame)),
+                                  vdot(impulse, vsub(vlerp(step->start.vel, step->end.vel, 0.5), frame)),
+                                  vdot(impulse, impulse) / step->mass, pushes, pushes * step->waver * seconds / 4});
     }
 }
 
 double energy_gain(const Island *island)
 {
     Accounts sum = {0};
-    island_sum(island, island->bodies.count, &(Sum){add_accounts, join_accounts, island, sizeof sum}, &sum);
+    View view = {island, support_velocity(island)};
+    island_sum(island, island->bodies.count, &(Sum){add_accounts, join_accounts, &view, sizeof sum}, &sum);
     double after = sum.after, work = sum.work;
     if (island->budget.busy) // its move includes being lifted out of overlaps
         work = clamp(sum.mean_work, work, work + sum.pushes / island_seconds(island) * island->overlap);
-    double gain = after - sum.before - work - sum.ripple - most_mover_work(island) + sum.surplus;
+    double gain = after - sum.before - work - sum.ripple - most_mover_work(island, view.frame) + sum.surplus;
     bool may_swing = island->joints > 0 || (island->carrier != NONE && !island->budget.busy);
     if (may_swing) gain -= SWING_RIPPLE * lesser(after, 2 * sum.before) + 0.01 * (fabs(work) + sum.kicks);
     // The work is known only as well as the speeds are, whose errors add up from link to link. Trimming that doubt
@@ -110,7 +124,7 @@ static double share_left(double energy, double taken)
 
 /// It spares as much of the pressed bodies' common motion as outsiders did nothing to change. From the `drift` that is
 /// left it takes no more momentum than they gave, since the island may be leaving them.
-void energy_clamp(Island *island, double gain)
+static void take_back(Island *island, double gain)
 {
     sum_ties(island);
     bool is_held = is_held_by(island, ANY_FRICTION);
@@ -137,6 +151,20 @@ void energy_clamp(Island *island, double gain)
         state->vel = vmadd(vlerp(whole_velocity(whole, common, state->pos), state->vel, kept), drift, -slowed);
         state->spin = vlerp(common.angular, state->spin, kept);
     }
+}
+
+static void add_to_ends(const Island *island, Vec3 vel)
+{
+    for (int k = 0; k < island->bodies.count && !vzero(vel); k++)
+        island->states.items[k].end.vel = vadd(island->states.items[k].end.vel, vel);
+}
+
+void energy_clamp(Island *island, double gain)
+{
+    Vec3 frame = support_velocity(island);
+    add_to_ends(island, vneg(frame));
+    take_back(island, gain);
+    add_to_ends(island, frame);
 }
 
 static double take_velocities(Island *island)

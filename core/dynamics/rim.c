@@ -1,42 +1,49 @@
 #include "dynamics/rim.h"
 
+#include "dynamics/rows.h"
+
 #define LOWEST 0.9999 // a cosine
 
-static Vec3 axis_of(const State *cylinder)
+/// The spoke turns with the face and with the axis, and runs round the rim as the axis swings aside.
+static Vec3 spoke_rate(const Rim *rim)
 {
-    return rotate(cylinder->rot, vec(0, 0, 1));
+    Vec3 face_spin = rim->face->start.spin, tilting = vcross(vsub(rim->wheel->start.spin, face_spin), rim->axis);
+    Vec3 lowest = vreject(rim->down, rim->axis), along = vcross(rim->axis, vunit(lowest));
+    double running = -vdot(rim->down, rim->axis) * vdot(tilting, along) / vlength(lowest); // rad/s
+    return vmadd(vcross(vadd(face_spin, vcross(rim->axis, tilting)), rim->spoke), along, running * vlength(rim->spoke));
 }
 
 bool rim_find(const Island *island, int64_t k, int i, Rim *rim)
 {
-    const Contact *contact = &island_link(island, k)->contact;
-    const ManifoldPoint *gap = &contact->manifold.points[i];
+    const Link *link = island_link(island, k);
+    const ManifoldPoint *gap = &link->contact.manifold.points[i];
     int rider = gap->nearest == NEAR_FACE_OF_A;
-    if (!contact->has_rim || gap->nearest == NEAR_LINES || rider != contact->smaller) return false;
-    const StepState *cylinder = island_end(island, k, rider);
-    if (model_body(island->model, cylinder->body)->collider.shape.kind != SHAPE_CYLINDER) return false;
-    *rim = (Rim){cylinder, island_end(island, k, !rider), rider ? vneg(gap->normal) : gap->normal,
-                 vsub(gap->point, cylinder->start.pos)};
-    Vec3 axis = axis_of(&cylinder->start), radial = vreject(rim->arm, axis), lowest = vreject(rim->down, axis);
-    return vdot(radial, lowest) > LOWEST * vlength(radial) * vlength(lowest);
+    if (!link->contact.has_rim || gap->nearest == NEAR_LINES || rider != link->contact.smaller) return false;
+    Part part;
+    shape_part(&model_body(island->model, link->bodies[rider])->collider.shape,
+               &model_body(island->model, link->bodies[!rider])->collider.shape, link->part, &part);
+    const State *state = &island_end(island, k, rider)->start;
+    *rim = (Rim){island_end(island, k, rider), island_end(island, k, !rider), rider ? vneg(gap->normal) : gap->normal,
+                 rotate(state->rot, part_axis(&part))};
+    Vec3 arm = vsub(gap->point, state->pos), lowest = vreject(rim->down, rim->axis);
+    rim->spoke = vreject(vsub(arm, rotate(state->rot, part.ends[0])), rim->axis);
+    rim->hub = vsub(arm, rim->spoke);
+    if (!(vdot(rim->spoke, lowest) > LOWEST * vlength(rim->spoke) * vlength(lowest))) return false;
+    Vec3 running = spoke_rate(rim);
+    rim->rate = vadd(vcross(state->spin, rim->hub), running);
+    return vlength(running) * island_seconds(island) <= STEADY_TURN * vlength(rim->spoke);
 }
 
-// It turns with the face and with the axis, and runs round the rim as the axis swings aside.
-Vec3 rim_arm_rate(const Rim *rim)
+static Vec3 turned_with(const StepState *step, Vec3 vector)
 {
-    Vec3 axis = axis_of(&rim->cylinder->start), lowest = vreject(rim->down, axis), along = vcross(axis, vunit(lowest));
-    Vec3 tilting = vcross(vsub(rim->cylinder->start.spin, rim->face->start.spin), axis);
-    double running = -vdot(rim->down, axis) * vdot(tilting, along) / vlength(lowest); // rad/s
-    return vmadd(vcross(vadd(rim->face->start.spin, vcross(axis, tilting)), rim->arm), along,
-                 running * vlength(vreject(rim->arm, axis)));
+    return rotate(step->end.rot, unrotate(step->start.rot, vector));
 }
 
 double rim_rise(const Rim *rim)
 {
-    const StepState *cylinder = rim->cylinder, *face = rim->face;
-    Quat turn = quat_mul(face->end.rot, quat_inverse(face->start.rot));
-    Vec3 first = axis_of(&cylinder->start), last = axis_of(&cylinder->end), down = rotate(turn, rim->down);
-    Vec3 on_face = vadd(face->end.pos, rotate(turn, vsub(vadd(cylinder->start.pos, rim->arm), face->start.pos)));
-    return vdot(vsub(on_face, cylinder->end.pos), down) - vdot(rim->arm, first) * vdot(down, last) -
-           vlength(vreject(rim->arm, first)) * vlength(vreject(down, last));
+    const StepState *wheel = rim->wheel, *face = rim->face;
+    Vec3 point = vadd(wheel->start.pos, vadd(rim->hub, rim->spoke)), down = turned_with(face, rim->down);
+    Vec3 on_face = vadd(face->end.pos, turned_with(face, vsub(point, face->start.pos)));
+    return vdot(vsub(on_face, vadd(wheel->end.pos, turned_with(wheel, rim->hub))), down) -
+           vlength(rim->spoke) * vlength(vreject(down, turned_with(wheel, rim->axis)));
 }

@@ -4,18 +4,18 @@
 
 #include "dynamics/island.h"
 
-/// As a step begins.
+/// In the world's axes, as a step begins.
 typedef struct Rim {
-    const StepState *cylinder, *face;
+    const StepState *wheel, *face;
     Vec3 down; ///< Toward the face.
-    Vec3 arm;  ///< m: from the centre to the point
+    Vec3 axis;
+    Vec3 hub;   ///< m: from the body's centre to that of the rim
+    Vec3 spoke; ///< m: from there to the point
+    Vec3 rate;  ///< m/s: how fast the sum of those two changes
 } Rim;
 
-/// False unless point `i` of tie `k` is such a point.
+/// False unless point `i` of tie `k` is such a point, and runs only a little way round in the step.
 bool rim_find(const Island *island, int64_t k, int i, Rim *rim);
-
-/// In m/s: how fast the arm changes.
-Vec3 rim_arm_rate(const Rim *rim);
 
 /// In metres: how much wider the gap is at the step's end.
 double rim_rise(const Rim *rim);

@@ -50,9 +50,7 @@ static Vec3 slip_from_turning(const Island *island, int64_t k, int i, const Jaco
     Vec3 core = vmadd(jacobian->arms[rider], gap->normal, rider ? contact->radii[1] : -contact->radii[0]);
     Rim rim;
     bool on_rim = rim_find(island, k, i, &rim);
-    Vec3 rate = on_rim ? rim_arm_rate(&rim) : vcross(states[rider]->spin, core);
-    if (on_rim && vlength(rate) * island_seconds(island) > STEADY_TURN * vlength(rim.arm)) return VEC_ZERO;
-    Vec3 travel = vadd(states[rider]->vel, rate), slip = VEC_ZERO;
+    Vec3 travel = vadd(states[rider]->vel, on_rim ? rim.rate : vcross(states[rider]->spin, core)), slip = VEC_ZERO;
     for (int end = 0; end < 2; end++) {
         if (vzero(states[end]->spin)) continue;
         Vec3 turn = vscale(states[end]->spin, island_seconds(island)),

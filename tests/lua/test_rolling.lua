@@ -5,6 +5,9 @@ local lob = require "lob"
 local vec, near, G = lob.vec, check.near, check.G
 local tests = {}
 
+--- Of a body of 1 kg, as seen from a floor that moves at that velocity.
+local function energy_over(floor, body) return body.energy - body.vel:dot(floor) + floor:dot(floor) / 2 + G * body.pos.y end
+
 tests["a ball circles at a steady speed on a round turntable, however fast that turns"] = function()
   for _, rate in ipairs { 12, 35, 70 } do
     for _, kind in ipairs { "kinematic", "dynamic" } do
@@ -44,12 +47,31 @@ tests["a leaning wheel keeps its energy, on a floor that is still or moving"] = 
         spin = spin,
         vel = spin:cross(centre) + floor,
       }
-      local function energy() return wheel.energy - wheel.vel:dot(floor) + floor:dot(floor) / 2 + G * wheel.pos.y end
-      local first = energy()
+      local first = energy_over(floor, wheel)
       world:run(5)
-      near(energy() / first, 1, 0.005)
+      near(energy_over(floor, wheel) / first, 1, 0.005)
     end
   end
+end
+
+tests["a tossed wheel gains no energy as it wobbles down, on a floor that is still or moving"] = function()
+  check.for_seeds(6, function()
+    local world, floor = lob.world(), vec(check.pick(0, 3), 0)
+    world:box { kind = "kinematic", pos = { 0, -0.5 }, size = { 200, 1, 200 }, vel = floor, friction = check.pick(0, 1) }
+    local wheel = world:compound {
+      parts = { { shape = "cylinder", radius = 0.2, length = 0.03 }, { shape = "box", size = { 0.05, 0.05, 0.06 } } },
+      pos = { 0, 0.5 },
+      rot = check.turn(),
+      spin = check.way() * 10,
+      vel = check.way() + floor,
+    }
+    local lowest = math.huge
+    for _ = 1, 600 do
+      world:step()
+      lowest = math.min(energy_over(floor, wheel), lowest)
+      near(energy_over(floor, wheel) / lowest, 1, 5e-4)
+    end
+  end)
 end
 
 return tests
