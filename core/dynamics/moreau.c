@@ -13,6 +13,7 @@
 #include "dynamics/midway.h"
 #include "dynamics/momentum.h"
 #include "dynamics/push_out.h"
+#include "dynamics/rebound.h"
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/whole.h"
@@ -50,25 +51,6 @@ static double overlap_allowed(const Island *island, const Contact *contact)
 {
     double give = island->stir < LEANING && is_branched(island) ? lesser(GIVE_PER_SPEED * island->stir, MOST_GIVE) : 0;
     return contact->slop * (island->stir < STANDING && is_dense(island) ? SETTLED : UNSTRAINED) + contact->size * give;
-}
-
-/// In kg, without limit for an outsider or for a body that joints may hold to any number of others.
-static double bouncing_mass(const Island *island, int64_t k, int end)
-{
-    const StepState *step = island_end(island, k, end);
-    bool is_jointed = island->joints > 0 && model_body(island->model, step->body)->joint_count > 0;
-    return island_slot(island, k, end) && !is_jointed ? step->mass : INFINITY;
-}
-
-/// In N·s: about what the lighter body of tie `k` would take, to rebound at that speed by itself. Any more is for the
-/// bodies behind it. They would hand the blow to and fro and lose it, unless their bounce is nearly perfect, so a bed
-/// of balls must not bounce as one.
-static double most_bounce(const Island *island, int64_t k, const Approach *approach, double rebound)
-{
-    const Contact *contact = &island_link(island, k)->contact;
-    if (contact->kick > 0) return INFINITY;
-    double change = rebound * (1 + 1 / contact->bounce) + vlength(approach->pull) * island_seconds(island);
-    return lesser(bouncing_mass(island, k, 0), bouncing_mass(island, k, 1)) * change / blow_loss(contact);
 }
 
 static void add_contact(const Island *island, int64_t k)

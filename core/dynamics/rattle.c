@@ -8,6 +8,7 @@
 #include "dynamics/integrate.h"
 #include "dynamics/joint_step.h"
 #include "dynamics/push_out.h"
+#include "dynamics/rebound.h"
 #include "dynamics/rim.h"
 #include "dynamics/rows.h"
 
@@ -132,7 +133,9 @@ Status rattle_land(Island *island)
 {
     Status status = load_kicked(island, FOR_LAND);
     if (status != STATUS_OK) return status;
-    effort_solve(island, effort_tolerance(island), NEED_USUAL);
+    int rounds = BUSY_ROUNDS;
+    do effort_solve(island, effort_tolerance(island), NEED_USUAL);
+    while (island->budget.busy && --rounds > 0 && withdraw_rebounds(island));
     rows_take_velocities(island, AT_END);
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);

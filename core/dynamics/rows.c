@@ -4,6 +4,7 @@
 #include "dynamics/contact.h"
 #include "dynamics/crush.h"
 #include "dynamics/joint_step.h"
+#include "dynamics/rebound.h"
 #include "dynamics/rim.h"
 
 #define AS_ONE 0.1        // of their spin: bodies that differ by less turn together

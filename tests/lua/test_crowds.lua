@@ -688,6 +688,21 @@ claim("a belt carries its load on, however slowly it runs", function(n)
   near((crates[1].pos.x - 1) / 4e-4, 1, 0.005)
 end)
 
+-- Beyond about ln(4 / (1 - bounce)) / (1 - bounce) bodies the blow goes to and fro until it is lost: inelastic collapse.
+tests["a long row that strikes a wall end on stops dead, however the wall moves"] = function()
+  for _, n in ipairs { 13, 40, 50, 200 } do
+    for _, speed in ipairs { 0, 10 } do
+      local world = lob.world { gravity = 0 }
+      world:box { pos = { -0.06, 0 }, size = cube(0.2), kind = "kinematic", vel = { speed, 0 } }
+      for i = 1, n do
+        world:sphere { pos = { 0.1 * i, 0 }, vel = { speed - 2, 0 }, radius = 0.05, bounce = 0.6 }
+      end
+      world:run(0.5)
+      near(world.momentum.x / n - speed, 0, 0.02)
+    end
+  end
+end
+
 -- Every force scales alike, so what was in balance still is.
 claim("a sleeping heap stays put when gravity or all its masses are changed", function(n)
   local world = lob.world { planar = true }
