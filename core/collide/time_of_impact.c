@@ -8,6 +8,8 @@
 
 #include <float.h>
 
+#define STRAIGHT_GRAZE                                                                                                 \
+    1e-4 // of the allowance, where nothing turns: a body that is put down near a seam must land before it
 #define MOST_ADVANCES 200
 #define MOST_OF_GAP 0.9 // the share of a gap that an advance must close for no better one to be sought
 
@@ -416,6 +418,7 @@ static Touch touch_parts(Pair *pair, const ImpactQuery *query)
     if (stay_apart(pair)) return never;
     double allowance = graze_allowance(pair->a.solid.part, pair->b.solid.part), t = clear_until(pair);
     bool turning = pair->a.omega > 0 || pair->b.omega > 0, was_parting = false;
+    if (!turning) allowance *= STRAIGHT_GRAZE;
     Sample last = {0, NAN};
     for (int i = 0; i < MOST_ADVANCES; i++) {
         if (t > pair->length || isinf(t)) return never;

@@ -1,4 +1,4 @@
--- Rolling in three dimensions, where the point of contact wanders over both bodies.
+-- Rolling and gliding, where the point of contact wanders over both bodies.
 local check = require "check"
 local lob = require "lob"
 
@@ -72,6 +72,20 @@ tests["a tossed wheel gains no energy as it wobbles down, on a floor that is sti
       near(energy_over(floor, wheel) / lowest, 1, 5e-4)
     end
   end)
+end
+
+tests["a fast ball that is put down just short of a seam crosses it with no hit"] = function()
+  for _, short in ipairs { 0.001, 0.003, 0.005, 0.008 } do
+    local world = lob.world()
+    for x = -50, 50, 100 do
+      world:box { pos = { x, -0.1 }, size = { 100, 0.2, 2 }, kind = "static" }
+    end
+    local ball = world:sphere { pos = { -short, 0.1 }, vel = { 20, 0 }, bounce = 0.6, friction = 0 }
+    local hits = check.hits_of(ball)
+    world:run(0.1)
+    check.equal(#hits, 0)
+    near(ball.vel, { 20, 0 }, 1e-4)
+  end
 end
 
 return tests
