@@ -33,7 +33,7 @@ Vec3 support_velocity(const Island *island)
     double most = 0;
     FOR_EACH_OUTER_TIE (k, island) {
         const StepState *support = island_end(island, k, outer_end(island, k));
-        double impulse = vlength(island->ties.items[k].impulse);
+        double impulse = island->ties.items[k].is_joint ? INFINITY : vlength(island->ties.items[k].impulse);
         if (impulse > most) most = impulse, vel = vzero(support->start.spin) ? support->start.vel : VEC_ZERO;
     }
     return vel;
@@ -43,9 +43,13 @@ double most_mover_work(const Island *island, Vec3 frame)
 {
     if (!island->has_movers) return 0;
     double work = 0;
-    FOR_EACH_OUTER_TIE (k, island)
+    FOR_EACH_OUTER_TIE (k, island) {
+        const State *outsider = &island_end(island, k, outer_end(island, k))->start;
         if (!island->ties.items[k].is_joint)
             work += vlength(island_link(island, k)->contact.impulse) * surface_speed(island, k, frame);
+        else if (!vzero(vsub(outsider->vel, frame)) || !vzero(outsider->spin))
+            return INFINITY;
+    }
     return work;
 }
 

@@ -6,10 +6,12 @@
 /// The most impulse, in N·s, that a row gives where a kinematic body moves along it at `speed`.
 double mover_limit(const Island *island, double speed);
 
-/// The most work, in J, that kinematic bodies can have done through contacts in the step.
+/// The most work, in J, that outsiders can have done in the step, as seen while moving at `frame`. Through a joint
+/// there is no limit.
 double most_mover_work(const Island *island, Vec3 frame);
 
-/// Of the outsider that bore on it most in the step, unless that turns. Seen while moving so, that one does no work.
+/// Of the outsider that it hangs from, or else that bore on it most in the step, unless that turns. Seen while moving
+/// so, that one does no work.
 Vec3 support_velocity(const Island *island);
 
 /// After a step in which a kinematic body crushed the island, slows whatever it squirted out.

@@ -280,16 +280,23 @@ static bool has_jointed_bounce(const Island *island)
     return false;
 }
 
+/// True if its joints tie, on average, more bodies together than a solve's usual iterations can set moving.
+static bool is_long_linkage(const Island *island)
+{
+    return (island->bodies.count - island->joints) * QUIET_ITERATIONS < island->bodies.count;
+}
+
 /// An error in a column or a row is plain to see, and adds up along it, whereas one in a heap is lost among the rest.
 static bool is_exposed(const Island *island)
 {
     bool small = island->ties.count <= QUIET_ITERATIONS || (is_uneven(island) && is_cheap_to_factor(island));
-    return is_slender(island) || has_jointed_bounce(island) || (small && !island->has_movers); // a crush has no answer
+    return is_slender(island) || is_long_linkage(island) || has_jointed_bounce(island) ||
+           (small && !island->has_movers); // a crush has no answer
 }
 
 static bool is_column(const Island *island)
 {
-    return is_slender(island) && !island->is_row;
+    return (is_slender(island) && !island->is_row) || is_long_linkage(island);
 }
 
 static double fine_residual(const Island *island)

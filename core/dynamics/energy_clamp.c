@@ -29,7 +29,7 @@ static bool is_powered(const Island *island)
         const Joint *joint = &island_link(island, k)->joint;
         if (joint_types[joint->kind]->spring || joint->traits.motor != 0) return true;
     }
-    return island->has_movers && island->joints > 0;
+    return false;
 }
 
 static bool is_pressed(const Island *island)
