@@ -1,42 +1,13 @@
 -- Closed forms for touching bodies, each at four counts, since no law may depend on how many there are.
 local check = require "check"
+local counts = require "counts"
 local lob = require "lob"
 local scenes = require "scenes"
 
 local vec, near, equal, uniform, G = lob.vec, check.near, check.equal, check.uniform, check.G
+local list, sum, all_asleep, cube = counts.list, counts.sum, counts.all_asleep, counts.cube
 local tests = {}
-
---- A test for each count. `scene` is given the count.
-local function claim(name, scene)
-  for _, n in ipairs { 3, 13, 50, 200 } do
-    tests[("%s (%d bodies)"):format(name, n)] = function()
-      math.randomseed(n)
-      scene(n)
-    end
-  end
-end
-
-local function list(n, make)
-  local made = {}
-  for i = 1, n do
-    made[i] = make(i)
-  end
-  return made
-end
-
-local function sum(bodies, value)
-  local total = value(bodies[1])
-  for i = 2, #bodies do
-    total = total + value(bodies[i])
-  end
-  return total
-end
-
-local function all_asleep(bodies)
-  return sum(bodies, function(body) return body.asleep and 1 or 0 end) == #bodies
-end
-
-local function cube(side) return vec(side, side, side) end
+local claim = counts.claims_for(tests)
 
 --- The i-th place of a grid of unit cells, `side` by `side` about the y axis, filled from y = 0 up.
 local function cell(i, side)
@@ -430,6 +401,22 @@ claim("a loaded balance swings as a pendulum", function(n)
   end
 end)
 
+claim("a spring scale bobs as one mass would, however its load is split", function(n)
+  local world, side = lob.world(), math.ceil(math.sqrt(n))
+  local pan = world:box { size = { 3, 0.1, 3 } }
+  world:slider { b = pan, axis = { 0, 1 } }
+  world:spring { a = { 0, -3 }, b = pan, stiffness = 100 }
+  for i = 0, n - 1 do
+    local pos = { 0.12 * (i % side - side / 2), 0.1, 0.12 * (math.floor(i / side) - side / 2) }
+    world:box { pos = pos, size = cube(0.1), mass = 1 / n }
+  end
+  local rate = math.sqrt(100 / 2)
+  for _ = 1, 120 do
+    world:step()
+    near(pan.pos.y * rate ^ 2 / G, math.cos(rate * world.time) - 1, 0.005)
+  end
+end)
+
 claim("a swinging chain with a weight on its end keeps its length", function(n)
   local world, pitch, along = lob.world(), 4 / n, lob.direction(-70)
   local links = list(n, function(i)
@@ -639,19 +626,6 @@ claim("a stack held by a force function sleeps, and wakes when the force changes
   end
 end)
 
-local function pour_into_well(world, n, options)
-  math.randomseed(n)
-  local balls = {}
-  for side = -1, 1, 2 do
-    world:box { pos = { 2.5 * side, 20 }, size = { 1, 40, 6 }, kind = "static" }
-  end
-  for i = 0, n - 1 do
-    local pos = { 0.45 * (i % 8 - 3.5) + uniform(0, 0.015), 0.3 + 0.45 * math.floor(i / 8) }
-    balls[i + 1] = world:sphere(check.with(options, { pos = pos, radius = 0.15, trail = 0 }))
-  end
-  return balls
-end
-
 claim("a barge gathers way under a slight push, whatever it carries", function(n)
   local world, accel = lob.world(), 1e-5
   world:ground { friction = 0 }
@@ -664,22 +638,6 @@ claim("a barge gathers way under a slight push, whatever it carries", function(n
   near(barge.pos.x / (accel * 2 ^ 2 / 2), 1, 0.005)
 end)
 
-claim("a spring scale bobs as one mass would, however its load is split", function(n)
-  local world, side = lob.world(), math.ceil(math.sqrt(n))
-  local pan = world:box { size = { 3, 0.1, 3 } }
-  world:slider { b = pan, axis = { 0, 1 } }
-  world:spring { a = { 0, -3 }, b = pan, stiffness = 100 }
-  for i = 0, n - 1 do
-    local pos = { 0.12 * (i % side - side / 2), 0.1, 0.12 * (math.floor(i / side) - side / 2) }
-    world:box { pos = pos, size = cube(0.1), mass = 1 / n }
-  end
-  local rate = math.sqrt(100 / 2)
-  for _ = 1, 120 do
-    world:step()
-    near(pan.pos.y * rate ^ 2 / G, math.cos(rate * world.time) - 1, 0.005)
-  end
-end)
-
 claim("a belt carries its load on, however slowly it runs", function(n)
   local world = lob.world()
   world:ground { surface_vel = { 2e-4, 0 } }
@@ -688,73 +646,17 @@ claim("a belt carries its load on, however slowly it runs", function(n)
   near((crates[1].pos.x - 1) / 4e-4, 1, 0.005)
 end)
 
--- Beyond about ln(4 / (1 - bounce)) / (1 - bounce) bodies the blow goes to and fro until it is lost: inelastic collapse.
-tests["a long row that strikes a wall end on stops dead, however the wall moves"] = function()
-  for _, n in ipairs { 13, 40, 50, 200 } do
-    for _, speed in ipairs { 0, 10 } do
-      local world = lob.world { gravity = 0 }
-      world:box { pos = { -0.06, 0 }, size = cube(0.2), kind = "kinematic", vel = { speed, 0 } }
-      for i = 1, n do
-        world:sphere { pos = { 0.1 * i, 0 }, vel = { speed - 2, 0 }, radius = 0.05, bounce = 0.6 }
-      end
-      world:run(0.5)
-      near(world.momentum.x / n - speed, 0, 0.02)
-    end
+local function pour_into_well(world, n, options)
+  math.randomseed(n)
+  local balls = {}
+  for side = -1, 1, 2 do
+    world:box { pos = { 2.5 * side, 20 }, size = { 1, 40, 6 }, kind = "static" }
   end
-end
-
-for _, n in ipairs { 13, 49, 50, 100 } do
-  tests[("a shot with no bounce goes on with a moving row that rods join (%d bodies)"):format(n)] = function()
-    local world = lob.world { gravity = 0, planar = true }
-    local row = list(
-      n,
-      function(i) return world:box { pos = { 0.2 * i, 0 }, vel = { 0, 1 }, size = cube(0.2), mass = 0.2 } end
-    )
-    for i = 2, n do
-      world:rod { a = row[i - 1], b = row[i] }
-    end
-    local shot = world:sphere { pos = { -0.5, 0 }, vel = { 5, 1 }, mass = 5 }
-    world:run(0.5)
-    near(shot.vel.x, 25 / (5 + 0.2 * n), 0.005)
+  for i = 0, n - 1 do
+    local pos = { 0.45 * (i % 8 - 3.5) + uniform(0, 0.015), 0.3 + 0.45 * math.floor(i / 8) }
+    balls[i + 1] = world:sphere(check.with(options, { pos = pos, radius = 0.15, trail = 0 }))
   end
-
-  tests[("roped beads with no bounce stop against a wall that slides past (%d bodies)"):format(n)] = function()
-    local world = lob.world { gravity = 0, planar = true }
-    world:box { pos = { 0, -0.5 }, vel = { 1, 0 }, size = { 200, 1, 40 }, kind = "kinematic", friction = 0 }
-    local beads = list(n, function(i) return world:sphere { pos = { 0, 0.21 * i }, vel = { 1, -3 } } end)
-    for i = 2, n do
-      world:rope { a = beads[i - 1], b = beads[i] }
-    end
-    world:run(0.6)
-    near(world.momentum.y / n, 0, 0.05)
-  end
-end
-
-tests["a bridge gains no energy from a ball, as seen from the moving anchor that it hangs from"] = function()
-  for _, n in ipairs { 16, 20, 24 } do
-    for _, bounce in ipairs { 0.5, 0.9 } do
-      local world, vel = lob.world { planar = true }, vec(7, 0)
-      local anchor = world:sphere { pos = { 0, 50 }, vel = vel, kind = "kinematic" }
-      local function place(i) return vec(4 * i / n - 2, (4 * i / n - 2) ^ 2 / 10) end
-      local last = anchor
-      for i = 1, n do
-        local from, to = place(i - 1), place(i)
-        local rot, size = math.deg(math.atan(to.y - from.y, to.x - from.x)), { 0.9 * from:distance(to), 0.04, 1 }
-        local plank =
-          world:box { pos = from:lerp(to, 0.5), rot = rot, vel = vel, size = size, mass = 10 / n, bounce = bounce }
-        world:hinge { a = last, b = plank, pos = from }
-        last = plank
-      end
-      world:hinge { a = anchor, b = last, pos = place(n) }
-      world:sphere { pos = { 0.1, 1.3 }, vel = vel, radius = 0.3, mass = 20, bounce = bounce }
-      local function energy() return world.energy.total - world.momentum:dot(vel) end
-      local first = energy()
-      for _ = 1, 42 do
-        world:step()
-        assert(energy() - first < 1e-3 * 20 * G, "the energy rose")
-      end
-    end
-  end
+  return balls
 end
 
 -- Every force scales alike, so what was in balance still is.

@@ -1,0 +1,78 @@
+-- A steady velocity that everything shares changes nothing, though it keeps bodies awake and hides a gain of energy.
+local check = require "check"
+local counts = require "counts"
+local lob = require "lob"
+
+local vec, near, G, list, cube = lob.vec, check.near, check.G, counts.list, counts.cube
+local tests = {}
+
+-- Beyond about ln(4 / (1 - bounce)) / (1 - bounce) bodies the blow goes to and fro until it is lost: inelastic collapse.
+tests["a long row that strikes a wall end on stops dead, however the wall moves"] = function()
+  for _, n in ipairs { 13, 40, 50, 200 } do
+    for _, speed in ipairs { 0, 10 } do
+      local world = lob.world { gravity = 0 }
+      world:box { pos = { -0.06, 0 }, size = cube(0.2), kind = "kinematic", vel = { speed, 0 } }
+      for i = 1, n do
+        world:sphere { pos = { 0.1 * i, 0 }, vel = { speed - 2, 0 }, radius = 0.05, bounce = 0.6 }
+      end
+      world:run(0.5)
+      near(world.momentum.x / n - speed, 0, 0.02)
+    end
+  end
+end
+
+for _, n in ipairs { 13, 49, 50, 100 } do
+  tests[("a shot with no bounce goes on with a moving row that rods join (%d bodies)"):format(n)] = function()
+    local world = lob.world { gravity = 0, planar = true }
+    local row = list(
+      n,
+      function(i) return world:box { pos = { 0.2 * i, 0 }, vel = { 0, 1 }, size = cube(0.2), mass = 0.2 } end
+    )
+    for i = 2, n do
+      world:rod { a = row[i - 1], b = row[i] }
+    end
+    local shot = world:sphere { pos = { -0.5, 0 }, vel = { 5, 1 }, mass = 5 }
+    world:run(0.5)
+    near(shot.vel.x, 25 / (5 + 0.2 * n), 0.005)
+  end
+
+  tests[("roped beads with no bounce stop against a wall that slides past (%d bodies)"):format(n)] = function()
+    local world = lob.world { gravity = 0, planar = true }
+    world:box { pos = { 0, -0.5 }, vel = { 1, 0 }, size = { 200, 1, 40 }, kind = "kinematic", friction = 0 }
+    local beads = list(n, function(i) return world:sphere { pos = { 0, 0.21 * i }, vel = { 1, -3 } } end)
+    for i = 2, n do
+      world:rope { a = beads[i - 1], b = beads[i] }
+    end
+    world:run(0.6)
+    near(world.momentum.y / n, 0, 0.05)
+  end
+end
+
+tests["a bridge gains no energy from a ball, as seen from the moving anchor that it hangs from"] = function()
+  for _, n in ipairs { 16, 20, 24 } do
+    for _, bounce in ipairs { 0.5, 0.9 } do
+      local world, vel = lob.world { planar = true }, vec(7, 0)
+      local anchor = world:sphere { pos = { 0, 50 }, vel = vel, kind = "kinematic" }
+      local function place(i) return vec(4 * i / n - 2, (4 * i / n - 2) ^ 2 / 10) end
+      local last = anchor
+      for i = 1, n do
+        local from, to = place(i - 1), place(i)
+        local rot, size = math.deg(math.atan(to.y - from.y, to.x - from.x)), { 0.9 * from:distance(to), 0.04, 1 }
+        local plank =
+          world:box { pos = from:lerp(to, 0.5), rot = rot, vel = vel, size = size, mass = 10 / n, bounce = bounce }
+        world:hinge { a = last, b = plank, pos = from }
+        last = plank
+      end
+      world:hinge { a = anchor, b = last, pos = place(n) }
+      world:sphere { pos = { 0.1, 1.3 }, vel = vel, radius = 0.3, mass = 20, bounce = bounce }
+      local function energy() return world.energy.total - world.momentum:dot(vel) end
+      local first = energy()
+      for _ = 1, 42 do
+        world:step()
+        assert(energy() - first < 1e-3 * 20 * G, "the energy rose")
+      end
+    end
+  end
+end
+
+return tests
