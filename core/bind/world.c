@@ -78,12 +78,17 @@ static bool carry_on(void *context)
     return let_hook_run(((const Caller *)context)->L);
 }
 
+static void excuse(void *context)
+{
+    lua_pop(((const Caller *)context)->L, 1);
+}
+
 void enter_world(LuaWorld *self, Caller *caller, const char *what)
 {
     check_free(caller->L, self, what);
     self->busy = true;
     self->world.model.hooks =
-        (Hooks){force_hook, thrust_hook, coefficient_hook, carry_on, caller, running_profile(caller->L)};
+        (Hooks){force_hook, thrust_hook, coefficient_hook, carry_on, excuse, caller, running_profile(caller->L)};
 }
 
 void leave_world(LuaWorld *self)

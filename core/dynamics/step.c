@@ -91,7 +91,7 @@ static Status try_rattle(Island *island, bool may_retry)
 
 static Status take_step(Island *island)
 {
-    if (!measure_varying_forces(island)) return STATUS_CALLBACK_FAILED;
+    measure_varying_forces(island);
     budget_measure_stir(island);
     budget_measure_squash(island);
     if (!island->budget.busy) budget_count_squash(island);

@@ -85,13 +85,17 @@ static bool probe(const ForceModel *forces, double now, const State *state, doub
     return true;
 }
 
-static bool probe_body(const Model *model, const StepState *step, double seconds, Variation *variation)
+/// The body may never reach the states that are probed, so a function that fails at one has done nothing wrong.
+static Variation probe_body(const Model *model, const StepState *step, double seconds)
 {
     Turn turn;
     turn_steady(&turn, model->clock.time, step->start.rot, VEC_ZERO);
     Pull pull = {model, step->body, &turn};
     ForceModel forces = body_force_model(&pull, step->start.spin);
-    return !force_model_is_sampled(&forces) || probe(&forces, model->clock.time, &step->start, seconds, variation);
+    Variation variation = {0};
+    if (force_model_is_sampled(&forces) && !probe(&forces, model->clock.time, &step->start, seconds, &variation))
+        model->hooks.excuse(model->hooks.context);
+    return variation;
 }
 
 /// In steps a second. A body that a script has just changed starts afresh.
@@ -112,34 +116,32 @@ typedef struct Paces {
 
 /// Each body's rate counts by its mass, since its links hand its force on to the rest. But it may be loose, so a quiet
 /// island also follows each roughly, and a busy one keeps each stable.
-static bool probe_island(const Island *island, double seconds, Paces *paces)
+static Paces probe_island(const Island *island, double seconds)
 {
     double squares = 0, lasting_squares = 0, most = 0;
     for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
-        Variation own = {0};
-        if (!step->is_steady && !probe_body(island->model, step, seconds, &own)) return false;
+        if (step->is_steady) continue;
+        Variation own = probe_body(island->model, step, seconds);
         double share = square(greater(own.swing / SWING_ANGLE, own.bend / CHANGE_ANGLE)) * step->mass / island->mass;
         squares += share;
         lasting_squares += own.jumps ? 0 : share;
         most = greater(greater(own.swing, own.damping) / (island->budget.busy ? STABLE_ANGLE : CHANGE_ANGLE), most);
     }
-    *paces = (Paces){greater(sqrt(squares), most), sqrt(lasting_squares)};
-    return true;
+    return (Paces){greater(sqrt(squares), most), sqrt(lasting_squares)};
 }
 
 // A probe over many steps may have missed how fast the force really is, so it is made again over fewer.
-bool measure_varying_forces(Island *island)
+void measure_varying_forces(Island *island)
 {
     island->force_limit = INFINITY;
-    if (!island->calls_lua && island->model->attractors.count == 0) return true;
+    if (!island->calls_lua && island->model->attractors.count == 0) return;
     double dt = island->model->settings.dt, pace = remembered_pace(island), seconds;
     Paces paces;
     do {
         seconds = lesser(LOOK_AHEAD * dt, AHEAD_STEPS / pace);
-        if (!probe_island(island, seconds, &paces)) return false;
+        paces = probe_island(island, seconds);
         pace = lesser(greater(paces.lasting, pace), MOST_STEPS / dt);
     } while (pace * seconds > 1.5 * AHEAD_STEPS);
     for (int k = 0; k < island->bodies.count; k++) island_body(island, k)->force_pace = (float)pace;
     island->force_limit = greater(1 / greater(paces.now, pace), dt / MOST_STEPS);
-    return true;
 }

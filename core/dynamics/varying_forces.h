@@ -9,5 +9,5 @@
 
 #define SWING_ANGLE 0.05 // rad in a step, of a swing of a whole island, whose errors add up from cycle to cycle
 
-/// Sets the island's `force_limit`. False if a function failed.
-bool measure_varying_forces(Island *island);
+/// Sets the island's `force_limit`.
+void measure_varying_forces(Island *island);

@@ -19,6 +19,7 @@ typedef struct Hooks {
     bool (*thrust)(void *context, int body, double time, Vec3 *newtons);
     bool (*coefficient)(void *context, int body, Coefficient which, double airspeed, double ratio, double *value);
     bool (*carry_on)(void *context); ///< Asked now and then during a long prediction. May be NULL.
+    void (*excuse)(void *context);   ///< Forgets why a force just failed, so that the advance may go on.
     void *context;
     Profile *profile; ///< May be NULL.
 } Hooks;

@@ -125,6 +125,16 @@ tests["a slight push keeps a body awake, and a slight swing does not"] = functio
   assert(bob.asleep)
 end
 
+tests["a function need give a force only where its body goes, but must give one there"] = function()
+  local world = rink()
+  local function brake(_, _, vel) return { -math.sqrt(vel.x), 0 } end -- not a number, once it goes backward
+  local puck = world:sphere { pos = { 0, 0.1 }, vel = { 1, 0 }, force = brake }
+  world:run(1.8)
+  near(math.sqrt(puck.vel.x), 1 - 1.8 / 2, 0.005)
+  puck.vel = { -1, 0 }
+  check.contains(select(2, pcall(world.run, world, 1)), "force", "finite")
+end
+
 tests["a change in a drag function wakes a body"] = function()
   local world, sail = rink(), 0
   world.wind = { 10, 0 }
