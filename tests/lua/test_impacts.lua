@@ -3,6 +3,21 @@ local lob = require "lob"
 
 local vec, near, equal, uniform, sqrt, G = lob.vec, check.near, check.equal, check.uniform, math.sqrt, check.G
 
+--- Lays cubes evenly about x = 0, `width(course)` of them in each course from 0. Returns the mirror image of each.
+local function lay_courses(world, courses, bounce, width)
+  local twins = {}
+  for course = 0, courses - 1 do
+    local row, last = {}, width(course) - 1
+    for i = 0, last do
+      row[i] = world:box { pos = { (i - last / 2) / 2, course / 2 + 0.25 }, size = { 0.5, 0.5, 0.5 }, bounce = bounce }
+    end
+    for i = 0, last do
+      twins[row[i]] = row[last - i]
+    end
+  end
+  return twins
+end
+
 return {
   ["a ball thrown at 20 m/s and 45° lands at v²/g"] = function()
     local world = lob.world()
@@ -197,18 +212,9 @@ return {
   end,
   ["a blow on the middle of a bouncing pyramid or wall leaves it its own mirror image"] = function()
     local function strike(planar, bounce, narrowing)
-      local world, twins = lob.world { planar = planar }, {}
+      local world = lob.world { planar = planar }
       world:ground()
-      for course = 0, 2 do
-        local row, last = {}, 2 - narrowing * course
-        for i = 0, last do
-          row[i] =
-            world:box { pos = { (i - last / 2) / 2, course / 2 + 0.25 }, size = { 0.5, 0.5, 0.5 }, bounce = bounce }
-        end
-        for i = 0, last do
-          twins[row[i]] = row[last - i]
-        end
-      end
+      local twins = lay_courses(world, 3, bounce, function(course) return 3 - narrowing * course end)
       local size = { narrowing == 0 and 0.8 or 0.3, 0.4, 0.5 }
       local hammer = world:box { pos = { 0, 2.2 }, vel = { 0, -8 }, size = size, mass = 3, bounce = bounce }
       world:run_until(hammer, "hit")
@@ -227,18 +233,9 @@ return {
   end,
   ["a small wall that is struck in the middle of its face is still even once it has rattled"] = function()
     for _, wall in ipairs { { 2, 0.2 }, { 2, 0.95 }, { 3, 0.6 }, { 3, 0.95 } } do
-      local world, twins, courses, bounce = lob.world(), {}, wall[1], wall[2]
+      local world, courses, bounce = lob.world(), wall[1], wall[2]
       world:ground()
-      for course = 0, courses - 1 do
-        local row, last = {}, courses - 1 - course % 2
-        for i = 0, last do
-          row[i] =
-            world:box { pos = { (i - last / 2) / 2, course / 2 + 0.25 }, size = { 0.5, 0.5, 0.5 }, bounce = bounce }
-        end
-        for i = 0, last do
-          twins[row[i]] = row[last - i]
-        end
-      end
+      local twins = lay_courses(world, courses, bounce, function(course) return courses - course % 2 end)
       world:run(0.5)
       local ball = { pos = { 0, courses / 4 + 0.1, -1 }, vel = { 0, 0, 8 }, radius = 0.3, mass = 3, bounce = bounce }
       world:run_until(world:sphere(check.with(ball, { gravity_scale = 0 })), "hit")
