@@ -8,8 +8,8 @@
 
 #include <float.h>
 
-#define STRAIGHT_GRAZE                                                                                                 \
-    1e-4 // of the allowance, where nothing turns: a body that is put down near a seam must land before it
+// Of the allowance, where nothing turns: a body that is put down near a seam must land before it.
+#define STRAIGHT_GRAZE 1e-4
 #define MOST_ADVANCES 200
 #define MOST_OF_GAP 0.9 // the share of a gap that an advance must close for no better one to be sought
 

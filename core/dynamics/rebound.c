@@ -31,8 +31,9 @@ bool withdraw_rebounds(Island *island)
             fastest = greater(-row->offset, fastest);
             impulse += point->load * island_seconds(island) / 2 + row->impulse;
         }
+        if (fastest == 0) continue;
         Approach approach = approach_of(island_end(island, k, 0), island_end(island, k, 1), contact);
-        if (fastest == 0 || impulse <= TWO_BODIES * most_bounce(island, k, &approach, fastest)) continue;
+        if (impulse <= TWO_BODIES * most_bounce(island, k, &approach, fastest)) continue;
         for (const ContactPoint *point = contact->points; point < contact->points + contact->manifold.count; point++)
             if (point->row != NONE) island->solver.rows.items[point->row].offset = 0;
         any = true;

@@ -2,14 +2,14 @@
 
 #include "model/forces.h"
 
-#define LOOK_AHEAD 1.13 // of dt: a whole step, but no round number of cycles
-#define AHEAD_STEPS 12  // the same, in short steps
-#define NEARBY 0.125    // of the way that the body goes in that time
-#define HARD_KICK 8     // times what it gains in that time, so that dry friction does not pass for a stiff damper
-#define MOST_STEPS 64   // in each dt
-#define SLIGHT 0.01     // m/s²: how a smaller force changes does not matter
-#define ABRUPT 30       // times as much bend at one sample as at the next
-#define ROUNDING 1e-12  // of a position or a velocity
+#define PROBE_AHEAD 1.13 // of dt: a whole step, but no round number of cycles
+#define AHEAD_STEPS 12   // the same, in short steps
+#define NEARBY 0.125     // of the way that the body goes in that time
+#define HARD_KICK 8      // times what it gains in that time, so that dry friction does not pass for a stiff damper
+#define MOST_STEPS 64    // in each dt
+#define SLIGHT 0.01      // m/s²: how a smaller force changes does not matter
+#define ABRUPT 30        // times as much bend at one sample as at the next
+#define ROUNDING 1e-12   // of a position or a velocity
 
 // Radians in a step.
 #define CHANGE_ANGLE 0.1
@@ -138,7 +138,7 @@ void measure_varying_forces(Island *island)
     double dt = island->model->settings.dt, pace = remembered_pace(island), seconds;
     Paces paces;
     do {
-        seconds = lesser(LOOK_AHEAD * dt, AHEAD_STEPS / pace);
+        seconds = lesser(PROBE_AHEAD * dt, AHEAD_STEPS / pace);
         paces = probe_island(island, seconds);
         pace = lesser(greater(paces.lasting, pace), MOST_STEPS / dt);
     } while (pace * seconds > 1.5 * AHEAD_STEPS);
