@@ -120,8 +120,18 @@ void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, 
     turn->spin_bow = VEC_ZERO;
 }
 
+/// The steady turn, and then a lag that is nil at both ends of the step.
+static Quat quickening_pose(const Turn *turn, double t, Vec3 *rate)
+{
+    Vec3 accel = turn_accel(turn);
+    Quat lag = quat_from_turn(vscale(accel, t * (t - turn->span) / 2));
+    *rate = vmadd(rotate(lag, turn->rate), accel, t - turn->span / 2);
+    return t == 0 ? turn->rot : quat_tidy(quat_mul(lag, quat_mul(quat_from_turn(vscale(turn->rate, t)), turn->rot)));
+}
+
 Quat turn_pose(const Turn *turn, double t, Vec3 *rate)
 {
+    if (turn->felt > 0) return quickening_pose(turn, t, rate);
     *rate = turn->rate;
     if (t == 0 || (vzero(turn->rate) && turn->kind != TURN_ALIGNED)) return turn->rot;
     if (turn->kind == TURN_SLOWING) {
@@ -155,6 +165,7 @@ double turn_speed(const Turn *turn)
 {
     if (turn->kind == TURN_ALIGNED) return aligned_speed(turn);
     double speed = vlength(turn->rate);
+    if (turn->felt > 0) return speed + turn_quickening(turn) * turn->span / 2;
     return turn->kind == TURN_TUMBLE ? speed / (1 - lesser(speed * turn->span, WIDEST_TURN) / sqrt(3)) : speed;
 }
 

@@ -24,12 +24,13 @@ typedef struct Tumble {
 } Tumble;
 
 typedef struct Turn {
-    TurnKind kind;
+    unsigned char kind; ///< Its TurnKind.
     bool own_axes;      ///< Stepped: `spin_change` is in the body's axes, where a blend of spins can't gain energy.
+    float felt;         ///< The share of `spin_change` by which the rotation itself speeds up; 0 unless stepped.
     double start, span; ///< s
     Quat rot;           ///< At the start.
     Vec3 spin;          ///< At the start.
-    Vec3 rate;          ///< rad/s: how it really turns, unless tumbling
+    Vec3 rate;          ///< rad/s: how it really turns, unless tumbling; in a step, the mean
     union {
         Vec3 spin_change; ///< rad/s², if stepped
         double damping;   ///< 1/s, if slowing or tumbling
@@ -43,10 +44,23 @@ static inline bool turn_is_series(const Turn *turn)
     return turn->kind == TURN_TUMBLE || turn->kind == TURN_ALIGNED;
 }
 
+/// In rad/s² and the world's axes, for a turn that has `felt` some.
+static inline Vec3 turn_accel(const Turn *turn)
+{
+    return vscale(turn->own_axes ? rotate(turn->rot, turn->spin_change) : turn->spin_change, turn->felt);
+}
+
+/// The size of that, for any turn.
+static inline double turn_quickening(const Turn *turn)
+{
+    return turn->felt > 0 ? turn->felt * vlength(turn->spin_change) : 0;
+}
+
 /// See spins_flat.
 static inline bool turn_is_flat(const Turn *turn)
 {
-    return !turn_is_series(turn) && spins_flat(turn->rot, turn->rate);
+    return !turn_is_series(turn) && spins_flat(turn->rot, turn->rate) &&
+           (turn->felt == 0 || spins_flat(turn->rot, turn->spin_change));
 }
 
 typedef struct Motion {
@@ -60,6 +74,7 @@ void motion_coast(Motion *motion, double time, const State *state);
 static inline void turn_steady(Turn *turn, double time, Quat rot, Vec3 spin)
 {
     turn->kind = TURN_STEADY;
+    turn->felt = 0;
     turn->start = time;
     turn->span = INFINITY;
     turn->rot = rot;
@@ -79,7 +94,7 @@ Quat aligned_with(Quat rot, Vec3 vel);
 /// Keeps the x axis along the piece's velocity, with no roll. `rot` has it so at the piece's start.
 void turn_along(Turn *turn, Tumble *room, const Piece *piece, Quat rot);
 
-/// From `from` to `to` in `span` seconds, turning at `rate`.
+/// From `from` to `to` in `span` seconds, turning steadily at `rate` until `felt` is set.
 void turn_stepped(Turn *turn, const Inertia *inertia, double time, double span, const State *from, const State *to,
                   Vec3 rate);
 

@@ -45,12 +45,19 @@ static void mover_place(Mover *mover, double from, double t)
             quat_matrix(turn_pose(&mover->motion->turn, from - mover->motion->turn.start + t, &mover->solid.spin));
 }
 
+static bool is_on_axis(const Part *cylinder, Vec3 spin)
+{
+    Vec3 way = vunit(spin);
+    return vlength(vcross(way, cylinder->ends[0])) + vlength(vcross(way, cylinder->ends[1])) <=
+           1e-14 * cylinder->inner_radius;
+}
+
 /// True for a cylinder that turns about its own axis, which changes nothing.
 static bool only_rolls(const Part *part, const Turn *turn)
 {
     if (part->form != FORM_CYLINDER || turn_is_series(turn)) return false;
-    Vec3 way = vunit(unrotate(turn->rot, turn->rate));
-    return vlength(vcross(way, part->ends[0])) + vlength(vcross(way, part->ends[1])) <= 1e-14 * part->inner_radius;
+    return is_on_axis(part, unrotate(turn->rot, turn->rate)) &&
+           (turn->felt == 0 || is_on_axis(part, unrotate(turn->rot, turn_accel(turn))));
 }
 
 static void mover_start(Mover *mover, const Part *part, const Motion *motion)
@@ -67,6 +74,8 @@ static void mover_start(Mover *mover, const Part *part, const Motion *motion)
                                                                                 : 1);
     if (motion->turn.kind == TURN_SLOWING || motion->turn.kind == TURN_TUMBLE)
         mover->wobble += mover->omega * motion->turn.damping;
+    if (mover->omega > 0 && motion->turn.felt > 0)
+        mover->wobble += turn_quickening(&motion->turn) * (1 + mover->omega * motion->turn.span / 2);
 }
 
 static void pair_start(Pair *pair, const ImpactQuery *query, const Part *a, const Part *b, double from, double to)

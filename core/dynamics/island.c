@@ -3,6 +3,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/frames.h"
+#include "model/cadence.h"
 #include "model/forces.h"
 
 #include <string.h>
@@ -93,10 +94,11 @@ typedef struct Census {
     bool disturbed, calls_lua, unsteady;
     int skips, blocks;
     int most_links, hub; ///< And the first body that has that many.
-    double thinnest, mass, lightest, heaviest, speed, last_impact, first_still, last_still;
+    double thinnest, mass, lightest, heaviest, speed, last_impact, first_still, last_still, next_change;
     Budget budget;
     Vec3 momentum;
 } Census;
+_Static_assert(sizeof(Census) <= LARGEST_SUM, "it is the largest total");
 
 static void join_census(void *total, const void *part)
 {
@@ -117,6 +119,7 @@ static void join_census(void *total, const void *part)
     all->last_impact = greater(all->last_impact, some->last_impact);
     all->first_still = lesser(all->first_still, some->first_still);
     all->last_still = greater(all->last_still, some->last_still);
+    all->next_change = lesser(all->next_change, some->next_change);
     all->budget.interrupted = greater(all->budget.interrupted, some->budget.interrupted);
     all->budget.direct_spent = (float)greater(all->budget.direct_spent, some->budget.direct_spent);
     if (some->budget.halvings > all->budget.halvings) all->budget.halvings = some->budget.halvings;
@@ -150,7 +153,8 @@ static void board_range(const void *context, int first, int end, void *total)
                                      step->shape != SHAPE_SPHERE, body->link_count, k, step->inner_radius, step->mass,
                                      step->mass, step->mass, top_speed(body, state.vel, state.spin), body->last_event,
                                      body->rested ? INFINITY : body->stillness.since, body->stillness.since,
-                                     body->budget, vscale(state.vel, step->mass)});
+                                     cadence_next(body, island->model->clock.time), body->budget,
+                                     vscale(state.vel, step->mass)});
     }
 }
 
@@ -216,7 +220,8 @@ bool island_board(Island *island)
                      .lightest = INFINITY,
                      .last_impact = -INFINITY,
                      .first_still = INFINITY,
-                     .last_still = -INFINITY};
+                     .last_still = -INFINITY,
+                     .next_change = INFINITY};
     island_sum(island, island->bodies.count, &(Sum){board_range, join_census, island, sizeof census}, &census);
     island->disturbed = census.disturbed;
     island->calls_lua = census.calls_lua;
@@ -233,8 +238,10 @@ bool island_board(Island *island)
     island->last_impact = census.last_impact;
     island->first_still = census.first_still;
     island->last_still = census.last_still;
+    island->next_change = census.next_change;
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = false;
+    island->may_be_jolted = true;
     island->sway = island->squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
     place_ends(island);
@@ -287,7 +294,7 @@ void island_for_each(const Island *island, int count, RangeFunction work, void *
 typedef struct Summing {
     const Sum *sum;
     int block;
-    _Alignas(64) char parts[MOST_PARTS][128];
+    _Alignas(64) char parts[MOST_PARTS][LARGEST_SUM];
 } Summing;
 
 static void sum_part(void *context, int64_t first, int64_t end)

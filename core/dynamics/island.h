@@ -5,6 +5,7 @@
 #include "solver/points.h"
 
 #define PREFETCH_AHEAD 4 // ties or bodies
+#define LARGEST_SUM 192  // bytes
 
 /// One body's progress through a step.
 typedef struct StepState {
@@ -131,6 +132,7 @@ typedef struct Island {
     double last_impact; ///< s: the latest that any of its bodies had
     double first_still; ///< s: since when any body whose "rest" is yet to be announced has been still
     double last_still;  ///< s: since when they all have
+    double next_change; ///< s: when a script is likely to change any of them. See model/cadence.h.
     double squash;      ///< The mean overlap of the contacts that touch, in inner radii.
     double most_squash; ///< The greatest.
     double overlap;     ///< m: the deepest
@@ -163,6 +165,7 @@ typedef struct Island {
     double residual;      ///< m/s: what the last solve left
     bool solved;          ///< Its forces have been found exactly since it was disturbed.
     bool may_creep;       ///< Its bodies count as still while they are only being lifted out of overlaps.
+    bool may_be_jolted;   ///< It is busy, or some of its bodies met or bounced in the step.
     bool broke;           ///< Some joint is `broken`.
     Budget budget;
     Status status; ///< STATUS_NO_ANSWER if a joint broke, and the step must be taken without it.
@@ -196,7 +199,7 @@ typedef struct Sum {
     void (*add)(const void *context, int first, int end, void *total);
     void (*join)(void *total, const void *part);
     const void *context;
-    size_t size; ///< Of the total: no more than 128 bytes.
+    size_t size; ///< Of the total: no more than LARGEST_SUM.
 } Sum;
 
 /// `total` starts as that of none.

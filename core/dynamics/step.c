@@ -126,6 +126,7 @@ static void take_stock(Island *island)
         landings += island->ties.items[k].lands;
         strained |= island->ties.items[k].strained;
     }
+    island->may_be_jolted = landings > 0 || island->budget.busy;
     budget_interrupt(island, lesser(landings, MOST_LANDINGS));
     if (strained && island->budget.busy) budget_interrupt(island, 1);
     // A busy step is slow to lift a column that bears a weight.

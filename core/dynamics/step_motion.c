@@ -4,7 +4,7 @@
 #include "dynamics/sleep.h"
 #include "dynamics/steady.h"
 
-#define SWING_TURN 0.25 // rad in a step: a velocity that changes by less than this share may be swinging on a joint
+#define SWING_TURN 0.25 // rad in a step
 #define WOBBLE 0.1      // rad in a step: in less, a wobble is nearly straight
 
 /// A straight blend from the first velocity to the last cuts the corner of a swing, and an impact within the step would
@@ -28,6 +28,31 @@ static void bow_velocities(const Island *island, const StepState *step, Motion *
     if (vdot(off, off) <= square(square(SWING_TURN) / 4) * vdot(first, first)) turn->spin_bow = vscale(off, per_bow);
 }
 
+/// What the accelerations of a step's two halves have in common, by van Albada's limiter: their mean if they agree, and
+/// the lesser if a jolt is in the other. A step that is cut short would lose the energy of any that its path lacked.
+static Vec3 common_accel(Vec3 first, Vec3 second)
+{
+    double a = vdot(first, first), b = vdot(second, second);
+    return a + b > 0 ? vlerp(first, second, a / (a + b)) : VEC_ZERO;
+}
+
+/// The same for the spin, as a share of its change.
+static float common_share(const StepState *step)
+{
+    Vec3 first = vsub(step->rate, step->start.spin), second = vsub(step->end.spin, step->rate);
+    double agreed = 2 * vdot(first, second);
+    return agreed > 0 ? (float)(agreed / (vdot(first, first) + vdot(second, second))) : 0;
+}
+
+/// Where a body may have been jolted, a parabola could bulge into whatever did it. So its path is straight unless it
+/// went much as it would in flight.
+static Vec3 flight_accel(const StepState *step, Vec3 mean, Vec3 accel, double seconds)
+{
+    bool flew = vlength(accel) <= 1.5 * vlength(step->accel) &&
+                vdistance(mean, vlerp(step->start.vel, step->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
+    return flew ? accel : VEC_ZERO;
+}
+
 void step_set_motion(const Island *island, int k)
 {
     const StepState *step = &island->states.items[k];
@@ -35,19 +60,18 @@ void step_set_motion(const Island *island, int k)
     double now = island->model->clock.time, seconds = island_seconds(island);
     Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), seconds),
          accel = vdiv(vsub(step->end.vel, step->start.vel), seconds);
-    // Through a jolt a parabola would bulge into whatever gave the jolt, so there the path is straight.
-    double swing = body->joint_count > 0 && !island->budget.busy ? SWING_TURN * vlength(mean) / seconds : 0;
-    bool smooth = vlength(accel) <= 1.5 * vlength(step->accel) + swing &&
-                  vdistance(mean, vlerp(step->start.vel, step->end.vel, 0.5)) <= 0.05 * vlength(accel) * seconds;
+    Vec3 curve = island->may_be_jolted
+                     ? flight_accel(step, mean, accel, seconds)
+                     : vscale(common_accel(vsub(mean, step->start.vel), vsub(step->end.vel, mean)), 2 / seconds);
     Piece *piece = &body->motion.piece;
-    piece_quadratic(piece, now, step->start.pos, smooth ? vmadd(mean, accel, -seconds / 2) : mean,
-                    smooth ? accel : VEC_ZERO);
+    piece_quadratic(piece, now, step->start.pos, vmadd(mean, curve, -seconds / 2), curve);
     piece->span = seconds;
     piece->stepped = true;
     piece->c[3] = step->start.vel;
     piece->c[4] = accel;
     piece->c[5] = VEC_ZERO;
     turn_stepped(&body->motion.turn, &body->inertia, now, seconds, &step->start, &step->end, step->rate);
+    if (!island->may_be_jolted) body->motion.turn.felt = common_share(step);
     motion_keep_end(&body->motion, &step->end, vmadd(step->accel, step->impulse, 1 / (step->mass * seconds)));
     body->regime = REGIME_STEPPED;
     body->window_end = island->end;
@@ -82,7 +106,7 @@ static void set_motions(void *context, int64_t first, int64_t end)
         step_set_motion(island, k);
         if (island->budget.busy)
             bow_wobble(island_body(island, k), &island->states.items[k]);
-        else if (island->joints > 0)
+        else if (island->joints > 0 || !island->may_be_jolted)
             bow_velocities(island, &island->states.items[k], &island_body(island, k)->motion);
         sleep_track(island, k);
         island_body(island, k)->budget = island->budget;

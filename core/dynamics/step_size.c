@@ -191,6 +191,7 @@ double step_end(const Island *island, double limit)
     int skips = island->disturbed || island->budget.busy ? 0 : island->skips;
     double now = island->model->clock.time, dt = island->model->settings.dt,
            end = (floor(now / dt + ON_GRID) + 1 + skips) * dt;
+    if (island->next_change > now + ON_GRID * dt && island->next_change < end - ON_GRID * dt) end = island->next_change;
     for (int k = 0; k < island->bodies.count && !island->all_steady; k++) {
         double until = applied_to(island_body(island, k)).until;
         if (until > now && until < end - ON_GRID * dt) end = until;

@@ -77,6 +77,7 @@ typedef struct Body {
     bool supported;       ///< Something bore on it in its last step.
     bool rested : 1;      ///< Its "rest" has been announced.
     bool flung : 1;       ///< It has touched something at speed since a script placed it. See dynamics/columns.c.
+    bool jarred : 1;      ///< Its last impact was on bodies that lay on something, or came straight after such a one.
     unsigned char layer;  ///< The LayerKind of its proxy. See world/broad_phase.h.
     unsigned char watch;  ///< A bit for each WorldEventKind that someone wants.
     unsigned char regime; ///< Its Regime.
@@ -97,8 +98,10 @@ typedef struct Body {
     Traits traits;
     AppliedForce *applied; ///< NULL until it has had any.
     Inertia inertia;
-    double surplus;    ///< J: what detours have added to its energy, for its next step to take back
-    double last_event; ///< s: when it was last placed, launched or struck
+    double last_change; ///< s: by a script. See cadence.h.
+    float cadence;      ///< s: from the change before that; negative unless the one before took as long
+    float surplus;      ///< J: what detours have added to its energy, for its next step to take back
+    double last_event;  ///< s: when it was last placed, launched or struck
     Stillness stillness;
     Collider collider;
     Motion motion;
@@ -110,11 +113,10 @@ typedef struct Body {
         int last_partner; ///< The dynamic body that it last struck.
         int carrier;      ///< For a feeler, the body that it follows.
     };
-    bool jarred;      ///< Its last impact was on bodies that lay on something, or came straight after such a one.
     int parent;       ///< If attached; its motion then holds its place in the parent's axes.
     float fatigue;    ///< Recent impacts, draining with time.
     float force_pace; ///< Steps a second. See dynamics/varying_forces.h.
-    double window;    ///< s: how far ahead it plans when free
+    float window;     ///< s: how far ahead it plans when free
     double launched;  ///< s: when a script last placed it or set it moving
     StepControl step_control;
     Tumble *tumble; ///< Room for its turn, once it has needed any.

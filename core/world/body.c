@@ -1,3 +1,4 @@
+#include "model/cadence.h"
 #include "model/link.h"
 #include "world/feelers.h"
 #include "world/joint.h"
@@ -65,16 +66,22 @@ void body_hold(World *world, int index)
     if (!body->listed) body->listed = world_check(world, array_push(&world->unplanned, index));
 }
 
+void body_hold_for_change(World *world, int index)
+{
+    body_hold(world, index);
+    cadence_note(world_body(world, index), world->model.clock.time);
+}
+
 /// For a change that a script makes: whatever leans on the body must notice too.
 static void disturb(World *world, int index)
 {
-    body_hold(world, index);
+    body_hold_for_change(world, index);
     world_body(world, index)->last_event = world->model.clock.time;
     world_body(world, index)->jarred = false;
     world_body(world, index)->window = lesser(world_body(world, index)->window, FIRST_WINDOW);
     FOR_EACH_LINK (link, &world->model, index) {
         int other = link_other(link, index);
-        if (link->kind != LINK_OVERLAP && is_dynamic(&world->model, other)) body_hold(world, other);
+        if (link->kind != LINK_OVERLAP && is_dynamic(&world->model, other)) body_hold_for_change(world, other);
         if (link->kind == LINK_CONTACT) link->contact.aged = true;
     }
 }
@@ -332,7 +339,7 @@ void body_apply_impulse(World *world, int index, Vec3 impulse, Vec3 at)
 void body_apply_force(World *world, int index, Vec3 force, Vec3 at)
 {
     body_detach(world, index);
-    body_hold(world, index);
+    body_hold_for_change(world, index);
     Body *body = world_body(world, index);
     if (!body->applied) body->applied = calloc(1, sizeof *body->applied);
     if (!world_check(world, body->applied)) return;

@@ -52,5 +52,8 @@ void body_detach(World *world, int index);
 /// Fixes the body's state at this instant and voids its plan; the world plans it again before time moves on.
 void body_hold(World *world, int index);
 
+/// The same, when a script changes it or what it depends on.
+void body_hold_for_change(World *world, int index);
+
 /// As body_hold, but the caller makes the new plan.
 void body_sync(World *world, int index);

@@ -23,7 +23,7 @@ static void wake_ends(World *world, const Link *link)
 {
     for (int end = 0; end < 2; end++)
         if (link->bodies[end] != NONE && world_body(world, link->bodies[end])->traits.kind != KIND_STATIC)
-            body_hold(world, link->bodies[end]);
+            body_hold_for_change(world, link->bodies[end]);
 }
 
 int joint_create(World *world, const JointDef *def)

@@ -30,7 +30,8 @@ static double step_travel(const Body *body)
     const Piece *piece = &body->motion.piece;
     Vec3 last = vmadd(piece->c[1], piece->c[2], 2 * piece->span);
     double speed = sqrt(greater(vdot(piece->c[1], piece->c[1]), vdot(last, last)));
-    return (speed + turning_speed(body)) * piece->span;
+    double swing_back = turn_quickening(&body->motion.turn) * piece->span / 4 * body->collider.shape.bounding_radius;
+    return (speed + turning_speed(body) + swing_back) * piece->span;
 }
 
 static double travel_ahead(const World *world, const Body *body)

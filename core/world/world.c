@@ -122,7 +122,7 @@ void world_watch(World *world, int body, unsigned kinds)
 static void hold_dynamic_bodies(World *world)
 {
     for (int i = 0; i < world->model.bodies.count; i++)
-        if (world_body(world, i)->alive && is_dynamic(&world->model, i)) body_hold(world, i);
+        if (world_body(world, i)->alive && is_dynamic(&world->model, i)) body_hold_for_change(world, i);
 }
 
 void world_set_settings(World *world, const Settings *settings)

@@ -1,0 +1,76 @@
+-- Scripts that steer bodies many times a second, between the ends of steps.
+local check = require "check"
+local counts = require "counts"
+local lob = require "lob"
+
+local vec, near, cube = lob.vec, check.near, counts.cube
+local tests = {}
+local claim = counts.claims_for(tests)
+
+--- Calls `change` about every `period` seconds, at no steady rate.
+local function now_and_then(world, period, change)
+  local function again()
+    change()
+    world:after(2 * period * math.random(), again)
+  end
+  again()
+end
+
+--- The largest `reading` through three seconds that begin at `time`.
+local function amplitude(world, time, reading)
+  world:run(time - world.time)
+  local most = 0
+  for _ = 1, 180 do
+    world:step()
+    most = math.max(most, math.abs(reading()))
+  end
+  return most
+end
+
+local SWING = 0.1 -- m
+
+--- Hangs a tray of `n` crates a metre below a kinematic hook, by a joint of that kind, and draws it aside.
+local function hang_tray(world, kind, n)
+  local hook, y = world:sphere { radius = 0.01, kind = "kinematic" }, -math.sqrt(1 - SWING ^ 2)
+  local tray = world:box { pos = { SWING, y }, size = { 1.2, 0.05, 1 }, fixed_rotation = true, mass = 1 + n / 50 }
+  world[kind](world, { a = hook, b = tray })
+  for i = 0, n - 1 do
+    local pos = vec(SWING + (i % 13 - 6) * 0.09, y + 0.045, 0.45 - math.floor(i / 13) * 0.06)
+    world:box { pos = pos, size = cube(0.04), mass = 0.1 }
+  end
+  return hook, function() return tray.pos.x - hook.pos.x end
+end
+
+tests["a weighted ball rocks on in a lift that is steered at uneven times"] = function()
+  for _, period in ipairs { 0.03, 0.01, 0.002 } do
+    math.randomseed(1)
+    local world = lob.world()
+    local floor = world:box { pos = { 0, -0.1 }, size = { 9, 0.2, 2 }, kind = "kinematic", friction = 1 }
+    local parts = {
+      { shape = "sphere", radius = 0.5, mass = 1 },
+      { shape = "sphere", pos = { 0, -0.3 }, radius = 0.1, mass = 1 },
+    }
+    local ball = world:compound { pos = { 0, 0.5 }, rot = 20, friction = 1, parts = parts }
+    now_and_then(world, period, function() floor.vel = { 0, 0.001 * world.time } end)
+    near(amplitude(world, 8, function() return ball.rot.angle end), 20, 0.02)
+  end
+end
+
+tests["a spring keeps its energy though its bob's velocity is set to itself at uneven times"] = function()
+  math.randomseed(1)
+  local world = lob.world { gravity = 0 }
+  local bob = world:sphere { pos = { 1.2, 0 }, mass = 1 }
+  world:spring { a = { 0, 0 }, b = bob, length = 1, stiffness = 16 }
+  now_and_then(world, 0.002, function() bob.vel = bob.vel end)
+  world:run(8)
+  near(vec(bob.pos.x - 1, bob.vel.x / 4):length(), 0.2, 1e-4)
+end
+
+claim("a tray swings on below a hook that is steered a hundred times a second", function(n)
+  local world = lob.world()
+  local hook, aside = hang_tray(world, "rod", n)
+  world:every(0.01, function() hook.vel = { 0, 0.001 * world.time } end)
+  near(amplitude(world, 3, aside), SWING, 2e-4)
+end)
+
+return tests
