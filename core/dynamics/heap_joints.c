@@ -77,9 +77,29 @@ static void aim_joint(const Island *island, Joint *joint)
             joint->targets[i] = error - mended;
             row->offset = mended / seconds - reeling;
         }
-        double share = 1 - island->points.left_out;
+        double share = 1 - island->points.withdrawn;
         row->low *= share, row->high *= share, row->impulse *= share;
     }
+}
+
+double heap_joints_jerked_share(const Island *island)
+{
+    double jerked = 0, given = 0;
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (!island->ties.items[k].is_joint || !island_end(island, k, outer_end(island, k))->moves) continue;
+        const Joint *joint = &island_link(island, k)->joint;
+        Side start[2];
+        ConstraintRow rows[JOINT_ROWS];
+        island_sides(island, k, AT_START, start);
+        for (int i = 0, count = joint_rows(joint, start, rows); i < count; i++)
+            jerked -= island->solver.rows.items[joint->rows[i]].impulse *
+                      (speed_at_start(&rows[i].jacobian, start) - joint_reeling(joint, start->time));
+    }
+    for (int k = 1; jerked != 0 && k <= island->bodies.count; k++) {
+        const SolverBody *body = &island->solver.bodies.items[k];
+        for (int i = 0; i < 6; i++) given += square(body->y[i] - body->free[i]);
+    }
+    return given > 0 ? clamp(jerked / given, -1, 1) : 0;
 }
 
 void heap_joints_turn_to_move(const Island *island)

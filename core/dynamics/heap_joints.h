@@ -12,6 +12,10 @@ void heap_joints_place(const Island *island, double seconds);
 /// Gives the solver the rows for the velocities at the end. False if memory runs out.
 bool heap_joints_add(Island *island);
 
+/// Once that is solved: the share of the impulses that is due to a script's jerking a kinematic body that they hang
+/// from. It came at the start, so the move has all of it, though it may be as steady as gravity from step to step.
+double heap_joints_jerked_share(const Island *island);
+
 /// Keeps their forces, and turns the rows into those of the move.
 void heap_joints_turn_to_move(const Island *island);
 

@@ -200,6 +200,7 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
 static void choose_move(Island *island)
 {
     island->points.left_out = island->speed < SLOW && !is_carried(island) && !is_anchored(island) ? 0 : 0.5F;
+    island->points.withdrawn = island->points.left_out * (float)(1 - heap_joints_jerked_share(island));
     island->points.no_impacts = island->stir < SLOW || has_structure(island, LEANING);
 }
 

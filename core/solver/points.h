@@ -102,6 +102,7 @@ typedef struct PointSolver {
     ARRAY(Constraint) joints; ///< Their rows are the solver's. See point_joints.h.
     double mass;              ///< kg: that of a usual body
     float left_out;           ///< The share of the step's forces that the second solve goes without: a half, or none.
+    float withdrawn;          ///< The share of the steady impulses that it goes without.
     bool no_impacts;          ///< It goes without that share of every impulse, as it takes none for an impact.
 
     Solver *solver;

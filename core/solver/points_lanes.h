@@ -397,7 +397,7 @@ LANES_TARGET static void halve_range(void *context, int64_t first, int64_t end)
             unpack_row(points, pack, &sources, k, row);
             Lanes steady =
                 points->no_impacts ? all(1) : least(row[POINT_GUESS] / (row[POINT_IMPULSE] + 1e-30F), all(1));
-            Lanes share = 1 - steady * points->left_out;
+            Lanes share = 1 - steady * points->withdrawn;
             UNROLLED (ptrdiff_t i = 0; i < 3; i++)
                 set_impulse(&speeds, row + i * POINT_AXIS, row[i * POINT_AXIS + POINT_IMPULSE] * share);
             row[AXIS_BIAS] = row[POINT_MOVE_BIAS];

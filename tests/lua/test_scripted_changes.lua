@@ -73,4 +73,14 @@ claim("a tray swings on below a hook that is steered a hundred times a second", 
   near(amplitude(world, 3, aside), SWING, 2e-4)
 end)
 
+-- The pull of a steady acceleration only adds to gravity, so the swing keeps the width with which it was let go.
+claim("a tray swings on below a crane's hook that is speeded up in every frame", function(n)
+  for kind, accel in pairs { rod = 1, rope = -1 } do
+    local world = lob.world()
+    local hook, aside = hang_tray(world, kind, n)
+    world:every(world.dt, function() hook.vel = { 0, accel * world.time } end)
+    near(amplitude(world, 2, aside), SWING, 0.02 * SWING)
+  end
+end)
+
 return tests
