@@ -111,10 +111,8 @@ static double stir_within(const Island *island, Vec3 centre, Vec3 spin)
         const State *state = &island->states.items[k].start;
         Vec3 carried = vadd(island->vel, vcross(spin, vsub(state->pos, centre)));
         const Body *body = island_body(island, k);
-        ShapeKind shape = body->collider.shape.kind;
-        bool is_wheel = body->joint_count > 0 && (shape == SHAPE_SPHERE || shape == SHAPE_CYLINDER);
-        fastest =
-            greater(fastest, top_speed(body, vsub(state->vel, carried), is_wheel ? VEC_ZERO : vsub(state->spin, spin)));
+        fastest = greater(
+            fastest, top_speed(body, vsub(state->vel, carried), is_wheel(body) ? VEC_ZERO : vsub(state->spin, spin)));
     }
     return fastest;
 }

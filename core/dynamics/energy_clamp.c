@@ -122,12 +122,28 @@ static double share_left(double energy, double taken)
     return energy > taken ? sqrt(1 - taken / energy) : 0;
 }
 
+static StepState *own_end(const Island *island, int k)
+{
+    return island_end(island, k, !outer_end(island, k));
+}
+
+/// Friction does not hold a cart that only its wheels bear, and any spin taken from those would slow it. So they are
+/// left out of the pressed bodies. False, with nothing done, for any other island.
+static bool spare_wheels(const Island *island)
+{
+    if (island->carrier == NONE) return false;
+    FOR_EACH_OUTER_TIE (k, island)
+        if (!is_wheel(model_body(island->model, own_end(island, k)->body))) return false;
+    FOR_EACH_OUTER_TIE (k, island) own_end(island, k)->pressed = false;
+    return true;
+}
+
 /// It spares as much of the pressed bodies' common motion as outsiders did nothing to change. From the `drift` that is
 /// left it takes no more momentum than they gave, since the island may be leaving them.
 static void take_back(Island *island, double gain)
 {
     sum_ties(island);
-    bool is_held = is_held_by(island, ANY_FRICTION);
+    bool is_held = !spare_wheels(island) && is_held_by(island, ANY_FRICTION);
     Hindrance hindrance = is_held ? (Hindrance){whole_of(island, true)} : hindrance_of(island);
     const Whole *whole = &hindrance.whole;
     Screw common = is_held ? (Screw){0} : unhindered(&hindrance, whole->momentum);

@@ -108,6 +108,12 @@ typedef struct Storey {
     bool is_free;   ///< It has been taken off.
 } Storey;
 
+/// See stray_work.h.
+typedef struct Stray {
+    double work, credit; ///< J
+    bool may_snap;       ///< A rope or a limit bore a load.
+} Stray;
+
 /// Body k has slot k + 1 in the solver.
 typedef struct Island {
     Model *model;
@@ -167,6 +173,7 @@ typedef struct Island {
     bool may_creep;       ///< Its bodies count as still while they are only being lifted out of overlaps.
     bool may_be_jolted;   ///< It is busy, or some of its bodies met or bounced in the step.
     bool broke;           ///< Some joint is `broken`.
+    Stray stray;
     Budget budget;
     Status status; ///< STATUS_NO_ANSWER if a joint broke, and the step must be taken without it.
 } Island;
@@ -273,6 +280,12 @@ static inline double step_energy(const StepState *step, const State *state)
 static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
 {
     return vlength(vel) + vlength(spin) * body_lever(body, spin);
+}
+
+static inline bool is_wheel(const Body *body)
+{
+    ShapeKind shape = body->collider.shape.kind;
+    return body->joint_count > 0 && (shape == SHAPE_SPHERE || shape == SHAPE_CYLINDER);
 }
 
 /// True if link `k` ties two of the island's own bodies, rather than one of them to an outsider.

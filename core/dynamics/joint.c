@@ -169,7 +169,7 @@ double joint_step_limit(const Model *model, Link *link, const Side sides[2])
     double remembered = joint->step_rate / (1 + (now - joint->step_rate_time) / RATE_MEMORY);
     joint->step_rate = greater(remembered, lesser(needed, MOST_REMEMBERED / dt));
     joint->step_rate_time = now;
-    return 1 / greater(needed, joint->step_rate);
+    return 1 / greater(greater(needed, joint->step_rate), joint->stray_rate);
 }
 
 double joint_slop(const Joint *joint)

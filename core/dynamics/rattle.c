@@ -11,6 +11,7 @@
 #include "dynamics/rebound.h"
 #include "dynamics/rim.h"
 #include "dynamics/rows.h"
+#include "dynamics/stray_work.h"
 
 #define QUIET_ROUNDS 6 // of solving and bending
 #define BUSY_ROUNDS 3
@@ -121,6 +122,7 @@ Status rattle_move(Island *island)
         drift_bodies(island);
     } while (bends && bend_rows(island) && --rounds > 0 &&
              (island->joints > 0 || island->residual <= effort_tolerance(island)));
+    stray_work_add(island, AT_HALF);
     profile_enter(island->profile, PHASE_ROWS);
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);
@@ -136,6 +138,7 @@ Status rattle_land(Island *island)
     int rounds = BUSY_ROUNDS;
     do effort_solve(island, effort_tolerance(island), NEED_USUAL);
     while (island->budget.busy && --rounds > 0 && withdraw_rebounds(island));
+    stray_work_add(island, AT_END);
     rows_take_velocities(island, AT_END);
     rows_take_forces(island, island_seconds(island) / 2);
     profile_enter(island->profile, PHASE_MOVE);

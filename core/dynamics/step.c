@@ -15,6 +15,7 @@
 #include "dynamics/steady.h"
 #include "dynamics/step_motion.h"
 #include "dynamics/step_size.h"
+#include "dynamics/stray_work.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/varying_forces.h"
 #include "dynamics/warm_start.h"
@@ -83,6 +84,7 @@ static Status try_rattle(Island *island, bool may_retry)
     if (gain > SERIOUS_GAIN && island->speed > BOUNCE_SPEED && may_retry && shorten(island, island_seconds(island) / 3))
         return STATUS_NO_ANSWER;
     clamp_energy(island, gain);
+    stray_work_close(island);
     for (int k = 0; k < island->ties.count; k++)
         if (!island->ties.items[k].is_joint) finish_contact(island, k);
     sum_ties(island);

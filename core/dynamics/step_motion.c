@@ -110,7 +110,7 @@ static void set_motions(void *context, int64_t first, int64_t end)
             bow_velocities(island, &island->states.items[k], &island_body(island, k)->motion);
         sleep_track(island, k);
         island_body(island, k)->budget = island->budget;
-        island_body(island, k)->surplus = 0;
+        island_body(island, k)->surplus = (float)(-island->stray.credit / island->bodies.count);
         island_body(island, k)->supported = island->states.items[k].supported;
     }
 }

@@ -100,8 +100,9 @@ typedef struct Body {
     Inertia inertia;
     double last_change; ///< s: by a script. See cadence.h.
     float cadence;      ///< s: from the change before that; negative unless the one before took as long
-    float surplus;      ///< J: what detours have added to its energy, for its next step to take back
-    double last_event;  ///< s: when it was last placed, launched or struck
+    float surplus; ///< J: what detours have added to its energy, for its next step to take back; or if negative, see
+                   ///< dynamics/stray_work.h
+    double last_event; ///< s: when it was last placed, launched or struck
     Stillness stillness;
     Collider collider;
     Motion motion;

@@ -152,7 +152,7 @@ end
 
 -- A solid ball that rolls counts for 7/5 of its mass.
 tests["a cart rolls off with the momentum of the cubes that are thrown in it"] = function()
-  check.for_seeds(2, function()
+  check.for_seeds(15, function()
     local world = lob.world()
     world:ground { friction = 1 }
     local cart = bin_of_cubes(world, 0.25, { 2, 0 })
