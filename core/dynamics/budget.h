@@ -16,7 +16,7 @@
 #define UNSTRUCK 0.25       // s: a short one that is still being hit has not yet been built
 #define QUIET_ITERATIONS 24 // of Gauss-Seidel in a solve, which is about as many links as a force can cross in one
 #define HEAP_JOINTS 0.2     // of the links
-#define MACHINE_CONTACTS 48 // the most that a jointed island is always solved exactly with
+#define MACHINE_CONTACTS 48 // the most that an island is always solved exactly with, and one for every two joints
 #define TALL 4              // links: a tower with fewer is no trouble once it is falling
 
 /// True for a heap or a wall, rather than a row, a tower or a chain.
@@ -28,7 +28,7 @@ static inline bool is_dense(const Island *island)
 /// True if it has joints, among so many contacts that solving them all exactly is slow.
 static inline bool is_jointed_heap(const Island *island)
 {
-    return island->joints > 0 && island->contacts > MACHINE_CONTACTS;
+    return island->joints > 0 && island->contacts > MACHINE_CONTACTS + island->joints / 2;
 }
 
 /// True if it is busy or bulky, with so few joints that work for their sake would be spent on contacts.

@@ -6,7 +6,7 @@
 #define COARSE_ANGLE 0.2  // rad
 #define ROUGH_ANGLE 0.25  // rad in a step, in a heap of contacts
 #define FLUTTER_ANGLE 1.5 // rad: a step is stable up to 2
-#define MOST_FLUTTER 64   // steps in each dt
+#define MOST_IN_HEAP 64   // steps in each dt
 #define MOST_PULLS 4      // joints of one body that are taken to pull alike
 #define FASTEST_RING 100  // rad in dt: a stiffer spring is softened rather than followed
 #define DAMPER_SHARE 0.25 // of the rate at which a damper stops its bodies, which counts as ringing
@@ -17,6 +17,8 @@
 #define FINE_STEPS 4
 #define MOST_REMEMBERED 6 // steps in each dt
 #define RATE_MEMORY 100.0 // s
+#define PEAK_MEMORY 2     // of dt
+#define PEAK_SHARE 0.8    // of the flutter's rate
 
 const JointType *const joint_types[JOINT_KINDS] = {
     [JOINT_ROD] = &rod_type,       [JOINT_ROPE] = &rope_type,  [JOINT_SPRING] = &spring_type,
@@ -149,27 +151,32 @@ static double flutter_rate(const Model *model, Link *link, const Side sides[2])
     double dt = model->settings.dt;
     if (joint->flutter == 0 || floor(model->clock.time / dt) != floor(joint->noted / dt)) // it changes slowly
         joint->flutter = find_flutter(model, link, sides);
-    return lesser(sqrt(pull_of(joint, sides) * joint->flutter) / FLUTTER_ANGLE, MOST_FLUTTER / dt);
+    return sqrt(pull_of(joint, sides) * joint->flutter) / FLUTTER_ANGLE;
 }
 
 double joint_rough_limit(const Model *model, Link *link, const Side sides[2], double caution)
 {
     double swing = joint_types[link->joint.kind]->swing_rate(model, link, sides);
-    return 1 / greater(swing / ROUGH_ANGLE, caution * flutter_rate(model, link, sides));
+    return 1 / greater(swing / ROUGH_ANGLE,
+                       caution * lesser(flutter_rate(model, link, sides), MOST_IN_HEAP / model->settings.dt));
 }
 
 // Steps that change length with each swing would slowly drain it, so the step rate of the fastest part is kept up.
+// So, briefly, is that of a peak in the pull: a weight that bounces on a chain is back before a long step could end.
 double joint_step_limit(const Model *model, Link *link, const Side sides[2])
 {
     Joint *joint = &link->joint;
     double dt = model->settings.dt, now = model->clock.time;
     double swing = joint_types[joint->kind]->swing_rate(model, link, sides), needed = swing / FINE_ANGLE;
     if (needed > FINE_STEPS / dt) needed = greater(sqrt(needed * FINE_STEPS / dt), swing / COARSE_ANGLE);
-    needed = greater(needed, flutter_rate(model, link, sides));
+    double flutter = lesser(flutter_rate(model, link, sides), MOST_JOINT_STEPS / dt);
+    needed = greater(needed, flutter);
+    joint->peak_rate =
+        greater(PEAK_SHARE * flutter, joint->peak_rate / (1 + (now - joint->step_rate_time) / (PEAK_MEMORY * dt)));
     double remembered = joint->step_rate / (1 + (now - joint->step_rate_time) / RATE_MEMORY);
     joint->step_rate = greater(remembered, lesser(needed, MOST_REMEMBERED / dt));
     joint->step_rate_time = now;
-    return 1 / greater(greater(needed, joint->step_rate), joint->stray_rate);
+    return 1 / greater(greater(needed, joint->step_rate), joint->peak_rate);
 }
 
 double joint_slop(const Joint *joint)

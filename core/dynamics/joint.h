@@ -4,6 +4,8 @@
 #include "model/link.h"
 #include "solver/solver.h"
 
+#define MOST_JOINT_STEPS 256 // in each dt
+
 typedef struct JointDef {
     JointKind kind;
     int bodies[2];   ///< NONE for a fixed point.

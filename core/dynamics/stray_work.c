@@ -2,8 +2,6 @@
 
 #define TOLERANCE 1e-4    // of the kinetic energy, in a step
 #define LEAST_ENERGY 0.01 // J/kg: added to that, so that rounding does not set the pace of a linkage at rest
-#define MOST_STEPS 256    // in each dt
-#define MEMORY 6          // of dt
 #define MOST_CREDIT 0.05  // of the kinetic energy
 
 // Each row's speed is nil at the step's ends, so its mean through either half is half that at the middle.
@@ -37,7 +35,7 @@ static double pace_needed(const Island *island, double kinetic)
 {
     if (island->stray.may_snap || island->contacts > 0) return 0;
     double excess = fabs(island->stray.work) / (TOLERANCE * (kinetic + LEAST_ENERGY * island->mass));
-    return lesser(pow(excess, 1.0 / 3) / island_seconds(island), MOST_STEPS / island->model->settings.dt);
+    return lesser(pow(excess, 1.0 / 3) / island_seconds(island), MOST_JOINT_STEPS / island->model->settings.dt);
 }
 
 void stray_work_close(Island *island)
@@ -49,10 +47,9 @@ void stray_work_close(Island *island)
         kinetic += step_energy(step, &step->end);
     }
     island->stray.credit = clamp(credit, 0, MOST_CREDIT * kinetic);
-    double pace = pace_needed(island, kinetic),
-           kept = 1 / (1 + island_seconds(island) / (MEMORY * island->model->settings.dt));
+    double pace = pace_needed(island, kinetic);
     FOR_EACH_JOINT (k, island) {
         Joint *joint = &island_link(island, k)->joint;
-        joint->stray_rate = greater(pace, joint->stray_rate * kept);
+        joint->peak_rate = greater(pace, joint->peak_rate);
     }
 }

@@ -58,7 +58,7 @@ typedef struct Joint {
     double noted;                     ///< s: the time of `traits.length` and the next two
     double turned, turning;           ///< rad, with whole turns counted; rad/s
     double step_rate, step_rate_time; ///< Steps a second that it has lately needed, and when that was noted.
-    double stray_rate;                ///< Steps a second. See dynamics/stray_work.h.
+    double peak_rate;                 ///< The same, for a hard pull that has just passed.
     double loads[JOINT_ROWS + 1], targets[JOINT_ROWS]; ///< N, with the motor's last; m.
     int rows[JOINT_ROWS + 1];                          ///< NONE if left out of the present pass.
     Vec3 forces[2];      ///< N: what its rows gave the second body in each half of the last step

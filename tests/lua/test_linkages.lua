@@ -2,7 +2,7 @@
 local check = require "check"
 local lob = require "lob"
 
-local near = check.near
+local vec, near = lob.vec, check.near
 local tests = {}
 
 for _, n in ipairs { 3, 13, 51 } do
@@ -24,6 +24,60 @@ for _, n in ipairs { 3, 13, 51 } do
       furthest = math.max(furthest, math.abs(world.energy.total - first))
     end
     near(furthest / most_kinetic, 0, 0.02)
+  end
+end
+
+--- A chain of `n` capsules, 4 mm thick, that lies over a drum of radius 0.5 m. Returns its joints and the two weights.
+local function chain_over_drum(world, n, friction, masses)
+  world:cylinder { pos = { 0, 0 }, radius = 0.5, kind = "static", friction = friction }
+  local turn, hanging, points = math.pi / (0.28 * n), 0.36 * n, {}
+  local length = 2 * 0.502 * math.tan(turn / 2)
+  for i = hanging, 1, -1 do
+    table.insert(points, vec(-0.502, length * (0.5 - i)))
+  end
+  for angle = turn / 2, math.pi, turn do
+    table.insert(points, vec(-math.cos(angle), math.sin(angle)) * 0.502 / math.cos(turn / 2))
+  end
+  for i = 1, hanging do
+    table.insert(points, vec(0.502, length * (0.5 - i)))
+  end
+  local function weight(point, mass)
+    return world:sphere { pos = point - { 0, 0.1 }, radius = 0.05, mass = mass, tag = "chain", ignore = "chain" }
+  end
+  local light, heavy = weight(points[1], masses[1]), weight(points[#points], masses[2])
+  local last, joints = light, {}
+  for i = 1, #points - 1 do
+    local along = points[i + 1] - points[i]
+    local link = world:capsule {
+      pos = points[i] + along / 2,
+      rot = math.deg(math.atan(along.y, along.x)),
+      radius = 0.002,
+      length = length,
+      mass = 0.5 / n,
+      friction = friction,
+      tag = "chain",
+      ignore = "chain",
+    }
+    joints[i], last = world:hinge { a = last, b = link, pos = points[i] }, link
+  end
+  world:hinge { a = last, b = heavy, pos = points[#points] }
+  return joints, light, heavy
+end
+
+-- Each side bears 0.18 kg of chain too. The corners of fewer links would show.
+for _, n in ipairs { 100, 200 } do
+  tests[("a chain slides over a drum as the capstan equation says (%d links)"):format(n)] = function()
+    local world = lob.world { planar = true }
+    local joints, light, heavy = chain_over_drum(world, n, 0.3, { 5, 20 })
+    local held = 5.18 * math.exp(0.3 * math.pi)
+    local accel = check.G * (20.18 - held) / (20.18 + held)
+    local low, high = light.pos.y, heavy.pos.y
+    world:run(0.2)
+    near((high - heavy.pos.y) / (accel * 0.02), 1, 0.03)
+    near((light.pos.y - low) / (accel * 0.02), 1, 0.03)
+    for _, joint in ipairs(joints) do
+      near(joint.a_pos:distance(joint.b_pos), 0, 5e-5)
+    end
   end
 end
 
