@@ -255,7 +255,9 @@ __attribute__((noinline)) static void clip_any(const FaceContact *contact, Manif
         manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));
     // A capsule that points at the face has both ends over one spot, and only the first would be kept.
     if (polygon.count == 2 && polygon.points[1].z < polygon.points[0].z - contact->slop) thin_out(&polygon, 2);
-    if (polygon.count >= MANIFOLD_POINTS) thin_out(&polygon, MANIFOLD_POINTS - 1);
+    // Two boxes keep their whole octagon, since a load on a corner that came and went would tip what it bore.
+    int most = a->part->is_box && b->part->is_box ? MANIFOLD_POINTS - manifold->count : MANIFOLD_POINTS - 1;
+    if (polygon.count > most) thin_out(&polygon, most);
 
     Vec3 kept[MANIFOLD_POINTS], normal = contact->flip ? vneg(axes.z) : axes.z;
     int count = manifold->count;

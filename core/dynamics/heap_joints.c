@@ -77,8 +77,9 @@ static void aim_joint(const Island *island, Joint *joint)
             joint->targets[i] = error - mended;
             row->offset = mended / seconds - reeling;
         }
-        double share = 1 - island->points.withdrawn;
-        row->low *= share, row->high *= share, row->impulse *= share;
+        double share = 1 - island->points.left_out;
+        row->low *= share, row->high *= share;
+        row->impulse = clamp(row->impulse * (1 - island->points.withdrawn), row->low, row->high);
     }
 }
 

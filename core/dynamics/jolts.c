@@ -13,15 +13,26 @@ static Vec3 vel_before_falling(const StepState *step, double seconds)
     return vmadd(step->end.vel, step->accel, clamp((copysign(before, fall) - fall) / pull, -most, most));
 }
 
-void jolt_bring_forward(const Island *island, int k)
+static bool is_jolted(const Island *island, int k)
+{
+    const StepState *step = &island->states.items[k];
+    double change =
+        top_speed(island_body(island, k), vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
+    return step->pressed && change > JOLT * vlength(step->accel) * island_seconds(island);
+}
+
+bool jolts_are_shared(const Island *island)
+{
+    for (int k = 0; (island->joints > 0 || is_lopsided(island)) && k < island->bodies.count; k++)
+        if (is_jolted(island, k)) return true;
+    return false;
+}
+
+void jolt_bring_forward(const Island *island, int k, bool are_shared)
 {
     StepState *step = &island->states.items[k];
     const Body *body = island_body(island, k);
-    double change = top_speed(body, vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
-    // What is a jolt to a light body is a slight change to the heavy one, or the machine, that must pay for it.
-    double slight =
-        is_lopsided(island) || island->joints > 0 ? 0 : JOLT * vlength(step->accel) * island_seconds(island);
-    if (!step->pressed || change <= slight) return;
+    if (!(are_shared ? step->pressed : is_jolted(island, k))) return;
     step->start.vel = vel_before_falling(step, island_seconds(island));
     step->start.spin = is_isotropic(&body->inertia) ? step->end.spin
                                                     : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
@@ -39,7 +50,7 @@ static void mark_sharers(const Island *island)
             island_end(island, k, 0)->shares = island_end(island, k, 1)->shares = true;
 }
 
-bool jolts_balance(const Island *island)
+bool jolts_balance(const Island *island, bool are_shared)
 {
     if (is_held_by(island, ANY_FRICTION)) return false;
     Vec3 momentum = VEC_ZERO;
@@ -49,7 +60,7 @@ bool jolts_balance(const Island *island)
         StepState *step = &island->states.items[k];
         Vec3 before = step->start.vel;
         if (!step->shares) continue;
-        jolt_bring_forward(island, k);
+        jolt_bring_forward(island, k, are_shared);
         momentum = vmadd(momentum, vsub(step->start.vel, before), step->mass);
         mass += step->mass;
     }

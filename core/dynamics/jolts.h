@@ -6,10 +6,14 @@
 
 #define JOLT 3 // times what a body's own forces give it
 
+/// What is a jolt to a light body is a slight change to the heavy one, or the machine, that must pay for it. True if
+/// there is such a jolt, and so every change counts as one.
+bool jolts_are_shared(const Island *island);
+
 /// Changes the `start` of body `k`, if it was jolted.
-void jolt_bring_forward(const Island *island, int k);
+void jolt_bring_forward(const Island *island, int k, bool are_shared);
 
 /// A light body's jolt is brought forward, and a heavy one's slight share of it is not. If the step were cut short,
 /// that momentum would be left over. So this brings all the jolts forward, and has the bodies pay for them together.
 /// False, with nothing done, if an outsider would take up any momentum anyway.
-bool jolts_balance(const Island *island);
+bool jolts_balance(const Island *island, bool are_shared);

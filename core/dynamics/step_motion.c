@@ -94,6 +94,7 @@ static void bow_wobble(Body *body, const StepState *step)
 typedef struct Setting {
     const Island *island;
     bool has_jolts; ///< They are yet to be brought forward.
+    bool are_shared;
 } Setting;
 
 static void set_motions(void *context, int64_t first, int64_t end)
@@ -102,7 +103,7 @@ static void set_motions(void *context, int64_t first, int64_t end)
     const Island *island = setting->island;
     for (int k = (int)first; k < end; k++) {
         prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION | FETCH_SHIVER);
-        if (setting->has_jolts) jolt_bring_forward(island, k);
+        if (setting->has_jolts) jolt_bring_forward(island, k, setting->are_shared);
         step_set_motion(island, k);
         if (island->budget.busy)
             bow_wobble(island_body(island, k), &island->states.items[k]);
@@ -117,9 +118,10 @@ static void set_motions(void *context, int64_t first, int64_t end)
 
 void step_set_motions(Island *island)
 {
+    bool are_shared = island->budget.busy && jolts_are_shared(island);
     island->may_creep = overlaps_are_slight(island);
     island_for_each(island, island->bodies.count, set_motions,
-                    &(Setting){island, island->budget.busy && !jolts_balance(island)});
+                    &(Setting){island, island->budget.busy && !jolts_balance(island, are_shared), are_shared});
     int skips = steps_to_skip(island);
     for (int k = 0; skips > 0 && k < island->bodies.count; k++) island_body(island, k)->skips = (unsigned char)skips;
 }

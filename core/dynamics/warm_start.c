@@ -4,24 +4,44 @@
 #define REWEIGHED 0.1 // of its weight: a heap that is off by more has had its masses or its gravity changed
 #define LEAP 2        // halvings of dt: a step that is longer than the last by less can take its forces as they are
 
+/// Adds what a row of tie `k` would give both ends in the step, if it bore that many newtons.
+static void add_row(const Island *island, int k, const Jacobian *row, double load)
+{
+    for (int end = 0; end < 2; end++) {
+        StepState *step = island_end(island, k, end);
+        double impulse = (end ? load : -load) * island_seconds(island);
+        step->impulse = vmadd(step->impulse, row->way, impulse);
+        step->rate = vmadd(step->rate, vadd(vcross(row->arms[end], row->way), row->twist), impulse);
+    }
+}
+
+static void add_joint(const Island *island, int k)
+{
+    const Joint *joint = &island_link(island, k)->joint;
+    Side sides[2];
+    ConstraintRow rows[JOINT_ROWS];
+    island_sides(island, k, AT_START, sides);
+    for (int i = 0, count = joint_rows(joint, sides, rows); i < count; i++)
+        add_row(island, k, &rows[i].jacobian, joint->loads[i]);
+}
+
+static void add_contact(const Island *island, int k)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    for (int i = 0; i < contact->manifold.count; i++) {
+        Jacobian row = {contact_force_at(contact, i)};
+        for (int end = 0; end < 2; end++)
+            row.arms[end] = vsub(contact->manifold.points[i].point, island_end(island, k, end)->start.pos);
+        add_row(island, k, &row, 1);
+    }
+}
+
 /// Sets each `impulse` to what the forces would give in the step, and each `rate` to their angular impulse.
 static void sum_impulses(Island *island)
 {
     for (int k = 0; k < island->states.count; k++)
         island->states.items[k].impulse = island->states.items[k].rate = VEC_ZERO;
-    for (int k = 0; k < island->ties.count; k++) {
-        const Contact *contact = &island_link(island, k)->contact;
-        for (int i = 0; i < contact->manifold.count; i++) {
-            const ManifoldPoint *gap = &contact->manifold.points[i];
-            Vec3 force = contact_force_at(contact, i);
-            for (int end = 0; end < 2; end++) {
-                StepState *step = island_end(island, k, end);
-                Vec3 impulse = vscale(force, (end ? 1 : -1) * island_seconds(island));
-                step->impulse = vadd(step->impulse, impulse);
-                step->rate = vadd(step->rate, vcross(vsub(gap->point, step->start.pos), impulse));
-            }
-        }
-    }
+    for (int k = 0; k < island->ties.count; k++) (island->ties.items[k].is_joint ? add_joint : add_contact)(island, k);
 }
 
 static double best_share(Island *island)
@@ -120,10 +140,13 @@ void temper_warm_start(Island *island)
     int halvings = seconds > dt / 2 ? 0 : (int)lesser(ilogb(dt / seconds), 100),
         leap = island->budget.halvings - halvings;
     island->budget.halvings = (unsigned char)halvings;
-    if (island->joints > 0) return;
-    bool is_changed_at_rest = island->budget.busy && island->disturbed && island->speed == 0;
+    bool is_changed_at_rest = island->joints == 0 && island->budget.busy && island->disturbed && island->speed == 0;
     double share = is_changed_at_rest ? bearing_share(island)
                    : leap < LEAP      ? 1
                                       : clamp(best_share(island), ldexp(1, -leap), 1);
-    for (int k = 0; share != 1 && k < island->ties.count; k++) scale_forces(&island_link(island, k)->contact, share);
+    for (int k = 0; share != 1 && k < island->ties.count; k++) {
+        Link *link = island_link(island, k);
+        if (link->kind == LINK_CONTACT) scale_forces(&link->contact, share);
+        for (int i = 0; link->kind == LINK_JOINT && i <= JOINT_ROWS; i++) link->joint.loads[i] *= share;
+    }
 }

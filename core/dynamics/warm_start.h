@@ -4,7 +4,7 @@
 
 #include "dynamics/island.h"
 
-/// Once the step's end is set. If it is far longer than the last, this scales the contacts' forces down by as much as
+/// Once the step's end is set. If it is far longer than the last, this scales the links' forces down by as much as
 /// leaves the bodies least energy. Those of a heap whose weight was changed as it slept are scaled to that. It also
 /// lets go of forces that only pinch.
 void temper_warm_start(Island *island);

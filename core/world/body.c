@@ -5,6 +5,7 @@
 #include "world/overlaps.h"
 #include "world/plan.h"
 
+#include <float.h>
 #include <string.h>
 
 #define RING_TUBE 0.01   // m
@@ -345,7 +346,8 @@ void body_apply_force(World *world, int index, Vec3 force, Vec3 at)
     if (!world_check(world, body->applied)) return;
     // What is left of an earlier force is spread over the new dt, so its impulse stays the same.
     AppliedForce *applied = body->applied;
-    double until = clock_add(world->model.clock, world->model.settings.dt).time;
+    double until = clock_add(world->model.clock, world->model.settings.dt).time, grid = next_grid_time(&world->model);
+    if (fabs(until - grid) <= 4 * DBL_EPSILON * grid) until = grid; // or rounding would be given a step of its own
     double left =
         applied->until == until ? 1 : greater(0, applied->until - world->model.clock.time) / world->model.settings.dt;
     Vec3 torque = vcross(vsub(at, body_state(&world->model, index).pos), force);

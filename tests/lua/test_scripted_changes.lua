@@ -83,4 +83,49 @@ claim("a tray swings on below a crane's hook that is speeded up in every frame",
   end
 end)
 
+--- A 5 kg tub in a planar world, with 10 kg of balls about to settle in it.
+local function loaded_tub(world, n)
+  local parts = { { shape = "box", size = { 2.2, 0.1, 1 }, pos = { 0, -0.05 } } }
+  for side = -1, 1, 2 do
+    table.insert(parts, { shape = "box", size = { 0.1, 2, 1 }, pos = { 1.05 * side, 1 } })
+  end
+  local tub = world:compound { mass = 5, parts = parts }
+  for i = 0, n - 1 do
+    local pos = { -0.9 + i % 15 * 0.125 + math.random() * 0.02, 0.06 + math.floor(i / 15) * 0.12 }
+    world:sphere { pos = pos, radius = 0.05, mass = 10 / n, rolling = 0.2 }
+  end
+  return tub
+end
+
+-- A force that ends just after a multiple of dt leaves a very short step, whose forces are no guide to the next one's.
+claim("a loaded tub on a rail takes only the work of pushes that end just after each step", function(n)
+  for _, lag in ipairs { 0, 1e-12, 1e-8 } do
+    local world = lob.world { planar = true }
+    local tub = loaded_tub(world, n)
+    world:slider { b = tub }
+    world:run(3 + lag)
+    for i = 1, 60 do
+      if i % 2 == 1 then tub:apply_force { 10, 0 } end
+      world:step()
+    end
+    near(world.energy.kinetic, 5 ^ 2 / (2 * 15), 0.02)
+  end
+end)
+
+-- Each wheel is a disc of 1 kg, and counts for 1.5.
+claim("a loaded cart gains nothing from changes that come just after each step has begun", function(n)
+  local world = lob.world { planar = true }
+  local tub = loaded_tub(world, n)
+  world:ground { pos = { 0, -0.6 } }
+  for x = -1, 1, 2 do
+    world:hinge { a = tub, b = world:cylinder { pos = { x, -0.4 }, radius = 0.2, mass = 1 }, pos = { x, -0.4 } }
+  end
+  world:run(3 + 1e-8)
+  for _ = 1, 60 do
+    tub.force = { 9, 0 }
+    world:step()
+  end
+  near(world.momentum.x / 17, 9 / 18, 5e-3)
+end)
+
 return tests
