@@ -35,7 +35,8 @@ static void load_body(Island *island, int k, double bulk)
     store6(kick, vec(fall.x, fall.y, island->solver.planar ? 0 : fall.z), VEC_ZERO);
     for (int i = 0; i < 6; i++) {
         ballast.own[i] = body->free[i] / root;
-        body->free[i] = ballast.own[i] + ballast.share * root * (body->free[i] - kick[i]);
+        ballast.start[i] = root * (body->free[i] - kick[i]);
+        body->free[i] = ballast.own[i] + ballast.share * ballast.start[i];
     }
     body->mass *= bulk;
     body->linear /= root;
@@ -43,14 +44,31 @@ static void load_body(Island *island, int k, double bulk)
     island->states.items[k].ballasted = island_check(island, array_push(&island->ballast, ballast));
 }
 
+/// True if the bodies' own forces press the island onto anything. Ballast would only hold back one that is lifting off.
+static bool is_pressed_down(const Island *island)
+{
+    Vec3 weight = VEC_ZERO;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
+        weight = vmadd(weight, step->accel, step->mass);
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (island->ties.items[k].is_joint) continue;
+        double along = vdot(weight, island_link(island, k)->contact.manifold.points[0].normal);
+        if (outer_end(island, k) ? along > 0 : along < 0) return true;
+    }
+    return false;
+}
+
 void ballast_load(Island *island)
 {
+    int pallet = island->pallet != NONE && is_pressed_down(island) ? island->pallet : NONE;
+    if (pallet != NONE) load_body(island, pallet, island->mass / island->states.items[pallet].mass);
+    if (!is_lopsided(island) || is_cheap_to_factor(island)) return;
     sum_guesses(island);
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
         double squeeze = step->squeeze - vlength(step->impulse); // what cancels out
         double bulk = lesser(1 + squeeze / (GIVE * step->mass) - BORNE, MOST * island->heaviest / step->mass);
-        if (bulk > 1) load_body(island, k, bulk);
+        if (bulk > 1 && k != pallet) load_body(island, k, bulk);
     }
 }
 
@@ -67,4 +85,14 @@ double ballast_follow(Island *island)
         }
     }
     return most;
+}
+
+void ballast_turn_to_move(const Island *island)
+{
+    for (const Ballast *ballast = island->ballast.items; ballast < island->ballast.items + island->ballast.count;
+         ballast++) {
+        SolverBody *body = &island->solver.bodies.items[ballast->slot];
+        for (int i = 0; i < 6; i++)
+            body->free[i] -= ballast->share * island->points.left_out * (body->y[i] - ballast->start[i]);
+    }
 }

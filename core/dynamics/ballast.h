@@ -8,8 +8,12 @@
 
 #include "dynamics/island.h"
 
-/// Changes the solver's bodies, once it has their free velocities and the points have their first guesses.
+/// For a pallet, and for a lopsided heap that is too bulky for direct methods. It changes the solver's bodies, once it
+/// has their free velocities and the points have their first guesses.
 void ballast_load(Island *island);
 
 /// Ties it to the solver's answer. Returns the most that this changed any speed, in m/s.
 double ballast_follow(Island *island);
+
+/// For the solve of the move, which may go by the mean of the first and last velocities: so does the ballast.
+void ballast_turn_to_move(const Island *island);

@@ -15,6 +15,7 @@
 #define ABREAST 0.7        // a cosine
 #define FEWEST_CARRIED 6   // links that a carrier has
 #define CARRIED_EACH 2     // more, for each that the island has with an outsider
+#define OVERLOAD 3         // times a pallet's mass
 #define THREAD_BLOCK 64    // bodies or ties
 
 void island_add_body(Island *island, int body)
@@ -202,6 +203,19 @@ static bool is_row(const Island *island)
     return 2 * abreast >= island->inner;
 }
 
+/// However many tiles it stands on, they are no help with its load.
+static int find_pallet(const Island *island, const Census *census)
+{
+    if (census->most_links < FEWEST_CARRIED || island->mass < OVERLOAD * island->states.items[census->hub].mass)
+        return NONE;
+    int own = 0;
+    FOR_EACH_OUTER_TIE (k, island)
+        own += !island->ties.items[k].is_joint && island->ties.items[k].ends[!outer_end(island, k)] == census->hub;
+    return own > 0 && census->most_links - own >= FEWEST_CARRIED + CARRIED_EACH * (island->outer.count - own)
+               ? census->hub
+               : NONE;
+}
+
 void island_count_contacts(Island *island)
 {
     island->contacts = island->ties.count - island->joints;
@@ -249,6 +263,7 @@ bool island_board(Island *island)
     frames_drop_contacts(island);
     island->inner = island->ties.count - island->outer.count;
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
+    island->pallet = find_pallet(island, &census);
     island->has_stale = false;
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_stale, island, sizeof(bool)}, &island->has_stale);
     island_count_contacts(island);

@@ -97,6 +97,7 @@ typedef struct Ballast {
     int slot;
     double share; ///< Of the solver body's mass.
     Six own;      ///< What the body itself gives to that one's `free`.
+    Six start;    ///< That one's y, as the step began.
 } Ballast;
 
 /// A body while columns are measured. See columns.h.
@@ -147,6 +148,7 @@ typedef struct Island {
     bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int carrier;        ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
+    int pallet;         ///< The same, if it stands on outsiders and is far lighter than its load.
     int most_links;     ///< That any of its bodies has.
     int blocks;         ///< Bodies that are not balls.
     int contacts;       ///< Those that may bear a load, which one that brushes does not. Counted only among joints.

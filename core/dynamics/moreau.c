@@ -9,13 +9,13 @@
 #include "dynamics/effort.h"
 #include "dynamics/heap_joints.h"
 #include "dynamics/integrate.h"
-#include "dynamics/loads.h"
 #include "dynamics/midway.h"
 #include "dynamics/momentum.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rebound.h"
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
+#include "dynamics/warm_start.h"
 #include "dynamics/whole.h"
 
 #define BALLAST_ROUNDS 6
@@ -167,17 +167,19 @@ static void take_forces(const Island *island, int64_t k)
     const PointSolver *points = &island->points;
     double per_second = points->mass / island_seconds(island);
     Vec3 total = VEC_ZERO;
+    bool keeps_forces = is_sliver(island);
     for (int i = 0; i < contact->manifold.count; i++) {
         ContactPoint *point = &contact->points[i];
         const PointRow *choices[] = {&unused, &points->rows.items[point->row < 0 ? 0 : point->row]},
                        *row = choices[point->row != NONE];
+        total = vadd(total, vmadd(from_floats(row->friction), from_floats(row->normal), row->impulse));
+        if (keeps_forces) continue;
         point->load = row->impulse * per_second;
         point->friction = vscale(from_floats(row->friction), per_second);
         if (contact->rolling > 0)
             contact->torques[i] = point->row == NONE
                                       ? VEC_ZERO
                                       : vscale(from_floats(points->extras.items[point->row].rolling), per_second);
-        total = vadd(total, vmadd(from_floats(row->friction), from_floats(row->normal), row->impulse));
     }
     island->ties.items[k].impulse = contact->impulse = vscale(total, points->mass);
 }
@@ -235,7 +237,7 @@ static void move_bodies(void *context, int64_t first, int64_t end)
 static Status solve_velocities(Island *island)
 {
     island->ballast.count = 0;
-    if (is_lopsided(island) && !is_cheap_to_factor(island)) ballast_load(island);
+    ballast_load(island);
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
     if (effort_has_stalled(island)) return STATUS_NO_ANSWER;
     for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
@@ -256,6 +258,7 @@ Status moreau_step(Island *island)
     double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
     choose_move(island);
+    ballast_turn_to_move(island);
     island_for_each(island, island->bodies.count, turn_to_move, island);
     kick_solver(island, AT_HALF, -2 * island->points.left_out);
     heap_joints_turn_to_move(island);

@@ -108,7 +108,7 @@ static Status take_step(Island *island)
         loads_weigh(island);
         if (island->budget.busy) plan_step(island);
     }
-    temper_warm_start(island);
+    if (!is_sliver(island)) temper_warm_start(island);
     Status status = moreau_step(island);
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
     if (status != STATUS_NO_ANSWER || island->broke) return status;

@@ -1,5 +1,7 @@
 #include "dynamics/warm_start.h"
 
+#include "dynamics/rows.h"
+
 #define PINCHING 20.0 // times the force that a pair of bodies feel
 #define REWEIGHED 0.1 // of its weight: a heap that is off by more has had its masses or its gravity changed
 #define LEAP 2        // halvings of dt: a step that is longer than the last by less can take its forces as they are
@@ -28,8 +30,11 @@ static void add_joint(const Island *island, int k)
 static void add_contact(const Island *island, int k)
 {
     const Contact *contact = &island_link(island, k)->contact;
+    Constraint constraint = {.slots = {island_slot(island, k, 0), island_slot(island, k, 1)}};
+    describe_friction(contact, &constraint);
     for (int i = 0; i < contact->manifold.count; i++) {
         Jacobian row = {contact_force_at(contact, i)};
+        if (contact->rolls) row.twist = vscale(contact->torques[i], constraint.radius);
         for (int end = 0; end < 2; end++)
             row.arms[end] = vsub(contact->manifold.points[i].point, island_end(island, k, end)->start.pos);
         add_row(island, k, &row, 1);

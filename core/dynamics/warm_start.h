@@ -8,3 +8,11 @@
 /// leaves the bodies least energy. Those of a heap whose weight was changed as it slept are scaled to that. It also
 /// lets go of forces that only pinch.
 void temper_warm_start(Island *island);
+
+#define SLIVER 1e-3 // of dt
+
+/// True for a step so short that a rough solve's forces would be all error. Moreau's keeps those of the last one.
+static inline bool is_sliver(const Island *island)
+{
+    return island_seconds(island) < SLIVER * island->model->settings.dt;
+}

@@ -194,4 +194,36 @@ tests["a turning cloud of boxes keeps its angular momentum as it falls together"
   near((after - before) / before:length(), { 0, 0 }, 0.01)
 end
 
+--- A 2 kg sled, with its floor at height 0, and `count` balls of `load` kg in all about to settle in it.
+local function loaded_sled(world, count, load)
+  local parts = { { shape = "box", size = { 2.2, 0.1, 1 }, pos = { 0, 0.05 } } }
+  for side = -1, 1, 2 do
+    table.insert(parts, { shape = "box", size = { 0.1, 2, 1 }, pos = { 1.05 * side, 1.1 } })
+  end
+  local sled = world:compound { mass = 2, parts = parts }
+  for i = 0, count - 1 do
+    local pos = { -0.9 + i % 15 * 0.125 + uniform(0, 0.02), 0.16 + math.floor(i / 15) * 0.12 }
+    world:sphere { pos = pos, radius = 0.05, mass = load / count, rolling = 0.05 }
+  end
+  return sled
+end
+
+for _, count in ipairs { 13, 50, 200 } do
+  tests[("a light sled under a heavy load comes to rest, and slides over tiles (%d balls)"):format(count)] = function()
+    for _, load in ipairs { 20, 400, 4000 } do
+      math.randomseed(load)
+      local world = lob.world { planar = true }
+      for i = -6, 12 do
+        world:box { kind = "static", pos = { 0.3 * i, -0.1 }, size = { 0.3, 0.2, 2 }, friction = 0.2 }
+      end
+      local sled, mass = loaded_sled(world, count, load), 2 + load
+      world:run(4)
+      assert(sled.asleep)
+      sled.force = { mass * (0.2 * G + 1.5), 0 }
+      world:run(1)
+      near(world.momentum.x / mass, 1.5, 0.03)
+    end
+  end
+end
+
 return tests

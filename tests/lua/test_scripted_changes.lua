@@ -103,7 +103,8 @@ claim("a loaded tub on a rail takes only the work of pushes that end just after 
     local world = lob.world { planar = true }
     local tub = loaded_tub(world, n)
     world:slider { b = tub }
-    world:run(3 + lag)
+    world:run(6 + lag)
+    assert(tub.asleep)
     for i = 1, 60 do
       if i % 2 == 1 then tub:apply_force { 10, 0 } end
       world:step()
