@@ -70,6 +70,7 @@ static int find_state(Island *island, int body)
     if (!island_check(island, array_resize(&island->states, count + 1))) return 0;
     StepState *step = &island->states.items[count];
     begin_state(step, body, outsider_state(island->model, body, island->model->clock.time));
+    step->rate = step->start.spin;
     step->moves = !vzero(step->start.vel) || !vzero(step->start.spin);
     step->swing = step->moves ? swing_speed(model_body(island->model, body), &step->start) : 0;
     step->supported = true;

@@ -66,7 +66,8 @@ static double best_share(Island *island)
             curve += vdot(turn, apply_inverse_inertia(&step->inertia, step->start.rot, turn)) / step->mass;
         }
         slope += vdot(vel, step->impulse) + vdot(step->start.spin, step->rate);
-        step->impulse = step->rate = VEC_ZERO;
+        step->impulse = VEC_ZERO;
+        step->rate = step->start.spin;
     }
     return curve > 0 ? -slope / curve : 1;
 }

@@ -75,4 +75,20 @@ tests["a bridge gains no energy from a ball, as seen from the moving anchor that
   end
 end
 
+counts.claims_for(tests)("stacks that touch stay put on a tray that tilts slowly to near their friction", function(n)
+  local world = lob.world { planar = true }
+  local tray = world:box { pos = { 0, -0.1 }, size = { 60, 0.2, 1 }, kind = "kinematic", friction = 0.4 }
+  local columns = math.ceil(n / 3)
+  local function place(i) return vec((i % columns - columns / 2) * 0.05, 0.105 + math.floor(i / columns) * 0.01) end
+  local tiles = list(
+    n,
+    function(i) return world:box { pos = tray.pos + place(i - 1), size = { 0.05, 0.01, 0.05 }, friction = 0.8 } end
+  )
+  tray.spin = 0.05
+  world:run(math.rad(20) / 0.05)
+  for i, tile in ipairs(tiles) do
+    near(tray.rot:inverse() * (tile.pos - tray.pos) - place(i - 1), { 0, 0 }, 5e-4)
+  end
+end)
+
 return tests
