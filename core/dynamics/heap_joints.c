@@ -5,10 +5,7 @@
 #include "dynamics/joint_step.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
-#include "dynamics/warm_start.h"
 #include "solver/skeleton.h"
-
-#include <string.h>
 
 #define CLOSING_ROUNDS 2
 
@@ -111,10 +108,7 @@ void heap_joints_turn_to_move(const Island *island)
     double seconds = island_seconds(island);
     FOR_EACH_JOINT (k, island) {
         Joint *joint = &island_link(island, k)->joint;
-        double loads[COUNT_OF(joint->loads)];
-        memcpy(loads, joint->loads, sizeof loads);
         joint_take_forces(island, k, seconds);
-        if (is_sliver(island)) memcpy(joint->loads, loads, sizeof loads);
         Vec3 mean = joint->forces[1];
         island->ties.items[k].impulse = vmadd(island->ties.items[k].impulse, mean, seconds);
         joint->forces[1] = weaker(joint->earlier_force, mean); // any more was a jolt, and came at the start

@@ -257,6 +257,7 @@ bool island_board(Island *island)
     island->budget = census.budget;
     island->solved = island->broke = island->has_movers = false;
     island->may_be_jolted = true;
+    island->keeps_forces = false;
     island->stray = (Stray){0};
     island->sway = island->squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;

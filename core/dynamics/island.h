@@ -162,6 +162,7 @@ typedef struct Island {
 
     // The step.
     bool loaded;          ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
+    bool keeps_forces;    ///< Its links keep those of the last step. See warm_start.h.
     bool stalled;         ///< Moreau's step was tried, and its solve fell short.
     bool simultaneous;    ///< It is in an impact of several pairs, whose symmetry is to be kept.
     bool is_final_blow;   ///< It is in an impact that sets bodies flying, so that no later step can put it right.

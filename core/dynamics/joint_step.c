@@ -58,7 +58,7 @@ void joint_take_forces(const Island *island, int64_t k, double seconds)
     Vec3 impulse = VEC_ZERO;
     for (int i = 0; i <= JOINT_ROWS; i++) {
         const Row *row = joint->rows[i] == NONE ? NULL : &rows[joint->rows[i]];
-        joint->loads[i] = row ? row->impulse / seconds : 0;
+        if (!island->keeps_forces) joint->loads[i] = row ? row->impulse / seconds : 0;
         if (row) impulse = vmadd(impulse, row->jacobian.way, row->impulse);
     }
     joint->forces[0] = joint->forces[1];

@@ -15,7 +15,6 @@
 #include "dynamics/rebound.h"
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
-#include "dynamics/warm_start.h"
 #include "dynamics/whole.h"
 
 #define BALLAST_ROUNDS 6
@@ -167,13 +166,12 @@ static void take_forces(const Island *island, int64_t k)
     const PointSolver *points = &island->points;
     double per_second = points->mass / island_seconds(island);
     Vec3 total = VEC_ZERO;
-    bool keeps_forces = is_sliver(island);
     for (int i = 0; i < contact->manifold.count; i++) {
         ContactPoint *point = &contact->points[i];
         const PointRow *choices[] = {&unused, &points->rows.items[point->row < 0 ? 0 : point->row]},
                        *row = choices[point->row != NONE];
         total = vadd(total, vmadd(from_floats(row->friction), from_floats(row->normal), row->impulse));
-        if (keeps_forces) continue;
+        if (island->keeps_forces) continue;
         point->load = row->impulse * per_second;
         point->friction = vscale(from_floats(row->friction), per_second);
         if (contact->rolling > 0)

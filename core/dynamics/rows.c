@@ -272,29 +272,30 @@ Vec3 tie_impulse(const Island *island, int64_t k)
     return sum;
 }
 
-static void take_contact_forces(const Row *rows, Contact *contact, double per_second)
+static void take_contact_forces(const Island *island, Contact *contact, double per_second)
 {
     static const Row unused;
+    const Row *rows = island->solver.rows.items;
     for (int i = 0; i < contact->manifold.count; i++) {
         ContactPoint *point = &contact->points[i];
         const Row *row = point->row == NONE ? &unused : &rows[point->row];
+        contact->impulse = vadd(contact->impulse, vmadd(row->friction, row->jacobian.way, row->impulse));
+        if (island->keeps_forces) continue;
         point->load = row->impulse * per_second;
         point->friction = vscale(row->friction, per_second);
         if (contact->rolls) contact->torques[i] = vscale(row->rolling, per_second);
-        contact->impulse = vadd(contact->impulse, vmadd(row->friction, row->jacobian.way, row->impulse));
     }
 }
 
 static void take_forces(void *context, int64_t first, int64_t end)
 {
     const Build *build = context;
-    const Row *rows = build->island->solver.rows.items;
     for (int64_t k = first; k < end; k++) {
         Link *link = island_link(build->island, k);
         if (link->kind == LINK_JOINT) {
             joint_take_forces(build->island, k, build->acting);
         } else {
-            take_contact_forces(rows, &link->contact, 1 / build->acting);
+            take_contact_forces(build->island, &link->contact, 1 / build->acting);
             build->island->ties.items[k].impulse = link->contact.impulse;
         }
     }

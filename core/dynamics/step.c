@@ -57,7 +57,7 @@ static bool shorten(Island *island, double limit)
 static Status move(Island *island)
 {
     for (int tries = 0;; tries++) {
-        temper_warm_start(island);
+        temper_warm_start(island, FINE_SLIVER);
         Status status = rattle_move(island);
         if (status != STATUS_OK || tries == MOST_SHORTENINGS) return status;
         double limit = limit_for(island, step_limits(island, AT_HALF));
@@ -108,7 +108,7 @@ static Status take_step(Island *island)
         loads_weigh(island);
         if (island->budget.busy) plan_step(island);
     }
-    if (!is_sliver(island)) temper_warm_start(island);
+    temper_warm_start(island, ROUGH_SLIVER);
     Status status = moreau_step(island);
     if (status == STATUS_OK) clamp_energy(island, energy_gain(island));
     if (status != STATUS_NO_ANSWER || island->broke) return status;

@@ -139,12 +139,17 @@ static void relieve_pinches(const Island *island)
     }
 }
 
-void temper_warm_start(Island *island)
+void temper_warm_start(Island *island, int sliver)
 {
-    relieve_pinches(island);
     double seconds = island_seconds(island), dt = island->model->settings.dt;
     int halvings = seconds > dt / 2 ? 0 : (int)lesser(ilogb(dt / seconds), 100),
         leap = island->budget.halvings - halvings;
+    island->keeps_forces = -leap >= sliver;
+    if (island->keeps_forces) {
+        island->budget.halvings++; // so that steps which stay short soon have forces of their own
+        return;
+    }
+    relieve_pinches(island);
     island->budget.halvings = (unsigned char)halvings;
     bool is_changed_at_rest = island->joints == 0 && island->budget.busy && island->disturbed && island->speed == 0;
     double share = is_changed_at_rest ? bearing_share(island)

@@ -4,15 +4,11 @@
 
 #include "dynamics/island.h"
 
+// Halvings of dt by which a step is shorter than the last, for it to be a sliver: its forces would be mostly error.
+#define ROUGH_SLIVER 5 // in Moreau's step
+#define FINE_SLIVER 12 // in RATTLE's
+
 /// Once the step's end is set. If it is far longer than the last, this scales the links' forces down by as much as
 /// leaves the bodies least energy. Those of a heap whose weight was changed as it slept are scaled to that. It also
-/// lets go of forces that only pinch.
-void temper_warm_start(Island *island);
-
-#define SLIVER 1e-3 // of dt
-
-/// True for a step so short that a rough solve's forces would be all error. Moreau's keeps those of the last one.
-static inline bool is_sliver(const Island *island)
-{
-    return island_seconds(island) < SLIVER * island->model->settings.dt;
-}
+/// lets go of forces that only pinch. For a sliver it only sets `keeps_forces`.
+void temper_warm_start(Island *island, int sliver);

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define RING_TUBE 0.01   // m
+#define NUDGE 0.5        // of the inner radius
 #define FIRST_WINDOW 0.5 // s: after a script has changed a body, which it may soon do again
 #define HELD_WINDOW 2.0  // s: the most after anything else has
 
@@ -208,6 +209,15 @@ void body_set_velocity(World *world, int index, const State *state)
     plan_if_static(world, index);
 }
 
+/// True for so slight a move that the body's contacts are worth keeping: a load on it would sag while its forces were
+/// found again.
+static bool is_nudge(const Body *body, const State *from, const State *to)
+{
+    const Shape *shape = &body->collider.shape;
+    double turn = vlength(quat_to_turn(quat_mul(to->rot, quat_inverse(from->rot))));
+    return vdistance(from->pos, to->pos) + turn * shape->bounding_radius <= NUDGE * shape->inner_radius;
+}
+
 void body_set_pose(World *world, int index, const State *state)
 {
     Body *body = world_body(world, index);
@@ -218,8 +228,9 @@ void body_set_pose(World *world, int index, const State *state)
     }
     joints_unstick(world, index);
     disturb(world, index);
-    unlink_body(world, index, 1U << LINK_CONTACT);
     State now = body_state(&world->model, index);
+    if (!is_nudge(body, &now, state)) unlink_body(world, index, 1U << LINK_CONTACT);
+    body->rested = false;
     if (!vzero(vsub(state->pos, now.pos))) {
         body_drop_trail(body);
         body->launched = world->model.clock.time;

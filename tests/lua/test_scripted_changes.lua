@@ -129,4 +129,32 @@ claim("a loaded cart gains nothing from changes that come just after each step h
   near(world.momentum.x / 17, 9 / 18, 5e-3)
 end)
 
+claim("a loaded tub that is put where it is, at times a hair off the ends of steps, keeps its load still", function(n)
+  local world = lob.world { planar = true }
+  world:ground { pos = { 0, -0.1 } }
+  local tub = loaded_tub(world, n)
+  world:run(6)
+  local bodies = world:bodies()
+  local places = counts.list(#bodies, function(i) return bodies[i].pos end)
+  for frame = 361, 420 do
+    tub.pos = tub.pos
+    tub:apply_force { 0, -1e-6 }
+    world:run(frame / 60 - world.time + (-1) ^ frame * 10 ^ check.uniform(-13, -4))
+  end
+  for i, body in ipairs(bodies) do
+    near(body.pos, places[i], 1e-4)
+  end
+end)
+
+tests["a crate that is nudged comes to rest again"] = function()
+  local world, rests = lob.world(), 0
+  world:ground()
+  local crate = world:box { pos = { 0, 0.5 } }
+  crate:on("rest", function() rests = rests + 1 end)
+  world:run(1)
+  crate.pos = { 0.001, 0.5 }
+  world:run(1)
+  check.equal(rests, 2)
+end
+
 return tests
