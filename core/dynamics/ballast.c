@@ -2,9 +2,10 @@
 
 #include "dynamics/loads.h"
 
-#define GIVE 0.5 // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
-#define BORNE 8  // times its mass: so much ballast a body can do without
-#define MOST 0.1 // of the heaviest mass
+#define GIVE 0.5       // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
+#define BORNE 8        // times its mass: so much ballast a body can do without
+#define MOST 0.1       // of the heaviest mass
+#define MOST_LAG 0.004 // of what gravity gives in a step
 
 /// Sums the impulses that are guessed for each body, as its `impulse`, and their sizes, as its `squeeze`. An overlap
 /// counts as what would lift the heaviest body out of it.
@@ -51,7 +52,7 @@ static bool is_pressed_down(const Island *island)
     for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
         weight = vmadd(weight, step->accel, step->mass);
     FOR_EACH_OUTER_TIE (k, island) {
-        if (island->ties.items[k].is_joint) continue;
+        if (island->ties.items[k].is_joint) return true;
         double along = vdot(weight, island_link(island, k)->contact.manifold.points[0].normal);
         if (outer_end(island, k) ? along > 0 : along < 0) return true;
     }
@@ -60,7 +61,8 @@ static bool is_pressed_down(const Island *island)
 
 void ballast_load(Island *island)
 {
-    int pallet = island->pallet != NONE && is_pressed_down(island) ? island->pallet : NONE;
+    if (island->pallet != NONE && !is_pressed_down(island)) island->pallet = NONE;
+    int pallet = island->pallet;
     if (pallet != NONE) load_body(island, pallet, island->mass / island->states.items[pallet].mass);
     if (!is_lopsided(island) || is_cheap_to_factor(island)) return;
     sum_guesses(island);
@@ -75,14 +77,15 @@ void ballast_load(Island *island)
 double ballast_follow(Island *island)
 {
     double most = 0;
-    for (const Ballast *ballast = island->ballast.items; ballast < island->ballast.items + island->ballast.count;
-         ballast++) {
+    for (Ballast *ballast = island->ballast.items; ballast < island->ballast.items + island->ballast.count; ballast++) {
         SolverBody *body = &island->solver.bodies.items[ballast->slot];
+        ballast->lag = 0;
         for (int i = 0; i < 6; i++) {
             double free = ballast->own[i] + ballast->share * body->y[i];
-            most = greater(fabs(free - body->free[i]) * body->linear, most);
+            ballast->lag = greater(fabs(free - body->free[i]) * body->linear, ballast->lag);
             body->free[i] = free;
         }
+        most = greater(ballast->lag, most);
     }
     return most;
 }
@@ -95,4 +98,11 @@ void ballast_turn_to_move(const Island *island)
         for (int i = 0; i < 6; i++)
             body->free[i] -= ballast->share * island->points.left_out * (body->y[i] - ballast->start[i]);
     }
+}
+
+bool ballast_holds_pallet_back(const Island *island)
+{
+    if (island->pallet == NONE) return false;
+    return island->ballast.items[0].lag >
+           MOST_LAG * vlength(island->model->settings.medium.gravity) * island_seconds(island) + BALLAST_SETTLED;
 }

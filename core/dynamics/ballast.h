@@ -8,6 +8,8 @@
 
 #include "dynamics/island.h"
 
+#define BALLAST_SETTLED 1e-4 // m/s: a change that is not worth another round
+
 /// For a pallet, and for a lopsided heap that is too bulky for direct methods. It changes the solver's bodies, once it
 /// has their free velocities and the points have their first guesses.
 void ballast_load(Island *island);
@@ -17,3 +19,6 @@ double ballast_follow(Island *island);
 
 /// For the solve of the move, which may go by the mean of the first and last velocities: so does the ballast.
 void ballast_turn_to_move(const Island *island);
+
+/// True if a pallet's ballast is far from dropping out, as when the pallet slips under its load.
+bool ballast_holds_pallet_back(const Island *island);

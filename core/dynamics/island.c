@@ -16,6 +16,7 @@
 #define FEWEST_CARRIED 6   // links that a carrier has
 #define CARRIED_EACH 2     // more, for each that the island has with an outsider
 #define OVERLOAD 3         // times a pallet's mass
+#define HUNG_OVERLOAD 30   // the same, if only joints hold it
 #define THREAD_BLOCK 64    // bodies or ties
 
 void island_add_body(Island *island, int body)
@@ -207,14 +208,19 @@ static bool is_row(const Island *island)
 /// However many tiles it stands on, they are no help with its load.
 static int find_pallet(const Island *island, const Census *census)
 {
-    if (census->most_links < FEWEST_CARRIED || island->mass < OVERLOAD * island->states.items[census->hub].mass)
-        return NONE;
+    double overload = island->mass / island->states.items[census->hub].mass, least = HUNG_OVERLOAD;
+    if (census->most_links < FEWEST_CARRIED || overload < OVERLOAD) return NONE;
     int own = 0;
-    FOR_EACH_OUTER_TIE (k, island)
-        own += !island->ties.items[k].is_joint && island->ties.items[k].ends[!outer_end(island, k)] == census->hub;
-    return own > 0 && census->most_links - own >= FEWEST_CARRIED + CARRIED_EACH * (island->outer.count - own)
-               ? census->hub
-               : NONE;
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (island->ties.items[k].ends[!outer_end(island, k)] != census->hub) continue;
+        own++;
+        if (!island->ties.items[k].is_joint)
+            least = OVERLOAD;
+        else if (joint_types[island_link(island, k)->joint.kind]->spring)
+            return NONE; // ballast would lag, and feed the bobbing
+    }
+    bool bears_all = census->most_links - own >= FEWEST_CARRIED + CARRIED_EACH * (island->outer.count - own);
+    return own > 0 && bears_all && overload >= least ? census->hub : NONE;
 }
 
 void island_count_contacts(Island *island)

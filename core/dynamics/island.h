@@ -97,6 +97,7 @@ typedef struct Ballast {
     int slot;
     double share; ///< Of the solver body's mass.
     Six own;      ///< What the body itself gives to that one's `free`.
+    double lag;   ///< m/s: how much it changed when it last followed
     Six start;    ///< That one's y, as the step began.
 } Ballast;
 

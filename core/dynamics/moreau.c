@@ -18,13 +18,12 @@
 #include "dynamics/whole.h"
 
 #define BALLAST_ROUNDS 6
-#define BALLAST_SETTLED 1e-4 // m/s
-#define PUSH_OUT 0.3         // of an overlap, in one step
-#define SETTLED 4            // slops: a heap that has stopped is not stirred to undo less
-#define UNSTRAINED 0.2       // slops: what is left of other overlaps, which is less than a quiet island would push out
-#define GIVE_PER_SPEED 0.1   // inner radii, for each m/s
-#define MOST_GIVE 0.0075     // inner radii
-#define EASING 3             // times as fast as a quiet island undoes an overlap
+#define PUSH_OUT 0.3       // of an overlap, in one step
+#define SETTLED 4          // slops: a heap that has stopped is not stirred to undo less
+#define UNSTRAINED 0.2     // slops: what is left of other overlaps, which is less than a quiet island would push out
+#define GIVE_PER_SPEED 0.1 // inner radii, for each m/s
+#define MOST_GIVE 0.0075   // inner radii
+#define EASING 3           // times as fast as a quiet island undoes an overlap
 
 /// Fills in what a row needs for rolling resistance, and for a moving support. Returns the velocity which that adds.
 static Vec3 add_extra(const Island *island, int64_t k, int i, const Jacobian *jacobian, PointExtra *extra)
@@ -240,7 +239,7 @@ static Status solve_velocities(Island *island)
     if (effort_has_stalled(island)) return STATUS_NO_ANSWER;
     for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
         effort_solve_points(island, points_solve_further, NEED_USUAL);
-    return STATUS_OK;
+    return ballast_holds_pallet_back(island) ? STATUS_NO_ANSWER : STATUS_OK;
 }
 
 Status moreau_step(Island *island)

@@ -226,4 +226,49 @@ for _, count in ipairs { 13, 50, 200 } do
   end
 end
 
+tests["heavy balls stay on the floor of a light tub that is welded to the world"] = function()
+  check.for_seeds(3, function()
+    local world = lob.world { planar = true }
+    local tub = loaded_sled(world, 50, 1500)
+    world:weld { b = tub }
+    for _ = 1, 120 do
+      world:step()
+      for _, ball in ipairs(world:bodies()) do
+        assert(ball == tub or ball.pos.y > 0.145)
+      end
+    end
+  end)
+end
+
+for _, count in ipairs { 3, 13, 50, 200 } do
+  local function loaded_pallet()
+    local world = lob.world { planar = true }
+    world:ground { friction = 0.1 }
+    local pallet = world:box { pos = { 0, 0.02 }, size = { 0.21 * count + 16, 0.04, 1 }, mass = 4, friction = 0.1 }
+    for i = 0, count - 1 do
+      local pos = { 0.21 * (math.floor(i / 2) - count / 4), 0.16 + 0.2 * (i % 2) }
+      world:box { pos = pos, size = { 0.2, 0.2, 0.2 }, mass = 200 / count, friction = 0.1 }
+    end
+    world:run(0.2)
+    return world, pallet
+  end
+
+  tests[("a light pallet is pulled from under its load as a tablecloth is (%d crates)"):format(count)] = function()
+    local world, pallet = loaded_pallet()
+    pallet.force = { 0.1 * G * 404 + 4 * 30, 0 }
+    world:run(0.3)
+    near(pallet.vel.x / 0.3, 30, 0.6)
+    near((world.momentum.x - pallet.momentum.x) / 200 / 0.3, 0.1 * G, 0.02)
+  end
+
+  tests[("friction stops each kick on a light pallet under a load (%d crates)"):format(count)] = function()
+    local world, pallet = loaded_pallet()
+    for _ = 1, 30 do
+      pallet:apply_impulse { 2, 0 }
+      world:step()
+      near(pallet.vel, { 0, 0 }, 0.05)
+    end
+  end
+end
+
 return tests
