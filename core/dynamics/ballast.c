@@ -2,10 +2,11 @@
 
 #include "dynamics/loads.h"
 
-#define GIVE 0.5       // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
-#define BORNE 8        // times its mass: so much ballast a body can do without
-#define MOST 0.1       // of the heaviest mass
-#define MOST_LAG 0.004 // of what gravity gives in a step
+#define GIVE 0.5          // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
+#define BORNE 8           // times its mass: so much ballast a body can do without
+#define MOST 0.1          // of the heaviest mass
+#define MOST_LAG 0.004    // of what gravity gives in a step
+#define SLOW_TO_DROP 0.75 // of the lag in the round before: a load that holds the pallet leaves less
 
 /// Sums the impulses that are guessed for each body, as its `impulse`, and their sizes, as its `squeeze`. An overlap
 /// counts as what would lift the heaviest body out of it.
@@ -79,6 +80,7 @@ double ballast_follow(Island *island)
     double most = 0;
     for (Ballast *ballast = island->ballast.items; ballast < island->ballast.items + island->ballast.count; ballast++) {
         SolverBody *body = &island->solver.bodies.items[ballast->slot];
+        ballast->earlier_lag = ballast->lag;
         ballast->lag = 0;
         for (int i = 0; i < 6; i++) {
             double free = ballast->own[i] + ballast->share * body->y[i];
@@ -103,6 +105,17 @@ void ballast_turn_to_move(const Island *island)
 bool ballast_holds_pallet_back(const Island *island)
 {
     if (island->pallet == NONE) return false;
-    return island->ballast.items[0].lag >
-           MOST_LAG * vlength(island->model->settings.medium.gravity) * island_seconds(island) + BALLAST_SETTLED;
+    const Ballast *ballast = island->ballast.items;
+    double fall = vlength(island->model->settings.medium.gravity) * island_seconds(island);
+    return ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, MOST_LAG * fall + BALLAST_SETTLED);
+}
+
+bool ballast_can_be_spared(Island *island)
+{
+    if (!ballast_holds_pallet_back(island) || island->stir < LEANING ||
+        island->mass > UNEVEN * island->states.items[island->pallet].mass)
+        return false;
+    island->states.items[island->pallet].ballasted = false;
+    island->pallet = NONE;
+    return true;
 }

@@ -22,3 +22,7 @@ void ballast_turn_to_move(const Island *island);
 
 /// True if a pallet's ballast is far from dropping out, as when the pallet slips under its load.
 bool ballast_holds_pallet_back(const Island *island);
+
+/// True if it is so, and Gauss-Seidel can do without it, as under a churning load of no great mass. The island then has
+/// no pallet, for the step to be taken again.
+bool ballast_can_be_spared(Island *island);

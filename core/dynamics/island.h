@@ -95,10 +95,10 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
 /// See ballast.h.
 typedef struct Ballast {
     int slot;
-    double share; ///< Of the solver body's mass.
-    Six own;      ///< What the body itself gives to that one's `free`.
-    double lag;   ///< m/s: how much it changed when it last followed
-    Six start;    ///< That one's y, as the step began.
+    double share;            ///< Of the solver body's mass.
+    Six own;                 ///< What the body itself gives to that one's `free`.
+    double lag, earlier_lag; ///< m/s: how much it changed as it last followed, and the time before
+    Six start;               ///< That one's y, as the step began.
 } Ballast;
 
 /// A body while columns are measured. See columns.h.

@@ -233,6 +233,8 @@ static void move_bodies(void *context, int64_t first, int64_t end)
 
 static Status solve_velocities(Island *island)
 {
+    if (!build_rows(island)) return STATUS_NO_MEMORY;
+    kick_solver(island, AT_HALF, 2);
     island->ballast.count = 0;
     ballast_load(island);
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
@@ -249,9 +251,12 @@ Status moreau_step(Island *island)
     Vec3 angular = adrift_angular_momentum(island);
     profile_enter(island->profile, PHASE_ROWS);
     heap_joints_place(island, island_seconds(island) / 2);
-    if (!build_rows(island)) return STATUS_NO_MEMORY;
-    kick_solver(island, AT_HALF, 2);
-    if ((status = solve_velocities(island)) != STATUS_OK) return status;
+    status = solve_velocities(island);
+    if (status == STATUS_NO_ANSWER && ballast_can_be_spared(island)) {
+        refresh_contacts(island, true);
+        status = solve_velocities(island);
+    }
+    if (status != STATUS_OK) return status;
     double residual = island->residual;
     profile_enter(island->profile, PHASE_MOVE);
     choose_move(island);
