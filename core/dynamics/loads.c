@@ -31,7 +31,17 @@ static bool is_worth_solving(const Island *island)
     return !busy && is_outweighed(island) && is_weighed_down(island);
 }
 
+/// True for a light tray on springs, or a cart that is light or has light wheels. The whole load is then the heavy
+/// body, and ballast is no help.
+static bool is_overladen(const Island *island)
+{
+    if (island->carrier == NONE || island->pallet != NONE || island->outer.count == 0) return false;
+    double feet = 0;
+    FOR_EACH_OUTER_TIE (k, island) feet += lighter_mass(island, k);
+    return island->mass > UNEVEN * lesser(island->states.items[island->carrier].mass, feet);
+}
+
 void loads_weigh(Island *island)
 {
-    island->loaded = is_lopsided(island) && is_worth_solving(island);
+    island->loaded = is_overladen(island) || (is_lopsided(island) && is_worth_solving(island));
 }

@@ -271,4 +271,39 @@ for _, count in ipairs { 3, 13, 50, 200 } do
   end
 end
 
+--- Lays `count` crates of `load` kg in all, side by side at that height, and returns how long their row is.
+local function lay_row(world, count, load, height)
+  for i = 1, count do
+    local pos = { 0.102 * (i - (count + 1) / 2), height + 0.05 }
+    world:box { pos = pos, size = { 0.1, 0.1, 0.1 }, mass = load / count, friction = 0.9 }
+  end
+  return 0.102 * count
+end
+
+for _, count in ipairs { 3, 13, 50, 200 } do
+  tests[("a light tray on a spring swings with its load as one mass (%d crates)"):format(count)] = function()
+    local world = lob.world { planar = true }
+    local tray = world:box { size = { lay_row(world, count, 50, 0.02) + 0.2, 0.04, 0.3 }, mass = 1, friction = 1 }
+    world:slider { b = tray }
+    world:spring { a = { -20, 0 }, b = tray, length = 20.1, stiffness = 51 * 16 }
+    world:run(math.pi)
+    near(tray.pos.x, 0, 5e-4)
+    near(tray.vel.x, 0, 4e-3)
+  end
+
+  -- Each wheel is a disc, and counts for 1.5 times its mass.
+  tests[("a cart with light wheels speeds up under its load by its torque (%d crates)"):format(count)] = function()
+    local world = lob.world { planar = true }
+    world:ground { friction = 1 }
+    local length = lay_row(world, count, 1000, 0.55) + 0.6
+    local cart = world:box { pos = { 0, 0.5 }, size = { length, 0.1, 0.6 }, mass = 40, friction = 1 }
+    for x = -length / 2, length / 2, length do
+      local wheel = world:cylinder { pos = { x, 0.2 }, radius = 0.2, length = 0.1, mass = 0.25, friction = 1 }
+      world:hinge { a = cart, b = wheel, pos = wheel.pos, motor = -100, torque = 1040.75 * 0.2 / 2 }
+    end
+    world:run(2)
+    near(cart.pos, { 2, 0.5 }, 0.01)
+  end
+end
+
 return tests
