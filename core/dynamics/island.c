@@ -3,6 +3,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/frames.h"
+#include "dynamics/loads.h"
 #include "model/cadence.h"
 #include "model/forces.h"
 
@@ -15,8 +16,7 @@
 #define ABREAST 0.7        // a cosine
 #define FEWEST_CARRIED 6   // links that a carrier has
 #define CARRIED_EACH 2     // more, for each that the island has with an outsider
-#define OVERLOAD 3         // times a pallet's mass
-#define HUNG_OVERLOAD 30   // the same, if only joints hold it
+#define OVERLOAD 3         // times a pallet's mass; or UNEVEN, if only joints hold it
 #define THREAD_BLOCK 64    // bodies or ties
 
 void island_add_body(Island *island, int body)
@@ -208,7 +208,7 @@ static bool is_row(const Island *island)
 /// However many tiles it stands on, they are no help with its load.
 static int find_pallet(const Island *island, const Census *census)
 {
-    double overload = island->mass / island->states.items[census->hub].mass, least = HUNG_OVERLOAD;
+    double overload = island->mass / island->states.items[census->hub].mass, least = UNEVEN;
     if (census->most_links < FEWEST_CARRIED || overload < OVERLOAD) return NONE;
     int own = 0;
     FOR_EACH_OUTER_TIE (k, island) {

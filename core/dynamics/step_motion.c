@@ -19,9 +19,9 @@ static void bow_velocities(const Island *island, const StepState *step, Motion *
 
     Turn *turn = &motion->turn;
     Vec3 half = step->half.spin, first = step->start.spin;
-    if (turn->own_axes &&
-        !island->model->settings.planar) { // a tumbling body turns by 2·atan(spin·h/2), and tan x ≈ x + x³/3
-        half = unrotate(step->start.rot, vscale(step->rate, 1 + vdot(step->rate, step->rate) * square(seconds) / 12));
+    if (turn->own_axes && !island->model->settings.planar) { // a tumbling body turns by 2·atan(spin·h/2)
+        double angle = vlength(step->rate) * seconds / 2;
+        half = unrotate(step->start.rot, vscale(step->rate, angle > 0 ? tan(angle) / angle : 1));
         first = unrotate(step->start.rot, first);
     }
     Vec3 off = vsub(half, vmadd(first, turn->spin_change, seconds / 2));

@@ -18,8 +18,7 @@ static inline bool is_speculative(const Body *a, const Body *b)
 /// The speed, in m/s, that a stepped body's turning gives its surface.
 static inline double turning_speed(const Body *body)
 {
-    const Turn *turn = &body->motion.turn;
-    return shape_swing_speed(&body->collider.shape, turn->rot, turn->rate);
+    return shape_swing_speed(&body->collider.shape, body->motion.turn.rot, body->motion.turn.rate);
 }
 
 /// How far, in metres, a busy body looks beyond the end of its step.
