@@ -17,6 +17,7 @@
 #define FEWEST_CARRIED 6   // links that a carrier has
 #define CARRIED_EACH 2     // more, for each that the island has with an outsider
 #define OVERLOAD 3         // times a pallet's mass; or UNEVEN, if only joints hold it
+#define BROADER 2          // times the mean bounding radius
 #define THREAD_BLOCK 64    // bodies or ties
 
 void island_add_body(Island *island, int body)
@@ -205,6 +206,13 @@ static bool is_row(const Island *island)
     return 2 * abreast >= island->inner;
 }
 
+bool island_is_borne_by(const Island *island, int k)
+{
+    double radii = 0;
+    for (int i = 0; i < island->bodies.count; i++) radii += island_body(island, i)->collider.shape.bounding_radius;
+    return island_body(island, k)->collider.shape.bounding_radius * island->bodies.count > BROADER * radii;
+}
+
 /// However many tiles it stands on, they are no help with its load.
 static int find_pallet(const Island *island, const Census *census)
 {
@@ -220,7 +228,7 @@ static int find_pallet(const Island *island, const Census *census)
             return NONE; // ballast would lag, and feed the bobbing
     }
     bool bears_all = census->most_links - own >= FEWEST_CARRIED + CARRIED_EACH * (island->outer.count - own);
-    return own > 0 && bears_all && overload >= least ? census->hub : NONE;
+    return own > 0 && bears_all && overload >= least && island_is_borne_by(island, census->hub) ? census->hub : NONE;
 }
 
 void island_count_contacts(Island *island)

@@ -191,6 +191,9 @@ Tie *island_add_link(Island *island, Link *link);
 /// Sets each body's start to its present state. False if memory runs out.
 bool island_board(Island *island);
 
+/// True if body `k` is broad enough to bear the rest, rather than being one of a clump.
+bool island_is_borne_by(const Island *island, int k);
+
 /// Sets `contacts`, once the ties have been described.
 void island_count_contacts(Island *island);
 

@@ -38,7 +38,8 @@ static bool is_overladen(const Island *island)
     if (island->carrier == NONE || island->pallet != NONE || island->outer.count == 0) return false;
     double feet = 0;
     FOR_EACH_OUTER_TIE (k, island) feet += lighter_mass(island, k);
-    return island->mass > UNEVEN * lesser(island->states.items[island->carrier].mass, feet);
+    return island->mass > UNEVEN * lesser(island->states.items[island->carrier].mass, feet) &&
+           island_is_borne_by(island, island->carrier);
 }
 
 void loads_weigh(Island *island)

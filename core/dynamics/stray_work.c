@@ -41,11 +41,14 @@ static double pace_needed(const Island *island, double kinetic)
 void stray_work_close(Island *island)
 {
     if (island->joints == 0) return;
-    double credit = -island->stray.work, kinetic = 0;
+    double credit = 0, kinetic = 0, before = 0;
     for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
         credit -= lesser(step->surplus, 0);
         kinetic += step_energy(step, &step->end);
+        before +=
+            step_energy(step, &step->start) + step->mass * vdot(step->accel, step->half.vel) * island_seconds(island);
     }
+    credit -= greater(island->stray.work, kinetic - before); // only what was really lost
     island->stray.credit = clamp(credit, 0, MOST_CREDIT * kinetic);
     double pace = pace_needed(island, kinetic);
     FOR_EACH_JOINT (k, island) {
