@@ -40,6 +40,13 @@ static void add_motion(Island *island, const Whole *pressed, Screw motion)
     }
 }
 
+static void restore_angular_momentum(Island *island, Vec3 angular)
+{
+    Whole pressed = whole_of(island, true);
+    Screw lost = {.angular = vsub(angular, whole_of(island, false).momentum.angular)};
+    add_motion(island, &pressed, whole_motion(&pressed, lost));
+}
+
 void keep_momentum(Island *island, Vec3 angular)
 {
     Screw lost = {redo_velocities(island)};
@@ -47,8 +54,29 @@ void keep_momentum(Island *island, Vec3 angular)
         Hindrance hindrance = hindrance_of(island);
         add_motion(island, &hindrance.whole, unhindered(&hindrance, lost));
     }
-    if (!is_adrift(island)) return;
-    Whole pressed = whole_of(island, true);
-    lost = (Screw){.angular = vsub(angular, whole_of(island, false).momentum.angular)};
-    add_motion(island, &pressed, whole_motion(&pressed, lost));
+    if (is_adrift(island)) restore_angular_momentum(island, angular);
+}
+
+/// About the centre of mass: what the bodies began the step with, and what their own steady forces gave them.
+static Vec3 angular_momentum_due(const Island *island)
+{
+    const StepState *first = island->states.items, *last = first + island->bodies.count;
+    Vec3 centres[2] = {0}, due = VEC_ZERO;
+    for (const StepState *step = first; step < last; step++) {
+        centres[0] = vmadd(centres[0], step->start.pos, step->mass / island->mass);
+        centres[1] = vmadd(centres[1], step->end.pos, step->mass / island->mass);
+    }
+    for (const StepState *step = first; step < last; step++) {
+        Vec3 arm = vsub(step->start.pos, centres[0]), mean_arm = vlerp(arm, vsub(step->end.pos, centres[1]), 0.5);
+        Vec3 own = vadd(apply_inertia(&step->inertia, step->start.rot, step->start.spin), vcross(arm, step->start.vel));
+        due = vmadd(due, vmadd(own, vcross(mean_arm, step->accel), island_seconds(island)), step->mass);
+    }
+    return due;
+}
+
+void undo_jam_torque(Island *island)
+{
+    if (island->joints == 0 || island->contacts == 0 || !island->all_steady || !is_adrift(island)) return;
+    sum_ties(island);
+    restore_angular_momentum(island, angular_momentum_due(island));
 }

@@ -1,4 +1,4 @@
-// Holds Moreau's step to the conservation of momentum, which its rough solves and straight rows keep only nearly.
+// Holds a step to the conservation of momentum, which Moreau's rough solves and straight rows keep only nearly.
 #pragma once
 
 #include "dynamics/island.h"
@@ -8,3 +8,7 @@ Vec3 adrift_angular_momentum(const Island *island);
 
 /// After sum_ties, corrects the end. `angular` is what the above gave before any contact acted.
 void keep_momentum(Island *island, Vec3 angular);
+
+/// For RATTLE's step, which otherwise keeps it. Jointed pieces that jam each other bear such forces that the slop in
+/// their joints gives the whole a torque. An island that touches nothing else is given back its angular momentum.
+void undo_jam_torque(Island *island);

@@ -9,6 +9,7 @@
 #include "dynamics/heap_joints.h"
 #include "dynamics/joint_force.h"
 #include "dynamics/loads.h"
+#include "dynamics/momentum.h"
 #include "dynamics/moreau.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rattle.h"
@@ -80,6 +81,7 @@ static Status try_rattle(Island *island, bool may_retry)
     if (sank && may_retry && shorten(island, island_seconds(island) / 3)) return STATUS_NO_ANSWER;
     if ((status = rattle_land(island)) != STATUS_OK) return status;
     if (break_in_step(island)) return STATUS_NO_ANSWER;
+    undo_jam_torque(island);
     double gain = energy_gain(island);
     if (gain > SERIOUS_GAIN && island->speed > BOUNCE_SPEED && may_retry && shorten(island, island_seconds(island) / 3))
         return STATUS_NO_ANSWER;
