@@ -217,7 +217,7 @@ bool island_is_borne_by(const Island *island, int k)
 static int find_pallet(const Island *island, const Census *census)
 {
     double overload = island->mass / island->states.items[census->hub].mass, least = UNEVEN;
-    if (census->most_links < FEWEST_CARRIED || overload < OVERLOAD) return NONE;
+    if (census->most_links < FEWEST_CARRIED + island->outer.count || overload < OVERLOAD) return NONE;
     int own = 0;
     FOR_EACH_OUTER_TIE (k, island) {
         if (island->ties.items[k].ends[!outer_end(island, k)] != census->hub) continue;

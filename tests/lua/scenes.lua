@@ -202,4 +202,19 @@ function scenes.state(bodies)
   return table.concat(parts, " ")
 end
 
+--- For a planar world: a tub of `mass`, whose floor's top is at `height`, with `count` balls of `load` kg in all about to
+--- settle in it.
+function scenes.loaded_tub(world, keys)
+  local parts = { { shape = "box", size = { 2.2, 0.1, 1 }, pos = { 0, keys.height - 0.05 } } }
+  for side = -1, 1, 2 do
+    table.insert(parts, { shape = "box", size = { 0.1, 2, 1 }, pos = { 1.05 * side, keys.height + 1 } })
+  end
+  local tub = world:compound { mass = keys.mass, parts = parts }
+  for i = 0, keys.count - 1 do
+    local pos = { -0.9 + i % 15 * 0.125 + math.random() * 0.02, keys.height + 0.06 + math.floor(i / 15) * 0.12 }
+    world:sphere { pos = pos, radius = 0.05, mass = keys.load / keys.count, rolling = keys.rolling }
+  end
+  return tub
+end
+
 return scenes

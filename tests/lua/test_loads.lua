@@ -1,11 +1,13 @@
 -- Heavy bodies among light ones, in heaps that are too loose or too bulky to be solved exactly.
 local check = require "check"
+local counts = require "counts"
 local lob = require "lob"
 local overlap = dofile "bench/overlap.lua"
 local scenes = require "scenes"
 
 local vec, near, uniform, G = lob.vec, check.near, check.uniform, check.G
 local tests = {}
+local claim = counts.claims_for(tests)
 
 --- Balls of 100 g and about 10 cm, in a loose grid `across` wide and `deep` deep, over a square bin that fits it.
 local function pour(world, count, across, deep, options)
@@ -194,18 +196,8 @@ tests["a turning cloud of boxes keeps its angular momentum as it falls together"
   near((after - before) / before:length(), { 0, 0 }, 0.01)
 end
 
---- A 2 kg sled, with its floor at height 0, and `count` balls of `load` kg in all about to settle in it.
 local function loaded_sled(world, count, load)
-  local parts = { { shape = "box", size = { 2.2, 0.1, 1 }, pos = { 0, 0.05 } } }
-  for side = -1, 1, 2 do
-    table.insert(parts, { shape = "box", size = { 0.1, 2, 1 }, pos = { 1.05 * side, 1.1 } })
-  end
-  local sled = world:compound { mass = 2, parts = parts }
-  for i = 0, count - 1 do
-    local pos = { -0.9 + i % 15 * 0.125 + uniform(0, 0.02), 0.16 + math.floor(i / 15) * 0.12 }
-    world:sphere { pos = pos, radius = 0.05, mass = load / count, rolling = 0.05 }
-  end
-  return sled
+  return scenes.loaded_tub(world, { mass = 2, height = 0.1, count = count, load = load, rolling = 0.05 })
 end
 
 for _, count in ipairs { 13, 50, 200 } do
@@ -240,36 +232,34 @@ tests["heavy balls stay on the floor of a light tub that is welded to the world"
   end)
 end
 
-for _, count in ipairs { 3, 13, 50, 200 } do
-  local function loaded_pallet()
-    local world = lob.world { planar = true }
-    world:ground { friction = 0.1 }
-    local pallet = world:box { pos = { 0, 0.02 }, size = { 0.21 * count + 16, 0.04, 1 }, mass = 4, friction = 0.1 }
-    for i = 0, count - 1 do
-      local pos = { 0.21 * (math.floor(i / 2) - count / 4), 0.16 + 0.2 * (i % 2) }
-      world:box { pos = pos, size = { 0.2, 0.2, 0.2 }, mass = 200 / count, friction = 0.1 }
-    end
-    world:run(0.2)
-    return world, pallet
+local function loaded_pallet(count)
+  local world = lob.world { planar = true }
+  world:ground { friction = 0.1 }
+  local pallet = world:box { pos = { 0, 0.02 }, size = { 0.21 * count + 16, 0.04, 1 }, mass = 4, friction = 0.1 }
+  for i = 0, count - 1 do
+    local pos = { 0.21 * (math.floor(i / 2) - count / 4), 0.16 + 0.2 * (i % 2) }
+    world:box { pos = pos, size = { 0.2, 0.2, 0.2 }, mass = 200 / count, friction = 0.1 }
   end
-
-  tests[("a light pallet is pulled from under its load as a tablecloth is (%d crates)"):format(count)] = function()
-    local world, pallet = loaded_pallet()
-    pallet.force = { 0.1 * G * 404 + 4 * 30, 0 }
-    world:run(0.3)
-    near(pallet.vel.x / 0.3, 30, 0.6)
-    near((world.momentum.x - pallet.momentum.x) / 200 / 0.3, 0.1 * G, 0.02)
-  end
-
-  tests[("friction stops each kick on a light pallet under a load (%d crates)"):format(count)] = function()
-    local world, pallet = loaded_pallet()
-    for _ = 1, 30 do
-      pallet:apply_impulse { 2, 0 }
-      world:step()
-      near(pallet.vel, { 0, 0 }, 0.05)
-    end
-  end
+  world:run(0.2)
+  return world, pallet
 end
+
+claim("a light pallet is pulled from under its load as a tablecloth is", function(count)
+  local world, pallet = loaded_pallet(count)
+  pallet.force = { 0.1 * G * 404 + 4 * 30, 0 }
+  world:run(0.3)
+  near(pallet.vel.x / 0.3, 30, 0.6)
+  near((world.momentum.x - pallet.momentum.x) / 200 / 0.3, 0.1 * G, 0.02)
+end)
+
+claim("friction stops each kick on a light pallet under a load", function(count)
+  local world, pallet = loaded_pallet(count)
+  for _ = 1, 30 do
+    pallet:apply_impulse { 2, 0 }
+    world:step()
+    near(pallet.vel, { 0, 0 }, 0.05)
+  end
+end)
 
 --- Lays `count` crates of `load` kg in all, side by side at that height, and returns how long their row is.
 local function lay_row(world, count, load, height)
@@ -280,30 +270,28 @@ local function lay_row(world, count, load, height)
   return 0.102 * count
 end
 
-for _, count in ipairs { 3, 13, 50, 200 } do
-  tests[("a light tray on a spring swings with its load as one mass (%d crates)"):format(count)] = function()
-    local world = lob.world { planar = true }
-    local tray = world:box { size = { lay_row(world, count, 50, 0.02) + 0.2, 0.04, 0.3 }, mass = 1, friction = 1 }
-    world:slider { b = tray }
-    world:spring { a = { -20, 0 }, b = tray, length = 20.1, stiffness = 51 * 16 }
-    world:run(math.pi)
-    near(tray.pos.x, 0, 5e-4)
-    near(tray.vel.x, 0, 4e-3)
-  end
+claim("a light tray on a spring swings with its load as one mass", function(count)
+  local world = lob.world { planar = true }
+  local tray = world:box { size = { lay_row(world, count, 50, 0.02) + 0.2, 0.04, 0.3 }, mass = 1, friction = 1 }
+  world:slider { b = tray }
+  world:spring { a = { -20, 0 }, b = tray, length = 20.1, stiffness = 51 * 16 }
+  world:run(math.pi)
+  near(tray.pos.x, 0, 5e-4)
+  near(tray.vel.x, 0, 4e-3)
+end)
 
-  -- Each wheel is a disc, and counts for 1.5 times its mass.
-  tests[("a cart with light wheels speeds up under its load by its torque (%d crates)"):format(count)] = function()
-    local world = lob.world { planar = true }
-    world:ground { friction = 1 }
-    local length = lay_row(world, count, 1000, 0.55) + 0.6
-    local cart = world:box { pos = { 0, 0.5 }, size = { length, 0.1, 0.6 }, mass = 40, friction = 1 }
-    for x = -length / 2, length / 2, length do
-      local wheel = world:cylinder { pos = { x, 0.2 }, radius = 0.2, length = 0.1, mass = 0.25, friction = 1 }
-      world:hinge { a = cart, b = wheel, pos = wheel.pos, motor = -100, torque = 1040.75 * 0.2 / 2 }
-    end
-    world:run(2)
-    near(cart.pos, { 2, 0.5 }, 0.01)
+-- Each wheel is a disc, and counts for 1.5 times its mass.
+claim("a cart with light wheels speeds up under its load by its torque", function(count)
+  local world = lob.world { planar = true }
+  world:ground { friction = 1 }
+  local length = lay_row(world, count, 1000, 0.55) + 0.6
+  local cart = world:box { pos = { 0, 0.5 }, size = { length, 0.1, 0.6 }, mass = 40, friction = 1 }
+  for x = -length / 2, length / 2, length do
+    local wheel = world:cylinder { pos = { x, 0.2 }, radius = 0.2, length = 0.1, mass = 0.25, friction = 1 }
+    world:hinge { a = cart, b = wheel, pos = wheel.pos, motor = -100, torque = 1040.75 * 0.2 / 2 }
   end
-end
+  world:run(2)
+  near(cart.pos, { 2, 0.5 }, 0.01)
+end)
 
 return tests

@@ -2,6 +2,7 @@
 local check = require "check"
 local counts = require "counts"
 local lob = require "lob"
+local scenes = require "scenes"
 
 local vec, near, cube = lob.vec, check.near, counts.cube
 local tests = {}
@@ -83,18 +84,8 @@ claim("a tray swings on below a crane's hook that is speeded up in every frame",
   end
 end)
 
---- A 5 kg tub in a planar world, with 10 kg of balls about to settle in it.
 local function loaded_tub(world, n)
-  local parts = { { shape = "box", size = { 2.2, 0.1, 1 }, pos = { 0, -0.05 } } }
-  for side = -1, 1, 2 do
-    table.insert(parts, { shape = "box", size = { 0.1, 2, 1 }, pos = { 1.05 * side, 1 } })
-  end
-  local tub = world:compound { mass = 5, parts = parts }
-  for i = 0, n - 1 do
-    local pos = { -0.9 + i % 15 * 0.125 + math.random() * 0.02, 0.06 + math.floor(i / 15) * 0.12 }
-    world:sphere { pos = pos, radius = 0.05, mass = 10 / n, rolling = 0.2 }
-  end
-  return tub
+  return scenes.loaded_tub(world, { mass = 5, height = 0, count = n, load = 10, rolling = 0.2 })
 end
 
 -- A force that ends just after a multiple of dt leaves a very short step, whose forces are no guide to the next one's.
