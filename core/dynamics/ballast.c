@@ -5,8 +5,13 @@
 #define GIVE 0.5          // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
 #define BORNE 8           // times its mass: so much ballast a body can do without
 #define MOST 0.1          // of the heaviest mass
-#define MOST_LAG 0.004    // of what gravity gives in a step
-#define SLOW_TO_DROP 0.75 // of the lag in the round before: a load that holds the pallet leaves less
+#define FEWEST_PRESSING 3 // bodies on a bearer
+#define OVERLOAD 4        // times its mass: theirs
+#define MOST_LAG 0.04     // of a bearer's own weight: the force of its ballast's last change
+#define SLOW_TO_DROP 0.75 // of the lag in the round before: a bearer that is held leaves less
+
+#define FOR_EACH_BALLAST(each, island)                                                                                 \
+    for (Ballast *each = (island)->ballast.items; each < (island)->ballast.items + (island)->ballast.count; each++)
 
 /// Sums the impulses that are guessed for each body, as its `impulse`, and their sizes, as its `squeeze`. An overlap
 /// counts as what would lift the heaviest body out of it.
@@ -28,10 +33,10 @@ static void sum_guesses(Island *island)
 }
 
 /// Makes its mass `bulk` times as great, with ballast that goes as the body did before its own forces acted.
-static void load_body(Island *island, int k, double bulk)
+static void load_body(Island *island, int k, double bulk, bool bears)
 {
     SolverBody *body = &island->solver.bodies.items[k + 1];
-    Ballast ballast = {k + 1, 1 - 1 / bulk};
+    Ballast ballast = {k + 1, bears, 1 - 1 / bulk};
     double root = sqrt(bulk), kick[6];
     Vec3 fall = vscale(island->states.items[k].accel, island_seconds(island) / body->linear);
     store6(kick, vec(fall.x, fall.y, island->solver.planar ? 0 : fall.z), VEC_ZERO);
@@ -46,39 +51,59 @@ static void load_body(Island *island, int k, double bulk)
     island->states.items[k].ballasted = island_check(island, array_push(&island->ballast, ballast));
 }
 
-/// True if the bodies' own forces press the island onto anything. Ballast would only hold back one that is lifting off.
-static bool is_pressed_down(const Island *island)
+static bool has_rows(const Contact *contact)
 {
-    Vec3 weight = VEC_ZERO;
-    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
-        weight = vmadd(weight, step->accel, step->mass);
-    FOR_EACH_OUTER_TIE (k, island) {
-        if (island->ties.items[k].is_joint) return true;
-        double along = vdot(weight, island_link(island, k)->contact.manifold.points[0].normal);
-        if (outer_end(island, k) ? along > 0 : along < 0) return true;
-    }
+    for (int i = 0; i < contact->manifold.count; i++)
+        if (contact->points[i].row != NONE) return true;
     return false;
 }
 
-void ballast_load(Island *island)
+/// In kg, of the bodies that may press on it in this step; or 0 if it is no bearer.
+static double mass_borne(const Island *island, const StepState *step)
 {
-    if (island->pallet != NONE && !is_pressed_down(island)) island->pallet = NONE;
-    int pallet = island->pallet;
-    if (pallet != NONE) load_body(island, pallet, island->mass / island->states.items[pallet].mass);
-    if (!is_lopsided(island) || is_cheap_to_factor(island)) return;
+    if (!island_is_broad(island, step) || is_sprung(island->model, step->body)) return 0;
+    double mass = 0;
+    int count = 0;
+    FOR_EACH_LINK (link, island->model, step->body) {
+        int other = link_other(link, step->body);
+        if (link->kind != LINK_CONTACT || !is_dynamic(island->model, other) || !has_rows(&link->contact)) continue;
+        mass += model_body(island->model, other)->traits.projectile.mass;
+        count++;
+    }
+    return count >= FEWEST_PRESSING && mass >= OVERLOAD * step->mass ? lesser(mass, island->mass) : 0;
+}
+
+static void load_bearers(Island *island)
+{
+    for (int k = 0; k < island->bodies.count; k++) {
+        double borne = mass_borne(island, &island->states.items[k]);
+        if (borne > 0) load_body(island, k, borne / island->states.items[k].mass, true);
+    }
+}
+
+static void load_squeezed(Island *island)
+{
     sum_guesses(island);
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
         double squeeze = step->squeeze - vlength(step->impulse); // what cancels out
         double bulk = lesser(1 + squeeze / (GIVE * step->mass) - BORNE, MOST * island->heaviest / step->mass);
-        if (bulk > 1 && k != pallet) load_body(island, k, bulk);
+        if (bulk > 1 && !step->ballasted) load_body(island, k, bulk, false);
     }
+}
+
+void ballast_load(Island *island, bool on_bearers)
+{
+    FOR_EACH_BALLAST (ballast, island) island->states.items[ballast->slot - 1].ballasted = false;
+    island->ballast.count = 0;
+    if (on_bearers && island->has_broad_body) load_bearers(island);
+    if (is_lopsided(island) && !is_cheap_to_factor(island)) load_squeezed(island);
 }
 
 double ballast_follow(Island *island)
 {
     double most = 0;
-    for (Ballast *ballast = island->ballast.items; ballast < island->ballast.items + island->ballast.count; ballast++) {
+    FOR_EACH_BALLAST (ballast, island) {
         SolverBody *body = &island->solver.bodies.items[ballast->slot];
         ballast->earlier_lag = ballast->lag;
         ballast->lag = 0;
@@ -94,28 +119,26 @@ double ballast_follow(Island *island)
 
 void ballast_turn_to_move(const Island *island)
 {
-    for (const Ballast *ballast = island->ballast.items; ballast < island->ballast.items + island->ballast.count;
-         ballast++) {
+    FOR_EACH_BALLAST (ballast, island) {
         SolverBody *body = &island->solver.bodies.items[ballast->slot];
         for (int i = 0; i < 6; i++)
             body->free[i] -= ballast->share * island->points.left_out * (body->y[i] - ballast->start[i]);
     }
 }
 
-bool ballast_holds_pallet_back(const Island *island)
+bool ballast_holds_back(const Island *island)
 {
-    if (island->pallet == NONE) return false;
-    const Ballast *ballast = island->ballast.items;
     double fall = vlength(island->model->settings.medium.gravity) * island_seconds(island);
-    return ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, MOST_LAG * fall + BALLAST_SETTLED);
+    FOR_EACH_BALLAST (ballast, island) {
+        double slight = MOST_LAG * (1 - ballast->share) * fall + BALLAST_SETTLED;
+        if (ballast->bears && ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, slight)) return true;
+    }
+    return false;
 }
 
-bool ballast_can_be_spared(Island *island)
+bool ballast_can_be_spared(const Island *island)
 {
-    if (!ballast_holds_pallet_back(island) || island->stir < LEANING ||
-        island->mass > UNEVEN * island->states.items[island->pallet].mass)
-        return false;
-    island->states.items[island->pallet].ballasted = false;
-    island->pallet = NONE;
-    return true;
+    FOR_EACH_BALLAST (ballast, island)
+        if (ballast->bears && UNEVEN * (1 - ballast->share) < 1) return false;
+    return island->stir >= LEANING && ballast_holds_back(island);
 }

@@ -4,15 +4,18 @@
 // sees masses that are more nearly alike. At first the ballast goes as the body did at the start of the step. Then it
 // goes as the last answer has it, and the rows are solved again. So it drops out as the answers agree (the proximal
 // point method). What is left of it damps the light bodies' rattle, which is too quick for a step to follow.
+//
+// A light floor, lid or tub is squeezed in the same way, however light each piece of its load is. Such a bearer is
+// ballasted to the mass of all that presses on it, so that it passes a force on as well as any other layer does.
 #pragma once
 
 #include "dynamics/island.h"
 
 #define BALLAST_SETTLED 1e-4 // m/s: a change that is not worth another round
 
-/// For a pallet, and for a lopsided heap that is too bulky for direct methods. It changes the solver's bodies, once it
-/// has their free velocities and the points have their first guesses.
-void ballast_load(Island *island);
+/// For bearers if asked, and for a lopsided heap that is too bulky for direct methods. It changes the solver's bodies,
+/// once it has their free velocities and the points have their first guesses.
+void ballast_load(Island *island, bool on_bearers);
 
 /// Ties it to the solver's answer. Returns the most that this changed any speed, in m/s.
 double ballast_follow(Island *island);
@@ -20,9 +23,8 @@ double ballast_follow(Island *island);
 /// For the solve of the move, which may go by the mean of the first and last velocities: so does the ballast.
 void ballast_turn_to_move(const Island *island);
 
-/// True if a pallet's ballast is far from dropping out, as when the pallet slips under its load.
-bool ballast_holds_pallet_back(const Island *island);
+/// True if a bearer's ballast is far from dropping out, as when it slips under its load.
+bool ballast_holds_back(const Island *island);
 
-/// True if it is so, and Gauss-Seidel can do without it, as under a churning load of no great mass. The island then has
-/// no pallet, for the step to be taken again.
-bool ballast_can_be_spared(Island *island);
+/// True if it is so, and Gauss-Seidel can do without it, as under a churning load of no great mass.
+bool ballast_can_be_spared(const Island *island);

@@ -3,7 +3,6 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/frames.h"
-#include "dynamics/loads.h"
 #include "model/cadence.h"
 #include "model/forces.h"
 
@@ -16,7 +15,6 @@
 #define ABREAST 0.7        // a cosine
 #define FEWEST_CARRIED 6   // links that a carrier has
 #define CARRIED_EACH 2     // more, for each that the island has with an outsider
-#define OVERLOAD 3         // times a pallet's mass; or UNEVEN, if only joints hold it
 #define BROADER 2          // times the mean bounding radius
 #define THREAD_BLOCK 64    // bodies or ties
 
@@ -98,7 +96,8 @@ typedef struct Census {
     bool disturbed, calls_lua, unsteady;
     int skips, blocks;
     int most_links, hub; ///< And the first body that has that many.
-    double thinnest, mass, lightest, heaviest, speed, last_impact, first_still, last_still, next_change;
+    double thinnest, broadest, radii, mass, lightest, heaviest, speed, last_impact, first_still, last_still,
+        next_change;
     Budget budget;
     Vec3 momentum;
 } Census;
@@ -115,6 +114,8 @@ static void join_census(void *total, const void *part)
     all->blocks += some->blocks;
     if (some->most_links > all->most_links) all->most_links = some->most_links, all->hub = some->hub;
     all->thinnest = lesser(all->thinnest, some->thinnest);
+    all->broadest = greater(all->broadest, some->broadest);
+    all->radii += some->radii;
     all->mass += some->mass;
     all->momentum = vadd(all->momentum, some->momentum);
     all->lightest = lesser(all->lightest, some->lightest);
@@ -153,11 +154,26 @@ static void board_range(const void *context, int first, int end, void *total)
         step->inner_radius = body->collider.shape.inner_radius;
         step->inertia = body->inertia;
         step->supported = body->supported;
-        join_census(total, &(Census){body->disturbed, asks_hooks(&body->traits), !step->is_steady, body->skips,
-                                     step->shape != SHAPE_SPHERE, body->link_count, k, step->inner_radius, step->mass,
-                                     step->mass, step->mass, top_speed(body, state.vel, state.spin), body->last_event,
-                                     body->rested ? INFINITY : body->stillness.since, body->stillness.since,
-                                     cadence_next(body, island->model->clock.time), body->budget,
+        double radius = body->collider.shape.bounding_radius;
+        join_census(total, &(Census){body->disturbed,
+                                     asks_hooks(&body->traits),
+                                     !step->is_steady,
+                                     body->skips,
+                                     step->shape != SHAPE_SPHERE,
+                                     body->link_count,
+                                     k,
+                                     step->inner_radius,
+                                     radius,
+                                     radius,
+                                     step->mass,
+                                     step->mass,
+                                     step->mass,
+                                     top_speed(body, state.vel, state.spin),
+                                     body->last_event,
+                                     body->rested ? INFINITY : body->stillness.since,
+                                     body->stillness.since,
+                                     cadence_next(body, island->model->clock.time),
+                                     body->budget,
                                      vscale(state.vel, step->mass)});
     }
 }
@@ -206,31 +222,6 @@ static bool is_row(const Island *island)
     return 2 * abreast >= island->inner;
 }
 
-bool island_is_borne_by(const Island *island, int k)
-{
-    double radii = 0;
-    for (int i = 0; i < island->bodies.count; i++) radii += island_body(island, i)->collider.shape.bounding_radius;
-    return island_body(island, k)->collider.shape.bounding_radius * island->bodies.count > BROADER * radii;
-}
-
-/// However many tiles it stands on, they are no help with its load.
-static int find_pallet(const Island *island, const Census *census)
-{
-    double overload = island->mass / island->states.items[census->hub].mass, least = UNEVEN;
-    if (census->most_links < FEWEST_CARRIED + island->outer.count || overload < OVERLOAD) return NONE;
-    int own = 0;
-    FOR_EACH_OUTER_TIE (k, island) {
-        if (island->ties.items[k].ends[!outer_end(island, k)] != census->hub) continue;
-        own++;
-        if (!island->ties.items[k].is_joint)
-            least = OVERLOAD;
-        else if (joint_types[island_link(island, k)->joint.kind]->spring)
-            return NONE; // ballast would lag, and feed the bobbing
-    }
-    bool bears_all = census->most_links - own >= FEWEST_CARRIED + CARRIED_EACH * (island->outer.count - own);
-    return own > 0 && bears_all && overload >= least && island_is_borne_by(island, census->hub) ? census->hub : NONE;
-}
-
 void island_count_contacts(Island *island)
 {
     island->contacts = island->ties.count - island->joints;
@@ -273,13 +264,15 @@ bool island_board(Island *island)
     island->may_be_jolted = true;
     island->keeps_forces = false;
     island->stray = (Stray){0};
+    island->ballast.count = 0;
     island->sway = island->squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
     place_ends(island);
     frames_drop_contacts(island);
     island->inner = island->ties.count - island->outer.count;
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
-    island->pallet = find_pallet(island, &census);
+    island->broad = BROADER * census.radii / island->bodies.count;
+    island->has_broad_body = census.broadest > island->broad;
     island->has_stale = false;
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_stale, island, sizeof(bool)}, &island->has_stale);
     island_count_contacts(island);

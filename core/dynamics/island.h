@@ -95,6 +95,7 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
 /// See ballast.h.
 typedef struct Ballast {
     int slot;
+    bool bears;              ///< Its body is a bearer.
     double share;            ///< Of the solver body's mass.
     Six own;                 ///< What the body itself gives to that one's `free`.
     double lag, earlier_lag; ///< m/s: how much it changed as it last followed, and the time before
@@ -149,13 +150,14 @@ typedef struct Island {
     bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int carrier;        ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
-    int pallet;         ///< The same, if it stands on outsiders and is far lighter than its load.
-    int most_links;     ///< That any of its bodies has.
-    int blocks;         ///< Bodies that are not balls.
-    int contacts;       ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
-    int inner;          ///< Ties between two of its own bodies.
-    double pace;        ///< s: the longest that its smallest body lets a busy step be
-    double mass;        ///< kg, in all
+    double broad;       ///< m: a bounding radius that is large beside those of the rest
+    bool has_broad_body;
+    int most_links; ///< That any of its bodies has.
+    int blocks;     ///< Bodies that are not balls.
+    int contacts;   ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
+    int inner;      ///< Ties between two of its own bodies.
+    double pace;    ///< s: the longest that its smallest body lets a busy step be
+    double mass;    ///< kg, in all
     double lightest, heaviest; ///< kg
     Vec3 vel;                  ///< m/s: of its centre of mass
     double speed;              ///< m/s: of the fastest point of any body
@@ -190,9 +192,6 @@ Tie *island_add_link(Island *island, Link *link);
 
 /// Sets each body's start to its present state. False if memory runs out.
 bool island_board(Island *island);
-
-/// True if body `k` is broad enough to bear the rest, rather than being one of a clump.
-bool island_is_borne_by(const Island *island, int k);
 
 /// Sets `contacts`, once the ties have been described.
 void island_count_contacts(Island *island);
@@ -233,6 +232,10 @@ static inline Body *island_body(const Island *island, int64_t k)
 static inline Link *island_link(const Island *island, int64_t k)
 {
     return &island->model->links.items[island->ties.items[k].link];
+}
+static inline bool island_is_broad(const Island *island, const StepState *step)
+{
+    return model_body(island->model, step->body)->collider.shape.bounding_radius > island->broad;
 }
 static inline double island_seconds(const Island *island)
 {

@@ -31,15 +31,27 @@ static bool is_worth_solving(const Island *island)
     return !busy && is_outweighed(island) && is_weighed_down(island);
 }
 
+bool is_sprung(const Model *model, int body)
+{
+    if (model_body(model, body)->joint_count == 0) return false;
+    FOR_EACH_LINK (link, model, body)
+        if (link->kind == LINK_JOINT && joint_types[link->joint.kind]->spring) return true;
+    return false;
+}
+
 /// True for a light tray on springs, or a cart that is light or has light wheels. The whole load is then the heavy
 /// body, and ballast is no help.
 static bool is_overladen(const Island *island)
 {
-    if (island->carrier == NONE || island->pallet != NONE || island->outer.count == 0) return false;
+    if (island->carrier == NONE || island->outer.count == 0) return false;
+    const StepState *carrier = &island->states.items[island->carrier];
     double feet = 0;
-    FOR_EACH_OUTER_TIE (k, island) feet += lighter_mass(island, k);
-    return island->mass > UNEVEN * lesser(island->states.items[island->carrier].mass, feet) &&
-           island_is_borne_by(island, island->carrier);
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (island_end(island, k, !outer_end(island, k)) == carrier && !is_sprung(island->model, carrier->body))
+            return false;
+        feet += lighter_mass(island, k);
+    }
+    return island->mass > UNEVEN * lesser(carrier->mass, feet) && island_is_broad(island, carrier);
 }
 
 void loads_weigh(Island *island)

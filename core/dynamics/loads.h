@@ -26,5 +26,8 @@ static inline bool is_cheap_to_factor(const Island *island)
     return island->ties.count <= BULKY || is_slender(island);
 }
 
+/// Ballast on such a body would lag, and feed its bobbing.
+bool is_sprung(const Model *model, int body);
+
 /// Sets `loaded`, once it is known whether the island is busy.
 void loads_weigh(Island *island);
