@@ -112,7 +112,7 @@ static void read_joint(lua_State *L, const char *what, const LuaWorld *owner, Jo
     if (vzero(def->axis) || vzero(def->along))
         fail(L, what, "%s must have a length above 0", vzero(def->along) && def->kind == JOINT_WHEEL ? "up" : "axis");
     if (option_given(L, 2, "motor") && !option_given(L, 2, "torque") && !option_given(L, 2, "max_force"))
-        def->traits.torque = LARGEST;
+        def->traits.torque = UNLIMITED_TORQUE;
     if (def->kind <= JOINT_ROPE && def->traits.length < SMALLEST)
         fail(L, what, "length must be above 0, but a and b are in the same place");
 }
@@ -228,7 +228,7 @@ static int joint_assign(lua_State *L)
         traits.motor = traits.torque = 0;
     } else {
         option_store(L, 3, what, option, &traits);
-        if (is_motor && traits.torque == 0) traits.torque = LARGEST;
+        if (is_motor && traits.torque == 0) traits.torque = UNLIMITED_TORQUE;
     }
     check_limits(L, what, &traits);
     joint_set_traits(&self->owner->world, self->id, &traits);

@@ -102,6 +102,12 @@ void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Man
     Vec3 point = is_over_edge ? nearest->point : manifold_middle(manifold, 1e-6 * slop);
     Vec3 approach = vsub(surface_velocity(a, point), surface_velocity(b, point));
     double closing = vdot(approach, nearest->normal);
+    for (int i = 0; manifold->count == 2 && i < 2; i++) { // an edge that turns may close at one end only
+        const ManifoldPoint *end = &manifold->points[i];
+        Vec3 own = vsub(surface_velocity(a, end->point), surface_velocity(b, end->point));
+        if (closing > 1e-6 || end->distance > slop || vdot(own, end->normal) <= 1e-6) continue;
+        approach = own, closing = vdot(own, end->normal);
+    }
     double too_fast = closing - greater(manifold->distance - slop, 0) / seconds;
     if (closing <= 1e-6 || too_fast <= 0) return;
 

@@ -1,5 +1,8 @@
 #include "dynamics/crush.h"
 
+#include "dynamics/joint_force.h"
+
+#define JAMMED 16  // times that
 #define LEVERAGE 8 // a mover pushes with no more than this times what would carry the whole island along
 #define SQUIRT 6   // times the mover's speed: the most that a crush gives a body
 
@@ -12,6 +15,21 @@ static double carrying_speed(const Island *island, double speed)
 double mover_limit(const Island *island, double speed)
 {
     return speed == 0 ? INFINITY : island->mass * (LEVERAGE * carrying_speed(island, speed) + 2 * island->speed);
+}
+
+double jam_limit(const Island *island, double speed)
+{
+    double forces = 0;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
+        forces += step->mass * vlength(step->accel);
+    FOR_EACH_JOINT (k, island) {
+        const Joint *joint = &island_link(island, k)->joint;
+        if (!joint_types[joint->kind]->spring) continue;
+        Side sides[2];
+        island_sides(island, k, AT_START, sides);
+        forces += vlength(joint_spring_force(joint, sides));
+    }
+    return JAMMED * (mover_limit(island, speed) + forces * island->model->settings.dt);
 }
 
 /// The speed of the fastest surface in outer contact `k`, as seen while moving at `frame`.
@@ -81,9 +99,30 @@ static double crushing_speed(const Island *island)
     return lesser(along, against) > island->mass * carrying_speed(island, fastest) ? fastest : 0;
 }
 
+/// The speed of the fastest surface that a motor with no limit drives into a jam, or 0.
+static double jamming_speed(const Island *island)
+{
+    double fastest = 0;
+    FOR_EACH_JOINT (k, island) {
+        const Link *link = island_link(island, k);
+        const Joint *joint = &link->joint;
+        if (joint->traits.motor == 0 || !motor_is_unlimited(joint)) continue;
+        double given = fabs(joint->loads[JOINT_ROWS]) * island->model->settings.dt, arm = joint_lever(joint);
+        if (JAMMED * given < jam_limit(island, joint->traits.motor * arm)) continue;
+        for (int end = 0; end < 2 && joint->kind != JOINT_SLIDER; end++)
+            if (island_slot(island, k, end))
+                arm = greater(vlength(joint->anchors[end]) +
+                                  model_body(island->model, link->bodies[end])->collider.shape.bounding_radius,
+                              arm);
+        fastest = greater(fabs(joint->traits.motor) * arm, fastest);
+    }
+    return fastest;
+}
+
 void limit_crushed_speeds(Island *island)
 {
-    double crushing = crushing_speed(island);
+    double crushing =
+        greater(island->has_movers ? crushing_speed(island) : 0, island->contacts > 0 ? jamming_speed(island) : 0);
     for (int k = 0; crushing > 0 && k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);

@@ -1,10 +1,14 @@
-// Bounds what a kinematic body does to bodies that can't get out of its way. Rigid ones would take any force.
+// Bounds what a kinematic body, or a motor with no limit, does to bodies that can't get out of its way. Rigid ones
+// would take any force.
 #pragma once
 
 #include "dynamics/island.h"
 
 /// The most impulse, in N·s, that a row gives where a kinematic body moves along it at `speed`.
 double mover_limit(const Island *island, double speed);
+
+/// The same for a motor or a winch that has no limit of its own. If it jammed, it would ask for a force without end.
+double jam_limit(const Island *island, double speed);
 
 /// The most work, in J, that outsiders can have done in the step, as seen while moving at `frame`. Through a joint
 /// there is no limit.
@@ -14,5 +18,5 @@ double most_mover_work(const Island *island, Vec3 frame);
 /// so, that one does no work.
 Vec3 support_velocity(const Island *island);
 
-/// After a step in which a kinematic body crushed the island, slows whatever it squirted out.
+/// After a step in which a kinematic body or a motor crushed the island, slows whatever it squirted out.
 void limit_crushed_speeds(Island *island);

@@ -12,11 +12,16 @@
 #define WORK_DOUBT 2e-5    // m/s
 #define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
+static bool gives_blows(const Joint *joint)
+{
+    return joint->traits.reel != 0 || (joint->traits.motor != 0 && motor_is_unlimited(joint));
+}
+
 bool has_powered_link(const Island *island)
 {
     for (int k = 0; k < island->ties.count; k++) {
         const Link *link = island_link(island, k);
-        if (link->kind == LINK_JOINT ? link->joint.traits.reel != 0 : link->contact.is_belt || link->contact.kick > 0)
+        if (link->kind == LINK_JOINT ? gives_blows(&link->joint) : link->contact.is_belt || link->contact.kick > 0)
             return true;
     }
     return false;

@@ -19,11 +19,6 @@ void heap_joints_place(const Island *island, double seconds)
         }
 }
 
-static double speed_at_start(const Jacobian *jacobian, const Side start[2])
-{
-    return jacobian_speed(jacobian, 0, &start[0].state) + jacobian_speed(jacobian, 1, &start[1].state);
-}
-
 /// A row turns as far again by the end, and its speed is to be zero there.
 static void add_joint(const Island *island, int k, Constraint *constraint)
 {
@@ -42,7 +37,7 @@ static void add_joint(const Island *island, int k, Constraint *constraint)
         Row *row = &island->solver.rows.items[joint->rows[i]];
         bool is_slack = now[i].one_sided && now[i].error > joint_slop(joint);
         row->offset += is_slack ? now[i].error / seconds
-                                : speed_at_start(&rows[i].jacobian, start) - speed_at_start(&now[i].jacobian, start);
+                                : joint_speed(&rows[i].jacobian, start) - joint_speed(&now[i].jacobian, start);
         joint->targets[i] = now[i].error;
     }
 }
@@ -94,7 +89,7 @@ double heap_joints_jerked_share(const Island *island)
         island_sides(island, k, AT_START, start);
         for (int i = 0, count = joint_rows(joint, start, rows); i < count; i++)
             jerked -= island->solver.rows.items[joint->rows[i]].impulse *
-                      (speed_at_start(&rows[i].jacobian, start) - joint_reeling(joint, start->time));
+                      (joint_speed(&rows[i].jacobian, start) - joint_reeling(joint, start->time));
     }
     for (int k = 1; jerked != 0 && k <= island->bodies.count; k++) {
         const SolverBody *body = &island->solver.bodies.items[k];

@@ -50,6 +50,8 @@ typedef struct JointType {
     Jacobian (*spring)(const Joint *joint, const Side sides[2], double *stretch);
     /// How fast, in rad/s, it swings or rings.
     double (*swing_rate)(const Model *model, const Link *link, const Side sides[2]);
+    /// The greatest cosine between `way` and how it lets a point at `place` move. NULL for a line, and for a weld.
+    double (*freedom)(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way);
 } JointType;
 
 extern const JointType rod_type, rope_type, spring_type, hinge_type, weld_type, ball_joint_type, slider_type,
@@ -57,6 +59,17 @@ extern const JointType rod_type, rope_type, spring_type, hinge_type, weld_type, 
 
 /// By JointKind.
 extern const JointType *const joint_types[JOINT_KINDS];
+
+static inline bool motor_is_unlimited(const Joint *joint)
+{
+    return joint->traits.torque >= UNLIMITED_TORQUE;
+}
+
+/// Along one of its rows.
+static inline double joint_speed(const Jacobian *row, const Side sides[2])
+{
+    return jacobian_speed(row, 0, &sides[0].state) + jacobian_speed(row, 1, &sides[1].state);
+}
 
 static inline bool joint_is_rigid(const Joint *joint)
 {

@@ -7,7 +7,7 @@ Vec3 joint_spring_force(const Joint *joint, const Side sides[2])
     if (!joint_types[joint->kind]->spring) return VEC_ZERO;
     double stretch;
     Jacobian line = joint_types[joint->kind]->spring(joint, sides, &stretch);
-    double speed = jacobian_speed(&line, 0, &sides[0].state) + jacobian_speed(&line, 1, &sides[1].state);
+    double speed = joint_speed(&line, sides);
     return vscale(line.way, -(joint->traits.stiffness * stretch + joint->traits.damping * speed));
 }
 

@@ -46,6 +46,24 @@ Jacobian about_axis(const Joint *joint, const Side sides[2])
     return (Jacobian){.twist = vscale(joint_axis(joint, sides, 0), joint->size)};
 }
 
+/// The moment of a unit push, about the pivot, for each metre from that.
+static Vec3 leverage(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way)
+{
+    Vec3 arm = vsub(place, joint_anchor(joint, sides, 1));
+    return vdiv(vcross(arm, way), greater(vlength(arm), joint->size));
+}
+
+double axle_freedom(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way)
+{
+    return fabs(vdot(leverage(joint, sides, place, way), joint_axis(joint, sides, 0)));
+}
+
+static double ball_joint_freedom(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way)
+{
+    Vec3 moment = leverage(joint, sides, place, way);
+    return sides->planar ? fabs(moment.z) : vlength(moment);
+}
+
 double axle_rate(const Model *model, const Link *link, const Side sides[2])
 {
     return joint_turn_rate(model, link, sides, WHEEL_SHARE);
@@ -97,6 +115,7 @@ static int weld_rows(const Joint *joint, const Side sides[2], ConstraintRow *row
     return (int)(lock_rows(pin_rows(rows, joint, sides), joint, sides) - rows);
 }
 
-const JointType hinge_type = {false, place_pivot, hinge_rows, about_axis, .swing_rate = axle_rate};
-const JointType ball_joint_type = {false, place_ball_joint, ball_joint_rows, .swing_rate = axle_rate};
+const JointType hinge_type = {false, place_pivot, hinge_rows, about_axis, .swing_rate = axle_rate, axle_freedom};
+const JointType ball_joint_type = {false, place_ball_joint, ball_joint_rows, .swing_rate = axle_rate,
+                                   ball_joint_freedom};
 const JointType weld_type = {false, place_weld, weld_rows, .swing_rate = axle_rate};

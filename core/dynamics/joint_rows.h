@@ -66,3 +66,6 @@ Jacobian about_axis(const Joint *joint, const Side sides[2]);
 
 /// The `swing_rate` of a joint with an axle.
 double axle_rate(const Model *model, const Link *link, const Side sides[2]);
+
+/// Its `freedom`.
+double axle_freedom(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way);

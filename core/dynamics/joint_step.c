@@ -3,8 +3,7 @@
 #include "dynamics/crush.h"
 #include "dynamics/rows.h"
 
-#define JAMMED 16 // times what a kinematic body may give: a winch with no limit of its own slips there
-#define BEND 0.1  // of the slop: a curve that changes an error by less is not worth another round
+#define BEND 0.1 // of the slop: a curve that changes an error by less is not worth another round
 
 void joint_begin_step(const Island *island, int64_t k, const Side sides[2])
 {
@@ -24,8 +23,21 @@ static Row *add_row(const Island *island, Constraint *constraint, Joint *joint, 
 /// A running winch slips rather than give more than it can. A jammed one would ask for a force without end.
 static void limit_winch(const Island *island, const Joint *joint, Row *row, double acting)
 {
-    row->high = joint->traits.pull < 0 ? JAMMED * mover_limit(island, joint->traits.reel) : joint->traits.pull * acting;
+    row->high = joint->traits.pull < 0 ? jam_limit(island, joint->traits.reel) : joint->traits.pull * acting;
     row->low = greater(row->low, -row->high);
+    row->impulse = clamp(row->impulse, row->low, row->high);
+}
+
+/// Where no force has time to act, only one with no limit of its own does anything.
+static void add_motor(const Island *island, Joint *joint, const Side sides[2], double acting, Constraint *constraint)
+{
+    if (acting > 0 ? joint->traits.torque == 0 : !motor_is_unlimited(joint)) return;
+    Row *row = add_row(island, constraint, joint, JOINT_ROWS, joint_drive(joint, sides), acting);
+    double speed = joint->traits.motor * joint_lever(joint);
+    row->offset = -speed;
+    if (acting > 0) row->high = joint->traits.torque * acting / joint_lever(joint);
+    if (motor_is_unlimited(joint) && island->contacts > 0) row->high = lesser(jam_limit(island, speed), row->high);
+    row->low = -row->high;
     row->impulse = clamp(row->impulse, row->low, row->high);
 }
 
@@ -43,12 +55,7 @@ void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const 
         row->offset = -reeling;
         if (reeling != 0) limit_winch(island, joint, row, acting);
     }
-    if (joint->traits.torque == 0 || acting == 0) return;
-    Row *motor = add_row(island, constraint, joint, JOINT_ROWS, joint_drive(joint, sides), acting);
-    motor->high = joint->traits.torque * acting / joint_lever(joint);
-    motor->low = -motor->high;
-    motor->offset = -joint->traits.motor * joint_lever(joint);
-    motor->impulse = clamp(motor->impulse, motor->low, motor->high);
+    add_motor(island, joint, sides, acting, constraint);
 }
 
 void joint_take_forces(const Island *island, int64_t k, double seconds)

@@ -59,6 +59,11 @@ static double slider_rate(const Model *model, const Link *link, const Side sides
     return joint_turn_rate(model, link, sides, 1);
 }
 
+static double track_freedom(const Joint *joint, const Side sides[2], UNUSED Vec3 place, Vec3 way)
+{
+    return fabs(vdot(rotate(sides[0].state.rot, joint->along), way));
+}
+
 static void place_wheel(const Model *model, JointDef *def, const Vec3 places[2])
 {
     place_track(model, def, places);
@@ -80,5 +85,10 @@ static double wheel_rate(const Model *model, const Link *link, const Side sides[
     return greater(axle_rate(model, link, sides), joint_ring_rate(model, link, sides));
 }
 
-const JointType slider_type = {false, place_track, slider_rows, slider_drive, .swing_rate = slider_rate};
-const JointType wheel_type = {false, place_wheel, wheel_rows, about_axis, along_track, wheel_rate};
+static double wheel_freedom(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way)
+{
+    return greater(track_freedom(joint, sides, place, way), axle_freedom(joint, sides, place, way));
+}
+
+const JointType slider_type = {false, place_track, slider_rows, slider_drive, .swing_rate = slider_rate, track_freedom};
+const JointType wheel_type = {false, place_wheel, wheel_rows, about_axis, along_track, wheel_rate, wheel_freedom};

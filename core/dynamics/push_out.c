@@ -8,6 +8,7 @@
 
 #define MOST_TURN 0.05 // rad in a step
 #define OPEN 100       // slops: a joint that is farther out than this begins to show
+#define HOLDING 2      // times what would ease the whole island along: a motor that is pushed harder gives way
 #define CORE 0.5       // of the inner radius
 
 static double link_easing(const Link *link)
@@ -41,7 +42,8 @@ static void ease_rows(void *context, int64_t first, int64_t end)
             row->impulse = 0;
             row->friction = row->rolling = VEC_ZERO;
             if (link->kind == LINK_JOINT && link->joint.rows[JOINT_ROWS] == constraint->first + i) {
-                row->low = row->high = 0;
+                row->high = lesser(row->high, HOLDING * island->mass * JOINT_EASING);
+                row->low = -row->high, row->offset = 0;
                 continue;
             }
             while (link->kind == LINK_CONTACT && link->contact.points[point].row == NONE) point++;

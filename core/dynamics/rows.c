@@ -191,7 +191,11 @@ static void add_joint(const Build *build, int64_t k, Constraint *constraint)
     if (build->purpose == FOR_MOVE) joint_begin_step(island, k, sides);
     ConstraintRow rows[JOINT_ROWS];
     int count = joint_rows(joint, sides, rows);
-    joint_add_rows(island, k, sides, rows, count, build->acting, build->moment == AT_HALF, constraint);
+    bool detours =
+        build->purpose == FOR_DETOUR; // motors and winches may undo a blow, but their last forces are in the plan
+    joint_add_rows(island, k, sides, rows, count, detours ? build->seconds : build->acting, build->moment == AT_HALF,
+                   constraint);
+    for (int i = 0; detours && i < constraint->count; i++) island->solver.rows.items[constraint->first + i].impulse = 0;
     for (int i = 0; i < count && build->moment == AT_HALF; i++) {
         double error = rows[i].error;
         joint->targets[i] = rows[i].one_sided ? lesser(error, 0) : error;

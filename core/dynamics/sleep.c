@@ -92,7 +92,7 @@ bool has_running_motor(const Island *island)
         Side sides[2];
         island_sides(island, k, AT_START, sides);
         Jacobian drive = joint_drive(joint, sides);
-        double speed = jacobian_speed(&drive, 0, &sides[0].state) + jacobian_speed(&drive, 1, &sides[1].state);
+        double speed = joint_speed(&drive, sides);
         if (speed / (joint->traits.motor * joint_lever(joint)) > 0.5) return true;
     }
     return false;

@@ -13,6 +13,9 @@ typedef struct ContactPoint {
     double rebound; ///< m/s: the speed at which it is to part
 } ContactPoint;
 
+/// See dynamics/guides.h.
+typedef enum Guiding { UNGUIDED, GUIDED_ABOVE, GUIDED_WHOLLY } Guiding;
+
 typedef struct Contact {
     /// It has lasted a whole step. Only then may it end, which bounds how often a pair can meet and part.
     bool aged;
@@ -28,9 +31,10 @@ typedef struct Contact {
     bool has_rim;          ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
     bool is_one_way;       ///< One end is.
     bool waived;           ///< A one-way body lets the other through here.
-    bool brushes;          ///< Its bodies only meet at their corners, and slowly, so it bears nothing.
+    bool brushes;          ///< It bears nothing: it is guided, or its bodies only meet at their corners, and slowly.
     bool is_round[2];      ///< That end is a ball.
     bool owes_kick;        ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
+    unsigned char guiding; ///< Its Guiding.
     unsigned char smaller; ///< The end whose part is smaller.
     double stepped_until;  ///< s: the end of the last step that it was in
     double reach;          ///< m: how far the smaller part reaches from its body's centre

@@ -3,7 +3,8 @@
 
 #include "math/vec3.h"
 
-#define JOINT_ROWS 7 // the most that any kind has, less its motor
+#define JOINT_ROWS 7          // the most that any kind has, less its motor
+#define UNLIMITED_TORQUE 1e12 // N·m: that of a motor which was given none
 
 typedef enum JointKind {
     JOINT_ROD,

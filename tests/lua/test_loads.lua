@@ -232,6 +232,53 @@ tests["heavy balls stay on the floor of a light tub that is welded to the world"
   end)
 end
 
+--- Balls of 1 t in all, just above a floor of 1 kg that fits a smooth shaft.
+local function loaded_shaft(count)
+  local world, across = lob.world { planar = true }, math.ceil(math.sqrt(count))
+  local width, balls = 0.11 * across + 0.05, {}
+  for side = -1, 1, 2 do
+    world:box { kind = "static", pos = { side * (width / 2 + 0.052), 2 }, size = { 0.1, 20, 1 }, friction = 0 }
+  end
+  local floor = world:box { pos = { 0, -0.05 }, size = { width, 0.1, 1 }, mass = 1 }
+  for i = 0, count - 1 do
+    local pos =
+      { 0.11 * (i % across - (across - 1) / 2) + 0.008 * math.sin(i * i), 0.08 + 0.11 * math.floor(i / across) }
+    balls[i + 1] = world:sphere { pos = pos, radius = 0.05, mass = 1000 / count, rolling = 0.05 }
+  end
+  return world, floor, balls
+end
+
+local supports = {
+  ["a held slider"] = function(world, floor) world:slider { b = floor, axis = { 0, 1 }, motor = 0 } end,
+  ["a held hinge"] = function(world, floor) world:hinge { b = floor, pos = { 0.05, -0.05 }, motor = 0 } end,
+  ["the ground"] = function(world) world:ground { pos = { 0, -0.1 } } end,
+}
+for name, support in pairs(supports) do
+  claim("a light floor in a shaft bears a tonne of balls, on " .. name, function(count)
+    local world, floor, balls = loaded_shaft(count)
+    support(world, floor)
+    for _ = 1, 150 do
+      world:step()
+      for _, ball in ipairs(balls) do
+        assert(ball.pos.y > 0.04)
+      end
+    end
+    near(floor.pos.y, -0.05, 1e-3)
+  end)
+end
+
+claim("a motor at its greatest force gives a loaded lift that much momentum", function(count)
+  local world, floor = loaded_shaft(count)
+  local motor = world:slider { b = floor, axis = { 0, 1 }, motor = 0 }
+  world:run(3)
+  motor.motor, motor.max_force = 100, 1001 * (G + 2)
+  world:run(0.5)
+  near(world.momentum.y / 1001, 1, 0.01)
+  motor.max_force = 1001 * 2
+  world:run(0.5)
+  near(world.momentum.y / 1001, 1 + (2 - G) / 2, 0.02)
+end)
+
 local function loaded_pallet(count)
   local world = lob.world { planar = true }
   world:ground { friction = 0.1 }
@@ -250,6 +297,14 @@ claim("a light pallet is pulled from under its load as a tablecloth is", functio
   world:run(0.3)
   near(pallet.vel.x / 0.3, 30, 0.6)
   near((world.momentum.x - pallet.momentum.x) / 200 / 0.3, 0.1 * G, 0.02)
+end)
+
+claim("a light pallet that is pulled by barely more than its friction comes out at its own pace", function(count)
+  local world, pallet = loaded_pallet(count)
+  pallet.mass = 1
+  pallet.force = { 0.1 * G * 401 + 3, 0 }
+  world:run(0.3)
+  near(pallet.vel.x / 0.3, 3, 0.15)
 end)
 
 claim("friction stops each kick on a light pallet under a load", function(count)

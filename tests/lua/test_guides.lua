@@ -1,0 +1,154 @@
+-- Jointed bodies that lie flush on other things, and motors that have no limit.
+local check = require "check"
+local counts = require "counts"
+local lob = require "lob"
+
+local near, G = check.near, check.G
+local tests = {}
+local claim = counts.claims_for(tests)
+
+--- A door of 20 kg, 1 m wide, whose bottom is at that height.
+local function hang_door(world, bottom, hinge)
+  local door = world:box { pos = { 0.5, bottom + 1 }, size = { 1, 2, 0.04 }, mass = 20 }
+  return door, world:hinge(check.with({ b = door, pos = { 0, 1 }, axis = { 0, 1, 0 } }, hinge or {}))
+end
+
+local floors = {
+  ground = function(world) world:ground() end,
+  tiles = function(world)
+    for x = -1.2, 1.3, 0.4 do
+      for z = -1.2, 1.3, 0.4 do
+        world:box { kind = "static", pos = { x, -0.1, z }, size = { 0.4, 0.2, 0.4 } }
+      end
+    end
+  end,
+  ["a loose slab"] = function(world)
+    world:ground { pos = { 0, -0.2 } }
+    world:box { pos = { 0, -0.1 }, size = { 3, 0.2, 3 }, mass = 5 }
+  end,
+}
+for name, lay in pairs(floors) do
+  tests["a door that is flush with the floor swings freely, on " .. name] = function()
+    local world = lob.world()
+    lay(world)
+    local door, hinge = hang_door(world, 0)
+    door.vel, door.spin = { 0, 0, -2 }, { 0, 4, 0 }
+    world:run(2)
+    near(math.rad(hinge.turned), 8, 0.01)
+    near(hinge.force.y, 20 * G, 0.01)
+  end
+end
+
+tests["a door that is sunk in the ground turns, sleeps, and is lifted out once its hinge is gone"] = function()
+  local world = lob.world()
+  world:ground()
+  local door, hinge = hang_door(world, -0.05, { motor = 1, torque = 50 })
+  world:run(1)
+  near(door.spin.y, 1, 1e-3)
+  hinge.motor = 0
+  world:run(1)
+  assert(door.asleep)
+  near(door.pos.y, 0.95, 1e-5)
+  hinge:remove()
+  world:run(1)
+  near(door.pos.y, 1, 1e-4)
+end
+
+claim("a flush blade pushes crates with the force of their friction alone", function(count)
+  local world, across = lob.world(), math.ceil(count / 3)
+  world:ground { friction = 0.4 }
+  local blade = world:box { pos = { -0.1, 0.25, 0.11 * across }, size = { 0.2, 0.5, 0.22 * across + 1 }, mass = count }
+  for i = 0, count - 1 do
+    local pos = { 0.1 + 0.2 * (i % 3), 0.025, 0.22 * math.floor(i / 3) }
+    world:box { pos = pos, size = { 0.2, 0.05, 0.2 }, mass = 1, friction = 0.4 }
+  end
+  blade.friction = 0
+  local slider = world:slider { b = blade, motor = 0.5, max_force = 3 * 0.4 * G * count }
+  world:run(1)
+  near(blade.vel.x, 0.5, 1e-3)
+  near(slider.force.x / (0.4 * G * count), 1, 0.01)
+end)
+
+tests["two sliding panels pass each other face to face"] = function()
+  local world, panels = lob.world(), {}
+  for i = 1, 2 do
+    panels[i] = world:box { pos = { 0, 0.1 * i }, size = { 2, 0.1, 1 }, vel = { 2 * i - 3, 0 } }
+    world:slider { b = panels[i] }
+  end
+  world:run(0.5)
+  near(panels[1].pos, { -0.5, 0.1 }, 1e-5)
+  near(panels[2].pos, { 0.5, 0.2 }, 1e-5)
+end
+
+tests["a slider pushes a block out of a tower, and moves nothing faster"] = function()
+  for _, levels in ipairs { 2, 4, 18 } do
+    local world, blocks = lob.world(), {}
+    world:ground { friction = 0.4 }
+    for i = 0, 3 * levels - 1 do
+      local level, aside = math.floor(i / 3), 0.0255 * (i % 3 - 1)
+      blocks[i + 1] = world:box {
+        pos = level % 2 == 0 and { 0, 0.015 * (level + 0.5), aside } or { aside, 0.015 * (level + 0.5), 0 },
+        size = level % 2 == 0 and { 0.075, 0.015, 0.025 } or { 0.025, 0.015, 0.075 },
+        mass = 0.018,
+        friction = 0.4,
+      }
+    end
+    world:run(1)
+    local slider = world:slider { b = blocks[5], axis = { 0, 0, 1 }, motor = 0.1 }
+    for _ = 1, 12 do
+      world:step()
+      assert(slider.force:length() < 2 * 0.018 * G * #blocks)
+      for _, block in ipairs(blocks) do
+        assert(block.vel:length() < 0.11)
+      end
+    end
+    near(slider.offset, 0.02, 1e-3)
+  end
+end
+
+tests["a beam on a slider holds down a crate that is pressed up on it, and feels its friction"] = function()
+  local world = lob.world { planar = true }
+  local beam = world:box { pos = { 0, 0.1 }, size = { 6, 0.2, 1 }, mass = 1, friction = 0.5 }
+  local crate =
+    world:box { pos = { 0, -0.1 }, size = { 0.4, 0.2, 0.4 }, mass = 1, friction = 0.5, force = { 0, 3 * G } }
+  world:slider { b = beam, motor = 0 }
+  world:run(0.2)
+  crate.vel = { 2, 0 }
+  world:run(0.1)
+  near(crate.vel.x, 2 - 0.5 * 2 * G * 0.1, 0.01)
+  near(crate.pos.y, -0.1, 1e-3)
+end
+
+tests["a ball bounces off a light bat whose motor has no limit as off a kinematic one"] = function()
+  for _, speed in ipairs { 0, 1.5 } do
+    local world = lob.world { gravity = 0 }
+    local bat = world:box { size = { 0.2, 1, 1 }, mass = 0.1, bounce = 0.8 }
+    world:slider { b = bat, motor = speed }
+    local ball = world:sphere { pos = { 1, 0 }, vel = { -3, 0 }, mass = 5, bounce = 0.8 }
+    world:run(0.5)
+    near(ball.vel.x, speed + 0.8 * (speed + 3), 1e-5)
+    near(bat.vel.x, speed, 1e-5)
+  end
+end
+
+tests["a ram whose motor has no limit stops at what it crushes, and fires nothing out"] = function()
+  for _, count in ipairs { 1, 3, 30 } do
+    local world, balls = lob.world { planar = true }, {}
+    world:ground()
+    world:box { kind = "static", pos = { 2, 1 }, size = { 1, 50, 4 } }
+    local ram = world:box { pos = { 0, 0.75 }, size = { 0.2, 1.5, 2 }, mass = 5 }
+    world:slider { b = ram, motor = 0.5 }
+    for i = 0, count - 1 do
+      balls[i + 1] = world:sphere { pos = { 0.3 + 0.22 * (i % 5), 0.1 + 0.21 * math.floor(i / 5) }, radius = 0.1 }
+    end
+    for _ = 1, 240 do
+      world:step()
+      for _, ball in ipairs(balls) do
+        assert(ball.vel:length() < 20 and ball.pos.x < 1.5)
+      end
+    end
+    assert(ram.pos.x < 1.3)
+  end
+end
+
+return tests
