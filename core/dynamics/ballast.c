@@ -128,6 +128,7 @@ void ballast_turn_to_move(const Island *island)
 
 bool ballast_holds_back(const Island *island)
 {
+    if (island->carrier == NONE && !is_cheap_to_factor(island)) return false;
     double fall = vlength(island->model->settings.medium.gravity) * island_seconds(island);
     FOR_EACH_BALLAST (ballast, island) {
         double slight = MOST_LAG * (1 - ballast->share) * fall + BALLAST_SETTLED;

@@ -23,7 +23,8 @@ double ballast_follow(Island *island);
 /// For the solve of the move, which may go by the mean of the first and last velocities: so does the ballast.
 void ballast_turn_to_move(const Island *island);
 
-/// True if a bearer's ballast is far from dropping out, as when it slips under its load.
+/// True if a bearer's ballast is far from dropping out, as when it slips under its load. One that is
+/// only a part of a bulky heap is left to lag.
 bool ballast_holds_back(const Island *island);
 
 /// True if it is so, and Gauss-Seidel can do without it, as under a churning load of no great mass.

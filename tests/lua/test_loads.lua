@@ -267,6 +267,23 @@ for name, support in pairs(supports) do
   end)
 end
 
+tests["balls that are poured on a large, light crate stay out of it"] = function()
+  local world = lob.world()
+  local balls = pour(world, 360, 6, 6)
+  for _, ball in ipairs(balls) do
+    ball.pos = ball.pos + vec(0, 0.6)
+  end
+  local crate = world:box { pos = { 0, 0.25 }, size = { 0.5, 0.5, 0.5 }, mass = 0.02 }
+  for _ = 1, 90 do
+    world:step()
+    assert(crate.pos.y > 0.24)
+    for _, ball in ipairs(balls) do
+      local place = crate.rot:inverse() * (ball.pos - crate.pos)
+      assert(math.max(math.abs(place.x), math.abs(place.y), math.abs(place.z)) > 0.25 + 0.5 * ball.radius)
+    end
+  end
+end
+
 claim("a motor at its greatest force gives a loaded lift that much momentum", function(count)
   local world, floor = loaded_shaft(count)
   local motor = world:slider { b = floor, axis = { 0, 1 }, motor = 0 }
