@@ -10,8 +10,8 @@
 #define BUSY_SEAM 20     // slops: in a busy island, how far a body may sink and still cross a seam
 #define LODGED_SPEED 0.3 // m/s
 #define WAIVED_GAP 1e4   // inner radii
-#define CLEARANCE 1.5    // slops: too wide to count as touching, and too narrow to end a contact
-#define HEADROOM 10      // slops
+#define JUST_CLEAR 1.5   // slops: too wide to count as touching, and too narrow to end a contact
+#define CLEARANCE 10     // slops
 #define MOST_LEADS 3
 #define SAME_SIDE 0.9  // the cosine within which another part of one body carries on a contact
 #define SAME_FACE 0.5  // and that within which a contact keeps its forces, as its normal turns
@@ -88,7 +88,7 @@ static void describe_pair(const Model *model, Link *link, const Meeting *meeting
     contact->friction = material.friction;
     contact->rolling = material.rolling;
     contact->kick = pair_kick(a, b);
-    if (a->joint_count + b->joint_count == 0) contact->guiding = UNGUIDED;
+    if (a->joint_count + b->joint_count == 0) contact->guided = 0;
     contact->is_belt = is_belt(a) || is_belt(b);
     contact->is_one_way = is_one_way(a) || is_one_way(b);
     contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;
@@ -203,16 +203,32 @@ static bool may_be_lodged(const Model *model, const Link *link, const Solid soli
            vdistance(solids[0].vel, solids[1].vel) < LODGED_SPEED;
 }
 
-/// Hides the overlap of a guided contact, which then bears nothing; or as much of it as may be only rounding.
-static void stand_clear(Contact *contact, double dt)
+/// It bears nothing until its bodies close on each other, or have used that up.
+static void give_clearance(Contact *contact, double dt)
 {
     Manifold *manifold = &contact->manifold;
-    bool wholly = contact->guiding == GUIDED_WHOLLY;
-    double more =
-        clamp(CLEARANCE * contact->slop - manifold->distance, 0, wholly ? INFINITY : HEADROOM * contact->slop);
+    double more = clamp(JUST_CLEAR * contact->slop - manifold->distance, 0, CLEARANCE * contact->slop);
     manifold->distance += more;
     for (int i = 0; i < manifold->count; i++) manifold->points[i].distance += more;
-    contact->brushes |= wholly || (manifold->distance > contact->slop && contact->approach * dt < contact->slop);
+    contact->brushes |= manifold->distance > contact->slop && contact->approach * dt < contact->slop;
+}
+
+/// Whatever their overlap, since nothing could lift the bodies out of it.
+static void lift_guided_points(Contact *contact)
+{
+    Manifold *manifold = &contact->manifold;
+    double nearest = INFINITY;
+    for (int i = 0; i < manifold->count; i++) {
+        if (contact->guided >> i & 1)
+            manifold->points[i].distance = greater(manifold->points[i].distance, contact->size);
+        else
+            nearest = lesser(manifold->points[i].distance, nearest);
+    }
+    if (isinf(nearest)) {
+        contact->brushes = true;
+        nearest = manifold->points[0].distance = greater(manifold->distance, JUST_CLEAR * contact->slop);
+    }
+    manifold->distance = nearest;
 }
 
 static void find_points(const Model *model, Link *link, const Meeting *meeting, Follow how)
@@ -239,7 +255,8 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     measure_approach(model, contact, solids);
     contact->brushes = !on_ridges && manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
                        meet_at_corners(&solids[0], &solids[1], seam, manifold);
-    if (contact->guiding != UNGUIDED) stand_clear(contact, model->settings.dt);
+    if (contact->is_snug) give_clearance(contact, model->settings.dt);
+    if (contact->guided) lift_guided_points(contact);
     contact->stale = how == FOLLOW_LANDING;
 }
 

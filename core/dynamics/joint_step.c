@@ -28,17 +28,28 @@ static void limit_winch(const Island *island, const Joint *joint, Row *row, doub
     row->impulse = clamp(row->impulse, row->low, row->high);
 }
 
-/// Where no force has time to act, only one with no limit of its own does anything.
-static void add_motor(const Island *island, Joint *joint, const Side sides[2], double acting, Constraint *constraint)
+/// The row of the limit that the motor has reached, or will within `seconds`; or NULL.
+static Row *find_stop(const Island *island, const Joint *joint, const ConstraintRow *rows, int count,
+                      const Jacobian *drive, double seconds)
 {
-    if (acting > 0 ? joint->traits.torque == 0 : !motor_is_unlimited(joint)) return;
-    Row *row = add_row(island, constraint, joint, JOINT_ROWS, joint_drive(joint, sides), acting);
     double speed = joint->traits.motor * joint_lever(joint);
-    row->offset = -speed;
-    if (acting > 0) row->high = joint->traits.torque * acting / joint_lever(joint);
-    if (motor_is_unlimited(joint) && island->contacts > 0) row->high = lesser(jam_limit(island, speed), row->high);
-    row->low = -row->high;
-    row->impulse = clamp(row->impulse, row->low, row->high);
+    for (int i = 0; i < count; i++) {
+        const Jacobian *away = &rows[i].jacobian;
+        bool opposes = speed * (vdot(away->way, drive->way) + vdot(away->twist, drive->twist)) < 0;
+        if (rows[i].one_sided && joint->rows[i] != NONE && opposes &&
+            rows[i].error <= fabs(speed) * seconds + joint_slop(joint))
+            return &island->solver.rows.items[joint->rows[i]];
+    }
+    return NULL;
+}
+
+/// In N·s along its row. Where no force has time to act, only a motor with no limit of its own gives any.
+static double most_drive(const Island *island, const Joint *joint, double acting)
+{
+    double most = joint->traits.torque * acting / joint_lever(joint);
+    if (!motor_is_unlimited(joint)) return most;
+    return lesser(acting > 0 ? most : INFINITY,
+                  island->contacts > 0 ? jam_limit(island, joint->traits.motor * joint_lever(joint)) : INFINITY);
 }
 
 void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const ConstraintRow *rows, int count,
@@ -55,7 +66,18 @@ void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const 
         row->offset = -reeling;
         if (reeling != 0) limit_winch(island, joint, row, acting);
     }
-    add_motor(island, joint, sides, acting, constraint);
+    double most = most_drive(island, joint, acting);
+    if (most == 0) return;
+    Jacobian drive = joint_drive(joint, sides);
+    // A row of its own would only pull against that of a limit, so there the one does for both.
+    Row *row = find_stop(island, joint, rows, count, &drive, slack_too ? island_seconds(island) : 0);
+    if (!row) {
+        row = add_row(island, constraint, joint, JOINT_ROWS, drive, acting);
+        row->offset = -joint->traits.motor * joint_lever(joint);
+        row->high = most;
+    }
+    row->low = -most;
+    row->impulse = clamp(row->impulse, row->low, row->high);
 }
 
 void joint_take_forces(const Island *island, int64_t k, double seconds)

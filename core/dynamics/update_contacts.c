@@ -20,18 +20,23 @@ typedef struct Update {
     _Atomic double sunk;
 } Update;
 
+void refresh_contact(const Island *island, int64_t k)
+{
+    Link *link = island_link(island, k);
+    contact_update(island->model, link, &island_end(island, k, 0)->start, &island_end(island, k, 1)->start);
+    tie_describe(&island->ties.items[k], &link->contact);
+}
+
 static void refresh_range(void *context, int64_t first, int64_t end)
 {
     const Update *update = context;
     const Island *island = update->island;
     for (int64_t k = first; k < end; k++) {
-        Tie *tie = &island->ties.items[k];
+        const Tie *tie = &island->ties.items[k];
         bool disturbed =
             island->disturbed && (island_end(island, k, 0)->disturbed || island_end(island, k, 1)->disturbed);
         if (tie->is_joint || !(update->all || tie->stale || disturbed)) continue;
-        contact_update(island->model, island_link(island, k), &island_end(island, k, 0)->start,
-                       &island_end(island, k, 1)->start);
-        tie_describe(tie, &island_link(island, k)->contact);
+        refresh_contact(island, k);
     }
 }
 

@@ -6,6 +6,9 @@
 /// Finds the points, at the start, of each contact that is stale or whose bodies were disturbed; or of all.
 void refresh_contacts(Island *island, bool all);
 
+/// The same for tie `k`, whether or not it needs it.
+void refresh_contact(const Island *island, int64_t k);
+
 /// Finds every contact's points at the end of the step. Returns the most that any pair sank, in units of its slop.
 double advance_contacts(Island *island);
 

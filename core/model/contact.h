@@ -13,28 +13,26 @@ typedef struct ContactPoint {
     double rebound; ///< m/s: the speed at which it is to part
 } ContactPoint;
 
-/// See dynamics/guides.h.
-typedef enum Guiding { UNGUIDED, GUIDED_ABOVE, GUIDED_WHOLLY } Guiding;
-
 typedef struct Contact {
     /// It has lasted a whole step. Only then may it end, which bounds how often a pair can meet and part.
     bool aged;
-    bool stale;            ///< Its points must be found again before the next step.
-    bool touching;         ///< False for a speculative contact, whose bodies have yet to meet.
-    bool landed;           ///< They met in the last step, and that is yet to be announced.
-    bool parted;           ///< They came apart in the last step.
-    bool left;             ///< It became speculative in that step.
-    bool is_point;         ///< It never has more than one point.
-    bool is_whole;         ///< Neither body meets the other as many parts, so it is their only contact.
-    bool rolls;            ///< It has rolling resistance.
-    bool is_belt;          ///< The surface of one end moves.
-    bool has_rim;          ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
-    bool is_one_way;       ///< One end is.
-    bool waived;           ///< A one-way body lets the other through here.
-    bool brushes;          ///< It bears nothing: it is guided, or its bodies only meet at their corners, and slowly.
-    bool is_round[2];      ///< That end is a ball.
-    bool owes_kick;        ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
-    unsigned char guiding; ///< Its Guiding.
+    bool stale;       ///< Its points must be found again before the next step.
+    bool touching;    ///< False for a speculative contact, whose bodies have yet to meet.
+    bool landed;      ///< They met in the last step, and that is yet to be announced.
+    bool parted;      ///< They came apart in the last step.
+    bool left;        ///< It became speculative in that step.
+    bool is_point;    ///< It never has more than one point.
+    bool is_whole;    ///< Neither body meets the other as many parts, so it is their only contact.
+    bool rolls;       ///< It has rolling resistance.
+    bool is_belt;     ///< The surface of one end moves.
+    bool has_rim;     ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
+    bool is_one_way;  ///< One end is.
+    bool waived;      ///< A one-way body lets the other through here.
+    bool brushes;     ///< It bears nothing: it is guided or snug, or its bodies only meet at their corners, and slowly.
+    bool is_round[2]; ///< That end is a ball.
+    bool owes_kick;   ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
+    bool is_snug;     ///< See dynamics/fits.h.
+    unsigned char guided;  ///< A bit for each point that is; or all of them. See dynamics/guides.h.
     unsigned char smaller; ///< The end whose part is smaller.
     double stepped_until;  ///< s: the end of the last step that it was in
     double reach;          ///< m: how far the smaller part reaches from its body's centre

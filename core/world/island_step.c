@@ -1,6 +1,7 @@
 #include "world/island_step.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/fits.h"
 #include "dynamics/guides.h"
 #include "dynamics/sleep.h"
 #include "dynamics/step.h"
@@ -67,6 +68,7 @@ static Progress move_on(Stage *stage, Island *island, bool alone)
     if (!alone && (island->calls_lua || is_coming_to_rest(island))) return PROGRESS_WAITING;
     refresh_contacts(island, false);
     guides_find(island);
+    fits_find(island);
     if (has_parting_contact(island)) {
         if (alone) end_parting_contacts(island);
         return alone ? PROGRESS_PARTED : PROGRESS_WAITING;

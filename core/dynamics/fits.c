@@ -1,0 +1,87 @@
+#include "dynamics/fits.h"
+
+#include "dynamics/budget.h"
+#include "dynamics/contact.h"
+#include "dynamics/guides.h"
+#include "dynamics/update_contacts.h"
+
+#define IN_LINE 0.99999 // a cosine
+#define UNDERFOOT 0.5   // a cosine: gravity loads a face that is more nearly level
+#define FLUSH 1e-4      // inner radii: a gap or an overlap that only a fit is likely to have
+
+/// The contact through which a push along `way` leaves the body, or NULL.
+static const Link *next_in_line(const Model *model, int body, Vec3 way)
+{
+    FOR_EACH_LINK (link, model, body) {
+        const Contact *contact = &link->contact;
+        if (link->kind != LINK_CONTACT || contact->manifold.count == 0) continue;
+        bool touches = contact->is_snug || (contact->manifold.distance <= contact->slop && !contact->brushes);
+        if (touches && vdot(contact->manifold.points[0].normal, way) * (link->bodies[0] == body ? 1 : -1) > IN_LINE)
+            return link;
+    }
+    return NULL;
+}
+
+static bool is_backed(const Island *island, int body, Vec3 way)
+{
+    for (int left = island->bodies.count; left > 0; left--) {
+        const Link *link = next_in_line(island->model, body, way);
+        if (!link) return false;
+        body = link_other(link, body);
+        if (guides_hold(island->model, body, link->contact.manifold.points)) return true;
+        if (!is_dynamic(island->model, body)) return false;
+    }
+    return false;
+}
+
+static bool slides(const Island *island, int k)
+{
+    const ManifoldPoint *gap = island_link(island, k)->contact.manifold.points;
+    Vec3 vels[2];
+    for (int end = 0; end < 2; end++) {
+        const State *state = &island_end(island, k, end)->start;
+        vels[end] = vadd(state->vel, vcross(state->spin, vsub(gap->point, state->pos)));
+    }
+    return vlength(vreject(vsub(vels[0], vels[1]), gap->normal)) > STANDING;
+}
+
+/// True if anything but gravity may set it moving.
+static bool is_pushed(const Island *island)
+{
+    if (island->joints > 0 || island->has_movers || !island->all_steady) return true;
+    for (int k = 0; k < island->bodies.count; k++)
+        if (!vzero(vsub(island->states.items[k].pull, island->model->settings.medium.gravity))) return true;
+    return false;
+}
+
+/// `firm` is the end that may be immovable.
+static void try_fit(Island *island, int k, int firm)
+{
+    Link *link = island_link(island, k);
+    Contact *contact = &link->contact;
+    if (contact->is_snug || contact->brushes || contact->friction == 0) return;
+    const ManifoldPoint *gap = contact->manifold.points;
+    Vec3 way = vscale(gap->normal, firm ? -1 : 1);
+    if (-vdot(way, vunit(island->model->settings.medium.gravity)) > UNDERFOOT ||
+        !is_backed(island, link->bodies[!firm], way) || !guides_hold(island->model, link->bodies[firm], gap) ||
+        !(slides(island, k) || is_pushed(island)))
+        return;
+    contact->is_snug = true;
+    for (int i = 0; i < contact->manifold.count; i++) contact_unload(contact, i);
+    refresh_contact(island, k);
+}
+
+void fits_find(Island *island)
+{
+    if (island->outer.count < 2) return;
+    FOR_EACH_OUTER_TIE (k, island) {
+        const Tie *tie = &island->ties.items[k];
+        if (!tie->is_joint && fabsf(tie->gap) < FLUSH * tie->size) try_fit(island, k, outer_end(island, k));
+    }
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if (tie->is_joint || !island_is_inner(island, k) || tie->gap > FLUSH * tie->size) continue;
+        for (int end = 0; end < 2; end++)
+            if (island_body(island, tie->ends[end])->joint_count > 0) try_fit(island, k, end);
+    }
+}
