@@ -121,8 +121,7 @@ static double jamming_speed(const Island *island)
 
 void limit_crushed_speeds(Island *island)
 {
-    double crushing =
-        greater(island->has_movers ? crushing_speed(island) : 0, island->contacts > 0 ? jamming_speed(island) : 0);
+    double crushing = greater(island->has_movers ? crushing_speed(island) : 0, jamming_speed(island));
     for (int k = 0; crushing > 0 && k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);

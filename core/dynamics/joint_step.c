@@ -49,7 +49,7 @@ static double most_drive(const Island *island, const Joint *joint, double acting
     double most = joint->traits.torque * acting / joint_lever(joint);
     if (!motor_is_unlimited(joint)) return most;
     return lesser(acting > 0 ? most : INFINITY,
-                  island->contacts > 0 ? jam_limit(island, joint->traits.motor * joint_lever(joint)) : INFINITY);
+                  island->ties.count > 1 ? jam_limit(island, joint->traits.motor * joint_lever(joint)) : INFINITY);
 }
 
 void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const ConstraintRow *rows, int count,

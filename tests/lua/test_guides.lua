@@ -226,4 +226,30 @@ tests["a ram whose motor has no limit stops at what it crushes, and fires nothin
   end
 end
 
+tests["a crank that can't go round stalls at the dead point, though its motor has no limit"] = function()
+  local world, links = lob.world { planar = true, gravity = 0 }, {}
+  local pins = { lob.vec(0, 0), lob.vec(0, 1), lob.vec(1, 0.5), lob.vec(1, 0) }
+  for i = 1, 3 do
+    local line = pins[i + 1] - pins[i]
+    local rot = lob.rot { angle = math.deg(math.atan(line.y, line.x)) }
+    links[i] = world:box {
+      pos = pins[i] + line / 2,
+      size = { line:length(), 0.05, 0.05 },
+      rot = rot,
+      ignore = "link",
+      tag = "link",
+    }
+  end
+  local crank = world:hinge { b = links[1], pos = pins[1], motor = 1 }
+  for i = 2, 4 do
+    world:hinge { a = links[i - 1], b = links[i], pos = pins[i] }
+  end
+  world:run(2)
+  local reach = math.sqrt(1.25) + 0.5
+  near(crank.angle, math.deg(math.acos(1 - reach ^ 2 / 2)) - 90, 0.5)
+  for _, link in ipairs(links) do
+    assert(link.vel:length() < 5)
+  end
+end
+
 return tests
