@@ -17,7 +17,8 @@ double mover_limit(const Island *island, double speed)
     return speed == 0 ? INFINITY : island->mass * (LEVERAGE * carrying_speed(island, speed) + 2 * island->speed);
 }
 
-double jam_limit(const Island *island, double speed)
+/// In N·s: what its bodies' own forces and its springs give in `dt`, whichever way each acts.
+static double own_impulses(const Island *island)
 {
     double forces = 0;
     for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
@@ -29,7 +30,12 @@ double jam_limit(const Island *island, double speed)
         island_sides(island, k, AT_START, sides);
         forces += vlength(joint_spring_force(joint, sides));
     }
-    return JAMMED * (mover_limit(island, speed) + forces * island->model->settings.dt);
+    return forces * island->model->settings.dt;
+}
+
+double jam_limit(const Island *island, double speed)
+{
+    return JAMMED * (mover_limit(island, speed) + own_impulses(island));
 }
 
 /// The speed of the fastest surface in outer contact `k`, as seen while moving at `frame`.
@@ -99,24 +105,25 @@ static double crushing_speed(const Island *island)
     return lesser(along, against) > island->mass * carrying_speed(island, fastest) ? fastest : 0;
 }
 
-/// The speed of the fastest surface that a motor with no limit drives into a jam, or 0.
+/// The speed of a machine that a motor with no limit drives into walls, or 0.
 static double jamming_speed(const Island *island)
 {
-    double fastest = 0;
+    double fastest = 0, reactions = 0, dt = island->model->settings.dt;
     FOR_EACH_JOINT (k, island) {
-        const Link *link = island_link(island, k);
-        const Joint *joint = &link->joint;
-        if (joint->traits.motor == 0 || !motor_is_unlimited(joint)) continue;
-        double given = fabs(joint->loads[JOINT_ROWS]) * island->model->settings.dt, arm = joint_lever(joint);
-        if (JAMMED * given < jam_limit(island, joint->traits.motor * arm)) continue;
-        for (int end = 0; end < 2 && joint->kind != JOINT_SLIDER; end++)
-            if (island_slot(island, k, end))
-                arm = greater(vlength(joint->anchors[end]) +
-                                  model_body(island->model, link->bodies[end])->collider.shape.bounding_radius,
-                              arm);
-        fastest = greater(fabs(joint->traits.motor) * arm, fastest);
+        const Joint *joint = &island_link(island, k)->joint;
+        double speed = fabs(joint->traits.motor) * joint_lever(joint);
+        bool strains = fabs(joint->loads[JOINT_ROWS]) * dt > island->mass * carrying_speed(island, speed);
+        if (motor_is_unlimited(joint) && strains) fastest = greater(speed, fastest);
     }
-    return fastest;
+    if (fastest == 0) return 0;
+    for (int k = 0; k < island->bodies.count; k++) {
+        const State *end = &island->states.items[k].end;
+        if (island_body(island, k)->joint_count > 0)
+            fastest = greater(top_speed(island_body(island, k), end->vel, end->spin), fastest);
+    }
+    FOR_EACH_OUTER_TIE (k, island) reactions += vlength(outside_impulse(island, k));
+    double share = island_seconds(island) / dt;
+    return reactions > share * (island->mass * carrying_speed(island, fastest) + own_impulses(island)) ? fastest : 0;
 }
 
 void limit_crushed_speeds(Island *island)

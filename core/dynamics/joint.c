@@ -51,6 +51,17 @@ double joint_offset(const Joint *joint, const Side sides[2])
                 rotate(sides[0].state.rot, joint->along));
 }
 
+int joint_stop_ahead(const Joint *joint, const Jacobian *drive, const ConstraintRow *rows, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const Jacobian *away = &rows[i].jacobian;
+        if (rows[i].one_sided &&
+            joint->traits.motor * (vdot(away->way, drive->way) + vdot(away->twist, drive->twist)) < 0)
+            return i;
+    }
+    return NONE;
+}
+
 static double reeled_length(const Joint *joint, double time)
 {
     double length = joint->traits.length;

@@ -60,6 +60,9 @@ extern const JointType rod_type, rope_type, spring_type, hinge_type, weld_type, 
 /// By JointKind.
 extern const JointType *const joint_types[JOINT_KINDS];
 
+/// Which of the joint's rows is the limit that its motor drives toward; or NONE.
+int joint_stop_ahead(const Joint *joint, const Jacobian *drive, const ConstraintRow *rows, int count);
+
 static inline bool motor_is_unlimited(const Joint *joint)
 {
     return joint->traits.torque >= UNLIMITED_TORQUE;

@@ -28,21 +28,6 @@ static void limit_winch(const Island *island, const Joint *joint, Row *row, doub
     row->impulse = clamp(row->impulse, row->low, row->high);
 }
 
-/// The row of the limit that the motor has reached, or will within `seconds`; or NULL.
-static Row *find_stop(const Island *island, const Joint *joint, const ConstraintRow *rows, int count,
-                      const Jacobian *drive, double seconds)
-{
-    double speed = joint->traits.motor * joint_lever(joint);
-    for (int i = 0; i < count; i++) {
-        const Jacobian *away = &rows[i].jacobian;
-        bool opposes = speed * (vdot(away->way, drive->way) + vdot(away->twist, drive->twist)) < 0;
-        if (rows[i].one_sided && joint->rows[i] != NONE && opposes &&
-            rows[i].error <= fabs(speed) * seconds + joint_slop(joint))
-            return &island->solver.rows.items[joint->rows[i]];
-    }
-    return NULL;
-}
-
 /// In N·s along its row. Where no force has time to act, only a motor with no limit of its own gives any.
 static double most_drive(const Island *island, const Joint *joint, double acting)
 {
@@ -70,8 +55,12 @@ void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const 
     if (most == 0) return;
     Jacobian drive = joint_drive(joint, sides);
     // A row of its own would only pull against that of a limit, so there the one does for both.
-    Row *row = find_stop(island, joint, rows, count, &drive, slack_too ? island_seconds(island) : 0);
-    if (!row) {
+    int stop = joint_stop_ahead(joint, &drive, rows, count);
+    double travel = slack_too ? fabs(joint->traits.motor) * joint_lever(joint) * island_seconds(island) : 0;
+    Row *row;
+    if (stop != NONE && rows[stop].error <= travel + joint_slop(joint)) {
+        row = &island->solver.rows.items[joint->rows[stop]];
+    } else {
         row = add_row(island, constraint, joint, JOINT_ROWS, drive, acting);
         row->offset = -joint->traits.motor * joint_lever(joint);
         row->high = most;

@@ -12,6 +12,7 @@
 #define RUSH_TRAVEL 0.6    // inner radii that a body of a rushed island may go in a step
 #define RUSH_STEPS 16      // the most in each dt, for those three
 #define SWING_STEPS 4      // the same, for a heap on springs
+#define STROKE_STEPS 16    // the same, at the end of a motor's stroke
 #define SNAP 1.5     // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
 #define TOP_TURN 0.7 // rad in dt
 #define STEADY_AXIS 0.99 // a cosine
@@ -156,6 +157,22 @@ static double suspension_limit(const Island *island)
     return greater(SWING_ANGLE * sqrt(island->mass / stiffness), island->model->settings.dt / SWING_STEPS);
 }
 
+/// A step that ran past a motor's limit would spread the last of its stroke over the whole step, and a plunger would
+/// throw too slowly.
+static double stroke_limit(const Island *island, int k, const Side sides[2])
+{
+    const Joint *joint = &island_link(island, k)->joint;
+    if (joint->traits.motor == 0 || island->contacts == 0) return INFINITY;
+    ConstraintRow rows[JOINT_ROWS];
+    Jacobian drive = joint_drive(joint, sides);
+    int stop = joint_stop_ahead(joint, &drive, rows, joint_rows(joint, sides, rows));
+    if (stop == NONE || rows[stop].error <= joint_slop(joint)) return INFINITY;
+    double dt = island->model->settings.dt, lever = joint_lever(joint);
+    double gain = joint->traits.torque / lever / lighter_mass(island, k) * dt;
+    double speed = lesser(fabs(joint->traits.motor) * lever, fabs(joint_speed(&drive, sides)) + gain);
+    return greater(rows[stop].error / speed, dt / STROKE_STEPS);
+}
+
 StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {island->force_limit, INFINITY};
@@ -173,6 +190,7 @@ StepLimits step_limits(Island *island, Moment moment)
             island_sides(island, k, moment, sides);
             double limit = in_heap ? joint_rough_limit(island->model, link, sides, moment == AT_HALF ? SNAP : 1)
                                    : joint_step_limit(island->model, link, sides);
+            if (moment == AT_START) limit = lesser(stroke_limit(island, k, sides), limit);
             limits.needed = lesser(limits.needed, limit);
         } else if (!island->budget.busy) {
             limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));

@@ -194,6 +194,19 @@ claim(
   end
 )
 
+tests["a plunger throws at its full speed, though its stroke is over within a step"] = function()
+  for _, force in ipairs { 200, 1e5 } do
+    local world = lob.world()
+    local slider = world:slider { b = world:box { size = { 1, 0.1, 1 } }, axis = { 0, 1 }, max = 0.1, motor = 0 }
+    local ball = world:sphere { pos = { 0, 0.15 }, radius = 0.1 }
+    world:run(1)
+    slider.motor, slider.max_force = 10, force
+    world:run(0.3)
+    local speed = math.sqrt(ball.vel.y ^ 2 + 2 * G * (ball.pos.y - 0.25))
+    near(speed / math.min(10, math.sqrt(0.2 * (force / 2 - G))), 1, 0.005)
+  end
+end
+
 tests["a ball bounces off a light bat whose motor has no limit as off a kinematic one"] = function()
   for _, speed in ipairs { 0, 1.5 } do
     local world = lob.world { gravity = 0 }
