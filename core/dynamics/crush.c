@@ -112,7 +112,8 @@ static double jamming_speed(const Island *island)
     FOR_EACH_JOINT (k, island) {
         const Joint *joint = &island_link(island, k)->joint;
         double speed = fabs(joint->traits.motor) * joint_lever(joint);
-        bool strains = fabs(joint->loads[JOINT_ROWS]) * dt > island->mass * carrying_speed(island, speed);
+        bool strains = greater(vlength(joint->forces[0]), vlength(joint->forces[1])) * dt >
+                       island->mass * carrying_speed(island, speed);
         if (motor_is_unlimited(joint) && strains) fastest = greater(speed, fastest);
     }
     if (fastest == 0) return 0;
@@ -122,8 +123,10 @@ static double jamming_speed(const Island *island)
             fastest = greater(top_speed(island_body(island, k), end->vel, end->spin), fastest);
     }
     FOR_EACH_OUTER_TIE (k, island) reactions += vlength(outside_impulse(island, k));
-    double share = island_seconds(island) / dt;
-    return reactions > share * (island->mass * carrying_speed(island, fastest) + own_impulses(island)) ? fastest : 0;
+    return reactions * dt >
+                   island_seconds(island) * (island->mass * carrying_speed(island, fastest) + own_impulses(island))
+               ? fastest
+               : 0;
 }
 
 void limit_crushed_speeds(Island *island)

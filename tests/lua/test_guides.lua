@@ -239,6 +239,27 @@ tests["a ram whose motor has no limit stops at what it crushes, and fires nothin
   end
 end
 
+tests["crates that a door with no limit buckles against a wall are slowed as in a crush"] = function()
+  local world = lob.world { planar = true }
+  world:ground()
+  world:box { kind = "static", pos = { 2.1, 4 }, size = { 0.2, 8, 3 } }
+  world:slider { b = world:box { pos = { -2, 4 }, size = { 0.2, 8, 1 } }, motor = 1, max = 3 }
+  for i = 0, 11 do
+    world:box {
+      pos = { 0.25 * (i % 10) - 1.125, 0.125 + 0.25 * math.floor(i / 10) },
+      size = counts.cube(0.25),
+      tag = "crate",
+    }
+  end
+  local highest = 1 + (6 * (1 + G * world.dt)) ^ 2 / (2 * G)
+  for _ = 1, 300 do
+    world:step()
+    for _, body in ipairs(world:bodies()) do
+      assert(body.tag ~= "crate" or body.pos.y < highest)
+    end
+  end
+end
+
 tests["a crank that can't go round stalls at the dead point, though its motor has no limit"] = function()
   local world, links = lob.world { planar = true, gravity = 0 }, {}
   local pins = { lob.vec(0, 0), lob.vec(0, 1), lob.vec(1, 0.5), lob.vec(1, 0) }
