@@ -274,16 +274,15 @@ tests["a crank that can't go round stalls at the dead point, though its motor ha
       tag = "link",
     }
   end
-  local crank = world:hinge { b = links[1], pos = pins[1], motor = 1 }
+  local crank = world:hinge { b = links[1], pos = pins[1], motor = 10 }
   for i = 2, 4 do
     world:hinge { a = links[i - 1], b = links[i], pos = pins[i] }
   end
   world:run(2)
   local reach = math.sqrt(1.25) + 0.5
   near(crank.angle, math.deg(math.acos(1 - reach ^ 2 / 2)) - 90, 0.5)
-  for _, link in ipairs(links) do
-    assert(link.vel:length() < 5)
-  end
+  near(links[3].pos:distance(pins[4]), 0.25, 1e-3)
+  near(links[2].pos:distance(pins[4]), reach - math.sqrt(1.25) / 2, 0.01)
 end
 
 return tests
