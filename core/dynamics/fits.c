@@ -3,6 +3,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/guides.h"
+#include "dynamics/sleep.h"
 #include "dynamics/update_contacts.h"
 
 #define IN_LINE 0.99999 // a cosine
@@ -45,12 +46,14 @@ static bool slides(const Island *island, int k)
     return vlength(vreject(vsub(vels[0], vels[1]), gap->normal)) > STANDING;
 }
 
-/// True if anything but gravity may set it moving.
+/// True if anything but gravity and the air may set it moving.
 static bool is_pushed(const Island *island)
 {
-    if (island->joints > 0 || island->has_movers || !island->all_steady) return true;
-    for (int k = 0; k < island->bodies.count; k++)
-        if (!vzero(vsub(island->states.items[k].pull, island->model->settings.medium.gravity))) return true;
+    if (island->joints > 0 || island->calls_lua || is_driven(island)) return true;
+    for (int k = 0; k < island->bodies.count; k++) {
+        const Traits *traits = &island_body(island, k)->traits;
+        if (!vzero(traits->projectile.force) || !vzero(traits->projectile.accel) || !vzero(traits->thrust)) return true;
+    }
     return false;
 }
 
