@@ -6,6 +6,8 @@
 #define BORNE 8           // times its mass: so much ballast a body can do without
 #define MOST 0.1          // of the heaviest mass
 #define FEWEST_PRESSING 3 // bodies on a bearer
+#define UNDERFOOT 0.7     // a cosine
+#define DEEPEST 8         // bodies, down which a load is handed
 #define OVERLOAD 4        // times its mass: theirs
 #define MOST_LAG 0.04     // of a bearer's own weight: the force of its ballast's last change
 #define SLOW_TO_DROP 0.75 // of the lag in the round before: a bearer that is held leaves less
@@ -33,10 +35,10 @@ static void sum_guesses(Island *island)
 }
 
 /// Makes its mass `bulk` times as great, with ballast that goes as the body did before its own forces acted.
-static void load_body(Island *island, int k, double bulk, bool bears)
+static void load_body(Island *island, int k, double bulk, bool may_slip)
 {
     SolverBody *body = &island->solver.bodies.items[k + 1];
-    Ballast ballast = {k + 1, bears, 1 - 1 / bulk};
+    Ballast ballast = {k + 1, may_slip, 1 - 1 / bulk};
     double root = sqrt(bulk), kick[6];
     Vec3 fall = vscale(island->states.items[k].accel, island_seconds(island) / body->linear);
     store6(kick, vec(fall.x, fall.y, island->solver.planar ? 0 : fall.z), VEC_ZERO);
@@ -73,12 +75,56 @@ static double mass_borne(const Island *island, const StepState *step)
     return count >= FEWEST_PRESSING && mass >= OVERLOAD * step->mass ? lesser(mass, island->mass) : 0;
 }
 
+/// True if the link is a contact that the body stands on, or is about to.
+static bool is_underfoot(const Model *model, const Link *link, int body)
+{
+    if (link->kind != LINK_CONTACT || !has_rows(&link->contact)) return false;
+    double cosine = vdot(link->contact.manifold.points[0].normal, vunit(model->settings.medium.gravity));
+    return (link->bodies[0] == body ? cosine : -cosine) > UNDERFOOT;
+}
+
+/// Shares a bearer's load among what it stands on. Any body that this overloads is a bearer too.
+static void hand_down(const Island *island, const StepState *bearer, int depth)
+{
+    const Model *model = island->model;
+    int supports = 0;
+    FOR_EACH_LINK (link, model, bearer->body) supports += is_underfoot(model, link, bearer->body);
+    FOR_EACH_LINK (link, model, bearer->body) {
+        int other = link_other(link, bearer->body);
+        if (!is_underfoot(model, link, bearer->body) || !is_dynamic(model, other)) continue;
+        double share = bearer->borne / supports;
+        if (share < OVERLOAD * model_body(model, other)->traits.projectile.mass || is_sprung(model, other)) continue;
+        StepState *support = island->states.items;
+        while (support->body != other) support++;
+        if (share <= support->borne) continue;
+        support->borne = share;
+        if (depth < DEEPEST) hand_down(island, support, depth + 1);
+    }
+}
+
+/// True if friction held it on something in the last step, or it hangs from joints alone. What its ballast still
+/// changes is then only the solver's error.
+static bool has_grip(const Model *model, const StepState *step)
+{
+    if (step->disturbed) return false;
+    bool stands = false;
+    FOR_EACH_LINK (link, model, step->body) {
+        if (!is_underfoot(model, link, step->body)) continue;
+        if (contact_grips(&link->contact)) return true;
+        stands = true;
+    }
+    return !stands && model_body(model, step->body)->joint_count > 0;
+}
+
 static void load_bearers(Island *island)
 {
-    for (int k = 0; k < island->bodies.count; k++) {
-        double borne = mass_borne(island, &island->states.items[k]);
-        if (borne > 0) load_body(island, k, borne / island->states.items[k].mass, true);
-    }
+    StepState *states = island->states.items;
+    for (int k = 0; k < island->bodies.count; k++) states[k].borne = mass_borne(island, &states[k]);
+    for (int k = 0; k < island->bodies.count; k++)
+        if (states[k].borne > 0) hand_down(island, &states[k], 1);
+    for (int k = 0; k < island->bodies.count; k++)
+        if (states[k].borne > 0 && !states[k].spared)
+            load_body(island, k, states[k].borne / states[k].mass, !has_grip(island->model, &states[k]));
 }
 
 static void load_squeezed(Island *island)
@@ -92,11 +138,11 @@ static void load_squeezed(Island *island)
     }
 }
 
-void ballast_load(Island *island, bool on_bearers)
+void ballast_load(Island *island)
 {
     FOR_EACH_BALLAST (ballast, island) island->states.items[ballast->slot - 1].ballasted = false;
     island->ballast.count = 0;
-    if (on_bearers && island->has_broad_body) load_bearers(island);
+    if (island->has_broad_body) load_bearers(island);
     if (is_lopsided(island) && !is_cheap_to_factor(island)) load_squeezed(island);
 }
 
@@ -126,20 +172,27 @@ void ballast_turn_to_move(const Island *island)
     }
 }
 
+static bool lags(const Island *island, const Ballast *ballast)
+{
+    double fall = vlength(island->model->settings.medium.gravity) * island_seconds(island);
+    double slight = MOST_LAG * (1 - ballast->share) * fall + BALLAST_SETTLED;
+    return ballast->may_slip && ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, slight);
+}
+
 bool ballast_holds_back(const Island *island)
 {
     if (island->carrier == NONE && !is_cheap_to_factor(island)) return false;
-    double fall = vlength(island->model->settings.medium.gravity) * island_seconds(island);
-    FOR_EACH_BALLAST (ballast, island) {
-        double slight = MOST_LAG * (1 - ballast->share) * fall + BALLAST_SETTLED;
-        if (ballast->bears && ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, slight)) return true;
-    }
+    FOR_EACH_BALLAST (ballast, island)
+        if (lags(island, ballast)) return true;
     return false;
 }
 
-bool ballast_can_be_spared(const Island *island)
+bool ballast_spare(const Island *island)
 {
-    FOR_EACH_BALLAST (ballast, island)
-        if (ballast->bears && UNEVEN * (1 - ballast->share) < 1) return false;
-    return island->stir >= LEANING && ballast_holds_back(island);
+    FOR_EACH_BALLAST (ballast, island) {
+        if (!lags(island, ballast)) continue;
+        if (UNEVEN * (1 - ballast->share) < 1) return false;
+        island->states.items[ballast->slot - 1].spared = true;
+    }
+    return island->stir >= LEANING;
 }

@@ -6,16 +6,17 @@
 // point method). What is left of it damps the light bodies' rattle, which is too quick for a step to follow.
 //
 // A light floor, lid or tub is squeezed in the same way, however light each piece of its load is. Such a bearer is
-// ballasted to the mass of all that presses on it, so that it passes a force on as well as any other layer does.
+// ballasted to the mass of all that presses on it, so that it passes a force on as well as any other layer does. So is
+// anything light that it stands on.
 #pragma once
 
 #include "dynamics/island.h"
 
 #define BALLAST_SETTLED 1e-4 // m/s: a change that is not worth another round
 
-/// For bearers if asked, and for a lopsided heap that is too bulky for direct methods. It changes the solver's bodies,
+/// For bearers, and for a lopsided heap that is too bulky for direct methods. It changes the solver's bodies,
 /// once it has their free velocities and the points have their first guesses.
-void ballast_load(Island *island, bool on_bearers);
+void ballast_load(Island *island);
 
 /// Ties it to the solver's answer. Returns the most that this changed any speed, in m/s.
 double ballast_follow(Island *island);
@@ -27,5 +28,6 @@ void ballast_turn_to_move(const Island *island);
 /// only a part of a bulky heap is left to lag.
 bool ballast_holds_back(const Island *island);
 
-/// True if it is so, and Gauss-Seidel can do without it, as under a churning load of no great mass.
-bool ballast_can_be_spared(const Island *island);
+/// Spares those bearers their ballast, for the step to be solved again. False unless Gauss-Seidel can do without it, as
+/// under a churning load of no great mass.
+bool ballast_spare(const Island *island);

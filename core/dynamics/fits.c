@@ -23,13 +23,14 @@ static const Link *next_in_line(const Model *model, int body, Vec3 way)
     return NULL;
 }
 
-static bool is_backed(const Island *island, int body, Vec3 way)
+/// True if a push on the body ends at something that is locked to the one that pushes.
+static bool is_backed(const Island *island, int pusher, int body, Vec3 way)
 {
     for (int left = island->bodies.count; left > 0; left--) {
         const Link *link = next_in_line(island->model, body, way);
         if (!link) return false;
         body = link_other(link, body);
-        if (guides_hold(island->model, body, link->contact.manifold.points)) return true;
+        if (guides_lock(island->model, (int[]){pusher, body}, link->contact.manifold.points)) return true;
         if (!is_dynamic(island->model, body)) return false;
     }
     return false;
@@ -57,7 +58,7 @@ static bool is_pushed(const Island *island)
     return false;
 }
 
-/// `firm` is the end that may be immovable.
+/// `firm` is the end that may be one side of the fit.
 static void try_fit(Island *island, int k, int firm)
 {
     Link *link = island_link(island, k);
@@ -66,25 +67,27 @@ static void try_fit(Island *island, int k, int firm)
     const ManifoldPoint *gap = contact->manifold.points;
     Vec3 way = vscale(gap->normal, firm ? -1 : 1);
     if (-vdot(way, vunit(island->model->settings.medium.gravity)) > UNDERFOOT ||
-        !is_backed(island, link->bodies[!firm], way) || !guides_hold(island->model, link->bodies[firm], gap) ||
-        !(slides(island, k) || is_pushed(island)))
+        !is_backed(island, link->bodies[firm], link->bodies[!firm], way) || !(slides(island, k) || is_pushed(island)))
         return;
     contact->is_snug = true;
     for (int i = 0; i < contact->manifold.count; i++) contact_unload(contact, i);
     refresh_contact(island, k);
 }
 
+static bool is_flush(const Tie *tie)
+{
+    return !tie->is_joint && fabsf(tie->gap) < FLUSH * tie->size;
+}
+
 void fits_find(Island *island)
 {
-    if (island->outer.count < 2) return;
-    FOR_EACH_OUTER_TIE (k, island) {
+    if (island->outer.count > 1)
+        FOR_EACH_OUTER_TIE (k, island)
+            if (is_flush(&island->ties.items[k])) try_fit(island, k, outer_end(island, k));
+    for (int k = 0; (island->joints > 0 || island->has_parts) && k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
-        if (!tie->is_joint && fabsf(tie->gap) < FLUSH * tie->size) try_fit(island, k, outer_end(island, k));
-    }
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
-        const Tie *tie = &island->ties.items[k];
-        if (tie->is_joint || !island_is_inner(island, k) || tie->gap > FLUSH * tie->size) continue;
+        if (!is_flush(tie) || !island_is_inner(island, k)) continue;
         for (int end = 0; end < 2; end++)
-            if (island_body(island, tie->ends[end])->joint_count > 0) try_fit(island, k, end);
+            if (tie->is_part || island_body(island, tie->ends[end])->joint_count > 0) try_fit(island, k, end);
     }
 }

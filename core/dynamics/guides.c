@@ -59,20 +59,13 @@ static void reach_from(Reach *reach, const Model *model, int first, const Manifo
     }
 }
 
-bool guides_hold(const Model *model, int body, const ManifoldPoint *gap)
-{
-    Reach reach;
-    reach_from(&reach, model, body, gap);
-    return reach.is_held;
-}
-
-static bool is_guided(const Model *model, const Link *link, const ManifoldPoint *gap)
+bool guides_lock(const Model *model, const int bodies[2], const ManifoldPoint *gap)
 {
     Reach reaches[2];
     for (int end = 0; end < 2; end++) {
-        reach_from(&reaches[end], model, link->bodies[end], gap);
-        if (has_reached(&reaches[end], link->bodies[!end])) return true;
-        if (!reaches[end].is_held && is_dynamic(model, link->bodies[end])) return false;
+        reach_from(&reaches[end], model, bodies[end], gap);
+        if (has_reached(&reaches[end], bodies[!end])) return true;
+        if (!reaches[end].is_held && is_dynamic(model, bodies[end])) return false;
     }
     return reaches[0].is_held && reaches[1].is_held;
 }
@@ -82,7 +75,8 @@ static unsigned char guided_points(const Model *model, const Link *link)
 {
     const Manifold *manifold = &link->contact.manifold;
     unsigned bits = 0;
-    for (int i = 0; i < manifold->count; i++) bits |= (unsigned)is_guided(model, link, &manifold->points[i]) << i;
+    for (int i = 0; i < manifold->count; i++)
+        bits |= (unsigned)guides_lock(model, link->bodies, &manifold->points[i]) << i;
     return bits > 0 && bits + 1 == 1U << manifold->count ? UCHAR_MAX : (unsigned char)bits;
 }
 

@@ -9,5 +9,5 @@
 /// Marks the island's points, which must be those at the start of the step.
 void guides_find(Island *island);
 
-/// True if the body is immovable along the point's normal, or joints make it so.
-bool guides_hold(const Model *model, int body, const ManifoldPoint *gap);
+/// True if the two bodies can't close along the point's normal: they are one, or immovable, or joints keep them so.
+bool guides_lock(const Model *model, const int bodies[2], const ManifoldPoint *gap);

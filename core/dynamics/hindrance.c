@@ -1,6 +1,5 @@
 #include "dynamics/hindrance.h"
 
-#define SLIDING 0.99 // of the most that friction can give
 #define NEW_WAY 1e-6 // of an impulse's energy: with less left over, it is already held back
 
 static bool is_bearing_contact(const Island *island, int k)
@@ -14,10 +13,7 @@ bool is_held_by(const Island *island, Friction friction)
     FOR_EACH_OUTER_TIE (k, island) {
         if (!is_bearing_contact(island, k)) continue;
         const Contact *contact = &island_link(island, k)->contact;
-        if (friction == ANY_FRICTION && contact->friction > 0) return true;
-        for (int i = 0; i < contact->manifold.count; i++)
-            if (vlength(contact->points[i].friction) < SLIDING * contact->friction * contact->points[i].load)
-                return true;
+        if (friction == ANY_FRICTION ? contact->friction > 0 : contact_grips(contact)) return true;
     }
     return false;
 }

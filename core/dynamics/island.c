@@ -58,7 +58,7 @@ static inline void begin_state(StepState *step, int body, State state)
     step->start = step->half = step->end = state;
     step->rate = step->accel = step->impulse = VEC_ZERO;
     step->body = body;
-    step->moves = step->pressed = step->ballasted = false;
+    step->moves = step->pressed = step->ballasted = step->spared = false;
 }
 
 static int find_state(Island *island, int body)
@@ -178,12 +178,18 @@ static void board_range(const void *context, int first, int end, void *total)
     }
 }
 
-static void join_stale(void *total, const void *part)
+/// What any of some ties is.
+typedef struct Survey {
+    bool stale, is_part;
+} Survey;
+
+static void join_surveys(void *total, const void *part)
 {
-    *(bool *)total |= *(const bool *)part;
+    Survey *all = total;
+    const Survey *some = part;
+    *all = (Survey){all->stale | some->stale, all->is_part | some->is_part};
 }
 
-/// The total is whether any is stale.
 static void describe_ties(const void *context, int first, int end, void *total)
 {
     const Island *island = context;
@@ -194,7 +200,7 @@ static void describe_ties(const void *context, int first, int end, void *total)
         }
         Tie *tie = &island->ties.items[k];
         if (!tie->is_joint) tie_describe(tie, &island_link(island, k)->contact);
-        join_stale(total, &tie->stale);
+        join_surveys(total, &(Survey){tie->stale, tie->is_part});
     }
 }
 
@@ -273,8 +279,10 @@ bool island_board(Island *island)
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
     island->broad = BROADER * census.radii / island->bodies.count;
     island->has_broad_body = census.broadest > island->broad;
-    island->has_stale = false;
-    island_sum(island, island->ties.count, &(Sum){describe_ties, join_stale, island, sizeof(bool)}, &island->has_stale);
+    Survey survey = {0};
+    island_sum(island, island->ties.count, &(Sum){describe_ties, join_surveys, island, sizeof survey}, &survey);
+    island->has_stale = survey.stale;
+    island->has_parts = survey.is_part;
     island_count_contacts(island);
     island->is_row = is_row(island);
     island->newly_built = is_newly_built(island);

@@ -12,17 +12,17 @@ typedef struct StepState {
     State start;
     State half; ///< The pose at the start, with the velocities that carry it through the step.
     State end;
-    Vec3 rate;      ///< rad/s: how it really turns
-    Vec3 accel;     ///< m/s²: the mean of what its own forces give it
-    double waver;   ///< m/s²: how much that changed from the start to the end
-    Vec3 impulse;   ///< N·s: what its links give it in the step
-    double swing;   ///< m/s: the speed that its turning gives its surface, at the start; 0 for a ball
-    int body;       ///< NONE for the fixed world.
-    bool moves;     ///< For an outsider: it is not at rest.
-    bool ballasted; ///< See ballast.h.
-    bool pressed;   ///< Something bore on it in this step.
-    bool shares;    ///< In the momentum of the jolts. See jolts.h.
-    bool supported; ///< Some contact or joint was bearing on it as the step began.
+    Vec3 rate;              ///< rad/s: how it really turns
+    Vec3 accel;             ///< m/s²: the mean of what its own forces give it
+    double waver;           ///< m/s²: how much that changed from the start to the end
+    Vec3 impulse;           ///< N·s: what its links give it in the step
+    double swing;           ///< m/s: the speed that its turning gives its surface, at the start; 0 for a ball
+    int body;               ///< NONE for the fixed world.
+    bool moves;             ///< For an outsider: it is not at rest.
+    bool ballasted, spared; ///< See ballast.h.
+    bool pressed;           ///< Something bore on it in this step.
+    bool shares;            ///< In the momentum of the jolts. See jolts.h.
+    bool supported;         ///< Some contact or joint was bearing on it as the step began.
 
     // What every stage asks of one of the island's own bodies, kept here so that it need not be fetched.
     bool is_steady; ///< Its own forces give it `pull`, whatever it does.
@@ -31,8 +31,11 @@ typedef struct StepState {
     int frame;            ///< Leads to the state that stands for its frame, while those are found. See frames.h.
     double mass, surplus; ///< kg and J
     double inner_radius;  ///< m
-    double squeeze;       ///< N·s: the sizes of the impulses on it, while its ballast is chosen
-    Vec3 pull;            ///< m/s²
+    union {               // while its ballast is chosen
+        double borne;     ///< kg
+        double squeeze;   ///< N·s: the sizes of the impulses on it
+    };
+    Vec3 pull; ///< m/s²
     Inertia inertia;
 } StepState;
 
@@ -95,7 +98,7 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
 /// See ballast.h.
 typedef struct Ballast {
     int slot;
-    bool bears;              ///< Its body is a bearer.
+    bool may_slip;           ///< Its body is a bearer that has no grip on anything.
     double share;            ///< Of the solver body's mass.
     Six own;                 ///< What the body itself gives to that one's `free`.
     double lag, earlier_lag; ///< m/s: how much it changed as it last followed, and the time before
@@ -147,6 +150,7 @@ typedef struct Island {
     double overlap;     ///< m: the deepest
     bool has_movers;    ///< Some outsider moves.
     bool has_stale;     ///< Some contact's points must be found again.
+    bool has_parts;     ///< Some contact is with a body of many parts.
     bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;          ///< The fewest that any of its bodies has.
     int carrier;        ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.

@@ -47,7 +47,9 @@ static bool is_overladen(const Island *island)
     const StepState *carrier = &island->states.items[island->carrier];
     double feet = 0;
     FOR_EACH_OUTER_TIE (k, island) {
-        if (island_end(island, k, !outer_end(island, k)) == carrier && !is_sprung(island->model, carrier->body))
+        const StepState *foot = island_end(island, k, !outer_end(island, k));
+        if (foot == carrier ? !is_sprung(island->model, foot->body)
+                            : model_body(island->model, foot->body)->joint_count == 0)
             return false;
         feet += lighter_mass(island, k);
     }

@@ -231,16 +231,16 @@ static void move_bodies(void *context, int64_t first, int64_t end)
     }
 }
 
-static Status solve_velocities(Island *island, bool ballasts_bearers)
+static Status solve_velocities(Island *island)
 {
     if (!build_rows(island)) return STATUS_NO_MEMORY;
     kick_solver(island, AT_HALF, 2);
-    ballast_load(island, ballasts_bearers);
+    ballast_load(island);
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
     if (effort_has_stalled(island)) return STATUS_NO_ANSWER;
     for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
         effort_solve_points(island, points_solve_further, NEED_USUAL);
-    return ballast_holds_back(island) ? STATUS_NO_ANSWER : STATUS_OK;
+    return STATUS_OK;
 }
 
 Status moreau_step(Island *island)
@@ -250,10 +250,11 @@ Status moreau_step(Island *island)
     Vec3 angular = adrift_angular_momentum(island);
     profile_enter(island->profile, PHASE_ROWS);
     heap_joints_place(island, island_seconds(island) / 2);
-    status = solve_velocities(island, true);
-    if (status == STATUS_NO_ANSWER && ballast_can_be_spared(island)) {
+    status = solve_velocities(island);
+    if (status == STATUS_OK && ballast_holds_back(island)) {
+        if (!ballast_spare(island)) return STATUS_NO_ANSWER;
         refresh_contacts(island, true);
-        status = solve_velocities(island, false);
+        status = solve_velocities(island);
     }
     if (status != STATUS_OK) return status;
     double residual = island->residual;

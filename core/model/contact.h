@@ -58,6 +58,15 @@ static inline bool contact_rebounds(const Contact *contact)
     return contact->bounce > 0 || contact->kick > 0;
 }
 
+/// True if friction last gave less than it could at some point, which therefore did not slide.
+static inline bool contact_grips(const Contact *contact)
+{
+    const double sliding = 0.99; // of the most that it can give
+    for (int i = 0; i < contact->manifold.count; i++)
+        if (vlength(contact->points[i].friction) < sliding * contact->friction * contact->points[i].load) return true;
+    return false;
+}
+
 /// About the share of a blow that is lost as it goes to and fro through a few such contacts, were they frictionless.
 static inline double blow_loss(const Contact *contact)
 {

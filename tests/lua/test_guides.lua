@@ -175,6 +175,21 @@ tests["a drawer that just fits its cabinet slows by its own weight's friction"] 
   near(drawer.vel.x, 3 - 0.25 * G, 1e-6)
 end
 
+tests["a drawer is pulled from a loose cabinet that it just fits"] = function()
+  local world, parts = lob.world(), {}
+  world:ground()
+  for side = -1, 1, 2 do
+    table.insert(parts, { shape = "box", pos = { 0, 0.35 + 0.3 * side }, size = { 1.2, 0.1, 1 } })
+    table.insert(parts, { shape = "box", pos = { 0.55 * side, 0.35 }, size = { 0.1, 0.5, 1 } })
+  end
+  world:compound { parts = parts }
+  local drawer = world:box { pos = { 0, 0.35 }, size = { 1, 0.5, 1 } }
+  world:run(1)
+  drawer.force = { 0, 0, 7 }
+  world:run(0.5)
+  near(drawer.vel.z, (7 - 0.5 * G) * 0.5, 1e-3)
+end
+
 claim(
   "a lift whose motor has no limit stops at its own, and tosses its load no higher than its speed would",
   function(count)

@@ -252,6 +252,12 @@ local supports = {
   ["a held slider"] = function(world, floor) world:slider { b = floor, axis = { 0, 1 }, motor = 0 } end,
   ["a held hinge"] = function(world, floor) world:hinge { b = floor, pos = { 0.05, -0.05 }, motor = 0 } end,
   ["the ground"] = function(world) world:ground { pos = { 0, -0.1 } } end,
+  ["two more boards"] = function(world, floor)
+    world:ground { pos = { 0, -0.3 } }
+    for i = 1, 2 do
+      world:box { pos = { 0, -0.05 - 0.1 * i }, size = floor.size, mass = 1 }
+    end
+  end,
 }
 for name, support in pairs(supports) do
   claim("a light floor in a shaft bears a tonne of balls, on " .. name, function(count)
@@ -280,6 +286,36 @@ tests["balls that are poured on a large, light crate stay out of it"] = function
     for _, ball in ipairs(balls) do
       local place = crate.rot:inverse() * (ball.pos - crate.pos)
       assert(math.max(math.abs(place.x), math.abs(place.y), math.abs(place.z)) > 0.25 + 0.5 * ball.radius)
+    end
+  end
+end
+
+for _, how in ipairs { "compound", "welded" } do
+  tests[("a %s tub of balls does not sink into the light board that it stands on"):format(how)] = function()
+    local world, parts = lob.world(), { { shape = "box", pos = { 0, 0.15 }, size = { 1.1, 0.1, 1.1 } } }
+    for side = -1, 1, 2 do
+      table.insert(parts, { shape = "box", pos = { 0.5 * side, 0.7 }, size = { 0.1, 1, 1.1 } })
+      table.insert(parts, { shape = "box", pos = { 0, 0.7, 0.5 * side }, size = { 0.9, 1, 0.1 } })
+    end
+    world:ground()
+    world:box { pos = { 0, 0.05 }, size = { 2, 0.1, 2 } }
+    local tub = how == "compound" and world:compound { parts = parts }
+      or world:box { pos = parts[1].pos, size = parts[1].size }
+    for i = 2, how == "welded" and 5 or 0 do
+      world:weld { a = tub, b = world:box { pos = parts[i].pos, size = parts[i].size } }
+    end
+    for i = 0, 199 do
+      local place = vec(i % 8 - 3.5, 2.3 + math.floor(i / 64), math.floor(i / 8) % 8 - 3.5)
+      world:sphere {
+        pos = (place + vec(uniform(-0.04, 0.04), 0, uniform(-0.04, 0.04))) * 0.11,
+        radius = 0.05,
+        rolling = 0.05,
+      }
+    end
+    local height = tub.pos.y
+    for _ = 1, 120 do
+      world:step()
+      near(tub.pos.y, height, 2e-3)
     end
   end
 end
