@@ -103,11 +103,7 @@ static double break_worst(Island *island, Load load)
 bool break_in_impact(Island *island)
 {
     if (break_worst(island, impact_load) <= 1) return false;
-    for (int k = 0; k < island->ties.count; k++) {
-        const Constraint *constraint = &island->solver.constraints.items[k];
-        for (Row *row = island->solver.rows.items + constraint->first, *end = row + constraint->count; row < end; row++)
-            row->impulse = 0, row->friction = row->rolling = VEC_ZERO;
-    }
+    rows_unload(island);
     return true;
 }
 

@@ -11,6 +11,7 @@
 #include "dynamics/rebound.h"
 #include "dynamics/rim.h"
 #include "dynamics/rows.h"
+#include "dynamics/sleep.h"
 #include "dynamics/stray_work.h"
 
 #define QUIET_ROUNDS 6 // of solving and bending
@@ -101,6 +102,17 @@ static Status load_kicked(Island *island, Purpose purpose)
     return STATUS_OK;
 }
 
+/// The forces of a sudden stop are a poor guess at the next step's. A solve that falls short from them can leave the
+/// bodies flung apart, whereas one from nothing leaves them no more energy than they had.
+static void solve_rows(Island *island)
+{
+    effort_solve(island, effort_tolerance(island), NEED_USUAL);
+    if (island->residual < SLOW || island->failed || has_running_motor(island) || solver_work(&island->solver) <= 0)
+        return;
+    rows_unload(island);
+    effort_solve(island, effort_tolerance(island), NEED_USUAL);
+}
+
 Status rattle_move(Island *island)
 {
     Status status = load_kicked(island, FOR_MOVE);
@@ -116,7 +128,7 @@ Status rattle_move(Island *island)
     }
     int rounds = island->budget.busy ? BUSY_ROUNDS : QUIET_ROUNDS;
     do {
-        effort_solve(island, effort_tolerance(island), NEED_USUAL);
+        solve_rows(island);
         rows_take_velocities(island, AT_HALF);
         if (island->joints > 0 || island->budget.busy) clamp_move(island);
         drift_bodies(island);
@@ -136,7 +148,7 @@ Status rattle_land(Island *island)
     Status status = load_kicked(island, FOR_LAND);
     if (status != STATUS_OK) return status;
     int rounds = BUSY_ROUNDS;
-    do effort_solve(island, effort_tolerance(island), NEED_USUAL);
+    do solve_rows(island);
     while (island->budget.busy && --rounds > 0 && withdraw_rebounds(island));
     stray_work_add(island, AT_END);
     rows_take_velocities(island, AT_END);

@@ -259,6 +259,15 @@ bool rows_build(Island *island, Purpose purpose)
     return true;
 }
 
+void rows_unload(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++) {
+        const Constraint *constraint = &island->solver.constraints.items[k];
+        for (Row *row = island->solver.rows.items + constraint->first, *end = row + constraint->count; row < end; row++)
+            row->impulse = 0, row->friction = row->rolling = VEC_ZERO;
+    }
+}
+
 void rows_take_velocities(Island *island, Moment moment)
 {
     for (int k = 0; k < island->bodies.count; k++)

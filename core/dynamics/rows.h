@@ -16,6 +16,9 @@ typedef enum Purpose {
 /// False if memory runs out.
 bool rows_build(Island *island, Purpose purpose);
 
+/// Clears their impulses, so that the next solve starts from nothing.
+void rows_unload(const Island *island);
+
 /// Takes the bodies' velocities from the solver.
 void rows_take_velocities(Island *island, Moment moment);
 

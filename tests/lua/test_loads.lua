@@ -169,6 +169,24 @@ local function rebound_from_pinch(mass, bounce)
   return heavy
 end
 
+tests["a light blade that rams a row into a wall is not flung back"] = function()
+  check.for_seeds(6, function()
+    local world = lob.world { planar = true }
+    world:ground()
+    world:box { kind = "static", pos = { 2.5, 1.5 }, size = { 1, 3, 2 } }
+    local blade = world:box { pos = { -2.05, 1.5 }, size = { 0.05, 3, 2 }, force = { 2000, 0 } }
+    world:slider { b = blade }
+    for i = 0, 12 do
+      world:sphere { pos = { 0.115 * (i - 16) + uniform(-0.006, 0.006), 0.05 }, radius = 0.05, rolling = 0.02 }
+    end
+    world:run(0.2)
+    for _ = 1, 12 do
+      assert(blade.pos.x > 2 - 1.3 - 0.025 - 0.01)
+      world:step()
+    end
+  end)
+end
+
 tests["a heavy ball that pinches a light one against a wall rebounds, or stops after few impacts"] = function()
   for _, case in ipairs { { 20, 0.8 }, { 100, 0.95 }, { 1e4, 0.99 }, { 1000, 0.1 }, { 1e4, 0.5 }, { 1e5, 0.8 } } do
     local mass, bounce = table.unpack(case)
