@@ -60,27 +60,32 @@ static bool has_rows(const Contact *contact)
     return false;
 }
 
-/// In kg, of the bodies that may press on it in this step; or 0 if it is no bearer.
-static double mass_borne(const Island *island, const StepState *step)
-{
-    if (!island_is_broad(island, step) || is_sprung(island->model, step->body)) return 0;
-    double mass = 0;
-    int count = 0;
-    FOR_EACH_LINK (link, island->model, step->body) {
-        int other = link_other(link, step->body);
-        if (link->kind != LINK_CONTACT || !is_dynamic(island->model, other) || !has_rows(&link->contact)) continue;
-        mass += model_body(island->model, other)->traits.projectile.mass;
-        count++;
-    }
-    return count >= FEWEST_PRESSING && mass >= OVERLOAD * step->mass ? lesser(mass, island->mass) : 0;
-}
-
 /// True if the link is a contact that the body stands on, or is about to.
 static bool is_underfoot(const Model *model, const Link *link, int body)
 {
     if (link->kind != LINK_CONTACT || !has_rows(&link->contact)) return false;
     double cosine = vdot(link->contact.manifold.points[0].normal, vunit(model->settings.medium.gravity));
     return (link->bodies[0] == body ? cosine : -cosine) > UNDERFOOT;
+}
+
+/// In kg, of the bodies that may press on it in this step; or 0 if it is no bearer. One that stands on loose props
+/// would sway on them, so there all that presses through those bodies counts too.
+static double mass_borne(const Island *island, const StepState *step)
+{
+    if (!island_is_broad(island, step) || is_sprung(island->model, step->body)) return 0;
+    double mass = 0, load = 0;
+    int count = 0;
+    bool is_propped = false;
+    FOR_EACH_LINK (link, island->model, step->body) {
+        int other = link_other(link, step->body);
+        if (link->kind != LINK_CONTACT || !is_dynamic(island->model, other) || !has_rows(&link->contact)) continue;
+        mass += model_body(island->model, other)->traits.projectile.mass;
+        count++;
+        is_propped |= is_underfoot(island->model, link, step->body);
+        for (int i = 0; i < link->contact.manifold.count; i++) load += link->contact.points[i].load;
+    }
+    if (is_propped) mass = greater(load * island_seconds(island) / GIVE, mass);
+    return count >= FEWEST_PRESSING && mass >= OVERLOAD * step->mass ? lesser(mass, island->mass) : 0;
 }
 
 /// Shares a bearer's load among what it stands on. Any body that this overloads is a bearer too.

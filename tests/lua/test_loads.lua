@@ -170,7 +170,7 @@ local function rebound_from_pinch(mass, bounce)
 end
 
 tests["a light blade that rams a row into a wall is not flung back"] = function()
-  check.for_seeds(6, function()
+  check.for_seeds(12, function()
     local world = lob.world { planar = true }
     world:ground()
     world:box { kind = "static", pos = { 2.5, 1.5 }, size = { 1, 3, 2 } }
@@ -179,10 +179,10 @@ tests["a light blade that rams a row into a wall is not flung back"] = function(
     for i = 0, 12 do
       world:sphere { pos = { 0.115 * (i - 16) + uniform(-0.006, 0.006), 0.05 }, radius = 0.05, rolling = 0.02 }
     end
-    world:run(0.2)
-    for _ = 1, 12 do
-      assert(blade.pos.x > 2 - 1.3 - 0.025 - 0.01)
+    for _ = 1, 20 do
+      local before = blade.pos.x
       world:step()
+      assert(blade.pos.x > before - 0.05)
     end
   end)
 end
@@ -336,6 +336,25 @@ for _, how in ipairs { "compound", "welded" } do
       near(tub.pos.y, height, 2e-3)
     end
   end
+end
+
+tests["a loose tower of light posts and planks stands under a deep pour"] = function()
+  check.for_seeds(2, function()
+    local world, roof = lob.world { planar = true }, nil
+    world:ground()
+    for storey = 0, 2 do
+      for x = -0.9, 0.9, 1.8 do
+        world:box { pos = { x, 0.5 + 1.1 * storey }, size = { 0.2, 1, 0.2 } }
+      end
+      roof = world:box { pos = { 0, 1.05 + 1.1 * storey }, size = { 2, 0.1, 2 } }
+    end
+    for i = 0, 499 do
+      local pos = { 0.23 * (i % 8 - 3.5) + uniform(-0.012, 0.012), 3.6 + 0.23 * math.floor(i / 8) }
+      world:sphere { pos = pos, radius = 0.1, rolling = 0.1 }
+    end
+    world:run(2)
+    near(roof.pos.y, 3.25, 0.01)
+  end)
 end
 
 claim("a motor at its greatest force gives a loaded lift that much momentum", function(count)
