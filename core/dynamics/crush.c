@@ -2,9 +2,14 @@
 
 #include "dynamics/joint_force.h"
 
-#define JAMMED 16  // times that
 #define LEVERAGE 8 // a mover pushes with no more than this times what would carry the whole island along
 #define SQUIRT 6   // times the mover's speed: the most that a crush gives a body
+
+// Times a mover's limit: the most that a motor gives. It eases off once a busy heap is giving way, or it would go
+// through.
+#define JAMMED 16
+#define YIELDING 0.4
+#define CRUSHED 0.1 // inner radii of overlap
 
 static double carrying_speed(const Island *island, double speed)
 {
@@ -35,7 +40,7 @@ static double own_impulses(const Island *island)
 
 double jam_limit(const Island *island, double speed)
 {
-    return JAMMED * (mover_limit(island, speed) + own_impulses(island));
+    return (island->most_squash > CRUSHED ? YIELDING : JAMMED) * (mover_limit(island, speed) + own_impulses(island));
 }
 
 /// The speed of the fastest surface in outer contact `k`, as seen while moving at `frame`.

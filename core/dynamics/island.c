@@ -271,7 +271,7 @@ bool island_board(Island *island)
     island->keeps_forces = false;
     island->stray = (Stray){0};
     island->ballast.count = 0;
-    island->sway = island->squash = 0;
+    island->sway = island->squash = island->most_squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
     place_ends(island);
     frames_drop_contacts(island);
