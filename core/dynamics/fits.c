@@ -63,7 +63,8 @@ static void try_fit(Island *island, int k, int firm)
 {
     Link *link = island_link(island, k);
     Contact *contact = &link->contact;
-    if (contact->is_snug || contact->brushes || contact->friction == 0) return;
+    bool was_tried = contact->aged && island->budget.busy && !island->disturbed;
+    if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return;
     const ManifoldPoint *gap = contact->manifold.points;
     Vec3 way = vscale(gap->normal, firm ? -1 : 1);
     if (-vdot(way, vunit(island->model->settings.medium.gravity)) > UNDERFOOT ||
