@@ -79,6 +79,11 @@ static inline bool is_flat(const Model *model, const Meeting *meeting, int end)
     return model->settings.planar && meeting->solids[end].rot.z.x == 0 && meeting->solids[end].rot.z.y == 0;
 }
 
+static bool is_loose(const Body *body)
+{
+    return body->traits.kind == KIND_DYNAMIC && body->joint_count == 0;
+}
+
 static void describe_pair(const Model *model, Link *link, const Meeting *meeting)
 {
     const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
@@ -88,7 +93,7 @@ static void describe_pair(const Model *model, Link *link, const Meeting *meeting
     contact->friction = material.friction;
     contact->rolling = material.rolling;
     contact->kick = pair_kick(a, b);
-    if (a->joint_count + b->joint_count == 0) contact->guided = 0;
+    if (contact->guided && (is_loose(a) || is_loose(b))) contact->guided = 0;
     contact->is_belt = is_belt(a) || is_belt(b);
     contact->is_one_way = is_one_way(a) || is_one_way(b);
     contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;

@@ -128,10 +128,8 @@ static double jamming_speed(const Island *island)
             fastest = greater(top_speed(island_body(island, k), end->vel, end->spin), fastest);
     }
     FOR_EACH_OUTER_TIE (k, island) reactions += vlength(outside_impulse(island, k));
-    return reactions * dt >
-                   island_seconds(island) * (island->mass * carrying_speed(island, fastest) + own_impulses(island))
-               ? fastest
-               : 0;
+    double usual = island->mass * carrying_speed(island, fastest) + own_impulses(island);
+    return reactions / island_seconds(island) > usual / dt ? fastest : 0;
 }
 
 void limit_crushed_speeds(Island *island)

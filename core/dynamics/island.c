@@ -155,26 +155,26 @@ static void board_range(const void *context, int first, int end, void *total)
         step->inertia = body->inertia;
         step->supported = body->supported;
         double radius = body->collider.shape.bounding_radius;
-        join_census(total, &(Census){body->disturbed,
-                                     asks_hooks(&body->traits),
-                                     !step->is_steady,
-                                     body->skips,
-                                     step->shape != SHAPE_SPHERE,
-                                     body->link_count,
-                                     k,
-                                     step->inner_radius,
-                                     radius,
-                                     radius,
-                                     step->mass,
-                                     step->mass,
-                                     step->mass,
-                                     top_speed(body, state.vel, state.spin),
-                                     body->last_event,
-                                     body->rested ? INFINITY : body->stillness.since,
-                                     body->stillness.since,
-                                     cadence_next(body, island->model->clock.time),
-                                     body->budget,
-                                     vscale(state.vel, step->mass)});
+        join_census(total, &(Census){.disturbed = body->disturbed,
+                                     .calls_lua = asks_hooks(&body->traits),
+                                     .unsteady = !step->is_steady,
+                                     .skips = body->skips,
+                                     .blocks = step->shape != SHAPE_SPHERE,
+                                     .most_links = body->link_count,
+                                     .hub = k,
+                                     .thinnest = step->inner_radius,
+                                     .broadest = radius,
+                                     .radii = radius,
+                                     .mass = step->mass,
+                                     .lightest = step->mass,
+                                     .heaviest = step->mass,
+                                     .speed = top_speed(body, state.vel, state.spin),
+                                     .last_impact = body->last_event,
+                                     .first_still = body->rested ? INFINITY : body->stillness.since,
+                                     .last_still = body->stillness.since,
+                                     .next_change = cadence_next(body, island->model->clock.time),
+                                     .budget = body->budget,
+                                     .momentum = vscale(state.vel, step->mass)});
     }
 }
 

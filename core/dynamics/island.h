@@ -137,31 +137,31 @@ typedef struct Island {
     bool failed; ///< Memory ran out.
 
     // What island_board finds.
-    bool disturbed;     ///< Some body's velocity may disagree with its links.
-    bool newly_built;   ///< It was just made, at rest, so most of its contacts have no forces to start from.
-    bool all_steady;    ///< Every body `is_steady`.
-    bool calls_lua;     ///< Some body has a force or thrust function.
-    double last_impact; ///< s: the latest that any of its bodies had
-    double first_still; ///< s: since when any body whose "rest" is yet to be announced has been still
-    double last_still;  ///< s: since when they all have
-    double next_change; ///< s: when a script is likely to change any of them. See model/cadence.h.
-    double squash;      ///< The mean overlap of the contacts that touch, in inner radii.
-    double most_squash; ///< The greatest.
-    double overlap;     ///< m: the deepest
-    bool has_movers;    ///< Some outsider moves.
-    bool has_stale;     ///< Some contact's points must be found again.
-    bool has_parts;     ///< Some contact is with a body of many parts.
-    bool is_row;        ///< Its bodies lie on something side by side, so a push goes through them all.
-    int skips;          ///< The fewest that any of its bodies has.
-    int carrier;        ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
-    double broad;       ///< m: a bounding radius that is large beside those of the rest
-    bool has_broad_body;
-    int most_links; ///< That any of its bodies has.
-    int blocks;     ///< Bodies that are not balls.
-    int contacts;   ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
-    int inner;      ///< Ties between two of its own bodies.
-    double pace;    ///< s: the longest that its smallest body lets a busy step be
-    double mass;    ///< kg, in all
+    bool disturbed;      ///< Some body's velocity may disagree with its links.
+    bool newly_built;    ///< It was just made, at rest, so most of its contacts have no forces to start from.
+    bool all_steady;     ///< Every body `is_steady`.
+    bool calls_lua;      ///< Some body has a force or thrust function.
+    double last_impact;  ///< s: the latest that any of its bodies had
+    double first_still;  ///< s: since when any body whose "rest" is yet to be announced has been still
+    double last_still;   ///< s: since when they all have
+    double next_change;  ///< s: when a script is likely to change any of them. See model/cadence.h.
+    double squash;       ///< The mean overlap of the contacts that touch, in inner radii.
+    double most_squash;  ///< The greatest.
+    double overlap;      ///< m: the deepest
+    bool has_movers;     ///< Some outsider moves.
+    bool has_stale;      ///< Some contact's points must be found again.
+    bool has_parts;      ///< Some contact is with a body of many parts.
+    bool is_row;         ///< Its bodies lie on something side by side, so a push goes through them all.
+    int skips;           ///< The fewest that any of its bodies has.
+    int carrier;         ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
+    double broad;        ///< m: a bounding radius that is large beside those of the rest
+    bool has_broad_body; ///< Some body has such a radius.
+    int most_links;      ///< That any of its bodies has.
+    int blocks;          ///< Bodies that are not balls.
+    int contacts;        ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
+    int inner;           ///< Ties between two of its own bodies.
+    double pace;         ///< s: the longest that its smallest body lets a busy step be
+    double mass;         ///< kg, in all
     double lightest, heaviest; ///< kg
     Vec3 vel;                  ///< m/s: of its centre of mass
     double speed;              ///< m/s: of the fastest point of any body

@@ -20,7 +20,7 @@ static Row *add_row(const Island *island, Constraint *constraint, Joint *joint, 
     return row;
 }
 
-/// A running winch slips rather than give more than it can. A jammed one would ask for a force without end.
+/// A running winch slips rather than give more than it can.
 static void limit_winch(const Island *island, const Joint *joint, Row *row, double acting)
 {
     row->high = joint->traits.pull < 0 ? jam_limit(island, joint->traits.reel) : joint->traits.pull * acting;

@@ -191,10 +191,10 @@ static void add_joint(const Build *build, int64_t k, Constraint *constraint)
     if (build->purpose == FOR_MOVE) joint_begin_step(island, k, sides);
     ConstraintRow rows[JOINT_ROWS];
     int count = joint_rows(joint, sides, rows);
-    bool detours =
-        build->purpose == FOR_DETOUR; // motors and winches may undo a blow, but their last forces are in the plan
-    joint_add_rows(island, k, sides, rows, count, detours ? build->seconds : build->acting, build->moment == AT_HALF,
-                   constraint);
+    // In a detour, motors and winches may undo the blow; but their last forces are already in the plan.
+    bool detours = build->purpose == FOR_DETOUR;
+    double acting = detours ? build->seconds : build->acting;
+    joint_add_rows(island, k, sides, rows, count, acting, build->moment == AT_HALF, constraint);
     for (int i = 0; detours && i < constraint->count; i++) island->solver.rows.items[constraint->first + i].impulse = 0;
     for (int i = 0; i < count && build->moment == AT_HALF; i++) {
         double error = rows[i].error;

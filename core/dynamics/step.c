@@ -179,8 +179,8 @@ void step_work(Island *island)
     if (island->disturbed && (island->speed > 0 || island->has_movers)) settle(island, slept);
     island->status = island->broke ? STATUS_NO_ANSWER : take_step(island);
     if (island->failed) island->status = STATUS_NO_MEMORY;
-    if (island->status == STATUS_OK) limit_crushed_speeds(island);
     if (island->status == STATUS_OK) {
+        limit_crushed_speeds(island);
         take_stock(island);
         note_joint_forces(island);
         step_set_motions(island);

@@ -54,6 +54,17 @@ tests["a door that is sunk in the ground turns, sleeps, and is lifted out once i
   near(door.pos.y, 1, 1e-4)
 end
 
+tests["a door rests on the floor once it is off its hinge, though another still hangs there"] = function()
+  local world = lob.world()
+  local floor = world:box { kind = "static", pos = { 0, -0.5 }, size = { 20, 1, 20 } }
+  local door, hinge = hang_door(world, 0, { a = floor })
+  world:hinge { a = floor, b = world:box { pos = { 5, 2 } } }
+  world:run(0.1)
+  hinge:remove()
+  world:run(1)
+  near(door.pos.y, 1, 1e-4)
+end
+
 claim("a flush blade pushes crates with the force of their friction alone", function(count)
   local world, across = lob.world(), math.ceil(count / 3)
   world:ground { friction = 0.4 }
