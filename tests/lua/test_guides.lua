@@ -57,7 +57,7 @@ end
 tests["a door rests on the floor once it is off its hinge, though another still hangs there"] = function()
   local world = lob.world()
   local floor = world:box { kind = "static", pos = { 0, -0.5 }, size = { 20, 1, 20 } }
-  local door, hinge = hang_door(world, 0, { a = floor })
+  local door, hinge = hang_door(world, 0)
   world:hinge { a = floor, b = world:box { pos = { 5, 2 } } }
   world:run(0.1)
   hinge:remove()
