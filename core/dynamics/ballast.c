@@ -147,7 +147,7 @@ void ballast_load(Island *island)
 {
     FOR_EACH_BALLAST (ballast, island) island->states.items[ballast->slot - 1].ballasted = false;
     island->ballast.count = 0;
-    if (island->has_broad_body) load_bearers(island);
+    if (island->has_broad_body && !is_tower(island)) load_bearers(island); // a tower stalls, and is solved directly
     if (is_lopsided(island) && !is_cheap_to_factor(island)) load_squeezed(island);
 }
 
