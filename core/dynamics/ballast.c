@@ -1,14 +1,10 @@
 #include "dynamics/ballast.h"
 
+#include "dynamics/bearers.h"
 #include "dynamics/loads.h"
 
-#define GIVE 0.5          // m/s: the impulse that squeezes a body in a step, for each kg of its ballast
 #define BORNE 8           // times its mass: so much ballast a body can do without
 #define MOST 0.1          // of the heaviest mass
-#define FEWEST_PRESSING 3 // bodies on a bearer
-#define UNDERFOOT 0.7     // a cosine
-#define DEEPEST 8         // bodies, down which a load is handed
-#define OVERLOAD 4        // times its mass: theirs
 #define MOST_LAG 0.04     // of a bearer's own weight: the force of its ballast's last change
 #define SLOW_TO_DROP 0.75 // of the lag in the round before: a bearer that is held leaves less
 
@@ -53,83 +49,13 @@ static void load_body(Island *island, int k, double bulk, bool may_slip)
     island->states.items[k].ballasted = island_check(island, array_push(&island->ballast, ballast));
 }
 
-static bool has_rows(const Contact *contact)
-{
-    for (int i = 0; i < contact->manifold.count; i++)
-        if (contact->points[i].row != NONE) return true;
-    return false;
-}
-
-/// True if the link is a contact that the body stands on, or is about to.
-static bool is_underfoot(const Model *model, const Link *link, int body)
-{
-    if (link->kind != LINK_CONTACT || !has_rows(&link->contact)) return false;
-    double cosine = vdot(link->contact.manifold.points[0].normal, vunit(model->settings.medium.gravity));
-    return (link->bodies[0] == body ? cosine : -cosine) > UNDERFOOT;
-}
-
-/// In kg, of the bodies that may press on it in this step; or 0 if it is no bearer. One that stands on loose props
-/// would sway on them, so there all that presses through those bodies counts too.
-static double mass_borne(const Island *island, const StepState *step)
-{
-    if (!island_is_broad(island, step) || is_sprung(island->model, step->body)) return 0;
-    double mass = 0, load = 0;
-    int count = 0;
-    bool is_propped = false;
-    FOR_EACH_LINK (link, island->model, step->body) {
-        int other = link_other(link, step->body);
-        if (link->kind != LINK_CONTACT || !is_dynamic(island->model, other) || !has_rows(&link->contact)) continue;
-        mass += model_body(island->model, other)->traits.projectile.mass;
-        count++;
-        is_propped |= is_underfoot(island->model, link, step->body);
-        for (int i = 0; i < link->contact.manifold.count; i++) load += link->contact.points[i].load;
-    }
-    if (is_propped) mass = greater(load * island_seconds(island) / GIVE, mass);
-    return count >= FEWEST_PRESSING && mass >= OVERLOAD * step->mass ? lesser(mass, island->mass) : 0;
-}
-
-/// Shares a bearer's load among what it stands on. Any body that this overloads is a bearer too.
-static void hand_down(const Island *island, const StepState *bearer, int depth)
-{
-    const Model *model = island->model;
-    int supports = 0;
-    FOR_EACH_LINK (link, model, bearer->body) supports += is_underfoot(model, link, bearer->body);
-    FOR_EACH_LINK (link, model, bearer->body) {
-        int other = link_other(link, bearer->body);
-        if (!is_underfoot(model, link, bearer->body) || !is_dynamic(model, other)) continue;
-        double share = bearer->borne / supports;
-        if (share < OVERLOAD * model_body(model, other)->traits.projectile.mass || is_sprung(model, other)) continue;
-        StepState *support = island->states.items;
-        while (support->body != other) support++;
-        if (share <= support->borne) continue;
-        support->borne = share;
-        if (depth < DEEPEST) hand_down(island, support, depth + 1);
-    }
-}
-
-/// True if friction held it on something in the last step, or it hangs from joints alone. What its ballast still
-/// changes is then only the solver's error.
-static bool has_grip(const Model *model, const StepState *step)
-{
-    if (step->disturbed) return false;
-    bool stands = false;
-    FOR_EACH_LINK (link, model, step->body) {
-        if (!is_underfoot(model, link, step->body)) continue;
-        if (contact_grips(&link->contact)) return true;
-        stands = true;
-    }
-    return !stands && model_body(model, step->body)->joint_count > 0;
-}
-
 static void load_bearers(Island *island)
 {
     StepState *states = island->states.items;
-    for (int k = 0; k < island->bodies.count; k++) states[k].borne = mass_borne(island, &states[k]);
-    for (int k = 0; k < island->bodies.count; k++)
-        if (states[k].borne > 0) hand_down(island, &states[k], 1);
+    bearers_weigh(island);
     for (int k = 0; k < island->bodies.count; k++)
         if (states[k].borne > 0 && !states[k].spared)
-            load_body(island, k, states[k].borne / states[k].mass, !has_grip(island->model, &states[k]));
+            load_body(island, k, states[k].borne / states[k].mass, !bearer_has_grip(island->model, &states[k]));
 }
 
 static void load_squeezed(Island *island)
@@ -138,7 +64,7 @@ static void load_squeezed(Island *island)
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
         double squeeze = step->squeeze - vlength(step->impulse); // what cancels out
-        double bulk = lesser(1 + squeeze / (GIVE * step->mass) - BORNE, MOST * island->heaviest / step->mass);
+        double bulk = lesser(1 + squeeze / (SQUEEZE_GIVE * step->mass) - BORNE, MOST * island->heaviest / step->mass);
         if (bulk > 1 && !step->ballasted) load_body(island, k, bulk, false);
     }
 }

@@ -5,9 +5,8 @@
 // goes as the last answer has it, and the rows are solved again. So it drops out as the answers agree (the proximal
 // point method). What is left of it damps the light bodies' rattle, which is too quick for a step to follow.
 //
-// A light floor, lid or tub is squeezed in the same way, however light each piece of its load is. Such a bearer is
-// ballasted to the mass of all that presses on it, so that it passes a force on as well as any other layer does. So is
-// anything light that it stands on.
+// A bearer (bearers.h) is ballasted to the mass of all that presses on it, so that it passes a force on as well as any
+// other layer does.
 #pragma once
 
 #include "dynamics/island.h"

@@ -79,11 +79,6 @@ static inline bool is_flat(const Model *model, const Meeting *meeting, int end)
     return model->settings.planar && meeting->solids[end].rot.z.x == 0 && meeting->solids[end].rot.z.y == 0;
 }
 
-static bool is_loose(const Body *body)
-{
-    return body->traits.kind == KIND_DYNAMIC && body->joint_count == 0;
-}
-
 static void describe_pair(const Model *model, Link *link, const Meeting *meeting)
 {
     const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);

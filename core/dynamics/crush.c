@@ -38,9 +38,19 @@ static double own_impulses(const Island *island)
     return forces * island->model->settings.dt;
 }
 
+void crush_weigh(Island *island)
+{
+    bool may_jam = false;
+    FOR_EACH_JOINT (k, island) {
+        const Joint *joint = &island_link(island, k)->joint;
+        may_jam |= motor_is_unlimited(joint) || joint->traits.reel != 0;
+    }
+    island->own_impulses = may_jam ? own_impulses(island) : 0;
+}
+
 double jam_limit(const Island *island, double speed)
 {
-    return (island->most_squash > CRUSHED ? YIELDING : JAMMED) * (mover_limit(island, speed) + own_impulses(island));
+    return (island->most_squash > CRUSHED ? YIELDING : JAMMED) * (mover_limit(island, speed) + island->own_impulses);
 }
 
 /// The speed of the fastest surface in outer contact `k`, as seen while moving at `frame`.

@@ -14,8 +14,7 @@ static bool find_frames(const Island *island)
     bool any = false;
     for (int k = 0; k < island->states.count; k++) states[k].frame = k;
     FOR_EACH_JOINT (k, island) {
-        const Joint *joint = &island_link(island, k)->joint;
-        if (joint->kind != JOINT_WELD || joint->traits.strength >= 0 || !island_is_inner(island, k)) continue;
+        if (!is_unbreakable_weld(&island_link(island, k)->joint) || !island_is_inner(island, k)) continue;
         const int *ends = island->ties.items[k].ends;
         int first = frame_of(states, ends[0]), second = frame_of(states, ends[1]);
         states[first].frame = second;

@@ -28,7 +28,7 @@ static bool is_guide(const Model *model, const Link *link, const ManifoldPoint *
 {
     const Joint *joint = &link->joint;
     const JointType *type = joint_types[joint->kind];
-    if (!type->freedom) return joint->kind == JOINT_WELD && joint->traits.strength < 0;
+    if (!type->freedom) return is_unbreakable_weld(joint);
     Side sides[2];
     joint_sides(model, link, sides);
     return type->freedom(joint, sides, gap->point, gap->normal) <= SQUARE;
@@ -83,8 +83,7 @@ static unsigned char guided_points(const Model *model, const Link *link)
 static bool may_be_guided(const Island *island, int k, bool anchored)
 {
     for (int end = 0; end < 2; end++)
-        if (island_slot(island, k, end) ? island_body(island, island->ties.items[k].ends[end])->joint_count == 0
-                                        : !anchored)
+        if (island_slot(island, k, end) ? is_loose(island_body(island, island->ties.items[k].ends[end])) : !anchored)
             return false;
     return true;
 }

@@ -178,6 +178,7 @@ typedef struct Island {
     double sway;          ///< While it is busy: how readily that would buckle. See columns.h.
     double force_limit;   ///< s: the longest step that follows its bodies' own forces. See varying_forces.h.
     double end;           ///< s; infinite if it is falling asleep
+    double own_impulses;  ///< N·s: what its own forces and springs give in `dt`, if a motor may jam. See crush.h.
     double residual;      ///< m/s: what the last solve left
     bool solved;          ///< Its forces have been found exactly since it was disturbed.
     bool may_creep;       ///< Its bodies count as still while they are only being lifted out of overlaps.
@@ -236,6 +237,11 @@ static inline Body *island_body(const Island *island, int64_t k)
 static inline Link *island_link(const Island *island, int64_t k)
 {
     return &island->model->links.items[island->ties.items[k].link];
+}
+/// Of one of its own bodies, whose slots run on from the first one's.
+static inline StepState *island_state_of(const Island *island, int body)
+{
+    return &island->states.items[model_body(island->model, body)->slot - island_body(island, 0)->slot];
 }
 static inline bool island_is_broad(const Island *island, const StepState *step)
 {

@@ -63,6 +63,11 @@ extern const JointType *const joint_types[JOINT_KINDS];
 /// Which of the joint's rows is the limit that its motor drives toward; or NONE.
 int joint_stop_ahead(const Joint *joint, const Jacobian *drive, const ConstraintRow *rows, int count);
 
+static inline bool is_unbreakable_weld(const Joint *joint)
+{
+    return joint->kind == JOINT_WELD && joint->traits.strength < 0;
+}
+
 static inline bool motor_is_unlimited(const Joint *joint)
 {
     return joint->traits.torque >= UNLIMITED_TORQUE;

@@ -235,6 +235,7 @@ bool rows_begin(Island *island, Moment moment)
     solver->glides = island->stir < GLIDING * island->speed;
     solver->threads = island->threads;
     solver->width = widest();
+    crush_weigh(island);
     if (!island_check(island, solver_begin(solver, island->bodies.count, island->ties.count))) return false;
     island_for_each(island, island->bodies.count, add_bodies, &(Build){island, .moment = moment});
     return true;

@@ -170,6 +170,12 @@ static inline bool body_aligns(const Body *body)
     return body->traits.align && !body->traits.fixed_rotation;
 }
 
+/// True if it is dynamic, and no joint holds it.
+static inline bool is_loose(const Body *body)
+{
+    return body->traits.kind == KIND_DYNAMIC && body->joint_count == 0;
+}
+
 static inline bool is_one_way(const Body *body)
 {
     return body->surface && !vzero(body->surface->one_way);

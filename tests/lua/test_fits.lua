@@ -1,0 +1,81 @@
+-- Bodies that just fit between walls.
+local check = require "check"
+local counts = require "counts"
+local lob = require "lob"
+
+local near, G = check.near, check.G
+local tests = {}
+local claim = counts.claims_for(tests)
+
+tests["a trapdoor that just fits its frame falls open, however long it was held"] = function()
+  local world = lob.world()
+  for x = -3, 3, 6 do
+    world:box { kind = "static", pos = { x, -0.05 }, size = { 4, 0.1, 2 } }
+  end
+  local door = world:box { pos = { 0, -0.05 }, size = { 2, 0.1, 2 }, mass = 10 }
+  local hinge = world:hinge { a = world:bodies()[1], b = door, pos = { -1, 0 }, motor = 0 }
+  world:run(1)
+  hinge.motor = nil
+  world:run(0.1)
+  near(door.spin.z, -G * 0.1 / (4.01 / 12 + 1.0025), 0.005)
+end
+
+claim("a lift raises crates that just fill its shaft", function(count)
+  local world, across = lob.world { planar = true }, count < 50 and count or 10
+  for side = -1, 1, 2 do
+    world:box { kind = "static", pos = { (0.1 * across + 0.05) * side, 5 }, size = { 0.1, 12, 1 } }
+  end
+  local lift = world:box { pos = { 0, 0.05 }, size = { 0.2 * across, 0.1, 1 }, mass = 10 }
+  local slider = world:slider { b = lift, axis = { 0, 1 }, motor = 9, max_force = 1.2 * G * (10 + count) }
+  for i = 0, count - 1 do
+    local pos = { 0.2 * (i % across - (across - 1) / 2), 0.2 + 0.2 * math.floor(i / across) }
+    world:box { pos = pos, size = counts.cube(0.2), mass = 1 }
+  end
+  world:run(1)
+  near(slider.offset, 0.1 * G, 0.01)
+end)
+
+tests["crates slide under a ceiling that they just fit, with the friction of the floor alone"] = function()
+  for _, count in ipairs { 1, 2, 13 } do
+    local world = lob.world { planar = true }
+    world:ground()
+    world:box { kind = "static", pos = { 0, 0.25 }, size = { 60, 0.1, 1 } }
+    local crates = counts.list(
+      count,
+      function(i) return world:box { pos = { 0.2 * i, 0.1 }, size = counts.cube(0.2) } end
+    )
+    crates[1].force = { count * (0.5 * G + 1), 0 }
+    world:run(1)
+    near(crates[count].vel.x, 1, 0.005)
+  end
+end
+
+tests["a drawer that just fits its cabinet slows by its own weight's friction"] = function()
+  local world = lob.world { planar = true }
+  world:ground()
+  world:box { kind = "static", pos = { 0, 0.55 }, size = { 18, 0.1, 1.2 } }
+  local parts = { { shape = "box", pos = { 0, 0.025 }, size = { 2, 0.05, 1 } } }
+  for side = -1, 1, 2 do
+    table.insert(parts, { shape = "box", pos = { 0.975 * side, 0.275 }, size = { 0.05, 0.45, 1 } })
+  end
+  local drawer = world:compound { parts = parts, vel = { 3, 0 } }
+  world:run(0.5)
+  near(drawer.vel.x, 3 - 0.25 * G, 1e-6)
+end
+
+tests["a drawer is pulled from a loose cabinet that it just fits"] = function()
+  local world, parts = lob.world(), {}
+  world:ground()
+  for side = -1, 1, 2 do
+    table.insert(parts, { shape = "box", pos = { 0, 0.35 + 0.3 * side }, size = { 1.2, 0.1, 1 } })
+    table.insert(parts, { shape = "box", pos = { 0.55 * side, 0.35 }, size = { 0.1, 0.5, 1 } })
+  end
+  world:compound { parts = parts }
+  local drawer = world:box { pos = { 0, 0.35 }, size = { 1, 0.5, 1 } }
+  world:run(1)
+  drawer.force = { 0, 0, 7 }
+  world:run(0.5)
+  near(drawer.vel.z, (7 - 0.5 * G) * 0.5, 1e-3)
+end
+
+return tests

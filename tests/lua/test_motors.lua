@@ -1,0 +1,120 @@
+-- Motors that have no limit.
+local check = require "check"
+local counts = require "counts"
+local lob = require "lob"
+
+local near, G = check.near, check.G
+local tests = {}
+local claim = counts.claims_for(tests)
+
+claim(
+  "a lift whose motor has no limit stops at its own, and tosses its load no higher than its speed would",
+  function(count)
+    local world = lob.world { planar = true }
+    local lift = world:box { size = { 0.11 * count + 1, 0.1, 1 }, mass = 10 }
+    local slider = world:slider { b = lift, axis = { 0, 1 }, min = 0, max = 0.5, motor = 1 }
+    local crates = counts.list(
+      count,
+      function(i) return world:box { pos = { 0.11 * (i - count / 2), 0.1 }, size = counts.cube(0.1) } end
+    )
+    for _ = 1, 120 do
+      world:step()
+      near(slider.offset, math.min(world.time, 0.5), 1e-3)
+      assert(crates[1].pos.y < 0.6 + 1 / (2 * G) + 1e-3)
+    end
+    assert(lift.asleep)
+  end
+)
+
+tests["a plunger throws at its full speed, though its stroke is over within a step"] = function()
+  for _, force in ipairs { 200, 1e5 } do
+    local world = lob.world()
+    local slider = world:slider { b = world:box { size = { 1, 0.1, 1 } }, axis = { 0, 1 }, max = 0.1, motor = 0 }
+    local ball = world:sphere { pos = { 0, 0.15 }, radius = 0.1 }
+    world:run(1)
+    slider.motor, slider.max_force = 10, force
+    world:run(0.3)
+    local speed = math.sqrt(ball.vel.y ^ 2 + 2 * G * (ball.pos.y - 0.25))
+    near(speed / math.min(10, math.sqrt(0.2 * (force / 2 - G))), 1, 0.005)
+  end
+end
+
+tests["a ball bounces off a light bat whose motor has no limit as off a kinematic one"] = function()
+  for _, speed in ipairs { 0, 1.5 } do
+    local world = lob.world { gravity = 0 }
+    local bat = world:box { size = { 0.2, 1, 1 }, mass = 0.1, bounce = 0.8 }
+    world:slider { b = bat, motor = speed }
+    local ball = world:sphere { pos = { 1, 0 }, vel = { -3, 0 }, mass = 5, bounce = 0.8 }
+    world:run(0.5)
+    near(ball.vel.x, speed + 0.8 * (speed + 3), 1e-5)
+    near(bat.vel.x, speed, 1e-5)
+  end
+end
+
+tests["a ram whose motor has no limit stops at what it crushes, and fires nothing out"] = function()
+  for _, count in ipairs { 1, 3, 30 } do
+    local world, balls = lob.world { planar = true }, {}
+    world:ground()
+    world:box { kind = "static", pos = { 2, 1 }, size = { 1, 50, 4 } }
+    local ram = world:box { pos = { 0, 0.75 }, size = { 0.2, 1.5, 2 }, mass = 5 }
+    world:slider { b = ram, motor = 0.5 }
+    for i = 0, count - 1 do
+      balls[i + 1] = world:sphere { pos = { 0.3 + 0.22 * (i % 5), 0.1 + 0.21 * math.floor(i / 5) }, radius = 0.1 }
+    end
+    for _ = 1, 240 do
+      world:step()
+      for _, ball in ipairs(balls) do
+        assert(ball.vel:length() < 20 and ball.pos.x < 1.5)
+      end
+    end
+    assert(ram.pos.x < 1.3)
+  end
+end
+
+tests["crates that a door with no limit buckles against a wall are slowed as in a crush"] = function()
+  local world = lob.world { planar = true }
+  world:ground()
+  world:box { kind = "static", pos = { 2.1, 4 }, size = { 0.2, 8, 3 } }
+  world:slider { b = world:box { pos = { -2, 4 }, size = { 0.2, 8, 1 } }, motor = 1, max = 3 }
+  for i = 0, 11 do
+    world:box {
+      pos = { 0.25 * (i % 10) - 1.125, 0.125 + 0.25 * math.floor(i / 10) },
+      size = counts.cube(0.25),
+      tag = "crate",
+    }
+  end
+  local highest = 1 + (6 * (1 + G * world.dt)) ^ 2 / (2 * G)
+  for _ = 1, 300 do
+    world:step()
+    for _, body in ipairs(world:bodies()) do
+      assert(body.tag ~= "crate" or body.pos.y < highest)
+    end
+  end
+end
+
+tests["a crank that can't go round stalls at the dead point, though its motor has no limit"] = function()
+  local world, links = lob.world { planar = true, gravity = 0 }, {}
+  local pins = { lob.vec(0, 0), lob.vec(0, 1), lob.vec(1, 0.5), lob.vec(1, 0) }
+  for i = 1, 3 do
+    local line = pins[i + 1] - pins[i]
+    local rot = lob.rot { angle = math.deg(math.atan(line.y, line.x)) }
+    links[i] = world:box {
+      pos = pins[i] + line / 2,
+      size = { line:length(), 0.05, 0.05 },
+      rot = rot,
+      ignore = "link",
+      tag = "link",
+    }
+  end
+  local crank = world:hinge { b = links[1], pos = pins[1], motor = 10 }
+  for i = 2, 4 do
+    world:hinge { a = links[i - 1], b = links[i], pos = pins[i] }
+  end
+  world:run(2)
+  local reach = math.sqrt(1.25) + 0.5
+  near(crank.angle, math.deg(math.acos(1 - reach ^ 2 / 2)) - 90, 0.5)
+  near(links[3].pos:distance(pins[4]), 0.25, 1e-3)
+  near(links[2].pos:distance(pins[4]), reach - math.sqrt(1.25) / 2, 0.01)
+end
+
+return tests
