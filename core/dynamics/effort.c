@@ -227,6 +227,7 @@ static Effort effort_for(const Island *island, double tolerance, Need need)
     Effort effort = {tolerance, iterations_for(island, need), .fill = fill_allowed(island, need)};
     effort.cascades = island->joints == 0 && (sharp ? is_landing(island) : island->stir < LEANING);
     effort.guesses_only = sharp ? island->broke : is_rattling(island);
+    effort.passable = VIOLENT_SPEED;
     effort.bearable = sharp ? 0 : BEARABLE;
     bool churns = is_heap_of_contacts(island) && !is_slender(island);
     effort.useless = churns ? HEAP_BEARABLE * island->stir : 0;

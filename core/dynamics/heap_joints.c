@@ -31,12 +31,13 @@ static void add_joint(const Island *island, int k, Constraint *constraint)
     ConstraintRow now[JOINT_ROWS], rows[JOINT_ROWS];
     int count = joint_rows(joint, start, now);
     joint_rows(joint, middle, rows);
+    for (int i = 0; i < count; i++) rows[i].error = now[i].error;
     describe_constraint(island, k, AT_START, constraint);
     joint_add_rows(island, k, start, rows, count, seconds, true, constraint);
     for (int i = 0; i < count; i++) {
         Row *row = &island->solver.rows.items[joint->rows[i]];
         bool is_slack = now[i].one_sided && now[i].error > joint_slop(joint);
-        row->offset += is_slack ? now[i].error / seconds
+        row->offset += is_slack ? joint_closing(island, joint, i, now[i].error) / seconds
                                 : joint_speed(&rows[i].jacobian, start) - joint_speed(&now[i].jacobian, start);
         joint->targets[i] = now[i].error;
     }

@@ -255,6 +255,7 @@ bool island_board(Island *island)
     island->skips = census.skips;
     island->blocks = census.blocks;
     island->most_links = census.most_links;
+    island->thinnest = census.thinnest;
     island->pace = busy_pace(island->model, census.thinnest);
     island->mass = census.mass;
     island->vel = vdiv(census.momentum, census.mass);

@@ -160,6 +160,7 @@ typedef struct Island {
     int blocks;          ///< Bodies that are not balls.
     int contacts;        ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
     int inner;           ///< Ties between two of its own bodies.
+    double thinnest;     ///< m: the least inner radius
     double pace;         ///< s: the longest that its smallest body lets a busy step be
     double mass;         ///< kg, in all
     double lightest, heaviest; ///< kg

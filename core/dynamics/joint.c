@@ -55,9 +55,9 @@ int joint_stop_ahead(const Joint *joint, const Jacobian *drive, const Constraint
 {
     for (int i = 0; i < count; i++) {
         const Jacobian *away = &rows[i].jacobian;
-        if (rows[i].one_sided &&
-            joint->traits.motor * (vdot(away->way, drive->way) + vdot(away->twist, drive->twist)) < 0)
-            return i;
+        double along = vdot(away->way, drive->way) + vdot(away->twist, drive->twist);
+        bool is_reached = along != 0 && rows[i].error <= joint_slop(joint);
+        if (rows[i].one_sided && (joint->traits.motor == 0 ? is_reached : joint->traits.motor * along < 0)) return i;
     }
     return NONE;
 }

@@ -60,7 +60,7 @@ extern const JointType rod_type, rope_type, spring_type, hinge_type, weld_type, 
 /// By JointKind.
 extern const JointType *const joint_types[JOINT_KINDS];
 
-/// Which of the joint's rows is the limit that its motor drives toward; or NONE.
+/// Which of the joint's rows is the limit that its motor drives toward, or holds it at; or NONE.
 int joint_stop_ahead(const Joint *joint, const Jacobian *drive, const ConstraintRow *rows, int count);
 
 static inline bool is_unbreakable_weld(const Joint *joint)
@@ -122,6 +122,15 @@ void joint_note(Joint *joint, const Side sides[2]);
 static inline double joint_lever(const Joint *joint)
 {
     return joint->kind == JOINT_SLIDER ? 1 : joint->size;
+}
+
+/// The same, for the centre of a body that it swings on a longer arm.
+static inline double joint_arm(const Joint *joint, const Side sides[2])
+{
+    double arm = joint_lever(joint);
+    for (int end = 0; end < 2 && joint->kind != JOINT_SLIDER; end++)
+        if (sides[end].slot) arm = greater(vlength(joint->anchors[end]), arm);
+    return arm;
 }
 
 /// How fast, in rad/s, its spring rings.

@@ -29,12 +29,19 @@ static void limit_winch(const Island *island, const Joint *joint, Row *row, doub
 }
 
 /// In N·s along its row. Where no force has time to act, only a motor with no limit of its own gives any.
-static double most_drive(const Island *island, const Joint *joint, double acting)
+static double most_drive(const Island *island, const Joint *joint, const Side sides[2], double acting)
 {
     double most = joint->traits.torque * acting / joint_lever(joint);
     if (!motor_is_unlimited(joint)) return most;
-    return lesser(acting > 0 ? most : INFINITY,
-                  island->ties.count > 1 ? jam_limit(island, joint->traits.motor * joint_lever(joint)) : INFINITY);
+    double arm = joint_arm(joint, sides);
+    double jam = jam_limit(island, joint->traits.motor * arm) * arm / joint_lever(joint);
+    return lesser(acting > 0 ? most : INFINITY, island->ties.count > 1 ? jam : INFINITY);
+}
+
+/// In metres along its row, in the step.
+static double motor_travel(const Island *island, const Joint *joint)
+{
+    return fabs(joint->traits.motor) * joint_lever(joint) * island_seconds(island);
 }
 
 void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const ConstraintRow *rows, int count,
@@ -51,12 +58,12 @@ void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const 
         row->offset = -reeling;
         if (reeling != 0) limit_winch(island, joint, row, acting);
     }
-    double most = most_drive(island, joint, acting);
+    double most = most_drive(island, joint, sides, acting);
     if (most == 0) return;
     Jacobian drive = joint_drive(joint, sides);
     // A row of its own would only pull against that of a limit, so there the one does for both.
     int stop = joint_stop_ahead(joint, &drive, rows, count);
-    double travel = slack_too ? fabs(joint->traits.motor) * joint_lever(joint) * island_seconds(island) : 0;
+    double travel = slack_too ? motor_travel(island, joint) : 0;
     Row *row;
     if (stop != NONE && rows[stop].error <= travel + joint_slop(joint)) {
         row = &island->solver.rows.items[joint->rows[stop]];
@@ -67,6 +74,12 @@ void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const 
     }
     row->low = -most;
     row->impulse = clamp(row->impulse, row->low, row->high);
+}
+
+double joint_closing(const Island *island, const Joint *joint, int i, double gap)
+{
+    bool is_driven = island->solver.rows.items[joint->rows[i]].low < 0;
+    return clamp(gap, 0, is_driven ? motor_travel(island, joint) : INFINITY);
 }
 
 void joint_take_forces(const Island *island, int64_t k, double seconds)

@@ -16,3 +16,6 @@ void joint_take_forces(const Island *island, int64_t k, double seconds);
 
 /// Sets the rows' offsets by where the move really leaves the joint, and returns true if that matters.
 bool joint_bend(const Island *island, int64_t k);
+
+/// How much of its gap a one-sided row may close in the step: all, unless a motor drives it and goes less far.
+double joint_closing(const Island *island, const Joint *joint, int i, double gap);

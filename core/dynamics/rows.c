@@ -198,7 +198,7 @@ static void add_joint(const Build *build, int64_t k, Constraint *constraint)
     for (int i = 0; detours && i < constraint->count; i++) island->solver.rows.items[constraint->first + i].impulse = 0;
     for (int i = 0; i < count && build->moment == AT_HALF; i++) {
         double error = rows[i].error;
-        joint->targets[i] = rows[i].one_sided ? lesser(error, 0) : error;
+        joint->targets[i] = rows[i].one_sided ? error - joint_closing(island, joint, i, error) : error;
         double wrong = joint_wrong(joint, joint->targets[i]);
         if (fabs(wrong) <= joint_slop(joint)) // more than that is pushed out afterwards
             joint->targets[i] -= wrong * lesser(1, build->seconds / island->model->settings.dt) / 2;

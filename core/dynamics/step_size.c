@@ -12,7 +12,8 @@
 #define RUSH_TRAVEL 0.6    // inner radii that a body of a rushed island may go in a step
 #define RUSH_STEPS 16      // the most in each dt, for those three
 #define SWING_STEPS 4      // the same, for a heap on springs
-#define STROKE_STEPS 16    // the same, at the end of a motor's stroke
+#define STROKE_STEPS 16    // the same, at either end of a motor's stroke
+#define START_TRAVEL 1     // inner radii that a motor may move a body by a sudden change of speed, in a step
 #define SNAP 1.5     // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
 #define TOP_TURN 0.7 // rad in dt
 #define STEADY_AXIS 0.99 // a cosine
@@ -173,6 +174,18 @@ static double stroke_limit(const Island *island, int k, const Side sides[2])
     return greater(rows[stop].error / speed, dt / STROKE_STEPS);
 }
 
+/// The other limits go by the speeds at the start, which say nothing of a motor that has just been switched on.
+static double start_limit(const Island *island, int k, const Side sides[2])
+{
+    const Joint *joint = &island_link(island, k)->joint;
+    if (!island->disturbed || joint->traits.torque == 0 || island->contacts == 0) return INFINITY;
+    Jacobian drive = joint_drive(joint, sides);
+    double arm = joint_arm(joint, sides), travel = START_TRAVEL * island->thinnest;
+    double change = fabs(joint->traits.motor - joint_speed(&drive, sides) / joint_lever(joint)) * arm;
+    double limit = greater(travel / change, sqrt(travel * island->mass * arm / joint->traits.torque));
+    return greater(limit, island->model->settings.dt / STROKE_STEPS);
+}
+
 StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {island->force_limit, INFINITY};
@@ -190,7 +203,8 @@ StepLimits step_limits(Island *island, Moment moment)
             island_sides(island, k, moment, sides);
             double limit = in_heap ? joint_rough_limit(island->model, link, sides, moment == AT_HALF ? SNAP : 1)
                                    : joint_step_limit(island->model, link, sides);
-            if (moment == AT_START) limit = lesser(stroke_limit(island, k, sides), limit);
+            if (moment == AT_START)
+                limit = lesser(lesser(start_limit(island, k, sides), stroke_limit(island, k, sides)), limit);
             limits.needed = lesser(limits.needed, limit);
         } else if (!island->budget.busy) {
             limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));

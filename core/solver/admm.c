@@ -5,6 +5,7 @@
 #define JOINT_STIFFNESS 1e4 // of the total mass
 #define HELD_STIFFNESS 0.3  // of the geometric mean of that and the mean mass
 #define OVERDONE 1.5
+#define OVERTIME 10
 
 void admm_free(Admm *admm)
 {
@@ -86,7 +87,8 @@ double admm_solve(Admm *admm, Solver *solver, Cholesky *matrix, Effort effort, O
     factor(admm, solver, matrix);
     outcome->factorings++;
     double change = INFINITY;
-    for (int done = 0; done < effort.admm && change > effort.tolerance; done++, outcome->iterations++) {
+    for (int done = 0; change > effort.tolerance; done++, outcome->iterations++) {
+        if (done >= (change > effort.passable ? OVERTIME : 1) * effort.admm) break;
         balance(admm, solver, matrix);
         change = 0;
         FOR_EACH_CONE (cone, rows)

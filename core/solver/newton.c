@@ -414,7 +414,7 @@ static void share_evenly(Newton *newton, Effort effort)
     start_over(newton);
     FOR_EACH_CONE (cone, newton->rows) cone->held = true;
     newton->factored = false;
-    effort.admm = SHARING_ITERATIONS;
+    effort.admm = SHARING_ITERATIONS, effort.passable = INFINITY;
     if (isinf(admm_solve(&newton->admm, solver, &newton->matrix, effort, newton->outcome))) return;
     cones_unload(solver);
     newton->solved = true;

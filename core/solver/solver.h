@@ -62,6 +62,7 @@ typedef struct Effort {
     double bearable; ///< m/s: a residual that is not worth the interior-point method
     double easing;   ///< The share of any self-stress that Newton's method lets go.
     int admm;        ///< Iterations of admm.h, where Newton's method has no work allowed or gives up.
+    double passable; ///< m/s: while it leaves more, it goes on for up to ten times as long
     bool has_skeleton; ///< Joints are solved by skeleton.h, if no direct method takes the whole.
     bool may_stand;    ///< The first guess is poor, so footing.h is tried before all else.
     bool cascades;     ///< The bodies may be standing on each other, so cascade.h is tried before Newton's method.

@@ -117,4 +117,68 @@ tests["a crank that can't go round stalls at the dead point, though its motor ha
   near(links[2].pos:distance(pins[4]), reach - math.sqrt(1.25) / 2, 0.01)
 end
 
+--- A cup of 1 kg that a hinge at the origin swings up through 45 degrees, with rows of 20 balls that just fit it.
+local function catapult(count, dt, lid)
+  local world = lob.world { planar = true, dt = dt }
+  local parts = {
+    { shape = "box", pos = { -4, -0.01 }, size = { 2.04, 0.02, 0.34 } },
+    { shape = "box", pos = { -5.01, 0.2 }, size = { 0.02, 0.4, 0.34 } },
+    { shape = "box", pos = { -2.99, 0.2 }, size = { 0.02, 0.4, 0.34 } },
+    lid and { shape = "box", pos = { -4, 0.41 }, size = { 2.04, 0.02, 0.34 } } or nil,
+  }
+  local cup = world:compound { parts = parts }
+  local hinge = world:hinge { b = cup, pos = { 0, 0 }, motor = 0, min = -45, max = 0 }
+  local balls = {}
+  for i = 0, count - 1 do
+    balls[i + 1] = world:sphere { radius = 0.05, pos = { -4.95 + i % 20 * 0.1, 0.05 + math.floor(i / 20) * 0.1 } }
+  end
+  world:run(1)
+  return world, cup, hinge, balls
+end
+
+tests["a catapult's row of balls stays on its floor until the arm stops"] = function()
+  for _, count in ipairs { 3, 8, 13, 16 } do
+    local world, cup, hinge, balls = catapult(count, 1 / 60)
+    hinge.motor = -5
+    world:run(0.05)
+    for _, ball in ipairs(balls) do
+      near((cup.rot:inverse() * ball.pos).y, 0.05, 0.005)
+    end
+  end
+end
+
+tests["no ball leaves a closed catapult"] = function()
+  for _, count in ipairs { 13, 19, 50 } do
+    for _, speed in ipairs { 8, 15 } do
+      local world, cup, hinge, balls = catapult(count, 1 / 60, true)
+      hinge.motor = -speed
+      world:run(0.5)
+      for _, ball in ipairs(balls) do
+        local place = cup.rot:inverse() * ball.pos
+        assert(math.abs(place.x + 4) < 1 and math.abs(place.y - 0.2) < 0.2)
+      end
+    end
+  end
+end
+
+tests["a motor goes no faster for being near its stop"] = function()
+  for _, case in ipairs { { 3, 1 / 960, 3 }, { 50, 1 / 60, 10 } } do
+    local world, cup, hinge = catapult(case[1], case[2], true)
+    hinge.motor = -case[3]
+    while hinge.angle > -44.99 do
+      world:run(1e-4)
+      assert(-cup.spin.z < 1.01 * case[3], cup.spin.z)
+    end
+  end
+end
+
+tests["a brake that has held a load at its stop lets it go without a kick"] = function()
+  local world, _, hinge, balls = catapult(50, 1 / 480)
+  hinge.motor = -3
+  world:run(0.01)
+  for _, ball in ipairs(balls) do
+    near(ball.vel:length(), 3 * ball.pos:length(), 0.5)
+  end
+end
+
 return tests
