@@ -176,7 +176,7 @@ static double direct_allowance(const Island *island, Need need, double saved, do
 {
     const Budget *budget = &island->budget;
     bool wanted = is_stubborn(island) || island->joints > 0 || island->simultaneous ||
-                  (!budget->busy && (island->stir < SLOW || need == NEED_SHARP));
+                  (!budget->busy && (island->stir < SLOW || need == NEED_SHARP || island->carrier != NONE));
     return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
 }
 
@@ -322,6 +322,7 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
     PointEffort effort = {effort_tolerance(island),
                           iterations_for(island, need),
                           .accelerated = is_accelerated(island),
+                          .is_wedged = island->has_neck,
                           .plain = island->has_movers,
                           .mixes_walls = exposed && !island->has_movers,
                           .passable = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,

@@ -27,8 +27,12 @@ typedef struct StepState {
     // What every stage asks of one of the island's own bodies, kept here so that it need not be fetched.
     bool is_steady; ///< Its own forces give it `pull`, whatever it does.
     bool disturbed, flung;
-    unsigned char shape;  ///< Its ShapeKind.
-    int frame;            ///< Leads to the state that stands for its frame, while those are found. See frames.h.
+    unsigned char shape; ///< Its ShapeKind.
+    bool in_neck;        ///< See necks.h.
+    union {
+        int frame;     ///< Leads to the state that stands for its frame, while those are found. See frames.h.
+        int last_wall; ///< While necks are found: one of its outer ties.
+    };
     double mass, surplus; ///< kg and J
     double inner_radius;  ///< m
     union {               // while its ballast is chosen
@@ -62,6 +66,7 @@ typedef struct Tie {
     Vec3 impulse;      ///< N·s on the second body, in the step
     bool struck;       ///< In an impact: its bodies are meeting now, as `impact` says.
     Impact impact;
+    int wall_before; ///< While necks are found: another of its body's outer ties, or NONE.
 } Tie;
 
 /// Turns a body, or NONE, into a negative number that stands for it; and back.
@@ -175,6 +180,7 @@ typedef struct Island {
     bool simultaneous;    ///< It is in an impact of several pairs, whose symmetry is to be kept.
     bool is_final_blow;   ///< It is in an impact that sets bodies flying, so that no later step can put it right.
     bool follows_turning; ///< Its rows are those of the middle of the step. See midway.h.
+    bool has_neck;        ///< See necks.h.
     bool built;           ///< What stands in it is bonded, or was gently laid, rather than poured.
     double sway;          ///< While it is busy: how readily that would buckle. See columns.h.
     double force_limit;   ///< s: the longest step that follows its bodies' own forces. See varying_forces.h.

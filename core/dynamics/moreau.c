@@ -11,6 +11,7 @@
 #include "dynamics/integrate.h"
 #include "dynamics/midway.h"
 #include "dynamics/momentum.h"
+#include "dynamics/necks.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rebound.h"
 #include "dynamics/rows.h"
@@ -236,6 +237,7 @@ static Status solve_velocities(Island *island)
     if (!build_rows(island)) return STATUS_NO_MEMORY;
     kick_solver(island, AT_HALF, 2);
     ballast_load(island);
+    necks_find(island);
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
     if (effort_has_stalled(island)) return STATUS_NO_ANSWER;
     for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
@@ -269,6 +271,7 @@ Status moreau_step(Island *island)
     island->residual = residual;
     island_for_each(island, island->bodies.count, move_bodies, island);
     if (!heap_joints_close(island)) return STATUS_NO_ANSWER;
+    necks_stop(island);
     stop_at_walls(island);
     profile_enter(island->profile, PHASE_CONTACTS);
     island_for_each(island, island->ties.count, finish_contacts, island);

@@ -117,8 +117,8 @@ static bool is_in_play(const Build *build, const Tie *tie, const Contact *contac
     if (build->purpose == FOR_IMPACT) return tie->struck ? point->rebound >= 0 : gap <= contact->slop;
     if (build->purpose == FOR_MOVE && !build->island->budget.busy) return gap <= range || point->load > 0;
     if (build->purpose != FOR_LAND) return true;
-    return gap <= contact->slop ||
-           (build->island->budget.busy && point->load > 0 && (point->rebound > 0 || gap <= HELD_GAP * contact->slop));
+    bool is_held = gap <= HELD_GAP * contact->slop || (build->island->budget.busy && point->rebound > 0);
+    return gap <= contact->slop || (point->load > 0 && is_held);
 }
 
 /// True if a round body is on a face of the other, and this point is only an edge beside that, and no nearer.

@@ -11,6 +11,7 @@
 #include "dynamics/loads.h"
 #include "dynamics/momentum.h"
 #include "dynamics/moreau.h"
+#include "dynamics/necks.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rattle.h"
 #include "dynamics/steady.h"
@@ -76,6 +77,8 @@ static Status try_rattle(Island *island, bool may_retry)
 {
     Status status = move(island);
     if (status != STATUS_OK) return status;
+    necks_find(island);
+    necks_stop(island);
     stop_at_walls(island);
     bool sank = advance_contacts(island) > 1;
     if (sank && may_retry && shorten(island, island_seconds(island) / 3)) return STATUS_NO_ANSWER;

@@ -10,7 +10,8 @@
 #define TREND_DRAG 1.5 // iterations. With Nesterov's own 3 a structure is softer.
 #define SMOOTHING 2    // iterations at the end, which follow no trend
 #define RUNAWAY 0.5    // m/s: a residual that grows past both this and the first is unstable, and the trend is dropped
-#define SHALLOW 2      // bodies: a load that crosses no more needs no correction overdone
+#define WEDGED_FINER 0.06 // of the residual
+#define SHALLOW 2         // bodies: a load that crosses no more needs no correction overdone
 
 void points_free(PointSolver *points)
 {
@@ -132,6 +133,9 @@ static Outcome iterate(PointSolver *points, RangeFunction kernel, PointEffort ef
             over_relax(points, kernel, effort, caution, &outcome);
         effort.iterations = (int)lesser(outcome.iterations, effort.overtime - outcome.iterations);
     } while (effort.iterations > 0 && outcome.residual > greater(effort.passable, effort.tolerance));
+    points->excess = 0;
+    if (effort.is_wedged && points->joints.count == 0)
+        settle_on_walls(&points->colouring, kernel, points, greater(effort.tolerance, WEDGED_FINER * outcome.residual));
     return outcome;
 }
 

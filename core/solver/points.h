@@ -89,6 +89,7 @@ typedef struct PointEffort {
     double wild;      ///< m/s: a first guess that leaves any body faster is pushing too hard
     bool mixes_walls; ///< See Colouring.
     bool accelerated; ///< By Nesterov's method, for a structure.
+    bool is_wedged;   ///< Rows with immovable ends oppose each other, and have more iterations of their own.
     bool plain;       ///< The rows may contradict each other, so no correction is overdone.
 } PointEffort;
 

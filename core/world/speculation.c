@@ -103,6 +103,7 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
     if (!compound && !is_within(&prospect, 0, greater(prospect.reach, travel))) return touch;
     // A sleeper has looked for none of its own neighbours, so a blow would be later for each one that it sank into.
     bool may_sink = travel <= HARMLESS_TRAVEL * size && second->regime != REGIME_ASLEEP;
+    may_sink &= second->traits.kind == KIND_DYNAMIC || first->collider.shape.radius == 0; // see dynamics/necks.h
     if (!may_sink || is_one_way(first) || is_one_way(second)) touch = time_of_impact(query);
     if (!touch.certain) return touch;
     if (compound)

@@ -1,4 +1,4 @@
--- Bodies that just fit between walls.
+-- Bodies that just fit between walls, or just fail to.
 local check = require "check"
 local counts = require "counts"
 local lob = require "lob"
@@ -77,5 +77,25 @@ tests["a drawer is pulled from a loose cabinet that it just fits"] = function()
   world:run(0.5)
   near(drawer.vel.z, (7 - 0.5 * G) * 0.5, 1e-3)
 end
+
+claim("a shaken sieve holds back balls that are 2% wider than its gaps", function(count)
+  local world, parts, pitch = lob.world { planar = true }, {}, 0.216
+  for i = 0, 20 do
+    parts[i + 1] = { shape = "cylinder", radius = 0.01, pos = { i * pitch, 0 } }
+  end
+  for _, x in ipairs { -0.05, 20 * pitch + 0.05 } do
+    parts[#parts + 1] = { shape = "box", pos = { x, 5 }, size = { 0.1, 10 } }
+  end
+  local sieve = world:compound { parts = parts, kind = "kinematic" }
+  world:every(1 / 60, function() sieve.vel = lob.vec(1, 1) * math.cos(20 * world.time) end)
+  local balls = counts.list(count, function(i)
+    local pos = { 0.2 + i % 15 * 0.22 + 0.01 * math.random(), 0.3 + math.floor(i / 15) * 0.22 }
+    return world:sphere { radius = 0.1, pos = pos }
+  end)
+  world:run(3)
+  for _, ball in ipairs(balls) do
+    assert(ball.pos.y > sieve.pos.y)
+  end
+end)
 
 return tests

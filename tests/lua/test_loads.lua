@@ -385,7 +385,7 @@ claim("a light pallet is pulled from under its load as a tablecloth is", functio
   local world, pallet = loaded_pallet(count)
   pallet.force = { 0.1 * G * 404 + 4 * 30, 0 }
   world:run(0.3)
-  near(pallet.vel.x / 0.3, 30, 0.6)
+  near(pallet.vel.x / 0.3, 30, 0.1)
   near((world.momentum.x - pallet.momentum.x) / 200 / 0.3, 0.1 * G, 0.02)
 end)
 
@@ -394,7 +394,7 @@ claim("a light pallet that is pulled by barely more than its friction comes out 
   pallet.mass = 1
   pallet.force = { 0.1 * G * 401 + 3, 0 }
   world:run(0.3)
-  near(pallet.vel.x / 0.3, 3, 0.15)
+  near(pallet.vel.x / 0.3, 3, 0.05)
 end)
 
 tests["tall stacks go along with a pallet of a two-thousandth of their mass"] = function()

@@ -112,7 +112,7 @@ tests["a crank that can't go round stalls at the dead point, though its motor ha
   end
   world:run(2)
   local reach = math.sqrt(1.25) + 0.5
-  near(crank.angle, math.deg(math.acos(1 - reach ^ 2 / 2)) - 90, 0.5)
+  near(crank.angle, math.deg(math.acos(1 - reach ^ 2 / 2)) - 90, 0.01)
   near(links[3].pos:distance(pins[4]), 0.25, 1e-3)
   near(links[2].pos:distance(pins[4]), reach - math.sqrt(1.25) / 2, 0.01)
 end
@@ -177,7 +177,7 @@ tests["a brake that has held a load at its stop lets it go without a kick"] = fu
   hinge.motor = -3
   world:run(0.01)
   for _, ball in ipairs(balls) do
-    near(ball.vel:length(), 3 * ball.pos:length(), 0.5)
+    near(ball.vel:length(), 3 * ball.pos:length(), 0.03)
   end
 end
 

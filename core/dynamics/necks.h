@@ -1,0 +1,12 @@
+// A body that has been driven between two walls, as in a sieve or a funnel, is in a neck. The least overlap with those
+// would let it through a gap that is too narrow, and their rows nearly oppose each other, so Gauss-Seidel is slow.
+#pragma once
+
+#include "dynamics/island.h"
+
+/// In a busy island, sets each body's `in_neck`, and the island's `has_neck`, from the points that the rows were made
+/// of.
+void necks_find(Island *island);
+
+/// Cuts short the move of any round one that would sink deeper into the walls.
+void necks_stop(const Island *island);
