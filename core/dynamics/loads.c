@@ -48,8 +48,8 @@ static bool is_overladen(const Island *island)
     double feet = 0;
     FOR_EACH_OUTER_TIE (k, island) {
         const StepState *foot = island_end(island, k, !outer_end(island, k));
-        if (foot == carrier ? !is_sprung(island->model, foot->body)
-                            : model_body(island->model, foot->body)->joint_count == 0)
+        bool may_be_wheel = foot != carrier && !island->ties.items[k].is_joint;
+        if (may_be_wheel ? is_loose(model_body(island->model, foot->body)) : !is_sprung(island->model, foot->body))
             return false;
         feet += lighter_mass(island, k);
     }

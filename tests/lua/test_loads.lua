@@ -455,4 +455,27 @@ claim("a cart with light wheels speeds up under its load by its torque", functio
   near(cart.pos, { 2, 0.5 }, 0.01)
 end)
 
+tests["a light bucket of 200 balls swings on an arm, and keeps its energy"] = function()
+  local world = lob.world()
+  local arm = world:box { pos = { -2, 10 }, size = { 8, 0.2, 0.2 }, tag = "frame", ignore = { "frame", "ball" } }
+  local parts = { { shape = "box", pos = { 0, -0.05 }, size = { 1.2, 0.1, 1.2 } } }
+  for side = -1, 1, 2 do
+    parts[#parts + 1] = { shape = "box", pos = { side * 0.55, 1.5 }, size = { 0.1, 3, 1.2 } }
+    parts[#parts + 1] = { shape = "box", pos = { 0, 1.5, side * 0.55 }, size = { 1, 3, 0.1 } }
+  end
+  world:hinge { b = arm, pos = { 0, 10 } }
+  world:hinge { a = arm, b = world:compound { pos = { 2, 7 }, parts = parts, tag = "frame" }, pos = { 2, 10 } }
+  world:weld { a = arm, b = world:sphere { pos = { -6, 10 }, mass = 20, tag = "frame" } }
+  for i = 0, 199 do
+    local pos = { 1.55 + i % 10 * 0.1, 7.05 + math.floor(i / 100) * 0.1, math.floor(i / 10) % 10 * 0.1 - 0.45 }
+    world:sphere { radius = 0.05, tag = "ball", pos = pos }
+  end
+  local start, swing = world.energy.total, 0
+  for _ = 1, 30 do
+    world:run(0.1)
+    swing = math.max(swing, world.energy.kinetic)
+    assert(math.abs(world.energy.total - start) < 0.003 * swing + 0.01)
+  end
+end
+
 return tests
