@@ -4,7 +4,6 @@
 
 #define FEWEST_PRESSING 3 // bodies on a bearer
 #define UNDERFOOT 0.7     // a cosine
-#define PROPPING 0.25     // of all that presses on a jointed body
 #define DEEPEST 8         // bodies, down which a load is handed
 #define OVERLOAD 4        // times its mass: theirs
 
@@ -23,28 +22,6 @@ static bool is_underfoot(const Model *model, const Link *link, int body)
     return (link->bodies[0] == body ? cosine : -cosine) > UNDERFOOT;
 }
 
-static double load_of(const Contact *contact)
-{
-    double load = 0;
-    for (int i = 0; i < contact->manifold.count; i++) load += contact->points[i].load;
-    return load;
-}
-
-/// True if loose bodies hold it up, rather than its joints. The wall of a bucket that tips only leans on its load.
-static bool is_propped(const Model *model, int body)
-{
-    double all = 0, below = 0;
-    bool stands = false;
-    FOR_EACH_LINK (link, model, body) {
-        if (link->kind != LINK_CONTACT) continue;
-        all += load_of(&link->contact);
-        if (!is_underfoot(model, link, body) || !is_dynamic(model, link_other(link, body))) continue;
-        below += load_of(&link->contact);
-        stands = true;
-    }
-    return stands && (model_body(model, body)->joint_count == 0 || below >= PROPPING * all);
-}
-
 /// In kg, of the bodies that may press on it in this step; or 0 if it is no bearer. One that stands on loose props
 /// would sway on them, so there all that presses through those bodies counts too.
 static double mass_borne(const Island *island, const StepState *step)
@@ -52,14 +29,16 @@ static double mass_borne(const Island *island, const StepState *step)
     if (!island_is_broad(island, step) || is_sprung(island->model, step->body)) return 0;
     double mass = 0, load = 0;
     int count = 0;
+    bool is_propped = false;
     FOR_EACH_LINK (link, island->model, step->body) {
         int other = link_other(link, step->body);
         if (link->kind != LINK_CONTACT || !is_dynamic(island->model, other) || !has_rows(&link->contact)) continue;
         mass += model_body(island->model, other)->traits.projectile.mass;
         count++;
-        load += load_of(&link->contact);
+        is_propped |= is_underfoot(island->model, link, step->body);
+        for (int i = 0; i < link->contact.manifold.count; i++) load += link->contact.points[i].load;
     }
-    if (is_propped(island->model, step->body)) mass = greater(load * island_seconds(island) / SQUEEZE_GIVE, mass);
+    if (is_propped) mass = greater(load * island_seconds(island) / SQUEEZE_GIVE, mass);
     return count >= FEWEST_PRESSING && mass >= OVERLOAD * step->mass ? lesser(mass, island->mass) : 0;
 }
 
@@ -67,7 +46,8 @@ static double mass_borne(const Island *island, const StepState *step)
 static void hand_down(const Island *island, const StepState *bearer, int depth)
 {
     const Model *model = island->model;
-    if (!is_propped(model, bearer->body)) return;
+    // What is under the wall of a bucket that tips is only its own load.
+    if (bearer - island->states.items == island->carrier && !is_loose(model_body(model, bearer->body))) return;
     int supports = 0;
     FOR_EACH_LINK (link, model, bearer->body) supports += is_underfoot(model, link, bearer->body);
     FOR_EACH_LINK (link, model, bearer->body) {

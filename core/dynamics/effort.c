@@ -37,7 +37,8 @@
 #define ACCELERATED_ITERATIONS 12 // times the root of the sway
 #define FEWEST_ACCELERATED 16     // more
 #define MOST_ACCELERATED 1000
-#define MOVE_SHARE 0.3 // of those, in the solve for the move
+#define REWEIGHING_WORK 1e6 // those, times links
+#define MOVE_SHARE 0.3      // of those, in the solve for the move
 
 // Work on direct methods, in iterations' worth.
 #define DIRECT_BURST 1500
@@ -97,6 +98,8 @@ static bool is_accelerated(const Island *island)
 static double stiffening_iterations(const Island *island)
 {
     if (is_stubborn(island)) return 0;
+    if (island->ballast.count > 0 && is_changed_at_rest(island)) // forces must find their way through its bearers anew
+        return lesser(REWEIGHING_WORK / island->ties.count, MOST_ACCELERATED);
     double sway = island->sway * square(lesser(island_seconds(island) / island->pace, 1));
     return is_accelerated(island) ? lesser(FEWEST_ACCELERATED + ACCELERATED_ITERATIONS * sqrt(sway), MOST_ACCELERATED)
                                   : lesser(POURED_ITERATIONS * sway, MOST_POURED);

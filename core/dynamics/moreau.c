@@ -9,6 +9,7 @@
 #include "dynamics/effort.h"
 #include "dynamics/heap_joints.h"
 #include "dynamics/integrate.h"
+#include "dynamics/loads.h"
 #include "dynamics/midway.h"
 #include "dynamics/momentum.h"
 #include "dynamics/necks.h"
@@ -17,6 +18,7 @@
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/whole.h"
+#include "solver/newton.h"
 
 #define BALLAST_ROUNDS 6
 #define PUSH_OUT 0.3       // of an overlap, in one step
@@ -254,9 +256,12 @@ Status moreau_step(Island *island)
     heap_joints_place(island, island_seconds(island) / 2);
     status = solve_velocities(island);
     if (status == STATUS_OK && ballast_holds_back(island)) {
-        if (!ballast_spare(island)) return STATUS_NO_ANSWER;
-        refresh_contacts(island, true);
-        status = solve_velocities(island);
+        if (ballast_spare(island)) {
+            refresh_contacts(island, true);
+            status = solve_velocities(island);
+        } else if (is_cheap_to_factor(island) || newton_is_within_reach(&island->solver)) {
+            return STATUS_NO_ANSWER;
+        }
     }
     if (status != STATUS_OK) return status;
     double residual = island->residual;

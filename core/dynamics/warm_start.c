@@ -1,5 +1,6 @@
 #include "dynamics/warm_start.h"
 
+#include "dynamics/budget.h"
 #include "dynamics/rows.h"
 
 #define PINCHING 20.0 // times the force that a pair of bodies feel
@@ -151,10 +152,9 @@ void temper_warm_start(Island *island, int sliver)
     }
     relieve_pinches(island);
     island->budget.halvings = (unsigned char)halvings;
-    bool is_changed_at_rest = island->joints == 0 && island->budget.busy && island->disturbed && island->speed == 0;
-    double share = is_changed_at_rest ? bearing_share(island)
-                   : leap < LEAP      ? 1
-                                      : clamp(best_share(island), ldexp(1, -leap), 1);
+    double share = island->joints == 0 && is_changed_at_rest(island) ? bearing_share(island)
+                   : leap < LEAP                                     ? 1
+                                                                     : clamp(best_share(island), ldexp(1, -leap), 1);
     for (int k = 0; share != 1 && k < island->ties.count; k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_CONTACT) scale_forces(&link->contact, share);

@@ -436,12 +436,24 @@ static bool expand(Newton *newton, Effort effort)
     return solver->is_analysed = true;
 }
 
+/// False if memory runs out.
+static bool make_newton(Solver *solver)
+{
+    if (!solver->newton) solver->newton = calloc(1, sizeof(Newton));
+    solver->failed |= !solver->newton;
+    return solver->newton;
+}
+
+bool newton_is_within_reach(Solver *solver)
+{
+    solver->is_analysed = false;
+    return make_newton(solver) &&
+           isfinite(cholesky_analyse(&solver->newton->matrix, solver, ADMM_FILL * solver->bodies.count, true));
+}
+
 void newton_solve(Solver *solver, Effort effort, Outcome *outcome)
 {
-    if (!solver->newton && !(solver->newton = calloc(1, sizeof(Newton)))) {
-        solver->failed = true;
-        return;
-    }
+    if (!make_newton(solver)) return;
     Newton *newton = solver->newton;
     double rows = 1;
     for (int i = 0; i < solver->constraints.count; i++) rows += solver->constraints.items[i].count;

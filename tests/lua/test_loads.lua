@@ -455,6 +455,35 @@ claim("a cart with light wheels speeds up under its load by its torque", functio
   near(cart.pos, { 2, 0.5 }, 0.01)
 end)
 
+tests["a lever with 200 balls on it stays down when its counterweight is cut to 3% more than they need"] = function()
+  math.randomseed(1)
+  local world = lob.world()
+  world:ground()
+  for _, x in ipairs { -3, 0.8 } do
+    world:box { pos = { x, 0.5 }, size = { 0.4, 1, 2.4 } }
+  end
+  local weight = world:box { pos = { -3, 1.35 }, size = { 0.5, 0.5, 0.5 }, mass = 400 }
+  local parts = { { shape = "box", pos = { 0, 0.05 }, size = { 2.2, 0.1, 2.2 } } }
+  for side = -1, 1, 2 do
+    parts[#parts + 1] = { shape = "box", pos = { 1.05 * side, 0.85 }, size = { 0.1, 1.5, 2.2 } }
+    parts[#parts + 1] = { shape = "box", pos = { 0, 0.85, 1.05 * side }, size = { 2, 1.5, 0.1 } }
+  end
+  local load = counts.list(200, function(i)
+    local cell = lob.vec(i % 8 - 3.5, math.floor(i / 64), math.floor(i / 8) % 8 - 3.5)
+    local pos = lob.vec(2.8, 1.4) + cell * 0.23 + check.way() * 0.01
+    return world:sphere { radius = 0.1, pos = pos, rolling = 0.05 }
+  end)
+  load[201] = world:compound { pos = { 2.8, 1.1 }, parts = parts }
+  load[202] = world:box { pos = { 0, 1.05 }, size = { 8, 0.1, 2.4 } }
+  world:run(8)
+  weight.mass = 1.03 * counts.sum(load, function(body) return body.pos.x - 1 end) / (1 - weight.pos.x)
+  local height = weight.pos.y
+  for _ = 1, 60 do
+    world:step()
+    near(weight.pos.y - height, 0, 4e-3)
+  end
+end
+
 tests["a light bucket of 200 balls swings on an arm, and keeps its energy"] = function()
   local world = lob.world()
   local arm = world:box { pos = { -2, 10 }, size = { 8, 0.2, 0.2 }, tag = "frame", ignore = { "frame", "ball" } }
