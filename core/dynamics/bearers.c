@@ -4,6 +4,7 @@
 
 #define FEWEST_PRESSING 3 // bodies on a bearer
 #define UNDERFOOT 0.7     // a cosine
+#define PROPPING 0.25     // of all that presses on a jointed body
 #define DEEPEST 8         // bodies, down which a load is handed
 #define OVERLOAD 4        // times its mass: theirs
 
@@ -22,6 +23,25 @@ static bool is_underfoot(const Model *model, const Link *link, int body)
     return (link->bodies[0] == body ? cosine : -cosine) > UNDERFOOT;
 }
 
+static double load_of(const Contact *contact)
+{
+    double load = 0;
+    for (int i = 0; i < contact->manifold.count; i++) load += contact->points[i].load;
+    return load;
+}
+
+/// True if its joints hold it up, rather than what is under it. The wall of a bucket that tips only leans on its load.
+static bool is_hung(const Model *model, int body)
+{
+    double all = 0, below = 0;
+    FOR_EACH_LINK (link, model, body) {
+        double load = link->kind == LINK_CONTACT ? load_of(&link->contact) : 0;
+        all += load;
+        below += load * is_underfoot(model, link, body);
+    }
+    return !is_loose(model_body(model, body)) && below < PROPPING * all;
+}
+
 /// In kg, of the bodies that may press on it in this step; or 0 if it is no bearer. One that stands on loose props
 /// would sway on them, so there all that presses through those bodies counts too.
 static double mass_borne(const Island *island, const StepState *step)
@@ -36,7 +56,7 @@ static double mass_borne(const Island *island, const StepState *step)
         mass += model_body(island->model, other)->traits.projectile.mass;
         count++;
         is_propped |= is_underfoot(island->model, link, step->body);
-        for (int i = 0; i < link->contact.manifold.count; i++) load += link->contact.points[i].load;
+        load += load_of(&link->contact);
     }
     if (is_propped) mass = greater(load * island_seconds(island) / SQUEEZE_GIVE, mass);
     return count >= FEWEST_PRESSING && mass >= OVERLOAD * step->mass ? lesser(mass, island->mass) : 0;
@@ -46,8 +66,7 @@ static double mass_borne(const Island *island, const StepState *step)
 static void hand_down(const Island *island, const StepState *bearer, int depth)
 {
     const Model *model = island->model;
-    // What is under the wall of a bucket that tips is only its own load.
-    if (bearer - island->states.items == island->carrier && !is_loose(model_body(model, bearer->body))) return;
+    if (bearer - island->states.items == island->carrier && is_hung(model, bearer->body)) return;
     int supports = 0;
     FOR_EACH_LINK (link, model, bearer->body) supports += is_underfoot(model, link, bearer->body);
     FOR_EACH_LINK (link, model, bearer->body) {

@@ -8,6 +8,7 @@
 #define MOST_REMEMBERED 24
 #define STEP_WEIGHT 6     // for a step that costs far more than FIXED_COST
 #define TOWER_WEIGHT 0.25 // a tower's busy steps are no cheaper, and far rougher; a row's are hardly rougher
+#define GEAR_WEIGHT 0.05  // those of gears are dearer
 #define FIXED_COST 40.0   // bodies and links: the work that an interruption may take and count for half
 #define IMPACT_WEIGHT 1.5 // for an impact between two bodies that don't bounce at all
 #define SOLVED_WEIGHT 7   // the same, where it takes the solver
@@ -52,6 +53,7 @@ void budget_interrupt(Island *island, double times)
            weight = STEP_WEIGHT * cost / (cost + square(FIXED_COST));
     double least = TOWER_WEIGHT * (island->is_row ? greater(island->ties.count / FIXED_COST, 1) : 1);
     if (is_firm_tower(island) || (is_tower(island) && island->stir < STANDING)) weight = lesser(weight, least);
+    if (island->meshing > 0 && !is_jointed_heap(island)) weight = lesser(weight, GEAR_WEIGHT);
     remember(island->model, &island->budget,
              remembered(island->model, &island->budget) + times * weight * island_loss(island));
 }
@@ -167,6 +169,7 @@ static bool is_jostled(const Model *model, const Body *body, int other, double s
 void budget_count_impact(const Model *model, const int bodies[2], PartId part, double speed)
 {
     Body *ends[] = {model_body(model, bodies[0]), model_body(model, bodies[1])};
+    if (bodies_mesh(ends[0], ends[1])) speed = 0;
     double before[] = {remembered(model, &ends[0]->budget), remembered(model, &ends[1]->budget)};
     bool balls = ends[0]->collider.shape.kind == SHAPE_SPHERE && ends[1]->collider.shape.kind == SHAPE_SPHERE;
     double loss = (balls ? IMPACT_WEIGHT : SOLVED_WEIGHT) * (1 - square(pair_material(ends[0], ends[1], part).bounce));

@@ -28,14 +28,14 @@ static inline bool is_dense(const Island *island)
 /// True if it has joints, among so many contacts that solving them all exactly is slow.
 static inline bool is_jointed_heap(const Island *island)
 {
-    return island->joints > 0 && island->contacts > MACHINE_CONTACTS + island->joints / 2;
+    return island->joints > 0 && island->contacts - island->meshing > MACHINE_CONTACTS + island->joints / 2;
 }
 
 /// True if it is busy or bulky, with so few joints that work for their sake would be spent on contacts.
 static inline bool is_heap_of_contacts(const Island *island)
 {
     return (island->budget.busy || is_jointed_heap(island)) &&
-           island->joints < HEAP_JOINTS * (island->joints + island->contacts);
+           island->joints < HEAP_JOINTS * (island->joints + island->contacts - island->meshing);
 }
 
 /// A row counts too, though each of its bodies lies on something: a push has as far to go through it.

@@ -231,8 +231,11 @@ static bool is_row(const Island *island)
 void island_count_contacts(Island *island)
 {
     island->contacts = island->ties.count - island->joints;
-    for (int k = 0; island->joints > 0 && k < island->ties.count; k++)
+    island->meshing = 0;
+    for (int k = 0; island->joints > 0 && k < island->ties.count; k++) {
         island->contacts -= island->ties.items[k].brushes;
+        island->meshing += !island->ties.items[k].brushes && island_meshes(island, k);
+    }
 }
 
 bool island_board(Island *island)

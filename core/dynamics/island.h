@@ -164,6 +164,7 @@ typedef struct Island {
     int most_links;      ///< That any of its bodies has.
     int blocks;          ///< Bodies that are not balls.
     int contacts;        ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
+    int meshing;         ///< Those of them that are between gears.
     int inner;           ///< Ties between two of its own bodies.
     double thinnest;     ///< m: the least inner radius
     double pace;         ///< s: the longest that its smallest body lets a busy step be
@@ -205,7 +206,7 @@ Tie *island_add_link(Island *island, Link *link);
 /// Sets each body's start to its present state. False if memory runs out.
 bool island_board(Island *island);
 
-/// Sets `contacts`, once the ties have been described.
+/// Sets `contacts` and `meshing`, once the ties have been described.
 void island_count_contacts(Island *island);
 
 /// Sets when the step ends, and where the outsiders will be then.
@@ -319,6 +320,13 @@ static inline bool is_wheel(const Body *body)
 static inline bool island_is_inner(const Island *island, int64_t k)
 {
     return island_slot(island, k, 0) && island_slot(island, k, 1);
+}
+
+static inline bool island_meshes(const Island *island, int64_t k)
+{
+    if (!island->ties.items[k].is_part) return false;
+    const int *bodies = island_link(island, k)->bodies;
+    return bodies_mesh(model_body(island->model, bodies[0]), model_body(island->model, bodies[1]));
 }
 
 #define FOR_EACH_JOINT(k, island)                                                                                      \

@@ -11,6 +11,7 @@
 #define RUSH 2.5           // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6    // inner radii that a body of a rushed island may go in a step
 #define RUSH_STEPS 16      // the most in each dt, for those three
+#define MESHING_STEPS 64   // the same, for gears
 #define SWING_STEPS 4      // the same, for a heap on springs
 #define STROKE_STEPS 16    // the same, at either end of a motor's stroke
 #define START_TRAVEL 1     // inner radii that a motor may move a body by a sudden change of speed, in a step
@@ -206,9 +207,12 @@ StepLimits step_limits(Island *island, Moment moment)
             if (moment == AT_START)
                 limit = lesser(lesser(start_limit(island, k, sides), stroke_limit(island, k, sides)), limit);
             limits.needed = lesser(limits.needed, limit);
-        } else if (!island->budget.busy) {
-            limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));
+            continue;
         }
+        if (!island->budget.busy) limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));
+        if (island_meshes(island, k))
+            limits.needed = lesser(
+                limits.needed, greater(contact_limit(island, k, moment), island->model->settings.dt / MESHING_STEPS));
     }
     return limits;
 }

@@ -78,6 +78,7 @@ typedef struct Body {
     bool rested : 1;      ///< Its "rest" has been announced.
     bool flung : 1;       ///< It has touched something at speed since a script placed it. See dynamics/columns.c.
     bool jarred : 1;      ///< Its last impact was on bodies that lay on something, or came straight after such a one.
+    bool on_axle : 1;     ///< While it has joints: it was given a hinge near its centre.
     unsigned char layer;  ///< The LayerKind of its proxy. See world/broad_phase.h.
     unsigned char watch;  ///< A bit for each WorldEventKind that someone wants.
     unsigned char regime; ///< Its Regime.
@@ -174,6 +175,13 @@ static inline bool body_aligns(const Body *body)
 static inline bool is_loose(const Body *body)
 {
     return body->traits.kind == KIND_DYNAMIC && body->joint_count == 0;
+}
+
+/// True for a gear and its partner. Joints hold both, so their teeth can't give way to each other.
+static inline bool bodies_mesh(const Body *a, const Body *b)
+{
+    return a->joint_count > 0 && b->joint_count > 0 && (a->on_axle || b->on_axle) &&
+           !shapes_meet_whole(&a->collider.shape, &b->collider.shape);
 }
 
 static inline bool is_one_way(const Body *body)

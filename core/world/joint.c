@@ -3,7 +3,8 @@
 #include "dynamics/contact.h"
 #include "world/probe.h"
 
-#define GRIP 20 // slops: a stuck body that is this near its host still touches it
+#define CENTRAL 0.25 // bounding radii
+#define GRIP 20      // slops: a stuck body that is this near its host still touches it
 
 JointDef default_joint(JointKind kind)
 {
@@ -43,8 +44,12 @@ int joint_create(World *world, const JointDef *def)
         joint->anchors[end] = unrotate(state->rot, vsub(def->anchors[end], state->pos));
         joint->axes[end] = unrotate(state->rot, def->axis);
         joint->marks[end] = unrotate(state->rot, vperpendicular(def->axis));
-        if (def->bodies[end] != NONE)
-            joint->size = lesser(joint->size, world_body(world, def->bodies[end])->collider.shape.bounding_radius);
+        if (def->bodies[end] == NONE) continue;
+        Body *body = world_body(world, def->bodies[end]);
+        double radius = body->collider.shape.bounding_radius;
+        joint->size = lesser(joint->size, radius);
+        bool is_axle = def->kind == JOINT_HINGE && vlength(joint->anchors[end]) < CENTRAL * radius;
+        body->on_axle = is_axle || (body->on_axle && body->joint_count > 1);
     }
     joint->along = unrotate(sides[0].state.rot, def->along);
     joint->across = unrotate(sides[0].state.rot, vunit_or(vcross(def->along, vec(0, 0, 1)), vec(1, 0, 0)));

@@ -3,6 +3,7 @@
 #include "dynamics/contact.h"
 
 #define HARMLESS_TRAVEL 0.25 // of the smaller inner radius
+#define MESHING_TURN 0.1     // rad: gears take no more in a step
 
 typedef struct Prospect {
     World *world;
@@ -68,12 +69,15 @@ static void try_parts(Prospect *prospect, double size)
     const Model *model = &prospect->world->model;
     Motion onward[2];
     for (int end = 0; end < 2; end++) motion_coast(&onward[end], 0, &prospect->states[end]);
+    double seconds = look_ahead_time(model, size);
+    if (bodies_mesh(model_body(model, prospect->bodies[0]), model_body(model, prospect->bodies[1])))
+        for (int end = 0; end < 2; end++) seconds = lesser(MESHING_TURN / vlength(prospect->states[end].spin), seconds);
     search_parts(&(PartSearch){{prospect->query->a.shape, &onward[0]},
                                {prospect->query->b.shape, &onward[1]},
                                surprise_margin(model, size),
                                try_part,
                                prospect},
-                 0, look_ahead_time(model, size));
+                 0, seconds);
 }
 
 Touch speculate(const PairTest *test, const ImpactQuery *query)

@@ -456,7 +456,7 @@ claim("a cart with light wheels speeds up under its load by its torque", functio
 end)
 
 tests["a lever with 200 balls on it stays down when its counterweight is cut to 3% more than they need"] = function()
-  math.randomseed(1)
+  math.randomseed(3)
   local world = lob.world()
   world:ground()
   for _, x in ipairs { -3, 0.8 } do

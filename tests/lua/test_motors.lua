@@ -1,4 +1,4 @@
--- Motors that have no limit.
+-- Motors that have no limit, and what they drive.
 local check = require "check"
 local counts = require "counts"
 local lob = require "lob"
@@ -178,6 +178,31 @@ tests["a brake that has held a load at its stop lets it go without a kick"] = fu
   world:run(0.01)
   for _, ball in ipairs(balls) do
     near(ball.vel:length(), 3 * ball.pos:length(), 0.03)
+  end
+end
+
+tests["a train of gears keeps in mesh, however many there are"] = function()
+  local outline, tooth = {}, { { -9, 0.4 }, { -6.6, 0.5 }, { -2.7, 0.58 }, { 2.7, 0.58 }, { 6.6, 0.5 }, { 9, 0.4 } }
+  for angle = 0, 330, 30 do
+    for _, corner in ipairs(tooth) do
+      outline[#outline + 1] = lob.direction(angle + corner[1]) * corner[2]
+    end
+  end
+  local backlash = 30 - 4 * 6.6 -- degrees, at the pitch circle
+  for _, count in ipairs { 3, 8, 13 } do
+    local world = lob.world { planar = true }
+    local axles = counts.list(count, function(i)
+      local gear = world:polygon { points = outline, pos = { i, 0 }, rot = i % 2 * 15, depth = 0.2, friction = 0.1 }
+      return world:hinge { b = gear, pos = { i, 0 } }
+    end)
+    axles[1].motor = 20
+    for _ = 1, 30 do
+      world:step()
+      for i = 2, count do
+        assert(math.abs(axles[i].turned + axles[i - 1].turned) < backlash)
+      end
+    end
+    near(axles[1].turned, math.deg(10), 0.005)
   end
 end
 
