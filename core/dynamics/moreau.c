@@ -234,12 +234,19 @@ static void move_bodies(void *context, int64_t first, int64_t end)
     }
 }
 
+/// Without direct methods, RATTLE's step would do worse.
+static bool can_stall(Island *island)
+{
+    return is_cheap_to_factor(island) || newton_is_within_reach(&island->solver);
+}
+
 static Status solve_velocities(Island *island)
 {
     if (!build_rows(island)) return STATUS_NO_MEMORY;
     kick_solver(island, AT_HALF, 2);
     ballast_load(island);
     necks_find(island);
+    if (necks_are_wedged(island) && can_stall(island)) return STATUS_NO_ANSWER;
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
     if (effort_has_stalled(island)) return STATUS_NO_ANSWER;
     for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
@@ -259,7 +266,7 @@ Status moreau_step(Island *island)
         if (ballast_spare(island)) {
             refresh_contacts(island, true);
             status = solve_velocities(island);
-        } else if (is_cheap_to_factor(island) || newton_is_within_reach(&island->solver)) {
+        } else if (can_stall(island)) {
             return STATUS_NO_ANSWER;
         }
     }
@@ -276,7 +283,7 @@ Status moreau_step(Island *island)
     island->residual = residual;
     island_for_each(island, island->bodies.count, move_bodies, island);
     if (!heap_joints_close(island)) return STATUS_NO_ANSWER;
-    necks_stop(island);
+    if (necks_stop(island) && can_stall(island)) return STATUS_NO_ANSWER;
     stop_at_walls(island);
     profile_enter(island->profile, PHASE_CONTACTS);
     island_for_each(island, island->ties.count, finish_contacts, island);

@@ -2,7 +2,12 @@
 
 #define OPPOSED 0.5     // a cosine
 #define NEAR_WALL 0.25  // inner radii
+#define FELT 0.05       // inner radii
 #define MOST_SUNK 0.005 // inner radii
+
+// Angles between two walls, in radians.
+#define PARALLEL 1e-4
+#define SLIGHT_TAPER 0.35
 
 static bool is_by_wall(const Tie *tie)
 {
@@ -47,12 +52,34 @@ void necks_find(Island *island)
     }
 }
 
-static void stop_in_neck(const Island *island, int k)
+static bool is_pressed_on_wall(const Island *island, int k)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    return contact->radii[!outer_end(island, k)] > 0 && contact->points[0].load > 0;
+}
+
+bool necks_are_wedged(const Island *island)
+{
+    if (!island->has_neck) return false;
+    FOR_EACH_OUTER_TIE (k, island) {
+        const Tie *ties = island->ties.items;
+        if (!own_end(island, k)->in_neck || !is_by_wall(&ties[k]) || !is_pressed_on_wall(island, k)) continue;
+        for (int other = ties[k].wall_before; other != NONE; other = ties[other].wall_before) {
+            double taper = vlength(vadd(wall_normal(island, k, 0), wall_normal(island, other, 0)));
+            if (taper > PARALLEL && taper < SLIGHT_TAPER && is_pressed_on_wall(island, other)) return true;
+        }
+    }
+    return false;
+}
+
+/// True if that took much off its move.
+static bool stop_in_neck(const Island *island, int k)
 {
     const Contact *contact = &island_link(island, k)->contact;
     StepState *step = own_end(island, k);
     const StepState *wall = island_end(island, k, outer_end(island, k));
-    if (contact->radii[!outer_end(island, k)] == 0 || contact->waived) return;
+    if (contact->radii[!outer_end(island, k)] == 0 || contact->waived) return false;
+    Vec3 wanted = step->end.pos;
     Quat turn = wall->moves ? quat_mul(wall->end.rot, quat_inverse(wall->start.rot)) : QUAT_IDENTITY;
     Vec3 kept =
         wall->moves ? vadd(wall->end.pos, rotate(turn, vsub(step->start.pos, wall->start.pos))) : step->start.pos;
@@ -63,11 +90,14 @@ static void stop_in_neck(const Island *island, int k)
         double room = greater(contact->manifold.points[i].distance + lead + MOST_SUNK * contact->size, 0);
         if (closing > room) step->end.pos = vlerp(kept, step->end.pos, room / closing);
     }
+    return vdistance(wanted, step->end.pos) > FELT * contact->size;
 }
 
-void necks_stop(const Island *island)
+bool necks_stop(const Island *island)
 {
-    if (!island->has_neck) return;
+    if (!island->has_neck) return false;
+    bool is_felt = false;
     FOR_EACH_OUTER_TIE (k, island)
-        if (own_end(island, k)->in_neck && is_by_wall(&island->ties.items[k])) stop_in_neck(island, k);
+        if (own_end(island, k)->in_neck && is_by_wall(&island->ties.items[k])) is_felt |= stop_in_neck(island, k);
+    return is_felt;
 }

@@ -98,4 +98,24 @@ claim("a shaken sieve holds back balls that are 2% wider than its gaps", functio
   end
 end)
 
+claim("a file of balls that falls into a tapering pipe stops where that is a ball wide", function(count)
+  for _, taper in ipairs { 0.01, 0.15 } do
+    local world = lob.world { planar = true }
+    for side = -1, 1, 2 do
+      world:chain { points = { { 0.11 * side, 50 }, { 0.11 * side, 0 }, { 0.09 * side, -0.02 / taper } } }
+    end
+    local balls = counts.list(
+      count,
+      function(i)
+        return world:sphere { pos = { 0.002 * (math.random() - 0.5), 0.8 + 0.2 * i }, radius = 0.1, friction = 0 }
+      end
+    )
+    world:run(3)
+    near(balls[1].pos.y, (0.1 * math.sqrt(1 + taper ^ 2) - 0.11) / taper, 0.01)
+    for i = 2, count do
+      near(balls[i].pos:distance(balls[i - 1].pos), 0.2, 2e-3)
+    end
+  end
+end)
+
 return tests
