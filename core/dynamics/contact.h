@@ -6,6 +6,7 @@
 
 #define BOUNCE_SPEED 0.02 // m/s: anything slower does not bounce
 #define DEAD_BAND 0.02    // of the slop: a gap this small is not worth closing
+#define HELD_GAP 100      // slops
 #define SURPRISE 0.1      // of the inner radius
 #define LOOK_AHEAD 1.5    // steps
 #define MOST_FALL 0.3     // of its inner radius: g·h² for a body in a busy step, which could sink by that much
@@ -55,6 +56,13 @@ static inline double surprise_within(const Model *model, double size, double sec
 static inline double surprise_margin(const Model *model, double size)
 {
     return surprise_within(model, size, busy_pace(model, size));
+}
+
+/// True if point `i` touches. One that bore a load through a step still does, across a gap that is only the step's
+/// error.
+static inline bool contact_holds(const Contact *contact, int i)
+{
+    return contact->manifold.points[i].distance <= (contact->points[i].load > 0 ? HELD_GAP : 1) * contact->slop;
 }
 
 /// A contact with no points yet, or NULL if memory runs out.

@@ -158,7 +158,7 @@ static void kick_spring(Island *island, int k, Moment moment, double halves)
     Jacobian line = joint_types[joint->kind]->spring(joint, sides, &stretch);
     for (int end = 0; end < 2; end++) {
         solver_gradient(solver, sides[end].slot, &line, end, g[end]);
-        give += dot6(g[end], g[end]);
+        if (end == 0 || !joint_is_grounded(island->model, island_link(island, k), sides)) give += dot6(g[end], g[end]);
     }
     if (!(give > 1e-30)) return;
     // Any more than these would not be stable.

@@ -1,5 +1,8 @@
 #include "dynamics/joint.h"
 
+#include "dynamics/contact.h"
+#include "dynamics/joint_force.h"
+
 // The angle that a joint may swing in one step, or a spring ring. The error in phase is about its square over 24. It
 // widens from fine to coarse as more than FINE_STEPS in each dt are needed.
 #define FINE_ANGLE 0.03   // rad
@@ -10,6 +13,7 @@
 #define MOST_PULLS 4      // joints of one body that are taken to pull alike
 #define FASTEST_RING 100  // rad in dt: a stiffer spring is softened rather than followed
 #define DAMPER_SHARE 0.25 // of the rate at which a damper stops its bodies, which counts as ringing
+#define PRESSING 0.7      // a cosine
 #define SHORTEST 0.1      // of its size: a winch stops there
 #define LEAST_TURNING 0.1 // rad/s: a slower turn is not counted on to last
 #define STRETCHING 2      // times the weight: the pull that stretches a joint by each slop but the first
@@ -100,11 +104,27 @@ void joint_note(Joint *joint, const Side sides[2])
     joint->noted = sides->time;
 }
 
+bool joint_is_grounded(const Model *model, const Link *link, const Side sides[2])
+{
+    if (link->joint.kind != JOINT_WHEEL || !sides[0].slot || !sides[1].slot) return false;
+    int wheel = link->bodies[1];
+    Vec3 way = vunit(joint_spring_force(&link->joint, sides));
+    FOR_EACH_LINK (own, model, wheel) {
+        const Contact *contact = &own->contact;
+        if (own->kind != LINK_CONTACT || is_dynamic(model, link_other(own, wheel)) || contact->brushes) continue;
+        for (int i = 0; i < contact->manifold.count; i++) {
+            double cosine = vdot(contact->manifold.points[i].normal, way) * (own->bodies[0] == wheel ? 1 : -1);
+            if (cosine > PRESSING && contact_holds(contact, i)) return true;
+        }
+    }
+    return false;
+}
+
 double joint_ring_rate(const Model *model, const Link *link, const Side sides[2])
 {
     double mobility = 0; // 1/kg
     for (int end = 0; end < 2; end++) {
-        if (!sides[end].slot) continue;
+        if (!sides[end].slot || (end == 1 && joint_is_grounded(model, link, sides))) continue;
         const Body *body = model_body(model, link->bodies[end]);
         mobility += (1 + square(vlength(link->joint.anchors[end])) / vleast(body->inertia.moments)) /
                     body->traits.projectile.mass;

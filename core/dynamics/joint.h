@@ -133,6 +133,10 @@ static inline double joint_arm(const Joint *joint, const Side sides[2])
     return arm;
 }
 
+/// True for a wheel that its suspension presses on the ground. That takes the spring's force, so the wheel's lightness
+/// calls for no short steps.
+bool joint_is_grounded(const Model *model, const Link *link, const Side sides[2]);
+
 /// How fast, in rad/s, its spring rings.
 double joint_ring_rate(const Model *model, const Link *link, const Side sides[2]);
 

@@ -10,7 +10,6 @@
 #define AS_ONE 0.1        // of their spin: bodies that differ by less turn together
 #define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
 #define NEARLY_LEVEL 0.99 // a cosine
-#define HELD_GAP 100      // slops: a point that bore a load through a step still touches if its gap is below this
 #define GLIDING 0.2       // of its speed: an island that is stirred less moves as one
 
 _Static_assert(MANIFOLD_POINTS <= CONSTRAINT_ROWS && JOINT_ROWS + 1 <= CONSTRAINT_ROWS, "a link must fit a constraint");
@@ -117,8 +116,7 @@ static bool is_in_play(const Build *build, const Tie *tie, const Contact *contac
     if (build->purpose == FOR_IMPACT) return tie->struck ? point->rebound >= 0 : gap <= contact->slop;
     if (build->purpose == FOR_MOVE && !build->island->budget.busy) return gap <= range || point->load > 0;
     if (build->purpose != FOR_LAND) return true;
-    bool is_held = gap <= HELD_GAP * contact->slop || (build->island->budget.busy && point->rebound > 0);
-    return gap <= contact->slop || (point->load > 0 && is_held);
+    return contact_holds(contact, i) || (build->island->budget.busy && point->load > 0 && point->rebound > 0);
 }
 
 /// True if a round body is on a face of the other, and this point is only an edge beside that, and no nearer.

@@ -484,6 +484,22 @@ tests["a lever with 200 balls on it stays down when its counterweight is cut to 
   end
 end
 
+tests["a tonne on wheels of 1 kg settles on its suspension as a damped oscillator does"] = function()
+  local world = lob.world { planar = true }
+  world:ground()
+  local car = world:box { pos = { 0, 1 }, size = { 3, 0.4, 1 }, mass = 1000 }
+  for x = -1, 1, 2 do
+    world:wheel { a = car, b = world:sphere { pos = { x, 0.4 }, radius = 0.4 }, stiffness = 5e4, damping = 5e3 }
+  end
+  local rate = math.sqrt(75) -- it rings at 10 rad/s, and is half damped
+  for _ = 1, 30 do
+    world:step()
+    local phase = rate * world.time
+    local left = math.exp(-5 * world.time) * (math.cos(phase) + 5 / rate * math.sin(phase))
+    near(car.pos.y, 1 - G / 100 * (1 - left), 1e-4)
+  end
+end
+
 tests["a light bucket of 200 balls swings on an arm, and keeps its energy"] = function()
   local world = lob.world()
   local arm = world:box { pos = { -2, 10 }, size = { 8, 0.2, 0.2 }, tag = "frame", ignore = { "frame", "ball" } }
