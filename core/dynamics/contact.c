@@ -129,9 +129,9 @@ static void hand_on(Contact *contact, const ContactPoint *old, const Vec3 *torqu
     if (contact->rolls) contact->torques[heir] = vadd(contact->torques[heir], *torque);
 }
 
-/// Each new point takes over from the nearest old one, if any is within `range`. The points on a rim `roam`, and then
-/// the forces of those that are left over are kept too.
-static void take_over_points(Contact *contact, int old_count, const Vec3 *places, double range, bool roam)
+/// Each new point takes over from the nearest old one, if any is within `range`. The forces of those that are left over
+/// are kept too, or a heap would twitch whenever a point jumped.
+static void take_over_points(Contact *contact, int old_count, const Vec3 *places, double range)
 {
     ContactPoint old[MANIFOLD_POINTS];
     Vec3 torques[MANIFOLD_POINTS];
@@ -151,11 +151,11 @@ static void take_over_points(Contact *contact, int old_count, const Vec3 *places
         if (contact->rolls) contact->torques[i] = match == NONE ? VEC_ZERO : torques[match];
         if (match != NONE) taken |= 1U << match;
     }
-    for (int k = 0; roam && k < old_count; k++)
+    for (int k = 0; k < old_count; k++)
         if (!(taken >> k & 1)) hand_on(contact, &old[k], &torques[k], places);
 }
 
-static void match_points(Contact *contact, int old_count, Vec3 centre, double range, bool roam)
+static void match_points(Contact *contact, int old_count, Vec3 centre, double range)
 {
     Vec3 places[MANIFOLD_POINTS];
     bool unmoved = old_count == contact->manifold.count;
@@ -163,7 +163,7 @@ static void match_points(Contact *contact, int old_count, Vec3 centre, double ra
         places[i] = vsub(contact->manifold.points[i].point, centre);
         unmoved = unmoved && vmost(vabs(vsub(places[i], from_floats(contact->points[i].place)))) < range / 8;
     }
-    if (!unmoved) take_over_points(contact, old_count, places, range, roam);
+    if (!unmoved) take_over_points(contact, old_count, places, range);
     for (int i = 0; i < contact->manifold.count; i++) put_floats(contact->points[i].place, places[i]);
 }
 
@@ -250,8 +250,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     if (contact->is_one_way)
         waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting);
     match_points(contact, old_count, solids[contact->smaller].pos,
-                 0.3 * part_girth(&meeting->parts[contact->smaller], is_flat(model, meeting, contact->smaller)),
-                 meeting->parts[0].form == FORM_CYLINDER || meeting->parts[1].form == FORM_CYLINDER);
+                 0.3 * part_girth(&meeting->parts[contact->smaller], is_flat(model, meeting, contact->smaller)));
     measure_approach(model, contact, solids);
     contact->brushes = !on_ridges && manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
                        meet_at_corners(&solids[0], &solids[1], seam, manifold);
