@@ -174,6 +174,11 @@ static inline bool shapes_meet_whole(const Shape *a, const Shape *b)
     return !shape_is_compound(a, b) && !shape_is_compound(b, a);
 }
 
+static inline bool shape_is_round(const Shape *shape)
+{
+    return shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE || shape->kind == SHAPE_CYLINDER;
+}
+
 Inertia shape_inertia(const Shape *shape);
 
 /// m³; 0 for a shape that can't be dynamic.

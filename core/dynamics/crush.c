@@ -133,11 +133,19 @@ static double jamming_speed(const Island *island)
     }
     if (fastest == 0) return 0;
     for (int k = 0; k < island->bodies.count; k++) {
-        const State *end = &island->states.items[k].end;
-        if (island_body(island, k)->joint_count > 0)
-            fastest = greater(top_speed(island_body(island, k), end->vel, end->spin), fastest);
+        const StepState *step = &island->states.items[k];
+        if (step->is_jointed)
+            fastest = greater(top_speed(island_body(island, k), step->start.vel, step->start.spin), fastest);
     }
-    FOR_EACH_OUTER_TIE (k, island) reactions += vlength(outside_impulse(island, k));
+    Vec3 borne = VEC_ZERO; // by joints, whose reactions are to a throw unless they cancel
+    FOR_EACH_OUTER_TIE (k, island) {
+        const Tie *tie = &island->ties.items[k];
+        Vec3 impulse =
+            tie->is_joint ? vscale(island_link(island, k)->joint.forces[1], island_seconds(island)) : tie->impulse;
+        reactions += vlength(impulse);
+        if (tie->is_joint) borne = vmadd(borne, impulse, outer_end(island, k) ? -1 : 1);
+    }
+    reactions -= vlength(borne);
     double usual = island->mass * carrying_speed(island, fastest) + own_impulses(island);
     return reactions / island_seconds(island) > usual / dt ? fastest : 0;
 }

@@ -2,6 +2,7 @@
 
 #include "dynamics/budget.h"
 #include "dynamics/loads.h"
+#include "dynamics/necks.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rows.h"
 #include "dynamics/step_motion.h"
@@ -10,7 +11,7 @@
 #define MOST_TURN 1.0 // rad
 #define SQUIRT 3      // times the fastest move: a body that is wedged goes no faster
 #define WEDGED 0.3    // of the smaller inner radius
-#define IN_WALL 0.02  // the same, where one is static or kinematic
+#define IN_NECK 0.02  // the same, for a ball that may be in a neck
 #define ITERATIONS 12
 
 /// What body `k` would have done but for the impact: its mean velocities as `half`, and its `end`.
@@ -84,8 +85,8 @@ static bool is_wedged(const Island *island)
         const Contact *contact = &island_link(island, k)->contact;
         const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
         Vec3 turn_a = turn_of(a), turn_b = turn_of(b);
-        bool is_wall = !is_dynamic(island->model, a->body) || !is_dynamic(island->model, b->body);
-        double most = (is_wall ? IN_WALL : WEDGED) * contact->size;
+        bool is_tight = may_meet_in_neck(model_body(island->model, a->body), model_body(island->model, b->body));
+        double most = (is_tight ? IN_NECK : WEDGED) * contact->size;
         for (int i = 0; i < contact->manifold.count; i++) {
             const ManifoldPoint *gap = &contact->manifold.points[i];
             Vec3 closing = vsub(travel_at(a, turn_a, gap->point), travel_at(b, turn_b, gap->point));

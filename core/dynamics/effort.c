@@ -319,6 +319,16 @@ bool effort_has_stalled(const Island *island)
     return has_hammer && is_exposed(island) && island->residual > STALLED * fine_residual(island);
 }
 
+static double wild_speed(const Island *island)
+{
+    return 2 * (island->speed + VIOLENT_SPEED);
+}
+
+bool effort_is_wild(const Island *island)
+{
+    return island->residual > wild_speed(island);
+}
+
 bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver *, PointEffort), Need need)
 {
     bool exposed = is_exposed(island);
@@ -332,7 +342,7 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
                           .overtime = exposed ? LONG_OVERTIME : OVERTIME,
                           .depth =
                               is_slender(island) ? SLENDER_DEPTH * island->bodies.count : sqrt(island->bodies.count),
-                          .wild = 2 * (island->speed + VIOLENT_SPEED)};
+                          .wild = wild_speed(island)};
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     take_outcome(island, solve(&island->points, &island->solver, effort));
     profile_enter(island->profile, before);

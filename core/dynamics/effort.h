@@ -22,3 +22,6 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
 
 /// True if the first of those fell so far short that the step had better be taken with direct methods.
 bool effort_has_stalled(const Island *island);
+
+/// True if that solve's error is more than any body's speed, as in a jam.
+bool effort_is_wild(const Island *island);

@@ -150,6 +150,9 @@ static void board_range(const void *context, int first, int end, void *total)
         step->disturbed = body->disturbed;
         step->flung = body->flung = body->flung || vdot(state.vel, state.vel) >= square(LEANING);
         step->shape = (unsigned char)body->collider.shape.kind;
+        step->is_jointed = body->joint_count > 0;
+        step->rolls_free = !step->is_jointed && shape_is_round(&body->collider.shape);
+        step->in_neck = false, step->last_flank = 0;
         step->surplus = body->surplus;
         step->inner_radius = body->collider.shape.inner_radius;
         step->inertia = body->inertia;
@@ -274,7 +277,7 @@ bool island_board(Island *island)
     island->may_be_jolted = true;
     island->keeps_forces = false;
     island->stray = (Stray){0};
-    island->ballast.count = 0;
+    island->ballast.count = island->flanks.count = 0;
     island->sway = island->squash = island->most_squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
     place_ends(island);
@@ -316,6 +319,7 @@ void island_free(Island *island)
     array_free(&island->outer);
     array_free(&island->ballast);
     array_free(&island->storeys);
+    array_free(&island->flanks);
     points_free(&island->points);
     solver_free(&island->solver);
 }

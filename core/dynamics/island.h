@@ -27,17 +27,16 @@ typedef struct StepState {
     // What every stage asks of one of the island's own bodies, kept here so that it need not be fetched.
     bool is_steady; ///< Its own forces give it `pull`, whatever it does.
     bool disturbed, flung;
-    unsigned char shape; ///< Its ShapeKind.
-    bool in_neck;        ///< See necks.h.
-    union {
-        int frame;     ///< Leads to the state that stands for its frame, while those are found. See frames.h.
-        int last_wall; ///< While necks are found: one of its outer ties.
-    };
-    double mass, surplus; ///< kg and J
-    double inner_radius;  ///< m
-    union {               // while its ballast is chosen
-        double borne;     ///< kg
-        double squeeze;   ///< N·s: the sizes of the impulses on it
+    unsigned char shape;         ///< Its ShapeKind.
+    bool is_jointed, rolls_free; ///< It has a joint; or has none, and is round.
+    bool in_neck;                ///< See necks.h.
+    int last_flank;              ///< The same: in `flanks`, plus one.
+    int frame;                   ///< Leads to the state that stands for its frame, while those are found. See frames.h.
+    double mass, surplus;        ///< kg and J
+    double inner_radius;         ///< m
+    union {                      // while its ballast is chosen
+        double borne;            ///< kg
+        double squeeze;          ///< N·s: the sizes of the impulses on it
     };
     Vec3 pull; ///< m/s²
     Inertia inertia;
@@ -66,7 +65,6 @@ typedef struct Tie {
     Vec3 impulse;      ///< N·s on the second body, in the step
     bool struck;       ///< In an impact: its bodies are meeting now, as `impact` says.
     Impact impact;
-    int wall_before; ///< While necks are found: another of its body's outer ties, or NONE.
 } Tie;
 
 /// Turns a body, or NONE, into a negative number that stands for it; and back.
@@ -110,6 +108,13 @@ typedef struct Ballast {
     Six start;               ///< That one's y, as the step began.
 } Ballast;
 
+/// A contact between a body and something that may be one side of a neck. See necks.h.
+typedef struct Flank {
+    int tie;
+    int before; ///< Another of the same body's, plus one.
+    int wall;   ///< Which end of the tie that is.
+} Flank;
+
 /// A body while columns are measured. See columns.h.
 typedef struct Storey {
     int touches;    ///< The bodies that it touches, less those that have been taken off it.
@@ -134,6 +139,7 @@ typedef struct Island {
     ARRAY(int) outer;        ///< The ties to outsiders; until island_board, any with an unplaced_end.
     ARRAY(Ballast) ballast;
     ARRAY(Storey) storeys;
+    ARRAY(Flank) flanks;
     Solver solver;
     PointSolver points;
     Profile *profile; ///< NULL unless it is being profiled on this thread.

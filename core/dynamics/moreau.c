@@ -248,7 +248,7 @@ static Status solve_velocities(Island *island)
     necks_find(island);
     if (necks_are_wedged(island) && can_stall(island)) return STATUS_NO_ANSWER;
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
-    if (effort_has_stalled(island)) return STATUS_NO_ANSWER;
+    if (effort_has_stalled(island) || (effort_is_wild(island) && can_stall(island))) return STATUS_NO_ANSWER;
     for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
         effort_solve_points(island, points_solve_further, NEED_USUAL);
     return STATUS_OK;

@@ -1,93 +1,144 @@
 #include "dynamics/necks.h"
 
+#include "dynamics/budget.h"
+#include "dynamics/guides.h"
+
 #define OPPOSED 0.5     // a cosine
 #define NEAR_WALL 0.25  // inner radii
 #define FELT 0.05       // inner radii
+#define CENTRAL 0.05    // inner radii
 #define MOST_SUNK 0.005 // inner radii
 
 // Angles between two walls, in radians.
 #define PARALLEL 1e-4
 #define SLIGHT_TAPER 0.35
 
-static bool is_by_wall(const Tie *tie)
+#define FOR_EACH_FLANK(each, island)                                                                                   \
+    for (const Flank *each = (island)->flanks.items; each < (island)->flanks.items + (island)->flanks.count; each++)
+
+static bool may_flank(const Body *body, const Body *wall)
 {
-    return !tie->is_joint && !tie->brushes && tie->points > 0 && tie->gap < NEAR_WALL * tie->size;
+    return is_loose(body) && shape_is_round(&body->collider.shape) &&
+           (!is_loose(wall) || shape_is_compound(&wall->collider.shape, &body->collider.shape));
 }
 
-static StepState *own_end(const Island *island, int k)
+bool may_meet_in_neck(const Body *a, const Body *b)
 {
-    return island_end(island, k, !outer_end(island, k));
+    return may_flank(a, b) || may_flank(b, a);
+}
+
+/// Of a flank: the end that is the wall, and the body beside it.
+static const StepState *wall_of(const Island *island, const Flank *flank)
+{
+    return island_end(island, flank->tie, flank->wall);
+}
+static StepState *body_of(const Island *island, const Flank *flank)
+{
+    return island_end(island, flank->tie, !flank->wall);
 }
 
 /// Out of the wall.
-static Vec3 wall_normal(const Island *island, int k, int i)
+static Vec3 wall_normal(const Island *island, const Flank *flank, int i)
 {
-    return vscale(island_link(island, k)->contact.manifold.points[i].normal, outer_end(island, k) ? -1 : 1);
+    return vscale(island_link(island, flank->tie)->contact.manifold.points[i].normal, flank->wall ? -1 : 1);
 }
 
-/// The walls of a press close in, so only those that keep their distance count.
-static bool is_opposed(const Island *island, int k, int other)
+/// True if the wall can't give way while that other body stays put.
+static bool is_locked(const Island *island, const Flank *flank, int other)
 {
-    const StepState *walls[] = {island_end(island, k, outer_end(island, k)),
-                                island_end(island, other, outer_end(island, other))};
-    return (walls[0]->body == walls[1]->body || !(walls[0]->moves || walls[1]->moves)) &&
-           vdot(wall_normal(island, k, 0), wall_normal(island, other, 0)) < -OPPOSED;
+    const StepState *wall = wall_of(island, flank);
+    const ManifoldPoint *gap = island_link(island, flank->tie)->contact.manifold.points;
+    return !wall->moves && guides_lock(island->model, (int[]){wall->body, other}, gap);
+}
+
+/// The walls of a press close in, and the fingers of a grab part, so only those that keep their distance count.
+static bool are_opposed(const Island *island, const Flank *a, const Flank *b)
+{
+    if (vdot(wall_normal(island, a, 0), wall_normal(island, b, 0)) > -OPPOSED) return false;
+    const StepState *first = wall_of(island, a), *second = wall_of(island, b);
+    return first->body == second->body || (is_locked(island, a, NONE) && is_locked(island, b, NONE)) ||
+           (is_locked(island, a, second->body) && is_locked(island, b, first->body));
+}
+
+static void add_flank(Island *island, int k, int wall)
+{
+    const Tie *tie = &island->ties.items[k];
+    if (tie->is_joint || tie->brushes || tie->points == 0 || tie->gap > NEAR_WALL * tie->size) return;
+    StepState *step = island_end(island, k, !wall);
+    Flank flank = {k, step->last_flank, wall};
+    if (!island_check(island, array_push(&island->flanks, flank))) return;
+    step->last_flank = island->flanks.count;
+    for (int at = flank.before; at && !step->in_neck; at = island->flanks.items[at - 1].before)
+        island->has_neck |= step->in_neck = are_opposed(island, &flank, &island->flanks.items[at - 1]);
+}
+
+static void add_inner_flanks(Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        for (int wall = 0; wall < 2 && island_is_inner(island, k); wall++)
+            if (island_end(island, k, !wall)->rolls_free && (tie->is_part || island_end(island, k, wall)->is_jointed))
+                add_flank(island, k, wall);
+    }
 }
 
 void necks_find(Island *island)
 {
+    FOR_EACH_FLANK(flank, island) body_of(island, flank)->last_flank = 0, body_of(island, flank)->in_neck = false;
+    island->flanks.count = 0;
     island->has_neck = false;
-    if (!island->budget.busy) return;
-    if (island->states.count < island->bodies.count + 2 && !island->has_parts) return; // one convex wall
-    FOR_EACH_OUTER_TIE (k, island) own_end(island, k)->last_wall = NONE, own_end(island, k)->in_neck = false;
-    FOR_EACH_OUTER_TIE (k, island) {
-        Tie *tie = &island->ties.items[k];
-        if (!is_by_wall(tie)) continue;
-        StepState *step = own_end(island, k);
-        tie->wall_before = step->last_wall;
-        step->last_wall = k;
-        for (int other = tie->wall_before; other != NONE && !step->in_neck;
-             other = island->ties.items[other].wall_before)
-            island->has_neck |= step->in_neck = is_opposed(island, k, other);
-    }
+    bool may_be_inner = island->joints > 0 || island->has_parts;
+    if (!island->budget.busy || (!may_be_inner && island->states.count < island->bodies.count + 2)) return;
+    FOR_EACH_OUTER_TIE (k, island) add_flank(island, k, outer_end(island, k));
+    if (may_be_inner) add_inner_flanks(island);
 }
 
-static bool is_pressed_on_wall(const Island *island, int k)
+static bool is_pressed_on_wall(const Island *island, const Flank *flank)
 {
-    const Contact *contact = &island_link(island, k)->contact;
-    return contact->radii[!outer_end(island, k)] > 0 && contact->points[0].load > 0;
+    const Contact *contact = &island_link(island, flank->tie)->contact;
+    return contact->radii[!flank->wall] > 0 && contact->points[0].load > 0;
 }
 
 bool necks_are_wedged(const Island *island)
 {
-    if (!island->has_neck) return false;
-    FOR_EACH_OUTER_TIE (k, island) {
-        const Tie *ties = island->ties.items;
-        if (!own_end(island, k)->in_neck || !is_by_wall(&ties[k]) || !is_pressed_on_wall(island, k)) continue;
-        for (int other = ties[k].wall_before; other != NONE; other = ties[other].wall_before) {
-            double taper = vlength(vadd(wall_normal(island, k, 0), wall_normal(island, other, 0)));
+    if (!island->has_neck || island->inner >= SLENDER * island->bodies.count) return false;
+    FOR_EACH_FLANK(flank, island)
+    {
+        if (!body_of(island, flank)->in_neck || !is_pressed_on_wall(island, flank)) continue;
+        for (int at = flank->before; at; at = island->flanks.items[at - 1].before) {
+            const Flank *other = &island->flanks.items[at - 1];
+            double taper = vlength(vadd(wall_normal(island, flank, 0), wall_normal(island, other, 0)));
             if (taper > PARALLEL && taper < SLIGHT_TAPER && is_pressed_on_wall(island, other)) return true;
         }
     }
     return false;
 }
 
-/// True if that took much off its move.
-static bool stop_in_neck(const Island *island, int k)
+/// True for a ball or a disc, whose turning opens and closes no gap.
+static bool bears_on_centre(const Island *island, const Flank *flank)
 {
-    const Contact *contact = &island_link(island, k)->contact;
-    StepState *step = own_end(island, k);
-    const StepState *wall = island_end(island, k, outer_end(island, k));
-    if (contact->radii[!outer_end(island, k)] == 0 || contact->waived) return false;
-    Vec3 wanted = step->end.pos;
-    Quat turn = wall->moves ? quat_mul(wall->end.rot, quat_inverse(wall->start.rot)) : QUAT_IDENTITY;
-    Vec3 kept =
-        wall->moves ? vadd(wall->end.pos, rotate(turn, vsub(step->start.pos, wall->start.pos))) : step->start.pos;
+    const Contact *contact = &island_link(island, flank->tie)->contact;
+    Vec3 arm = vsub(manifold_middle(&contact->manifold, INFINITY),
+                    vadd(body_of(island, flank)->start.pos, flank->wall ? contact->lead : VEC_ZERO));
+    return contact->radii[!flank->wall] > 0 &&
+           vlength(vcross(arm, wall_normal(island, flank, 0))) < CENTRAL * contact->size;
+}
+
+/// True if that took much off its move.
+static bool stop_in_neck(const Island *island, const Flank *flank)
+{
+    const Contact *contact = &island_link(island, flank->tie)->contact;
+    StepState *step = body_of(island, flank);
+    if (contact->waived || !bears_on_centre(island, flank)) return false;
+    const StepState *wall = wall_of(island, flank);
+    const State *from = &wall->start, *to = wall->moves || island_is_inner(island, flank->tie) ? &wall->end : from;
+    bool is_roller = contact->is_whole && contact->radii[flank->wall] > 0; // its turning moves no surface
+    Quat turn = is_roller || to == from ? QUAT_IDENTITY : quat_mul(to->rot, quat_inverse(from->rot));
+    Vec3 wanted = step->end.pos, kept = vadd(to->pos, rotate(turn, vsub(step->start.pos, from->pos)));
     for (int i = 0; i < contact->manifold.count; i++) {
-        Vec3 normal = wall_normal(island, k, i);
-        double closing = -vdot(vsub(step->end.pos, kept), rotate(turn, normal));
-        double lead = vdot(contact->lead, contact->manifold.points[i].normal);
-        double room = greater(contact->manifold.points[i].distance + lead + MOST_SUNK * contact->size, 0);
+        const ManifoldPoint *gap = &contact->manifold.points[i];
+        double closing = -vdot(vsub(step->end.pos, kept), rotate(turn, wall_normal(island, flank, i)));
+        double room = greater(gap->distance + vdot(contact->lead, gap->normal) + MOST_SUNK * contact->size, 0);
         if (closing > room) step->end.pos = vlerp(kept, step->end.pos, room / closing);
     }
     return vdistance(wanted, step->end.pos) > FELT * contact->size;
@@ -97,7 +148,7 @@ bool necks_stop(const Island *island)
 {
     if (!island->has_neck) return false;
     bool is_felt = false;
-    FOR_EACH_OUTER_TIE (k, island)
-        if (own_end(island, k)->in_neck && is_by_wall(&island->ties.items[k])) is_felt |= stop_in_neck(island, k);
+    FOR_EACH_FLANK(flank, island)
+    if (body_of(island, flank)->in_neck) is_felt |= stop_in_neck(island, flank);
     return is_felt;
 }

@@ -1,6 +1,7 @@
 #include "world/speculation.h"
 
 #include "dynamics/contact.h"
+#include "dynamics/necks.h"
 
 #define HARMLESS_TRAVEL 0.25 // of the smaller inner radius
 #define MESHING_TURN 0.1     // rad: gears take no more in a step
@@ -107,7 +108,7 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
     if (!compound && !is_within(&prospect, 0, greater(prospect.reach, travel))) return touch;
     // A sleeper has looked for none of its own neighbours, so a blow would be later for each one that it sank into.
     bool may_sink = travel <= HARMLESS_TRAVEL * size && second->regime != REGIME_ASLEEP;
-    may_sink &= second->traits.kind == KIND_DYNAMIC || first->collider.shape.radius == 0; // see dynamics/necks.h
+    may_sink &= !may_meet_in_neck(first, second);
     if (!may_sink || is_one_way(first) || is_one_way(second)) touch = time_of_impact(query);
     if (!touch.certain) return touch;
     if (compound)

@@ -98,6 +98,24 @@ claim("a shaken sieve holds back balls that are 2% wider than its gaps", functio
   end
 end)
 
+claim("a row of rollers on hinges holds back balls that are 2% wider than its gaps", function(count)
+  local world = lob.world { planar = true }
+  for i = -6, 6 do
+    world:hinge { b = world:cylinder { pos = { 0.296 * i, 0 }, radius = 0.05 }, pos = { 0.296 * i, 0 } }
+  end
+  for side = -1, 1, 2 do
+    world:box { pos = { 1.877 * side, 3 }, size = { 0.1, 6.2 }, kind = "static" }
+  end
+  local balls = counts.list(count, function(i)
+    local pos = { i % 10 * 0.3 - 1.4 + 0.05 * math.random(), 0.2 + math.floor(i / 10) * 0.21 }
+    return world:sphere { radius = 0.1, pos = pos }
+  end)
+  world:run(2)
+  for _, ball in ipairs(balls) do
+    assert(ball.pos.y > 0)
+  end
+end)
+
 claim("a file of balls that falls into a tapering pipe stops where that is a ball wide", function(count)
   for _, taper in ipairs { 0.01, 0.15 } do
     local world = lob.world { planar = true }

@@ -181,6 +181,25 @@ tests["a brake that has held a load at its stop lets it go without a kick"] = fu
   end
 end
 
+claim("a mangle whose motors have no limit jams on balls, and fires none out", function(count)
+  local world = lob.world { planar = true }
+  for side = -1, 1, 2 do
+    local roller = world:cylinder { pos = { 0.55 * side, 0 }, radius = 0.5 }
+    world:hinge { b = roller, pos = roller.pos, motor = 2 * side }
+    world:box { pos = { 0.55 * side, 10.51 }, size = { 0.1, 20 }, kind = "static" }
+  end
+  local balls = counts.list(count, function(i)
+    local pos = { (i - 1) % 3 * 0.25 - 0.25 + 0.02 * math.random(), 0.8 + math.floor((i - 1) / 3) * 0.22 }
+    return world:sphere { radius = 0.1, pos = pos }
+  end)
+  for _ = 1, 90 do
+    world:step()
+    for _, ball in ipairs(balls) do
+      assert(ball.pos.y > 0 and ball.vel.y < 20, ball.vel.y)
+    end
+  end
+end)
+
 tests["a train of gears keeps in mesh, however many there are"] = function()
   local outline, tooth = {}, { { -9, 0.4 }, { -6.6, 0.5 }, { -2.7, 0.58 }, { 2.7, 0.58 }, { 6.6, 0.5 }, { 9, 0.4 } }
   for angle = 0, 330, 30 do
