@@ -16,10 +16,15 @@ static double carrying_speed(const Island *island, double speed)
     return fabs(speed) + vlength(island->model->settings.medium.gravity) * island->model->settings.dt;
 }
 
-// The island's own motion may have to be turned round first.
+// The island's own motion, at `own` m/s, may have to be turned round first.
+static double pushing_limit(const Island *island, double speed, double own)
+{
+    return speed == 0 ? INFINITY : island->mass * (LEVERAGE * carrying_speed(island, speed) + 2 * own);
+}
+
 double mover_limit(const Island *island, double speed)
 {
-    return speed == 0 ? INFINITY : island->mass * (LEVERAGE * carrying_speed(island, speed) + 2 * island->speed);
+    return pushing_limit(island, speed, island->speed);
 }
 
 /// In N·s: what its bodies' own forces and its springs give in `dt`, whichever way each acts.
@@ -48,9 +53,12 @@ void crush_weigh(Island *island)
     island->own_impulses = may_jam ? own_impulses(island) : 0;
 }
 
+// Motors that fight could speed the island up without end, if its speed gave them more force without end.
 double jam_limit(const Island *island, double speed)
 {
-    return (island->most_squash > CRUSHED ? YIELDING : JAMMED) * (mover_limit(island, speed) + island->own_impulses);
+    double own = lesser(island->speed, LEVERAGE * carrying_speed(island, speed));
+    return (island->most_squash > CRUSHED ? YIELDING : JAMMED) *
+           (pushing_limit(island, speed, own) + island->own_impulses);
 }
 
 /// The speed of the fastest surface in outer contact `k`, as seen while moving at `frame`.

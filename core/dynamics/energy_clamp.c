@@ -27,14 +27,29 @@ bool has_powered_link(const Island *island)
     return false;
 }
 
-static bool is_powered(const Island *island)
+/// In joules: the most that a joint can have added in the step.
+static double most_joint_work(const Island *island, const Joint *joint)
 {
-    if (island_has_applied_force(island) || has_powered_link(island)) return true;
-    FOR_EACH_JOINT (k, island) {
-        const Joint *joint = &island_link(island, k)->joint;
-        if (joint_types[joint->kind]->spring || joint->traits.motor != 0) return true;
-    }
-    return false;
+    if (gives_blows(joint) || joint_types[joint->kind]->spring) return INFINITY;
+    return joint->traits.torque * fabs(joint->traits.motor) * island_seconds(island);
+}
+
+/// The same for a bumper or a belt.
+static double most_surface_work(const Island *island, int k)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    if (contact->kick > 0) return INFINITY;
+    return contact->is_belt ? vlength(contact->impulse) * vlength(slip_from_belts(island, k, VEC_ZERO)) : 0;
+}
+
+/// Of everything but the bodies' own forces and kinematic bodies. It is infinite where no bound is known.
+static double most_powered_work(const Island *island)
+{
+    double work = island_has_applied_force(island) ? INFINITY : 0;
+    for (int k = 0; k < island->ties.count && isfinite(work); k++)
+        work += island->ties.items[k].is_joint ? most_joint_work(island, &island_link(island, k)->joint)
+                                               : most_surface_work(island, k);
+    return work;
 }
 
 static bool is_pressed(const Island *island)
@@ -106,8 +121,8 @@ double energy_gain(const Island *island)
     // would hold back a slow slide, or a tower that has begun to lean.
     double doubt = lesser(island->residual * island->bodies.count, WORK_DOUBT);
     gain -= sum.pushes * doubt;
-    return gain > 1e-12 * after && after > 0 &&
-                   (sum.surplus > 0 || is_pressed(island) || gain > JOINTS_DOUBT * after) && !is_powered(island)
+    if (gain > 1e-12 * after) gain -= most_powered_work(island);
+    return gain > 1e-12 * after && after > 0 && (sum.surplus > 0 || is_pressed(island) || gain > JOINTS_DOUBT * after)
                ? lesser(gain / after, 1)
                : 0;
 }
@@ -227,7 +242,8 @@ void clamp_move(Island *island)
                   step->mass * vdot(step->accel, step->accel) * square(island_seconds(island));
         during += step_energy(step, &step->half);
     }
-    if (during <= MOST_MOVE * before || island->has_movers || is_powered(island)) return;
+    if (during <= MOST_MOVE * before || island->has_movers || has_powered_link(island) || most_powered_work(island) > 0)
+        return;
     double kept = sqrt(MOST_MOVE * before / during);
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
         step->half.vel = vscale(step->half.vel, kept);

@@ -8,8 +8,8 @@
 bool has_powered_link(const Island *island);
 
 /// The kinetic energy that the step just taken gained beyond the work of the bodies' own forces, as a share of all of
-/// it, as seen from what it rides on. Zero if such a link, a motor, a spring, a torque or a kinematic body may be the
-/// source.
+/// it, as seen from what it rides on. The most that belts, motors and kinematic bodies can have given is left out. It
+/// is zero if a bumper, a winch, a motor with no limit, a spring or a torque may be the source.
 double energy_gain(const Island *island);
 
 /// Takes that share back from the bodies' end velocities. An island that leans on nothing keeps its momentum.

@@ -51,6 +51,8 @@ static bool slides(const Island *island, int k)
 static bool is_pushed(const Island *island)
 {
     if (island->joints > 0 || island->calls_lua || is_driven(island)) return true;
+    FOR_EACH_OUTER_TIE (k, island)
+        if (island_link(island, k)->contact.is_belt) return true;
     for (int k = 0; k < island->bodies.count; k++) {
         const Traits *traits = &island_body(island, k)->traits;
         if (!vzero(traits->projectile.force) || !vzero(traits->projectile.accel) || !vzero(traits->thrust)) return true;

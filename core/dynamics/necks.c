@@ -63,8 +63,8 @@ static bool are_opposed(const Island *island, const Flank *a, const Flank *b)
 static void add_flank(Island *island, int k, int wall)
 {
     const Tie *tie = &island->ties.items[k];
-    if (tie->is_joint || tie->brushes || tie->points == 0 || tie->gap > NEAR_WALL * tie->size) return;
     StepState *step = island_end(island, k, !wall);
+    if (tie->is_joint || tie->brushes || tie->points == 0 || tie->gap > NEAR_WALL * step->inner_radius) return;
     Flank flank = {k, step->last_flank, wall};
     if (!island_check(island, array_push(&island->flanks, flank))) return;
     step->last_flank = island->flanks.count;
@@ -121,7 +121,7 @@ static bool bears_on_centre(const Island *island, const Flank *flank)
     Vec3 arm = vsub(manifold_middle(&contact->manifold, INFINITY),
                     vadd(body_of(island, flank)->start.pos, flank->wall ? contact->lead : VEC_ZERO));
     return contact->radii[!flank->wall] > 0 &&
-           vlength(vcross(arm, wall_normal(island, flank, 0))) < CENTRAL * contact->size;
+           vlength(vcross(arm, wall_normal(island, flank, 0))) < CENTRAL * body_of(island, flank)->inner_radius;
 }
 
 /// True if that took much off its move.
@@ -138,10 +138,10 @@ static bool stop_in_neck(const Island *island, const Flank *flank)
     for (int i = 0; i < contact->manifold.count; i++) {
         const ManifoldPoint *gap = &contact->manifold.points[i];
         double closing = -vdot(vsub(step->end.pos, kept), rotate(turn, wall_normal(island, flank, i)));
-        double room = greater(gap->distance + vdot(contact->lead, gap->normal) + MOST_SUNK * contact->size, 0);
+        double room = greater(gap->distance + vdot(contact->lead, gap->normal) + MOST_SUNK * step->inner_radius, 0);
         if (closing > room) step->end.pos = vlerp(kept, step->end.pos, room / closing);
     }
-    return vdistance(wanted, step->end.pos) > FELT * contact->size;
+    return vdistance(wanted, step->end.pos) > FELT * step->inner_radius;
 }
 
 bool necks_stop(const Island *island)

@@ -78,6 +78,21 @@ tests["a drawer is pulled from a loose cabinet that it just fits"] = function()
   near(drawer.vel.z, (7 - 0.5 * G) * 0.5, 1e-3)
 end
 
+tests["crates that just fill the width of a belt ride it between its rails"] = function()
+  for _, high in ipairs { 1, 3, 4 } do
+    local world = lob.world()
+    world:ground { surface_vel = { 0.2, 0, 0 } }
+    for side = -1, 1, 2 do
+      world:box { pos = { 0, 1, 0.3 * side }, size = { 20, 2, 0.1 }, kind = "static" }
+    end
+    for i = 0, 5 * high - 1 do
+      world:box { pos = { 0, 0.05 + 0.1 * math.floor(i / 5), 0.1 * (i % 5 - 2) }, size = counts.cube(0.1) }
+    end
+    world:run(2)
+    near(world.center_of_mass.x, 0.4, 0.01)
+  end
+end
+
 claim("a shaken sieve holds back balls that are 2% wider than its gaps", function(count)
   local world, parts, pitch = lob.world { planar = true }, {}, 0.216
   for i = 0, 20 do

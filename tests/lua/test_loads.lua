@@ -500,6 +500,32 @@ tests["a tonne on wheels of 1 kg settles on its suspension as a damped oscillato
   end
 end
 
+tests["a heap that is poured on a belt that barely creeps gains no more energy than on still ground"] = function()
+  local function rises(belt)
+    local total = 0
+    for seed = 1, 4 do
+      math.randomseed(seed)
+      local world = lob.world { planar = true }
+      world:ground { surface_vel = belt }
+      for side = -1, 1, 2 do
+        world:box { kind = "static", pos = { 0.6 * side, 5 }, size = { 0.2, 10, 1 } }
+      end
+      for i = 1, 40 do
+        local pos, size = { 0.4 * math.random() - 0.2, 0.3 + 0.35 * i }, { 0.3, 0.05 + 0.1 * math.random(), 0.3 }
+        world:box { pos = pos, size = size, rot = 90 * math.random(), mass = 100 ^ math.random() }
+      end
+      for _ = 1, 240 do
+        local before = world.energy.total
+        world:step()
+        total = total + math.max(world.energy.total - before, 0)
+      end
+    end
+    return total
+  end
+  local on_belt, still = rises { 1e-6, 0, 0 }, rises()
+  assert(on_belt < 2 * still)
+end
+
 tests["a light bucket of 200 balls swings on an arm, and keeps its energy"] = function()
   local world = lob.world()
   local arm = world:box { pos = { -2, 10 }, size = { 8, 0.2, 0.2 }, tag = "frame", ignore = { "frame", "ball" } }
