@@ -84,7 +84,7 @@ static void add_inner_flanks(Island *island)
 
 void necks_find(Island *island)
 {
-    FOR_EACH_FLANK(flank, island) body_of(island, flank)->last_flank = 0, body_of(island, flank)->in_neck = false;
+    FOR_EACH_FLANK (flank, island) body_of(island, flank)->last_flank = 0, body_of(island, flank)->in_neck = false;
     island->flanks.count = 0;
     island->has_neck = false;
     bool may_be_inner = island->joints > 0 || island->has_parts;
@@ -102,8 +102,7 @@ static bool is_pressed_on_wall(const Island *island, const Flank *flank)
 bool necks_are_wedged(const Island *island)
 {
     if (!island->has_neck || island->inner >= SLENDER * island->bodies.count) return false;
-    FOR_EACH_FLANK(flank, island)
-    {
+    FOR_EACH_FLANK (flank, island) {
         if (!body_of(island, flank)->in_neck || !is_pressed_on_wall(island, flank)) continue;
         for (int at = flank->before; at; at = island->flanks.items[at - 1].before) {
             const Flank *other = &island->flanks.items[at - 1];
@@ -148,7 +147,7 @@ bool necks_stop(const Island *island)
 {
     if (!island->has_neck) return false;
     bool is_felt = false;
-    FOR_EACH_FLANK(flank, island)
-    if (body_of(island, flank)->in_neck) is_felt |= stop_in_neck(island, flank);
+    FOR_EACH_FLANK (flank, island)
+        if (body_of(island, flank)->in_neck) is_felt |= stop_in_neck(island, flank);
     return is_felt;
 }
