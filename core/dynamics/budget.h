@@ -44,6 +44,12 @@ static inline bool is_slender(const Island *island)
     return (island->is_row ? island->inner : island->ties.count) < SLENDER * island->bodies.count;
 }
 
+/// True if its bodies touch each other in single file, whatever outsiders they touch.
+static inline bool is_file(const Island *island)
+{
+    return island->inner < SLENDER * island->bodies.count && island->carrier == NONE;
+}
+
 /// True if it has joints, and is to be solved as a whole by direct methods.
 static inline bool is_machine(const Island *island)
 {

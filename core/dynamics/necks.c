@@ -1,6 +1,5 @@
 #include "dynamics/necks.h"
 
-#include "dynamics/budget.h"
 #include "dynamics/guides.h"
 
 #define OPPOSED 0.5     // a cosine
@@ -101,7 +100,7 @@ static bool is_pressed_on_wall(const Island *island, const Flank *flank)
 
 bool necks_are_wedged(const Island *island)
 {
-    if (!island->has_neck || island->inner >= SLENDER * island->bodies.count) return false;
+    if (!island->has_neck) return false;
     FOR_EACH_FLANK (flank, island) {
         if (!body_of(island, flank)->in_neck || !is_pressed_on_wall(island, flank)) continue;
         for (int at = flank->before; at; at = island->flanks.items[at - 1].before) {

@@ -10,7 +10,8 @@
 #define MOST_CLOSING 1.5   // inner radii that two bodies of a busy island may close in a step
 #define RUSH 2.5           // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6    // inner radii that a body of a rushed island may go in a step
-#define RUSH_STEPS 16      // the most in each dt, for those three
+#define TRACK_TRAVEL 0.15  // the same, for a ball on a track of many parts
+#define RUSH_STEPS 16      // the most in each dt, for those four
 #define MESHING_STEPS 64   // the same, for gears
 #define SWING_STEPS 4      // the same, for a heap on springs
 #define STROKE_STEPS 16    // the same, at either end of a motor's stroke
@@ -147,6 +148,22 @@ static double carrying_limit(const Island *island)
     return CARRYING_TURN / fastest;
 }
 
+/// A step that crossed several facets of a bend would take them for one sharp corner, and lose far more than they do.
+/// That shows in a train of marbles, though not in a heap.
+static double track_limit(const Island *island)
+{
+    if (!island->has_parts || !is_file(island)) return INFINITY;
+    double fastest = 0; // inner radii a second
+    FOR_EACH_OUTER_TIE (k, island) {
+        const StepState *ball = island_end(island, k, !outer_end(island, k));
+        const State *track = &island_end(island, k, outer_end(island, k))->start;
+        if (!island->ties.items[k].is_part || !ball->rolls_free || island_link(island, k)->contact.touching) continue;
+        Vec3 carried = vadd(track->vel, vcross(track->spin, vsub(ball->start.pos, track->pos)));
+        fastest = greater(vdistance(ball->start.vel, carried) / ball->inner_radius, fastest);
+    }
+    return greater(TRACK_TRAVEL / fastest, island->model->settings.dt / RUSH_STEPS);
+}
+
 /// However roughly the joints in a heap are followed, a swing of the whole on springs must keep time.
 static double suspension_limit(const Island *island)
 {
@@ -193,7 +210,9 @@ StepLimits step_limits(Island *island, Moment moment)
     bool in_heap = is_heap_of_contacts(island) || !is_machine(island);
     island_sum(island, island->bodies.count,
                &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
-    if (island->budget.busy) limits.needed = lesser(limits.needed, lesser(rush_limit(island), carrying_limit(island)));
+    if (island->budget.busy)
+        limits.needed =
+            lesser(limits.needed, lesser(lesser(rush_limit(island), carrying_limit(island)), track_limit(island)));
     if (island->budget.busy && island->pace < island->model->settings.dt)
         limits.needed = lesser(limits.needed, island->pace);
     if (in_heap && island->joints > 0) limits.needed = lesser(limits.needed, suspension_limit(island));

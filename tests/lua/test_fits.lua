@@ -1,4 +1,4 @@
--- Bodies that just fit between walls, or just fail to.
+-- Bodies between walls: in pipes, in exact fits, and in gaps that are just too narrow.
 local check = require "check"
 local counts = require "counts"
 local lob = require "lob"
@@ -130,6 +130,44 @@ claim("a row of rollers on hinges holds back balls that are 2% wider than its ga
     assert(ball.pos.y > 0)
   end
 end)
+
+claim("a file of balls in a pipe falls freely once its trapdoor is gone", function(count)
+  local world = lob.world { planar = true }
+  for side = -1, 1, 2 do
+    world:box { kind = "static", pos = { 0.602 * side, 0 }, size = { 1, 200 } }
+  end
+  local door = world:box { kind = "static", pos = { 0, -0.1 }, size = { 0.19, 0.2 } }
+  local balls = counts.list(
+    count,
+    function(i) return world:sphere { pos = { i % 2 * 0.0036 - 0.0018, 0.2 * i - 0.1 }, radius = 0.1 } end
+  )
+  world:run(5)
+  door:remove()
+  world:run(0.5)
+  near(balls[1].vel.y, -G / 2, 0.005)
+  near(balls[count].vel.y, -G / 2, 0.005)
+end)
+
+tests["a train of balls loses little more in a bent pipe than its facets take"] = function()
+  for _, count in ipairs { 1, 3, 13 } do
+    local world = lob.world { planar = true }
+    for _, radius in ipairs { 1.8995, 2.1005 } do
+      local points = { { -radius, 5 } }
+      for angle = 180, 360, 2 do
+        points[#points + 1] = lob.direction(angle) * radius
+      end
+      points[#points + 1] = { radius, 5 }
+      world:chain { points = points, friction = 0 }
+    end
+    for i = 1, count do
+      world:sphere { pos = { -2, 0.2 * i }, radius = 0.1 }
+    end
+    local start = world.energy.total
+    world:run(3)
+    local most = 1 - math.cos(math.rad(2)) ^ (2 * 180) -- of the kinetic energy, there and back
+    assert(start - world.energy.total < most * (start + 2 * G * count))
+  end
+end
 
 claim("a file of balls that falls into a tapering pipe stops where that is a ball wide", function(count)
   for _, taper in ipairs { 0.01, 0.15 } do
