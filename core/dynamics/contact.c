@@ -129,9 +129,9 @@ static void hand_on(Contact *contact, const ContactPoint *old, const Vec3 *torqu
     if (contact->rolls) contact->torques[heir] = vadd(contact->torques[heir], *torque);
 }
 
-/// Each new point takes over from the nearest old one, if any is within `range`. The forces of those that are left over
-/// are kept too, or a heap would twitch whenever a point jumped.
-static void take_over_points(Contact *contact, int old_count, const Vec3 *places, double range)
+/// Each new point takes over from the nearest old one, if any is within `range`. If the load `lasts`, the forces of
+/// those that are left over are kept too.
+static void take_over_points(Contact *contact, int old_count, const Vec3 *places, double range, bool lasts)
 {
     ContactPoint old[MANIFOLD_POINTS];
     Vec3 torques[MANIFOLD_POINTS];
@@ -151,19 +151,26 @@ static void take_over_points(Contact *contact, int old_count, const Vec3 *places
         if (contact->rolls) contact->torques[i] = match == NONE ? VEC_ZERO : torques[match];
         if (match != NONE) taken |= 1U << match;
     }
-    for (int k = 0; k < old_count; k++)
+    for (int k = 0; lasts && k < old_count; k++)
         if (!(taken >> k & 1)) hand_on(contact, &old[k], &torques[k], places);
 }
 
-static void match_points(Contact *contact, int old_count, Vec3 centre, double range)
+/// The points on a rim roam, and those of a heap that is settling can jump. But a blow is over once its point has gone.
+static bool load_lasts(const Meeting *meeting)
 {
-    Vec3 places[MANIFOLD_POINTS];
+    return meeting->parts[0].form == FORM_CYLINDER || meeting->parts[1].form == FORM_CYLINDER ||
+           vdistance(meeting->solids[0].vel, meeting->solids[1].vel) < LODGED_SPEED;
+}
+
+static void match_points(Contact *contact, int old_count, const Meeting *meeting, double range)
+{
+    Vec3 places[MANIFOLD_POINTS], centre = meeting->solids[contact->smaller].pos;
     bool unmoved = old_count == contact->manifold.count;
     for (int i = 0; i < contact->manifold.count; i++) {
         places[i] = vsub(contact->manifold.points[i].point, centre);
         unmoved = unmoved && vmost(vabs(vsub(places[i], from_floats(contact->points[i].place)))) < range / 8;
     }
-    if (!unmoved) take_over_points(contact, old_count, places, range);
+    if (!unmoved) take_over_points(contact, old_count, places, range, load_lasts(meeting));
     for (int i = 0; i < contact->manifold.count; i++) put_floats(contact->points[i].place, places[i]);
 }
 
@@ -249,7 +256,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     describe_points(contact, meeting);
     if (contact->is_one_way)
         waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting);
-    match_points(contact, old_count, solids[contact->smaller].pos,
+    match_points(contact, old_count, meeting,
                  0.3 * part_girth(&meeting->parts[contact->smaller], is_flat(model, meeting, contact->smaller)));
     measure_approach(model, contact, solids);
     contact->brushes = !on_ridges && manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
