@@ -1,5 +1,6 @@
 #include "dynamics/bearers.h"
 
+#include "dynamics/contact.h"
 #include "dynamics/loads.h"
 
 #define FEWEST_PRESSING 3 // bodies on a bearer
@@ -23,19 +24,12 @@ static bool is_underfoot(const Model *model, const Link *link, int body)
     return (link->bodies[0] == body ? cosine : -cosine) > UNDERFOOT;
 }
 
-static double load_of(const Contact *contact)
-{
-    double load = 0;
-    for (int i = 0; i < contact->manifold.count; i++) load += contact->points[i].load;
-    return load;
-}
-
 /// True if its joints hold it up, rather than what is under it. The wall of a bucket that tips only leans on its load.
 static bool is_hung(const Model *model, int body)
 {
     double all = 0, below = 0;
     FOR_EACH_LINK (link, model, body) {
-        double load = link->kind == LINK_CONTACT ? load_of(&link->contact) : 0;
+        double load = link->kind == LINK_CONTACT ? contact_load(&link->contact) : 0;
         all += load;
         below += load * is_underfoot(model, link, body);
     }
@@ -56,7 +50,7 @@ static double mass_borne(const Island *island, const StepState *step)
         mass += model_body(island->model, other)->traits.projectile.mass;
         count++;
         is_propped |= is_underfoot(island->model, link, step->body);
-        load += load_of(&link->contact);
+        load += contact_load(&link->contact);
     }
     if (is_propped) mass = greater(load * island_seconds(island) / SQUEEZE_GIVE, mass);
     return count >= FEWEST_PRESSING && mass >= OVERLOAD * step->mass ? lesser(mass, island->mass) : 0;

@@ -58,6 +58,14 @@ static inline double surprise_margin(const Model *model, double size)
     return surprise_within(model, size, busy_pace(model, size));
 }
 
+/// In newtons, along the normals of all its points.
+static inline double contact_load(const Contact *contact)
+{
+    double load = 0;
+    for (int i = 0; i < contact->manifold.count; i++) load += contact->points[i].load;
+    return load;
+}
+
 /// True if point `i` touches. One that bore a load through a step still does, across a gap that is only the step's
 /// error.
 static inline bool contact_holds(const Contact *contact, int i)

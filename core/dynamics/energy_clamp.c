@@ -142,11 +142,6 @@ static double share_left(double energy, double taken)
     return energy > taken ? sqrt(1 - taken / energy) : 0;
 }
 
-static StepState *own_end(const Island *island, int k)
-{
-    return island_end(island, k, !outer_end(island, k));
-}
-
 /// Friction does not hold a cart that only its wheels bear, and any spin taken from those would slow it. So they are
 /// left out of the pressed bodies. False, with nothing done, for any other island.
 static bool spare_wheels(const Island *island)

@@ -42,7 +42,7 @@ static bool slides(const Island *island, int k)
     Vec3 vels[2];
     for (int end = 0; end < 2; end++) {
         const State *state = &island_end(island, k, end)->start;
-        vels[end] = vadd(state->vel, vcross(state->spin, vsub(gap->point, state->pos)));
+        vels[end] = state_velocity_at(state, gap->point);
     }
     return vlength(vreject(vsub(vels[0], vels[1]), gap->normal)) > STANDING;
 }

@@ -38,7 +38,7 @@ static bool stays_level(const Model *model, int outsider, const ManifoldPoint *g
 {
     if (outsider == NONE || model_body(model, outsider)->traits.kind == KIND_STATIC) return true;
     State state = body_state(model, outsider);
-    Vec3 vel = vadd(state.vel, vcross(state.spin, vsub(gap->point, state.pos)));
+    Vec3 vel = state_velocity_at(&state, gap->point);
     return fabs(vdot(vel, gap->normal)) <= SQUARE * vlength(vel);
 }
 

@@ -348,6 +348,12 @@ static inline int outer_end(const Island *island, int64_t k)
     return island_slot(island, k, 0) != 0;
 }
 
+/// Of the same: the end that is the island's own.
+static inline StepState *own_end(const Island *island, int64_t k)
+{
+    return island_end(island, k, !outer_end(island, k));
+}
+
 /// In kg, of the ends of tie `k` that are the island's own.
 static inline double lighter_mass(const Island *island, int64_t k)
 {

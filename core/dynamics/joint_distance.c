@@ -42,7 +42,7 @@ static double line_rate(const Model *model, const Link *link, const Side sides[2
     for (int end = 0; end < 2; end++) {
         const State *state = &sides[end].state;
         anchors[end] = joint_anchor(joint, sides, end);
-        velocities[end] = vadd(state->vel, vcross(state->spin, vsub(anchors[end], state->pos)));
+        velocities[end] = state_velocity_at(state, anchors[end]);
     }
     double span = greater(joint->traits.length, vdistance(anchors[0], anchors[1])) + 0.01 * joint->size;
     return greater(joint_turn_rate(model, link, sides, 0), vdistance(velocities[0], velocities[1]) / span);

@@ -47,7 +47,7 @@ static bool is_overladen(const Island *island)
     const StepState *carrier = &island->states.items[island->carrier];
     double feet = 0;
     FOR_EACH_OUTER_TIE (k, island) {
-        const StepState *foot = island_end(island, k, !outer_end(island, k));
+        const StepState *foot = own_end(island, k);
         bool may_be_wheel = foot != carrier && !island->ties.items[k].is_joint;
         if (may_be_wheel ? is_loose(model_body(island->model, foot->body)) : !is_sprung(island->model, foot->body))
             return false;

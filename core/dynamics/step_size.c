@@ -155,10 +155,10 @@ static double track_limit(const Island *island)
     if (!island->has_parts || !is_file(island)) return INFINITY;
     double fastest = 0; // inner radii a second
     FOR_EACH_OUTER_TIE (k, island) {
-        const StepState *ball = island_end(island, k, !outer_end(island, k));
+        const StepState *ball = own_end(island, k);
         const State *track = &island_end(island, k, outer_end(island, k))->start;
         if (!island->ties.items[k].is_part || !ball->rolls_free || island_link(island, k)->contact.touching) continue;
-        Vec3 carried = vadd(track->vel, vcross(track->spin, vsub(ball->start.pos, track->pos)));
+        Vec3 carried = state_velocity_at(track, ball->start.pos);
         fastest = greater(vdistance(ball->start.vel, carried) / ball->inner_radius, fastest);
     }
     return greater(TRACK_TRAVEL / fastest, island->model->settings.dt / RUSH_STEPS);
@@ -226,12 +226,11 @@ StepLimits step_limits(Island *island, Moment moment)
             if (moment == AT_START)
                 limit = lesser(lesser(start_limit(island, k, sides), stroke_limit(island, k, sides)), limit);
             limits.needed = lesser(limits.needed, limit);
-            continue;
+        } else if (!island->budget.busy || island_meshes(island, k)) {
+            double limit = contact_limit(island, k, moment), least = island->model->settings.dt / MESHING_STEPS;
+            if (!island->budget.busy) limits.wanted = lesser(limits.wanted, limit);
+            if (island_meshes(island, k)) limits.needed = lesser(limits.needed, greater(limit, least));
         }
-        if (!island->budget.busy) limits.wanted = lesser(limits.wanted, contact_limit(island, k, moment));
-        if (island_meshes(island, k))
-            limits.needed = lesser(
-                limits.needed, greater(contact_limit(island, k, moment), island->model->settings.dt / MESHING_STEPS));
     }
     return limits;
 }

@@ -134,8 +134,7 @@ static void relieve_pinches(const Island *island)
     for (int k = 0; k < island->ties.count; k++) {
         if (!island->ties.items[k].is_part) continue;
         const Link *link = island_link(island, k);
-        double load = 0;
-        for (int i = 0; i < link->contact.manifold.count; i++) load += link->contact.points[i].load;
+        double load = contact_load(&link->contact);
         if (load > PINCHING / 2 * lighter_mass(island, k) * gravity) relieve_pinch(island->model, link);
     }
 }
