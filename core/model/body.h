@@ -97,7 +97,6 @@ typedef struct Body {
     Bounds bounds;
     Surface *surface; ///< NULL if it is plain.
     Traits traits;
-    AppliedForce *applied; ///< NULL until it has had any.
     Inertia inertia;
     double last_change; ///< s: by a script. See cadence.h.
     float cadence;      ///< s: from the change before that; negative unless the one before took as long
@@ -107,6 +106,7 @@ typedef struct Body {
     Stillness stillness;
     Collider collider;
     Motion motion;
+    AppliedForce *applied; ///< NULL until it has had any.
 
     unsigned generation; ///< Tells it from earlier bodies at the same index.
     unsigned apex_stamp; ///< The last plan whose apex was looked for.

@@ -24,6 +24,8 @@ struct Link {
 
 _Static_assert(sizeof(void *) < 8 || (sizeof(Link) | sizeof(Body) | offsetof(Link, contact.manifold.points)) % 64 == 0,
                "what a step prefetches must begin on cache lines");
+_Static_assert(sizeof(void *) < 8 || (offsetof(Body, collider.shape) | offsetof(Body, motion)) % 64 == 0,
+               "and so must these");
 
 static inline Link *model_link(const Model *model, int id)
 {

@@ -174,19 +174,45 @@ Outlook find_pairs(World *world, int index)
     return (Outlook){search.neighbours, isfinite(search.test.landing)};
 }
 
+/// Goes down the lists of links side by side, so that their misses of the cache overlap.
+static void prefetch_links(const World *world, const int *bodies, int count)
+{
+    struct {
+        int body, link;
+    } walks[BLOCK];
+    int walking = 0;
+    for (int k = 0; k < count; k++) {
+        const Body *body = world_body(world, bodies[k]);
+        walks[walking].body = bodies[k], walks[walking].link = body->first_link;
+        walking += (body->first_link != NONE) & (body->relinked | !body->neighbours);
+    }
+    for (int kept = 0; walking > 0; walking = kept, kept = 0)
+        for (int i = 0; i < walking; i++) {
+            walks[kept].body = walks[i].body;
+            walks[kept].link = link_next(model_link(&world->model, walks[i].link), walks[i].body);
+            kept += walks[kept].link != NONE;
+        }
+}
+
+/// Each pass asks the cache for what the next will read.
 static void search_block(void *context, int64_t first, int64_t end)
 {
     World *world = context;
-    const int *bodies = world->batch.bodies.items;
-    Findings *findings = &world->findings.items[first / BLOCK];
-    for (int k = (int)first; k < end; k++) {
-        if (k + 2 * PREFETCH_AHEAD < world->batch.bodies.count)
-            body_prefetch(world_body(world, bodies[k + 2 * PREFETCH_AHEAD]), FETCH_SHAPE | FETCH_MOTION);
-        if (k + PREFETCH_AHEAD < end) neighbours_prefetch(world, world_body(world, bodies[k + PREFETCH_AHEAD]));
-        if (!world_body(world, bodies[k])->slot) continue;
+    const int *bodies = world->batch.bodies.items + first;
+    int count = (int)(end - first), due[BLOCK];
+    for (int k = 0; k < count; k++) neighbours_prefetch(world, world_body(world, bodies[k]));
+    prefetch_links(world, bodies, count);
+    for (int k = 0; k < count; k++) due[k] = world_body(world, bodies[k])->slot ? neighbours_due(world, bodies[k]) : 0;
+    for (int k = 0; k < count; k++) {
+        if (end + k < world->batch.bodies.count) body_prefetch(world_body(world, bodies[count + k]), 0);
+        if (k + 2 < count && due[k + 2]) body_prefetch(world_body(world, bodies[k + 2]), FETCH_SHAPE | FETCH_MOTION);
+        if (!due[k]) continue;
         PairSearch search;
-        pair_test_begin(&search.test, world, bodies[k], findings);
-        if (!neighbours_search(&search.test)) search_trees(&search);
+        pair_test_begin(&search.test, world, bodies[k], &world->findings.items[first / BLOCK]);
+        if (due[k] == NONE)
+            search_trees(&search);
+        else
+            neighbours_search(&search.test, (unsigned)due[k]);
     }
 }
 

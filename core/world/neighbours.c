@@ -212,26 +212,34 @@ void neighbours_prefetch_travel(const World *world, const Body *body)
 
 void neighbours_prefetch(const World *world, const Body *body)
 {
-    if (body->neighbours)
-        prefetch_bytes(neighbours_in(&world->broad.neighbours, body->neighbours), 0, sizeof(NeighbourItems));
-    if (body->first_link != NONE && (body->relinked || !body->neighbours))
-        __builtin_prefetch(&world->model.links.items[body->first_link]);
+    if (!body->neighbours) return;
+    __builtin_prefetch(list_of(world, body));
+    prefetch_bytes(neighbours_in(&world->broad.neighbours, body->neighbours), 0, sizeof(NeighbourItems));
 }
 
-bool neighbours_search(PairTest *test)
+int neighbours_due(const World *world, int index)
 {
-    const World *world = test->world;
     const NeighbourLists *all = &world->broad.neighbours;
-    const Body *body = world_body(world, test->a);
-    if (!body->neighbours) return false;
-    NeighbourList *list = list_of(world, body);
-    if (list->skin == 0 || (body->relinked && !note_links(world, test->a))) return false;
-    test->knows_contacts = true;
-    Neighbour *items = neighbours_in(all, body->neighbours);
+    const Body *body = world_body(world, index);
+    if (!body->neighbours) return NONE;
+    const NeighbourList *list = list_of(world, body);
+    if (list->skin == 0 || (body->relinked && !note_links(world, index))) return NONE;
+    const Neighbour *items = neighbours_in(all, body->neighbours);
     unsigned due = 0;
     for (int i = 0; i < list->count; i++) due |= (unsigned)neighbour_is_due(all, list, &items[i]) << i;
     for (unsigned left = due; left; left &= left - 1)
         body_prefetch(&world->model.bodies.items[items[__builtin_ctz(left)].body], 0);
+    return (int)due;
+}
+
+void neighbours_search(PairTest *test, unsigned due)
+{
+    const World *world = test->world;
+    const NeighbourLists *all = &world->broad.neighbours;
+    const Body *body = world_body(world, test->a);
+    NeighbourList *list = list_of(world, body);
+    Neighbour *items = neighbours_in(all, body->neighbours);
+    test->knows_contacts = true;
     while (due) {
         int i = 31 - __builtin_clz(due);
         Neighbour *other = &items[i];
@@ -245,5 +253,4 @@ bool neighbours_search(PairTest *test)
         if (is_paced(b)) measure(world, test->a, other);
         if (is_paced(b) ? neighbour_is_due(all, list, other) : may_pass_by(world, body, b)) pair_test(test);
     }
-    return true;
 }

@@ -17,10 +17,14 @@ void neighbours_claim(World *world, int index);
 /// Tells the body `owner`, if it has a list, that `other` has a new motion nearby.
 void neighbours_join(World *world, int owner, int other);
 
-/// Tests `a` against the bodies in its list that are due. False, with nothing done, if it must search the trees.
-bool neighbours_search(PairTest *test);
+/// A bit for each neighbour that a body of the batch is due to test; or NONE if it must search the trees. It asks the
+/// cache for them.
+int neighbours_due(const World *world, int index);
 
-/// Asks the cache for what the body's search will begin with.
+/// Tests `a` against those.
+void neighbours_search(PairTest *test, unsigned due);
+
+/// Asks the cache for what neighbours_due will begin with.
 void neighbours_prefetch(const World *world, const Body *body);
 
 /// Asks the cache for what neighbours_carry will need.
