@@ -76,8 +76,11 @@ end
 ---@return Result[]
 local function preview_in_yardsticks(name, ball, vel)
   local throw = { vel = vel, duration = options.tiny and 0.1 or 3 }
-  local seconds = each_of(1, function() ball:predict(throw) end)
-  return { jolt.in_yardsticks(name, seconds, timing.in_turns(3, jolt.yardstick), 4) }
+  local own, yardstick = timing.in_turns(3, function()
+    local seconds = each_of(1, function() ball:predict(throw) end)
+    return { mean = seconds, worst = seconds }
+  end, jolt.yardstick)
+  return { jolt.in_yardsticks(name, own.mean, yardstick, 4) }
 end
 
 --- Rays of 10 m, of which some strike a cube and some nothing.

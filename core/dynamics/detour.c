@@ -7,6 +7,7 @@
 #include "dynamics/rows.h"
 #include "dynamics/step_motion.h"
 #include "dynamics/update_contacts.h"
+#include "dynamics/walls.h"
 
 #define MOST_TURN 1.0 // rad
 #define SQUIRT 3      // times the fastest move: a body that is wedged goes no faster

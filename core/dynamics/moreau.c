@@ -17,6 +17,7 @@
 #include "dynamics/rebound.h"
 #include "dynamics/rows.h"
 #include "dynamics/update_contacts.h"
+#include "dynamics/walls.h"
 #include "dynamics/whole.h"
 #include "solver/newton.h"
 

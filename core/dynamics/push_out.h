@@ -14,10 +14,6 @@ static inline double easing_speed(double size)
 /// Moves bodies out of overlaps, and joints back together. It reuses the rows of the move, and spoils their impulses.
 void push_out(Island *island);
 
-/// Stops short any body whose core the step would take into a static or kinematic one that it has a contact with. Rows
-/// can fall short of their tolerance, or be outrun by a turn; this is what makes a wall certain.
-void stop_at_walls(Island *island);
-
 /// True if the step would end with some joint visibly apart.
 bool has_open_joint(const Island *island);
 

@@ -12,7 +12,6 @@
 #include "dynamics/momentum.h"
 #include "dynamics/moreau.h"
 #include "dynamics/necks.h"
-#include "dynamics/push_out.h"
 #include "dynamics/rattle.h"
 #include "dynamics/steady.h"
 #include "dynamics/step_motion.h"
@@ -20,6 +19,7 @@
 #include "dynamics/stray_work.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/varying_forces.h"
+#include "dynamics/walls.h"
 #include "dynamics/warm_start.h"
 #include "dynamics/whole.h"
 
