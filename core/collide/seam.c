@@ -62,8 +62,9 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
     int deepest = solid_support(other, vneg(normal));
     Vec3 nearest = placement_apply(&placement, part->points[deepest]), last = nearest,
          own = mat_unapply(&owner->rot, approach);
-    for (int f = 0; f < (owner->part->is_sheet ? 2 : hull->face_count); f++) {
+    for (int f = 0; f < hull->face_count; f++) {
         const Face *face = &hull->faces[f];
+        if (f == 2 && owner->part->is_sheet) floor += 2 * seam->slop; // or a body could slip between two rims
         if (lesser(height_above(face, nearest), height_above(face, last)) < floor) continue;
         double speed = vdot(own, face->normal);
         if (!is_gentler(seam, speed)) continue;

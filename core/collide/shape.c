@@ -93,7 +93,7 @@ int shape_part_index(const Shape *shape, const Shape *other, PartId id)
     return (int)(shape_leads(shape, other) ? id >> FOLLOWER_BITS : id & ((1 << FOLLOWER_BITS) - 1));
 }
 
-void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part)
+void shape_part_at(const Shape *shape, const Shape *other, int index, Part *part)
 {
     part->form = FORM_POINT;
     part->is_box = part->is_sheet = false;
@@ -105,7 +105,12 @@ void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part)
     part->centre = part->ends[0] = part->ends[1] = VEC_ZERO;
     part->bounding_radius = shape->bounding_radius;
     part->inner_radius = shape->inner_radius;
-    shape_types[shape->kind]->part(shape, other, shape_part_index(shape, other, id), part);
+    shape_types[shape->kind]->part(shape, other, index, part);
+}
+
+void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part)
+{
+    shape_part_at(shape, other, shape_part_index(shape, other, id), part);
 }
 
 double part_core_radius(const Part *part)

@@ -209,6 +209,9 @@ void shape_release(Shape *shape);
 /// Holds the shape, turned by `rot`, about its centre.
 Bounds shape_bounds(const Shape *shape, Quat rot);
 
+/// The shape's part number `index`, as it meets `other`.
+void shape_part_at(const Shape *shape, const Shape *other, int index, Part *part);
+
 /// The part of `shape` that is in a pair with one of `other`.
 void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part);
 

@@ -4,6 +4,7 @@
 #include "collide/mesh.h"
 #include "collide/planar.h"
 #include "collide/seam.h"
+#include "dynamics/inner_edges.h"
 
 #include <string.h>
 
@@ -250,6 +251,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     manifold->is_timed = !busy;
     manifold_sliding(&solids[0], &solids[1], seam, how == FOLLOW_LANDING ? INFINITY : LOOK_AHEAD * model->settings.dt,
                      manifold);
+    cross_inner_edge(model, link->bodies, link->part, solids, manifold);
     bool on_ridges = model->settings.planar && manifold_from_ridges(&solids[0], &solids[1], contact->slop, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;

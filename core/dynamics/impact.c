@@ -7,6 +7,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/effort.h"
 #include "dynamics/energy_clamp.h"
+#include "dynamics/inner_edges.h"
 #include "dynamics/loads.h"
 #include "dynamics/rows.h"
 
@@ -47,6 +48,7 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
         Separation gap = separation_between(&solids[0], &solids[1]);
         manifold_from_separation(&solids[0], &solids[1], &gap, slop, manifold);
     }
+    cross_inner_edge(model, bodies, part, solids, manifold);
     if (a->traits.kind == KIND_DYNAMIC && b->traits.kind == KIND_DYNAMIC)
         take_gentlest_face(&solids[0], &solids[1], impact->bound || a->jarred ? slop : FREE_TIE * slop, manifold);
     if (model->settings.planar && !manifold_from_ridges(&solids[0], &solids[1], slop, manifold))

@@ -31,6 +31,8 @@ typedef struct Attractor {
     unsigned generation;
 } Attractor;
 
+typedef void (*BodyVisitor)(void *context, int index, const Body *body);
+
 typedef struct Model {
     Settings settings;
     Clock clock;
@@ -44,6 +46,8 @@ typedef struct Model {
     unsigned watch;             ///< A bit for each WorldEventKind wanted from every body.
     _Atomic bool out_of_memory; ///< It can be read and freed, but not advanced.
     Hooks hooks;
+    /// Its world's: visits the static bodies that may be in `region` and would stop `mover`. Any thread may call it.
+    void (*visit_statics)(const Model *model, int mover, Bounds region, BodyVisitor visit, void *context);
 } Model;
 
 static inline Body *model_body(const Model *model, int index)

@@ -21,6 +21,14 @@ bool filters_allow(const Body *first, int a, const Body *second, int b)
     return !(first->traits.is_feeler && first->carrier == b) && !(second->traits.is_feeler && second->carrier == a);
 }
 
+bool joint_lets_pass(const Model *model, int body, int other)
+{
+    FOR_EACH_LINK (link, model, body)
+        if (link->kind == LINK_JOINT && !joint_types[link->joint.kind]->ends_collide && link_other(link, body) == other)
+            return true;
+    return false;
+}
+
 bool may_meet(const World *world, int a, int b)
 {
     const Body *first = world_body(world, a), *second = world_body(world, b);
@@ -30,13 +38,9 @@ bool may_meet(const World *world, int a, int b)
                (first->traits.kind != KIND_STATIC || second->traits.kind != KIND_STATIC ||
                 link_find(&world->model, LINK_OVERLAP, a, b, NONE));
     if (first->traits.kind != KIND_DYNAMIC && second->traits.kind != KIND_DYNAMIC) return false;
-    int owner = link_owner(&world->model, a, b);
     if (!first->joint_count || !second->joint_count) return true;
-    FOR_EACH_LINK (link, &world->model, owner)
-        if (link->kind == LINK_JOINT && !joint_types[link->joint.kind]->ends_collide &&
-            link_other(link, owner) == a + b - owner)
-            return false;
-    return true;
+    int owner = link_owner(&world->model, a, b);
+    return !joint_lets_pass(&world->model, owner, a + b - owner);
 }
 
 static bool has_contact(void *context, PartId part)

@@ -22,6 +22,9 @@ static inline bool is_sensed(const World *world, int a, int b)
     return world_body(world, a)->collider.filter.sensor || world_body(world, b)->collider.filter.sensor;
 }
 
+/// True if one of the body's joints ties it to `other`, and lets the two pass through each other.
+bool joint_lets_pass(const Model *model, int body, int other);
+
 /// False if their kinds, their filters or a joint let them pass through each other unnoticed.
 bool may_meet(const World *world, int a, int b);
 

@@ -2,6 +2,7 @@
 
 #include "world/island_pool.h"
 #include "world/plan.h"
+#include "world/statics.h"
 
 #include <string.h>
 
@@ -12,7 +13,9 @@ Settings default_settings(void)
 
 void world_init(World *world, const Settings *settings)
 {
-    *world = (World){.model = {.settings = *settings, .free_link = NONE}, .free_body = NONE, .recording = NONE};
+    *world = (World){.model = {.settings = *settings, .free_link = NONE, .visit_statics = visit_statics},
+                     .free_body = NONE,
+                     .recording = NONE};
 }
 
 static void free_model(Model *model)

@@ -1,0 +1,125 @@
+#include "collide/cover.h"
+
+// In inner radii of the smaller body:
+#define DEEPEST 0.25 // how far it may be under the surface; also how far from an edge its cover is measured
+#define AFAR 2       // how far from a part its edge is sighted
+#define LEAN 0.5     // a tangent: that sight is this far from the open face's normal, toward the manifold's
+#define STEEPEST 0.5 // metres that a body may be under a face's plane, for each that it has yet to go
+#define BURIED 4     // slops: what is still in a solid this far from an edge is covered, however thin that is
+// How steeply neighbours rise along a direction, as a sine:
+#define SLIGHT 0.005 // less is level
+#define OPEN 0.6     // more, and a face is not in the open
+
+/// The gap from a face that could take the contact.
+typedef struct Choice {
+    const Solid *solid; ///< NULL for none.
+    Separation gap;
+    double cover;
+} Choice;
+
+static Separation gap_to_point(const Solid *solid, Vec3 point)
+{
+    Part tip;
+    shape_part_at(&(Shape){.kind = SHAPE_SPHERE}, NULL, 0, &tip);
+    return separation_between(solid, &(Solid){&tip, point, MAT_IDENTITY});
+}
+
+static Vec3 nearest_on(const Solid *solid, Vec3 point)
+{
+    Separation gap = gap_to_point(solid, point);
+    return vmadd(point, gap.normal, -gap.distance);
+}
+
+bool site_find(Site *site, const Manifold *manifold)
+{
+    const ManifoldPoint *nearest = manifold->points;
+    while (nearest->distance > manifold->distance) nearest++;
+    site->normal = site->flip ? vneg(nearest->normal) : nearest->normal;
+    site->met = vmadd(nearest->point, site->normal, -nearest->distance / 2);
+    site->range = DEEPEST * site->size;
+    site->count = 0;
+    const Hull *hull = site->own->part->hull;
+    if (!hull) return true;
+    Vec3 met = solid_from_world(site->own, site->met), normal = mat_unapply(&site->own->rot, site->normal);
+    double outside = -INFINITY;
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
+        if (square(vdot(face->normal, normal)) < 1 - square(SLIGHT))
+            outside = greater(height_above(face, met), outside);
+    if (outside > site->slop) // it is only level with the part
+        site->met = nearest_on(site->own, vmadd(site->met, site->normal, AFAR * (site->size + outside)));
+    return outside > -site->range;
+}
+
+bool may_cover(const Site *site, const Solid *neighbour)
+{
+    if (neighbour->part->form == FORM_PLANE) return vdot(neighbour->rot.y, site->normal) < 1 - square(SLIGHT) / 2;
+    Vec3 farthest =
+        solid_to_world(neighbour, part_farthest(neighbour->part, mat_unapply(&neighbour->rot, site->normal)));
+    return vdot(vsub(farthest, site->met), site->normal) + neighbour->part->radius > site->slop;
+}
+
+bool is_at_site(const Site *site, const Solid *neighbour)
+{
+    return gap_to_point(neighbour, site->met).distance < site->range;
+}
+
+/// How steeply a solid that touches an edge rises from it along `way`, as a sine.
+static double rise_of(const Site *site, const Solid *solid, Vec3 edge, Vec3 way)
+{
+    if (!solid->part->is_sheet && gap_to_point(solid, vmadd(edge, way, BURIED * site->slop)).distance < site->slop)
+        return 1;
+    Separation gap = gap_to_point(solid, vmadd(edge, way, site->range));
+    return gap.distance < site->slop ? 1 : vlength(vcross(gap.normal, way));
+}
+
+/// The steepest rise along a face's normal, from the edge that stands in the way of that face. Infinite unless it is in
+/// the open, and the manifold's normal is less so.
+static double cover_of(const Site *site, Vec3 way)
+{
+    Vec3 edge = nearest_on(site->own, vmadd(site->met, vmadd(way, site->normal, LEAN), AFAR * site->size));
+    double cover = rise_of(site, site->own, edge, way), present = 0;
+    for (int i = 0; i < site->count && cover < OPEN; i++) {
+        const Solid *neighbour = site->neighbours[i];
+        if (gap_to_point(neighbour, edge).distance > site->slop) continue;
+        cover = greater(rise_of(site, neighbour, edge, way), cover);
+        if (present <= OPEN + SLIGHT) present = greater(rise_of(site, neighbour, edge, site->normal), present);
+    }
+    return cover < OPEN && cover + SLIGHT < present ? cover : INFINITY;
+}
+
+/// The most open face is best, and then that with the widest gap.
+static void try_faces(const Site *site, const Solid *solid, double depth, Choice *best)
+{
+    const Part *part = solid->part;
+    int faces = part->is_sheet ? 2 : part->hull ? part->hull->face_count : part->form == FORM_PLANE;
+    Vec3 centre = solid_from_world(solid, solid_centre(site->mover));
+    for (int f = 0; f < faces; f++) {
+        Face face = part_face(part, f);
+        if (height_above(&face, centre) < 0) continue;
+        Separation gap = separation_from_face(solid, f, site->mover);
+        bool is_wider = gap.distance > best->gap.distance + site->slop;
+        if (gap.distance < -depth || (best->cover < SLIGHT && !is_wider)) continue;
+        if (vdistance(gap.normal, site->normal) < SLIGHT) continue;
+        double cover = cover_of(site, gap.normal);
+        if (cover < best->cover + (is_wider ? SLIGHT : -SLIGHT)) *best = (Choice){solid, gap, cover};
+    }
+}
+
+bool uncover(const Site *site, Manifold *manifold)
+{
+    Choice best = {NULL, {-INFINITY}, INFINITY};
+    try_faces(site, site->own, site->range, &best);
+    double depth = site->range + STEEPEST * greater(manifold->distance, 0);
+    for (int i = 0; i < site->count; i++) try_faces(site, site->neighbours[i], depth, &best);
+    if (!best.solid) return false;
+
+    // A face's plane reaches beyond its part, and must lift nothing that is not in it. A neighbour has its own contact.
+    double least = best.solid == site->own ? lesser(manifold->distance, 0) : manifold->distance;
+    Separation gap = site->flip ? separation_flip(best.gap) : best.gap;
+    manifold_from_separation(site->flip ? site->mover : best.solid, site->flip ? best.solid : site->mover, &gap,
+                             site->slop, manifold);
+    manifold->distance = greater(manifold->distance, least);
+    for (int i = 0; i < manifold->count; i++)
+        manifold->points[i].distance = greater(manifold->points[i].distance, least);
+    return true;
+}

@@ -1,0 +1,29 @@
+// Where two parts of a surface abut, each has an inner edge, which the other covers. A body that has sunk a little into
+// one, or has yet to reach the next, would catch on that edge as if it stood out.
+#pragma once
+
+#include "collide/manifold.h"
+
+#define MOST_COVERS 16
+
+/// A place where a body meets one part of a surface.
+typedef struct Site {
+    const Solid *own, *mover;
+    bool flip;         ///< The part is the manifold's b.
+    double size, slop; ///< m: the pair's
+    Vec3 met, normal;  ///< On the part, and out of it.
+    double range;      ///< m: only what is this near can cover it
+    int count;
+    const Solid *neighbours[MOST_COVERS];
+} Site;
+
+/// Fills in all but the neighbours. False if the place is well inside a face, so that they don't matter.
+bool site_find(Site *site, const Manifold *manifold);
+
+/// A quick test that a neighbour must pass to cover the site.
+bool may_cover(const Site *site, const Solid *neighbour);
+
+bool is_at_site(const Site *site, const Solid *neighbour);
+
+/// If the manifold bears on an inner edge, makes it again from a face that is in the open.
+bool uncover(const Site *site, Manifold *manifold);

@@ -1,0 +1,121 @@
+#include "dynamics/inner_edges.h"
+
+#include "collide/cover.h"
+#include "dynamics/contact.h"
+
+typedef struct Neighbour {
+    int64_t order;
+    Part part;
+    Solid solid;
+} Neighbour;
+
+typedef struct Search {
+    const Model *model;
+    int owner, mover, own_part;
+    Site site;
+    bool is_suspect; ///< Some part may cover the site, so those that are at it are kept.
+    int body;        ///< That whose parts are being visited,
+    const Shape *shape;
+    Solid placed; ///< and its place.
+    int spare;
+    Neighbour *kept[MOST_COVERS + 1]; ///< In order, so that none depends on how a tree is walked. The last is spare.
+    Neighbour room[MOST_COVERS + 1];
+} Search;
+
+static void keep(Search *search)
+{
+    Neighbour **kept = search->kept;
+    for (int i = search->site.count; i > 0 && kept[i - 1]->order > kept[i]->order; i--) {
+        Neighbour *later = kept[i - 1];
+        kept[i - 1] = kept[i];
+        kept[i] = later;
+    }
+    if (search->site.count == MOST_COVERS) return;
+    search->site.count++;
+    kept[search->site.count] = &search->room[search->site.count];
+}
+
+static void visit_part(void *context, int index)
+{
+    Search *search = context;
+    if (search->body == search->owner && index == search->own_part) return;
+    Neighbour *next = search->kept[search->site.count];
+    next->order = (int64_t)search->body << 32 | index;
+    shape_part_at(search->shape, &model_body(search->model, search->mover)->collider.shape, index, &next->part);
+    next->solid = search->placed;
+    next->solid.part = &next->part;
+    if (next->part.form == FORM_RING) return;
+    if (!search->is_suspect)
+        search->spare |= may_cover(&search->site, &next->solid);
+    else if (is_at_site(&search->site, &next->solid))
+        keep(search);
+}
+
+static void visit_shape(Search *search, int body, const Shape *shape)
+{
+    search->body = body;
+    search->shape = shape;
+    Vec3 met = solid_from_world(&search->placed, search->site.met);
+    if (shape_is_compound(shape, &model_body(search->model, search->mover)->collider.shape))
+        shape_types[shape->kind]->visit_parts(shape, bounds_grow((Bounds){met, met}, search->site.range), visit_part,
+                                              search);
+    else
+        visit_part(search, 0);
+}
+
+static void visit_static(void *context, int index, const Body *body)
+{
+    Search *search = context;
+    if (index == search->owner || (is_one_way(body) && !is_one_way(model_body(search->model, search->owner)))) return;
+    State state = motion_state(&body->motion, search->model->clock.time);
+    solid_place(&search->placed, NULL, &state);
+    visit_shape(search, index, &body->collider.shape);
+}
+
+static void visit_neighbours(Search *search)
+{
+    const Model *model = search->model;
+    const Body *owner = model_body(model, search->owner);
+    const Site *site = &search->site;
+    search->placed = *site->own;
+    if (shape_is_compound(&owner->collider.shape, &model_body(model, search->mover)->collider.shape))
+        visit_shape(search, search->owner, &owner->collider.shape);
+    if (owner->traits.kind == KIND_STATIC)
+        model->visit_statics(model, search->mover, bounds_grow((Bounds){site->met, site->met}, site->range),
+                             visit_static, search);
+}
+
+static bool cross_at_end(const Model *model, const int bodies[2], int end, PartId part, const Solid solids[2],
+                         Manifold *manifold)
+{
+    const Body *owner = model_body(model, bodies[end]), *mover = model_body(model, bodies[!end]);
+    Search search;
+    Site *site = &search.site;
+    site->own = &solids[end], site->mover = &solids[!end], site->flip = end;
+    site->size = pair_size(owner, mover), site->slop = pair_slop(owner, mover);
+    double reach =
+        look_ahead_time(model, site->size) * greater(manifold_closing(solids, solids + 1, manifold, site->slop), 0);
+    if (manifold->distance > reach + surprise_margin(model, site->size) || !site_find(site, manifold)) return false;
+    search.model = model, search.owner = bodies[end], search.mover = bodies[!end];
+    search.own_part = shape_part_index(&owner->collider.shape, &mover->collider.shape, part);
+    search.is_suspect = false;
+    search.spare = 0;
+    search.kept[0] = search.room;
+    visit_neighbours(&search);
+    if (!search.spare) return false;
+    search.is_suspect = true;
+    visit_neighbours(&search);
+    for (int i = 0; i < site->count; i++) site->neighbours[i] = &search.kept[i]->solid;
+    return site->count > 0 && uncover(site, manifold);
+}
+
+void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], Manifold *manifold)
+{
+    for (int end = 0; end < 2; end++) {
+        const Body *owner = model_body(model, bodies[end]), *mover = model_body(model, bodies[!end]);
+        if (solids[end].part->form >= FORM_RING || owner->collider.shape.kind == SHAPE_RING) continue;
+        bool may_be_covered =
+            owner->traits.kind == KIND_STATIC || shape_is_compound(&owner->collider.shape, &mover->collider.shape);
+        if (may_be_covered && cross_at_end(model, bodies, end, part, solids, manifold)) return;
+    }
+}

@@ -1,0 +1,9 @@
+// Finds the parts that may cover the edge that a body meets: those of the same body, and for a static one those of the
+// other static ones too. See collide/cover.h.
+#pragma once
+
+#include "collide/manifold.h"
+#include "model/model.h"
+
+/// If the manifold of a pair of parts bears on an inner edge, makes it again from a face that is in the open.
+void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], Manifold *manifold);
