@@ -30,6 +30,17 @@ static Vec3 nearest_on(const Solid *solid, Vec3 point)
     return vmadd(point, gap.normal, -gap.distance);
 }
 
+/// In metres: how far a point is beyond the hull's faces, leaving out those that are square to `normal`.
+static double outside_face(const Solid *solid, Vec3 point, Vec3 normal)
+{
+    const Hull *hull = solid->part->hull;
+    Vec3 own = solid_from_world(solid, point), way = mat_unapply(&solid->rot, normal);
+    double most = -INFINITY;
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
+        if (square(vdot(face->normal, way)) < 1 - square(SLIGHT)) most = greater(height_above(face, own), most);
+    return most;
+}
+
 bool site_find(Site *site, const Manifold *manifold)
 {
     const ManifoldPoint *nearest = manifold->points;
@@ -38,13 +49,8 @@ bool site_find(Site *site, const Manifold *manifold)
     site->met = vmadd(nearest->point, site->normal, -nearest->distance / 2);
     site->range = DEEPEST * site->size;
     site->count = 0;
-    const Hull *hull = site->own->part->hull;
-    if (!hull) return true;
-    Vec3 met = solid_from_world(site->own, site->met), normal = mat_unapply(&site->own->rot, site->normal);
-    double outside = -INFINITY;
-    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
-        if (square(vdot(face->normal, normal)) < 1 - square(SLIGHT))
-            outside = greater(height_above(face, met), outside);
+    if (!site->own->part->hull) return true;
+    double outside = outside_face(site->own, site->met, site->normal);
     if (outside > site->slop) // it is only level with the part
         site->met = nearest_on(site->own, vmadd(site->met, site->normal, AFAR * (site->size + outside)));
     return outside > -site->range;
@@ -105,7 +111,7 @@ static void try_faces(const Site *site, const Solid *solid, double depth, Choice
     }
 }
 
-bool uncover(const Site *site, Manifold *manifold)
+bool uncover(const Site *site, double seconds, Manifold *manifold)
 {
     Choice best = {NULL, {-INFINITY}, INFINITY};
     try_faces(site, site->own, site->range, &best);
@@ -113,13 +119,21 @@ bool uncover(const Site *site, Manifold *manifold)
     for (int i = 0; i < site->count; i++) try_faces(site, site->neighbours[i], depth, &best);
     if (!best.solid) return false;
 
-    // A face's plane reaches beyond its part, and must lift nothing that is not in it. A neighbour has its own contact.
-    double least = best.solid == site->own ? lesser(manifold->distance, 0) : manifold->distance;
+    double before = manifold->distance;
     Separation gap = site->flip ? separation_flip(best.gap) : best.gap;
-    manifold_from_separation(site->flip ? site->mover : best.solid, site->flip ? best.solid : site->mover, &gap,
-                             site->slop, manifold);
-    manifold->distance = greater(manifold->distance, least);
-    for (int i = 0; i < manifold->count; i++)
-        manifold->points[i].distance = greater(manifold->points[i].distance, least);
+    const Solid *a = site->flip ? site->mover : best.solid, *b = site->flip ? best.solid : site->mover;
+    manifold_from_separation(a, b, &gap, site->slop, manifold);
+    // A face's plane reaches beyond its part. That is needed only in a hollow, and must lift nothing even there.
+    // Elsewhere the neighbours have contacts of their own.
+    manifold->distance = INFINITY;
+    for (ManifoldPoint *point = manifold->points; point < manifold->points + manifold->count; point++) {
+        bool is_spare = best.solid != site->own ||
+                        (best.cover < SLIGHT && outside_face(site->own, point->point, gap.normal) > site->slop);
+        double closing = vdot(point->normal, vsub(solid_velocity(a, point->point), solid_velocity(b, point->point)));
+        double least =
+            is_spare ? greater(before, seconds > 0 && closing > 0 ? closing * seconds : before) : lesser(before, 0);
+        point->distance = greater(point->distance, least);
+        manifold->distance = lesser(point->distance, manifold->distance);
+    }
     return true;
 }

@@ -25,5 +25,6 @@ bool may_cover(const Site *site, const Solid *neighbour);
 
 bool is_at_site(const Site *site, const Solid *neighbour);
 
-/// If the manifold bears on an inner edge, makes it again from a face that is in the open.
-bool uncover(const Site *site, Manifold *manifold);
+/// If the manifold bears on an inner edge, makes it again from a face that is in the open. A point that a
+/// neighbour's contact makes needless is put too far off to be reached within `seconds`.
+bool uncover(const Site *site, double seconds, Manifold *manifold);

@@ -251,7 +251,8 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     manifold->is_timed = !busy;
     manifold_sliding(&solids[0], &solids[1], seam, how == FOLLOW_LANDING ? INFINITY : LOOK_AHEAD * model->settings.dt,
                      manifold);
-    cross_inner_edge(model, link->bodies, link->part, solids, manifold);
+    cross_inner_edge(model, link->bodies, link->part, solids,
+                     how == FOLLOW_BUSY ? look_ahead_time(model, contact->size) : 0, manifold);
     bool on_ridges = model->settings.planar && manifold_from_ridges(&solids[0], &solids[1], contact->slop, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
@@ -297,7 +298,7 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
         time += gap / closing;
         State ahead = *a;
         ahead.pos = vmadd(a->pos, vel, time);
-        contact_follow(model, link, &ahead, b, FOLLOW_BUSY);
+        contact_follow(model, link, &ahead, b, FOLLOW_AHEAD);
         contact->lead = vscale(vel, time);
     }
 }

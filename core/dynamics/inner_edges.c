@@ -86,7 +86,7 @@ static void visit_neighbours(Search *search)
 }
 
 static bool cross_at_end(const Model *model, const int bodies[2], int end, PartId part, const Solid solids[2],
-                         Manifold *manifold)
+                         double seconds, Manifold *manifold)
 {
     const Body *owner = model_body(model, bodies[end]), *mover = model_body(model, bodies[!end]);
     Search search;
@@ -106,16 +106,17 @@ static bool cross_at_end(const Model *model, const int bodies[2], int end, PartI
     search.is_suspect = true;
     visit_neighbours(&search);
     for (int i = 0; i < site->count; i++) site->neighbours[i] = &search.kept[i]->solid;
-    return site->count > 0 && uncover(site, manifold);
+    return site->count > 0 && uncover(site, seconds, manifold);
 }
 
-void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], Manifold *manifold)
+void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
+                      Manifold *manifold)
 {
     for (int end = 0; end < 2; end++) {
         const Body *owner = model_body(model, bodies[end]), *mover = model_body(model, bodies[!end]);
         if (solids[end].part->form >= FORM_RING || owner->collider.shape.kind == SHAPE_RING) continue;
         bool may_be_covered =
             owner->traits.kind == KIND_STATIC || shape_is_compound(&owner->collider.shape, &mover->collider.shape);
-        if (may_be_covered && cross_at_end(model, bodies, end, part, solids, manifold)) return;
+        if (may_be_covered && cross_at_end(model, bodies, end, part, solids, seconds, manifold)) return;
     }
 }

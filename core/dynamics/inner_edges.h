@@ -5,5 +5,7 @@
 #include "collide/manifold.h"
 #include "model/model.h"
 
-/// If the manifold of a pair of parts bears on an inner edge, makes it again from a face that is in the open.
-void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], Manifold *manifold);
+/// If the manifold of a pair of parts bears on an inner edge, makes it again from a face that is in the open. See
+/// uncover for `seconds`.
+void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
+                      Manifold *manifold);
