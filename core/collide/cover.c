@@ -1,10 +1,13 @@
 #include "collide/cover.h"
 
+#include "collide/seam.h"
+
 // In inner radii of the smaller body:
 #define DEEPEST 0.25 // how far it may be under the surface; also how far from an edge its cover is measured
 #define AFAR 2       // how far from a part its edge is sighted
 #define LEAN 0.5     // a tangent: that sight is this far from the open face's normal, toward the manifold's
 #define STEEPEST 0.5 // metres that a body may be under a face's plane, for each that it has yet to go
+#define SUNK 3       // and for each that it overlaps the part
 #define BURIED 4     // slops: what is still in a solid this far from an edge is covered, however thin that is
 // How steeply neighbours rise along a direction, as a sine:
 #define SLIGHT 0.005 // less is level
@@ -44,7 +47,7 @@ static double outside_face(const Solid *solid, Vec3 point, Vec3 normal)
 bool site_find(Site *site, const Manifold *manifold)
 {
     const ManifoldPoint *nearest = manifold->points;
-    while (nearest->distance > manifold->distance) nearest++;
+    while (manifold->points[0].nearest != NEAR_LINES && nearest->distance > manifold->distance) nearest++;
     site->normal = site->flip ? vneg(nearest->normal) : nearest->normal;
     site->met = vmadd(nearest->point, site->normal, -nearest->distance / 2);
     site->range = DEEPEST * site->size;
@@ -114,8 +117,9 @@ static void try_faces(const Site *site, const Solid *solid, double depth, Choice
 bool uncover(const Site *site, double seconds, Manifold *manifold)
 {
     Choice best = {NULL, {-INFINITY}, INFINITY};
-    try_faces(site, site->own, site->range, &best);
-    double depth = site->range + STEEPEST * greater(manifold->distance, 0);
+    double depth = site->range + SUNK * greater(-manifold->distance, 0);
+    try_faces(site, site->own, depth, &best);
+    depth += STEEPEST * greater(manifold->distance, 0);
     for (int i = 0; i < site->count; i++) try_faces(site, site->neighbours[i], depth, &best);
     if (!best.solid) return false;
 
@@ -127,11 +131,12 @@ bool uncover(const Site *site, double seconds, Manifold *manifold)
     // Elsewhere the neighbours have contacts of their own.
     manifold->distance = INFINITY;
     for (ManifoldPoint *point = manifold->points; point < manifold->points + manifold->count; point++) {
+        Vec3 vel = vsub(surface_velocity(site->mover, point->point), solid_velocity(site->own, point->point));
+        double reach = -vdot(best.gap.normal, vel) * seconds;
+        Vec3 landing = vmadd(point->point, vel, reach > 0 ? seconds * clamp(point->distance / reach, 0, 1) : 0);
         bool is_spare = best.solid != site->own ||
-                        (best.cover < SLIGHT && outside_face(site->own, point->point, gap.normal) > site->slop);
-        double closing = vdot(point->normal, vsub(solid_velocity(a, point->point), solid_velocity(b, point->point)));
-        double least =
-            is_spare ? greater(before, seconds > 0 && closing > 0 ? closing * seconds : before) : lesser(before, 0);
+                        (best.cover < SLIGHT && outside_face(site->own, landing, gap.normal) > site->slop);
+        double least = !is_spare ? lesser(before, 0) : reach > 0 ? greater(before, reach) : before;
         point->distance = greater(point->distance, least);
         manifold->distance = lesser(point->distance, manifold->distance);
     }

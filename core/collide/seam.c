@@ -85,8 +85,7 @@ static inline void search_seam(Seam *seam, const Solid *a, const Solid *b, Vec3 
     try_faces(seam, b, a, true, vneg(approach), vneg(normal));
 }
 
-/// Of the surface rather than the material: a round part that spins about its own axis stays where it is.
-static Vec3 surface_velocity(const Solid *solid, Vec3 point)
+Vec3 surface_velocity(const Solid *solid, Vec3 point)
 {
     const Part *part = solid->part;
     if (part->form == FORM_POINT) return solid->vel;

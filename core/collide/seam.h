@@ -3,6 +3,9 @@
 
 #include "collide/manifold.h"
 
+/// Of the surface rather than the material: a round part that spins about its own axis stays where it is.
+Vec3 surface_velocity(const Solid *solid, Vec3 point);
+
 /// Makes the manifold again, from a face that lets the parts carry on, if there is one. Its plane would hold up what
 /// is beyond its edges, so it is taken only if they meet within `seconds`, and then close on it far more slowly.
 void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold);

@@ -298,7 +298,7 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
         time += gap / closing;
         State ahead = *a;
         ahead.pos = vmadd(a->pos, vel, time);
-        contact_follow(model, link, &ahead, b, FOLLOW_AHEAD);
+        contact_follow(model, link, &ahead, b, FOLLOW_BUSY);
         contact->lead = vscale(vel, time);
     }
 }

@@ -97,7 +97,6 @@ typedef enum Follow {
     /// A busy body may have passed over the part that it landed on. That part's face is kept until the hit is
     /// announced.
     FOLLOW_LANDING,
-    FOLLOW_AHEAD, ///< Busy, to where the bodies will meet.
 } Follow;
 
 /// The same, where nothing but the states has changed since the last update.
