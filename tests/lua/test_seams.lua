@@ -1,0 +1,144 @@
+-- Surfaces of many parts. An edge that the next part covers stops nothing, and one that stands out still does.
+local check = require "check"
+local counts = require "counts"
+local lob = require "lob"
+
+local vec, near, uniform, G = lob.vec, check.near, check.uniform, check.G
+local list, sum = counts.list, counts.sum
+local tests = {}
+local claim = counts.claims_for(tests)
+
+--- Makers of a frictionless track through points in x and y, which is `width` wide.
+local tracks = {}
+
+function tracks.chain(world, points, width) world:chain { points = points, depth = width, friction = 0 } end
+
+function tracks.polygon(world, points, width)
+  local outline = { { points[1].x, -1 }, table.unpack(points) }
+  outline[#outline + 1] = { points[#points].x, -1 }
+  world:polygon { kind = "static", points = outline, depth = width, friction = 0 }
+end
+
+function tracks.boxes(world, points, width)
+  for i = 2, #points do
+    local along = points[i] - points[i - 1]
+    local turn = lob.rot(math.deg(math.atan(along.y, along.x)))
+    local pos = (points[i] + points[i - 1]) / 2 + turn * vec(0, -0.1)
+    world:box { kind = "static", pos = pos, rot = turn, size = { along:length(), 0.2, width }, friction = 0 }
+  end
+end
+
+--- With `skirts`, each stretch is a block whose sides lie against its neighbours'.
+local function mesh_track(skirts)
+  return function(world, points, width)
+    local corners, faces = {}, {}
+    for i, point in ipairs(points) do
+      for _, offset in ipairs {
+        { 0, 0, -width / 2 },
+        { 0, 0, width / 2 },
+        { 0, -0.2, width / 2 },
+        { 0, -0.2, -width / 2 },
+      } do
+        corners[#corners + 1] = point + vec(table.unpack(offset))
+      end
+      local first = 4 * i - 3
+      if i > 1 then faces[#faces + 1] = { first - 4, first - 3, first + 1, first } end
+      if skirts then faces[#faces + 1] = { first, first + 1, first + 2, first + 3 } end
+    end
+    world:mesh { points = corners, faces = faces, friction = 0 }
+  end
+end
+tracks.mesh, tracks.blocks = mesh_track(false), mesh_track(true)
+
+local KINDS = { "chain", "polygon", "boxes", "mesh", "blocks" }
+local SLED = vec(0.2, 0.1, 0.2)
+
+local function mean_velocity(bodies)
+  return sum(bodies, function(body) return body.vel end) / #bodies
+end
+
+claim("balls and boxes that are poured on a level, slippery floor of many parts keep their momentum", function(n)
+  for _, kind in ipairs(KINDS) do
+    local world = lob.world()
+    tracks[kind](world, list(60, function(i) return vec(0.4 * i - 6, 0) end), 30)
+    local bodies = list(n, function(i)
+      local place = 0.38 * vec(i % 4, math.floor(i / 20) + 0.7, math.floor(i / 4) % 5)
+        + vec(uniform(0, 0.03), 0, uniform(0, 0.03))
+      local options = {
+        pos = place,
+        vel = { 4, 0 },
+        mass = 1,
+        rot = lob.rot(vec(uniform(-1, 1), uniform(-1, 1), 1), uniform(0, 360)),
+      }
+      if i % 2 == 0 then return world:sphere(check.with(options, { radius = 0.1 })) end
+      return world:box(check.with(options, { size = { 0.2, 0.15, 0.25 } }))
+    end)
+    world:run(1.5)
+    near(mean_velocity(bodies).x / 4, 1, 0.005)
+  end
+end)
+
+-- A point keeps the square of the cosine at each facet, and a sled more, since it turns as well.
+for _, case in ipairs { { 1, 1 / 60 }, { 3, 1 / 60 }, { 3, 1 / 240 }, { 13, 1 / 60 }, { 50, 1 / 60 } } do
+  local n, dt = table.unpack(case)
+  tests[("%d sleds lose little more on a bend than its facets take, at %.0f steps a second"):format(n, 1 / dt)] = function()
+    for _, kind in ipairs(n < 50 and KINDS or { "chain" }) do
+      local world, uphill = lob.world { planar = true, dt = dt }, lob.direction(150)
+      local points = list(31, function(i) return vec(0, 3) + 3 * lob.direction(239 + i) end)
+      local foot = points[1]
+      table.insert(points, 1, foot + uphill * (0.2 * n + 1))
+      points[#points + 1] = vec(100, 0)
+      tracks[kind](world, points, 1)
+      local sleds = list(n, function(i)
+        local pos = foot + uphill * (0.2 * i - 0.1) + 0.05 * lob.direction(60)
+        return world:box { pos = pos, rot = -30, size = SLED, mass = 1, friction = 0 }
+      end)
+      local drop = sum(sleds, function(sled) return G * (sled.pos.y - 0.05) end)
+      world:run(1.2 + 0.04 * n)
+      assert(sleds[n].pos.x > 0.1)
+      local kept = sum(sleds, function(sled) return sled.vel:length() ^ 2 / 2 end) / drop
+      assert(kept < 1 and 1 - kept < 1.5 * (1 - math.cos(math.rad(1)) ^ 60), kind .. " kept " .. kept)
+    end
+  end
+end
+
+claim("a step of two millimetres stops a row of sleds", function(n)
+  for _, kind in ipairs { "chain", "polygon", "mesh", "slab" } do
+    local world = lob.world { planar = true }
+    local points = list(n + 5, function(i) return vec(0.3 * (i - n - 5), 0) end)
+    if kind == "slab" then
+      world:ground { friction = 0 }
+      world:box { kind = "static", pos = { 2, -0.098 }, size = { 4, 0.2, 1 }, friction = 0 }
+    else
+      points[#points + 1], points[#points + 2] = vec(0, 0.002), vec(4, 0.002)
+      tracks[kind](world, points, 1)
+    end
+    local sleds = list(
+      n,
+      function(i) return world:box { pos = { -0.22 * i, 0.05 }, size = SLED, vel = { 0.2, 0 }, friction = 0 } end
+    )
+    world:run(2)
+    near(sleds[1].pos, { -0.1, 0.05 }, 0.001)
+  end
+end)
+
+claim("a heap stays in a valley of facets", function(n)
+  for _, kind in ipairs { "chain", "polygon", "boxes", "mesh" } do
+    local world, slope = lob.world { planar = true }, uniform(0.1, 2)
+    tracks[kind](world, list(81, function(i) return vec(0.25 * (i - 41), 0.25 * slope * math.abs(i - 41)) end), 1)
+    local balls = list(
+      n,
+      function(i) return world:sphere { pos = { 0.25 * (i % 5 - 2) + uniform(0, 0.01), 1.5 + 0.05 * i }, radius = 0.1 } end
+    )
+    for _ = 1, 30 do
+      world:run(0.1)
+      for _, ball in ipairs(balls) do
+        assert(
+          (ball.pos.y - slope * math.abs(ball.pos.x)) / math.sqrt(1 + slope ^ 2) > 0.08 or math.abs(ball.pos.x) > 9.9
+        )
+      end
+    end
+  end
+end)
+
+return tests
