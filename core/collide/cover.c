@@ -33,15 +33,36 @@ static Vec3 nearest_on(const Solid *solid, Vec3 point)
     return vmadd(point, gap.normal, -gap.distance);
 }
 
-/// In metres: how far a point is beyond the hull's faces, leaving out those that are square to `normal`.
-static double outside_face(const Solid *solid, Vec3 point, Vec3 normal)
+/// No more than the distance from a solid to a point, and about as much.
+static double height_over(const Solid *solid, Vec3 point)
+{
+    const Hull *hull = solid->part->hull;
+    if (!hull) return gap_to_point(solid, point).distance;
+    Vec3 own = solid_from_world(solid, point);
+    double most = -INFINITY;
+    for (int f = 0; f < hull->face_count; f++) most = greater(height_above(&hull->faces[f], own), most);
+    return most;
+}
+
+/// Where a point lies on a hull, seen along a direction.
+typedef struct Footprint {
+    bool is_square; ///< Some face is square to that direction.
+    double outside; ///< m: how far the point is beyond the other faces
+} Footprint;
+
+static Footprint footprint_of(const Solid *solid, Vec3 point, Vec3 normal)
 {
     const Hull *hull = solid->part->hull;
     Vec3 own = solid_from_world(solid, point), way = mat_unapply(&solid->rot, normal);
-    double most = -INFINITY;
-    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++)
-        if (square(vdot(face->normal, way)) < 1 - square(SLIGHT)) most = greater(height_above(face, own), most);
-    return most;
+    Footprint found = {false, -INFINITY};
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        double cosine = vdot(face->normal, way);
+        if (square(cosine) < 1 - square(SLIGHT))
+            found.outside = greater(height_above(face, own), found.outside);
+        else
+            found.is_square |= cosine > 0;
+    }
+    return found;
 }
 
 bool site_find(Site *site, const Manifold *manifold)
@@ -51,32 +72,44 @@ bool site_find(Site *site, const Manifold *manifold)
     site->normal = site->flip ? vneg(nearest->normal) : nearest->normal;
     site->met = vmadd(nearest->point, site->normal, -nearest->distance / 2);
     site->range = DEEPEST * site->size;
+    site->is_on_face = false;
     site->count = 0;
     if (!site->own->part->hull) return true;
-    double outside = outside_face(site->own, site->met, site->normal);
-    if (outside > site->slop) // it is only level with the part
-        site->met = nearest_on(site->own, vmadd(site->met, site->normal, AFAR * (site->size + outside)));
-    return outside > -site->range;
-}
-
-bool may_cover(const Site *site, const Solid *neighbour)
-{
-    if (neighbour->part->form == FORM_PLANE) return vdot(neighbour->rot.y, site->normal) < 1 - square(SLIGHT) / 2;
-    Vec3 farthest =
-        solid_to_world(neighbour, part_farthest(neighbour->part, mat_unapply(&neighbour->rot, site->normal)));
-    return vdot(vsub(farthest, site->met), site->normal) + neighbour->part->radius > site->slop;
+    Footprint footprint = footprint_of(site->own, site->met, site->normal);
+    site->is_on_face = footprint.is_square;
+    if (footprint.outside > site->slop) // it is only level with the part
+        site->met = nearest_on(site->own, vmadd(site->met, site->normal, AFAR * (site->size + footprint.outside)));
+    return footprint.outside > -site->range;
 }
 
 bool is_at_site(const Site *site, const Solid *neighbour)
 {
-    return gap_to_point(neighbour, site->met).distance < site->range;
+    return height_over(neighbour, site->met) < site->range;
+}
+
+/// True if a solid that touches a point holds the way out from it.
+static bool buries(const Site *site, const Solid *solid, Vec3 point, Vec3 way)
+{
+    return !solid->part->is_sheet && height_over(solid, vmadd(point, way, BURIED * site->slop)) < site->slop;
+}
+
+/// A quick test. A face is covered only from close by, or by a sheet that stands across it.
+static bool may_cover(const Site *site, const Solid *neighbour)
+{
+    const Part *part = neighbour->part;
+    Vec3 way = mat_unapply(&neighbour->rot, site->normal);
+    if (site->is_on_face && (part->is_sheet ? square(vdot(part->hull->faces[0].normal, way)) > 1 - square(OPEN)
+                                            : !buries(site, neighbour, site->met, site->normal)))
+        return false;
+    if (part->form == FORM_PLANE) return way.y < 1 - square(SLIGHT) / 2;
+    Vec3 farthest = solid_to_world(neighbour, part_farthest(part, way));
+    return vdot(vsub(farthest, site->met), site->normal) + part->radius > site->slop;
 }
 
 /// How steeply a solid that touches an edge rises from it along `way`, as a sine.
 static double rise_of(const Site *site, const Solid *solid, Vec3 edge, Vec3 way)
 {
-    if (!solid->part->is_sheet && gap_to_point(solid, vmadd(edge, way, BURIED * site->slop)).distance < site->slop)
-        return 1;
+    if (buries(site, solid, edge, way)) return 1;
     Separation gap = gap_to_point(solid, vmadd(edge, way, site->range));
     return gap.distance < site->slop ? 1 : vlength(vcross(gap.normal, way));
 }
@@ -86,14 +119,18 @@ static double rise_of(const Site *site, const Solid *solid, Vec3 edge, Vec3 way)
 static double cover_of(const Site *site, Vec3 way)
 {
     Vec3 edge = nearest_on(site->own, vmadd(site->met, vmadd(way, site->normal, LEAN), AFAR * site->size));
-    double cover = rise_of(site, site->own, edge, way), present = 0;
+    const Solid *touching[MOST_COVERS];
+    int count = 0;
+    double cover = 0;
     for (int i = 0; i < site->count && cover < OPEN; i++) {
-        const Solid *neighbour = site->neighbours[i];
-        if (gap_to_point(neighbour, edge).distance > site->slop) continue;
-        cover = greater(rise_of(site, neighbour, edge, way), cover);
-        if (present <= OPEN + SLIGHT) present = greater(rise_of(site, neighbour, edge, site->normal), present);
+        if (height_over(site->neighbours[i], edge) > site->slop) continue;
+        touching[count++] = site->neighbours[i];
+        cover = greater(rise_of(site, site->neighbours[i], edge, way), cover);
     }
-    return cover < OPEN && cover + SLIGHT < present ? cover : INFINITY;
+    if (count > 0 && cover < OPEN) cover = greater(rise_of(site, site->own, edge, way), cover);
+    for (int i = 0; i < count && cover < OPEN; i++)
+        if (rise_of(site, touching[i], edge, site->normal) > cover + SLIGHT) return cover;
+    return INFINITY;
 }
 
 /// The most open face is best, and then that with the widest gap.
@@ -116,11 +153,14 @@ static void try_faces(const Site *site, const Solid *solid, double depth, Choice
 
 bool uncover(const Site *site, double seconds, Manifold *manifold)
 {
+    bool is_suspect = false;
+    for (int i = 0; i < site->count && !is_suspect; i++) is_suspect = may_cover(site, site->neighbours[i]);
+    if (!is_suspect) return false;
     Choice best = {NULL, {-INFINITY}, INFINITY};
     double depth = site->range + SUNK * greater(-manifold->distance, 0);
     try_faces(site, site->own, depth, &best);
     depth += STEEPEST * greater(manifold->distance, 0);
-    for (int i = 0; i < site->count; i++) try_faces(site, site->neighbours[i], depth, &best);
+    for (int i = 0; i < site->count && !best.solid; i++) try_faces(site, site->neighbours[i], depth, &best);
     if (!best.solid) return false;
 
     double before = manifold->distance;
@@ -135,7 +175,7 @@ bool uncover(const Site *site, double seconds, Manifold *manifold)
         double reach = -vdot(best.gap.normal, vel) * seconds;
         Vec3 landing = vmadd(point->point, vel, reach > 0 ? seconds * clamp(point->distance / reach, 0, 1) : 0);
         bool is_spare = best.solid != site->own ||
-                        (best.cover < SLIGHT && outside_face(site->own, landing, gap.normal) > site->slop);
+                        (best.cover < SLIGHT && footprint_of(site->own, landing, gap.normal).outside > site->slop);
         double least = !is_spare ? lesser(before, 0) : reach > 0 ? greater(before, reach) : before;
         point->distance = greater(point->distance, least);
         manifold->distance = lesser(point->distance, manifold->distance);

@@ -12,6 +12,7 @@ typedef struct Site {
     bool flip;         ///< The part is the manifold's b.
     double size, slop; ///< m: the pair's
     Vec3 met, normal;  ///< On the part, and out of it.
+    bool is_on_face;   ///< That is the normal of one of its faces.
     double range;      ///< m: only what is this near can cover it
     int count;
     const Solid *neighbours[MOST_COVERS];
@@ -19,9 +20,6 @@ typedef struct Site {
 
 /// Fills in all but the neighbours. False if the place is well inside a face, so that they don't matter.
 bool site_find(Site *site, const Manifold *manifold);
-
-/// A quick test that a neighbour must pass to cover the site.
-bool may_cover(const Site *site, const Solid *neighbour);
 
 bool is_at_site(const Site *site, const Solid *neighbour);
 

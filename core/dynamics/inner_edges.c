@@ -13,11 +13,9 @@ typedef struct Search {
     const Model *model;
     int owner, mover, own_part;
     Site site;
-    bool is_suspect; ///< Some part may cover the site, so those that are at it are kept.
-    int body;        ///< That whose parts are being visited,
+    int body; ///< That whose parts are being visited,
     const Shape *shape;
-    Solid placed; ///< and its place.
-    int spare;
+    Solid placed;                     ///< and its place.
     Neighbour *kept[MOST_COVERS + 1]; ///< In order, so that none depends on how a tree is walked. The last is spare.
     Neighbour room[MOST_COVERS + 1];
 } Search;
@@ -44,11 +42,7 @@ static void visit_part(void *context, int index)
     shape_part_at(search->shape, &model_body(search->model, search->mover)->collider.shape, index, &next->part);
     next->solid = search->placed;
     next->solid.part = &next->part;
-    if (next->part.form == FORM_RING) return;
-    if (!search->is_suspect)
-        search->spare |= may_cover(&search->site, &next->solid);
-    else if (is_at_site(&search->site, &next->solid))
-        keep(search);
+    if (next->part.form != FORM_RING && is_at_site(&search->site, &next->solid)) keep(search);
 }
 
 static void visit_shape(Search *search, int body, const Shape *shape)
@@ -98,15 +92,10 @@ static bool cross_at_end(const Model *model, const int bodies[2], int end, PartI
     if (manifold->distance > reach + surprise_margin(model, site->size) || !site_find(site, manifold)) return false;
     search.model = model, search.owner = bodies[end], search.mover = bodies[!end];
     search.own_part = shape_part_index(&owner->collider.shape, &mover->collider.shape, part);
-    search.is_suspect = false;
-    search.spare = 0;
     search.kept[0] = search.room;
     visit_neighbours(&search);
-    if (!search.spare) return false;
-    search.is_suspect = true;
-    visit_neighbours(&search);
     for (int i = 0; i < site->count; i++) site->neighbours[i] = &search.kept[i]->solid;
-    return site->count > 0 && uncover(site, seconds, manifold);
+    return uncover(site, seconds, manifold);
 }
 
 void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
