@@ -25,10 +25,11 @@ static inline bool is_dense(const Island *island)
     return island->ties.count > DENSE * island->bodies.count;
 }
 
-/// True if it has joints, among so many contacts that solving them all exactly is slow.
+/// True if it has joints, among so many contacts that solving them all exactly is slow. A single file never is.
 static inline bool is_jointed_heap(const Island *island)
 {
-    return island->joints > 0 && island->contacts - island->meshing > MACHINE_CONTACTS + island->joints / 2;
+    bool is_bulky = island->ties.count >= SLENDER * island->bodies.count || island->carrier != NONE;
+    return island->joints > 0 && is_bulky && island->contacts - island->meshing > MACHINE_CONTACTS + island->joints / 2;
 }
 
 /// True if it is busy or bulky, with so few joints that work for their sake would be spent on contacts.

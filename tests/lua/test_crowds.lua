@@ -64,6 +64,20 @@ claim("a row holds just short of the friction angle", function(n)
   end
 end)
 
+claim("books that are squeezed too lightly slide down as one", function(n)
+  local world, grip = lob.world(), 0.9 -- of their weight, with a friction of a half on each side
+  world:box { kind = "static", pos = { -0.5, 0 }, size = { 1, 20, 2 } }
+  local size = vec(0.01, math.max(0.2, 0.01 * n), 0.15)
+  local books = list(n, function(i) return world:box { pos = { 0.01 * (i - 0.5), 0 }, size = size, mass = 0.1 } end)
+  local hand = world:box { pos = { 0.01 * n + 0.05, 0 }, size = { 0.1, 20, 1 }, mass = 1 }
+  world:slider { a = hand }
+  hand.force = vec(-grip * 0.1 * n * G, 0)
+  world:run(1)
+  for _, book in ipairs(books) do
+    near(book.vel, { 0, -(1 - grip) * G }, 0.005)
+  end
+end)
+
 claim("seams between level tiles are no hits, and slow nothing", function(n)
   local world, width = lob.world(), 9 / n
   for i = 1, n do
