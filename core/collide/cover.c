@@ -46,23 +46,32 @@ static double height_over(const Solid *solid, Vec3 point)
 
 /// Where a point lies on a hull, seen along a direction.
 typedef struct Footprint {
-    bool is_square; ///< Some face is square to that direction.
-    double outside; ///< m: how far the point is beyond the other faces
+    const Face *face; ///< The one that faces that way, or NULL.
+    double outside;   ///< m: how far the point is beyond the other faces
 } Footprint;
 
 static Footprint footprint_of(const Solid *solid, Vec3 point, Vec3 normal)
 {
     const Hull *hull = solid->part->hull;
     Vec3 own = solid_from_world(solid, point), way = mat_unapply(&solid->rot, normal);
-    Footprint found = {false, -INFINITY};
+    Footprint found = {NULL, -INFINITY};
     for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
         double cosine = vdot(face->normal, way);
         if (square(cosine) < 1 - square(SLIGHT))
             found.outside = greater(height_above(face, own), found.outside);
-        else
-            found.is_square |= cosine > 0;
+        else if (cosine > 0)
+            found.face = face;
     }
     return found;
+}
+
+/// A point of the face that is near the site, but not on its edge.
+static Vec3 step_into(const Site *site, const Face *face)
+{
+    Vec3 sum = VEC_ZERO;
+    for (int k = 0; k < face->count; k++) sum = vadd(sum, hull_corner(site->own->part->hull, face, k));
+    Vec3 middle = solid_to_world(site->own, vdiv(sum, face->count));
+    return vlerp(site->met, middle, lesser(site->range / vdistance(site->met, middle), 1));
 }
 
 bool site_find(Site *site, const Manifold *manifold)
@@ -76,10 +85,15 @@ bool site_find(Site *site, const Manifold *manifold)
     site->count = 0;
     if (!site->own->part->hull) return true;
     Footprint footprint = footprint_of(site->own, site->met, site->normal);
-    site->is_on_face = footprint.is_square;
-    if (footprint.outside > site->slop) // it is only level with the part
-        site->met = nearest_on(site->own, vmadd(site->met, site->normal, AFAR * (site->size + footprint.outside)));
-    return footprint.outside > -site->range;
+    if (footprint.outside < -site->range) return false;
+    if (footprint.outside > site->slop) { // it is only level with the part
+        Vec3 level = site->met;
+        site->met = nearest_on(site->own, vmadd(level, site->normal, AFAR * (site->size + footprint.outside)));
+        if (vdot(vsub(level, site->met), site->normal) > site->range) return false;
+    }
+    site->is_on_face = footprint.face;
+    if (footprint.face) site->in_face = step_into(site, footprint.face);
+    return true;
 }
 
 bool is_at_site(const Site *site, const Solid *neighbour)
@@ -99,7 +113,7 @@ static bool may_cover(const Site *site, const Solid *neighbour)
     const Part *part = neighbour->part;
     Vec3 way = mat_unapply(&neighbour->rot, site->normal);
     if (site->is_on_face && (part->is_sheet ? square(vdot(part->hull->faces[0].normal, way)) > 1 - square(OPEN)
-                                            : !buries(site, neighbour, site->met, site->normal)))
+                                            : !buries(site, neighbour, site->in_face, site->normal)))
         return false;
     if (part->form == FORM_PLANE) return way.y < 1 - square(SLIGHT) / 2;
     Vec3 farthest = solid_to_world(neighbour, part_farthest(part, way));
@@ -151,6 +165,55 @@ static void try_faces(const Site *site, const Solid *solid, double depth, Choice
     }
 }
 
+static Vec3 mover_velocity(const Site *site, Vec3 point)
+{
+    return vsub(surface_velocity(site->mover, point), solid_velocity(site->own, point));
+}
+
+/// True if a point is over the part's own face, or will be as it lands within `seconds`. Beyond that the neighbours
+/// have contacts of their own. Only in a hollow, where they turn a body aside, is the face needed a little early.
+static bool is_needed(const Site *site, const Choice *choice, const ManifoldPoint *point, double seconds)
+{
+    Vec3 vel = mover_velocity(site, point->point);
+    double closing = -vdot(choice->gap.normal, vel),
+           time = closing > 0 ? clamp(point->distance / closing, 0, seconds) : 0;
+    double margin = choice->cover < SLIGHT || point->distance < -site->slop ? site->slop : site->range;
+    return footprint_of(site->own, vmadd(point->point, vel, time), choice->gap.normal).outside <= margin;
+}
+
+/// Makes the manifold from the points of the part's own face that are needed. False, with no change, if none is.
+static bool take_face(const Site *site, const Choice *choice, double seconds, Manifold *manifold)
+{
+    Manifold face;
+    face.is_timed = manifold->is_timed;
+    Separation gap = site->flip ? separation_flip(choice->gap) : choice->gap;
+    manifold_from_separation(site->flip ? site->mover : site->own, site->flip ? site->own : site->mover, &gap,
+                             site->slop, &face);
+    double deepest = lesser(manifold->distance, 0), nearest = INFINITY; // what is not in the part must not be lifted
+    int count = 0;
+    for (ManifoldPoint *point = face.points; point < face.points + face.count; point++) {
+        if (!is_needed(site, choice, point, seconds)) continue;
+        point->distance = greater(point->distance, deepest);
+        nearest = lesser(point->distance, nearest);
+        manifold->points[count++] = *point;
+    }
+    if (count == 0) return false;
+    manifold->count = count;
+    manifold->distance = nearest;
+    manifold->lasts = face.lasts;
+    return true;
+}
+
+/// Leaves one point, at the site, which can't be reached within `seconds`.
+static void leave_idle(const Site *site, Vec3 way, double seconds, Manifold *manifold)
+{
+    double reach = -vdot(way, mover_velocity(site, site->met)) * seconds;
+    if (reach > 0) manifold->distance = greater(manifold->distance, reach);
+    manifold->count = 1;
+    manifold->points[0] = (ManifoldPoint){manifold->distance, site->flip ? vneg(way) : way, site->met,
+                                          site->flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A};
+}
+
 bool uncover(const Site *site, double seconds, Manifold *manifold)
 {
     bool is_suspect = false;
@@ -161,24 +224,7 @@ bool uncover(const Site *site, double seconds, Manifold *manifold)
     try_faces(site, site->own, depth, &best);
     depth += STEEPEST * greater(manifold->distance, 0);
     for (int i = 0; i < site->count && !best.solid; i++) try_faces(site, site->neighbours[i], depth, &best);
-    if (!best.solid) return false;
-
-    double before = manifold->distance;
-    Separation gap = site->flip ? separation_flip(best.gap) : best.gap;
-    const Solid *a = site->flip ? site->mover : best.solid, *b = site->flip ? best.solid : site->mover;
-    manifold_from_separation(a, b, &gap, site->slop, manifold);
-    // A face's plane reaches beyond its part. That is needed only in a hollow, and must lift nothing even there.
-    // Elsewhere the neighbours have contacts of their own.
-    manifold->distance = INFINITY;
-    for (ManifoldPoint *point = manifold->points; point < manifold->points + manifold->count; point++) {
-        Vec3 vel = vsub(surface_velocity(site->mover, point->point), solid_velocity(site->own, point->point));
-        double reach = -vdot(best.gap.normal, vel) * seconds;
-        Vec3 landing = vmadd(point->point, vel, reach > 0 ? seconds * clamp(point->distance / reach, 0, 1) : 0);
-        bool is_spare = best.solid != site->own ||
-                        (best.cover < SLIGHT && footprint_of(site->own, landing, gap.normal).outside > site->slop);
-        double least = !is_spare ? lesser(before, 0) : reach > 0 ? greater(before, reach) : before;
-        point->distance = greater(point->distance, least);
-        manifold->distance = lesser(point->distance, manifold->distance);
-    }
+    if (!best.solid || (best.solid == site->own && take_face(site, &best, seconds, manifold))) return false;
+    leave_idle(site, best.gap.normal, seconds, manifold);
     return true;
 }

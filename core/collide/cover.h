@@ -13,6 +13,7 @@ typedef struct Site {
     double size, slop; ///< m: the pair's
     Vec3 met, normal;  ///< On the part, and out of it.
     bool is_on_face;   ///< That is the normal of one of its faces.
+    Vec3 in_face;      ///< If so, a point of that face a little way in.
     double range;      ///< m: only what is this near can cover it
     int count;
     const Solid *neighbours[MOST_COVERS];
@@ -23,6 +24,6 @@ bool site_find(Site *site, const Manifold *manifold);
 
 bool is_at_site(const Site *site, const Solid *neighbour);
 
-/// If the manifold bears on an inner edge, makes it again from a face that is in the open. A point that a
-/// neighbour's contact makes needless is put too far off to be reached within `seconds`.
+/// If the manifold bears on an inner edge, makes it again from a face that is in the open. True if the neighbours' own
+/// contacts make this one needless. It is then left idle, with a gap that can't be closed within `seconds`.
 bool uncover(const Site *site, double seconds, Manifold *manifold);

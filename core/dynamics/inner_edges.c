@@ -98,7 +98,7 @@ static bool cross_at_end(const Model *model, const int bodies[2], int end, PartI
     return uncover(site, seconds, manifold);
 }
 
-void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
+bool cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
                       Manifold *manifold)
 {
     for (int end = 0; end < 2; end++) {
@@ -106,6 +106,7 @@ void cross_inner_edge(const Model *model, const int bodies[2], PartId part, cons
         if (solids[end].part->form >= FORM_RING || owner->collider.shape.kind == SHAPE_RING) continue;
         bool may_be_covered =
             owner->traits.kind == KIND_STATIC || shape_is_compound(&owner->collider.shape, &mover->collider.shape);
-        if (may_be_covered && cross_at_end(model, bodies, end, part, solids, seconds, manifold)) return;
+        if (may_be_covered && cross_at_end(model, bodies, end, part, solids, seconds, manifold)) return true;
     }
+    return false;
 }

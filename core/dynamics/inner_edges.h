@@ -6,6 +6,6 @@
 #include "model/model.h"
 
 /// If the manifold of a pair of parts bears on an inner edge, makes it again from a face that is in the open. See
-/// uncover for `seconds`.
-void cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
+/// uncover for `seconds` and the result.
+bool cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
                       Manifold *manifold);
