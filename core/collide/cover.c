@@ -204,27 +204,22 @@ static bool take_face(const Site *site, const Choice *choice, double seconds, Ma
     return true;
 }
 
-/// Leaves one point, at the site, which can't be reached within `seconds`.
-static void leave_idle(const Site *site, Vec3 way, double seconds, Manifold *manifold)
-{
-    double reach = -vdot(way, mover_velocity(site, site->met)) * seconds;
-    if (reach > 0) manifold->distance = greater(manifold->distance, reach);
-    manifold->count = 1;
-    manifold->points[0] = (ManifoldPoint){manifold->distance, site->flip ? vneg(way) : way, site->met,
-                                          site->flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A};
-}
-
 bool uncover(const Site *site, double seconds, Manifold *manifold)
 {
     bool is_suspect = false;
     for (int i = 0; i < site->count && !is_suspect; i++) is_suspect = may_cover(site, site->neighbours[i]);
     if (!is_suspect) return false;
     Choice best = {NULL, {-INFINITY}, INFINITY};
-    double depth = site->range + SUNK * greater(-manifold->distance, 0);
+    // A contact may be worked out for where a body would be some way into the step, were nothing to stop it.
+    double depth =
+        site->range + vlength(mover_velocity(site, site->met)) * seconds + SUNK * greater(-manifold->distance, 0);
     try_faces(site, site->own, depth, &best);
     depth += STEEPEST * greater(manifold->distance, 0);
     for (int i = 0; i < site->count && !best.solid; i++) try_faces(site, site->neighbours[i], depth, &best);
     if (!best.solid || (best.solid == site->own && take_face(site, &best, seconds, manifold))) return false;
-    leave_idle(site, best.gap.normal, seconds, manifold);
+    Separation gap = {manifold->distance, best.gap.normal, site->met, NEAR_FACE_OF_A};
+    if (site->flip) gap = separation_flip(gap);
+    manifold->count = 1;
+    manifold_set(manifold, 0, &gap);
     return true;
 }

@@ -24,6 +24,6 @@ bool site_find(Site *site, const Manifold *manifold);
 
 bool is_at_site(const Site *site, const Solid *neighbour);
 
-/// If the manifold bears on an inner edge, makes it again from a face that is in the open. True if the neighbours' own
-/// contacts make this one needless. It is then left idle, with a gap that can't be closed within `seconds`.
+/// If the manifold bears on an inner edge, makes it again from a face that is in the open. True if the body won't land
+/// on that face of this part within `seconds`, so that the neighbours' own contacts will do.
 bool uncover(const Site *site, double seconds, Manifold *manifold);

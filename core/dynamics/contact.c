@@ -251,13 +251,12 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     manifold->is_timed = !busy;
     manifold_sliding(&solids[0], &solids[1], seam, how == FOLLOW_LANDING ? INFINITY : LOOK_AHEAD * model->settings.dt,
                      manifold);
-    bool is_idle = cross_inner_edge(model, link->bodies, link->part, solids,
-                                    how == FOLLOW_BUSY ? look_ahead_time(model, contact->size) : 0, manifold);
+    bool is_needless = cross_inner_edge(model, link->bodies, link->part, solids,
+                                        how == FOLLOW_BUSY ? look_ahead_time(model, contact->size) : 0, manifold);
     bool on_ridges = model->settings.planar && manifold_from_ridges(&solids[0], &solids[1], contact->slop, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     describe_points(contact, meeting);
-    if (is_idle) contact->carried = INFINITY; // its gap is not one that moving would close
     if (contact->is_one_way)
         waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting);
     match_points(contact, old_count, meeting,
@@ -265,6 +264,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     measure_approach(model, contact, solids);
     contact->brushes = !on_ridges && manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
                        meet_at_corners(&solids[0], &solids[1], seam, manifold);
+    contact->brushes |= is_needless && how == FOLLOW_BUSY;
     if (contact->is_snug) give_clearance(contact, model->settings.dt);
     if (contact->guided) lift_guided_points(contact);
     contact->stale = how == FOLLOW_LANDING;

@@ -1,6 +1,8 @@
 #include "dynamics/hindrance.h"
 
-#define NEW_WAY 1e-6 // of an impulse's energy: with less left over, it is already held back
+// Of an impulse's energy: with less left over, it is already held back.
+#define NEW_WAY 1e-6
+#define NEW_NORMAL 1e-4 // for a contact, whose normal may be a little off at a seam
 
 static bool is_bearing_contact(const Island *island, int k)
 {
@@ -40,12 +42,12 @@ Screw unhindered(const Hindrance *hindrance, Screw impulse)
 }
 
 /// By a push along `way` at `place`, together with a `twist`.
-static void hinder(Hindrance *hindrance, Vec3 way, Vec3 place, Vec3 twist)
+static void hinder(Hindrance *hindrance, Vec3 way, Vec3 place, Vec3 twist, double least)
 {
     if (hindrance->count == COUNT_OF(hindrance->impulses)) return;
     Screw impulse = {way, vadd(vcross(vsub(place, hindrance->whole.pos), way), twist)};
     Screw rest = left_over(hindrance, impulse), motion = whole_motion(&hindrance->whole, rest);
-    if (!(work_of(rest, motion) > NEW_WAY * work_of(impulse, whole_motion(&hindrance->whole, impulse)))) return;
+    if (!(work_of(rest, motion) > least * work_of(impulse, whole_motion(&hindrance->whole, impulse)))) return;
     hindrance->impulses[hindrance->count] = rest;
     hindrance->motions[hindrance->count++] = motion;
 }
@@ -55,9 +57,12 @@ void hinder_by_contacts(Hindrance *hindrance, const Island *island)
     FOR_EACH_OUTER_TIE (k, island) {
         if (!is_bearing_contact(island, k)) continue;
         hindrance->whole.inertia = (Mat3){0};
-        const Manifold *manifold = &island_link(island, k)->contact.manifold;
-        for (int i = 0; i < manifold->count; i++)
-            hinder(hindrance, manifold->points[i].normal, manifold->points[i].point, VEC_ZERO);
+        const Contact *contact = &island_link(island, k)->contact;
+        const Manifold *manifold = &contact->manifold;
+        if (contact->friction == 0) // a body may since have slid off the part, and its normal be that of an edge
+            hinder(hindrance, vunit(island->ties.items[k].impulse), manifold->points[0].point, VEC_ZERO, NEW_NORMAL);
+        for (int i = 0; i < manifold->count && contact->friction > 0; i++)
+            hinder(hindrance, manifold->points[i].normal, manifold->points[i].point, VEC_ZERO, NEW_NORMAL);
     }
 }
 
@@ -72,7 +77,7 @@ static void hinder_by_joint(Hindrance *hindrance, const Island *island, int k)
     for (int i = 0; i < count; i++) {
         const Jacobian *row = &rows[i].jacobian;
         if (!rows[i].one_sided || joint->loads[i] != 0)
-            hinder(hindrance, row->way, vadd(sides[own].state.pos, row->arms[own]), row->twist);
+            hinder(hindrance, row->way, vadd(sides[own].state.pos, row->arms[own]), row->twist, NEW_WAY);
     }
 }
 

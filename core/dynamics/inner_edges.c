@@ -79,6 +79,15 @@ static void visit_neighbours(Search *search)
                              visit_static, search);
 }
 
+/// Parts that are farther off must keep their true gap, so that their contact ends.
+static bool is_within_reach(const Model *model, const Solid solids[2], const Manifold *manifold, double size)
+{
+    double seconds = look_ahead_time(model, size), margin = surprise_margin(model, size);
+    for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++)
+        if (gap->distance <= margin + seconds * greater(closing_speed(solids, solids + 1, gap), 0)) return true;
+    return false;
+}
+
 static bool cross_at_end(const Model *model, const int bodies[2], int end, PartId part, const Solid solids[2],
                          double seconds, Manifold *manifold)
 {
@@ -87,9 +96,7 @@ static bool cross_at_end(const Model *model, const int bodies[2], int end, PartI
     Site *site = &search.site;
     site->own = &solids[end], site->mover = &solids[!end], site->flip = end;
     site->size = pair_size(owner, mover), site->slop = pair_slop(owner, mover);
-    double reach =
-        look_ahead_time(model, site->size) * greater(manifold_closing(solids, solids + 1, manifold, site->slop), 0);
-    if (manifold->distance > reach + surprise_margin(model, site->size) || !site_find(site, manifold)) return false;
+    if (!is_within_reach(model, solids, manifold, site->size) || !site_find(site, manifold)) return false;
     search.model = model, search.owner = bodies[end], search.mover = bodies[!end];
     search.own_part = shape_part_index(&owner->collider.shape, &mover->collider.shape, part);
     search.kept[0] = search.room;

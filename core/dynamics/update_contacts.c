@@ -92,8 +92,7 @@ bool carry_contact(const Island *island, int64_t k)
     Contact *contact = &island_link(island, k)->contact;
     if (contact->waived || contact->brushes) return false;
     // Bodies that are about to meet may be about to cross a seam.
-    if (!contact->touching && contact->approach * island_seconds(island) * NEARING > contact->manifold.distance)
-        return false;
+    if (!contact->touching && contact->approach * island->pace * NEARING > contact->manifold.distance) return false;
     // It would sink between its old points, and being lifted out again would keep it rocking.
     if (island->ties.items[k].roams && island->stir < ROCKING) return false;
     if (rolls_off_centre(contact)) return false;
