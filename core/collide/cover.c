@@ -86,11 +86,8 @@ bool site_find(Site *site, const Manifold *manifold)
     if (!site->own->part->hull) return true;
     Footprint footprint = footprint_of(site->own, site->met, site->normal);
     if (footprint.outside < -site->range) return false;
-    if (footprint.outside > site->slop) { // it is only level with the part
-        Vec3 level = site->met;
-        site->met = nearest_on(site->own, vmadd(level, site->normal, AFAR * (site->size + footprint.outside)));
-        if (vdot(vsub(level, site->met), site->normal) > site->range) return false;
-    }
+    if (footprint.outside > site->slop) // it is only level with the part
+        site->met = nearest_on(site->own, vmadd(site->met, site->normal, AFAR * (site->size + footprint.outside)));
     site->is_on_face = footprint.face;
     if (footprint.face) site->in_face = step_into(site, footprint.face);
     return true;

@@ -113,7 +113,13 @@ bool cross_inner_edge(const Model *model, const int bodies[2], PartId part, cons
         if (solids[end].part->form >= FORM_RING || owner->collider.shape.kind == SHAPE_RING) continue;
         bool may_be_covered =
             owner->traits.kind == KIND_STATIC || shape_is_compound(&owner->collider.shape, &mover->collider.shape);
-        if (may_be_covered && cross_at_end(model, bodies, end, part, solids, seconds, manifold)) return true;
+        if (!may_be_covered) continue;
+        double before = closing_speed(solids, solids + 1, manifold->points);
+        if (cross_at_end(model, bodies, end, part, solids, seconds, manifold)) return true;
+        // A sheet that now stands more in the way may be the side of a block, and covered in its turn.
+        if (solids[end].part->is_sheet && closing_speed(solids, solids + 1, manifold->points) > before + BOUNCE_SPEED &&
+            cross_at_end(model, bodies, end, part, solids, seconds, manifold))
+            return true;
     }
     return false;
 }
