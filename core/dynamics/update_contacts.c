@@ -63,6 +63,19 @@ static void hold_to_edge(Contact *contact, const ManifoldPoint *old, Vec3 relati
     }
 }
 
+/// The same for a flat foot, which has then left the face altogether. `moved` is how far the smaller body went.
+static void hold_past_edge(Contact *contact, const ManifoldPoint *old, Vec3 moved)
+{
+    Manifold *manifold = &contact->manifold;
+    if (old->nearest == NEAR_LINES || old->distance > contact->slop || manifold->distance <= contact->slop ||
+        vzero(contact->impulse) || contact->waived)
+        return;
+    manifold->count = 1;
+    manifold->distance = 0;
+    manifold->points[0] = (ManifoldPoint){0, old->normal, vadd(old->point, moved), old->nearest};
+    contact->stale = true;
+}
+
 double advance_contact(const Island *island, int64_t k)
 {
     Link *link = island_link(island, k);
@@ -76,6 +89,8 @@ double advance_contact(const Island *island, int64_t k)
                    : lands_on_part      ? FOLLOW_LANDING
                                         : FOLLOW_BUSY);
     hold_to_edge(contact, &old, vsub(b->vel, a->vel));
+    const StepState *small = island_end(island, k, contact->smaller);
+    if (!island->budget.busy) hold_past_edge(contact, &old, vsub(small->end.pos, small->start.pos));
     return (before - contact->manifold.distance) / contact->slop;
 }
 

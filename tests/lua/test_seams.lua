@@ -122,6 +122,84 @@ claim("a step of two millimetres stops a row of sleds", function(n)
   end
 end)
 
+tests["a crate that slides into a low kerb pivots on its front edge"] = function()
+  for _, kind in ipairs { "chain", "polygon", "mesh" } do
+    for _, dt in ipairs { 1 / 60, 1 / 600 } do
+      local world, kerb = lob.world { dt = dt }, 0.002
+      tracks[kind](world, { vec(-6, 0), vec(0, 0), vec(0, kerb), vec(6, kerb) }, 4)
+      local crate = world:box { pos = { -0.35, 0.2 }, size = { 0.6, 0.4, 0.4 }, vel = { 3, 0 }, friction = 0 }
+      local highest = 0
+      for _ = 1, 60 do
+        world:run(1 / 120)
+        highest = math.max(highest, crate.pos.y)
+      end
+      local inertia = (0.6 ^ 2 + 0.4 ^ 2) / 3 -- about that edge, which keeps the angular momentum
+      near(highest, 0.2 + (3 * 0.2) ^ 2 / (2 * inertia * G), 0.003)
+    end
+  end
+end
+
+tests["a puck is not tripped by the tips of pieces that are buried in a level floor"] = function()
+  local world = lob.world()
+  for x = -1, 5, 0.5 do
+    world:polygon { kind = "static", points = { { x, 0 }, { x + 0.5, 0 }, { x + 0.25, -0.3 } } }
+    world:polygon { kind = "static", points = { { x + 0.5, 0 }, { x + 0.25, -0.3 }, { x + 0.75, -0.3 } } }
+  end
+  local upright = lob.rot({ 1, 0, 0 }, 90)
+  local puck = world:cylinder {
+    pos = { 0.04, 0.0125 },
+    rot = upright,
+    radius = 0.038,
+    length = 0.025,
+    vel = { 2, 0 },
+    friction = 0,
+  }
+  local hits = check.hits_of(world)
+  world:run(2)
+  check.equal(#hits, 0)
+  near(puck.vel, { 2, 0 }, 1e-4)
+end
+
+tests["caves under a floor do not stop what slides over them fast"] = function()
+  for start = 1, 5 do
+    local world = lob.world()
+    local land =
+      world:polygon { kind = "static", depth = 6, points = { { -12, 0 }, { 12, 0 }, { 12, -2 }, { -12, -2 } } }
+    for x = -11, 11 do
+      land:carve { pos = { x, -0.45 }, radius = 0.4 }
+    end
+    local motion = { vel = { 30, 0 }, spin = { 0, 5, 0 }, friction = 0 }
+    local can = world:cylinder(
+      check.with(
+        motion,
+        { pos = { 0.07 * start - 10, 0.2, -1 }, rot = lob.rot({ 1, 0, 0 }, 90), radius = 0.3, length = 0.4 }
+      )
+    )
+    local crate = world:box(check.with(motion, { pos = { 0.07 * start - 10, 0.2, 1 }, size = { 0.6, 0.4, 0.4 } }))
+    world:run(0.6)
+    near(can.vel.x / 30, 1, 0.001)
+    near(crate.vel.x / 30, 1, 0.001)
+  end
+end
+
+tests["a table with thin legs slides over tiles with no hit"] = function()
+  for speed = 1, 5 do
+    local world = lob.world { planar = true }
+    for x = -1, 8, 0.5 do
+      world:box { kind = "static", pos = { x, -0.25 }, size = { 0.5, 0.5 } }
+    end
+    local parts = { { shape = "box", size = { 0.7, 0.1, 0.4 } } }
+    for side = -1, 1, 2 do
+      parts[#parts + 1] = { shape = "box", size = { 0.05, 0.2, 0.4 }, pos = { 0.3 * side, -0.1 } }
+    end
+    local bench = world:compound { pos = { 0.1, 0.2 }, vel = { speed, 0 }, friction = 0.2, bounce = 0.6, parts = parts }
+    local hits = check.hits_of(world)
+    world:run(3)
+    check.equal(#hits, 0)
+    near(bench.pos.x, 0.1 + speed ^ 2 / (2 * 0.2 * G), 1e-4)
+  end
+end
+
 claim("a heap stays in a valley of facets", function(n)
   for _, kind in ipairs { "chain", "polygon", "boxes", "mesh" } do
     local world, slope = lob.world { planar = true }, uniform(0.1, 2)
