@@ -1,5 +1,6 @@
 #include "collide/cover.h"
 
+#include "collide/cylinder.h"
 #include "collide/seam.h"
 
 // In inner radii of the smaller body:
@@ -88,8 +89,10 @@ bool site_find(Site *site, const Manifold *manifold)
     if (footprint.outside < -site->range) return false;
     if (footprint.outside > site->slop) // it is only level with the part
         site->met = nearest_on(site->own, vmadd(site->met, site->normal, AFAR * (site->size + footprint.outside)));
-    site->is_on_face = footprint.face;
-    if (footprint.face) site->in_face = step_into(site, footprint.face);
+    const Part *part = site->own->part;
+    site->is_on_face =
+        footprint.face && (!part->is_sheet || footprint.face < part->hull->faces + 2); // a rim is an edge
+    if (site->is_on_face) site->in_face = step_into(site, footprint.face);
     return true;
 }
 
@@ -214,7 +217,9 @@ bool uncover(const Site *site, double seconds, Manifold *manifold)
     depth += STEEPEST * greater(manifold->distance, 0);
     for (int i = 0; i < site->count && !best.solid; i++) try_faces(site, site->neighbours[i], depth, &best);
     if (!best.solid || (best.solid == site->own && take_face(site, &best, seconds, manifold))) return false;
-    Separation gap = {manifold->distance, best.gap.normal, site->met, NEAR_FACE_OF_A};
+    Vec3 core = vmadd(site->met, site->normal, manifold->distance + rolling_radius(site->mover, site->normal));
+    Vec3 foot = vmadd(core, best.gap.normal, -rolling_radius(site->mover, best.gap.normal));
+    Separation gap = {manifold->distance, best.gap.normal, foot, NEAR_FACE_OF_A};
     if (site->flip) gap = separation_flip(gap);
     manifold->count = 1;
     manifold_set(manifold, 0, &gap);
