@@ -96,9 +96,9 @@ bool site_find(Site *site, const Manifold *manifold)
     return true;
 }
 
-bool is_at_site(const Site *site, const Solid *neighbour)
+double distance_to_site(const Site *site, const Solid *neighbour)
 {
-    return height_over(neighbour, site->met) < site->range;
+    return height_over(neighbour, site->met);
 }
 
 /// True if a solid that touches a point holds the way out from it.
@@ -107,24 +107,31 @@ static bool buries(const Site *site, const Solid *solid, Vec3 point, Vec3 way)
     return !solid->part->is_sheet && height_over(solid, vmadd(point, way, BURIED * site->slop)) < site->slop;
 }
 
+/// In metres: how far a solid reaches past a point, along `way`.
+static double reach_past(const Solid *solid, Vec3 point, Vec3 way)
+{
+    Vec3 own = mat_unapply(&solid->rot, way);
+    if (solid->part->form == FORM_PLANE) return PLANE_SIZE * vlength(vec(own.x, 0, own.z));
+    return vdot(vsub(solid_to_world(solid, part_farthest(solid->part, own)), point), way) + solid->part->radius;
+}
+
 /// A quick test. A face is covered only from close by, or by a sheet that stands across it.
 static bool may_cover(const Site *site, const Solid *neighbour)
 {
-    const Part *part = neighbour->part;
-    Vec3 way = mat_unapply(&neighbour->rot, site->normal);
-    if (site->is_on_face && (part->is_sheet ? square(vdot(part->hull->faces[0].normal, way)) > 1 - square(OPEN)
-                                            : !buries(site, neighbour, site->in_face, site->normal)))
-        return false;
-    if (part->form == FORM_PLANE) return way.y < 1 - square(SLIGHT) / 2;
-    Vec3 farthest = solid_to_world(neighbour, part_farthest(part, way));
-    return vdot(vsub(farthest, site->met), site->normal) + part->radius > site->slop;
+    if (reach_past(neighbour, site->met, site->normal) <= site->slop) return false;
+    if (!site->is_on_face) return true;
+    if (!neighbour->part->is_sheet) return buries(site, neighbour, site->in_face, site->normal);
+    Vec3 across = mat_apply(&neighbour->rot, neighbour->part->hull->faces[0].normal);
+    return square(vdot(across, site->normal)) < 1 - square(OPEN);
 }
 
 /// How steeply a solid that touches an edge rises from it along `way`, as a sine.
 static double rise_of(const Site *site, const Solid *solid, Vec3 edge, Vec3 way)
 {
+    double reach = reach_past(solid, edge, way);
+    if (reach <= site->slop / 8) return 0;
     if (buries(site, solid, edge, way)) return 1;
-    Separation gap = gap_to_point(solid, vmadd(edge, way, site->range));
+    Separation gap = gap_to_point(solid, vmadd(edge, way, clamp(reach / 2, 2 * BURIED * site->slop, site->range)));
     return gap.distance < site->slop ? 1 : vlength(vcross(gap.normal, way));
 }
 

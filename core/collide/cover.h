@@ -22,7 +22,8 @@ typedef struct Site {
 /// Fills in all but the neighbours. False if the place is well inside a face, so that they don't matter.
 bool site_find(Site *site, const Manifold *manifold);
 
-bool is_at_site(const Site *site, const Solid *neighbour);
+/// Roughly, in metres.
+double distance_to_site(const Site *site, const Solid *neighbour);
 
 /// If the manifold bears on an inner edge, makes it again from a face that is in the open. True if the body won't land
 /// on that face of this part within `seconds`, so that the neighbours' own contacts will do.

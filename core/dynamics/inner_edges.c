@@ -4,7 +4,8 @@
 #include "dynamics/contact.h"
 
 typedef struct Neighbour {
-    int64_t order;
+    double distance; ///< m
+    int body, index;
     Part part;
     Solid solid;
 } Neighbour;
@@ -16,14 +17,20 @@ typedef struct Search {
     int body; ///< That whose parts are being visited,
     const Shape *shape;
     Solid placed;                     ///< and its place.
-    Neighbour *kept[MOST_COVERS + 1]; ///< In order, so that none depends on how a tree is walked. The last is spare.
+    Neighbour *kept[MOST_COVERS + 1]; ///< The nearest, however a tree is walked. The last is spare.
     Neighbour room[MOST_COVERS + 1];
 } Search;
+
+static bool comes_before(const Neighbour *a, const Neighbour *b)
+{
+    if (a->distance != b->distance) return a->distance < b->distance;
+    return a->body != b->body ? a->body < b->body : a->index < b->index;
+}
 
 static void keep(Search *search)
 {
     Neighbour **kept = search->kept;
-    for (int i = search->site.count; i > 0 && kept[i - 1]->order > kept[i]->order; i--) {
+    for (int i = search->site.count; i > 0 && comes_before(kept[i], kept[i - 1]); i--) {
         Neighbour *later = kept[i - 1];
         kept[i - 1] = kept[i];
         kept[i] = later;
@@ -38,23 +45,27 @@ static void visit_part(void *context, int index)
     Search *search = context;
     if (search->body == search->owner && index == search->own_part) return;
     Neighbour *next = search->kept[search->site.count];
-    next->order = (int64_t)search->body << 32 | index;
+    next->body = search->body, next->index = index;
     shape_part_at(search->shape, &model_body(search->model, search->mover)->collider.shape, index, &next->part);
     next->solid = search->placed;
     next->solid.part = &next->part;
-    if (next->part.form != FORM_RING && is_at_site(&search->site, &next->solid)) keep(search);
+    if (next->part.form == FORM_RING) return;
+    next->distance = distance_to_site(&search->site, &next->solid);
+    if (next->distance < search->site.range) keep(search);
 }
 
 static void visit_shape(Search *search, int body, const Shape *shape)
 {
     search->body = body;
     search->shape = shape;
-    Vec3 met = solid_from_world(&search->placed, search->site.met);
-    if (shape_is_compound(shape, &model_body(search->model, search->mover)->collider.shape))
-        shape_types[shape->kind]->visit_parts(shape, bounds_grow((Bounds){met, met}, search->site.range), visit_part,
-                                              search);
-    else
+    if (!shape_is_compound(shape, &model_body(search->model, search->mover)->collider.shape)) {
         visit_part(search, 0);
+        return;
+    }
+    const ShapeType *type = shape_types[shape->kind];
+    Vec3 met = solid_from_world(&search->placed, search->site.met);
+    type->visit_parts(shape, bounds_grow((Bounds){met, met}, lesser(search->site.range, type->grain(shape) / 2)),
+                      visit_part, search);
 }
 
 static void visit_static(void *context, int index, const Body *body)
