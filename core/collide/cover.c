@@ -80,7 +80,10 @@ bool site_find(Site *site, const Manifold *manifold)
     const ManifoldPoint *nearest = manifold->points;
     while (manifold->points[0].nearest != NEAR_LINES && nearest->distance > manifold->distance) nearest++;
     site->normal = site->flip ? vneg(nearest->normal) : nearest->normal;
-    site->met = vmadd(nearest->point, site->normal, -nearest->distance / 2);
+    Vec3 on_mover = vmadd(nearest->point, site->normal, nearest->distance / 2);
+    if (site->mover->part->hull && height_over(site->mover, on_mover) > site->slop) // it is a far corner of the part
+        on_mover = vadd(on_mover, vreject(vsub(nearest_on(site->mover, on_mover), on_mover), site->normal));
+    site->met = vmadd(on_mover, site->normal, -nearest->distance);
     site->range = DEEPEST * site->size;
     site->is_on_face = false;
     site->count = 0;

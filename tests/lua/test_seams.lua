@@ -78,6 +78,22 @@ claim("balls and boxes that are poured on a level, slippery floor of many parts 
   end
 end)
 
+tests["crates that land on cells far smaller than they are keep their momentum"] = function()
+  local world = lob.world()
+  local heights = list(51, function()
+    return list(151, function() return 0 end)
+  end)
+  world:terrain { heights = heights, size = { 6, 1, 2 }, pos = { 2, 0 }, friction = 0 }
+  local crates = list(
+    6,
+    function(i)
+      return world:box { pos = { i % 2 * 0.05, 0.65 * i - 0.25 }, rot = 3 * i, size = counts.cube(0.5), vel = { 3, 0 } }
+    end
+  )
+  world:run(0.7)
+  near(mean_velocity(crates).x / 3, 1, 0.005)
+end
+
 -- A point keeps the square of the cosine at each facet, and a sled more, since it turns as well.
 for _, case in ipairs { { 1, 1 / 60 }, { 3, 1 / 60 }, { 3, 1 / 240 }, { 13, 1 / 60 }, { 50, 1 / 60 } } do
   local n, dt = table.unpack(case)
