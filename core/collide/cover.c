@@ -1,15 +1,17 @@
 #include "collide/cover.h"
 
+#include "collide/clip.h"
 #include "collide/cylinder.h"
 #include "collide/seam.h"
 
 // In inner radii of the smaller body:
-#define DEEPEST 0.25 // how far it may be under the surface; also how far from an edge its cover is measured
-#define AFAR 2       // how far from a part its edge is sighted
-#define LEAN 0.5     // a tangent: that sight is this far from the open face's normal, toward the manifold's
-#define STEEPEST 0.5 // metres that a body may be under a face's plane, for each that it has yet to go
-#define SUNK 3       // and for each that it overlaps the part
-#define BURIED 4     // slops: what is still in a solid this far from an edge is covered, however thin that is
+#define DEEPEST 0.25  // how far it may be under the surface; also how far from an edge its cover is measured
+#define AFAR 2        // how far from a part its edge is sighted
+#define LEAN 0.5      // a tangent: that sight is this far from the open face's normal, toward the manifold's
+#define STEEPEST 0.5  // metres that a body may be under a face's plane, for each that it has yet to go
+#define SUNK 3        // and for each that it overlaps the part
+#define BURIED 4      // slops: what is still in a solid this far from an edge is covered, however thin that is
+#define CATCHING 1e-6 // m/s
 // How steeply neighbours rise along a direction, as a sine:
 #define SLIGHT 0.005 // less is level
 #define OPEN 0.6     // more, and a face is not in the open
@@ -196,9 +198,13 @@ static bool take_face(const Site *site, const Choice *choice, double seconds, Ma
 {
     Manifold face;
     face.is_timed = manifold->is_timed;
-    Separation gap = site->flip ? separation_flip(choice->gap) : choice->gap;
-    manifold_from_separation(site->flip ? site->mover : site->own, site->flip ? site->own : site->mover, &gap,
-                             site->slop, &face);
+    face.count = 0;
+    face.distance = face.lasts = INFINITY;
+    clip_to_face(&(FaceContact){site->own, site->mover, choice->gap.face, site->flip, site->slop, site->slop / 16},
+                 &face);
+    Separation lowest = site->flip ? separation_flip(choice->gap) : choice->gap;
+    if (face.distance > lowest.distance + site->slop && face.count < MANIFOLD_POINTS)
+        manifold_set(&face, face.count++, &lowest);
     double deepest = lesser(manifold->distance, 0), nearest = INFINITY; // what is not in the part must not be lifted
     int count = 0;
     for (ManifoldPoint *point = face.points; point < face.points + face.count; point++) {
@@ -226,7 +232,11 @@ bool uncover(const Site *site, double seconds, Manifold *manifold)
     try_faces(site, site->own, depth, &best);
     depth += STEEPEST * greater(manifold->distance, 0);
     for (int i = 0; i < site->count && !best.solid; i++) try_faces(site, site->neighbours[i], depth, &best);
-    if (!best.solid || (best.solid == site->own && take_face(site, &best, seconds, manifold))) return false;
+    if (!best.solid) return false;
+    // Where every touch is found at its instant, an edge that a body is not running into does no harm.
+    if (seconds == 0 && vdot(vsub(best.gap.normal, site->normal), mover_velocity(site, site->met)) < CATCHING)
+        return false;
+    if (best.solid == site->own && take_face(site, &best, seconds, manifold)) return false;
     Vec3 core = vmadd(site->met, site->normal, manifold->distance + rolling_radius(site->mover, site->normal));
     Vec3 foot = vmadd(core, best.gap.normal, -rolling_radius(site->mover, best.gap.normal));
     Separation gap = {manifold->distance, best.gap.normal, foot, NEAR_FACE_OF_A};

@@ -48,9 +48,9 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
         Separation gap = separation_between(&solids[0], &solids[1]);
         manifold_from_separation(&solids[0], &solids[1], &gap, slop, manifold);
     }
-    cross_inner_edge(model, bodies, part, solids, a->budget.busy || b->budget.busy ? model->settings.dt : 0, manifold);
     if (a->traits.kind == KIND_DYNAMIC && b->traits.kind == KIND_DYNAMIC)
         take_gentlest_face(&solids[0], &solids[1], impact->bound || a->jarred ? slop : FREE_TIE * slop, manifold);
+    cross_inner_edge(model, bodies, part, solids, a->budget.busy || b->budget.busy ? model->settings.dt : 0, manifold);
     if (model->settings.planar && !manifold_from_ridges(&solids[0], &solids[1], slop, manifold))
         manifold_flatten(manifold, slop);
     strike->margin = impact->bound ? slop : graze;
