@@ -77,6 +77,26 @@ static Vec3 step_into(const Site *site, const Face *face)
     return vlerp(site->met, middle, lesser(site->range / vdistance(site->met, middle), 1));
 }
 
+void site_begin(Site *site, const Solid solids[2], int end, double size, double slop)
+{
+    site->own = &solids[end], site->mover = &solids[!end], site->flip = end;
+    site->size = size, site->slop = slop;
+    site->range = DEEPEST * size;
+}
+
+bool site_find_border(Site *site, const ManifoldPoint *point)
+{
+    site->normal = site->flip ? vneg(point->normal) : point->normal;
+    site->met = vmadd(point->point, site->normal, -point->distance / 2);
+    if (!site->own->part->hull) return false;
+    const Hull *hull = site->own->part->hull;
+    Vec3 own = solid_from_world(site->own, site->met);
+    int faces = 0;
+    for (int f = site->own->part->is_sheet; f < hull->face_count; f++)
+        faces += height_above(&hull->faces[f], own) > -site->slop;
+    return faces > 1;
+}
+
 bool site_find(Site *site, const Manifold *manifold)
 {
     const ManifoldPoint *nearest = manifold->points;
@@ -86,9 +106,7 @@ bool site_find(Site *site, const Manifold *manifold)
     if (site->mover->part->hull && height_over(site->mover, on_mover) > site->slop) // it is a far corner of the part
         on_mover = vadd(on_mover, vreject(vsub(nearest_on(site->mover, on_mover), on_mover), site->normal));
     site->met = vmadd(on_mover, site->normal, -nearest->distance);
-    site->range = DEEPEST * site->size;
     site->is_on_face = false;
-    site->count = 0;
     if (!site->own->part->hull) return true;
     Footprint footprint = footprint_of(site->own, site->met, site->normal);
     if (footprint.outside < -site->range) return false;
@@ -120,10 +138,15 @@ static double reach_past(const Solid *solid, Vec3 point, Vec3 way)
     return vdot(vsub(solid_to_world(solid, part_farthest(solid->part, own)), point), way) + solid->part->radius;
 }
 
+bool reaches_past_site(const Site *site, const Solid *neighbour)
+{
+    return reach_past(neighbour, site->met, site->normal) > site->slop;
+}
+
 /// A quick test. A face is covered only from close by, or by a sheet that stands across it.
 static bool may_cover(const Site *site, const Solid *neighbour)
 {
-    if (reach_past(neighbour, site->met, site->normal) <= site->slop) return false;
+    if (!reaches_past_site(site, neighbour)) return false;
     if (!site->is_on_face) return true;
     if (!neighbour->part->is_sheet) return buries(site, neighbour, site->in_face, site->normal);
     Vec3 across = mat_apply(&neighbour->rot, neighbour->part->hull->faces[0].normal);

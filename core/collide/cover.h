@@ -19,11 +19,20 @@ typedef struct Site {
     const Solid *neighbours[MOST_COVERS];
 } Site;
 
-/// Fills in all but the neighbours. False if the place is well inside a face, so that they don't matter.
+/// For the part at `end` of a pair.
+void site_begin(Site *site, const Solid solids[2], int end, double size, double slop);
+
+/// Puts the site under one point. False unless that is on an edge of the part.
+bool site_find_border(Site *site, const ManifoldPoint *point);
+
+/// Puts the site where the manifold bears. False if that is well inside a face, so that neighbours don't matter.
 bool site_find(Site *site, const Manifold *manifold);
 
 /// Roughly, in metres.
 double distance_to_site(const Site *site, const Solid *neighbour);
+
+/// True unless it is level with the site, or falls away from it.
+bool reaches_past_site(const Site *site, const Solid *neighbour);
 
 /// If the manifold bears on an inner edge, makes it again from a face that is in the open. True if the body won't land
 /// on that face of this part within `seconds`, so that the neighbours' own contacts will do.

@@ -5,6 +5,8 @@
 #include "collide/features.h"
 #include "collide/seam.h"
 
+#include <string.h>
+
 #define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
 #define RIM 0.7     // and that with a sheet's normal below which a contact is with its rim
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
@@ -36,6 +38,16 @@ static void add_point(Manifold *manifold, Separation gap)
     if (manifold->count == MANIFOLD_POINTS) return;
     manifold_set(manifold, manifold->count++, &gap);
     manifold->distance = lesser(manifold->distance, gap.distance);
+}
+
+void manifold_remove(Manifold *manifold, int i)
+{
+    size_t later = (size_t)(--manifold->count - i);
+    memmove(manifold->points + i, manifold->points + i + 1, later * sizeof *manifold->points);
+    memmove(manifold->lines + i, manifold->lines + i + 1, later * sizeof *manifold->lines);
+    manifold->distance = INFINITY;
+    for (int k = 0; k < manifold->count; k++)
+        manifold->distance = lesser(manifold->points[k].distance, manifold->distance);
 }
 
 /// Adds a point that backs up the first, unless one is already within `spacing` of it.

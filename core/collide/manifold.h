@@ -36,6 +36,9 @@ static inline void manifold_set(Manifold *manifold, int i, const Separation *gap
     if (has_lines) manifold->lines[i][0] = gap->line_a, manifold->lines[i][1] = gap->line_b;
 }
 
+/// Leaves the rest in order.
+void manifold_remove(Manifold *manifold, int i);
+
 /// What the gap at point `i` becomes, between the same two features, after the parts move.
 double manifold_gap_after(const Manifold *manifold, int i, const double radii[2], const Move moves[2]);
 

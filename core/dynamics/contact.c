@@ -253,6 +253,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
                      manifold);
     bool is_needless = cross_inner_edge(model, link->bodies, link->part, solids,
                                         how == FOLLOW_BUSY ? look_ahead_time(model, contact->size) : 0, manifold);
+    if (!busy) leave_landing_to_neighbours(model, link->bodies, link->part, solids, manifold);
     bool on_ridges = model->settings.planar && manifold_from_ridges(&solids[0], &solids[1], contact->slop, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;

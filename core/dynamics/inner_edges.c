@@ -6,6 +6,7 @@
 typedef struct Neighbour {
     double distance; ///< m
     int body, index;
+    const Shape *shape;
     Part part;
     Solid solid;
 } Neighbour;
@@ -45,7 +46,7 @@ static void visit_part(void *context, int index)
     Search *search = context;
     if (search->body == search->owner && index == search->own_part) return;
     Neighbour *next = search->kept[search->site.count];
-    next->body = search->body, next->index = index;
+    next->body = search->body, next->index = index, next->shape = search->shape;
     shape_part_at(search->shape, &model_body(search->model, search->mover)->collider.shape, index, &next->part);
     next->solid = search->placed;
     next->solid.part = &next->part;
@@ -77,11 +78,13 @@ static void visit_static(void *context, int index, const Body *body)
     visit_shape(search, index, &body->collider.shape);
 }
 
-static void visit_neighbours(Search *search)
+static void find_neighbours(Search *search)
 {
     const Model *model = search->model;
     const Body *owner = model_body(model, search->owner);
-    const Site *site = &search->site;
+    Site *site = &search->site;
+    site->count = 0;
+    search->kept[0] = search->room;
     search->placed = *site->own;
     if (shape_is_compound(&owner->collider.shape, &model_body(model, search->mover)->collider.shape))
         visit_shape(search, search->owner, &owner->collider.shape);
@@ -99,38 +102,79 @@ static bool is_within_reach(const Model *model, const Solid solids[2], const Man
     return false;
 }
 
-static bool cross_at_end(const Model *model, const int bodies[2], int end, PartId part, const Solid solids[2],
-                         double seconds, Manifold *manifold)
+/// False if the part at `end` can have no neighbours.
+static bool begin_search(Search *search, const Model *model, const int bodies[2], int end, PartId part,
+                         const Solid solids[2])
 {
     const Body *owner = model_body(model, bodies[end]), *mover = model_body(model, bodies[!end]);
-    Search search;
-    Site *site = &search.site;
-    site->own = &solids[end], site->mover = &solids[!end], site->flip = end;
-    site->size = pair_size(owner, mover), site->slop = pair_slop(owner, mover);
-    if (!is_within_reach(model, solids, manifold, site->size) || !site_find(site, manifold)) return false;
-    search.model = model, search.owner = bodies[end], search.mover = bodies[!end];
-    search.own_part = shape_part_index(&owner->collider.shape, &mover->collider.shape, part);
-    search.kept[0] = search.room;
-    visit_neighbours(&search);
-    for (int i = 0; i < site->count; i++) site->neighbours[i] = &search.kept[i]->solid;
+    const Shape *shape = &owner->collider.shape, *moving = &mover->collider.shape;
+    if (shape->kind == SHAPE_GROUND || shape->kind == SHAPE_RING ||
+        (owner->traits.kind != KIND_STATIC && !shape_is_compound(shape, moving)))
+        return false;
+    search->model = model, search->owner = bodies[end], search->mover = bodies[!end];
+    search->own_part = shape_part_index(shape, moving, part);
+    site_begin(&search->site, solids, end, pair_size(owner, mover), pair_slop(owner, mover));
+    return true;
+}
+
+static bool uncover_once(Search *search, double seconds, Manifold *manifold)
+{
+    Site *site = &search->site;
+    if (!site_find(site, manifold)) return false;
+    find_neighbours(search);
+    for (int i = 0; i < site->count; i++) site->neighbours[i] = &search->kept[i]->solid;
     return uncover(site, seconds, manifold);
 }
 
 bool cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
                       Manifold *manifold)
 {
+    Search search;
     for (int end = 0; end < 2; end++) {
-        const Body *owner = model_body(model, bodies[end]), *mover = model_body(model, bodies[!end]);
-        if (solids[end].part->form >= FORM_RING || owner->collider.shape.kind == SHAPE_RING) continue;
-        bool may_be_covered =
-            owner->traits.kind == KIND_STATIC || shape_is_compound(&owner->collider.shape, &mover->collider.shape);
-        if (!may_be_covered) continue;
+        if (!begin_search(&search, model, bodies, end, part, solids) ||
+            !is_within_reach(model, solids, manifold, search.site.size))
+            continue;
         double before = closing_speed(solids, solids + 1, manifold->points);
-        if (cross_at_end(model, bodies, end, part, solids, seconds, manifold)) return true;
+        if (uncover_once(&search, seconds, manifold)) return true;
         // A sheet that now stands more in the way may be the side of a block, and covered in its turn.
         if (solids[end].part->is_sheet && closing_speed(solids, solids + 1, manifold->points) > before + BOUNCE_SPEED &&
-            cross_at_end(model, bodies, end, part, solids, seconds, manifold))
+            uncover_once(&search, seconds, manifold))
             return true;
     }
     return false;
+}
+
+static bool has_contact(const Search *search, const Neighbour *neighbour)
+{
+    const Model *model = search->model;
+    int listed = is_dynamic(model, search->mover) ? search->mover : neighbour->body;
+    FOR_EACH_LINK (link, model, listed)
+        if (link->kind == LINK_CONTACT && link_other(link, listed) == search->mover + neighbour->body - listed &&
+            shape_part_index(neighbour->shape, &model_body(model, search->mover)->collider.shape, link->part) ==
+                neighbour->index)
+            return true;
+    return false;
+}
+
+static bool lands_on_neighbour(Search *search, const ManifoldPoint *point)
+{
+    if (!site_find_border(&search->site, point)) return false;
+    find_neighbours(search);
+    for (int i = 0; i < search->site.count && search->kept[i]->distance <= search->site.slop; i++)
+        if (!reaches_past_site(&search->site, &search->kept[i]->solid) && !has_contact(search, search->kept[i]))
+            return true;
+    return false;
+}
+
+void leave_landing_to_neighbours(const Model *model, const int bodies[2], PartId part, const Solid solids[2],
+                                 Manifold *manifold)
+{
+    Search search;
+    for (int end = 0; end < 2; end++) {
+        if (manifold->count == 1 || !begin_search(&search, model, bodies, end, part, solids)) continue;
+        for (int i = manifold->count - 1; i >= 0 && manifold->count > 1; i--)
+            if (closing_speed(solids, solids + 1, &manifold->points[i]) > BOUNCE_SPEED &&
+                lands_on_neighbour(&search, &manifold->points[i]))
+                manifold_remove(manifold, i);
+    }
 }

@@ -9,3 +9,8 @@
 /// uncover for `seconds` and the result.
 bool cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
                       Manifold *manifold);
+
+/// A face that slaps down across a seam must land on both sides at once. So this takes out the points that are coming
+/// down on a neighbour with no contact yet, whose impact will then take in them all.
+void leave_landing_to_neighbours(const Model *model, const int bodies[2], PartId part, const Solid solids[2],
+                                 Manifold *manifold);

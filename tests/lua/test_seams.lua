@@ -216,6 +216,50 @@ tests["a table with thin legs slides over tiles with no hit"] = function()
   end
 end
 
+tests["a cube that slaps down across a seam stays flat"] = function()
+  for _, kind in ipairs(KINDS) do
+    for x = -0.15, 0.1, 0.05 do
+      local world = lob.world { planar = true }
+      tracks[kind](world, { vec(-2, 0), vec(0, 0), vec(2, 0) }, 1)
+      local block = world:box { pos = { x, 0.3 }, size = counts.cube(0.4), rot = 20 }
+      for _ = 1, 60 do
+        world:run(1 / 60)
+        assert(block.rot.angle > -0.1) -- a blow on its leading edge alone would drive the other into the floor
+      end
+      near(block.pos, { x, 0.2 }, 1e-4)
+    end
+  end
+end
+
+tests["a cube that is dropped on cells far smaller than itself ends flat"] = function()
+  for _, rot in ipairs { { angle = 25, yaw = 89 }, { angle = -20 } } do
+    local world = lob.world()
+    world:terrain { heights = list(41, function()
+      return list(41, function() return 0 end)
+    end), size = {
+      8,
+      1,
+      8,
+    } }
+    local block = world:box { pos = { 0.1, 1.8, 0.17 }, size = counts.cube(2), rot = lob.rot(rot) }
+    world:run(3)
+    near(block.pos.y, 1, 1e-4)
+  end
+end
+
+claim("a crate slides as far on a loose deck of slats as on a plank", function(n)
+  local world, width = lob.world { planar = true }, 3 / n
+  world:ground { pos = { 0, -0.1 } }
+  local slats = list(
+    n,
+    function(i) return { shape = "box", pos = { width * (i - 0.5), -0.05 }, size = { width, 0.1 } } end
+  )
+  world:compound { parts = slats, mass = 100 }
+  local crate = world:box { pos = { 0.79, 0.1 }, size = { 0.5, 0.2, 0.4 }, vel = { 2, 0 }, friction = 0.2 }
+  world:run(1.5)
+  near(crate.pos.x - 0.79, 2 ^ 2 / (2 * 0.2 * G), 0.005)
+end)
+
 claim("a heap stays in a valley of facets", function(n)
   for _, kind in ipairs { "chain", "polygon", "boxes", "mesh" } do
     local world, slope = lob.world { planar = true }, uniform(0.1, 2)

@@ -290,7 +290,18 @@ return {
         local pos = vec(i % 3 - 1, 2.2 + math.floor(i / 9), math.floor(i / 3) % 3 - 1) * 0.016
         pills[i + 1] = world:capsule { pos = pos, rot = check.turn(), radius = 0.003, length = 0.008, rolling = 0.02 }
       end
-      world:run(4)
+      repeat -- one may roll on for a while, down a slope that only just beats its resistance
+        local places, farthest = {}, 0
+        for i, pill in ipairs(pills) do
+          places[i] = pill.pos
+        end
+        world:run(0.5)
+        for i, pill in ipairs(pills) do
+          farthest = math.max(farthest, pill.pos:distance(places[i]))
+        end
+        assert(world.time < 8)
+      until farthest < 1e-5
+      world:run(1)
       for _, pill in ipairs(pills) do
         assert(pill.asleep)
       end
