@@ -1,5 +1,6 @@
 #include "dynamics/jolts.h"
 
+#include "dynamics/budget.h"
 #include "dynamics/hindrance.h"
 #include "dynamics/loads.h"
 
@@ -23,7 +24,7 @@ static bool is_jolted(const Island *island, int k)
 
 bool jolts_are_shared(const Island *island)
 {
-    for (int k = 0; (island->joints > 0 || is_lopsided(island)) && k < island->bodies.count; k++)
+    for (int k = 0; (island->joints > 0 || is_lopsided(island) || is_file(island)) && k < island->bodies.count; k++)
         if (is_jolted(island, k)) return true;
     return false;
 }

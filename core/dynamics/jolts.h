@@ -6,8 +6,8 @@
 
 #define JOLT 3 // times what a body's own forces give it
 
-/// What is a jolt to a light body is a slight change to the heavy one, or the machine, that must pay for it. True if
-/// there is such a jolt, and so every change counts as one.
+/// What is a jolt to a light body is a slight change to the heavy one, or the machine, that must pay for it; and in
+/// a single file, any that is left unpaid shows. True if there is such a jolt, and so every change counts as one.
 bool jolts_are_shared(const Island *island);
 
 /// Changes the `start` of body `k`, if it was jolted.
