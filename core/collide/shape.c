@@ -93,7 +93,7 @@ int shape_part_index(const Shape *shape, const Shape *other, PartId id)
     return (int)(shape_leads(shape, other) ? id >> FOLLOWER_BITS : id & ((1 << FOLLOWER_BITS) - 1));
 }
 
-void shape_part_at(const Shape *shape, const Shape *other, int index, Part *part)
+inline void shape_part_at(const Shape *shape, const Shape *other, int index, Part *part)
 {
     part->form = FORM_POINT;
     part->is_box = part->is_sheet = false;

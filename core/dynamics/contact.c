@@ -91,6 +91,7 @@ static void describe_pair(const Model *model, Link *link, const Meeting *meeting
     contact->kick = pair_kick(a, b);
     if (contact->guided && (is_loose(a) || is_loose(b))) contact->guided = 0;
     contact->is_belt = is_belt(a) || is_belt(b);
+    contact->has_seams = may_have_inner_edges(a, b) || may_have_inner_edges(b, a);
     contact->is_one_way = is_one_way(a) || is_one_way(b);
     contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;
     contact->size = pair_size(a, b);
@@ -251,9 +252,10 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     manifold->is_timed = !busy;
     manifold_sliding(&solids[0], &solids[1], seam, how == FOLLOW_LANDING ? INFINITY : LOOK_AHEAD * model->settings.dt,
                      manifold);
-    bool is_needless = cross_inner_edge(model, link->bodies, link->part, solids,
+    bool is_needless = contact->has_seams &&
+                       cross_inner_edge(model, link->bodies, link->part, solids,
                                         how == FOLLOW_BUSY ? look_ahead_time(model, contact->size) : 0, manifold);
-    if (!busy) leave_landing_to_neighbours(model, link->bodies, link->part, solids, manifold);
+    if (contact->has_seams && !busy) leave_landing_to_neighbours(model, link->bodies, link->part, solids, manifold);
     bool on_ridges = model->settings.planar && manifold_from_ridges(&solids[0], &solids[1], contact->slop, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;

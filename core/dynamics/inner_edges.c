@@ -107,12 +107,9 @@ static bool begin_search(Search *search, const Model *model, const int bodies[2]
                          const Solid solids[2])
 {
     const Body *owner = model_body(model, bodies[end]), *mover = model_body(model, bodies[!end]);
-    const Shape *shape = &owner->collider.shape, *moving = &mover->collider.shape;
-    if (shape->kind == SHAPE_GROUND || shape->kind == SHAPE_RING ||
-        (owner->traits.kind != KIND_STATIC && !shape_is_compound(shape, moving)))
-        return false;
+    if (!may_have_inner_edges(owner, mover)) return false;
     search->model = model, search->owner = bodies[end], search->mover = bodies[!end];
-    search->own_part = shape_part_index(shape, moving, part);
+    search->own_part = shape_part_index(&owner->collider.shape, &mover->collider.shape, part);
     site_begin(&search->site, solids, end, pair_size(owner, mover), pair_slop(owner, mover));
     return true;
 }

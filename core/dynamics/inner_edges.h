@@ -5,6 +5,13 @@
 #include "collide/manifold.h"
 #include "model/model.h"
 
+static inline bool may_have_inner_edges(const Body *owner, const Body *mover)
+{
+    const Shape *shape = &owner->collider.shape;
+    return shape->kind != SHAPE_GROUND && shape->kind != SHAPE_RING &&
+           (owner->traits.kind == KIND_STATIC || shape_is_compound(shape, &mover->collider.shape));
+}
+
 /// If the manifold of a pair of parts bears on an inner edge, makes it again from a face that is in the open. See
 /// uncover for `seconds` and the result.
 bool cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,

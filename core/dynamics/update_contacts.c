@@ -106,7 +106,7 @@ bool carry_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
     if (contact->waived || contact->brushes) return false;
-    if (contact->clearance > 0) return false; // it was too far off to be tried for an inner edge
+    if (contact->has_seams && contact->clearance > 0) return false; // it was too far off to be tried for an inner edge
     // Bodies that are about to meet may be about to cross a seam.
     if (!contact->touching && contact->approach * island->pace * NEARING > contact->manifold.distance) return false;
     // It would sink between its old points, and being lifted out again would keep it rocking.

@@ -26,9 +26,10 @@ typedef struct Contact {
     bool rolls;       ///< It has rolling resistance.
     bool is_belt;     ///< The surface of one end moves.
     bool has_rim;     ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
+    bool has_seams;   ///< One end may have inner edges.
     bool is_one_way;  ///< One end is.
     bool waived;      ///< A one-way body lets the other through here.
-    bool brushes;     ///< It bears nothing: it is guided or snug, or its bodies only meet at their corners, and slowly.
+    bool brushes;     ///< It bears nothing: it is guided, snug or covered, or its bodies slowly pass corner to corner.
     bool is_round[2]; ///< That end is a ball.
     bool owes_kick;   ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
     bool is_snug;     ///< See dynamics/fits.h.
