@@ -4,14 +4,13 @@
 #include "collide/cylinder.h"
 #include "collide/seam.h"
 
-// In inner radii of the smaller body:
-#define DEEPEST 0.25  // how far it may be under the surface; also how far from an edge its cover is measured
-#define AFAR 2        // how far from a part its edge is sighted
-#define LEAN 0.5      // a tangent: that sight is this far from the open face's normal, toward the manifold's
-#define STEEPEST 0.5  // metres that a body may be under a face's plane, for each that it has yet to go
+#define DEEPEST 0.25  // inner radii that a body may be under the surface; also how far from an edge cover is measured
+#define STEEPEST 0.5  // metres more, for each that it has yet to go
 #define SUNK 3        // and for each that it overlaps the part
+#define AFAR 2        // inner radii from a part, at which its edge is sighted
+#define LEAN 0.5      // a tangent: that sight is this far from the open face's normal, toward the manifold's
 #define BURIED 4      // slops: what is still in a solid this far from an edge is covered, however thin that is
-#define CATCHING 1e-6 // m/s
+#define CATCHING 1e-6 // m/s: a body that closes on an edge no faster than on the face beside it is not running into it
 // How steeply neighbours rise along a direction, as a sine:
 #define SLIGHT 0.005 // less is level
 #define OPEN 0.6     // more, and a face is not in the open
@@ -88,11 +87,11 @@ bool site_find_border(Site *site, const ManifoldPoint *point)
 {
     site->normal = site->flip ? vneg(point->normal) : point->normal;
     site->met = vmadd(point->point, site->normal, -point->distance / 2);
-    if (!site->own->part->hull) return false;
     const Hull *hull = site->own->part->hull;
+    if (!hull) return false;
     Vec3 own = solid_from_world(site->own, site->met);
     int faces = 0;
-    for (int f = site->own->part->is_sheet; f < hull->face_count; f++)
+    for (int f = site->own->part->is_sheet; f < hull->face_count; f++) // a sheet's two sides count as one
         faces += height_above(&hull->faces[f], own) > -site->slop;
     return faces > 1;
 }
@@ -112,9 +111,8 @@ bool site_find(Site *site, const Manifold *manifold)
     if (footprint.outside < -site->range) return false;
     if (footprint.outside > site->slop) // it is only level with the part
         site->met = nearest_on(site->own, vmadd(site->met, site->normal, AFAR * (site->size + footprint.outside)));
-    const Part *part = site->own->part;
-    site->is_on_face =
-        footprint.face && (!part->is_sheet || footprint.face < part->hull->faces + 2); // a rim is an edge
+    bool is_rim = site->own->part->is_sheet && footprint.face && footprint.face >= site->own->part->hull->faces + 2;
+    site->is_on_face = footprint.face && !is_rim;
     if (site->is_on_face) site->in_face = step_into(site, footprint.face);
     return true;
 }
