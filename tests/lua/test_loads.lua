@@ -503,7 +503,7 @@ end
 tests["a heap that is poured on a belt that barely creeps gains no more energy than on still ground"] = function()
   local function rises(belt)
     local total = 0
-    for seed = 1, 4 do
+    for seed = 1, 16 do -- one may rise ten times as much as another
       math.randomseed(seed)
       local world = lob.world { planar = true }
       world:ground { surface_vel = belt }
