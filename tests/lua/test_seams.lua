@@ -234,13 +234,16 @@ end
 tests["a cube that is dropped on cells far smaller than itself ends flat"] = function()
   for _, rot in ipairs { { angle = 25, yaw = 89 }, { angle = -20 } } do
     local world = lob.world()
-    world:terrain { heights = list(41, function()
-      return list(41, function() return 0 end)
-    end), size = {
-      8,
-      1,
-      8,
-    } }
+    world:terrain {
+      heights = list(41, function()
+        return list(41, function() return 0 end)
+      end),
+      size = {
+        8,
+        1,
+        8,
+      },
+    }
     local block = world:box { pos = { 0.1, 1.8, 0.17 }, size = counts.cube(2), rot = lob.rot(rot) }
     world:run(3)
     near(block.pos.y, 1, 1e-4)
