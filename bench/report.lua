@@ -35,9 +35,10 @@ function report.line(runs)
   for _, run in ipairs(runs) do
     if run.ratio >= (run.least or 0) and run.ratio <= (run.most or math.huge) then met = met + 1 end
   end
+  local low, high = digits(runs[1].ratio), digits(runs[#runs].ratio)
   return ("%-30s %14s%s  %-13s %-10s %s"):format(
     first.name,
-    digits(runs[1].ratio) .. (runs[2] and " to " .. digits(runs[#runs].ratio) or ""),
+    low == high and low or low .. " to " .. high,
     first.unit or "×",
     ("at %s %g"):format(first.least and "least" or "most", first.least or first.most),
     met == #runs and "met" or met == 0 and "missed" or ("missed %d/%d"):format(#runs - met, #runs),
