@@ -94,21 +94,28 @@ tests["crates that land on cells far smaller than they are keep their momentum"]
   near(mean_velocity(crates).x / 3, 1, 0.005)
 end
 
+--- Puts `n` sleds on a ramp of 30 degrees, which a bend of 30 facets leads on to the level.
+local function sleds_above_bend(world, kind, n, radius, pitch)
+  local uphill = lob.direction(150)
+  local points = list(31, function(i) return vec(0, radius) + radius * lob.direction(239 + i) end)
+  local foot = points[1]
+  table.insert(points, 1, foot + uphill * (pitch * n + 1))
+  points[#points + 1] = vec(100, 0)
+  tracks[kind](world, points, 1)
+  return list(n, function(i)
+    local pos = foot + uphill * (pitch * (i - 1) + 0.1) + 0.05 * lob.direction(60)
+    return world:box { pos = pos, rot = -30, size = SLED, mass = 1, friction = 0 }
+  end)
+end
+
 -- A point keeps the square of the cosine at each facet, and a sled more, since it turns as well.
 for _, case in ipairs { { 1, 1 / 60 }, { 3, 1 / 60 }, { 3, 1 / 240 }, { 13, 1 / 60 }, { 50, 1 / 60 } } do
   local n, dt = table.unpack(case)
-  tests[("%d sleds lose little more on a bend than its facets take, at %.0f steps a second"):format(n, 1 / dt)] = function()
+  local name = ("%d sleds lose little more on a bend than its facets take, at %.0f steps a second"):format(n, 1 / dt)
+  tests[name] = function()
     for _, kind in ipairs(n < 50 and KINDS or { "chain" }) do
-      local world, uphill = lob.world { planar = true, dt = dt }, lob.direction(150)
-      local points = list(31, function(i) return vec(0, 3) + 3 * lob.direction(239 + i) end)
-      local foot = points[1]
-      table.insert(points, 1, foot + uphill * (0.2 * n + 1))
-      points[#points + 1] = vec(100, 0)
-      tracks[kind](world, points, 1)
-      local sleds = list(n, function(i)
-        local pos = foot + uphill * (0.2 * i - 0.1) + 0.05 * lob.direction(60)
-        return world:box { pos = pos, rot = -30, size = SLED, mass = 1, friction = 0 }
-      end)
+      local world = lob.world { planar = true, dt = dt }
+      local sleds = sleds_above_bend(world, kind, n, 3, 0.2)
       local drop = sum(sleds, function(sled) return G * (sled.pos.y - 0.05) end)
       world:run(1.2 + 0.04 * n)
       assert(sleds[n].pos.x > 0.1)
@@ -116,6 +123,18 @@ for _, case in ipairs { { 1, 1 / 60 }, { 3, 1 / 60 }, { 3, 1 / 240 }, { 13, 1 / 
       assert(kept < 1 and 1 - kept < 1.5 * (1 - math.cos(math.rad(1)) ^ 60), kind .. " kept " .. kept)
     end
   end
+end
+
+tests["sleds that catch each other up on a bend gain no energy"] = function()
+  check.for_seeds(40, function()
+    local world = lob.world()
+    sleds_above_bend(world, "mesh", 3, uniform(1, 2), uniform(0.22, 0.28))
+    for _ = 1, 50 do
+      local before = world.energy.total
+      world:step()
+      assert(world.energy.total < 1.001 * before)
+    end
+  end)
 end
 
 claim("a step of two millimetres stops a row of sleds", function(n)
