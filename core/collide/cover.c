@@ -39,11 +39,7 @@ static Vec3 nearest_on(const Solid *solid, Vec3 point)
 static double height_over(const Solid *solid, Vec3 point)
 {
     const Hull *hull = solid->part->hull;
-    if (!hull) return gap_to_point(solid, point).distance;
-    Vec3 own = solid_from_world(solid, point);
-    double most = -INFINITY;
-    for (int f = 0; f < hull->face_count; f++) most = greater(height_above(&hull->faces[f], own), most);
-    return most;
+    return hull ? height_above_hull(hull, solid_from_world(solid, point)) : gap_to_point(solid, point).distance;
 }
 
 /// Where a point lies on a hull, seen along a direction.

@@ -67,6 +67,14 @@ static inline double height_above(const Face *face, Vec3 point)
     return vdot(face->normal, point) - face->offset;
 }
 
+/// Above the face that it is highest above: minus its depth if it is inside, and else no more than its distance.
+static inline double height_above_hull(const Hull *hull, Vec3 point)
+{
+    double most = -INFINITY;
+    for (int f = 0; f < hull->face_count; f++) most = greater(height_above(&hull->faces[f], point), most);
+    return most;
+}
+
 static inline Vec3 box_corner(Vec3 half, int index)
 {
     return vec(index & 1 ? half.x : -half.x, index & 2 ? half.y : -half.y, index & 4 ? half.z : -half.z);

@@ -116,10 +116,7 @@ void shape_part(const Shape *shape, const Shape *other, PartId id, Part *part)
 double part_core_radius(const Part *part)
 {
     if (!part->hull || part->is_box) return part->inner_radius;
-    double least = INFINITY;
-    for (int f = 0; f < part->hull->face_count; f++)
-        least = lesser(least, -height_above(&part->hull->faces[f], part->centre));
-    return least;
+    return -height_above_hull(part->hull, part->centre);
 }
 
 Vec3 shape_centre(Shape *shape)
