@@ -129,6 +129,7 @@ static void join_census(void *total, const void *part)
     all->budget.direct_spent = (float)greater(all->budget.direct_spent, some->budget.direct_spent);
     if (some->budget.halvings > all->budget.halvings) all->budget.halvings = some->budget.halvings;
     all->budget.stood |= some->budget.stood;
+    all->budget.looked_ahead |= some->budget.looked_ahead;
     all->budget.direct_failed |= some->budget.direct_failed;
     all->budget.rushed |= some->budget.rushed;
     all->budget.busy |= some->budget.busy;

@@ -51,6 +51,12 @@ typedef struct Impact {
     bool spent; ///< One has had so many impacts that it stops bouncing.
 } Impact;
 
+/// The way on to the next facet of a bend. See tracks.h.
+typedef struct Ramp {
+    float turn[3]; ///< The normal of the facet that the body is on, less its own.
+    float load;    ///< N: what the facets before are about to hand on
+} Ramp;
+
 /// A link of the island.
 typedef struct Tie {
     int link;
@@ -58,6 +64,7 @@ typedef struct Tie {
     // What is often asked of the link, kept here so that it need not be fetched.
     short most_rows, points;
     float gap, size; ///< m: a contact's least distance, and its smaller inner radius
+    Ramp ramp;
     bool is_joint, is_part, stale, strained, brushes;
     bool roams; ///< Its point runs far for a small tilt: a cylinder bears on its end or rim, or two rods on each other.
     bool needs_extras; ///< See PointExtra.

@@ -16,6 +16,7 @@
 #include "dynamics/push_out.h"
 #include "dynamics/rebound.h"
 #include "dynamics/rows.h"
+#include "dynamics/tracks.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/walls.h"
 #include "dynamics/whole.h"
@@ -70,6 +71,7 @@ static void add_contact(const Island *island, int64_t k)
     double easing = EASING * easing_speed(contact->size), allowed = overlap_allowed(island, contact);
     bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
     bool is_turned = island->follows_turning && contact->touching && vzero(contact->lead);
+    bool ramps = is_ramp(&island->ties.items[k]);
     Midway midway;
     if (is_turned) midway_begin(&midway, island, k);
     Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
@@ -94,7 +96,8 @@ static void add_contact(const Island *island, int64_t k)
                 (point->load <= slight_load(island)) * rebound_speed(&approach, contact, gap->normal, jacobian.arms[0],
                                                                      room + lesser(gap->distance, 0), seconds);
         if (contact->owes_kick) point->rebound = rebound = greater(rebound, owed_kick(contact, gap->distance));
-        bool is_open = (rebound == 0) & ((room > contact->slop) | (lead != 0));
+        bool is_open = (rebound == 0) & ((room > contact->slop) | (lead != 0) | ramps);
+        if (ramps && rebound == 0) room = ramp_tilt(island, k, 1, room, &jacobian);
         Vec3 curve = is_turned ? midway_move(&midway, i, &jacobian) : VEC_ZERO;
         put_floats(row->normal, jacobian.way);
         put_floats(row->arm_a, jacobian.arms[0]);
@@ -198,11 +201,13 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
 }
 
 /// The bodies of a slow island may rock faster than a step can follow. A move by the mean velocity would feed that a
-/// little in every step, and one by the last does not; but that would cut across a turntable, and damp a swing.
+/// little in every step, and one by the last does not; but that would cut across a turntable, and damp a swing or a
+/// slide that turns back.
 /// If the solver's errors were taken for impacts, they would feed anything tall, and lift a slow heap little by little.
 static void choose_move(Island *island)
 {
-    island->points.left_out = island->speed < SLOW && !is_carried(island) && !is_anchored(island) ? 0 : 0.5F;
+    bool may_rock = island->speed < SLOW && !island->solver.glides;
+    island->points.left_out = may_rock && !is_carried(island) && !is_anchored(island) ? 0 : 0.5F;
     island->points.withdrawn = island->points.left_out * (float)(1 - heap_joints_jerked_share(island));
     island->points.no_impacts = island->stir < SLOW || has_structure(island, LEANING);
 }

@@ -6,6 +6,7 @@
 #include "dynamics/joint_step.h"
 #include "dynamics/rebound.h"
 #include "dynamics/rim.h"
+#include "dynamics/tracks.h"
 
 #define AS_ONE 0.1        // of their spin: bodies that differ by less turn together
 #define DRIFT 1.2e-3      // of a step's travel: a few solves' errors. Lifting a body out of more would keep it rocking.
@@ -94,7 +95,8 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     const ManifoldPoint *gap = &contact->manifold.points[i];
     ContactPoint *point = &contact->points[i];
     double room = gap->distance + greater(vdot(gap->normal, contact->lead), -greater(gap->distance, 0));
-    point->target = target_gap(build, contact, gap->distance);
+    bool ramps = is_ramp(&build->island->ties.items[k]);
+    point->target = ramps ? lesser(gap->distance, 0) : target_gap(build, contact, gap->distance);
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;
     if (contact->friction > 0 && point->load != 0)
@@ -102,10 +104,14 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
                           slip_from_tumbling(build->island, k, &row->jacobian));
     bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load <= slight_load(build->island);
     point->rebound = owed_kick(contact, gap->distance);
-    if (!arrives) return;
-    Approach approach = approach_of(a, b, contact);
-    point->rebound = greater(
-        rebound_speed(&approach, contact, gap->normal, row->jacobian.arms[0], room, build->seconds), point->rebound);
+    if (arrives) {
+        Approach approach = approach_of(a, b, contact);
+        point->rebound =
+            greater(rebound_speed(&approach, contact, gap->normal, row->jacobian.arms[0], room, build->seconds),
+                    point->rebound);
+    }
+    if (ramps && point->rebound == 0)
+        row->offset = (ramp_tilt(build->island, k, 0.5, room, &row->jacobian) - point->target) / build->seconds;
 }
 
 static bool is_in_play(const Build *build, const Tie *tie, const Contact *contact, int i, double range)
@@ -116,6 +122,7 @@ static bool is_in_play(const Build *build, const Tie *tie, const Contact *contac
     if (build->purpose == FOR_IMPACT) return tie->struck ? point->rebound >= 0 : gap <= contact->slop;
     if (build->purpose == FOR_MOVE && !build->island->budget.busy) return gap <= range || point->load > 0;
     if (build->purpose != FOR_LAND) return true;
+    if (is_ramp(tie) && (contact->is_point || point->load == 0)) return false;
     return contact_holds(contact, i) || (build->island->budget.busy && point->load > 0 && point->rebound > 0);
 }
 

@@ -17,6 +17,7 @@
 #include "dynamics/step_motion.h"
 #include "dynamics/step_size.h"
 #include "dynamics/stray_work.h"
+#include "dynamics/tracks.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/varying_forces.h"
 #include "dynamics/walls.h"
@@ -42,6 +43,7 @@ static void plan_step(Island *island)
     if (end < whole) budget_interrupt(island, 1);
     island_set_end(island, island->budget.busy ? whole : end);
     budget_count_step(island, limits.needed);
+    if (island->budget.busy) tracks_find_ramps(island);
 }
 
 /// True if the step can be made no longer than `limit`, to be taken again.
@@ -82,6 +84,7 @@ static Status try_rattle(Island *island, bool may_retry)
     stop_at_walls(island);
     bool sank = advance_contacts(island) > 1;
     if (sank && may_retry && shorten(island, island_seconds(island) / 3)) return STATUS_NO_ANSWER;
+    if (island->budget.busy) tracks_find_ramps(island);
     if ((status = rattle_land(island)) != STATUS_OK) return status;
     if (break_in_step(island)) return STATUS_NO_ANSWER;
     undo_jam_torque(island);
@@ -185,6 +188,7 @@ void step_work(Island *island)
     if (island->status == STATUS_OK) {
         limit_crushed_speeds(island);
         take_stock(island);
+        island->budget.looked_ahead = island->budget.busy;
         note_joint_forces(island);
         step_set_motions(island);
     }

@@ -1,6 +1,7 @@
 #include "dynamics/step_size.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/tracks.h"
 #include "dynamics/varying_forces.h"
 #include "model/forces.h"
 
@@ -10,9 +11,6 @@
 #define MOST_CLOSING 1.5   // inner radii that two bodies of a busy island may close in a step
 #define RUSH 2.5           // the same, in dt: a heap that is struck this fast is rushed
 #define RUSH_TRAVEL 0.6    // inner radii that a body of a rushed island may go in a step
-#define TRACK_TRAVEL 0.15  // the same, for a body on a faceted track
-#define TRACK_BEND 0.01    // rad: a step may go farther if the track bends no more than this
-#define SHARP_BEND 0.5     // rad: facets that meet at more than this make a corner
 #define RUSH_STEPS 16      // the most in each dt, for those
 #define MESHING_STEPS 64   // the same, for gears
 #define SWING_STEPS 4      // the same, for a heap on springs
@@ -148,40 +146,6 @@ static double carrying_limit(const Island *island)
             model_body(island->model, island->states.items[k].body)->collider.shape.kind != SHAPE_SPHERE)
             fastest = greater(vlength(island->states.items[k].start.spin), fastest);
     return CARRYING_TURN / fastest;
-}
-
-/// The angle, in radians, between the surface that a tie's body is coming to and one like it that the body is on.
-static double bend_ahead(const Island *island, int k)
-{
-    const Link *ahead = island_link(island, k);
-    int body = own_end(island, k)->body;
-    double most = 0;
-    Vec3 normal = vscale(ahead->contact.manifold.points[0].normal, ahead->bodies[0] == body ? 1 : -1);
-    FOR_EACH_LINK (link, island->model, body) {
-        if (link->kind != LINK_CONTACT || is_dynamic(island->model, link_other(link, body))) continue;
-        double angle =
-            vdistance(normal, vscale(link->contact.manifold.points[0].normal, link->bodies[0] == body ? 1 : -1));
-        if (angle < SHARP_BEND) most = greater(angle, most);
-    }
-    return most;
-}
-
-/// A step that crossed several facets of a bend would take them for one sharp corner, and lose far more than they do.
-/// That shows in a train of marbles or sleds, though not in a heap.
-static double track_limit(const Island *island)
-{
-    if (!is_file(island)) return INFINITY;
-    double dt = island->model->settings.dt, limit = INFINITY;
-    FOR_EACH_OUTER_TIE (k, island) {
-        if (island->ties.items[k].is_joint || island_link(island, k)->contact.touching) continue;
-        const StepState *rider = own_end(island, k);
-        const State *track = &island_end(island, k, outer_end(island, k))->start;
-        double speed = vdistance(rider->start.vel, state_velocity_at(track, rider->start.pos));
-        double crossing = TRACK_TRAVEL * rider->inner_radius / speed;
-        if (crossing < lesser(limit, dt))
-            limit = lesser(greater(crossing, dt * TRACK_BEND / bend_ahead(island, k)), limit);
-    }
-    return greater(limit, dt / RUSH_STEPS);
 }
 
 /// However roughly the joints in a heap are followed, a swing of the whole on springs must keep time.

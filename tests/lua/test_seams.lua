@@ -125,6 +125,29 @@ for _, case in ipairs { { 1, 1 / 60 }, { 3, 1 / 60 }, { 3, 1 / 240 }, { 13, 1 / 
   end
 end
 
+--- Each corner takes the square of its angle from the kinetic energy, which over a swing's length averages 2/3 of all.
+for _, n in ipairs { 1, 3, 13, 50 } do
+  tests[("%d balls that swing in a bowl lose about what its facets take, and gain nothing"):format(n)] = function()
+    for _, kind in ipairs { "chain", "polygon", "boxes" } do
+      local world, centre, facet, swing, radius = lob.world { planar = true }, vec(0, 1.2), 0.5, 10, 0.02
+      local corner = (1 + radius) / math.cos(math.rad(facet / 2))
+      tracks[kind](world, list(341, function(i) return centre + corner * lob.direction(184.5 + facet * i) end), 1)
+      for i = 1, n do
+        local angle = swing - 90 + math.deg(2 * math.asin(radius)) * (i - (n + 1) / 2)
+        world:sphere { pos = centre + lob.direction(angle), radius = radius, mass = 1, friction = 0 }
+      end
+      local energy = n * G * (world.center_of_mass - centre):length() * (1 - math.cos(math.rad(swing)))
+      local start = world.energy.total
+      for _ = 1, 120 do -- a period
+        world:step()
+        assert(world.energy.total < start + 1e-4 * energy)
+      end
+      local lost = 2 / 3 * 4 * math.rad(swing) * math.rad(facet)
+      near(math.sqrt(1 - (start - world.energy.total) / energy), math.sqrt(1 - lost), 0.0075)
+    end
+  end
+end
+
 tests["sleds that catch each other up on a bend gain no energy"] = function()
   check.for_seeds(40, function()
     local world = lob.world()
