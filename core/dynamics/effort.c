@@ -303,10 +303,23 @@ static bool is_column(const Island *island)
     return (is_slender(island) && !island->is_row) || is_long_linkage(island);
 }
 
+/// Of a slender island, in bodies. Columns that lean on each other each stand on a foot of their own.
+static double column_length(const Island *island)
+{
+    int feet = 0;
+    const StepState *last = NULL;
+    FOR_EACH_OUTER_TIE (k, island) {
+        feet += own_end(island, k) != last && !island->ties.items[k].is_joint &&
+                island->ties.items[k].gap < island->ties.items[k].size * 0.01;
+        last = own_end(island, k);
+    }
+    return island->bodies.count / (island->is_row ? 1 : greater(feet, 1));
+}
+
 static double fine_residual(const Island *island)
 {
     const Settings *settings = &island->model->settings;
-    double share = is_column(island) ? lesser(FINE_COLUMN / island->bodies.count, 1) : 1;
+    double share = is_column(island) ? lesser(FINE_COLUMN / column_length(island), 1) : 1;
     return share * FINE * (island->stir + FINE_FALL * vlength(settings->medium.gravity) * settings->dt);
 }
 
@@ -341,7 +354,7 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
                           .passable = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,
                           .overtime = exposed ? LONG_OVERTIME : OVERTIME,
                           .depth =
-                              is_slender(island) ? SLENDER_DEPTH * island->bodies.count : sqrt(island->bodies.count),
+                              is_slender(island) ? SLENDER_DEPTH * column_length(island) : sqrt(island->bodies.count),
                           .wild = wild_speed(island)};
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     take_outcome(island, solve(&island->points, &island->solver, effort));

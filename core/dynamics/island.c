@@ -8,15 +8,16 @@
 
 #include <string.h>
 
-#define RECENT_OUTSIDERS 8 // a heap leans on a floor and a few walls; others may be listed twice
-#define MOST_PARTS 32      // of a sum
-#define SHORTEST_ROW 3     // links
-#define LYING 0.8          // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
-#define ABREAST 0.7        // a cosine
-#define FEWEST_CARRIED 6   // links that a carrier has
-#define CARRIED_EACH 2     // more, for each that the island has with an outsider
-#define BROADER 2          // times the mean bounding radius
-#define THREAD_BLOCK 64    // bodies or ties
+#define RECENT_OUTSIDERS 8  // a heap leans on a floor and a few walls; others may be listed twice
+#define MOST_PARTS 32       // of a sum
+#define SHORTEST_ROW 3      // links
+#define LYING 0.8           // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
+#define ABREAST 0.7         // a cosine
+#define FEWEST_CARRIED 6    // links that a carrier has
+#define CARRIED_EACH 2      // more, for each that the island has with an outsider
+#define STANDING_SHARE 0.75 // of the bodies: a tower that another falls on is a tower no more
+#define BROADER 2           // times the mean bounding radius
+#define THREAD_BLOCK 64     // bodies or ties
 
 void island_add_body(Island *island, int body)
 {
@@ -94,7 +95,7 @@ static void place_ends(Island *island)
 /// What island_board finds out about some of the bodies.
 typedef struct Census {
     bool disturbed, calls_lua, unsteady;
-    int skips, blocks;
+    int skips, blocks, stood;
     int most_links, hub; ///< And the first body that has that many.
     double thinnest, broadest, radii, mass, lightest, heaviest, speed, last_impact, first_still, last_still,
         next_change;
@@ -112,6 +113,7 @@ static void join_census(void *total, const void *part)
     all->unsteady |= some->unsteady;
     all->skips = some->skips < all->skips ? some->skips : all->skips;
     all->blocks += some->blocks;
+    all->stood += some->stood;
     if (some->most_links > all->most_links) all->most_links = some->most_links, all->hub = some->hub;
     all->thinnest = lesser(all->thinnest, some->thinnest);
     all->broadest = greater(all->broadest, some->broadest);
@@ -128,7 +130,6 @@ static void join_census(void *total, const void *part)
     all->budget.interrupted = greater(all->budget.interrupted, some->budget.interrupted);
     all->budget.direct_spent = (float)greater(all->budget.direct_spent, some->budget.direct_spent);
     if (some->budget.halvings > all->budget.halvings) all->budget.halvings = some->budget.halvings;
-    all->budget.stood |= some->budget.stood;
     all->budget.looked_ahead |= some->budget.looked_ahead;
     all->budget.direct_failed |= some->budget.direct_failed;
     all->budget.rushed |= some->budget.rushed;
@@ -164,6 +165,7 @@ static void board_range(const void *context, int first, int end, void *total)
                                      .unsteady = !step->is_steady,
                                      .skips = body->skips,
                                      .blocks = step->shape != SHAPE_SPHERE,
+                                     .stood = body->budget.stood,
                                      .most_links = body->link_count,
                                      .hub = k,
                                      .thinnest = step->inner_radius,
@@ -274,6 +276,7 @@ bool island_board(Island *island)
     island->last_still = census.last_still;
     island->next_change = census.next_change;
     island->budget = census.budget;
+    island->budget.stood = census.stood >= STANDING_SHARE * island->bodies.count;
     island->solved = island->broke = island->has_movers = false;
     island->may_be_jolted = true;
     island->keeps_forces = false;
