@@ -189,7 +189,7 @@ void budget_count_impact(const Model *model, const int bodies[2], PartId part, d
 Budget budget_asleep(const Island *island)
 {
     bool busy = island->budget.busy && island->ties.count > QUIET_ITERATIONS;
-    return (Budget){busy ? INFINITY : 0, .busy = busy, .stood = island->budget.stood, .looked_ahead = busy};
+    return (Budget){busy ? INFINITY : 0, .busy = busy, .stood = true, .looked_ahead = busy};
 }
 
 void budget_make_busy(const Model *model, Body *body)

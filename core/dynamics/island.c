@@ -276,7 +276,7 @@ bool island_board(Island *island)
     island->last_still = census.last_still;
     island->next_change = census.next_change;
     island->budget = census.budget;
-    island->budget.stood = census.stood >= STANDING_SHARE * island->bodies.count;
+    island->budget.stood = census.stood > (is_branched(island) ? STANDING_SHARE * island->bodies.count : 0);
     island->solved = island->broke = island->has_movers = false;
     island->may_be_jolted = true;
     island->keeps_forces = false;
