@@ -68,7 +68,7 @@ Vec3 midway_move(const Midway *midway, int i, Jacobian *jacobian)
     if (!is_slight(turn, 1) || !is_slight(moves[rider], vdot(arms[rider], arms[rider]))) return VEC_ZERO;
     Vec3 vel = vsub(vadd(states[1]->vel, vcross(states[1]->spin, arms[1])),
                     vadd(states[0]->vel, vcross(states[0]->spin, arms[0])));
-    jacobian->way = vadd(jacobian->way, tilt);
+    jacobian->way = vscale(vadd(jacobian->way, tilt), 1 - vdot(tilt, tilt) / 2);
     UNROLLED (int end = 0; end < 2; end++) arms[end] = vadd(arms[end], moves[end]);
     Vec3 change = vsub(vcross(states[1]->spin, moves[1]), vcross(states[0]->spin, moves[0]));
     return vadd(change, vcross(turn, vsub(vscale(change, CHORD), vel)));

@@ -25,6 +25,11 @@ INLINE Vecs sums(Vecs a, Vecs b)
     return (Vecs){a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
+INLINE Vecs differences(Vecs a, Vecs b)
+{
+    return (Vecs){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 INLINE Vecs vecs_at(const Lanes *numbers)
 {
     return (Vecs){numbers[0], numbers[1], numbers[2]};

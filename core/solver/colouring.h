@@ -20,6 +20,7 @@
 typedef struct Pack {
     int colour;         ///< Counted on from group to group.
     int first, count;   ///< Its packed rows: as many as its longest constraint has.
+    int numbers;        ///< For points.h: where its own begin, in vectors.
     bool slides, rolls; ///< Some lane has friction; or rolling resistance.
     double change;      ///< m/s: the largest in the last iteration
     int slots[2][MOST_LANES];

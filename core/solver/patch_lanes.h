@@ -54,7 +54,17 @@ INLINE Lanes second_round(Patch patch, const Lanes *row, Lanes plain, const Lane
     return plain;
 }
 
-/// One give for all the friction, from those of the patch's sliding as a whole and of its twisting.
+/// One give for all the friction, from those of the patch's sliding as a whole and of its twisting. `whole` is the sum
+/// of all its tangents' own gives. The next three are the couplings of the sums of those tangents.
+INLINE Lanes patch_friction_give(Lanes whole, Lanes along, Lanes across, Lanes skew, Lanes counts)
+{
+    Lanes share = 1 / most(whole * counts, all(1e-30F)); // squares of gives could overflow a float
+    along *= share, across *= share, skew = 2 * skew * share;
+    Lanes slide = (along + across + root((along - across) * (along - across) + skew * skew)) / 2;
+    Lanes twist = 1 - (along + across);
+    return whole * root(slide * slide + twist * twist);
+}
+
 INLINE Lanes friction_give(Patch patch, Lanes mobility, Lanes counts)
 {
     Lanes sums[2][AXIS_BIAS] = {0}, whole = all(0);
@@ -65,12 +75,8 @@ INLINE Lanes friction_give(Patch patch, Lanes mobility, Lanes counts)
             UNROLLED (int j = 0; j < AXIS_BIAS; j++) sums[i][j] += axis[j];
         }
     }
-    Lanes share = 1 / most(whole * counts, all(1e-30F)); // squares of gives could overflow a float
-    Lanes along = coupling(sums[0], sums[0], mobility) * share, across = coupling(sums[1], sums[1], mobility) * share,
-          skew = 2 * coupling(sums[0], sums[1], mobility) * share;
-    Lanes slide = (along + across + root((along - across) * (along - across) + skew * skew)) / 2;
-    Lanes twist = 1 - (along + across);
-    return whole * root(slide * slide + twist * twist);
+    return patch_friction_give(whole, coupling(sums[0], sums[0], mobility), coupling(sums[1], sums[1], mobility),
+                               coupling(sums[0], sums[1], mobility), counts);
 }
 
 /// For the three axes of rolling, by Gershgorin's bound.

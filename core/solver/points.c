@@ -2,6 +2,8 @@
 
 #include "solver/point_joints.h"
 
+#define SAME_NORMAL 1e-6F
+#define SAME_OFFSET 1e-3F
 #define THREAD_BODIES 256 // in a block
 #define CACHED_NUMBERS 400000
 #define FURTHER_SHARE 3 // times fewer iterations
@@ -36,20 +38,49 @@ static const PointKernels *choose_kernels(Width width)
     return &points_portable;
 }
 
+/// True if the rows have one normal, and their two ends agree on how far apart they are.
+static bool are_one_patch(const PointRow *a, const PointRow *b)
+{
+    float bend = 0, skew = 0, apart = 0;
+    UNROLLED (int i = 0; i < 3; i++) {
+        float offset = b->arm_b[i] - a->arm_b[i];
+        bend += fabsf(b->normal[i] - a->normal[i]);
+        skew += fabsf(b->arm_a[i] - a->arm_a[i] - offset);
+        apart += fabsf(offset);
+    }
+    return bend <= SAME_NORMAL && skew <= SAME_OFFSET * apart;
+}
+
+/// Where a constraint's rows are not all one patch, the later ones become a constraint of their own.
+static bool split_into_patches(const PointSolver *points, Solver *solver)
+{
+    for (int i = 0; i < solver->constraints.count; i++) {
+        Constraint *constraint = &solver->constraints.items[i];
+        const PointRow *rows = points->rows.items + constraint->first;
+        int kept = 1;
+        while (kept < constraint->count && are_one_patch(rows, rows + kept)) kept++;
+        if (kept >= constraint->count) continue;
+        Constraint rest = *constraint;
+        rest.first += kept, rest.count -= kept;
+        constraint->count = kept;
+        if (!array_push(&solver->constraints, rest)) return false;
+    }
+    return true;
+}
+
 static bool make_room(PointSolver *points, Solver *solver)
 {
     Colouring *colouring = &points->colouring;
     points->kernels = choose_kernels(solver->width);
-    if (!colouring_make(colouring, solver, points->kernels->lanes)) return false;
+    if (!split_into_patches(points, solver) || !colouring_make(colouring, solver, points->kernels->lanes)) return false;
     points->solver = solver;
-    points->row_size = (points->extras.count > 0 ? POINT_EXTRA_SIZE : POINT_SIZE) + colouring->couplings;
-    int64_t count =
-        (int64_t)(colouring->rows + STREAM_AHEAD + CONSTRAINT_ROWS) * points->row_size * points->kernels->lanes +
-        VECTOR_BYTES;
+    points->depth = !solver->planar;
+    int64_t count = points->kernels->lay_out(points) + VECTOR_BYTES;
     if (count > INT32_MAX || !array_reserve_huge(&points->room, (int)count)) return false;
     points->streams = count > CACHED_NUMBERS;
     points->numbers = vector_aligned(points->room.items);
-    return array_resize(&points->bodies, solver->bodies.count) && array_resize(&points->axes, solver->bodies.count);
+    return array_reserve(&points->bodies, solver->bodies.count + SPARE_BODIES * (MOST_GROUPS + 1)) &&
+           array_resize(&points->bodies, solver->bodies.count) && array_resize(&points->axes, solver->bodies.count);
 }
 
 /// Item k of each range is slot k + 1.
@@ -63,6 +94,7 @@ static void sweep(PointSolver *points, RangeFunction kernel, Outcome *outcome)
 {
     outcome->residual = for_each_colour(&points->colouring, ALL_TIERS, kernel, points);
     outcome->iterations++;
+    points->follows_trend = false;
     point_joints_let_go(points);
 }
 
@@ -83,7 +115,8 @@ static void over_relax(PointSolver *points, RangeFunction kernel, PointEffort ef
 
 static int64_t row_trends(const PointSolver *points)
 {
-    return (int64_t)points->colouring.rows * ROW_TRENDS * points->kernels->lanes + VECTOR_BYTES;
+    return (int64_t)points->colouring.rows * ROW_TRENDS * (1 + (points->extras.count > 0)) * points->kernels->lanes +
+           VECTOR_BYTES;
 }
 
 static void extrapolate_bodies(void *context, int64_t first, int64_t end)
@@ -100,7 +133,7 @@ static void extrapolate_bodies(void *context, int64_t first, int64_t end)
 static void follow_trend(PointSolver *points, int age)
 {
     points->share = age == 0 ? -1 : (float)(age / (age + TREND_DRAG));
-    for_all_packs(&points->colouring, points->kernels->extrapolate, points);
+    points->follows_trend = true;
     for_each_body(points, extrapolate_bodies);
 }
 

@@ -37,42 +37,23 @@ typedef struct PointAxes {
     float angular[3][4]; ///< As a SolverBody's.
 } PointAxes;
 
+typedef struct PointSolver PointSolver;
+
 typedef struct PointKernels {
     int lanes;
-    RangeFunction pack;        ///< Takes in the rows, and applies their impulses.
-    RangeFunction relax;       ///< Gives each row the best impulse with all others held.
-    RangeFunction press;       ///< As `relax`, but friction is held as it is.
-    RangeFunction release;     ///< As `relax`, but no row may push harder.
-    RangeFunction extrapolate; ///< Moves each impulse on along its trend.
-    RangeFunction halve;       ///< Hands the impulses back, and turns them into a guess for the second solve.
+    int64_t (*lay_out)(const PointSolver *points); ///< Finds each pack its place. Returns the floats that all take.
+    RangeFunction pack;                            ///< Takes in the rows, and applies their impulses.
+    RangeFunction relax;                           ///< Gives each row the best impulse with all others held.
+    RangeFunction press;                           ///< As `relax`, but friction is held as it is.
+    RangeFunction release;                         ///< As `relax`, but no row may push harder.
+    RangeFunction halve; ///< Hands the impulses back, and turns them into a guess for the second solve.
 } PointKernels;
 
 /// The same code, from points_lanes.h, at each width.
 extern const PointKernels points_portable, points_avx2;
 
-/// The places of a packed row's numbers, in vectors. Each of its three axes is as in patch.h, with an impulse. Only a
-/// patch's first row has the mass for sliding.
-enum { POINT_IMPULSE = AXIS_BIAS + 1, POINT_AXIS };
-enum {
-    POINT_MASS = 3 * POINT_AXIS,
-    POINT_SLIDE_MASS,
-    POINT_FRICTION,
-    POINT_MOST_BOUNCE,
-    POINT_REBOUND,
-    POINT_GUESS,
-    POINT_MOVE_BIAS,
-    POINT_SIZE
-};
-/// And, after those, of the extra ones. Its couplings come last.
-enum {
-    POINT_HIGH = POINT_SIZE,
-    POINT_ROLL_MASS,
-    POINT_ROLLING,
-    POINT_ROLL_AXES,
-    POINT_EXTRA_SIZE = POINT_ROLL_AXES + 3 * POINT_AXIS
-};
-
-#define ROW_TRENDS 12 // vectors: for each axis of a packed row, its last push and its value after that
+#define SPARE_BODIES 4 // after the real ones, for each group: enough that no two groups share a cache line
+#define ROW_TRENDS 6 // vectors: for each impulse of a row, its last push and its value after that. Rolling has as many.
 
 /// Pushes a number, or a vector of them, on by a share of how far it has come since the last push began. The push is
 /// kept apart from the value, whose rounding would otherwise be pushed on too.
@@ -93,10 +74,8 @@ typedef struct PointEffort {
     bool plain;       ///< The rows may contradict each other, so no correction is overdone.
 } PointEffort;
 
-#define STREAM_AHEAD 8 // rows
-
 /// It takes its bodies and constraints from a Solver, and leaves the velocities there, but has rows of its own.
-typedef struct PointSolver {
+struct PointSolver {
     ARRAY(PointRow) rows;
     ARRAY(PointDrift) drifts; ///< For each row, or empty.
     ARRAY(PointExtra) extras; ///< The same.
@@ -114,11 +93,12 @@ typedef struct PointSolver {
     ARRAY(float) room;
     float *numbers;
     ARRAY(float) trends; ///< While it is accelerated: the rows', and then the bodies'.
-    int row_size;
-    bool streams; ///< The numbers are too many for the cache, so each row fetches a later one.
-    float excess; ///< The share by which this iteration overdoes each correction.
-    float share;  ///< Of the trend, to add next; negative to start afresh.
-} PointSolver;
+    float depth;         ///< 0 in a plane, and else 1.
+    bool streams;        ///< The numbers are too many for the cache, so each pack fetches a later one.
+    float excess;        ///< The share by which this iteration overdoes each correction.
+    bool follows_trend;  ///< The bodies have been moved on along theirs, and the next sweep does so for the impulses.
+    float share;         ///< Of the trend, to add next; negative to start afresh.
+};
 
 /// The first solve, from the solver's `free` velocities.
 Outcome points_solve(PointSolver *points, Solver *solver, PointEffort effort);

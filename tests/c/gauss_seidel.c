@@ -29,6 +29,7 @@ static const Scene scenes[] = {
     {60, 0, 2, .slides = true, .rolls = true, .extras = true},
     {OWN_COLOURS + 37, OWN_COLOURS + 15, 1, .planar = true, .slides = true, .rolls = true, .extras = true},
     {200, 0, 3},
+    {40, 0, CONSTRAINT_ROWS, .slides = true},
     {3, 0, 2, .slides = true, .extras = true},
 };
 
@@ -52,6 +53,7 @@ static void pose_contact(Solver *solver, const Scene *scene, int body)
     if (scene->rolls && body % 2) constraint->rolling = ROLLING, constraint->radius = 0.25;
     Vec3 normal = vunit(random_floats(1, scene->planar));
     for (int k = 0; k < constraint->count; k++) {
+        if (body % 5 == 0 && k % 3 == 2) normal = vunit(vmadd(normal, random_floats(1, scene->planar), 0.3));
         Vec3 arm = random_floats(0.5, scene->planar);
         Row row = {{normal, {arm, vadd(arm, vscale(normal, -0.5))}}, .offset = uniform(0, 0.1), .high = INFINITY};
         if (scene->extras) row.drift = random_floats(0.1, scene->planar);
