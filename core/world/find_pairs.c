@@ -11,7 +11,8 @@
 #define MOST_KNOWN 512U
 #define PAST_LANDING 1e-3 // s
 #define BLOCK 32          // bodies that search one after another
-#define FEWEST_SHARED 4   // blocks that are worth sharing between threads
+#define LISTS_AHEAD 6
+#define FEWEST_SHARED 4 // blocks that are worth sharing between threads
 
 typedef struct PairSearch {
     PairTest test;
@@ -200,9 +201,11 @@ static void search_block(void *context, int64_t first, int64_t end)
     World *world = context;
     const int *bodies = world->batch.bodies.items + first;
     int count = (int)(end - first), due[BLOCK];
-    for (int k = 0; k < count; k++) neighbours_prefetch(world, world_body(world, bodies[k]));
     prefetch_links(world, bodies, count);
-    for (int k = 0; k < count; k++) due[k] = world_body(world, bodies[k])->slot ? neighbours_due(world, bodies[k]) : 0;
+    for (int k = -LISTS_AHEAD; k < count; k++) {
+        if (k + LISTS_AHEAD < count) neighbours_prefetch(world, world_body(world, bodies[k + LISTS_AHEAD]));
+        if (k >= 0) due[k] = world_body(world, bodies[k])->slot ? neighbours_due(world, bodies[k]) : 0;
+    }
     for (int k = 0; k < count; k++) {
         if (end + k < world->batch.bodies.count) body_prefetch(world_body(world, bodies[count + k]), 0);
         if (k + 2 < count && due[k + 2]) body_prefetch(world_body(world, bodies[k + 2]), FETCH_SHAPE | FETCH_MOTION);
