@@ -18,6 +18,7 @@
 #define BUSY 1e-2
 
 #define FREE_TIE 1e-6  // slops: free bodies are placed so well that only faces which are this near tie
+#define ONE_FACE 1e-3  // rad: the normal across two of its edges is off that of a face by about the tilt
 #define MOST_DOUBT 100 // tolerances
 #define DOUBTS 10      // an iteration's change understates the error by about this much
 #define MOST_GAIN 1e-4 // of the rebound: no doubt excuses more
@@ -150,9 +151,11 @@ static void level_points(Manifold *manifold, double margin)
 {
     const ManifoldPoint *nearest = manifold->points;
     while (nearest->distance > manifold->distance) nearest++;
-    for (ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++)
-        if (gap->distance <= manifold->distance + margin && vzero(vsub(gap->normal, nearest->normal)))
-            gap->point = vmadd(gap->point, gap->normal, vdot(gap->normal, vsub(nearest->point, gap->point)));
+    for (ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
+        if (gap->distance > manifold->distance + margin || vdistance(gap->normal, nearest->normal) > ONE_FACE) continue;
+        gap->normal = nearest->normal;
+        gap->point = vmadd(gap->point, gap->normal, vdot(gap->normal, vsub(nearest->point, gap->point)));
+    }
 }
 
 /// Gives each point of a struck contact its rebound, or a negative one if it is left out. Returns how fast they close.
