@@ -92,7 +92,7 @@ static bool sort_by_colour(Colouring *colouring, const Solver *solver)
 static bool make_packs(Colouring *colouring, const Constraint *constraints, int lanes)
 {
     const int *order = colouring->scratch.items, *colours = order + colouring->count;
-    colouring->packs.count = colouring->rows = colouring->couplings = 0;
+    colouring->packs.count = colouring->rows = colouring->lanes = colouring->couplings = 0;
     int group = 0;
     for (int at = 0; at < colouring->sorted;) {
         if (!array_resize(&colouring->packs, colouring->packs.count + 1)) return false;
@@ -106,6 +106,7 @@ static bool make_packs(Colouring *colouring, const Constraint *constraints, int 
         memset(pack->constraints, -1, sizeof pack->constraints);
         int most = is_overflow(pack->colour) ? 1 : lanes;
         for (int lane = 0; lane < most && at < colouring->sorted && colours[order[at]] == pack->colour; lane++, at++) {
+            colouring->lanes += lane == colouring->lanes;
             pack->constraints[lane] = order[at];
             pack->slots[0][lane] = constraints[order[at]].slots[0];
             pack->slots[1][lane] = constraints[order[at]].slots[1];

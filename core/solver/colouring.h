@@ -33,6 +33,7 @@ typedef struct Colouring {
     int starts[MOST_GROUPS + 1]; ///< The first pack of each group.
     int count, sorted;           ///< Constraints: all, and those with rows.
     int rows;                    ///< Packed rows, in all.
+    int lanes;                   ///< The most that any pack uses. Narrower kernels may do, and then waste less.
     int couplings;               ///< The most rows in a pack; or 0 if that is one. See patch.h.
     bool mixes_walls; ///< Immovable ends share the others' colours, for fewer packs. One such colour goes last.
     int threads;      ///< For the functions below.

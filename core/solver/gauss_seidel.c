@@ -57,7 +57,9 @@ static bool pack(Solver *solver)
     packed->impulses = 3;
     for (int i = 0; i < solver->constraints.count; i++)
         if (constraints[i].radius > 0) packed->impulses = 6;
-    if (!colouring_make(&packed->colouring, solver, packed->kernels->lanes) || !make_room(packed)) return false;
+    if (!colouring_make(&packed->colouring, solver, packed->kernels->lanes)) return false;
+    if (packed->colouring.lanes <= gauss_seidel_portable.lanes) packed->kernels = &gauss_seidel_portable;
+    if (!make_room(packed)) return false;
     for_all_packs(&packed->colouring, packed->kernels->pack, packed);
     return solver->is_packed = true;
 }

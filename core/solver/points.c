@@ -73,6 +73,7 @@ static bool make_room(PointSolver *points, Solver *solver)
     Colouring *colouring = &points->colouring;
     points->kernels = choose_kernels(solver->width);
     if (!split_into_patches(points, solver) || !colouring_make(colouring, solver, points->kernels->lanes)) return false;
+    if (colouring->lanes <= points_portable.lanes) points->kernels = &points_portable;
     points->solver = solver;
     points->depth = !solver->planar;
     int64_t count = points->kernels->lay_out(points) + VECTOR_BYTES;
