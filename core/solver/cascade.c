@@ -38,9 +38,9 @@ struct Cascade {
     ARRAY(Storey) storeys;
     ARRAY(Load) loads; ///< By slot.
     ARRAY(int) next_support;
-    ARRAY(Impulses) changes;
-    Effort each; ///< For one body.
-    double work; ///< In iterations of one row.
+    ARRAY(Impulses) changes; ///< By row. Once they are made, what they replaced.
+    Effort each;             ///< For one body.
+    double work;             ///< In iterations of one row.
 };
 
 void cascade_free(Solver *solver)
@@ -346,12 +346,25 @@ bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
         rows += constraint->count;
         for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
             Row *row = &solver->rows.items[k];
-            const Impulses *change = &cascade->changes.items[k];
-            row->impulse += share * change->own;
-            row->friction = vmadd(row->friction, change->friction, share);
-            row->rolling = vmadd(row->rolling, change->rolling, share);
+            Impulses change = cascade->changes.items[k];
+            cascade->changes.items[k] = impulses_of(row);
+            row->impulse += share * change.own;
+            row->friction = vmadd(row->friction, change.friction, share);
+            row->rolling = vmadd(row->rolling, change.rolling, share);
         }
     }
     outcome->direct += cascade->work / rows;
     return true;
+}
+
+void cascade_undo(const Solver *solver)
+{
+    for (int i = 0; i < solver->constraints.count; i++) {
+        const Constraint *constraint = &solver->constraints.items[i];
+        for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
+            Row *row = &solver->rows.items[k];
+            const Impulses *before = &solver->cascade->changes.items[k];
+            row->impulse = before->own, row->friction = before->friction, row->rolling = before->rolling;
+        }
+    }
 }

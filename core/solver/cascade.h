@@ -13,4 +13,7 @@
 /// are no structure, or if memory runs out.
 bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome);
 
+/// Puts back the impulses that the rows had before that. The velocities are left as they are.
+void cascade_undo(const Solver *solver);
+
 void cascade_free(Solver *solver);

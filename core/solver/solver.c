@@ -12,6 +12,7 @@
 #define FINISHING_ITERATIONS 6 // after admm.h or skeleton.h
 #define TRIAL_ITERATIONS 12    // before Newton's method is given its turn
 #define SPELL_GROWTH 3         // times as many in each retrial
+#define SPOILT 2               // times the residual
 #define LONGEST_SPELL 400
 #define NEAR_ENOUGH 1e4 // tolerances: a residual that is not worth another retrial
 
@@ -97,6 +98,20 @@ static bool is_unsolved(const Solver *solver, double tolerance, const Outcome *o
     return outcome->residual > tolerance && !outcome->direct_solved && !solver->failed;
 }
 
+/// It holds each body by its supports alone, which is far from the truth if they slide under the load above. A good
+/// guess that it spoils is put back.
+static void try_cascade(Solver *solver, Iteration iterate, Effort effort, Outcome *outcome)
+{
+    double before = outcome->residual;
+    if (!cascade_solve(solver, effort, outcome)) return;
+    iterate(solver, TRIAL_ITERATIONS, effort.tolerance, outcome);
+    if (outcome->residual > SPOILT * before) {
+        cascade_undo(solver);
+        iterate(solver, 1, effort.tolerance, outcome);
+    }
+    outcome->direct_solved = outcome->residual <= effort.tolerance;
+}
+
 /// Where several faces slip at once, the interior-point method is slow to settle which way, and often never does.
 static void retry(Solver *solver, Iteration iterate, Effort effort, Outcome *outcome)
 {
@@ -116,11 +131,8 @@ Outcome solver_solve(Solver *solver, Effort effort)
     if ((effort.direct > 0 || effort.admm > 0) && !solver->failed) {
         if (effort.may_stand && footing_solve(solver, effort.tolerance, &outcome)) return outcome;
         if (!effort.direct_first) iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
-        if (effort.cascades && effort.direct > 0 && outcome.residual > effort.tolerance &&
-            cascade_solve(solver, effort, &outcome)) {
-            iterate(solver, TRIAL_ITERATIONS, effort.tolerance, &outcome);
-            outcome.direct_solved = outcome.residual <= effort.tolerance;
-        }
+        if (effort.cascades && effort.direct > 0 && outcome.residual > effort.tolerance)
+            try_cascade(solver, iterate, effort, &outcome);
         if (effort.retries && effort.direct > 0) retry(solver, iterate, effort, &outcome);
         if (is_unsolved(solver, greater(effort.tolerance, effort.useless), &outcome))
             newton_solve(solver, effort, &outcome);

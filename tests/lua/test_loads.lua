@@ -397,20 +397,27 @@ claim("a light pallet that is pulled by barely more than its friction comes out 
   near(pallet.vel.x / 0.3, 3, 0.05)
 end)
 
-tests["tall stacks go along with a pallet of a two-thousandth of their mass"] = function()
-  check.for_seeds(4, function()
-    local world = lob.world()
-    world:ground { pos = { 0, -0.1 }, friction = 0.2 }
-    local pallet = world:box { pos = { 0, -0.05 }, size = { 2, 0.1, 2 }, mass = 2 }
-    for i = 0, 39 do
-      local x, z = 0.45 * (i % 2 - 0.5) + uniform(0, 0.01), 0.45 * (math.floor(i / 2) % 2 - 0.5)
-      world:box { pos = { x, 0.04 + 0.06 * math.floor(i / 4), z }, size = { 0.4, 0.05, 0.4 }, mass = 100, friction = 0.8 }
-    end
-    world:run(4)
-    pallet.force = { 4002 * (0.2 * G + 1.5), 0 }
-    world:run(1)
-    near(world.momentum.x / 4002, 1.5, 0.075)
-  end)
+for _, wait in ipairs { 0.3, 0.6, 4 } do
+  tests[("tall stacks go along with a pallet of a two-thousandth of their mass, after %g s"):format(wait)] = function()
+    check.for_seeds(10, function()
+      local world = lob.world()
+      world:ground { pos = { 0, -0.1 }, friction = 0.2 }
+      local pallet = world:box { pos = { 0, -0.05 }, size = { 2, 0.1, 2 }, mass = 2 }
+      for i = 0, 39 do
+        local x, z = 0.45 * (i % 2 - 0.5) + uniform(0, 0.01), 0.45 * (math.floor(i / 2) % 2 - 0.5)
+        world:box {
+          pos = { x, 0.04 + 0.06 * math.floor(i / 4), z },
+          size = { 0.4, 0.05, 0.4 },
+          mass = 100,
+          friction = 0.8,
+        }
+      end
+      world:run(wait)
+      pallet.force = { 4002 * (0.2 * G + 1.5), 0 }
+      world:run(1)
+      near(world.momentum.x / 4002, 1.5, 0.005)
+    end)
+  end
 end
 
 claim("friction stops each kick on a light pallet under a load", function(count)
