@@ -177,7 +177,7 @@ INLINE void weigh_loads(Layout at, const Gives *gives, Lanes counts)
     }
     for (int i = 0; i < at.count; i++) {
         Thrust own = thrust_of(at, i, 0, counts);
-        Lanes mass = at.spots[i].mass = inverse(others[i] + give_between(at, gives, own, own));
+        Lanes mass = at.rows[i].mass = inverse(others[i] + give_between(at, gives, own, own));
         if (!at.is_wide) continue;
         place_of(at, i)->couplings[i] = others[i];
         for (int j = 0; j < at.count; j++) place_of(at, i)->couplings[j] *= mass;
@@ -214,7 +214,7 @@ INLINE Vecs flat_into_face(const PointSolver *points, const Face *face, const La
     return into_face(face, (Vecs){world[0], world[1], world[2] * points->depth});
 }
 
-INLINE void take_extra(const PointSolver *points, const Sources *sources, Layout at, int k, Lanes give, Motor *total)
+INLINE void take_extra(const PointSolver *points, const Sources *sources, Layout at, int k, Lanes give, Screws *total)
 {
     void *records[LANES];
     Lanes guess[4], turning[4];
@@ -233,7 +233,7 @@ INLINE void take_extra(const PointSolver *points, const Sources *sources, Layout
 
 /// Takes in row `k`, and adds its guess to `total`. The first sets the axes, and `origin`.
 INLINE void take_row(const PointSolver *points, const Pack *pack, const Sources *sources, Layout at, int k,
-                     Vecs *origin, Motor *total)
+                     Vecs *origin, Screws *total)
 {
     void *records[LANES];
     Lanes normal[4], a[4], b[4], guess[4], slip[4] = {0};
@@ -246,15 +246,16 @@ INLINE void take_row(const PointSolver *points, const Pack *pack, const Sources 
     if (at.is_wide)
         place_of(at, k)->offset = scaled(into_face(at.face, differences(vecs_at(b), *origin)),
                                          choose(sources->sizes > (float)k, all(1), all(0)));
-    Vecs rub = flat_into_face(points, at.face, guess), drift = {0};
+    Vecs friction = flat_into_face(points, at.face, guess), drift = {0};
     if (points->drifts.count > 0) {
         FIND_RECORDS(records, points->drifts, *sources, k, &no_row);
         gather_quads(records, 0, slip);
         drift = flat_into_face(points, at.face, slip);
     }
-    at.spots[k] = (Spot){guess[3], a[3], b[3], {drift.y, drift.z}, {rub.y, rub.z}, .bias = normal[3], guess[3]};
+    at.rows[k] =
+        (PackedRow){guess[3], a[3], b[3], {drift.y, drift.z}, {friction.y, friction.z}, .bias = normal[3], guess[3]};
     add_load(at, k, guess[3], total);
-    add_rub(at, k, rub.y, rub.z, total);
+    add_friction(at, k, friction.y, friction.z, total);
 }
 
 INLINE void take_pack(const PointSolver *points, Pack *pack, Layout at)
@@ -263,7 +264,7 @@ INLINE void take_pack(const PointSolver *points, Pack *pack, Layout at)
     Sources sources = find_sources(points, pack);
     Ends ends;
     Gives gives;
-    Motor total = {0};
+    Screws total = {0};
     Vecs origin;
     take_row(points, pack, &sources, at, 0, &origin, &total);
     for (int k = 1; k < at.count; k++) take_row(points, pack, &sources, at, k, &origin, &total);
@@ -296,12 +297,12 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
 /// Adding zero leaves no negative ones, whose presence depends on the width.
 INLINE void hand_back(const PointSolver *points, const Sources *sources, Layout at, int k)
 {
-    const Spot *spot = &at.spots[k];
+    const PackedRow *row = &at.rows[k];
     const Way *along = at.face->along;
     PointRow unused;
     void *records[LANES];
-    Lanes answer[4] = {[3] = spot->load + 0.0F};
-    Vecs friction = sums(scaled(along[1].way, spot->rub[0]), scaled(along[2].way, spot->rub[1]));
+    Lanes answer[4] = {[3] = row->load + 0.0F};
+    Vecs friction = sums(scaled(along[1].way, row->friction[0]), scaled(along[2].way, row->friction[1]));
     friction.z *= points->depth;
     put_vecs(answer, sums(friction, (Vecs){0}));
     FIND_RECORDS(records, points->rows, *sources, k, &unused);
@@ -318,17 +319,17 @@ INLINE void halve_pack(const PointSolver *points, const Pack *pack, Layout at)
 {
     if (points->streams) prefetch_numbers(at, true);
     Sources sources = find_sources(points, pack);
-    Motor total = {0};
+    Screws total = {0};
     for (int k = 0; k < at.count; k++) {
         hand_back(points, &sources, at, k);
-        Spot *spot = &at.spots[k];
-        Lanes steady = points->no_impacts ? all(1) : least(spot->guess / (spot->load + 1e-30F), all(1));
+        PackedRow *row = &at.rows[k];
+        Lanes steady = points->no_impacts ? all(1) : least(row->guess / (row->load + 1e-30F), all(1));
         Lanes share = -steady * points->withdrawn;
-        add_load(at, k, spot->load * share, &total);
-        add_rub(at, k, spot->rub[0] * share, spot->rub[1] * share, &total);
+        add_load(at, k, row->load * share, &total);
+        add_friction(at, k, row->friction[0] * share, row->friction[1] * share, &total);
         if (at.has_extras) total.angular = sums(total.angular, scaled(at.extras[k].roll, at.extras[k].radius * share));
-        spot->load += spot->load * share;
-        spot->bias = spot->move_bias;
+        row->load += row->load * share;
+        row->bias = row->move_bias;
     }
     Ends ends;
     fetch(points, pack, &ends);

@@ -13,11 +13,11 @@
 #define STREAM_AHEAD 8 // narrow packs
 
 /// What a row has in any pack. The last three are all that the second solve reads.
-typedef struct Spot {
+typedef struct PackedRow {
     Lanes guess, move_bias, rebound; ///< As in a PointRow.
-    Lanes drift[2], rub[2];          ///< Friction's offsets and impulses.
+    Lanes drift[2], friction[2];     ///< Friction's offsets and impulses.
     Lanes mass, bias, load;
-} Spot;
+} PackedRow;
 
 /// What a unit of impulse along or about an axis adds to each end's `turn`.
 typedef struct Turns {
@@ -61,7 +61,7 @@ typedef struct Extra {
 typedef struct Layout {
     int count, vectors; ///< Its rows, and its size.
     bool is_wide, has_extras;
-    Spot *spots;
+    PackedRow *rows;
     Face *face;
     Breadth *breadth;
     Lanes *places;
@@ -69,8 +69,7 @@ typedef struct Layout {
 } Layout;
 
 #define VECTORS_IN(type) ((int)(sizeof(type) / sizeof(Lanes)))
-
-#define NARROW_VECTORS (VECTORS_IN(Spot) + VECTORS_IN(Face))
+#define NARROW_VECTORS (VECTORS_IN(PackedRow) + VECTORS_IN(Face))
 
 /// The kernels are compiled once for each.
 typedef enum PackForm { NARROW, WIDE, WITH_EXTRAS } PackForm;
@@ -82,7 +81,7 @@ INLINE PackForm form_of(const PointSolver *points, const Pack *pack)
 
 INLINE int vectors_for(int rows, PackForm form)
 {
-    int each = VECTORS_IN(Spot) + VECTORS_IN(Place) + rows + (form == WITH_EXTRAS ? VECTORS_IN(Extra) : 0);
+    int each = VECTORS_IN(PackedRow) + VECTORS_IN(Place) + rows + (form == WITH_EXTRAS ? VECTORS_IN(Extra) : 0);
     return form == NARROW ? NARROW_VECTORS : VECTORS_IN(Face) + VECTORS_IN(Breadth) + rows * each;
 }
 
@@ -90,8 +89,8 @@ INLINE Layout layout_of(const PointSolver *points, const Pack *pack, PackForm fo
 {
     int count = form == NARROW ? 1 : pack->count;
     Layout at = {count, vectors_for(count, form), form != NARROW, form == WITH_EXTRAS};
-    at.spots = (Spot *)((Lanes *)points->numbers + pack->numbers);
-    at.face = (Face *)(at.spots + count);
+    at.rows = (PackedRow *)((Lanes *)points->numbers + pack->numbers);
+    at.face = (Face *)(at.rows + count);
     at.breadth = (Breadth *)(at.face + 1);
     at.places = (Lanes *)(at.breadth + 1);
     at.extras = (Extra *)(at.places + (ptrdiff_t)count * (VECTORS_IN(Place) + count));
@@ -106,30 +105,30 @@ INLINE Place *place_of(Layout at, ptrdiff_t k)
 /// Asks the cache for as many numbers as the pack has, some way ahead of it.
 INLINE void prefetch_numbers(Layout at, bool rubs)
 {
-    const Lanes *ahead = (const Lanes *)at.spots + (ptrdiff_t)STREAM_AHEAD * NARROW_VECTORS;
+    const Lanes *ahead = (const Lanes *)at.rows + (ptrdiff_t)STREAM_AHEAD * NARROW_VECTORS;
     if (rubs || at.is_wide)
         prefetch_bytes(ahead, 0, at.vectors * sizeof(Lanes));
     else
-        prefetch_bytes(ahead, offsetof(Spot, mass), sizeof(Spot) + sizeof(Way));
+        prefetch_bytes(ahead, offsetof(PackedRow, mass), sizeof(PackedRow) + sizeof(Way));
 }
 
-/// A velocity and a spin, or an impulse and its moment.
-typedef struct Motor {
+/// In each lane a velocity and a spin, or an impulse and its moment.
+typedef struct Screws {
     Vecs linear, angular;
-} Motor;
+} Screws;
 
-INLINE Lanes speed_at(Layout at, int k, const Motor *motion)
+INLINE Lanes speed_at(Layout at, int k, const Screws *motion)
 {
     if (!at.is_wide) return motion->linear.x;
     return motion->linear.x + crosses(motion->angular, place_of(at, k)->offset).x;
 }
 
-INLINE Vecs velocity_at(Layout at, int k, const Motor *motion)
+INLINE Vecs velocity_at(Layout at, int k, const Screws *motion)
 {
     return at.is_wide ? sums(motion->linear, crosses(motion->angular, place_of(at, k)->offset)) : motion->linear;
 }
 
-INLINE void add_load(Layout at, int k, Lanes load, Motor *total)
+INLINE void add_load(Layout at, int k, Lanes load, Screws *total)
 {
     total->linear.x += load;
     if (!at.is_wide) return;
@@ -137,7 +136,7 @@ INLINE void add_load(Layout at, int k, Lanes load, Motor *total)
     total->angular.z -= place_of(at, k)->offset.y * load;
 }
 
-INLINE void add_rub(Layout at, int k, Lanes along, Lanes across, Motor *total)
+INLINE void add_friction(Layout at, int k, Lanes along, Lanes across, Screws *total)
 {
     total->linear.y += along, total->linear.z += across;
     if (!at.is_wide) return;
@@ -204,7 +203,7 @@ INLINE Lanes turning_by(const Turns *turns, const Ends *ends)
 }
 
 /// Of the second end past the first.
-INLINE Motor measure(Layout at, const Ends *ends)
+INLINE Screws measure(Layout at, const Ends *ends)
 {
     Vecs relative = differences(vecs_at(ends->vels[1]), vecs_at(ends->vels[0]));
     Lanes linear[3], angular[3] = {0};
@@ -212,11 +211,11 @@ INLINE Motor measure(Layout at, const Ends *ends)
         linear[i] = dots(at.face->along[i].way, relative) + turning_by(&at.face->along[i].turns, ends);
         if (at.is_wide) angular[i] = turning_by(&at.breadth->about[i], ends);
     }
-    return (Motor){vecs_at(linear), vecs_at(angular)};
+    return (Screws){vecs_at(linear), vecs_at(angular)};
 }
 
 /// Gives the second end that impulse, and the first its opposite. Unless it `rubs`, it is only loads.
-INLINE void push(const PointSolver *points, Layout at, Motor impulse, bool rubs, Ends *ends)
+INLINE void push(const PointSolver *points, Layout at, Screws impulse, bool rubs, Ends *ends)
 {
     const Way *along = at.face->along;
     const Turns *about = at.breadth->about;

@@ -8,9 +8,9 @@ typedef enum Pass { RELAX, PRESS, RELEASE } Pass; ///< See PointKernels.
 /// A pack, while it is worked on.
 typedef struct Work {
     Ends ends;
-    Motor motion;  ///< Of the second end past the first.
-    Motor impulse; ///< What is to be added to the second.
-    Lanes change;  ///< The largest in any impulse.
+    Screws motion;  ///< Of the second end past the first.
+    Screws impulse; ///< What is to be added to the second.
+    Lanes change;   ///< The largest in any impulse.
 } Work;
 
 /// Sets an impulse, and returns its change.
@@ -25,10 +25,10 @@ INLINE Lanes replace(Work *work, Lanes *impulse, Lanes wanted)
 /// `load` would make row `k` rebound, and is found by overdoing a correction `times` over.
 INLINE Lanes within_limits(Layout at, int k, Lanes load, float times, Pass pass)
 {
-    const Spot *spot = &at.spots[k];
-    if (pass != PRESS) load = most(least(load, at.face->most_bounce), load - spot->mass * times * spot->rebound);
+    const PackedRow *row = &at.rows[k];
+    if (pass != PRESS) load = most(least(load, at.face->most_bounce), load - row->mass * times * row->rebound);
     load = most(load, all(0));
-    if (pass == RELEASE) load = least(load, spot->load);
+    if (pass == RELEASE) load = least(load, row->load);
     return at.has_extras ? least(load, at.extras[k].high) : load;
 }
 
@@ -37,14 +37,14 @@ INLINE void relax_loads(Layout at, Work *work, float excess, Pass pass)
     Lanes wanted[CONSTRAINT_ROWS], first[CONSTRAINT_ROWS];
     float times = 1 + excess;
     for (int k = 0; k < at.count; k++) {
-        const Spot *spot = &at.spots[k];
-        Lanes correction = spot->mass * times * (speed_at(at, k, &work->motion) + spot->bias);
-        wanted[k] = spot->load - correction;
-        first[k] = within_limits(at, k, spot->load - OVERSHOOT * correction, OVERSHOOT * times, pass) - spot->load;
+        const PackedRow *row = &at.rows[k];
+        Lanes correction = row->mass * times * (speed_at(at, k, &work->motion) + row->bias);
+        wanted[k] = row->load - correction;
+        first[k] = within_limits(at, k, row->load - OVERSHOOT * correction, OVERSHOOT * times, pass) - row->load;
     }
     for (int k = 0; k < at.count; k++) {
         for (int j = 0; at.is_wide && j < at.count; j++) wanted[k] += place_of(at, k)->couplings[j] * first[j];
-        add_load(at, k, replace(work, &at.spots[k].load, within_limits(at, k, wanted[k], times, pass)), &work->impulse);
+        add_load(at, k, replace(work, &at.rows[k].load, within_limits(at, k, wanted[k], times, pass)), &work->impulse);
     }
 }
 
@@ -74,15 +74,15 @@ INLINE void relax_friction(Layout at, Work *work, float excess)
     feel_loads(at, work);
     Lanes mass = at.face->slide_mass * (1 + excess / 2), wanted[CONSTRAINT_ROWS][2], shares[CONSTRAINT_ROWS];
     for (int k = 0; k < at.count; k++) {
-        const Spot *spot = &at.spots[k];
+        const PackedRow *row = &at.rows[k];
         Vecs slip = velocity_at(at, k, &work->motion);
-        Lanes along = wanted[k][0] = spot->rub[0] - mass * (slip.y + spot->drift[0]),
-              across = wanted[k][1] = spot->rub[1] - mass * (slip.z + spot->drift[1]);
-        shares[k] = share_within(at.face->friction * spot->load, along * along + across * across);
+        Lanes along = wanted[k][0] = row->friction[0] - mass * (slip.y + row->drift[0]),
+              across = wanted[k][1] = row->friction[1] - mass * (slip.z + row->drift[1]);
+        shares[k] = share_within(at.face->friction * row->load, along * along + across * across);
     }
     for (int k = 0; k < at.count; k++) {
-        Lanes along = replace(work, &at.spots[k].rub[0], wanted[k][0] * shares[k]);
-        add_rub(at, k, along, replace(work, &at.spots[k].rub[1], wanted[k][1] * shares[k]), &work->impulse);
+        Lanes along = replace(work, &at.rows[k].friction[0], wanted[k][0] * shares[k]);
+        add_friction(at, k, along, replace(work, &at.rows[k].friction[1], wanted[k][1] * shares[k]), &work->impulse);
     }
 }
 
@@ -93,10 +93,10 @@ INLINE void relax_rolling(const PointSolver *points, Layout at, Work *work)
         Extra *extra = &at.extras[k];
         Vecs speed = sums(scaled(measure(at, &work->ends).angular, extra->radius), extra->turning);
         Vecs wanted = differences(extra->roll, scaled(speed, extra->roll_mass));
-        wanted = scaled(wanted, share_within(extra->rolling * at.spots[k].load, dots(wanted, wanted)));
+        wanted = scaled(wanted, share_within(extra->rolling * at.rows[k].load, dots(wanted, wanted)));
         Vecs change = {replace(work, &extra->roll.x, wanted.x), replace(work, &extra->roll.y, wanted.y),
                        replace(work, &extra->roll.z, wanted.z)};
-        push(points, at, (Motor){.angular = scaled(change, extra->radius)}, true, &work->ends);
+        push(points, at, (Screws){.angular = scaled(change, extra->radius)}, true, &work->ends);
     }
 }
 
@@ -120,8 +120,8 @@ INLINE void extrapolate_pack(const PointSolver *points, const Pack *pack, Layout
     Lanes *trends = (Lanes *)vector_aligned(points->trends.items) + (ptrdiff_t)pack->first * stride;
     float share = points->share;
     for (int k = 0; k < at.count; k++, trends += stride) {
-        Spot *spot = &at.spots[k];
-        extrapolate_three((Lanes *[]){&spot->load, &spot->rub[0], &spot->rub[1]}, trends, share);
+        PackedRow *row = &at.rows[k];
+        extrapolate_three((Lanes *[]){&row->load, &row->friction[0], &row->friction[1]}, trends, share);
         if (!at.has_extras) continue;
         Vecs *roll = &at.extras[k].roll;
         extrapolate_three((Lanes *[]){&roll->x, &roll->y, &roll->z}, trends + ROW_TRENDS, share);
@@ -138,7 +138,7 @@ INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, PackF
         if (points->follows_trend) extrapolate_pack(points, &packs[p], at[p]);
         fetch(points, &packs[p], &work[p].ends);
         work[p].motion = measure(at[p], &work[p].ends);
-        work[p].impulse = (Motor){0};
+        work[p].impulse = (Screws){0};
         work[p].change = all(0);
     }
     UNROLLED (int p = 0; p < count; p++) relax_loads(at[p], &work[p], points->excess, pass);
