@@ -179,7 +179,8 @@ static double direct_allowance(const Island *island, Need need, double saved, do
 {
     const Budget *budget = &island->budget;
     bool wanted = is_stubborn(island) || island->joints > 0 || island->simultaneous ||
-                  (!budget->busy && (island->stir < SLOW || need == NEED_SHARP || island->carrier != NONE));
+                  (!budget->busy && (island->stir < SLOW || island->ties.count <= QUIET_ITERATIONS ||
+                                     need == NEED_SHARP || island->carrier != NONE));
     return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
 }
 

@@ -320,7 +320,13 @@ static inline double step_energy(const StepState *step, const State *state)
 /// The speed of the body's fastest point, in m/s.
 static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
 {
-    return vlength(vel) + vlength(spin) * body_lever(body, spin);
+    const Shape *shape = &body->collider.shape;
+    double turning = vlength(spin) * body_lever(body, spin);
+    if (shape->kind == SHAPE_CYLINDER ||
+        shape->kind == SHAPE_CAPSULE) // a long roller's ends go no faster than its middle
+        turning =
+            lesser(vlength(spin) * shape->radius + shape_swing_speed(shape, body->motion.turn.rot, spin), turning);
+    return vlength(vel) + turning;
 }
 
 static inline bool is_wheel(const Body *body)
