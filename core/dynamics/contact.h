@@ -27,10 +27,15 @@ static inline double pair_size(const Body *a, const Body *b)
                   b->traits.kind == KIND_DYNAMIC ? b->collider.shape.inner_radius : INFINITY);
 }
 
-/// The gap, in metres, below which this pair counts as touching.
+/// In metres, for bodies of that size: a gap below this counts as touching.
+static inline double slop_for(double size)
+{
+    return clamp(5e-4 * size, 1e-8, 1e-3);
+}
+
 static inline double pair_slop(const Body *a, const Body *b)
 {
-    return clamp(5e-4 * pair_size(a, b), 1e-8, 1e-3);
+    return slop_for(pair_size(a, b));
 }
 
 /// The longest step, in seconds, of a busy island that has a body of that inner radius.

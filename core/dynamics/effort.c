@@ -2,6 +2,7 @@
 
 #include "dynamics/budget.h"
 #include "dynamics/columns.h"
+#include "dynamics/contact.h"
 #include "dynamics/loads.h"
 #include "dynamics/sleep.h"
 
@@ -58,6 +59,7 @@
 #define ADMM_ITERATIONS 10
 #define USUAL_FILL 12 // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
+#define STEP_DRIFT 0.1         // slops
 #define JOINTED_TOLERANCE 5e-6 // m/s
 #define BEARABLE 2e-5          // m/s: too little to keep anything awake
 #define ROUGH_BLOW 1e5 // tolerances: what the interior-point method would leave of a blow that Gauss-Seidel finds hard
@@ -76,9 +78,11 @@ static double least_tolerance(const Island *island, double usual)
     return has_joints_and_contacts(island) ? JOINTED_TOLERANCE : usual;
 }
 
+/// However fast bodies slide, errors that opened or closed their contacts by much of a slop would make them hop.
 static double quiet_tolerance(const Island *island)
 {
-    return least_tolerance(island, 1e-7) + lesser(3e-4 * island->stir, 1e-3);
+    double most = lesser(1e-3, STEP_DRIFT * slop_for(island->thinnest) / island->model->settings.dt);
+    return least_tolerance(island, 1e-7) + lesser(3e-4 * island->stir, most);
 }
 
 double effort_tolerance(const Island *island)
@@ -178,9 +182,10 @@ static double bursts_allowed(const Island *island)
 static double direct_allowance(const Island *island, Need need, double saved, double most)
 {
     const Budget *budget = &island->budget;
+    bool is_small_and_uneven = island->ties.count <= QUIET_ITERATIONS && island->heaviest > HAMMER * island->lightest;
     bool wanted = is_stubborn(island) || island->joints > 0 || island->simultaneous ||
-                  (!budget->busy && (island->stir < SLOW || island->ties.count <= QUIET_ITERATIONS ||
-                                     need == NEED_SHARP || island->carrier != NONE));
+                  (!budget->busy &&
+                   (island->stir < SLOW || is_small_and_uneven || need == NEED_SHARP || island->carrier != NONE));
     return wanted && saved > (budget->direct_failed ? NEARLY_ALL * most : DIRECT_LEAST) ? lesser(saved, most) : 0;
 }
 

@@ -72,11 +72,22 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
 
 // A slow touch just after a body was placed or struck is the same contact carrying on, not a hit. Nor is
 // it one when a sliding body only brushes a corner.
+static bool is_news(const Strike *strike)
+{
+    return strike->closing >= (!strike->impact.fresh ? BOUNCE_SPEED : strike->impact.bound ? TOUCH_SPEED : -INFINITY);
+}
+
 WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike)
 {
-    if (strike->closing < (!strike->impact.fresh ? BOUNCE_SPEED : strike->impact.bound ? TOUCH_SPEED : -INFINITY))
-        return NULL;
-    return contact_announce(model, bodies, strike->part, manifold, strike->margin, strike->closing);
+    return is_news(strike) ? contact_announce(model, bodies, strike->part, manifold, strike->margin, strike->closing)
+                           : NULL;
+}
+
+bool strike_is_untold(const Model *model, const int bodies[2], const Strike *strike)
+{
+    const Body *a = model_body(model, bodies[0]), *b = model_body(model, bodies[1]);
+    return !is_news(strike) && (a->budget.busy || b->budget.busy) &&
+           greater(a->launched, b->launched) < model->clock.time;
 }
 
 bool strike_is_simple(const Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike)
@@ -184,6 +195,7 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
     contact->touching = false;
     announce_once(model, link, &strike, first_event);
     contact->landed = strike.stays;
+    contact->is_untold = strike_is_untold(model, link->bodies, &strike);
     return strike.closing;
 }
 

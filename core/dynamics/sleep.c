@@ -30,8 +30,8 @@ bool overlaps_are_slight(const Island *island)
     return true;
 }
 
-/// A coin that lies on two points of its rim rocks with nothing to damp it, too little to see. In a heap that is no
-/// reason to keep the rest awake.
+/// A coin that lies on two points of its rim rocks with nothing to damp it, too little to see. That is no
+/// reason to keep it awake, or a heap that it is in.
 static bool shivers(const Island *island, const StepState *step, Body *body)
 {
     Shiver *shiver = &body->shiver;
@@ -43,7 +43,7 @@ static bool shivers(const Island *island, const StepState *step, Body *body)
                       0;
     put_floats(shiver->moved, moved);
     shiver->left = (float)(turns_back ? SHIVER_TIME : shiver->left - seconds);
-    return island->budget.busy && island->joints == 0 && shiver->left > 0 &&
+    return island->joints == 0 && shiver->left > 0 &&
            vlength(moved) <= lesser(STILL_SPEED * STILL_TIME, SHIVER_SHARE * lever);
 }
 

@@ -6,6 +6,7 @@
 #include "model/forces.h"
 
 #define WANTED_TURN 0.1    // rad in a step
+#define ROCKING_ANGLE 0.3  // rad of a rocking cycle, in a step
 #define MOST_TURN 1.0      // rad in a step
 #define CARRYING_TURN 0.15 // rad in a step, which is under STEADY_TURN
 #define MOST_CLOSING 1.5   // inner radii that two bodies of a busy island may close in a step
@@ -80,6 +81,21 @@ static void join_limits(void *total, const void *part)
     all->wanted = lesser(all->wanted, some->wanted);
 }
 
+/// A face that rocks on something round has the stiffness of its load times that radius. If it rocks far enough to
+/// matter, a step must be short beside the swing.
+static double rocking_limit(const Island *island, int k, double turning)
+{
+    const Contact *contact = &island_link(island, k)->contact;
+    int flat = contact->radii[0] > 0;
+    double radius = contact->radii[!flat];
+    if (contact->radii[flat] > 0 || !island_slot(island, k, flat) ||
+        radius * square(turning * island->model->settings.dt) < contact->slop)
+        return INFINITY;
+    const StepState *rocker = island_end(island, k, flat);
+    return ROCKING_ANGLE *
+           sqrt(vleast(rocker->inertia.moments) / (radius * vlength(island->model->settings.medium.gravity)));
+}
+
 /// No part of one body may swing through the other within a step, and the points must go on describing the pair.
 static double contact_limit(const Island *island, int k, Moment moment)
 {
@@ -96,6 +112,7 @@ static double contact_limit(const Island *island, int k, Moment moment)
         turning = greater(turning, spin);
     }
     double limit = lesser(WANTED_TURN / turning, 0.5 * (shapes[0]->inner_radius + shapes[1]->inner_radius) / swing);
+    limit = lesser(limit, rocking_limit(island, k, turning));
     Nearest nearest = link->contact.manifold.points[0].nearest;
     if (nearest != NEAR_LINES && link->contact.friction > 0) // a face takes the other round with it
         limit = lesser(limit, CARRYING_TURN / vlength(states[nearest == NEAR_FACE_OF_B]->spin));

@@ -206,6 +206,7 @@ static void note_landing(const Island *island, int64_t k)
     // parts that may only be a load passing from one to the next.
     double stopped = contact->is_whole ? vlength(contact->impulse) / lighter_mass(island, k) : 0;
     contact->landed = greater(contact->landing_speed, stopped) > PARTING_SPEED;
+    contact->is_untold = !contact->landed;
 }
 
 void finish_contact(const Island *island, int64_t k)
@@ -218,7 +219,7 @@ void finish_contact(const Island *island, int64_t k)
     // A new contact that turned speculative could go as soon as this step was cut short, and be struck again, without
     // end.
     bool must_last = contact->parted && !contact->aged;
-    if (tie->lands)
+    if (tie->lands || (contact->is_untold && contact->is_whole && !vzero(contact->impulse)))
         note_landing(island, k);
     else if (island->budget.busy && contact->manifold.distance > APART * contact->slop && !must_last)
         contact->touching = false;

@@ -32,6 +32,7 @@ typedef struct Contact {
     bool brushes;     ///< It bears nothing: it is guided, snug or covered, or its bodies slowly pass corner to corner.
     bool is_round[2]; ///< That end is a ball.
     bool owes_kick;   ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
+    bool is_untold;   ///< Its bodies met too gently to have hit, and do so once they press on each other.
     bool is_snug;     ///< See dynamics/fits.h.
     unsigned char guided;  ///< A bit for each point that is; or all of them. See dynamics/guides.h.
     unsigned char smaller; ///< The end whose part is smaller.

@@ -5,6 +5,7 @@
 // Multiplications that a factoring for the velocities usually takes.
 #define PRIMAL_PER_BODY 1000
 #define PRIMAL_PER_AXIS 50
+#define SLIDING_WORTH 6 // of those: where friction slides they take many more guesses, and often never settle
 
 #define LEAST_PIVOT 0.25 // of an unknown's give, which only rounding or friction can take a pivot below
 
@@ -54,6 +55,7 @@ static double list_unknowns(Dual *dual, const DualStep *step)
     Cones *rows = step->rows;
     int *firsts = dual->ends.items, *lasts = firsts + step->bodies, count = 0, factored = dual->factored;
     int64_t entries = 0, squares = 0;
+    bool any_slides = false;
     for (int s = 0; s < step->bodies; s++) firsts[s] = INT32_MAX, lasts[s] = -1;
     for (int c = rows->cones.count - 1; c >= 0; c--) {
         Cone *cone = &rows->cones.items[c];
@@ -67,6 +69,7 @@ static double list_unknowns(Dual *dual, const DualStep *step)
             Unknown *unknown = &dual->unknowns.items[count];
             double drag[2] = {0};
             bool slides = step->drags && is_sliding(rows, cone);
+            any_slides |= slides;
             if (slides) {
                 find_drag(cone + 1, axis + 1, drag);
                 for (int i = 0; i < 2; i++) axis[1 + i].impulse = drag[i] * axis->impulse;
@@ -96,7 +99,8 @@ static double list_unknowns(Dual *dual, const DualStep *step)
     dual->factored = factored < count ? factored : count;
     dual->unknowns.count = dual->matrix.lines.count = count;
     double products = (double)squares / 2 + 6.0 * (double)entries;
-    bool cheaper = products <= (double)PRIMAL_PER_BODY * (step->bodies - 1) + (double)PRIMAL_PER_AXIS * count;
+    double primal = (double)PRIMAL_PER_BODY * (step->bodies - 1) + (double)PRIMAL_PER_AXIS * count;
+    bool cheaper = products <= (any_slides ? SLIDING_WORTH : 1) * primal;
     return cheaper && array_resize(&dual->matrix.entries, (int)entries + 1) ? products : INFINITY;
 }
 

@@ -38,7 +38,8 @@ typedef struct DualStep {
     int factorings;
 } DualStep;
 
-/// Sets the velocities and speeds to the answer. False if solving for the velocities is less work, or memory runs out.
+/// Sets the velocities and speeds to the answer. False if solving for the velocities is likely to be less work, or
+/// memory runs out.
 bool dual_step(Dual *dual, DualStep *step);
 
 void dual_free(Dual *dual);

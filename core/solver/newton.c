@@ -1,9 +1,9 @@
 // It guesses which rows are held at their targets, and which are at their limits. Each guess is a linear problem whose
 // answer corrects it (the primal-dual active set method). A held row's impulse is taken to be λ₀ - k·(speed + offset)
 // for a large k, so rows may be redundant; that becomes the next λ₀, as in the augmented Lagrangian method. The last
-// step's forces usually guess right, and then one factoring serves the whole step. Where few axes are held, dual.h
-// answers each guess. Where guessing does not settle, interior.h takes over; and where
-// that can't be afforded, admm.h.
+// step's forces usually guess right, and then one factoring serves the whole step. Where few axes are held, or some
+// slide, dual.h answers each guess. Where guessing does not settle, interior.h takes over; and where that can't be
+// afforded, admm.h.
 #include "solver/newton.h"
 
 #include "solver/admm.h"
@@ -26,6 +26,7 @@
 #define PATIENCE 2        // guesses that get no fewer cones wrong, before rows are changed one at a time
 #define ASTRAY 8          // cones: a costly guess that gets more wrong than this, and than the last, is not followed up
 #define NEARLY_STILL 0.05 // of the fastest free speed
+#define SKITTISH 4        // points, that act on one slip together
 #define CLOSE_ENOUGH 20   // tolerances
 #define MOST_SPARE 1e-3   // m/s
 #define SOFT_TOLERANCE 1e-9 // m/s: IMPARTIAL_STIFFNESS would take too many guesses to do better
@@ -166,7 +167,10 @@ static void guess(Newton *newton, double slow)
             cone->held = row_held && cone->coefficient > 0 &&
                          (size < 0.998 * square(cone->high) || (size == 0 && speed < square(slow)));
         cone->held &= cone->mass > 0;
-        cone->swerve = 0;
+        // Where friction could turn a slow slip right round, keeping its last way would overshoot further in each
+        // solve.
+        bool is_skittish = cone->count == 2 && !cone->held && speed < size * square(SKITTISH * cone->give);
+        cone->swerve = is_skittish ? sqrt(speed / size) : 0;
         if (cone->count == 1) row_held = cone->held;
     }
 }

@@ -159,7 +159,8 @@ static bool resolve_simply(World *world, Touching *touching)
         if (is_dynamic(model, bodies[end])) body_hold(world, bodies[end]);
     Vec3 impulse = closes ? strike_balls(model, bodies, manifold.points, &strike) : VEC_ZERO;
     if (event) event->impulse = impulse;
-    if (strike.stays) contact_create(model, bodies[0], bodies[1], touching->part);
+    Link *link = strike.stays ? contact_create(model, bodies[0], bodies[1], touching->part) : NULL;
+    if (link) link->contact.is_untold = strike_is_untold(model, bodies, &strike);
     return true;
 }
 

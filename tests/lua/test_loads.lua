@@ -385,8 +385,8 @@ claim("a light pallet is pulled from under its load as a tablecloth is", functio
   local world, pallet = loaded_pallet(count)
   pallet.force = { 0.1 * G * 404 + 4 * 30, 0 }
   world:run(0.3)
-  near(pallet.vel.x / 0.3, 30, 0.1)
-  near((world.momentum.x - pallet.momentum.x) / 200 / 0.3, 0.1 * G, 0.02)
+  near(pallet.vel.x / 0.3, 30, 0.005)
+  near((world.momentum.x - pallet.momentum.x) / 200 / 0.3, 0.1 * G, 0.005)
 end)
 
 claim("a light pallet that is pulled by barely more than its friction comes out at its own pace", function(count)
@@ -554,6 +554,59 @@ tests["a light bucket of 200 balls swings on an arm, and keeps its energy"] = fu
     swing = math.max(swing, world.energy.kinetic)
     assert(math.abs(world.energy.total - start) < 0.003 * swing + 0.01)
   end
+end
+
+--- Each roller adds 3/8 of its mass, as it goes at half the slab's speed.
+tests["a long slab on two light rollers close together keeps its pace"] = function()
+  for _, accel in ipairs { 0.06, 0.2 } do
+    for mass = 10, 24 do
+      local world, radius = lob.world(), 0.025
+      world:ground { friction = 0.8 }
+      for x = -0.075, 0.075, 0.15 do
+        world:cylinder { pos = { x, radius }, radius = radius, mass = 0.25, friction = 0.8 }
+      end
+      local slab = world:box { pos = { 0, 2 * radius + 0.051 }, size = { 2, 0.1, 1.2 }, mass = mass, friction = 0.8 }
+      slab.force = { (mass + 2 * 0.25 * 3 / 8) * accel, 0 }
+      world:run(1)
+      near(slab.vel.x / accel, 1, 0.005)
+    end
+  end
+end
+
+tests["a light wedge lifts a loaded block at the pace that its push has to spare"] = function()
+  check.for_seeds(20, function()
+    local world, friction, accel = lob.world(), 0.3, uniform(0.02, 0.3)
+    local angle, load, crates = math.rad(uniform(4, 20)), uniform(20, 300), math.random(4)
+    local slope, each = math.tan(angle), load / (crates + 1)
+    local top = 3 * slope + 0.5
+    world:ground { friction = friction }
+    local wedge = world:polygon { points = { { -3, 0 }, { 3, 0 }, { -3, 6 * slope } }, mass = 1, friction = friction }
+    local outline = { { -0.5, 3.5 * slope }, { 0.5, 2.5 * slope }, { 0.5, top }, { -0.5, top } }
+    world:slider { b = world:polygon { points = outline, mass = each, friction = 1, depth = 0.8 }, axis = { 0, 1, 0 } }
+    for i = 1, crates do
+      world:box { pos = { 0, top + 0.2 * i - 0.1 }, size = { 0.6, 0.2, 0.6 }, mass = each, friction = 0.6 }
+    end
+    local lift = load * (G + accel * slope)
+    wedge.force = { accel + friction * (lift + G) + lift * math.tan(angle + math.atan(friction)), 0 }
+    world:run(1)
+    near(wedge.vel.x / accel, 1, 0.005)
+  end)
+end
+
+tests["a board of a thousandth of its load's mass takes it along when gently pulled"] = function()
+  check.for_seeds(30, function()
+    local world, friction, accel, mass = lob.world(), uniform(0.1, 0.4), uniform(0.02, 0.3), uniform(0.05, 0.2)
+    world:ground { friction = friction }
+    local board = world:box { pos = { 0, 0.025 }, size = { 1.5, 0.05, 1.5 }, mass = mass, friction = 1 }
+    for i = 1, math.random(3, 8) do
+      local pos = { uniform(-0.002, 0.002), 0.1 * i, uniform(-0.002, 0.002) }
+      mass = mass + world:box({ pos = pos, size = { 1, 0.1, 0.8 }, mass = uniform(5, 50), friction = 0.9 }).mass
+    end
+    world:run(1)
+    board.force = lob.direction(0, uniform(0, 90)) * mass * (accel + friction * G)
+    world:run(1)
+    near(board.vel:length() / accel, 1, 0.005)
+  end)
 end
 
 return tests

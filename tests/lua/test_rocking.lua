@@ -217,4 +217,16 @@ tests["a tall column that has stood rocks exactly as far as a slight nudge takes
   check.near(farthest / (tilt * (height - 0.1)), 1, 0.005)
 end
 
+--- Its swing has ω² = g·(R - h/2) / (L²/12 + h²/3), which is a radian in each `dt`.
+tests["a small slab that rocks fast on a log keeps its swing and its time"] = function()
+  local world, radius, length, height = lob.world(), 0.05, 0.04, 0.002
+  world:cylinder { pos = { 0, 0 }, radius = radius, length = 0.1, kind = "static" }
+  local slab = world:box { pos = { 0, radius + height / 2 }, size = { length, height, 0.04 }, spin = 2 }
+  local rate = math.sqrt(G * (radius - height / 2) / (length ^ 2 / 12 + height ^ 2 / 3))
+  for _ = 1, 12 do
+    world:step()
+    check.near(slab.spin.z / 2, math.cos(rate * world.time), 0.05)
+  end
+end
+
 return tests
