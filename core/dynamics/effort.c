@@ -20,6 +20,7 @@
 #define FINE_COLUMN 12.0    // bodies: the errors of a taller one add up, so each must be less
 #define STALLED 2           // times that residual
 #define SLENDER_DEPTH 0.7   // of its bodies
+#define FOOTING 0.01        // inner radii: a body that is this near an outsider may stand on it
 #define BUCKLING 0.02       // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
 #define HAMMER 4            // times the mean mass of the rest
 #define STEP_ITERATIONS 24  // that cost as much as the rest of a step
@@ -59,7 +60,7 @@
 #define ADMM_ITERATIONS 10
 #define USUAL_FILL 12 // block products for each body: enough for towers, rows and chains
 #define STUBBORN_FILL 400
-#define STEP_DRIFT 0.1         // slops
+#define STEP_DRIFT 0.1         // slops: the most that the errors of a quiet solve move a point in `dt`
 #define JOINTED_TOLERANCE 5e-6 // m/s
 #define BEARABLE 2e-5          // m/s: too little to keep anything awake
 #define ROUGH_BLOW 1e5 // tolerances: what the interior-point method would leave of a blow that Gauss-Seidel finds hard
@@ -315,8 +316,9 @@ static double column_length(const Island *island)
     int feet = 0;
     const StepState *last = NULL;
     FOR_EACH_OUTER_TIE (k, island) {
-        feet += own_end(island, k) != last && !island->ties.items[k].is_joint &&
-                island->ties.items[k].gap < island->ties.items[k].size * 0.01;
+        const Tie *tie = &island->ties.items[k];
+        if (tie->is_joint || tie->gap >= FOOTING * tie->size) continue;
+        feet += own_end(island, k) != last;
         last = own_end(island, k);
     }
     return island->bodies.count / (island->is_row ? 1 : greater(feet, 1));

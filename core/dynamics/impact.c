@@ -86,7 +86,8 @@ WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *m
 bool strike_is_untold(const Model *model, const int bodies[2], const Strike *strike)
 {
     const Body *a = model_body(model, bodies[0]), *b = model_body(model, bodies[1]);
-    return !is_news(strike) && (a->budget.busy || b->budget.busy) &&
+    bool carries_on = a->last_partner == bodies[1] || b->last_partner == bodies[0];
+    return !is_news(strike) && !carries_on && (a->budget.busy || b->budget.busy) &&
            greater(a->launched, b->launched) < model->clock.time;
 }
 

@@ -25,7 +25,7 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
 /// Returns the event, or NULL.
 WorldEvent *strike_announce(Model *model, const int bodies[2], const Manifold *manifold, const Strike *strike);
 
-/// True if that tells of no hit, though the bodies may have come together unforeseen in a busy step.
+/// True if that tells of no hit, only because one of the bodies has just been struck by a third, in a busy heap.
 bool strike_is_untold(const Model *model, const int bodies[2], const Strike *strike);
 
 /// True if the pair is of free balls, or a free ball and something immovable, so that strike_balls will do.

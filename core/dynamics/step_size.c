@@ -7,6 +7,7 @@
 
 #define WANTED_TURN 0.1    // rad in a step
 #define ROCKING_ANGLE 0.3  // rad of a rocking cycle, in a step
+#define LEAST_ROCKING 1e-6 // m/s
 #define MOST_TURN 1.0      // rad in a step
 #define CARRYING_TURN 0.15 // rad in a step, which is under STEADY_TURN
 #define MOST_CLOSING 1.5   // inner radii that two bodies of a busy island may close in a step
@@ -14,6 +15,7 @@
 #define RUSH_TRAVEL 0.6    // inner radii that a body of a rushed island may go in a step
 #define RUSH_STEPS 16      // the most in each dt, for those
 #define MESHING_STEPS 64   // the same, for gears
+#define ROCKING_STEPS 16   // the same, for a face that rocks
 #define SWING_STEPS 4      // the same, for a heap on springs
 #define STROKE_STEPS 16    // the same, at either end of a motor's stroke
 #define START_TRAVEL 1     // inner radii that a motor may move a body by a sudden change of speed, in a step
@@ -81,19 +83,16 @@ static void join_limits(void *total, const void *part)
     all->wanted = lesser(all->wanted, some->wanted);
 }
 
-/// A face that rocks on something round has the stiffness of its load times that radius. If it rocks far enough to
-/// matter, a step must be short beside the swing.
-static double rocking_limit(const Island *island, int k, double turning)
+/// A face that rocks on something round has the stiffness of its weight times that radius.
+static double rocking_limit(const Island *island, int k, double swing)
 {
-    const Contact *contact = &island_link(island, k)->contact;
-    int flat = contact->radii[0] > 0;
-    double radius = contact->radii[!flat];
-    if (contact->radii[flat] > 0 || !island_slot(island, k, flat) ||
-        radius * square(turning * island->model->settings.dt) < contact->slop)
-        return INFINITY;
-    const StepState *rocker = island_end(island, k, flat);
-    return ROCKING_ANGLE *
-           sqrt(vleast(rocker->inertia.moments) / (radius * vlength(island->model->settings.medium.gravity)));
+    const double *radii = island_link(island, k)->contact.radii;
+    int flat = radii[0] > 0;
+    if (radii[flat] > 0 || radii[!flat] == 0 || !island_slot(island, k, flat) || swing < LEAST_ROCKING) return INFINITY;
+    const Settings *settings = &island->model->settings;
+    double moment = vleast(island_end(island, k, flat)->inertia.moments);
+    return greater(ROCKING_ANGLE * sqrt(moment / (radii[!flat] * vlength(settings->medium.gravity))),
+                   settings->dt / ROCKING_STEPS);
 }
 
 /// No part of one body may swing through the other within a step, and the points must go on describing the pair.
@@ -112,7 +111,7 @@ static double contact_limit(const Island *island, int k, Moment moment)
         turning = greater(turning, spin);
     }
     double limit = lesser(WANTED_TURN / turning, 0.5 * (shapes[0]->inner_radius + shapes[1]->inner_radius) / swing);
-    limit = lesser(limit, rocking_limit(island, k, turning));
+    limit = lesser(limit, rocking_limit(island, k, swing));
     Nearest nearest = link->contact.manifold.points[0].nearest;
     if (nearest != NEAR_LINES && link->contact.friction > 0) // a face takes the other round with it
         limit = lesser(limit, CARRYING_TURN / vlength(states[nearest == NEAR_FACE_OF_B]->spin));

@@ -167,8 +167,7 @@ static void guess(Newton *newton, double slow)
             cone->held = row_held && cone->coefficient > 0 &&
                          (size < 0.998 * square(cone->high) || (size == 0 && speed < square(slow)));
         cone->held &= cone->mass > 0;
-        // Where friction could turn a slow slip right round, keeping its last way would overshoot further in each
-        // solve.
+        // Friction that kept its last way could turn a slow slip right round, and further in each solve.
         bool is_skittish = cone->count == 2 && !cone->held && speed < size * square(SKITTISH * cone->give);
         cone->swerve = is_skittish ? sqrt(speed / size) : 0;
         if (cone->count == 1) row_held = cone->held;

@@ -2,8 +2,8 @@
 
 #include "solver/point_joints.h"
 
-#define SAME_NORMAL 1e-6F
-#define SAME_OFFSET 1e-3F
+#define SAME_NORMAL 1e-6F // rad
+#define SAME_OFFSET 1e-3F // of itself
 #define THREAD_BODIES 256 // in a block
 #define CACHED_NUMBERS 400000
 #define FURTHER_SHARE 3 // times fewer iterations

@@ -11,8 +11,8 @@
 #define MOST_KNOWN 512U
 #define PAST_LANDING 1e-3 // s
 #define BLOCK 32          // bodies that search one after another
-#define LISTS_AHEAD 6
-#define FEWEST_SHARED 4 // blocks that are worth sharing between threads
+#define LISTS_AHEAD 6     // bodies
+#define FEWEST_SHARED 4   // blocks that are worth sharing between threads
 
 typedef struct PairSearch {
     PairTest test;
