@@ -169,7 +169,7 @@ static void guess(Newton *newton, double slow)
         cone->held &= cone->mass > 0;
         // Friction that kept its last way could turn a slow slip right round, and further in each solve.
         bool is_skittish = cone->count == 2 && !cone->held && speed < size * square(SKITTISH * cone->give);
-        cone->swerve = is_skittish ? sqrt(speed / size) : 0;
+        cone->swerve = is_skittish && !newton->impartial ? sqrt(speed / size) : 0;
         if (cone->count == 1) row_held = cone->held;
     }
 }
