@@ -321,11 +321,10 @@ static inline double step_energy(const StepState *step, const State *state)
 static inline double top_speed(const Body *body, Vec3 vel, Vec3 spin)
 {
     const Shape *shape = &body->collider.shape;
-    double turning = vlength(spin) * body_lever(body, spin);
-    if (shape->kind == SHAPE_CYLINDER ||
-        shape->kind == SHAPE_CAPSULE) // a long roller's ends go no faster than its middle
-        turning =
-            lesser(vlength(spin) * shape->radius + shape_swing_speed(shape, body->motion.turn.rot, spin), turning);
+    double rate = vlength(spin), turning = rate * body_lever(body, spin);
+    // A long roller's ends go no faster than its middle.
+    if (shape->kind == SHAPE_CYLINDER || shape->kind == SHAPE_CAPSULE)
+        turning = lesser(rate * shape->radius + shape_swing_speed(shape, body->motion.turn.rot, spin), turning);
     return vlength(vel) + turning;
 }
 

@@ -19,7 +19,7 @@ void gauss_seidel(Solver *solver, int iterations, double tolerance, Outcome *out
 void gauss_seidel_free(Solver *solver);
 
 /// The places of a packed row's numbers, in vectors, after its three axes. Its couplings follow these.
-enum { AXIS_SIZE = AXIS_BIAS + 1, ROW_MASS = 3 * AXIS_SIZE, ROW_GIVE, ROW_LOW, ROW_HIGH, ROW_SIZE };
+enum { ROW_MASS = 3 * AXIS_SIZE, ROW_GIVE, ROW_LOW, ROW_HIGH, ROW_SIZE };
 /// And of those that a pack has once.
 enum { PACK_LINEAR, PACK_MASS = 2, PACK_FRICTION, PACK_SLIDE_MASS, PACK_SLIDE_GIVE, PACK_SIZE };
 enum {

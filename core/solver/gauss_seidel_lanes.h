@@ -38,7 +38,7 @@ INLINE Cursor cursor_at(const Packed *packed, int64_t index)
 {
     Cursor at = {&packed->colouring.packs.items[index], (Lanes *)packed->pack_numbers + index * packed->pack_size};
     at.patch = (Patch){(Lanes *)packed->row_numbers + (ptrdiff_t)at.pack->first * packed->row_size, at.pack->count,
-                       packed->row_size, AXIS_SIZE, ROW_SIZE};
+                       packed->row_size, ROW_SIZE};
     at.impulses = (Lanes *)packed->unknowns + (ptrdiff_t)at.pack->first * packed->impulses;
     return at;
 }
@@ -140,7 +140,7 @@ LANES_TARGET static void pack_range(void *context, int64_t first, int64_t end)
             Vecs twist = scaled((Vecs){all(k == 0), all(k == 1), all(k == 2)}, radius);
             pack_axis(&ends, (Vecs){0}, twist, twist, at.own + PACK_ROLL_AXES + k * AXIS_SIZE);
         }
-        set_mass(&ends, rolling_give(at.own + PACK_ROLL_AXES, AXIS_SIZE), at.own + PACK_ROLL_MASS);
+        set_mass(&ends, rolling_give(at.own + PACK_ROLL_AXES), at.own + PACK_ROLL_MASS);
     }
 }
 

@@ -10,4 +10,4 @@
 #define MOST_PATCH_EXCESS 0.7 // those two rounds can overdo a correction by an eighth, and twice is unstable
 
 /// An axis is a row's own way or one of its tangents. These are the places of its first numbers, in vectors.
-enum { AXIS_WAY = 0, AXIS_TURN = 3, AXIS_BIAS = 9 };
+enum { AXIS_WAY = 0, AXIS_TURN = 3, AXIS_BIAS = 9, AXIS_SIZE };

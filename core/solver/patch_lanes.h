@@ -9,7 +9,7 @@
 typedef struct Patch {
     Lanes *rows;
     int count;
-    ptrdiff_t row_size, axis_size;
+    ptrdiff_t row_size;
     ptrdiff_t couplings; ///< Where a row has, for each row, what it takes on of that one's first round.
 } Patch;
 
@@ -70,7 +70,7 @@ INLINE Lanes friction_give(Patch patch, Lanes mobility, Lanes counts)
     Lanes sums[2][AXIS_BIAS] = {0}, whole = all(0);
     FOR_EACH_ROW (k, row, patch) {
         UNROLLED (int i = 0; i < 2; i++) {
-            const Lanes *axis = row + (1 + i) * patch.axis_size;
+            const Lanes *axis = row + (ptrdiff_t)(1 + i) * AXIS_SIZE;
             whole += coupling(axis, axis, mobility);
             UNROLLED (int j = 0; j < AXIS_BIAS; j++) sums[i][j] += axis[j];
         }
@@ -80,12 +80,12 @@ INLINE Lanes friction_give(Patch patch, Lanes mobility, Lanes counts)
 }
 
 /// For the three axes of rolling, by Gershgorin's bound.
-INLINE Lanes rolling_give(const Lanes *axes, ptrdiff_t axis_size)
+INLINE Lanes rolling_give(const Lanes *axes)
 {
     Lanes sums[3] = {{0}};
-    UNROLLED (int i = 0; i < 3; i++) {
-        UNROLLED (int j = 0; j <= i; j++) {
-            Lanes term = size(coupling(axes + i * axis_size, axes + j * axis_size, all(0)));
+    UNROLLED (ptrdiff_t i = 0; i < 3; i++) {
+        UNROLLED (ptrdiff_t j = 0; j <= i; j++) {
+            Lanes term = size(coupling(axes + i * AXIS_SIZE, axes + j * AXIS_SIZE, all(0)));
             sums[i] += term;
             if (j < i) sums[j] += term;
         }
