@@ -158,7 +158,7 @@ static bool spare_wheels(const Island *island)
 static void take_back(Island *island, double gain)
 {
     sum_ties(island);
-    bool is_held = !spare_wheels(island) && is_held_by(island, ANY_FRICTION);
+    bool is_held = !spare_wheels(island) && traction_of(island) != TRACTION_NONE;
     Hindrance hindrance = is_held ? (Hindrance){whole_of(island, true)} : hindrance_of(island);
     const Whole *whole = &hindrance.whole;
     Screw common = is_held ? (Screw){0} : unhindered(&hindrance, whole->momentum);

@@ -10,14 +10,31 @@ static bool is_bearing_contact(const Island *island, int k)
     return !tie->is_joint && !vzero(tie->impulse);
 }
 
-bool is_held_by(const Island *island, Friction friction)
+static bool is_rubbing_contact(const Island *island, int k)
 {
+    return is_bearing_contact(island, k) && island_link(island, k)->contact.friction > 0;
+}
+
+Traction traction_of(const Island *island)
+{
+    Traction best = TRACTION_NONE;
     FOR_EACH_OUTER_TIE (k, island) {
-        if (!is_bearing_contact(island, k)) continue;
+        bool is_ball = own_end(island, k)->shape == SHAPE_SPHERE;
+        if ((is_ball && best == TRACTION_ROLLS) || !is_rubbing_contact(island, k)) continue;
         const Contact *contact = &island_link(island, k)->contact;
-        if (friction == ANY_FRICTION ? contact->friction > 0 : contact_grips(contact)) return true;
+        if (contact_grips(contact) && contact->radii[!outer_end(island, k)] == 0) return TRACTION_HOLDS;
+        best = best == TRACTION_ROLLS || contact_grips(contact) ? TRACTION_ROLLS : TRACTION_SLIDES;
     }
-    return false;
+    return best;
+}
+
+Vec3 rubbing_impulse(const Island *island)
+{
+    Vec3 sum = VEC_ZERO;
+    FOR_EACH_OUTER_TIE (k, island)
+        if (is_rubbing_contact(island, k))
+            sum = vmadd(sum, island->ties.items[k].impulse, outer_end(island, k) ? -1 : 1);
+    return sum;
 }
 
 static double work_of(Screw impulse, Screw motion)
@@ -52,7 +69,7 @@ static void hinder(Hindrance *hindrance, Vec3 way, Vec3 place, Vec3 twist, doubl
     hindrance->motions[hindrance->count++] = motion;
 }
 
-void hinder_by_contacts(Hindrance *hindrance, const Island *island)
+bool hinder_by_contacts(Hindrance *hindrance, const Island *island)
 {
     FOR_EACH_OUTER_TIE (k, island) {
         if (!is_bearing_contact(island, k)) continue;
@@ -63,7 +80,9 @@ void hinder_by_contacts(Hindrance *hindrance, const Island *island)
             hinder(hindrance, vunit(island->ties.items[k].impulse), manifold->points[0].point, VEC_ZERO, NEW_NORMAL);
         for (int i = 0; i < manifold->count && contact->friction > 0; i++)
             hinder(hindrance, manifold->points[i].normal, manifold->points[i].point, VEC_ZERO, NEW_NORMAL);
+        if (hindrance->count == (hindrance->whole.planar ? 2 : 3)) return true;
     }
+    return false;
 }
 
 static void hinder_by_joint(Hindrance *hindrance, const Island *island, int k)

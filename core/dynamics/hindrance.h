@@ -11,13 +11,22 @@ typedef struct Hindrance {
     Screw impulses[6], motions[6]; ///< Each motion is what its impulse gives, and does no work with the others.
 } Hindrance;
 
-typedef enum Friction { ANY_FRICTION, GRIPPING_FRICTION } Friction;
+/// What outsiders' friction does to an island, at the contact where it does most.
+typedef enum Traction {
+    TRACTION_NONE,
+    TRACTION_SLIDES,
+    TRACTION_ROLLS, ///< It grips only round bodies, which give way by turning.
+    TRACTION_HOLDS, ///< In every way.
+} Traction;
 
-/// True if an outsider's friction of that kind bore on the island, which holds it back in every way.
-bool is_held_by(const Island *island, Friction friction);
+Traction traction_of(const Island *island);
+
+/// In N·s: what the outsiders that have friction gave it.
+Vec3 rubbing_impulse(const Island *island);
 
 /// Adds the outsiders' contacts, before anything else. Each holds back any turning, and any move along its normals.
-void hinder_by_contacts(Hindrance *hindrance, const Island *island);
+/// True if that leaves no way open.
+bool hinder_by_contacts(Hindrance *hindrance, const Island *island);
 
 /// Of the pressed bodies, by those contacts and by joints.
 Hindrance hindrance_of(const Island *island);

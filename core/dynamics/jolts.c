@@ -51,9 +51,20 @@ static void mark_sharers(const Island *island)
             island_end(island, k, 0)->shares = island_end(island, k, 1)->shares = true;
 }
 
+/// The share of the outsiders' impulse that came with jolts of that momentum. Friction that slides goes by the push on
+/// its face, whereas that on a wheel follows the speed.
+static Vec3 rubbing_in_jolts(const Island *island, const Hindrance *hindrance, Traction traction, Vec3 momentum)
+{
+    Vec3 whole = rubbing_impulse(island), along = vscale(unhindered(hindrance, (Screw){whole}).linear, island->mass);
+    Vec3 gauge = traction == TRACTION_ROLLS ? along : vsub(whole, along);
+    return vzero(gauge) ? VEC_ZERO : vscale(whole, clamp(vdot(momentum, gauge) / vdot(gauge, gauge), 0, 1));
+}
+
 bool jolts_balance(const Island *island, bool are_shared)
 {
-    if (is_held_by(island, ANY_FRICTION)) return false;
+    Hindrance hindrance = {{island->mass, island->model->settings.planar}};
+    Traction traction = traction_of(island);
+    if (traction == TRACTION_HOLDS || hinder_by_contacts(&hindrance, island)) return false;
     Vec3 momentum = VEC_ZERO;
     double mass = 0;
     mark_sharers(island);
@@ -65,10 +76,10 @@ bool jolts_balance(const Island *island, bool are_shared)
         momentum = vmadd(momentum, vsub(step->start.vel, before), step->mass);
         mass += step->mass;
     }
-    Hindrance hindrance = {{mass, island->model->settings.planar}};
-    hinder_by_contacts(&hindrance, island);
+    if (vzero(momentum)) return true;
+    momentum = vsub(momentum, rubbing_in_jolts(island, &hindrance, traction, momentum));
     Vec3 gained = unhindered(&hindrance, (Screw){momentum}).linear;
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
-        if (step->shares) step->start.vel = vsub(step->start.vel, gained);
+        if (step->shares) step->start.vel = vmadd(step->start.vel, gained, -island->mass / mass);
     return true;
 }

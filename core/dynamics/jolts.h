@@ -15,5 +15,5 @@ void jolt_bring_forward(const Island *island, int k, bool are_shared);
 
 /// A light body's jolt is brought forward, and a heavy one's slight share of it is not. If the step were cut short,
 /// that momentum would be left over. So this brings all the jolts forward, and has the bodies pay for them together.
-/// False, with nothing done, if an outsider would take up any momentum anyway.
+/// False, with nothing done, if outsiders hold it back in every way, and so would take that up.
 bool jolts_balance(const Island *island, bool are_shared);

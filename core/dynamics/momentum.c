@@ -50,7 +50,7 @@ static void restore_angular_momentum(Island *island, Vec3 angular)
 void keep_momentum(Island *island, Vec3 angular)
 {
     Screw lost = {redo_velocities(island)};
-    if (!vzero(lost.linear) && !is_held_by(island, GRIPPING_FRICTION)) {
+    if (!vzero(lost.linear) && traction_of(island) != TRACTION_HOLDS) {
         Hindrance hindrance = hindrance_of(island);
         add_motion(island, &hindrance.whole, unhindered(&hindrance, lost));
     }

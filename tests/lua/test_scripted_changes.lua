@@ -104,21 +104,58 @@ claim("a loaded tub on a rail takes only the work of pushes that end just after 
   end
 end)
 
--- Each wheel is a disc of 1 kg, and counts for 1.5.
-claim("a loaded cart gains nothing from changes that come just after each step has begun", function(n)
-  local world = lob.world { planar = true }
-  local tub = loaded_tub(world, n)
+-- Each puts a tub on something, and returns what gives the impulse that has pushed it along in a second.
+local undercarriages = {}
+
+-- The ground's friction on a wheel of 1 kg and 0.2 m has given it its spin.
+function undercarriages.wheels(world, tub)
   world:ground { pos = { 0, -0.6 } }
-  for x = -1, 1, 2 do
-    world:hinge { a = tub, b = world:cylinder { pos = { x, -0.4 }, radius = 0.2, mass = 1 }, pos = { x, -0.4 } }
+  local wheels = counts.list(
+    2,
+    function(i) return world:cylinder { pos = { 2 * i - 3, -0.4 }, radius = 0.2, mass = 1 } end
+  )
+  for _, wheel in ipairs(wheels) do
+    world:hinge { a = tub, b = wheel, pos = wheel.pos }
   end
-  world:run(3 + 1e-8)
-  for _ = 1, 60 do
-    tub.force = { 9, 0 }
-    world:step()
+  return function()
+    return world.momentum.x - 0.1 * counts.sum(wheels, function(wheel) return wheel.spin.z end)
   end
-  near(world.momentum.x / 17, 9 / 18, 5e-3)
-end)
+end
+
+-- The same, from each roller's angular momentum about its top.
+function undercarriages.rollers(world)
+  world:ground { pos = { 0, -0.3 } }
+  local rollers = counts.list(
+    3,
+    function(i) return world:cylinder { pos = { 0.85 * i - 1.7, -0.2 }, radius = 0.1, mass = 1 } end
+  )
+  return function()
+    return world.momentum.x - counts.sum(rollers, function(roller) return roller.vel.x / 2 + roller.spin.z / 40 end)
+  end
+end
+
+function undercarriages.ice(world)
+  world:ground { pos = { 0, -0.1 }, friction = 0.02 }
+  return function() return world.momentum.x + 0.02 * 15 * 9.81 end
+end
+
+-- At these counts the load shifts, and balls strike the tub.
+tests["a loaded tub gains no momentum from changes that come just after each step has begun"] = function()
+  for name, undercarriage in pairs(undercarriages) do
+    for _, n in ipairs { 3, 13, 26, 34, 45, 50, 200 } do
+      math.randomseed(n)
+      local world = lob.world { planar = true }
+      local tub = loaded_tub(world, n)
+      local impulse = undercarriage(world, tub)
+      world:run(3 + 1e-8)
+      for _ = 1, 60 do
+        tub.force = { 9, 0 }
+        world:step()
+      end
+      near(impulse() / 18, 0.5, 2.5e-3)
+    end
+  end
+end
 
 claim("a loaded tub that is put where it is, at times a hair off the ends of steps, keeps its load still", function(n)
   local world = lob.world { planar = true }
