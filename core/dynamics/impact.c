@@ -10,6 +10,7 @@
 #include "dynamics/inner_edges.h"
 #include "dynamics/loads.h"
 #include "dynamics/rows.h"
+#include "math/roots.h"
 
 // Shares of the speeds to which an impact is solved.
 #define FREE 1e-13
@@ -17,13 +18,14 @@
 #define RESTED 1e-6
 #define BUSY 1e-2
 
-#define FREE_TIE 1e-6  // slops: free bodies are placed so well that only faces which are this near tie
-#define ONE_FACE 1e-3  // rad: the normal across two of its edges is off that of a face by about the tilt
-#define MOST_DOUBT 100 // tolerances
-#define DOUBTS 10      // an iteration's change understates the error by about this much
-#define MOST_GAIN 1e-4 // of the rebound: no doubt excuses more
-#define UNSETTLED 1e-3 // of the closing speed
-#define BOUNCE_HALVINGS 6
+#define FREE_TIE 1e-6    // slops: free bodies are placed so well that only faces which are this near tie
+#define ONE_FACE 1e-3    // rad: the normal across two of its edges is off that of a face by about the tilt
+#define MOST_DOUBT 100   // tolerances
+#define DOUBTS 10        // an iteration's change understates the error by about this much
+#define MOST_GAIN 1e-4   // of the rebound: no doubt excuses more
+#define UNSETTLED 1e-3   // of the closing speed
+#define MOST_LOWERINGS 8 // of a bounce that adds energy
+#define SPARE_GAIN 0.02  // of that energy: what the lowered bounce may lose
 // The most links for which keeping an impact's symmetry is worth a factoring.
 #define MOST_BOUNCING 400 // in a quiet island; one that does not bounce seldom slips
 #define MOST_OTHERWISE 24
@@ -200,8 +202,9 @@ static double prepare_strike(Model *model, const Tie *tie, int first_event)
     return strike.closing;
 }
 
-/// Solves for a share of each bounce. True unless that adds energy, as a bounce with friction away from the centre can.
-static bool try_bounce(Island *island, double share, double tolerance)
+/// Solves for a share of each bounce. Returns the energy which that adds, in joules, less what may be the solver's
+/// error.
+static double try_bounce(Island *island, double share, double tolerance)
 {
     const Solver *solver = &island->solver;
     double fastest = 0, impulse = 0;
@@ -212,17 +215,48 @@ static bool try_bounce(Island *island, double share, double tolerance)
             const ContactPoint *point = &contact->points[i];
             if (point->row == NONE) continue;
             solver->rows.items[point->row].offset = -share * point->rebound;
-            fastest = greater(fastest, share * point->rebound);
+            fastest = greater(fastest, point->rebound);
         }
     }
     do effort_solve(island, tolerance, NEED_SHARP);
     while (!island->failed && break_in_impact(island));
-    if (fastest == 0 || island->failed || has_powered_link(island)) return true;
+    if (fastest == 0 || island->failed || has_powered_link(island)) return 0;
     for (const Constraint *constraint = solver->constraints.items;
          constraint < solver->constraints.items + solver->constraints.count; constraint++)
         for (int i = 0; i < constraint->count; i++) impulse += fabs(solver->rows.items[constraint->first + i].impulse);
     double doubt = clamp(island->residual, tolerance, MOST_DOUBT * tolerance); // m/s, in each row
-    return solver_work(solver) <= impulse * (lesser(DOUBTS * doubt, MOST_GAIN * fastest) + 1e-11 * fastest);
+    return solver_work(solver) - impulse * (lesser(DOUBTS * doubt, MOST_GAIN * fastest) + 1e-11 * fastest);
+}
+
+/// A search for the greatest share of a bounce that adds no energy.
+typedef struct Lowering {
+    Island *island;
+    double tolerance;  ///< m/s
+    double spare;      ///< J: the loss that it aims for, so as to end on the safe side
+    double safe, last; ///< Shares.
+    int tries;
+} Lowering;
+
+/// The energy goes nearly by the square of the share.
+static double gain_at(void *context, double squared)
+{
+    Lowering *lowering = context;
+    if (lowering->tries++ == MOST_LOWERINGS) return 0;
+    double gain = try_bounce(lowering->island, lowering->last = sqrt(squared), lowering->tolerance);
+    if (gain <= 0) lowering->safe = greater(lowering->last, lowering->safe);
+    return gain + lowering->spare;
+}
+
+/// A bounce can add energy where friction acts away from the centre. So can a perfect one, by a hair, where the speeds
+/// within a step are slightly at odds with the joints. It is then lowered by no more than it must be.
+static void solve_strike(Island *island, double tolerance)
+{
+    double gain = try_bounce(island, 1, tolerance);
+    if (gain <= 0) return;
+    Lowering lowering = {island, tolerance, SPARE_GAIN * gain};
+    Sample none = {0, gain_at(&lowering, 0)};
+    if (none.value < 0) find_root(gain_at, &lowering, none, (Sample){1, gain + lowering.spare}, lowering.spare);
+    if (lowering.last != lowering.safe) try_bounce(island, lowering.safe, tolerance);
 }
 
 static void report_impulse(Island *island, int k, int first_event, double share)
@@ -280,12 +314,7 @@ void strike_island(Island *island)
     tolerance = greater(tolerance, FREE * island->speed);
     if (exact) island->budget.direct_spent = 0;
     double before = island->budget.interrupted;
-    if (!try_bounce(island, 1, tolerance)) {
-        double low = 0, high = 1;
-        for (int i = 0; i < BOUNCE_HALVINGS; i++)
-            *(try_bounce(island, (low + high) / 2, tolerance) ? &low : &high) = (low + high) / 2;
-        try_bounce(island, low, tolerance);
-    }
+    solve_strike(island, tolerance);
     if (island->failed) return;
     // A heap that the solver could not settle now will not be settled in the steps that follow.
     bool unsettled = (together || !exact) && quiet && island->residual > UNSETTLED * closing;

@@ -236,10 +236,17 @@ void finish_contact(const Island *island, int64_t k)
     contact->stepped_until = island->end;
 }
 
+/// A step would close the gap with no bounce. Without the contact, the bodies meet in an impact.
+static bool is_about_to_bounce(const Contact *contact)
+{
+    return contact_rebounds(contact) && contact->manifold.distance > contact->slop && contact->approach >= BOUNCE_SPEED;
+}
+
 static bool is_parting(const Island *island, int k)
 {
     const Link *link = island_link(island, k);
-    return link->kind == LINK_CONTACT && link->contact.aged && has_parted(island, k, AT_START);
+    return link->kind == LINK_CONTACT &&
+           (is_about_to_bounce(&link->contact) || (link->contact.aged && has_parted(island, k, AT_START)));
 }
 
 bool has_parting_contact(const Island *island)

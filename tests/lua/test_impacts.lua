@@ -334,6 +334,32 @@ return {
       near(box.spin, { 0, 0 })
     end)
   end,
+  -- Nothing in it takes any energy out. The wall is struck part of the way through a step, and off the bottom of the swing.
+  ["a pendulum with a perfect bounce keeps its energy against a wall"] = function()
+    check.for_seeds(12, function()
+      local world, angle = lob.world(), uniform(20, 60)
+      world:box { kind = "static", pos = { uniform(0, 0.4), -1 }, size = { 0.2, 1 } }
+      local bob = world:sphere { pos = lob.direction(-90 - angle), radius = 0.05, bounce = 1, friction = 0 }
+      world:rod { a = { 0, 0 }, b = bob }
+      world:run(20)
+      near((bob.vel:dot(bob.vel) / 2 + G * (bob.pos.y + 1)) / (G * (1 - math.cos(math.rad(angle)))), 1, 0.005)
+    end)
+  end,
+  -- Equal balls swap their speeds.
+  ["a blow bounces across a contact that has just opened, by however little"] = function()
+    for gap = 0, 2e-4, 1e-5 do
+      local world = lob.world { gravity = 0 }
+      local function ball(x) return world:sphere { pos = { x, 0 }, radius = 0.1, bounce = 1, friction = 0 } end
+      local near_ball, far_ball, wait = ball(0), ball(0.2), 0.002
+      near_ball.force = { 1e-3, 0 }
+      world:run(0.05)
+      local accel = 2 * gap / wait ^ 2
+      near_ball.force, far_ball.force = { 0, 0 }, { accel, 0 }
+      ball(near_ball.pos.x - 0.2 - wait).vel = { 1, 0 }
+      world:run(2 * wait)
+      near(near_ball.vel.x, accel * (wait + gap / (1 - accel * wait)), 1e-3)
+    end
+  end,
   ["a planar world keeps bodies in their plane"] = function()
     local world = lob.world { planar = true, wind = { 0, 0, 9 } }
     world:ground { rot = lob.rot { roll = 20 } }
