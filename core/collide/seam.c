@@ -137,14 +137,15 @@ void take_gentlest_face(const Solid *a, const Solid *b, double slop, Manifold *m
         manifold->points[i].normal = vunit(vadd(of_a.gap.normal, of_b.gap.normal));
 }
 
-bool meet_at_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold)
+double closing_past_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold, double closing)
 {
-    if (!a->part->hull || !b->part->hull) return false;
+    if (!a->part->hull || !b->part->hull) return INFINITY;
     Vec3 normal = manifold->points[0].normal;
     Seam seam;
     seam.slop = slop;
     seam.fastest = seam.gentlest = SQUARE_ENOUGH;
     seam.found = false;
     search_seam(&seam, a, b, normal, normal);
-    return seam.found;
+    if (!seam.found || seam.gap.distance > slop) return INFINITY;
+    return lesser(closing_speed(a, b, &(ManifoldPoint){.normal = seam.gap.normal, manifold->points[0].point}), closing);
 }

@@ -265,8 +265,9 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     match_points(contact, old_count, meeting,
                  0.3 * part_girth(&meeting->parts[contact->smaller], is_flat(model, meeting, contact->smaller)));
     measure_approach(model, contact, solids);
-    contact->brushes = !on_ridges && manifold->distance <= seam && contact->approach * model->settings.dt < seam &&
-                       meet_at_corners(&solids[0], &solids[1], seam, manifold);
+    contact->brushes =
+        !on_ridges && (busy || manifold->distance <= seam) &&
+        closing_past_corners(&solids[0], &solids[1], seam, manifold, contact->approach) * model->settings.dt < seam;
     contact->brushes |= is_needless && how == FOLLOW_BUSY;
     if (contact->is_snug) give_clearance(contact, model->settings.dt);
     if (contact->guided) lift_guided_points(contact);

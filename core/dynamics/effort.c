@@ -365,8 +365,7 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
                               is_slender(island) ? SLENDER_DEPTH * column_length(island) : sqrt(island->bodies.count),
                           .wild = wild_speed(island)};
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
-    Outcome outcome = solve(&island->points, &island->solver, effort);
-    take_outcome(island, outcome);
+    take_outcome(island, solve(&island->points, &island->solver, effort));
     profile_enter(island->profile, before);
     // Where Newton's method can't help, a quiet step would only spend more work on the same residual.
     if (need == NEED_USUAL && island->residual > quiet_tolerance(island) && is_dense(island))

@@ -60,6 +60,30 @@ static bool is_pushed(const Island *island)
     return false;
 }
 
+static bool is_underfoot(const Island *island, Vec3 push)
+{
+    return -vdot(push, vunit(island->model->settings.medium.gravity)) > UNDERFOOT;
+}
+
+static bool stands(const Island *island, int body)
+{
+    FOR_EACH_LINK (link, island->model, body) {
+        const Contact *contact = &link->contact;
+        if (link->kind != LINK_CONTACT || contact->manifold.count == 0 || contact->brushes) continue;
+        if (is_underfoot(island, vscale(contact->manifold.points[0].normal, link->bodies[0] == body ? -1 : 1)))
+            return true;
+    }
+    return false;
+}
+
+/// True if it has just been changed, and some body is left with nothing under it.
+static bool is_undermined(const Island *island)
+{
+    for (int k = 0; island->disturbed && k < island->bodies.count; k++)
+        if (!stands(island, island->bodies.items[k])) return true;
+    return false;
+}
+
 /// `firm` is the end that may be one side of the fit.
 static void try_fit(Island *island, int k, int firm)
 {
@@ -69,8 +93,8 @@ static void try_fit(Island *island, int k, int firm)
     if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return;
     const ManifoldPoint *gap = contact->manifold.points;
     Vec3 way = vscale(gap->normal, firm ? -1 : 1);
-    if (-vdot(way, vunit(island->model->settings.medium.gravity)) > UNDERFOOT ||
-        !is_backed(island, link->bodies[firm], link->bodies[!firm], way) || !(slides(island, k) || is_pushed(island)))
+    if (is_underfoot(island, way) || !is_backed(island, link->bodies[firm], link->bodies[!firm], way) ||
+        !(slides(island, k) || is_pushed(island) || is_undermined(island)))
         return;
     contact->is_snug = true;
     for (int i = 0; i < contact->manifold.count; i++) contact_unload(contact, i);

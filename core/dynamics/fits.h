@@ -1,8 +1,8 @@
 // Exact fits: a drawer in its cabinet, a row of crates across a shaft, or a stack under a block on a slider.
 //
 // A straight line of contacts between two sides that can't give way could bear any force, and friction would then jam
-// it. So once it slides, or is driven, each end that gravity does not load is snug: it has a little clearance, as a
-// real fit would.
+// it. So once it slides, is driven or is undermined, each end that gravity does not load is snug: it has a little
+// clearance, as a real fit would.
 #pragma once
 
 #include "dynamics/island.h"

@@ -20,6 +20,50 @@ tests["a trapdoor that just fits its frame falls open, however long it was held"
   near(door.spin.z, -G * 0.1 / (4.01 / 12 + 1.0025), 0.005)
 end
 
+--- Stands `across` columns of `high` bodies a metre wide side by side, each `lift(i, j)` above its cell.
+local function lay_grid(world, shape, across, high, lift)
+  world:ground()
+  return counts.list(across, function(i)
+    return counts.list(high, function(j)
+      local pos = { i - (across + 1) / 2, j - 0.5 + lift(i, j) }
+      return shape == "box" and world:box { pos = pos } or world:sphere { pos = pos, radius = 0.5 }
+    end)
+  end)
+end
+
+tests["a column of tiles that just fill their well falls freely when the lowest is taken out"] = function()
+  for _, shape in ipairs { "box", "sphere" } do
+    for _, n in ipairs { 4, 7, 13 } do
+      local world = lob.world()
+      local grid = lay_grid(world, shape, n, n, function() return 0 end)
+      for side = -1, 1, 2 do
+        world:box { kind = "static", pos = { side * (n + 1) / 2, n }, size = { 1, 2 * n, 3 } }
+        world:box { kind = "static", pos = { 0, n, side }, size = { n, 2 * n, 1 } }
+      end
+      world:run(1)
+      grid[2][1]:remove()
+      world:run(0.4)
+      near(n - 0.5 - grid[2][n].pos.y, G * 0.4 ^ 2 / 2, 0.005)
+    end
+  end
+end
+
+-- Nothing acts sideways.
+tests["columns of cubes that touch, and land at different times, each come down on its own cell"] = function()
+  for _, planar in ipairs { false, true } do
+    for _, stagger in ipairs { 0.01, 0.02, 0.05, 0.13 } do
+      local world = lob.world { planar = planar }
+      local grid = lay_grid(world, "box", 6, 8, function(i, j) return 0.3 * j + stagger * i end)
+      world:run(3)
+      for i, column in ipairs(grid) do
+        for _, cube in ipairs(column) do
+          near(cube.pos.x - (i - 3.5), 0, 0.005)
+        end
+      end
+    end
+  end
+end
+
 claim("a lift raises crates that just fill its shaft", function(count)
   local world, across = lob.world { planar = true }, count < 50 and count or 10
   for side = -1, 1, 2 do
