@@ -1,5 +1,6 @@
 #include "dynamics/contact.h"
 
+#include "collide/crossing.h"
 #include "collide/cylinder.h"
 #include "collide/mesh.h"
 #include "collide/planar.h"
@@ -13,6 +14,7 @@
 #define WAIVED_GAP 1e4   // inner radii
 #define JUST_CLEAR 1.5   // slops: too wide to count as touching, and too narrow to end a contact
 #define CLEARANCE 10     // slops
+#define CROSSING_BAND 8  // slops: with less, what a deep pile leaves unsolved would move the stretch from end to end
 #define MOST_LEADS 3
 #define SAME_SIDE 0.9  // the cosine within which another part of one body carries on a contact
 #define SAME_FACE 0.5  // and that within which a contact keeps its forces, as its normal turns
@@ -256,6 +258,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
                        cross_inner_edge(model, link->bodies, link->part, solids,
                                         how == FOLLOW_BUSY ? look_ahead_time(model, contact->size) : 0, manifold);
     if (contact->has_seams && !busy) leave_landing_to_neighbours(model, link->bodies, link->part, solids, manifold);
+    if (crosses_lengthwise(manifold)) spread_crossing(manifold, CROSSING_BAND * contact->slop);
     bool on_ridges = model->settings.planar && manifold_from_ridges(&solids[0], &solids[1], contact->slop, manifold);
     if (model->settings.planar) manifold_flatten(manifold, contact->slop);
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;

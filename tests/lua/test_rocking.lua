@@ -229,4 +229,26 @@ tests["a small slab that rocks fast on a log keeps its swing and its time"] = fu
   end
 end
 
+--- They land a little out of line, so each touches the next at a point that the least tilt moves far along it.
+tests["logs that are dropped into a rack come to rest, and don't work their way down"] = function()
+  for shape, rot in pairs { cylinder = lob.rot(0), capsule = lob.rot(vec(0, 1, 0), 90) } do
+    check.for_seeds(3, function()
+      local world, logs = lob.world(), {}
+      world:ground()
+      for side = -1, 1, 2 do
+        world:box { kind = "static", pos = { 1.05 * side, 3 }, size = { 0.1, 6, 4 } }
+      end
+      for i = 0, 49 do
+        local pos = { 0.3 * (i % 6 - 2.5) + check.uniform(-0.01, 0.01), 0.2 + 0.3 * math.floor(i / 6) }
+        local radius = check.uniform(0.08, 0.14)
+        logs[i + 1] = world[shape](world, { pos = pos, rot = rot, radius = radius, length = 2, rolling = 0.02 })
+      end
+      world:run(6)
+      for _, log in ipairs(logs) do
+        assert(log.asleep, shape)
+      end
+    end)
+  end
+end
+
 return tests
