@@ -48,6 +48,7 @@
 #define HARD_BURSTS 16   // bursts: the most in any one solve, and what a new structure has
 #define LOADED_SOLVE 2e6 // over its rows: the most in one solve under a heavy load
 #define LOADED_SOLVES 8  // of those, in reserve
+#define RAMMED_SOLVE 5e5 // over its rows: what a script's blow has, whatever was spent before
 #define SLOW_INCOME 80   // for each solve
 #define FAST_INCOME 20
 #define JOINT_INCOME 300 // more, for an island that is all joints, or a tower
@@ -167,15 +168,19 @@ static bool is_landing(const Island *island)
     return false;
 }
 
+static double most_rows(const Island *island)
+{
+    double rows = 1;
+    for (int k = 0; k < island->ties.count; k++) rows += island->ties.items[k].most_rows;
+    return rows;
+}
+
 /// A structure that is left unsolved begins to fall, and a heavy load crushes what it lands on, whereas a few hard
 /// solves give the next a good guess.
 static double bursts_allowed(const Island *island)
 {
     if (island->newly_built) return HARD_BURSTS;
-    if (!island->loaded) return 1;
-    double rows = 1;
-    for (int k = 0; k < island->ties.count; k++) rows += island->ties.items[k].most_rows;
-    return clamp(LOADED_SOLVE / (DIRECT_BURST * rows), 1, HARD_BURSTS);
+    return island->loaded ? clamp(LOADED_SOLVE / (DIRECT_BURST * most_rows(island)), 1, HARD_BURSTS) : 1;
 }
 
 /// The work that direct methods may have now. After a failure they wait until they can have nearly all that they ever
@@ -261,12 +266,14 @@ void effort_solve(Island *island, double tolerance, Need need)
     double spent = greater(budget->direct_spent - income / worth, 0);
     Effort effort = effort_for(island, tolerance, need);
     effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), bursts * DIRECT_BURST);
+    if (island->is_rammed) effort.direct = RAMMED_SOLVE / most_rows(island);
     effort.reorders = island->joints > 0 || island->simultaneous || bursts > 1;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     Outcome outcome = solver_solve(&island->solver, effort);
     profile_enter(island->profile, before);
     take_outcome(island, outcome);
+    if (island->is_rammed) return;
     budget->direct_spent =
         (float)(spent + outcome.direct / worth * (effort.guesses_only && !outcome.direct_solved ? FAILURE_COST : 1));
     if (outcome.factorings > 0) budget->direct_failed = !outcome.direct_solved && !effort.guesses_only;

@@ -300,6 +300,18 @@ bool island_board(Island *island)
     return !island->failed;
 }
 
+void island_measure_speed(Island *island)
+{
+    island->vel = VEC_ZERO;
+    island->speed = 0;
+    for (int k = 0; k < island->bodies.count; k++) {
+        const StepState *step = &island->states.items[k];
+        island->vel = vmadd(island->vel, step->start.vel, step->mass / island->mass);
+        island->speed = greater(top_speed(island_body(island, k), step->start.vel, step->start.spin), island->speed);
+    }
+    island->stir = island->speed;
+}
+
 void island_set_end(Island *island, double end)
 {
     island->end = end;

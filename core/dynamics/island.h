@@ -193,6 +193,7 @@ typedef struct Island {
     bool stalled;         ///< Moreau's step was tried, and its solve fell short.
     bool simultaneous;    ///< It is in an impact of several pairs, whose symmetry is to be kept.
     bool is_final_blow;   ///< It is in an impact that sets bodies flying, so that no later step can put it right.
+    bool is_rammed;       ///< It is taking such a blow, which is to be solved exactly. See loads.h.
     bool follows_turning; ///< Its rows are those of the middle of the step. See midway.h.
     bool has_neck;        ///< See necks.h.
     bool built;           ///< What stands in it is bonded, or was gently laid, rather than poured.
@@ -218,6 +219,9 @@ Tie *island_add_link(Island *island, Link *link);
 
 /// Sets each body's start to its present state. False if memory runs out.
 bool island_board(Island *island);
+
+/// Sets `vel`, `speed` and `stir` again, once the velocities at the start have changed.
+void island_measure_speed(Island *island);
 
 /// Sets `contacts` and `meshing`, once the ties have been described.
 void island_count_contacts(Island *island);

@@ -1,6 +1,7 @@
 #include "dynamics/loads.h"
 
 #define DOWNWARD 0.7 // a cosine
+#define RAMMING 2    // times the lightest mass
 
 /// True if one body outweighs the rest, taking each at the median mass, and is uneven against that.
 static bool is_outweighed(const Island *island)
@@ -54,6 +55,18 @@ static bool is_overladen(const Island *island)
         feet += lighter_mass(island, k);
     }
     return island->mass > UNEVEN * lesser(carrier->mass, feet) && island_is_broad(island, carrier);
+}
+
+bool is_rammed(const Island *island)
+{
+    bool is_worth_it =
+        island->budget.busy ? is_slender(island) || island->ties.count <= QUIET_ITERATIONS : is_cheap_to_factor(island);
+    if (island->inner == 0 || island->joints > 0 || !is_worth_it) return false;
+    for (int k = 0; k < island->bodies.count; k++)
+        if (island->states.items[k].mass > RAMMING * island->lightest &&
+            island_body(island, k)->launched == island->model->clock.time)
+            return true;
+    return false;
 }
 
 void loads_weigh(Island *island)

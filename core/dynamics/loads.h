@@ -29,5 +29,9 @@ static inline bool is_cheap_to_factor(const Island *island)
 /// Ballast on such a body would lag, and feed its bobbing.
 bool is_sprung(const Model *model, int body);
 
+/// True if a script has just set a heavy body moving among a few light ones, as a game does to its hero in every frame.
+/// What each such blow left unsolved would open the gaps that the next one drives a wedge into.
+bool is_rammed(const Island *island);
+
 /// Sets `loaded`, once it is known whether the island is busy.
 void loads_weigh(Island *island);

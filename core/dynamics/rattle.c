@@ -23,7 +23,8 @@
 void rattle_settle(Island *island)
 {
     if (!rows_build(island, FOR_IMPACT)) return;
-    effort_solve(island, effort_tolerance(island) * (island->loaded ? LOADED_FINER : 1), NEED_SHARP);
+    effort_solve(island, effort_tolerance(island) * (island->loaded || island->is_rammed ? LOADED_FINER : 1),
+                 NEED_SHARP);
     if (!island->failed && !break_in_impact(island)) take_impulses(island);
 }
 

@@ -168,10 +168,12 @@ static bool has_bouncing_contact(const Island *island)
 static void settle(Island *island, bool slept)
 {
     bool is_tossed = island->carrier != NONE;
-    if (island->budget.busy && !(is_tossed && slept && !has_bouncing_contact(island))) return;
+    island->is_rammed = is_rammed(island);
+    if (island->budget.busy && !island->is_rammed && !(is_tossed && slept && !has_bouncing_contact(island))) return;
     island->is_final_blow = is_tossed;
     rattle_settle(island);
-    island->is_final_blow = false;
+    if (island->is_rammed) island_measure_speed(island);
+    island->is_final_blow = island->is_rammed = false;
     refresh_contacts(island, true);
 }
 

@@ -157,6 +157,27 @@ tests["a loaded tub gains no momentum from changes that come just after each ste
   end
 end
 
+-- The line of thrust lies inside every face, so nothing need move.
+tests["a hero whose speed is set in every frame leaves a row of crates flat against a wall"] = function()
+  for _, planar in ipairs { true, false } do
+    for _, n in ipairs { 3, 5, 8, 13 } do
+      local world = lob.world { planar = planar }
+      world:ground()
+      world:box { kind = "static", pos = { n + 1.5, 2 }, size = { 1, 4, 6 } }
+      local crates = counts.list(n, function(i) return world:box { pos = { i, 0.5 } } end)
+      local hero = world:capsule { pos = { 0, 0.9 }, rot = 90, radius = 0.3, length = 1.2, mass = 70, friction = 0 }
+      hero.fixed_rotation = true
+      for _ = 1, 150 do
+        hero.vel = hero.vel:with { x = 3, z = 0 }
+        world:step()
+      end
+      for i, crate in ipairs(crates) do
+        near(crate.pos - vec(i + 0.5, 0.5), { 0, 0 }, 0.002)
+      end
+    end
+  end
+end
+
 claim("a loaded tub that is put where it is, at times a hair off the ends of steps, keeps its load still", function(n)
   local world = lob.world { planar = true }
   world:ground { pos = { 0, -0.1 } }
