@@ -1,6 +1,7 @@
 #include "dynamics/step_size.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/contact.h"
 #include "dynamics/tracks.h"
 #include "dynamics/varying_forces.h"
 #include "model/forces.h"
@@ -18,6 +19,8 @@
 #define ROCKING_STEPS 16   // the same, for a face that rocks
 #define SWING_STEPS 4      // the same, for a heap on springs
 #define STROKE_STEPS 16    // the same, at either end of a motor's stroke
+#define PARTING_STEPS 32   // the same, for a face that slides off another
+#define BRISK_SLIDE 0.25   // inner radii in dt
 #define START_TRAVEL 1     // inner radii that a motor may move a body by a sudden change of speed, in a step
 #define SNAP 1.5     // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
 #define TOP_TURN 0.7 // rad in dt
@@ -152,6 +155,29 @@ static double rush_limit(Island *island)
     return limit < dt ? greater(limit, dt / RUSH_STEPS) : INFINITY;
 }
 
+/// A face that slides out from under a tower would otherwise rub on it until the end of the step.
+static double parting_limit(const Island *island)
+{
+    double dt = island->model->settings.dt, limit = INFINITY;
+    if (!is_slender(island) || island->inner < TALL || island->speed * dt < BRISK_SLIDE * island->thinnest)
+        return limit;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        Vec3 slip = vsub(island_end(island, k, 0)->start.vel, island_end(island, k, 1)->start.vel);
+        if (tie->points < 2 || vlength(slip) * dt < BRISK_SLIDE * tie->size) continue;
+        const Contact *contact = &island_link(island, k)->contact;
+        if (contact_load(contact) == 0 || contact->radii[0] + contact->radii[1] > 0) continue;
+        slip = vreject(slip, contact->manifold.points[0].normal);
+        double first = INFINITY, last = -INFINITY;
+        for (int i = 0; i < contact->manifold.count; i++) {
+            double along = vdot(contact->manifold.points[i].point, slip);
+            first = lesser(along, first), last = greater(along, last);
+        }
+        if (vlength(slip) * dt >= BRISK_SLIDE * tie->size) limit = lesser((last - first) / vdot(slip, slip), limit);
+    }
+    return greater(limit, dt / PARTING_STEPS);
+}
+
 /// A paddle turns through contacts as a body does, and a drum takes them round with it.
 static double carrying_limit(const Island *island)
 {
@@ -211,8 +237,8 @@ StepLimits step_limits(Island *island, Moment moment)
     island_sum(island, island->bodies.count,
                &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
     if (island->budget.busy)
-        limits.needed =
-            lesser(limits.needed, lesser(lesser(rush_limit(island), carrying_limit(island)), track_limit(island)));
+        limits.needed = lesser(limits.needed, lesser(lesser(rush_limit(island), carrying_limit(island)),
+                                                     lesser(parting_limit(island), track_limit(island))));
     if (island->budget.busy && island->pace < island->model->settings.dt)
         limits.needed = lesser(limits.needed, island->pace);
     if (in_heap && island->joints > 0) limits.needed = lesser(limits.needed, suspension_limit(island));

@@ -157,6 +157,26 @@ tests["a loaded tub gains no momentum from changes that come just after each ste
   end
 end
 
+-- The stack weighs on the block by no more than it did at rest, and for no longer than the block takes to slide clear.
+tests["a block that is knocked from under a stack drags on it only until it is out"] = function()
+  for _, planar in ipairs { true, false } do
+    for _, n in ipairs { 3, 8, 13, 20 } do
+      local world = lob.world { planar = planar }
+      world:ground()
+      local blocks = counts.list(
+        n,
+        function(i) return world:box { pos = { 0, 0.1 * i - 0.05 }, size = { 0.2, 0.1, 0.2 }, friction = 0.2 } end
+      )
+      world:run(0.5)
+      blocks[1].vel = { 10, 0 }
+      world:run(0.05)
+      local most = 0.2 * (n - 1) * 9.81 * 0.2 / blocks[1].vel.x
+      local dragged = world.momentum.x - blocks[1].vel.x
+      assert(dragged > most / 2 and dragged < most, dragged / most)
+    end
+  end
+end
+
 -- The line of thrust lies inside every face, so nothing need move.
 tests["a hero whose speed is set in every frame leaves a row of crates flat against a wall"] = function()
   for _, planar in ipairs { true, false } do
