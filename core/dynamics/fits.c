@@ -84,6 +84,28 @@ static bool is_undermined(const Island *island)
     return false;
 }
 
+static void make_snug(const Island *island, int k)
+{
+    Contact *contact = &island_link(island, k)->contact;
+    contact->is_snug = true;
+    for (int i = 0; i < contact->manifold.count; i++) contact_unload(contact, i);
+    refresh_contact(island, k);
+}
+
+/// True if a rope between its bodies is no longer than their contact lets it be, as between beads on a string.
+static bool is_strung(const Island *island, int k)
+{
+    const Link *link = island_link(island, k),
+               *rope = link_find(island->model, LINK_JOINT, link->bodies[0], link->bodies[1], NONE);
+    if (!rope || rope->joint.kind != JOINT_ROPE || link->contact.is_snug) return false;
+    Side sides[2];
+    ConstraintRow rows[JOINT_ROWS];
+    joint_sides(island->model, rope, sides);
+    joint_rows(&rope->joint, sides, rows);
+    return rows->error < link->contact.slop &&
+           fabs(vdot(rows->jacobian.way, link->contact.manifold.points[0].normal)) > IN_LINE;
+}
+
 /// `firm` is the end that may be one side of the fit.
 static void try_fit(Island *island, int k, int firm)
 {
@@ -93,12 +115,9 @@ static void try_fit(Island *island, int k, int firm)
     if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return;
     const ManifoldPoint *gap = contact->manifold.points;
     Vec3 way = vscale(gap->normal, firm ? -1 : 1);
-    if (is_underfoot(island, way) || !is_backed(island, link->bodies[firm], link->bodies[!firm], way) ||
-        !(slides(island, k) || is_pushed(island) || is_undermined(island)))
-        return;
-    contact->is_snug = true;
-    for (int i = 0; i < contact->manifold.count; i++) contact_unload(contact, i);
-    refresh_contact(island, k);
+    if (!is_underfoot(island, way) && is_backed(island, link->bodies[firm], link->bodies[!firm], way) &&
+        (slides(island, k) || is_pushed(island) || is_undermined(island)))
+        make_snug(island, k);
 }
 
 static bool is_flush(const Tie *tie)
@@ -114,6 +133,7 @@ void fits_find(Island *island)
     for (int k = 0; (island->joints > 0 || island->has_parts) && k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (!is_flush(tie) || !island_is_inner(island, k)) continue;
+        if (island->joints > 0 && is_strung(island, k)) make_snug(island, k);
         for (int end = 0; end < 2; end++)
             if (tie->is_part || island_body(island, tie->ends[end])->joint_count > 0) try_fit(island, k, end);
     }

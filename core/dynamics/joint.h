@@ -50,7 +50,7 @@ typedef struct JointType {
     Jacobian (*spring)(const Joint *joint, const Side sides[2], double *stretch);
     /// How fast, in rad/s, it swings or rings.
     double (*swing_rate)(const Model *model, const Link *link, const Side sides[2]);
-    /// The greatest cosine between `way` and how it lets a point at `place` move. NULL for a line, and for a weld.
+    /// The greatest cosine between `way` and how it lets a point at `place` move. NULL for a rope, a spring and a weld.
     double (*freedom)(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way);
 } JointType;
 

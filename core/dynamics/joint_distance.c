@@ -53,6 +53,17 @@ static double spring_rate(const Model *model, const Link *link, const Side sides
     return greater(line_rate(model, link, sides), joint_ring_rate(model, link, sides));
 }
 
-const JointType rod_type = {true, place_line, rod_rows, .swing_rate = line_rate};
+/// Only a push straight along the rod moves nothing.
+static double rod_freedom(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way)
+{
+    Vec3 a = joint_anchor(joint, sides, 0), b = joint_anchor(joint, sides, 1);
+    if (joint->traits.reel != 0 || vzero(vsub(a, b))) return 1;
+    const Vec3 lines[] = {vsub(a, b), vsub(a, place), vsub(b, place)};
+    double most = 0;
+    for (int i = 0; i < COUNT_OF(lines); i++) most = greater(vlength(vcross(vunit(lines[i]), way)), most);
+    return most;
+}
+
+const JointType rod_type = {true, place_line, rod_rows, .swing_rate = line_rate, rod_freedom};
 const JointType rope_type = {true, place_line, rope_rows, .swing_rate = line_rate};
 const JointType spring_type = {true, place_line, .spring = along_line, spring_rate};

@@ -1,7 +1,6 @@
 #include "dynamics/step_size.h"
 
 #include "dynamics/budget.h"
-#include "dynamics/contact.h"
 #include "dynamics/tracks.h"
 #include "dynamics/varying_forces.h"
 #include "model/forces.h"
@@ -166,7 +165,7 @@ static double parting_limit(const Island *island)
         Vec3 slip = vsub(island_end(island, k, 0)->start.vel, island_end(island, k, 1)->start.vel);
         if (tie->points < 2 || vlength(slip) * dt < BRISK_SLIDE * tie->size) continue;
         const Contact *contact = &island_link(island, k)->contact;
-        if (contact_load(contact) == 0 || contact->radii[0] + contact->radii[1] > 0) continue;
+        if (!contact->touching || contact->radii[0] + contact->radii[1] > 0) continue;
         slip = vreject(slip, contact->manifold.points[0].normal);
         double first = INFINITY, last = -INFINITY;
         for (int i = 0; i < contact->manifold.count; i++) {

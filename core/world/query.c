@@ -241,8 +241,10 @@ Vec3 blast_impulse(const World *world, int body, const Blast *blast, Vec3 *at)
         *at = vmadd(blast->pos, way, distance);
     }
     if (distance >= blast->radius || vzero(way)) return VEC_ZERO;
+    Ray sight = {world, blast->pos, way, distance, {NONE, .distance = distance}};
+    cast_at(&sight, body);
     RayHit seen = world_raycast(world, blast->pos, way, distance, (Ignored){0});
     bool sheltered =
-        seen.body != body && seen.body != NONE && !(blast->by_surface && seen.distance > distance - RAY_MARGIN);
+        seen.body != NONE && seen.distance < sight.first.distance - RAY_MARGIN; // a seam hides neither side
     return sheltered ? VEC_ZERO : vscale(way, blast->impulse * (1 - distance / blast->radius));
 }

@@ -144,6 +144,16 @@ return {
     assert(#pushed == 1 and pushed[1] == open and hidden.vel == vec(0, 0))
     near(open.vel, { 1, 0 })
   end,
+  ["a blast whose line of sight ends on a seam pushes both sides of a wall alike"] = function()
+    for n = 3, 7 do
+      local world = lob.world()
+      for i = 0, n * n - 1 do
+        world:box { pos = { i % n - (n - 1) / 2, math.floor(i / n) + 0.5 } }
+      end
+      assert(#world:explode { pos = { 0, 1, 1 } } > 0)
+      near(world.momentum.x, 0)
+    end
+  end,
   ["a ray finds the nearest body, within its reach"] = function()
     local world = lob.world()
     local hill = world:terrain { heights = { 0, 2, 0 }, size = { 8, 1, 4 } }

@@ -64,6 +64,27 @@ tests["columns of cubes that touch, and land at different times, each come down 
   end
 end
 
+-- An ideal chain 1 m long, with x hanging at first, goes at x·k·sinh(k·t) with k = √g. Beads round the corner in jerks.
+tests["a string of beads that touch slides off a table as a chain does"] = function()
+  for _, joint in ipairs { "rod", "rope" } do
+    for _, n in ipairs { 30, 40, 50, 60 } do
+      local world, width = lob.world { planar = true }, 1 / n
+      world:box { kind = "static", pos = { -2, -0.5 }, size = { 4, 1, 2 } }
+      local beads = counts.list(n, function(i)
+        local past = (i - 0.8 * n) * width
+        local pos = { width / 2 + math.min(past, 0), width / 2 - math.max(past, 0) }
+        return world:sphere { pos = pos, radius = width / 2, mass = width, friction = 0 }
+      end)
+      for i = 2, n do
+        world[joint](world, { a = beads[i - 1], b = beads[i] })
+      end
+      world:run(0.5)
+      local k = math.sqrt(G)
+      near(beads[1].vel.x, 0.1 * k * (math.exp(k / 2) - math.exp(-k / 2)), 0.1)
+    end
+  end
+end
+
 claim("a lift raises crates that just fill its shaft", function(count)
   local world, across = lob.world { planar = true }, count < 50 and count or 10
   for side = -1, 1, 2 do
