@@ -125,6 +125,18 @@ static bool is_flush(const Tie *tie)
     return !tie->is_joint && fabsf(tie->gap) < FLUSH * tie->size;
 }
 
+bool is_smooth_fit(const Model *model, const Link *link)
+{
+    const Contact *contact = &link->contact;
+    int own = is_dynamic(model, link->bodies[1]);
+    if (contact->friction > 0 || contact->kick > 0 || contact->manifold.count == 0 ||
+        is_dynamic(model, link->bodies[!own]))
+        return false;
+    const Link *across =
+        next_in_line(model, link->bodies[own], vscale(contact->manifold.points[0].normal, own ? 1 : -1));
+    return across && across->contact.friction == 0 && !is_dynamic(model, link_other(across, link->bodies[own]));
+}
+
 void fits_find(Island *island)
 {
     if (island->outer.count > 1)

@@ -7,5 +7,9 @@
 
 #include "dynamics/island.h"
 
+/// True for one side of a fit between two walls with no friction, as of a piston. It needs no clearance, and has no
+/// room to bounce in, so it takes its share of a blow at once.
+bool is_smooth_fit(const Model *model, const Link *link);
+
 /// Marks the island's contacts, whose points must be those at the start of the step.
 void fits_find(Island *island);

@@ -3,6 +3,7 @@
 #include "collide/time_of_impact.h"
 #include "dynamics/budget.h"
 #include "dynamics/detour.h"
+#include "dynamics/fits.h"
 #include "dynamics/impact.h"
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
@@ -190,7 +191,8 @@ static bool is_brace(const Model *model, const Link *link)
 {
     if (link->kind == LINK_JOINT) return joint_is_rigid(&link->joint);
     return link->kind == LINK_CONTACT && link->contact.touching &&
-           !pair_rebounds(model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), link->part);
+           (!pair_rebounds(model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), link->part) ||
+            is_smooth_fit(model, link));
 }
 
 /// True if the pair is part of a single file of bodies that leans on nothing, and is not partway through a busy step.

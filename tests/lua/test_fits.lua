@@ -85,6 +85,29 @@ tests["a string of beads that touch slides off a table as a chain does"] = funct
   end
 end
 
+-- Nothing in it takes any out, once the first blows have brought the piston to bear on its bore.
+tests["a gas keeps its energy under a free piston that just fits"] = function()
+  for _, n in ipairs { 3, 13, 50 } do
+    math.randomseed(n)
+    local world = lob.world { planar = true, gravity = 0 }
+    world:ground()
+    for side = -1, 1, 2 do
+      world:box { kind = "static", pos = { 1.1 * side, 5 }, size = { 0.2, 10, 2 } }
+    end
+    local piston =
+      world:box { pos = { 0, 2 }, size = { 2, 0.2 }, mass = n, bounce = 1, friction = 0, accel = { 0, -G } }
+    for i = 0, n - 1 do
+      local pos, vel = { i % 15 / 8 - 0.9, 0.1 + math.floor(i / 15) / 8 }, lob.direction(check.uniform(0, 360)) * 4
+      world:sphere { pos = pos, vel = vel, radius = 0.03, bounce = 1, friction = 0 }
+    end
+    local function energy() return world.energy.kinetic + n * G * piston.pos.y end
+    world:run(1)
+    local before = energy()
+    world:run(5)
+    near(energy() / before, 1, 0.005)
+  end
+end
+
 claim("a lift raises crates that just fill its shaft", function(count)
   local world, across = lob.world { planar = true }, count < 50 and count or 10
   for side = -1, 1, 2 do
