@@ -9,6 +9,7 @@
 // through.
 #define JAMMED 16
 #define YIELDING 0.4
+#define LEAST_TOW 1 // m/s: a kinematic body that stands still holds as firmly as if it went at this
 #define CRUSHED 0.1 // inner radii of overlap
 
 static double carrying_speed(const Island *island, double speed)
@@ -43,12 +44,23 @@ static double own_impulses(const Island *island)
     return forces * island->model->settings.dt;
 }
 
+double towing_speed(const Island *island, int64_t k)
+{
+    if (island->outer.count < 2 || island_is_inner(island, k)) return 0;
+    int end = outer_end(island, k), tug = island_end(island, k, end)->body;
+    if (tug == NONE || model_body(island->model, tug)->traits.kind != KIND_KINEMATIC) return 0;
+    Side sides[2];
+    island_sides(island, k, AT_START, sides);
+    Vec3 anchor = joint_anchor(&island_link(island, k)->joint, sides, end);
+    return greater(vlength(state_velocity_at(&sides[end].state, anchor)), LEAST_TOW);
+}
+
 void crush_weigh(Island *island)
 {
     bool may_jam = false;
     FOR_EACH_JOINT (k, island) {
         const Joint *joint = &island_link(island, k)->joint;
-        may_jam |= motor_is_unlimited(joint) || joint->traits.reel != 0;
+        may_jam |= motor_is_unlimited(joint) || joint->traits.reel != 0 || towing_speed(island, k) > 0;
     }
     island->own_impulses = may_jam ? own_impulses(island) : 0;
 }
@@ -158,9 +170,24 @@ static double jamming_speed(const Island *island)
     return reactions / island_seconds(island) > usual / dt ? fastest : 0;
 }
 
+/// The speed of a tow that has jammed, or 0.
+static double slipping_speed(const Island *island)
+{
+    double fastest = 0;
+    FOR_EACH_JOINT (k, island) {
+        const Vec3 *forces = island_link(island, k)->joint.forces;
+        double speed = towing_speed(island, k);
+        if (speed > 0 &&
+            greater(vlength(forces[0]), vlength(forces[1])) * island_seconds(island) > jam_limit(island, speed) / 2)
+            fastest = greater(speed, fastest);
+    }
+    return fastest;
+}
+
 void limit_crushed_speeds(Island *island)
 {
-    double crushing = greater(island->has_movers ? crushing_speed(island) : 0, jamming_speed(island));
+    double crushing = greater(island->has_movers ? crushing_speed(island) : 0,
+                              greater(jamming_speed(island), slipping_speed(island)));
     for (int k = 0; crushing > 0 && k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);

@@ -7,11 +7,15 @@
 /// The most impulse, in N·s, that a row gives where a kinematic body moves along it at `speed`.
 double mover_limit(const Island *island, double speed);
 
+/// In m/s: how fast a kinematic body draws joint `k` along. It is 0 for any other joint, or with nothing to jam
+/// against.
+double towing_speed(const Island *island, int64_t k);
+
 /// Sets `own_impulses`, before the rows are built.
 void crush_weigh(Island *island);
 
-/// Like mover_limit, for a motor or a winch that has no limit of its own. If it jammed, it would ask for a force
-/// without end.
+/// Like mover_limit, for a tow, or a motor or a winch that has no limit of its own. If it jammed, it would ask for a
+/// force without end.
 double jam_limit(const Island *island, double speed);
 
 /// The most work, in J, that outsiders can have done in the step, as seen while moving at `frame`. Through a joint

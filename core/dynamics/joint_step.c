@@ -20,12 +20,14 @@ static Row *add_row(const Island *island, Constraint *constraint, Joint *joint, 
     return row;
 }
 
-/// A running winch slips rather than give more than it can.
-static void limit_winch(const Island *island, const Joint *joint, Row *row, double acting)
+/// In N·s, for each row. A running winch slips rather than give more than it can, and so does a tow that has jammed.
+static double most_pull(const Island *island, int64_t k, double reeling, double acting)
 {
-    row->high = joint->traits.pull < 0 ? jam_limit(island, joint->traits.reel) : joint->traits.pull * acting;
-    row->low = greater(row->low, -row->high);
-    row->impulse = clamp(row->impulse, row->low, row->high);
+    const Joint *joint = &island_link(island, k)->joint;
+    if (reeling != 0)
+        return joint->traits.pull < 0 ? jam_limit(island, joint->traits.reel) : joint->traits.pull * acting;
+    double towing = towing_speed(island, k);
+    return towing > 0 ? jam_limit(island, towing) : INFINITY;
 }
 
 /// In N·s along its row. Where no force has time to act, only a motor with no limit of its own gives any.
@@ -48,15 +50,15 @@ void joint_add_rows(const Island *island, int64_t k, const Side sides[2], const 
                     double acting, bool slack_too, Constraint *constraint)
 {
     Joint *joint = &island_link(island, k)->joint;
-    double reeling = joint_reeling(joint, sides->time);
+    double reeling = joint_reeling(joint, sides->time), pull = most_pull(island, k, reeling, acting);
     constraint->is_joint = true;
     for (int i = 0; i <= JOINT_ROWS; i++) joint->rows[i] = NONE;
     for (int i = 0; i < count; i++) {
         if (!slack_too && rows[i].one_sided && rows[i].error > joint_slop(joint)) continue;
         Row *row = add_row(island, constraint, joint, i, rows[i].jacobian, acting);
-        if (rows[i].one_sided) row->low = 0;
         row->offset = -reeling;
-        if (reeling != 0) limit_winch(island, joint, row, acting);
+        row->low = rows[i].one_sided ? 0 : -pull, row->high = pull;
+        if (isfinite(pull)) row->impulse = clamp(row->impulse, row->low, row->high);
     }
     double most = most_drive(island, joint, sides, acting);
     if (most == 0) return;

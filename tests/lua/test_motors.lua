@@ -225,4 +225,27 @@ tests["a train of gears keeps in mesh, however many there are"] = function()
   end
 end
 
+-- The bound is that of any crush: six times the sum of the hand's speed and one step's fall.
+tests["a crate that a kinematic hand tows into a jam throws nothing, and stays out of the wall"] = function()
+  for _, joint in ipairs { "rope", "rod", "weld", "hinge" } do
+    for _, n in ipairs { 1, 3, 5, 13 } do
+      local world, crates = lob.world { planar = n > 3 }, {}
+      world:ground()
+      world:box { kind = "static", pos = { n + 2, 2 }, size = { 1, 4, 40 } }
+      for i = 0, n do
+        crates[i + 1] = world:box { pos = { i, 0.5 } }
+      end
+      local hand = world:sphere { pos = { 1, 0.5 }, kind = "kinematic", sensor = true, vel = { 1, 0 } }
+      world[joint](world, { a = hand, b = crates[1], pos = joint == "hinge" and crates[1].pos or nil })
+      world:after(2.5, function() hand.vel = { 0, 0 } end)
+      for _ = 1, 210 do
+        world:step()
+        for _, crate in ipairs(crates) do
+          assert(crate.vel:length() < 6 * (1 + 9.81 / 60) and crate.pos.x < n + 1.5, joint)
+        end
+      end
+    end
+  end
+end
+
 return tests
