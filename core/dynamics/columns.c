@@ -1,17 +1,21 @@
 #include "dynamics/columns.h"
 
+#include "dynamics/loads.h"
+
 #include <string.h>
 
-#define SQUARELY 0.5   // inner radii: one body stands on another if it is no farther than this above it, or aside
-#define LEVEL 0.999    // a cosine
-#define BEARING 0.1    // a slope: a body that is no higher than its neighbour stands beside it
-#define FLUSH 0.05     // inner radii: a face lies flat if its gaps differ by less
-#define BONDED 1.2     // supports for each body
-#define SWEPT 0.5      // m/s: a blow that would give all the bodies this speed leaves nothing standing
-#define NOTABLE 0.1    // of the bodies: a structure that is a smaller part of a heap is not worth slowing it all
-#define TOUCHING 0.002 // inner radii
-#define SHORT 2        // bodies: a column of no more is stiff enough
-#define GREENHILL 7.84 // a column buckles under its own weight when weight·height²/stiffness is more
+#define SQUARELY 0.5     // inner radii: one body stands on another if it is no farther than this above it, or aside
+#define LEVEL 0.999      // a cosine
+#define BEARING 0.1      // a slope: a body that is no higher than its neighbour stands beside it
+#define FLUSH 0.05       // inner radii: a face lies flat if its gaps differ by less
+#define BONDED 1.2       // supports for each body
+#define SWEPT 0.5        // m/s: a blow that would give all the bodies this speed leaves nothing standing
+#define NOTABLE 0.1      // of the bodies: a structure that is a smaller part of a heap is not worth slowing it all
+#define TOUCHING 0.002   // inner radii
+#define SHORT 2          // bodies: a column of no more is stiff enough
+#define RIDING 0.9       // a cosine
+#define RIDER_SWAY 0.015 // for each course, under a body's own mass
+#define GREENHILL 7.84   // a column buckles under its own weight when weight·height²/stiffness is more
 
 /// Bodies of many parts have many contacts with each other.
 static bool is_first_of_pair(const Island *island, int k)
@@ -99,12 +103,31 @@ static Stack find_stack(const Island *island, Vec3 up)
     return stack;
 }
 
+/// The mass of a heavy body that the rest bear as it goes over them, in theirs; or 0.
+static double rider_weight(const Island *island, Vec3 up)
+{
+    if (!has_hammer(island)) return 0;
+    const StepState *rider = island->states.items;
+    while (rider->mass < island->heaviest) rider++;
+    if (fabs(vdot(rider->start.vel, up)) >= LEANING) return 0;
+    FOR_EACH_LINK (link, island->model, rider->body) {
+        const Contact *contact = &link->contact;
+        if (link->kind != LINK_CONTACT || !contact->touching ||
+            !is_dynamic(island->model, link_other(link, rider->body)))
+            continue;
+        if (vdot(contact->manifold.points[0].normal, up) * (link->bodies[0] == rider->body ? -1 : 1) > RIDING)
+            return lesser(rider->mass / island->lightest, LOPSIDED);
+    }
+    return 0;
+}
+
 /// 0 unless much of the island is stacked. What is bonded, or was gently laid, may stand on while things fly about it,
 /// whereas other columns among fast bodies are still being poured. Sets `built`.
 static double stack_sway(Island *island, Vec3 up)
 {
-    bool is_swept_away = island->stir >= LEANING && vlength(island->vel) >= SWEPT;
-    if (island->blocks < TALL || island->inner < TALL || is_swept_away) return 0;
+    if (island->blocks < TALL || island->inner < TALL) return 0;
+    double rider = rider_weight(island, up);
+    if (rider == 0 && island->stir >= LEANING && vlength(island->vel) >= SWEPT) return 0;
     Stack stack = find_stack(island, up);
     bool most = 2 * stack.bodies >= island->bodies.count;
     int laid = stack.bodies - stack.flung;
@@ -116,7 +139,9 @@ static double stack_sway(Island *island, Vec3 up)
     double rise = stack.rises / stack.pairs, height = stack.high - stack.low + rise, moments = 0;
     for (int k = 0; k < island->bodies.count; k++)
         if (island->storeys.items[k].touches > 0) moments += weakest_moment(island, &island->states.items[k], up);
-    return column_sway(island, stack.mass * height / rise, height, rise, moments);
+    double sway = column_sway(island, stack.mass * height / rise, height, rise, moments);
+    // A rider would sink into springy columns, and catch on the next.
+    return rider > 0 && gentle ? greater(NOTABLE_SWAY + RIDER_SWAY * rider * height / rise, sway) : sway;
 }
 
 /// Takes off the bodies that touch only one other, one after another. Returns the one that had the most above it.

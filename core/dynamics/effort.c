@@ -22,7 +22,6 @@
 #define SLENDER_DEPTH 0.7   // of its bodies
 #define FOOTING 0.01        // inner radii: a body that is this near an outsider may stand on it
 #define BUCKLING 0.02       // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
-#define HAMMER 4            // times the mean mass of the rest
 #define STEP_ITERATIONS 24  // that cost as much as the rest of a step
 #define VIOLENT_SPEED 0.5   // m/s
 
@@ -341,10 +340,9 @@ static double fine_residual(const Island *island)
 // Elsewhere the next step does as well, by going on from where this one got to.
 bool effort_has_stalled(const Island *island)
 {
-    bool has_hammer = island->heaviest * (island->bodies.count - 1) > HAMMER * (island->mass - island->heaviest);
     if (is_column(island))
-        return island->residual > (has_hammer ? FINE * (island->stir + BUCKLING) : fine_residual(island));
-    return has_hammer && is_exposed(island) && island->residual > STALLED * fine_residual(island);
+        return island->residual > (has_hammer(island) ? FINE * (island->stir + BUCKLING) : fine_residual(island));
+    return has_hammer(island) && is_exposed(island) && island->residual > STALLED * fine_residual(island);
 }
 
 static double wild_speed(const Island *island)

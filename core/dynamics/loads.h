@@ -5,6 +5,7 @@
 #include "dynamics/budget.h"
 
 // Ratios of masses.
+#define HAMMER 4     // above this, a blow is slow to pass from one to the other
 #define UNEVEN 30    // above this, the few iterations of a busy step may not do
 #define LOPSIDED 100 // nor those of a quiet one
 
@@ -18,6 +19,12 @@ static inline bool is_lopsided(const Island *island)
 static inline bool is_uneven(const Island *island)
 {
     return island->heaviest > UNEVEN * island->lightest;
+}
+
+/// True if one body is that much heavier than the mean of the rest.
+static inline bool has_hammer(const Island *island)
+{
+    return island->heaviest * (island->bodies.count - 1) > HAMMER * (island->mass - island->heaviest);
 }
 
 /// True if direct methods cost little.

@@ -108,6 +108,19 @@ tests["a gas keeps its energy under a free piston that just fits"] = function()
   end
 end
 
+-- Each crate takes 6 N: its friction, and the rest to speed it up.
+claim("rods between crates that touch bear only what pulls those behind", function(count)
+  local world = lob.world()
+  world:ground()
+  local crates = counts.list(count, function(i) return world:box { pos = { i, 0.5 } } end)
+  local rods = counts.list(count - 1, function(i) return world:rod { a = crates[i], b = crates[i + 1] } end)
+  crates[count].force = { 6 * count, 0 }
+  world:run(0.5)
+  for i, rod in ipairs(rods) do
+    near(rod.force:length(), 6 * i, 0.005)
+  end
+end)
+
 claim("a lift raises crates that just fill its shaft", function(count)
   local world, across = lob.world { planar = true }, count < 50 and count or 10
   for side = -1, 1, 2 do

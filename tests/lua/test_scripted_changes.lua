@@ -157,6 +157,27 @@ tests["a loaded tub gains no momentum from changes that come just after each ste
   end
 end
 
+-- Its weight is vertical, and over each column's foot.
+tests["a heavy hero slides over a block of light crates, and leaves them where they were"] = function()
+  for _, planar in ipairs { true, false } do
+    for _, mass in ipairs { 10, 30, 70 } do
+      local world = lob.world { planar = planar }
+      world:ground()
+      local function cell(i) return vec((i - 1) % 10, math.floor((i - 1) / 10) + 0.5) end
+      local crates = counts.list(30, function(i) return world:box { pos = cell(i) } end)
+      local hero =
+        world:box { pos = { 0, 3.5 }, size = { 0.6, 1, 0.6 }, fixed_rotation = true, friction = 0, mass = mass }
+      for _ = 1, 100 do
+        hero.vel = { 5, hero.vel.y }
+        world:step()
+      end
+      for i, crate in ipairs(crates) do
+        near(crate.pos - cell(i), { 0, 0 }, 0.005)
+      end
+    end
+  end
+end
+
 -- The stack weighs on the block by no more than it did at rest, and for no longer than the block takes to slide clear.
 tests["a block that is knocked from under a stack drags on it only until it is out"] = function()
   for _, planar in ipairs { true, false } do
