@@ -102,23 +102,24 @@ static bool is_strung(const Island *island, int k)
     Side sides[2];
     ConstraintRow rows[JOINT_ROWS];
     joint_sides(island->model, line, sides);
-    joint_rows(&line->joint, sides, rows);
-    return rows->error < link->contact.slop &&
+    return joint_rows(&line->joint, sides, rows) > 0 && rows->error < link->contact.slop &&
            fabs(vdot(rows->jacobian.way, link->contact.manifold.points[0].normal)) > IN_LINE;
 }
 
-/// `firm` is the end that may be one side of the fit.
-static void try_fit(Island *island, int k, int firm)
+/// `firm` is the end that may be one side of the fit. True if it has just been made snug.
+static bool try_fit(Island *island, int k, int firm)
 {
     Link *link = island_link(island, k);
     Contact *contact = &link->contact;
     bool was_tried = contact->aged && island->budget.busy && !island->disturbed;
-    if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return;
+    if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return false;
     const ManifoldPoint *gap = contact->manifold.points;
     Vec3 way = vscale(gap->normal, firm ? -1 : 1);
-    if (!is_underfoot(island, way) && is_backed(island, link->bodies[firm], link->bodies[!firm], way) &&
-        (slides(island, k) || is_pushed(island) || is_undermined(island)))
-        make_snug(island, k);
+    if (is_underfoot(island, way) || !is_backed(island, link->bodies[firm], link->bodies[!firm], way) ||
+        !(slides(island, k) || is_pushed(island) || is_undermined(island)))
+        return false;
+    make_snug(island, k);
+    return true;
 }
 
 static bool is_flush(const Tie *tie)
@@ -138,11 +139,26 @@ bool is_smooth_fit(const Model *model, const Link *link)
     return across && across->contact.friction == 0 && !is_dynamic(model, link_other(across, link->bodies[own]));
 }
 
+/// A wall that has a clearance from one body has it from any other that is flush with it.
+static void share_clearance(const Island *island, int snug)
+{
+    int wall = island_end(island, snug, outer_end(island, snug))->body;
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (!is_flush(&island->ties.items[k]) || island_end(island, k, outer_end(island, k))->body != wall) continue;
+        const Contact *contact = &island_link(island, k)->contact;
+        double cosine =
+            vdot(contact->manifold.points[0].normal, island_link(island, snug)->contact.manifold.points[0].normal);
+        if (!contact->is_snug && cosine * (outer_end(island, k) == outer_end(island, snug) ? 1 : -1) > IN_LINE)
+            make_snug(island, k);
+    }
+}
+
 void fits_find(Island *island)
 {
     if (island->outer.count > 1)
         FOR_EACH_OUTER_TIE (k, island)
-            if (is_flush(&island->ties.items[k])) try_fit(island, k, outer_end(island, k));
+            if (is_flush(&island->ties.items[k]) && try_fit(island, k, outer_end(island, k)))
+                share_clearance(island, k);
     for (int k = 0; (island->joints > 0 || island->has_parts) && k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (!is_flush(tie) || !island_is_inner(island, k)) continue;

@@ -121,8 +121,8 @@ claim("rods between crates that touch bear only what pulls those behind", functi
   end
 end)
 
-claim("a lift raises crates that just fill its shaft", function(count)
-  local world, across = lob.world { planar = true }, count < 50 and count or 10
+local function raise_lift(count, across)
+  local world = lob.world { planar = true }
   for side = -1, 1, 2 do
     world:box { kind = "static", pos = { (0.1 * across + 0.05) * side, 5 }, size = { 0.1, 12, 1 } }
   end
@@ -134,7 +134,10 @@ claim("a lift raises crates that just fill its shaft", function(count)
   end
   world:run(1)
   near(slider.offset, 0.1 * G, 0.01)
-end)
+end
+
+claim("a lift raises crates that just fill its shaft", function(n) raise_lift(n, n < 50 and n or 10) end)
+claim("a lift raises such crates when their top row is short", function(n) raise_lift(n, math.min(n - 1, 9)) end)
 
 tests["crates slide under a ceiling that they just fit, with the friction of the floor alone"] = function()
   for _, count in ipairs { 1, 2, 13 } do

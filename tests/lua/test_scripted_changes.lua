@@ -141,7 +141,7 @@ end
 
 -- At these counts the load shifts, and balls strike the tub.
 tests["a loaded tub gains no momentum from changes that come just after each step has begun"] = function()
-  for name, undercarriage in pairs(undercarriages) do
+  for _, undercarriage in pairs(undercarriages) do
     for _, n in ipairs { 3, 13, 26, 34, 45, 50, 200 } do
       math.randomseed(n)
       local world = lob.world { planar = true }
