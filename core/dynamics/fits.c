@@ -92,17 +92,17 @@ static void make_snug(const Island *island, int k)
     refresh_contact(island, k);
 }
 
-/// True if a rod or a rope between its bodies holds the contact shut, as with beads on a string.
+/// True for two beads that a rope holds in touch. Faces need their friction, and can turn on each other's corners.
 static bool is_strung(const Island *island, int k)
 {
     const Link *link = island_link(island, k);
-    const Link *line = link_find(island->model, LINK_JOINT, link->bodies[0], link->bodies[1], NONE);
-    if (!line || (line->joint.kind != JOINT_ROD && line->joint.kind != JOINT_ROPE) || link->contact.is_snug)
-        return false;
+    if (!link->contact.is_round[0] || !link->contact.is_round[1] || link->contact.is_snug) return false;
+    const Link *rope = link_find(island->model, LINK_JOINT, link->bodies[0], link->bodies[1], NONE);
+    if (!rope || rope->joint.kind != JOINT_ROPE) return false;
     Side sides[2];
     ConstraintRow rows[JOINT_ROWS];
-    joint_sides(island->model, line, sides);
-    return joint_rows(&line->joint, sides, rows) > 0 && rows->error < link->contact.slop &&
+    joint_sides(island->model, rope, sides);
+    return joint_rows(&rope->joint, sides, rows) > 0 && rows->error < link->contact.slop &&
            fabs(vdot(rows->jacobian.way, link->contact.manifold.points[0].normal)) > IN_LINE;
 }
 

@@ -23,15 +23,25 @@ static bool has_reached(const Reach *reach, int body)
     return false;
 }
 
+/// Only the contact keeps what has jammed from being drawn on through it.
+static bool is_slipped_tow(const Model *model, const Link *link, const Side sides[2])
+{
+    for (int end = 0; end < 2; end++)
+        if (link->bodies[end] != NONE && model_body(model, link->bodies[end])->traits.kind == KIND_KINEMATIC)
+            return joint_is_open(&link->joint, sides);
+    return false;
+}
+
 /// Breakable welds are a structure, whose faces are meant to share its loads.
 static bool is_guide(const Model *model, const Link *link, const ManifoldPoint *gap)
 {
     const Joint *joint = &link->joint;
     const JointType *type = joint_types[joint->kind];
-    if (!type->freedom) return is_unbreakable_weld(joint);
+    if (!type->freedom && !is_unbreakable_weld(joint)) return false;
     Side sides[2];
     joint_sides(model, link, sides);
-    return type->freedom(joint, sides, gap->point, gap->normal) <= SQUARE;
+    if (type->freedom && type->freedom(joint, sides, gap->point, gap->normal) > SQUARE) return false;
+    return !is_slipped_tow(model, link, sides);
 }
 
 static bool stays_level(const Model *model, int outsider, const ManifoldPoint *gap)

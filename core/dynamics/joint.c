@@ -215,6 +215,14 @@ double joint_slop(const Joint *joint)
     return 1e-5 * (joint->size + joint->traits.length);
 }
 
+bool joint_is_open(const Joint *joint, const Side sides[2])
+{
+    ConstraintRow rows[JOINT_ROWS];
+    for (int i = 0, count = joint_rows(joint, sides, rows); i < count; i++)
+        if ((rows[i].one_sided ? -rows[i].error : fabs(rows[i].error)) > OPEN_JOINT * joint_slop(joint)) return true;
+    return false;
+}
+
 void joint_allow_stretch(Joint *joint, const Side sides[2], double weight)
 {
     double slops = weight > 0 ? pull_of(joint, sides) / (STRETCHING * weight) - 1 : 0;

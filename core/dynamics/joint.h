@@ -149,6 +149,10 @@ double joint_rough_limit(const Model *model, Link *link, const Side sides[2], do
 /// The error, in metres, within which a joint counts as taut or at its limit.
 double joint_slop(const Joint *joint);
 
+#define OPEN_JOINT 100 // slops: a joint that is farther out than this begins to show
+
+bool joint_is_open(const Joint *joint, const Side sides[2]);
+
 /// Links that are pulled straight between fixed ends could bear their `weight`, in newtons, only with an endless pull.
 /// Drawing them up would add energy for ever. So a joint that has borne many times that may stay a little stretched.
 void joint_allow_stretch(Joint *joint, const Side sides[2], double weight);

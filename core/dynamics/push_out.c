@@ -6,7 +6,6 @@
 #include "dynamics/rows.h"
 
 #define MOST_TURN 0.05 // rad in a step
-#define OPEN 100       // slops: a joint that is farther out than this begins to show
 #define HOLDING 2      // times what would ease the whole island along: a motor that is pushed harder gives way
 
 static double link_easing(const Link *link)
@@ -134,11 +133,9 @@ static int find_wrongs(const Island *island, int k, ConstraintRow wrongs[JOINT_R
 bool has_open_joint(const Island *island)
 {
     FOR_EACH_JOINT (k, island) {
-        ConstraintRow wrongs[JOINT_ROWS];
-        for (int i = 0, count = find_wrongs(island, k, wrongs); i < count; i++)
-            if ((wrongs[i].one_sided ? -wrongs[i].error : fabs(wrongs[i].error)) >
-                OPEN * joint_slop(&island_link(island, k)->joint))
-                return true;
+        Side sides[2];
+        island_sides(island, k, AT_END, sides);
+        if (joint_is_open(&island_link(island, k)->joint, sides)) return true;
     }
     return false;
 }
@@ -160,7 +157,7 @@ void close_joints(Island *island)
             row->jacobian = wrongs[i].jacobian; // those of the start would bend a taut chain further
             const Joint *joint = &island_link(island, k)->joint;
             double before = fabs(joint->targets[i]), error = wrongs[i].error;
-            if (before > OPEN * joint_slop(joint)) error -= clamp(error, -before, before);
+            if (before > OPEN_JOINT * joint_slop(joint)) error -= clamp(error, -before, before);
             row->offset = error / island_seconds(island);
             row->low = wrongs[i].one_sided ? 0 : -INFINITY;
             row->high = INFINITY;

@@ -108,18 +108,19 @@ tests["a gas keeps its energy under a free piston that just fits"] = function()
   end
 end
 
--- Each crate takes 6 N: its friction, and the rest to speed it up.
-claim("rods between crates that touch bear only what pulls those behind", function(count)
-  local world = lob.world()
-  world:ground()
-  local crates = counts.list(count, function(i) return world:box { pos = { i, 0.5 } } end)
-  local rods = counts.list(count - 1, function(i) return world:rod { a = crates[i], b = crates[i + 1] } end)
-  crates[count].force = { 6 * count, 0 }
-  world:run(0.5)
-  for i, rod in ipairs(rods) do
-    near(rod.force:length(), 6 * i, 0.005)
+-- tan 8° is well under their friction, and the stack does not tip.
+tests["crates that rods or ropes tie together stand on a slope as loose ones do"] = function()
+  for _, joint in ipairs { "rod", "rope" } do
+    local world, tilt = lob.world(), lob.rot(8)
+    world:ground { rot = tilt }
+    local crates = counts.list(5, function(i) return world:box { pos = tilt * lob.vec(0, i - 0.5), rot = tilt } end)
+    for i = 2, 5 do
+      world[joint](world, { a = crates[i - 1], b = crates[i] })
+    end
+    world:run(3)
+    near(crates[5].pos - tilt * lob.vec(0, 4.5), { 0, 0 }, 0.002)
   end
-end)
+end
 
 local function raise_lift(count, across)
   local world = lob.world { planar = true }

@@ -248,4 +248,18 @@ tests["a crate that a kinematic hand tows into a jam throws nothing, and stays o
   end
 end
 
+tests["a ball that was towed against a wall stays there when the tow stops"] = function()
+  for _, joint in ipairs { "rod", "weld", "hinge" } do
+    local world = lob.world { gravity = 0 }
+    world:box { kind = "static", pos = { 2.1, 0 }, size = { 0.2, 4, 4 } }
+    local ball = world:sphere { radius = 0.5 }
+    local hand = world:sphere { pos = { 1, 0 }, kind = "kinematic", sensor = true, vel = { 1, 0 } }
+    world[joint](world, { a = hand, b = ball, pos = joint == "hinge" and ball.pos or nil })
+    world:run(3)
+    hand.vel = { 0, 0 }
+    world:run(2)
+    near(ball.pos.x, 1.5, 0.005)
+  end
+end
+
 return tests
