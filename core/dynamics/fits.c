@@ -95,6 +95,7 @@ static void make_snug(const Island *island, int k)
 /// True for two beads that a rope holds in touch. Faces need their friction, and can turn on each other's corners.
 static bool is_strung(const Island *island, int k)
 {
+    if (!island_end(island, k, 0)->is_jointed || !island_end(island, k, 1)->is_jointed) return false;
     const Link *link = island_link(island, k);
     if (!link->contact.is_round[0] || !link->contact.is_round[1] || link->contact.is_snug) return false;
     const Link *rope = link_find(island->model, LINK_JOINT, link->bodies[0], link->bodies[1], NONE);
@@ -162,7 +163,7 @@ void fits_find(Island *island)
     for (int k = 0; (island->joints > 0 || island->has_parts) && k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (!is_flush(tie) || !island_is_inner(island, k)) continue;
-        if (island->joints > 0 && is_strung(island, k)) make_snug(island, k);
+        if (is_strung(island, k)) make_snug(island, k);
         for (int end = 0; end < 2; end++)
             if (tie->is_part || island_body(island, tie->ends[end])->joint_count > 0) try_fit(island, k, end);
     }
