@@ -20,8 +20,7 @@ static bool has_rows(const Contact *contact)
 static bool is_underfoot(const Model *model, const Link *link, int body)
 {
     if (link->kind != LINK_CONTACT || !has_rows(&link->contact)) return false;
-    double cosine = vdot(link->contact.manifold.points[0].normal, vunit(model->settings.medium.gravity));
-    return (link->bodies[0] == body ? cosine : -cosine) > UNDERFOOT;
+    return vdot(normal_from(link, body), vunit(model->settings.medium.gravity)) > UNDERFOOT;
 }
 
 /// True if its joints hold it up, rather than what is under it. The wall of a bucket that tips only leans on its load.

@@ -1,5 +1,6 @@
 #include "dynamics/columns.h"
 
+#include "dynamics/contact.h"
 #include "dynamics/loads.h"
 
 #include <string.h>
@@ -115,8 +116,7 @@ static double rider_weight(const Island *island, Vec3 up)
         if (link->kind != LINK_CONTACT || !contact->touching ||
             !is_dynamic(island->model, link_other(link, rider->body)))
             continue;
-        if (vdot(contact->manifold.points[0].normal, up) * (link->bodies[0] == rider->body ? -1 : 1) > RIDING)
-            return lesser(rider->mass / island->lightest, LOPSIDED);
+        if (-vdot(normal_from(link, rider->body), up) > RIDING) return lesser(rider->mass / island->lightest, LOPSIDED);
     }
     return 0;
 }

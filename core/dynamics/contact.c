@@ -318,7 +318,7 @@ static bool leans_toward(const Model *model, int body, int other, Vec3 way)
     FOR_EACH_LINK (link, model, body) {
         const Contact *contact = &link->contact;
         if (link->kind != LINK_CONTACT || !contact->touching || contact->manifold.count == 0) continue;
-        double cosine = vdot(contact->manifold.points[0].normal, way) * (link->bodies[0] == body ? 1 : -1);
+        double cosine = vdot(normal_from(link, body), way);
         if (link_other(link, body) != other
                 ? cosine > LEVEL
                 : cosine > SAME_SIDE && (contact->aged || model_body(model, body)->supported))

@@ -63,6 +63,12 @@ static inline double surprise_margin(const Model *model, double size)
     return surprise_within(model, size, busy_pace(model, size));
 }
 
+/// The normal at its first point, pointing from `body` into the other.
+static inline Vec3 normal_from(const Link *link, int body)
+{
+    return vscale(link->contact.manifold.points[0].normal, link->bodies[0] == body ? 1 : -1);
+}
+
 /// In newtons, along the normals of all its points.
 static inline double contact_load(const Contact *contact)
 {

@@ -17,8 +17,7 @@ static const Link *next_in_line(const Model *model, int body, Vec3 way)
         const Contact *contact = &link->contact;
         if (link->kind != LINK_CONTACT || contact->manifold.count == 0) continue;
         bool touches = contact->is_snug || (contact->manifold.distance <= contact->slop && !contact->brushes);
-        if (touches && vdot(contact->manifold.points[0].normal, way) * (link->bodies[0] == body ? 1 : -1) > IN_LINE)
-            return link;
+        if (touches && vdot(normal_from(link, body), way) > IN_LINE) return link;
     }
     return NULL;
 }
@@ -70,8 +69,7 @@ static bool stands(const Island *island, int body)
     FOR_EACH_LINK (link, island->model, body) {
         const Contact *contact = &link->contact;
         if (link->kind != LINK_CONTACT || contact->manifold.count == 0 || contact->brushes) continue;
-        if (is_underfoot(island, vscale(contact->manifold.points[0].normal, link->bodies[0] == body ? -1 : 1)))
-            return true;
+        if (is_underfoot(island, normal_from(link, link_other(link, body)))) return true;
     }
     return false;
 }
@@ -114,8 +112,7 @@ static bool try_fit(Island *island, int k, int firm)
     Contact *contact = &link->contact;
     bool was_tried = contact->aged && island->budget.busy && !island->disturbed;
     if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return false;
-    const ManifoldPoint *gap = contact->manifold.points;
-    Vec3 way = vscale(gap->normal, firm ? -1 : 1);
+    Vec3 way = normal_from(link, link->bodies[firm]);
     if (is_underfoot(island, way) || !is_backed(island, link->bodies[firm], link->bodies[!firm], way) ||
         !(slides(island, k) || is_pushed(island) || is_undermined(island)))
         return false;
@@ -135,8 +132,7 @@ bool is_smooth_fit(const Model *model, const Link *link)
     if (contact->friction > 0 || contact->kick > 0 || contact->manifold.count == 0 ||
         is_dynamic(model, link->bodies[!own]))
         return false;
-    const Link *across =
-        next_in_line(model, link->bodies[own], vscale(contact->manifold.points[0].normal, own ? 1 : -1));
+    const Link *across = next_in_line(model, link->bodies[own], normal_from(link, link->bodies[!own]));
     return across && across->contact.friction == 0 && !is_dynamic(model, link_other(across, link->bodies[own]));
 }
 
@@ -146,11 +142,9 @@ static void share_clearance(const Island *island, int snug)
     int wall = island_end(island, snug, outer_end(island, snug))->body;
     FOR_EACH_OUTER_TIE (k, island) {
         if (!is_flush(&island->ties.items[k]) || island_end(island, k, outer_end(island, k))->body != wall) continue;
-        const Contact *contact = &island_link(island, k)->contact;
-        double cosine =
-            vdot(contact->manifold.points[0].normal, island_link(island, snug)->contact.manifold.points[0].normal);
-        if (!contact->is_snug && cosine * (outer_end(island, k) == outer_end(island, snug) ? 1 : -1) > IN_LINE)
-            make_snug(island, k);
+        const Link *link = island_link(island, k);
+        double cosine = vdot(normal_from(link, wall), normal_from(island_link(island, snug), wall));
+        if (!link->contact.is_snug && cosine > IN_LINE) make_snug(island, k);
     }
 }
 

@@ -193,7 +193,7 @@ typedef struct Island {
     bool stalled;         ///< Moreau's step was tried, and its solve fell short.
     bool simultaneous;    ///< It is in an impact of several pairs, whose symmetry is to be kept.
     bool is_final_blow;   ///< It is in an impact that sets bodies flying, so that no later step can put it right.
-    bool is_rammed;       ///< It is taking such a blow, which is to be solved exactly. See loads.h.
+    bool is_rammed;       ///< The blow that it is taking is to be solved exactly. See loads.h.
     bool follows_turning; ///< Its rows are those of the middle of the step. See midway.h.
     bool has_neck;        ///< See necks.h.
     bool built;           ///< What stands in it is bonded, or was gently laid, rather than poured.

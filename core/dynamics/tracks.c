@@ -10,11 +10,6 @@
 #define MOST_STEPS 16     // in each dt
 #define NEARING 2         // steps
 
-static Vec3 normal_from(const Link *link, int body)
-{
-    return vscale(link->contact.manifold.points[0].normal, link->bodies[0] == body ? 1 : -1);
-}
-
 /// The surfaces by a tie's body that face much as the tie's own does.
 typedef struct Facets {
     double bend; ///< rad: the most by which any differs
