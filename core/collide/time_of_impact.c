@@ -297,7 +297,7 @@ static double edge_leeway(const Solid *solid, Vec3 line, Vec3 way, Vec3 near, Ve
 
 // Where two turning hulls are nearest at crossed edges, each edge tilts through any plane that the other carries, and
 // such a plane allows only short advances. So this follows N = u × w, for the edges' directions u and w. With d from
-// one edge to the other, the hulls are apart while both edges stay farthest along N and s = N·d is positive.
+// one edge to the other, their gap is no less than N·d / |N| while both edges stay farthest along N.
 static Advance between_edges(const Pair *pair, const Separation *gap, double left, double allowance)
 {
     const Mover *first = &pair->a, *second = &pair->b;
@@ -316,9 +316,10 @@ static Advance between_edges(const Pair *pair, const Separation *gap, double lef
     double wobble = first->wobble + second->wobble + 2 * first->omega * second->omega;
     double bend = vdot(n, accel) - stray * pull - (sine + stray) * swing - 2 * omega * speed -
                   wobble * (vlength(d) + speed * horizon);
-    if (!(vdot(n, d) > 0)) return (Advance){0, 0};
+    double floor = lesser(gap->distance, 0), room = vdot(n, d) - floor * sine, spare = allowance * sine / 2;
+    if (!(room > -spare)) return (Advance){0, 0};
     Advance advance = {horizon, horizon};
-    limit(&advance, vdot(n, d), vdot(turning, d) + vdot(n, v), bend, allowance * sine / 2);
+    limit(&advance, room, vdot(turning, d) + vdot(n, v) + floor * omega, bend, spare + lesser(room, 0));
     return advance;
 }
 
@@ -364,7 +365,7 @@ static Advance safe_advance(const Pair *pair, const Separation *gap, double left
         vdot(gap->normal, vsub(solid_velocity(&pair->a.solid, gap->point), solid_velocity(&pair->b.solid, gap->point)));
     double enough = gap->distance > 0 && closing > 0 ? lesser(left, MOST_OF_GAP * gap->distance / closing) : left;
     Advance advance = {0, 0};
-    if (a->solid.part->hull && b->solid.part->hull && gap->nearest == NEAR_LINES && gap->distance > 0)
+    if (a->solid.part->hull && b->solid.part->hull && gap->nearest == NEAR_LINES)
         advance = between_edges(pair, gap, left, allowance);
     if (advance.strict < enough) advance = better(advance, behind_plane(pair, a, b, n, floor, left, allowance));
     if (advance.strict < enough) advance = better(advance, behind_plane(pair, b, a, vneg(n), floor, left, allowance));
