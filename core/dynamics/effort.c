@@ -280,11 +280,11 @@ void effort_solve(Island *island, double tolerance, Need need)
     if (misguessed && need == NEED_USUAL) budget->stood = false; // it is rocking: see is_firm_tower
     island->solved |= need == NEED_USUAL && outcome.direct_solved;
     budget->direct_first = island->joints > 0 && outcome.direct_solved;
-    double wasted = outcome.iterations + (outcome.residual > BEARABLE ? outcome.direct : 0);
+    bool falls_short = !outcome.direct_solved && outcome.residual > greater(tolerance, BEARABLE);
     if (island->simultaneous && outcome.direct > DIRECT_LEAST)
         budget_interrupt(island, outcome.direct / BLOW_WORK);
-    else if (!island->simultaneous && !budget->busy && !outcome.direct_solved && outcome.residual > tolerance)
-        budget_interrupt(island, wasted / STEP_ITERATIONS);
+    else if (!island->simultaneous && !budget->busy && falls_short)
+        budget_interrupt(island, (outcome.iterations + outcome.direct) / STEP_ITERATIONS);
     else if (!budget->busy && is_jointed_heap(island) && island->speed > STANDING)
         budget_interrupt(island, outcome.direct / STEP_ITERATIONS);
 }

@@ -38,7 +38,8 @@ struct Cascade {
     ARRAY(Storey) storeys;
     ARRAY(Load) loads; ///< By slot.
     ARRAY(int) next_support;
-    ARRAY(Impulses) changes; ///< By row. Once they are made, what they replaced.
+    ARRAY(Impulses) changes; ///< By row.
+    ARRAY(Impulses) guess;   ///< What the rows had before.
     Effort each;             ///< For one body.
     double work;             ///< In iterations of one row.
 };
@@ -52,6 +53,7 @@ void cascade_free(Solver *solver)
     array_free(&cascade->loads);
     array_free(&cascade->next_support);
     array_free(&cascade->changes);
+    array_free(&cascade->guess);
     free(cascade);
     solver->cascade = NULL;
 }
@@ -59,6 +61,11 @@ void cascade_free(Solver *solver)
 static Impulses impulses_of(const Row *row)
 {
     return (Impulses){row->impulse, row->friction, row->rolling};
+}
+
+static void set_impulses(Row *row, Impulses impulses)
+{
+    row->impulse = impulses.own, row->friction = impulses.friction, row->rolling = impulses.rolling;
 }
 
 /// Adds that share of a row's impulses to the y of one end.
@@ -95,38 +102,29 @@ static int supported_by(const Solver *solver, const Constraint *constraint)
     return fabs(lift) > BEARING && rise * lift > 0 ? slots[rise > 0] : 0;
 }
 
-static bool is_unloaded(const Solver *solver, const Constraint *constraint)
-{
-    for (int k = constraint->first; k < constraint->first + constraint->count; k++)
-        if (solver->rows.items[k].impulse != 0) return false;
-    return true;
-}
-
 /// True if many of the bodies stand on each other's faces; or touch in any way, with no guess yet at what holds them
 /// up.
 static bool is_stack(const Solver *solver)
 {
     int stacked = 0, inner = 0;
-    bool unloaded = true;
     for (const Constraint *own = solver->constraints.items; own < solver->constraints.items + solver->constraints.count;
          own++) {
-        unloaded = unloaded && is_unloaded(solver, own);
         if (!own->slots[0] || !own->slots[1]) continue;
         inner++;
         stacked += own->count > 1 && supported_by(solver, own);
     }
-    int count = unloaded ? inner : stacked;
+    int count = solver_has_guess(solver) ? stacked : inner;
     return count >= FEWEST_STACKED && 2 * count >= solver->bodies.count;
 }
 
 /// Sorts the bodies, lists their supports, and sets each y by the rows' impulses. False if memory runs out.
-static bool survey(Cascade *cascade)
+static bool survey(Cascade *cascade, bool afresh)
 {
     Solver *solver = cascade->whole;
     int bodies = solver->bodies.count;
     if (!array_resize(&cascade->storeys, bodies - 1) || !array_resize(&cascade->loads, bodies) ||
         !array_resize(&cascade->next_support, solver->constraints.count) ||
-        !array_resize(&cascade->changes, solver->rows.count))
+        !array_resize(&cascade->changes, solver->rows.count) || !array_resize(&cascade->guess, solver->rows.count))
         return false;
     Load *loads = cascade->loads.items;
     for (int s = 0; s < bodies; s++) {
@@ -143,8 +141,10 @@ static bool survey(Cascade *cascade)
         load->first_support = i;
         load->lift = greater(fabs(lift_of(solver, constraint)), load->lift);
         for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
-            const Row *row = &solver->rows.items[k];
+            Row *row = &solver->rows.items[k];
+            cascade->guess.items[k] = impulses_of(row);
             cascade->changes.items[k] = (Impulses){0};
+            if (afresh) set_impulses(row, (Impulses){0});
             for (int end = 0; end < 2; end++)
                 add_impulses(solver, constraint, row, impulses_of(row), end, 1,
                              solver->bodies.items[constraint->slots[end]].y);
@@ -162,7 +162,8 @@ static bool is_spare(const Cascade *cascade, int slot, const Constraint *support
 {
     const Load *load = &cascade->loads.items[slot];
     return !load->propped && support->slots[0] && support->slots[1] &&
-           fabs(lift_of(cascade->whole, support)) < MAIN * load->lift && is_unloaded(cascade->whole, support);
+           fabs(lift_of(cascade->whole, support)) < MAIN * load->lift &&
+           constraint_is_unloaded(cascade->whole, support);
 }
 
 /// Friction that is not needed would add up from course to course, and push the lowest apart. So a body that has borne
@@ -171,9 +172,7 @@ static Outcome solve_part(Solver *part, Effort effort)
 {
     double frictions[MOST_SMOOTH];
     int count = part->constraints.count;
-    bool tries = count > 1 && count <= MOST_SMOOTH;
-    for (int i = 0; i < count && tries; i++) tries = is_unloaded(part, &part->constraints.items[i]);
-    if (!tries) return solver_solve(part, effort);
+    if (count < 2 || count > MOST_SMOOTH || solver_has_guess(part)) return solver_solve(part, effort);
     for (int i = 0; i < count; i++)
         frictions[i] = part->constraints.items[i].friction, part->constraints.items[i].friction = 0;
     Outcome smooth = solver_solve(part, effort);
@@ -326,19 +325,19 @@ static bool pass(Cascade *cascade, double tolerance)
     return true;
 }
 
-bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
+bool cascade_solve(Solver *solver, double tolerance, bool afresh, Outcome *outcome)
 {
     if (solver->failed || !is_stack(solver)) return false;
     if (!solver->cascade) solver->cascade = calloc(1, sizeof(Cascade));
     Cascade *cascade = solver->cascade;
     if (cascade) {
         cascade->whole = solver;
-        cascade->each = (Effort){effort.tolerance / FINER, OWN_ITERATIONS,    OWN_DIRECT,          1e9,
-                                 .guesses_only = true,     .may_stand = true, .direct_first = true};
+        cascade->each = (Effort){tolerance / FINER,    OWN_ITERATIONS,    OWN_DIRECT,          1e9,
+                                 .guesses_only = true, .may_stand = true, .direct_first = true};
         cascade->work = 0;
         cascade->part.planar = solver->planar, cascade->part.width = solver->width, cascade->part.threads = 1;
     }
-    solver->failed |= !cascade || !survey(cascade) || !pass(cascade, effort.tolerance);
+    solver->failed |= !cascade || !survey(cascade, afresh) || !pass(cascade, tolerance);
     if (!cascade || solver->failed) return false;
     double share = best_share(cascade), rows = 1;
     for (int i = 0; i < solver->constraints.count; i++) {
@@ -347,7 +346,6 @@ bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome)
         for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
             Row *row = &solver->rows.items[k];
             Impulses change = cascade->changes.items[k];
-            cascade->changes.items[k] = impulses_of(row);
             row->impulse += share * change.own;
             row->friction = vmadd(row->friction, change.friction, share);
             row->rolling = vmadd(row->rolling, change.rolling, share);
@@ -361,10 +359,7 @@ void cascade_undo(const Solver *solver)
 {
     for (int i = 0; i < solver->constraints.count; i++) {
         const Constraint *constraint = &solver->constraints.items[i];
-        for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
-            Row *row = &solver->rows.items[k];
-            const Impulses *before = &solver->cascade->changes.items[k];
-            row->impulse = before->own, row->friction = before->friction, row->rolling = before->rolling;
-        }
+        for (int k = constraint->first; k < constraint->first + constraint->count; k++)
+            set_impulses(&solver->rows.items[k], solver->cascade->guess.items[k]);
     }
 }

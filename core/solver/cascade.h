@@ -9,9 +9,9 @@
 
 #include "solver/solver.h"
 
-/// Improves the rows' impulses, and adds its work to the outcome's `direct`. False, with nothing done, if the bodies
-/// are no structure, or if memory runs out.
-bool cascade_solve(Solver *solver, Effort effort, Outcome *outcome);
+/// Improves the rows' impulses, or finds them `afresh`, and adds its work to the outcome's `direct`. False, with
+/// nothing done, if the bodies are no structure, or if memory runs out.
+bool cascade_solve(Solver *solver, double tolerance, bool afresh, Outcome *outcome);
 
 /// Puts back the impulses that the rows had before that. The velocities are left as they are.
 void cascade_undo(const Solver *solver);

@@ -91,6 +91,13 @@ double solver_work(const Solver *solver)
     return sum;
 }
 
+bool solver_has_guess(const Solver *solver)
+{
+    for (int i = 0; i < solver->constraints.count; i++)
+        if (!constraint_is_unloaded(solver, &solver->constraints.items[i])) return true;
+    return false;
+}
+
 typedef void (*Iteration)(Solver *solver, int iterations, double tolerance, Outcome *outcome);
 
 static bool is_unsolved(const Solver *solver, double tolerance, const Outcome *outcome)
@@ -98,18 +105,26 @@ static bool is_unsolved(const Solver *solver, double tolerance, const Outcome *o
     return outcome->residual > tolerance && !outcome->direct_solved && !solver->failed;
 }
 
-/// It holds each body by its supports alone, which is far from the truth if they slide under the load above. A good
-/// guess that it spoils is put back.
+/// The pass is undone if it leaves a residual above `worst`.
+static void try_pass(Solver *solver, Iteration iterate, double tolerance, bool afresh, double worst, Outcome *outcome)
+{
+    if (!cascade_solve(solver, tolerance, afresh, outcome)) return;
+    iterate(solver, TRIAL_ITERATIONS, tolerance, outcome);
+    if (outcome->residual > worst) {
+        cascade_undo(solver);
+        iterate(solver, 1, tolerance, outcome);
+    }
+    outcome->direct_solved = outcome->residual <= tolerance;
+}
+
+/// It holds each body by its supports alone, which is far from the truth if they slide under the load above. With no
+/// guess there is no such load, so a structure that has just begun to slide as one is solved from nothing.
 static void try_cascade(Solver *solver, Iteration iterate, Effort effort, Outcome *outcome)
 {
-    double before = outcome->residual;
-    if (!cascade_solve(solver, effort, outcome)) return;
-    iterate(solver, TRIAL_ITERATIONS, effort.tolerance, outcome);
-    if (outcome->residual > SPOILT * before) {
-        cascade_undo(solver);
-        iterate(solver, 1, effort.tolerance, outcome);
-    }
-    outcome->direct_solved = outcome->residual <= effort.tolerance;
+    bool has_old_guess = effort.direct_first && solver_has_guess(solver);
+    try_pass(solver, iterate, effort.tolerance, false, SPOILT * outcome->residual, outcome);
+    if (has_old_guess && outcome->residual > effort.tolerance)
+        try_pass(solver, iterate, effort.tolerance, true, effort.tolerance, outcome);
 }
 
 /// Where several faces slip at once, the interior-point method is slow to settle which way, and often never does.

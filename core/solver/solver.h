@@ -118,6 +118,16 @@ static inline void solver_get_body(const Solver *solver, int slot, State *state)
     state->spin = mat_apply(&body->angular, vec(body->y[3], body->y[4], body->y[5]));
 }
 
+static inline bool constraint_is_unloaded(const Solver *solver, const Constraint *constraint)
+{
+    for (int k = constraint->first; k < constraint->first + constraint->count; k++)
+        if (solver->rows.items[k].impulse != 0) return false;
+    return true;
+}
+
+/// True if any row has an impulse.
+bool solver_has_guess(const Solver *solver);
+
 /// Starts from the rows' impulses. Between solves anything may be changed but the Jacobians, masses and counts.
 /// Even if the tolerance is not met, bodies are left moving into each other rather than into what is immovable.
 Outcome solver_solve(Solver *solver, Effort effort);

@@ -1,6 +1,6 @@
 #include "world/find_pairs.h"
 
-#include "dynamics/contact.h"
+#include "dynamics/impact.h"
 #include "world/feelers.h"
 #include "world/neighbours.h"
 #include "world/publish.h"
@@ -65,6 +65,16 @@ static void visit_tracked(void *context, const int *proxies, int count)
     }
 }
 
+/// An impact finds its own points. If it disagreed with the contact, it would change nothing, and be asked for again.
+static bool would_bounce(const Model *model, const Link *link)
+{
+    Manifold manifold;
+    Strike strike;
+    strike.impact = (Impact){.bound = true};
+    strike_survey(model, link->bodies, link->part, &manifold, &strike);
+    return strike.closing >= BOUNCE_SPEED;
+}
+
 /// A blow passes through contacts that bounce one pair at a time, as in Newton's cradle.
 static void test_contacts(World *world, int index)
 {
@@ -76,7 +86,7 @@ static void test_contacts(World *world, int index)
         State a = body_state(&world->model, link->bodies[0]), b = body_state(&world->model, link->bodies[1]);
         contact_update(&world->model, link, &a, &b);
         if (link->contact.manifold.distance <= link->contact.slop && link->contact.approach >= BOUNCE_SPEED &&
-            link->contact.touching)
+            link->contact.touching && would_bounce(&world->model, link))
             world_schedule(world, JOB_TOUCH, world->model.clock.time, link->bodies[0], link->bodies[1], link->part);
     }
 }
