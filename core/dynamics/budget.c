@@ -36,13 +36,17 @@ static void judge(const Model *model, Budget *budget)
     budget->rushed &= budget->busy;
 }
 
-/// A busy step loses energy where one impact leads to another. So it is put off while nothing else would lose any.
+/// A busy step loses energy where one impact leads to another. So it is put off while nothing else would lose any. A
+/// blow runs head on down a file, as in Newton's cradle, and loses nothing to friction or to what holds the file up.
 static double island_loss(const Island *island)
 {
     double loss = LEAST_LOSS;
+    bool head_on = is_file(island) && island->inner >= TALL;
     for (int k = 0; k < island->ties.count && loss < 1; k++) {
+        if (head_on && !island_is_inner(island, k)) continue;
         const Contact *contact = &island_link(island, k)->contact;
-        loss = island->ties.items[k].is_joint || contact->friction > 0 ? 1 : greater(blow_loss(contact), loss);
+        bool absorbs = island->ties.items[k].is_joint || (contact->friction > 0 && !head_on);
+        loss = absorbs ? 1 : greater(blow_loss(contact), loss);
     }
     return loss;
 }

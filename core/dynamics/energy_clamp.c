@@ -64,7 +64,7 @@ typedef struct Accounts {
     double before, after; ///< Kinetic.
     double surplus;
     double work, mean_work; ///< Of the bodies' own forces: along their moves, and at their mean velocities.
-    double kicks;           ///< Twice what those forces would give bodies at rest.
+    double kicks;           ///< Twice what those forces would give bodies at rest, as far as anything did.
     double pushes;          ///< N·s, from those forces
     double ripple;          ///< The most by which their changing in the step can hide their work.
 } Accounts;
@@ -102,7 +102,8 @@ static void add_accounts(const void *context, int first, int end, void *total)
                       &(Accounts){energy_in(frame, step, &step->start), energy_in(frame, step, &step->end),
                                   step->surplus, vdot(impulse, vsub(step->half.vel, frame)),
                                   vdot(impulse, vsub(vlerp(step->start.vel, step->end.vel, 0.5), frame)),
-                                  vdot(impulse, impulse) / step->mass, pushes, pushes * step->waver * seconds / 4});
+                                  pushes * lesser(pushes / step->mass, vdistance(step->start.vel, step->end.vel)),
+                                  pushes, pushes * step->waver * seconds / 4});
     }
 }
 
