@@ -10,6 +10,7 @@
 #define FIRST_SPEED 10   // times the first guess's error: z at the start
 #define UPSET_SHARE 0.5  // of the error once it is moved inside: with less z than that, the first steps go nowhere
 #define UNSETTLED 3      // tolerances
+#define STUCK 0.1        // of the first error: what leaves more with no slips does slip
 #define PATIENCE 8       // steps in which neither the error nor x·z is halved
 
 /// x = (base + slope·own impulse, the impulses of `count` axes from `first`) stays in a cone.
@@ -348,7 +349,8 @@ double interior_solve(Interior *interior, InteriorTask *task)
     double first = measure(&search);
     if (first <= task->tolerance) return first;
     begin(&search, first);
-    double best = descend(&search, first, task->most_factorings);
+    for (int i = 0; task->sticks && i < interior->limits.count; i++) interior->limits.items[i].slip = 0;
+    double best = task->sticks ? first : descend(&search, first, task->most_factorings);
     // Where the slips won't settle, a few contacts that lift or sink a little are better than a load that is not borne.
     search.frozen = true;
     if (best > UNSETTLED * task->tolerance)
@@ -358,5 +360,5 @@ double interior_solve(Interior *interior, InteriorTask *task)
     search.frozen = false;
     best = measure(&search);
     let_go(&search);
-    return best;
+    return task->sticks && best > STUCK * first ? INFINITY : best;
 }

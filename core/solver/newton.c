@@ -309,12 +309,13 @@ static double interior_step_cost(const Newton *newton)
 }
 
 /// It is good to about 1e-8 of the speeds, and then guessing may do better.
-static double search_interior(Newton *newton, double tolerance, double stiffness)
+static double search_interior(Newton *newton, double tolerance, double stiffness, bool sticks)
 {
+    if (newton->work < FEWEST_STEPS * interior_step_cost(newton)) return INFINITY;
     int affordable =
         (int)lesser(newton->work / interior_step_cost(newton) + FEWEST_STEPS / 2.0, MOST_STEPS + FEWEST_STEPS);
-    InteriorTask task = {newton->solver, &newton->matrix, tolerance, stiffness,
-                         affordable < MOST_STEPS ? affordable : MOST_STEPS};
+    InteriorTask task = {newton->solver, &newton->matrix, tolerance,
+                         stiffness,      sticks,          affordable < MOST_STEPS ? affordable : MOST_STEPS};
     task.spare_factorings = affordable - task.most_factorings;
     cones_load(newton->solver);
     double error = interior_solve(&newton->interior, &task);
@@ -346,9 +347,13 @@ static double search(Newton *newton, double tolerance, bool guesses_only)
     newton->stiffness = lesser((is_soft ? IMPARTIAL_STIFFNESS : GUESS_STIFFNESS) * mass, stiffest);
     double error = search_by_guessing(newton, tolerance, slow, guesses_only ? 0 : (1 - GUESS_SHARE) * newton->work);
     if (error <= close_enough(tolerance)) return error;
-    if (guesses_only || !can_factor(newton) || newton->work < FEWEST_STEPS * interior_step_cost(newton))
-        return INFINITY;
-    return search_interior(newton, tolerance, lesser(INTERIOR_STIFFNESS * mass, stiffest));
+    if (guesses_only || !can_factor(newton)) return INFINITY;
+    double stiffness = lesser(INTERIOR_STIFFNESS * mass, stiffest);
+    error = search_interior(newton, tolerance, stiffness, false);
+    if (error <= tolerance + MOST_SPARE) return error;
+    double stuck = search_interior(newton, tolerance, stiffness, true);
+    if (isinf(stuck)) start_over(newton);
+    return isinf(stuck) ? error : stuck;
 }
 
 /// True if joints bear far more than the bodies feel.

@@ -594,7 +594,7 @@ tests["a light wedge lifts a loaded block at the pace that its push has to spare
 end
 
 tests["a board of a thousandth of its load's mass takes it along when gently pulled"] = function()
-  check.for_seeds(30, function()
+  check.for_seeds(130, function()
     local world, friction, accel, mass = lob.world(), uniform(0.1, 0.4), uniform(0.02, 0.3), uniform(0.05, 0.2)
     world:ground { friction = friction }
     local board = world:box { pos = { 0, 0.025 }, size = { 1.5, 0.05, 1.5 }, mass = mass, friction = 1 }
