@@ -128,7 +128,7 @@ bool heap_joints_close(Island *island)
         bool is_open = false;
         FOR_EACH_JOINT (k, island) is_open |= joint_bend(island, k);
         if (!is_open) return true;
-        const Skeleton *skeleton = skeleton_solve_again(&island->solver);
+        const Subproblem *skeleton = skeleton_solve_again(&island->solver);
         for (int i = 1; i < skeleton->members.count; i++) move_again(island, skeleton->members.items[i]);
     }
     return !has_open_joint(island);

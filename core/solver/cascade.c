@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BEARING 0.1      // the cosine with `up` above which a contact is a support
 #define MAIN 0.9         // of the greatest such cosine under a body: a support with less is only a prop
 #define FINER 16         // times the tolerance, to which each body is held: errors add up with height
 #define FEWEST_STACKED 4 // with fewer, Newton's method is as quick
@@ -25,12 +24,6 @@ typedef struct Load {
     State target;      ///< The velocities that it is to have.
     double y[6];       ///< With the impulses so far.
 } Load;
-
-/// What the pass would add to a row's impulses.
-typedef struct Impulses {
-    double own;
-    Vec3 friction, rolling;
-} Impulses;
 
 struct Cascade {
     Solver *whole;
@@ -58,37 +51,15 @@ void cascade_free(Solver *solver)
     solver->cascade = NULL;
 }
 
-static Impulses impulses_of(const Row *row)
-{
-    return (Impulses){row->impulse, row->friction, row->rolling};
-}
-
 static void set_impulses(Row *row, Impulses impulses)
 {
     row->impulse = impulses.own, row->friction = impulses.friction, row->rolling = impulses.rolling;
-}
-
-/// Adds that share of a row's impulses to the y of one end.
-static void add_impulses(const Solver *solver, const Constraint *constraint, const Row *row, Impulses impulses, int end,
-                         double share, double y[6])
-{
-    if (!constraint->slots[end]) return;
-    Jacobian whole =
-        jacobian_times(&row->jacobian, impulses.own, impulses.friction, vscale(impulses.rolling, constraint->radius));
-    double g[6];
-    solver_gradient(solver, constraint->slots[end], &whole, end, g);
-    add6(y, g, share);
 }
 
 static int compare_storeys(const void *first, const void *second)
 {
     const Storey *a = first, *b = second;
     return a->height != b->height ? (a->height > b->height) - (a->height < b->height) : a->slot - b->slot;
-}
-
-static double lift_of(const Solver *solver, const Constraint *constraint)
-{
-    return constraint->count > 0 ? vdot(solver->rows.items[constraint->first].jacobian.way, solver->up) : 0;
 }
 
 /// The slot of the body that the constraint supports, or 0.
@@ -99,7 +70,7 @@ static int supported_by(const Solver *solver, const Constraint *constraint)
     if (!slots[0] || !slots[1]) return slots[0] + slots[1];
     double rise = solver->bodies.items[slots[1]].height - solver->bodies.items[slots[0]].height;
     double lift = lift_of(solver, constraint);
-    return fabs(lift) > BEARING && rise * lift > 0 ? slots[rise > 0] : 0;
+    return fabs(lift) > SUPPORTING && rise * lift > 0 ? slots[rise > 0] : 0;
 }
 
 /// True if many of the bodies stand on each other's faces; or touch in any way, with no guess yet at what holds them
@@ -146,8 +117,8 @@ static bool survey(Cascade *cascade, bool afresh)
             cascade->changes.items[k] = (Impulses){0};
             if (afresh) set_impulses(row, (Impulses){0});
             for (int end = 0; end < 2; end++)
-                add_impulses(solver, constraint, row, impulses_of(row), end, 1,
-                             solver->bodies.items[constraint->slots[end]].y);
+                solver_add_impulses(solver, constraint, row, impulses_of(row), end, 1,
+                                    solver->bodies.items[constraint->slots[end]].y);
         }
     }
     for (int s = 0; s < bodies; s++) memcpy(loads[s].y, solver->bodies.items[s].y, sizeof loads->y);
@@ -208,7 +179,7 @@ static bool solve_body(Cascade *cascade, int slot)
         for (int k = 0; k < own.count; k++) {
             const Row *row = &whole->rows.items[support->first + k];
             part->rows.items[own.first + k] = *row;
-            add_impulses(whole, support, row, impulses_of(row), end, -1, body->free);
+            solver_add_impulses(whole, support, row, impulses_of(row), end, -1, body->free);
         }
     }
     Outcome outcome = solve_part(part, cascade->each);
@@ -259,7 +230,7 @@ static void hand_down(Cascade *cascade, int slot)
                 (Impulses){found->impulse - row->impulse, vsub(found->friction, row->friction),
                            vsub(found->rolling, row->rolling)};
             for (int end = 0; end < 2; end++)
-                add_impulses(whole, support, row, change, end, 1, cascade->loads.items[support->slots[end]].y);
+                solver_add_impulses(whole, support, row, change, end, 1, cascade->loads.items[support->slots[end]].y);
         }
     }
 }

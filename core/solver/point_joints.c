@@ -11,7 +11,7 @@ bool point_joints_begin(const PointSolver *points, double tolerance)
 /// Adds that many times what the joints last gave their bodies.
 static void add_changes(const PointSolver *points, double times)
 {
-    const Skeleton *skeleton = points->solver->skeleton;
+    const Subproblem *skeleton = points->solver->skeleton;
     double turning = times / sqrt(points->mass);
     for (int s = 1; s < skeleton->members.count; s++) {
         const SolverBody *body = &skeleton->part.bodies.items[s];
@@ -26,7 +26,7 @@ static void add_changes(const PointSolver *points, double times)
 void point_joints_hold(const PointSolver *points)
 {
     if (points->joints.count == 0) return;
-    const Skeleton *skeleton = points->solver->skeleton;
+    const Subproblem *skeleton = points->solver->skeleton;
     double root_mass = sqrt(points->mass);
     for (int s = 1; s < skeleton->members.count; s++) {
         SolverBody *body = &skeleton->part.bodies.items[s];

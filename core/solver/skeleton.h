@@ -2,26 +2,17 @@
 // method, and Gauss-Seidel would let it stretch.
 #pragma once
 
-#include "solver/solver.h"
+#include "solver/subproblem.h"
 
-struct Skeleton {
-    Solver part;        ///< Its rows are those of the whole.
-    ARRAY(int) members; ///< For each slot of the part, that of the whole.
-    ARRAY(int) slots;   ///< The other way round; 0 for a body with no joint.
-    double tolerance;   ///< m/s
-};
-
-/// Takes in those of the constraints that are joints, and their bodies as they are. NULL if memory runs out.
-Skeleton *skeleton_take(Solver *whole, const Constraint *constraints, int count, double tolerance);
+/// Takes in those of the constraints that are joints, and their bodies as they are. False if memory runs out.
+bool skeleton_take(Solver *whole, const Constraint *constraints, int count, double tolerance);
 
 /// Sets the joints' impulses, and the y of the part's bodies, from their `free`.
 void skeleton_hold(Solver *whole);
 
 /// The same, and then sets the y of the whole's bodies too.
-const Skeleton *skeleton_solve_again(Solver *whole);
+const Subproblem *skeleton_solve_again(Solver *whole);
 
 /// For a solver whose own constraints include joints: changes their impulses and their bodies' y, which must be what
 /// all the impulses give.
 void skeleton_solve(Solver *whole, double tolerance);
-
-void skeleton_free(Solver *whole);

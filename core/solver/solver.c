@@ -3,6 +3,7 @@
 #include "solver/cascade.h"
 #include "solver/footing.h"
 #include "solver/gauss_seidel.h"
+#include "solver/locale.h"
 #include "solver/newton.h"
 #include "solver/serial.h"
 #include "solver/skeleton.h"
@@ -34,7 +35,8 @@ void solver_free(Solver *solver)
     gauss_seidel_free(solver);
     newton_free(solver);
     cascade_free(solver);
-    skeleton_free(solver);
+    subproblem_free(&solver->skeleton);
+    subproblem_free(&solver->locale);
 }
 
 void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double mass, const State *state)
@@ -139,6 +141,13 @@ static void retry(Solver *solver, Iteration iterate, Effort effort, Outcome *out
     }
 }
 
+static void try_newton(Solver *solver, Iteration iterate, Effort effort, Outcome *outcome)
+{
+    bool may_be_local = !effort.impartial && locale_may_help(solver);
+    if (may_be_local && outcome->iterations == 0) iterate(solver, 1, effort.tolerance, outcome);
+    if (!may_be_local || !locale_solve(solver, effort, outcome)) newton_solve(solver, effort, outcome);
+}
+
 Outcome solver_solve(Solver *solver, Effort effort)
 {
     Outcome outcome = {.residual = INFINITY};
@@ -150,7 +159,7 @@ Outcome solver_solve(Solver *solver, Effort effort)
             try_cascade(solver, iterate, effort, &outcome);
         if (effort.retries && effort.direct > 0) retry(solver, iterate, effort, &outcome);
         if (is_unsolved(solver, greater(effort.tolerance, effort.useless), &outcome))
-            newton_solve(solver, effort, &outcome);
+            try_newton(solver, iterate, effort, &outcome);
     }
     if (is_unsolved(solver, effort.tolerance, &outcome))
         iterate(solver, outcome.took_admm ? FINISHING_ITERATIONS : effort.iterations, effort.tolerance, &outcome);

@@ -36,6 +36,7 @@ typedef struct Row {
 } Row;
 
 #define CONSTRAINT_ROWS 8 // the most in one constraint
+#define SUPPORTING 0.1    // the cosine with `up` above which a contact is a support
 #define LEAST_GIVE 1e-10  // over the heavier mass: a g whose square is less than this is only rounding
 
 /// The rows between two bodies. Slot 0 stands for any body that impulses can't move.
@@ -82,7 +83,7 @@ typedef struct Outcome {
 typedef struct Packed Packed;
 typedef struct Newton Newton;
 typedef struct Cascade Cascade;
-typedef struct Skeleton Skeleton;
+typedef struct Subproblem Subproblem;
 
 struct Solver {
     ARRAY(SolverBody) bodies;
@@ -100,9 +101,14 @@ struct Solver {
     Packed *packed;
     Newton *newton;
     Cascade *cascade;
-    Skeleton *skeleton;
+    Subproblem *skeleton, *locale;
     bool is_packed, is_expanded, is_analysed;
 };
+
+#define FOR_EACH_CONSTRAINT(constraint, solver)                                                                        \
+    for (const Constraint *constraint = (solver)->constraints.items,                                                   \
+                          *constraint##_end = constraint + (solver)->constraints.count;                                \
+         constraint < constraint##_end; constraint++)
 
 /// Makes room for bodies in slots 1 to `bodies`, and for the constraints. The caller fills those in, and the rows.
 bool solver_begin(Solver *solver, int bodies, int constraints);
@@ -158,6 +164,35 @@ static inline Jacobian jacobian_times(const Jacobian *own, double impulse, Vec3 
 {
     return (Jacobian){
         vmadd(friction, own->way, impulse), {own->arms[0], own->arms[1]}, vmadd(torque, own->twist, impulse)};
+}
+
+/// What a row has, or a change in that.
+typedef struct Impulses {
+    double own;
+    Vec3 friction, rolling;
+} Impulses;
+
+static inline Impulses impulses_of(const Row *row)
+{
+    return (Impulses){row->impulse, row->friction, row->rolling};
+}
+
+/// Adds that share of some impulses on a row to the y of one end.
+static inline void solver_add_impulses(const Solver *solver, const Constraint *constraint, const Row *row,
+                                       Impulses impulses, int end, double share, double y[6])
+{
+    if (!constraint->slots[end]) return;
+    Jacobian whole =
+        jacobian_times(&row->jacobian, impulses.own, impulses.friction, vscale(impulses.rolling, constraint->radius));
+    double g[6];
+    solver_gradient(solver, constraint->slots[end], &whole, end, g);
+    add6(y, g, share);
+}
+
+/// The cosine between a constraint's first row and `up`.
+static inline double lift_of(const Solver *solver, const Constraint *constraint)
+{
+    return constraint->count > 0 ? vdot(solver->rows.items[constraint->first].jacobian.way, solver->up) : 0;
 }
 
 /// What one end adds to the speed.
