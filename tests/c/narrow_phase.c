@@ -382,6 +382,40 @@ TEST(a_short_sweep_of_near_neighbours_misses_no_touch_that_dense_sampling_sees)
     assert_true(touches > 400 && misses > 400);
 }
 
+TEST(crossed_edges_that_overlap_are_followed_to_the_end_and_sink_no_deeper)
+{
+    srand48(10);
+    int crossed = 0;
+    for (int trial = 0; trial < 1000; trial++) {
+        Scene scene;
+        scene_start(&scene, BOX, BOX);
+        scene_shuffle(&scene);
+        Separation gap = separation_between(&scene.solids[0], &scene.solids[1]);
+        double depth = uniform(1e-6, 2e-5), parting = uniform(0.002, 0.01), span = 1.0 / 60;
+        scene.states[1].pos = vmadd(scene.states[1].pos, gap.normal, -depth - gap.distance);
+        for (int i = 0; i < 2; i++) {
+            scene.states[i].spin = random_vector(10);
+            scene.solids[i] = solid_make(&scene.parts[i], &scene.states[i]);
+        }
+        gap = separation_between(&scene.solids[0], &scene.solids[1]);
+        if (gap.nearest == NEAR_LINES && fabs(gap.distance + depth) < 1e-12) {
+            Vec3 approach =
+                vsub(solid_velocity(&scene.solids[0], gap.point), solid_velocity(&scene.solids[1], gap.point));
+            scene.states[1].vel = vmadd(scene.states[1].vel, gap.normal, vdot(approach, gap.normal) + parting);
+            Motion motions[2];
+            for (int i = 0; i < 2; i++) motion_coast(&motions[i], 0, &scene.states[i]);
+            Touch touch = time_of_impact(
+                &(ImpactQuery){{&scene.shapes[0], &motions[0]}, {&scene.shapes[1], &motions[1]}, 0, span, 1e-4, 1e-9});
+            assert_true(touch.certain);
+            for (int k = 0; k <= 50; k++)
+                assert_true(gap_at(&scene, motions, k * lesser(touch.time, span) / 50) > -depth - 2e-6);
+            crossed++;
+        }
+        scene_end(&scene);
+    }
+    assert_true(crossed > 100);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -394,6 +428,7 @@ int main(void)
         cmocka_unit_test(a_box_on_a_floor_has_two_points_in_a_plane_under_its_middle),
         cmocka_unit_test(a_spike_that_has_swung_through_a_thin_wall_is_sent_back),
         cmocka_unit_test(a_short_sweep_of_near_neighbours_misses_no_touch_that_dense_sampling_sees),
+        cmocka_unit_test(crossed_edges_that_overlap_are_followed_to_the_end_and_sink_no_deeper),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -115,6 +115,17 @@ return {
       near(energy() / before, 1, CONTACT)
     end
   end,
+  ["an elastic cradle of 200 balls keeps its energy, blow after blow"] = function()
+    local world = lob.world()
+    for i = 1, 200 do
+      local hook, way = vec(0.04 * i, 0.3), lob.direction(i <= 2 and -120 or -90)
+      world:rope { a = hook, b = world:sphere { pos = hook + way * 0.3, radius = 0.02, mass = 0.1, bounce = 1 } }
+    end
+    for _ = 1, 4 do
+      world:run(1)
+      near(world.energy.total / (2 * 0.1 * G * 0.3 * (1 - math.cos(pi / 6))), 1, CONTACT)
+    end
+  end,
   ["the ropes of a bridge do not stretch when a heavy crate lands on it"] = function()
     for _, place in ipairs { vec(4.013, 5.6, 0.003), vec(3.3, 5.7), vec(4.6, 5.5, 0.1) } do
       local world, planks = lob.world(), {}

@@ -106,6 +106,35 @@ for _, counts in ipairs { vec(40, 1, 1), vec(20, 8, 1), vec(5, 4, 5) } do
   end
 end
 
+for _, counts in ipairs { vec(11, 11, 1), vec(20, 20, 1), vec(6, 12, 4) } do
+  tests[("a block of %s cubes that has slept skids to a stop as one body"):format(counts)] = function()
+    local world = lob.world()
+    local has_slid = on_slope(world, counts, 0, 0.02)
+    world:run(1)
+    for _, body in ipairs(world:bodies()) do
+      if body.kind == "dynamic" then body.vel = { 0.1, 0 } end
+    end
+    world:run(1)
+    has_slid(0.1 ^ 2 / (2 * 0.02 * check.G))
+  end
+end
+
+for _, n in ipairs { 13, 50, 200 } do
+  tests[("a heavy sled slows on loose planks as on a floor, and leaves them lying (%d bodies)"):format(n)] = function()
+    local world, planks, friction = lob.world(), {}, 0.05
+    world:ground { friction = 0.9 }
+    for i = 1, n do
+      planks[i] = world:box { pos = { 0.3 * i, 0.05 }, size = { 0.3, 0.1, 2 }, mass = 5, friction = 0.9 }
+    end
+    local sled = world:box { pos = { 1, 0.2 }, size = { 1, 0.2, 1 }, mass = 600, friction = friction, vel = { 1.5, 0 } }
+    world:run(3.5)
+    near(sled.pos.x, 1 + 1.5 ^ 2 / (2 * friction * check.G), 1e-3)
+    for i, plank in ipairs(planks) do
+      near(plank.pos, vec(0.3 * i, 0.05), 1e-4)
+    end
+  end
+end
+
 tests["a tall wall whose courses are set down from a little way up stands, and sleeps"] = function()
   check.for_seeds(6, function(seed)
     local world = lob.world { planar = seed % 2 == 0 }

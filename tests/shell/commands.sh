@@ -66,6 +66,23 @@ END
 claim "boxes made at one point take under three steps a frame" \
   test "$(awk '/^body steps/ { print $3 }' profile.err)" -lt $((3 * 110 * 30))
 
+cat >barrels.lua <<'END'
+local lob = require "lob"
+local world, heights = lob.world(), {}
+for j = 1, 41 do
+  heights[j] = {}
+  for i = 1, 61 do heights[j][i] = math.abs(i - 31) * 0.3 + 0.5 * math.sin(0.4 * i) * math.cos(0.3 * j) end
+end
+world:terrain { heights = heights, size = { 60, 1, 40 } }
+for i = 1, 8 do
+  world:cylinder { pos = { -20, 10, 2 * i - 9 }, rot = lob.rot({ 0, 1, 0 }, 10 * i), radius = 0.3, length = 0.9, bounce = 0.2 }
+end
+world:run(6)
+END
+"$lob" run barrels.lua --profile 2>profile.err
+claim "barrels that bounce down a hill never reach the cap on impacts" \
+  test "$(awk '/^impacts +[0-9]+$/ { print $2 }' profile.err)" -lt 4096
+
 # 8 m in 2 s under 10 m/s² needs (4, 10).
 throw=(solve --from "-1,2" --to "7,2" --time 2 --gravity 10)
 claim "solve prints the shot" gives 0 "vel    4, 10, 0 m/s" "${throw[@]}"
