@@ -14,6 +14,7 @@
 #define NOTABLE 0.1      // of the bodies: a structure that is a smaller part of a heap is not worth slowing it all
 #define TOUCHING 0.002   // inner radii
 #define SHORT 2          // bodies: a column of no more is stiff enough
+#define GLIDING 0.1      // of its speed: the most that a glider rises or falls at, or that its bed moves at
 #define RIDING 0.9       // a cosine
 #define RIDER_SWAY 0.015 // for each course, under a body's own mass
 #define GREENHILL 7.84   // a column buckles under its own weight when weight·height²/stiffness is more
@@ -104,29 +105,53 @@ static Stack find_stack(const Island *island, Vec3 up)
     return stack;
 }
 
-/// The mass of a heavy body that the rest bear as it goes over them, in theirs; or 0.
+/// True if the first body is heavy, or glides, and the second is one of many blocks that were laid at rest.
+static bool may_ride(const Island *island, const StepState *rider, const StepState *bed, Vec3 up)
+{
+    if (bed->flung || bed->shape == SHAPE_SPHERE || bed - island->states.items == island->carrier) return false;
+    double speed = vlength(rider->start.vel), rise = fabs(vdot(rider->start.vel, up));
+    if (rider->mass == island->heaviest && has_hammer(island)) return rise < LEANING;
+    return speed > SLOW && greater(rise, vlength(bed->start.vel) + bed->swing) < GLIDING * speed;
+}
+
+static bool is_taking_blow(const Island *island)
+{
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if (!tie->is_joint && tie->gap < TOUCHING * tie->size && island_link(island, k)->contact.approach > LEANING)
+            return true;
+    }
+    return false;
+}
+
+/// The mass of a body that goes over others, in theirs; or 0.
 static double rider_weight(const Island *island, Vec3 up)
 {
-    if (!has_hammer(island)) return 0;
-    const StepState *rider = island->states.items;
-    while (rider->mass < island->heaviest) rider++;
-    if (fabs(vdot(rider->start.vel, up)) >= LEANING) return 0;
-    FOR_EACH_LINK (link, island->model, rider->body) {
-        const Contact *contact = &link->contact;
-        if (link->kind != LINK_CONTACT || !contact->touching ||
-            !is_dynamic(island->model, link_other(link, rider->body)))
-            continue;
-        if (-vdot(normal_from(link, rider->body), up) > RIDING) return lesser(rider->mass / island->lightest, LOPSIDED);
+    double weight = 0;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Tie *tie = &island->ties.items[k];
+        if (tie->is_joint || tie->gap > SQUARELY * tie->size || !island_is_inner(island, k)) continue;
+        for (int end = 0; end < 2; end++) {
+            const StepState *rider = island_end(island, k, end), *bed = island_end(island, k, !end);
+            if (may_ride(island, rider, bed, up) &&
+                -vdot(normal_from(island_link(island, k), rider->body), up) > RIDING)
+                weight = greater(lesser(rider->mass / bed->mass, LOPSIDED), weight);
+        }
     }
-    return 0;
+    return weight > 0 && !is_taking_blow(island) ? weight : 0;
+}
+
+/// It would sink into what is springy, and catch on the next body.
+static double rider_sway(double weight, double courses)
+{
+    return weight > 0 ? NOTABLE_SWAY + RIDER_SWAY * weight * courses : 0;
 }
 
 /// 0 unless much of the island is stacked. What is bonded, or was gently laid, may stand on while things fly about it,
 /// whereas other columns among fast bodies are still being poured. Sets `built`.
-static double stack_sway(Island *island, Vec3 up)
+static double stack_sway(Island *island, double rider, Vec3 up)
 {
     if (island->blocks < TALL || island->inner < TALL) return 0;
-    double rider = rider_weight(island, up);
     if (rider == 0 && island->stir >= LEANING && vlength(island->vel) >= SWEPT) return 0;
     Stack stack = find_stack(island, up);
     bool most = 2 * stack.bodies >= island->bodies.count;
@@ -140,8 +165,7 @@ static double stack_sway(Island *island, Vec3 up)
     for (int k = 0; k < island->bodies.count; k++)
         if (island->storeys.items[k].touches > 0) moments += weakest_moment(island, &island->states.items[k], up);
     double sway = column_sway(island, stack.mass * height / rise, height, rise, moments);
-    // A rider would sink into springy columns, and catch on the next.
-    return rider > 0 && gentle ? greater(NOTABLE_SWAY + RIDER_SWAY * rider * height / rise, sway) : sway;
+    return greater(rider_sway(gentle ? rider : 0, height / rise), sway);
 }
 
 /// Takes off the bodies that touch only one other, one after another. Returns the one that had the most above it.
@@ -217,7 +241,8 @@ void columns_measure(Island *island)
         !island_check(island, array_resize(&island->storeys, island->states.count)))
         return;
     Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
-    double stack = stack_sway(island, up), column = free_sway(island, up), foot = 0;
+    double rider = rider_weight(island, up), stack = stack_sway(island, rider, up), column = free_sway(island, up),
+           foot = rider_sway(rider, 1);
     for (int k = 0; k < island->bodies.count; k++) foot = greater(foot_sway(island, k, up), foot);
     island->built |= foot > NOTABLE_SWAY;
     island->sway = greater(greater(stack, column), foot);

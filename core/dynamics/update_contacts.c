@@ -108,8 +108,7 @@ bool carry_contact(const Island *island, int64_t k)
     if (contact->waived || contact->brushes) return false;
     if (contact->has_seams && contact->clearance > 0) return false; // it was too far off to be tried for an inner edge
     // Bodies that are about to meet may be about to cross a seam.
-    double step = contact->has_seams ? island->pace : island_seconds(island);
-    if (!contact->touching && contact->approach * step * NEARING > contact->manifold.distance) return false;
+    if (!contact->touching && contact->approach * island->pace * NEARING > contact->manifold.distance) return false;
     // It would sink between its old points, and being lifted out again would keep it rocking.
     if (island->ties.items[k].roams && island->stir < ROCKING) return false;
     if (rolls_off_centre(contact)) return false;

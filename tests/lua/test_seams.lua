@@ -3,7 +3,7 @@ local check = require "check"
 local counts = require "counts"
 local lob = require "lob"
 
-local vec, near, uniform, G = lob.vec, check.near, check.uniform, check.G
+local vec, near, uniform, pick, G = lob.vec, check.near, check.uniform, check.pick, check.G
 local list, sum = counts.list, counts.sum
 local tests = {}
 local claim = counts.claims_for(tests)
@@ -323,5 +323,30 @@ claim("a heap stays in a valley of facets", function(n)
     end
   end
 end)
+
+for _, shape in ipairs { "box", "cylinder", "sphere" } do
+  tests[("a %s keeps its speed across loose paving, light or heavy"):format(shape)] = function()
+    check.for_seeds(12, function()
+      local world, side, top, speed = lob.world(), uniform(0.3, 0.8), uniform(0.04, 0.3), uniform(2, 8)
+      local length, width, radius = pick(4, 8, 13), pick(1, 3), side * uniform(0.2, 0.45)
+      world:ground()
+      for x = 1, length do
+        for z = (1 - width) / 2, (width - 1) / 2 do
+          world:box { pos = { x * side, top / 2, z * side }, size = { side, top, side }, mass = 20 }
+        end
+      end
+      world:run(pick(0, 1))
+      local keys = ({
+        box = { size = vec(2, 2, 2) * radius, friction = 0 },
+        cylinder = { radius = radius, length = 2 * radius, rot = lob.rot({ 1, 0, 0 }, 90), friction = 0 },
+        sphere = { radius = radius, spin = -speed / radius },
+      })[shape]
+      keys.pos, keys.vel, keys.mass, keys.bounce = { side, top + radius }, { speed, 0 }, pick(6, 20, 320), pick(0, 0.3)
+      local rider = world[shape](world, keys)
+      world:run((length - 1) * side / speed)
+      near(rider.vel / speed, vec(1, 0), 0.005)
+    end)
+  end
+end
 
 return tests
