@@ -186,8 +186,9 @@ static double slipping_speed(const Island *island)
 
 void limit_crushed_speeds(Island *island)
 {
-    double crushing = greater(island->has_movers ? crushing_speed(island) : 0,
-                              greater(jamming_speed(island), slipping_speed(island)));
+    double crushing = island->has_movers ? crushing_speed(island) : 0;
+    island->budget.crushed = crushing > 0;
+    crushing = greater(crushing, greater(jamming_speed(island), slipping_speed(island)));
     for (int k = 0; crushing > 0 && k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);

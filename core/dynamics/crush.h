@@ -26,5 +26,6 @@ double most_mover_work(const Island *island, Vec3 frame);
 /// so, that one does no work.
 Vec3 support_velocity(const Island *island);
 
-/// After a step in which a kinematic body or a motor crushed the island, slows whatever it squirted out.
+/// After a step in which a kinematic body or a motor crushed the island, slows whatever it squirted out. Sets the
+/// budget's `crushed`.
 void limit_crushed_speeds(Island *island);

@@ -74,7 +74,8 @@ static void clamp_energy(Island *island, double gain)
     if (gain > 0) energy_clamp(island, gain);
 }
 
-/// A quiet island takes its step again, shorter, if the bodies sink into each other or gain energy: STATUS_NO_ANSWER.
+/// If it may, it takes its step again, shorter, when the bodies sink into each other or gain energy: STATUS_NO_ANSWER.
+/// No step is short enough for a crush.
 static Status try_rattle(Island *island, bool may_retry)
 {
     Status status = move(island);
@@ -109,7 +110,7 @@ static Status take_step(Island *island)
     island->budget.stood = (island->budget.stood || stands) && island->inner >= TALL && is_slender(island);
     plan_step(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
-        Status status = try_rattle(island, !island->budget.busy && tries < MOST_RETRIES);
+        Status status = try_rattle(island, !island->budget.busy && !island->budget.crushed && tries < MOST_RETRIES);
         if (status != STATUS_NO_ANSWER || island->broke) return status;
         refresh_contacts(island, true);
         budget_judge(island);

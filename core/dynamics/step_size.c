@@ -19,6 +19,7 @@
 #define SWING_STEPS 4      // the same, for a heap on springs
 #define STROKE_STEPS 16    // the same, at either end of a motor's stroke
 #define PARTING_STEPS 32   // the same, for a face that slides off another
+#define CRUSH_STEPS 8      // the same, in a crush
 #define BRISK_SLIDE 0.25   // inner radii in dt
 #define START_TRAVEL 1     // inner radii that a motor may move a body by a sudden change of speed, in a step
 #define SNAP 1.5     // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
@@ -257,6 +258,8 @@ StepLimits step_limits(Island *island, Moment moment)
             if (island_meshes(island, k)) limits.needed = lesser(limits.needed, greater(limit, least));
         }
     }
+    // A crush gives the same impulse in any step, so a shorter one only pulls the joints tauter.
+    if (island->budget.crushed) limits.needed = greater(island->model->settings.dt / CRUSH_STEPS, limits.needed);
     return limits;
 }
 

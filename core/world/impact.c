@@ -23,16 +23,18 @@
 #define LARGE_WAVE 64  // pairs
 #define BUSY_BRACES 12 // links: how far into a busy island a bounce looks for what holds its bodies
 
-/// A light body that is pinched by a heavy one rattles until it has stopped that, in as many impacts as the ratio of
-/// their masses. Unless the heavy one rebounds while the bounces still multiply to anything, it never will (inelastic
-/// collapse). So each such impact counts for as many as make the budget end there.
+/// A body that is crushed, or pinched by a heavy one, rattles until it has stopped that, in as many impacts as the
+/// ratio of their masses. Unless the heavy one rebounds while the bounces still multiply to anything, it never will
+/// (inelastic collapse). So each such impact counts for as many as make the budget end there.
 static double impact_weight(const World *world, const Touching *touching, int end)
 {
     const Model *model = &world->model;
     int own = touching->bodies[end], other = touching->bodies[!end];
     const Body *body = world_body(world, own), *heavy = world_body(world, other);
-    if (heavy->traits.kind != KIND_DYNAMIC || heavy->traits.projectile.mass < PINCHING * body->traits.projectile.mass)
-        return 1;
+    bool is_heavy = heavy->traits.kind == KIND_DYNAMIC
+                        ? heavy->traits.projectile.mass >= PINCHING * body->traits.projectile.mass
+                        : heavy->traits.kind == KIND_KINEMATIC;
+    if (!is_heavy && !body->budget.crushed) return 1;
     double room = (model->clock.time - body->last_event) *
                   vdistance(body_state(model, own).vel, body_state(model, other).vel),
            bounce = pair_material(body, heavy, touching->part).bounce;

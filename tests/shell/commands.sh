@@ -83,6 +83,22 @@ END
 claim "barrels that bounce down a hill never reach the cap on impacts" \
   test "$(awk '/^impacts +[0-9]+$/ { print $2 }' profile.err)" -lt 4096
 
+cat >press.lua <<'END'
+local world = require("lob").world()
+world:ground()
+local last
+for x = 0, 1 do
+  local ball = world:sphere { pos = { x, 0.25 }, radius = 0.25, bounce = 0.5 }
+  if last then world:rope { a = last, b = ball } end
+  last = ball
+end
+world:box { kind = "kinematic", pos = { 0, 1.1 }, size = { 3, 1, 3 }, vel = { 0, -1 }, rot = 10 }
+world:run(0.5)
+END
+"$lob" run press.lua --profile 2>profile.err
+claim "bouncy balls under a press take under 20 steps and impacts a frame" \
+  test "$(awk '/^jobs/ { print $2 }' profile.err)" -lt $((20 * 30))
+
 # 8 m in 2 s under 10 m/s² needs (4, 10).
 throw=(solve --from "-1,2" --to "7,2" --time 2 --gravity 10)
 claim "solve prints the shot" gives 0 "vel    4, 10, 0 m/s" "${throw[@]}"
