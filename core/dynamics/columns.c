@@ -105,15 +105,22 @@ static Stack find_stack(const Island *island, Vec3 up)
     return stack;
 }
 
-/// True if the first body is heavy, or glides, and the second is one of many blocks that were laid at rest.
-static bool may_ride(const Island *island, const StepState *rider, const StepState *bed, Vec3 up)
+/// True if that end of tie `k` is heavy or glides, and lies on a block that may be one of a surface: it is level, or
+/// was laid at rest.
+static bool rides(const Island *island, int k, int end, Vec3 up)
 {
-    if (bed->flung || bed->shape == SHAPE_SPHERE || bed - island->states.items == island->carrier) return false;
-    double speed = vlength(rider->start.vel), rise = fabs(vdot(rider->start.vel, up));
-    if (rider->mass == island->heaviest && has_hammer(island)) return rise < LEANING;
-    return speed > SLOW && greater(rise, vlength(bed->start.vel) + bed->swing) < GLIDING * speed;
+    const StepState *rider = island_end(island, k, end), *bed = island_end(island, k, !end);
+    if (bed->shape == SHAPE_SPHERE || island->ties.items[k].ends[!end] == island->carrier) return false;
+    bool is_heavy = rider->mass == island->heaviest && has_hammer(island);
+    double squared = vdot(rider->start.vel, rider->start.vel), slight = square(GLIDING) * squared;
+    if (!is_heavy && (squared < square(SLOW) || vdot(bed->start.vel, bed->start.vel) + square(bed->swing) > slight))
+        return false;
+    Vec3 normal = normal_from(island_link(island, k), bed->body);
+    return vdot(normal, up) > (bed->flung ? LEVEL : RIDING) &&
+           square(vdot(rider->start.vel, normal)) < (is_heavy ? square(LEANING) : slight);
 }
 
+/// Nesterov's method would overshoot it.
 static bool is_taking_blow(const Island *island)
 {
     for (int k = 0; k < island->ties.count; k++) {
@@ -131,14 +138,11 @@ static double rider_weight(const Island *island, Vec3 up)
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (tie->is_joint || tie->gap > SQUARELY * tie->size || !island_is_inner(island, k)) continue;
-        for (int end = 0; end < 2; end++) {
-            const StepState *rider = island_end(island, k, end), *bed = island_end(island, k, !end);
-            if (may_ride(island, rider, bed, up) &&
-                -vdot(normal_from(island_link(island, k), rider->body), up) > RIDING)
-                weight = greater(lesser(rider->mass / bed->mass, LOPSIDED), weight);
-        }
+        for (int end = 0; end < 2; end++)
+            if (rides(island, k, end, up))
+                weight = greater(island_end(island, k, end)->mass / island_end(island, k, !end)->mass, weight);
     }
-    return weight > 0 && !is_taking_blow(island) ? weight : 0;
+    return weight > 0 && !is_taking_blow(island) ? lesser(weight, LOPSIDED) : 0;
 }
 
 /// It would sink into what is springy, and catch on the next body.

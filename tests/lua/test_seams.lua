@@ -329,13 +329,14 @@ for _, shape in ipairs { "box", "cylinder", "sphere" } do
     check.for_seeds(12, function()
       local world, side, top, speed = lob.world(), uniform(0.3, 0.8), uniform(0.04, 0.3), uniform(2, 8)
       local length, width, radius = pick(4, 8, 13), pick(1, 3), side * uniform(0.2, 0.45)
+      local drop = pick(0, 0, 0.1)
       world:ground()
       for x = 1, length do
         for z = (1 - width) / 2, (width - 1) / 2 do
-          world:box { pos = { x * side, top / 2, z * side }, size = { side, top, side }, mass = 20 }
+          world:box { pos = { x * side, top / 2 + drop, z * side }, size = { side, top, side }, mass = 20 }
         end
       end
-      world:run(pick(0, 1))
+      world:run(drop > 0 and 1 or pick(0, 1))
       local keys = ({
         box = { size = vec(2, 2, 2) * radius, friction = 0 },
         cylinder = { radius = radius, length = 2 * radius, rot = lob.rot({ 1, 0, 0 }, 90), friction = 0 },
