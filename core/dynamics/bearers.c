@@ -4,7 +4,6 @@
 #include "dynamics/loads.h"
 
 #define FEWEST_PRESSING 3 // bodies on a bearer
-#define UNDERFOOT 0.7     // a cosine
 #define PROPPING 0.25     // of all that presses on a jointed body
 #define DEEPEST 8         // bodies, down which a load is handed
 #define OVERLOAD 4        // times its mass: theirs
@@ -17,10 +16,9 @@ static bool has_rows(const Contact *contact)
 }
 
 /// True if the link is a contact that the body stands on, or is about to.
-static bool is_underfoot(const Model *model, const Link *link, int body)
+static bool stands_on(const Model *model, const Link *link, int body)
 {
-    if (link->kind != LINK_CONTACT || !has_rows(&link->contact)) return false;
-    return vdot(normal_from(link, body), vunit(model->settings.medium.gravity)) > UNDERFOOT;
+    return link->kind == LINK_CONTACT && has_rows(&link->contact) && is_underfoot(model, link, body);
 }
 
 /// True if its joints hold it up, rather than what is under it. The wall of a bucket that tips only leans on its load.
@@ -30,7 +28,7 @@ static bool is_hung(const Model *model, int body)
     FOR_EACH_LINK (link, model, body) {
         double load = link->kind == LINK_CONTACT ? contact_load(&link->contact) : 0;
         all += load;
-        below += load * is_underfoot(model, link, body);
+        below += load * stands_on(model, link, body);
     }
     return !is_loose(model_body(model, body)) && below < PROPPING * all;
 }
@@ -48,7 +46,7 @@ static double mass_borne(const Island *island, const StepState *step)
         if (link->kind != LINK_CONTACT || !is_dynamic(island->model, other) || !has_rows(&link->contact)) continue;
         mass += model_body(island->model, other)->traits.projectile.mass;
         count++;
-        is_propped |= is_underfoot(island->model, link, step->body);
+        is_propped |= stands_on(island->model, link, step->body);
         load += contact_load(&link->contact);
     }
     if (is_propped) mass = greater(load * island_seconds(island) / SQUEEZE_GIVE, mass);
@@ -61,10 +59,10 @@ static void hand_down(const Island *island, const StepState *bearer, int depth)
     const Model *model = island->model;
     if (bearer - island->states.items == island->carrier && is_hung(model, bearer->body)) return;
     int supports = 0;
-    FOR_EACH_LINK (link, model, bearer->body) supports += is_underfoot(model, link, bearer->body);
+    FOR_EACH_LINK (link, model, bearer->body) supports += stands_on(model, link, bearer->body);
     FOR_EACH_LINK (link, model, bearer->body) {
         int other = link_other(link, bearer->body);
-        if (!is_underfoot(model, link, bearer->body) || !is_dynamic(model, other)) continue;
+        if (!stands_on(model, link, bearer->body) || !is_dynamic(model, other)) continue;
         double share = bearer->borne / supports;
         if (share < OVERLOAD * model_body(model, other)->traits.projectile.mass || is_sprung(model, other)) continue;
         StepState *support = island_state_of(island, other);
@@ -87,7 +85,7 @@ bool bearer_has_grip(const Model *model, const StepState *step)
     if (step->disturbed) return false;
     bool stands = false;
     FOR_EACH_LINK (link, model, step->body) {
-        if (!is_underfoot(model, link, step->body)) continue;
+        if (!stands_on(model, link, step->body)) continue;
         if (contact_grips(&link->contact)) return true;
         stands = true;
     }

@@ -15,7 +15,6 @@
 #define TOUCHING 0.002   // inner radii
 #define SHORT 2          // bodies: a column of no more is stiff enough
 #define GLIDING 0.1      // of its speed: the most that a glider rises or falls at, or that its bed moves at
-#define RIDING 0.9       // a cosine
 #define RIDER_SWAY 0.015 // for each course, under a body's own mass
 #define GREENHILL 7.84   // a column buckles under its own weight when weight·height²/stiffness is more
 
@@ -116,7 +115,7 @@ static bool rides(const Island *island, int k, int end, Vec3 up)
     if (!is_heavy && (squared < square(SLOW) || vdot(bed->start.vel, bed->start.vel) + square(bed->swing) > slight))
         return false;
     Vec3 normal = normal_from(island_link(island, k), bed->body);
-    return vdot(normal, up) > (bed->flung ? LEVEL : RIDING) &&
+    return vdot(normal, up) > (bed->flung ? LEVEL : UNDERFOOT) &&
            square(vdot(rider->start.vel, normal)) < (is_heavy ? square(LEANING) : slight);
 }
 

@@ -9,6 +9,7 @@
 #define HELD_GAP 100      // slops
 #define SURPRISE 0.1      // of the inner radius
 #define LOOK_AHEAD 1.5    // steps
+#define UNDERFOOT 0.7     // a cosine: a face that is nearer to level is stood on, and a steeper one leant on
 #define MOST_FALL 0.3     // of its inner radius: g·h² for a body in a busy step, which could sink by that much
 
 /// The parts of a pair, placed. It points into itself, so it is never copied.
@@ -67,6 +68,12 @@ static inline double surprise_margin(const Model *model, double size)
 static inline Vec3 normal_from(const Link *link, int body)
 {
     return vscale(link->contact.manifold.points[0].normal, link->bodies[0] == body ? 1 : -1);
+}
+
+/// True if gravity presses the body on that contact.
+static inline bool is_underfoot(const Model *model, const Link *link, int body)
+{
+    return vdot(normal_from(link, body), vunit(model->settings.medium.gravity)) > UNDERFOOT;
 }
 
 /// In newtons, along the normals of all its points.

@@ -10,6 +10,7 @@
 #define MOST_MOVE 4        // times the kinetic energy
 #define MOVE_DOUBT 0.05    // m/s
 #define WORK_DOUBT 2e-5    // m/s
+#define BYSTANDING 0.2     // of the greatest jolt
 #define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
 static bool gives_blows(const Joint *joint)
@@ -154,11 +155,33 @@ static bool spare_wheels(const Island *island)
     return true;
 }
 
+static double jolt_of(const Island *island, int k)
+{
+    const StepState *step = &island->states.items[k];
+    return top_speed(island_body(island, k), vsub(step->end.vel, step->start.vel),
+                     vsub(step->end.spin, step->start.spin));
+}
+
+/// A body that the step hardly changed, in speed or in momentum, had no part in the gain. It is left out of the pressed
+/// ones.
+static void spare_bystanders(const Island *island)
+{
+    StepState *states = island->states.items;
+    double speed = 0, momentum = 0;
+    for (int k = 0; k < island->bodies.count; k++) {
+        double jolt = states[k].pressed ? jolt_of(island, k) : 0;
+        speed = greater(jolt, speed), momentum = greater(jolt * states[k].mass, momentum);
+    }
+    for (int k = 0; k < island->bodies.count; k++)
+        if (jolt_of(island, k) < BYSTANDING * lesser(speed, momentum / states[k].mass)) states[k].pressed = false;
+}
+
 /// It spares as much of the pressed bodies' common motion as outsiders did nothing to change. From the `drift` that is
 /// left it takes no more momentum than they gave, since the island may be leaving them.
 static void take_back(Island *island, double gain)
 {
     sum_ties(island);
+    spare_bystanders(island);
     bool is_held = !spare_wheels(island) && traction_of(island) != TRACTION_NONE;
     Hindrance hindrance = is_held ? (Hindrance){whole_of(island, true)} : hindrance_of(island);
     const Whole *whole = &hindrance.whole;

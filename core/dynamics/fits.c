@@ -7,7 +7,6 @@
 #include "dynamics/update_contacts.h"
 
 #define IN_LINE 0.99999 // a cosine
-#define UNDERFOOT 0.5   // a cosine: gravity loads a face that is more nearly level
 #define FLUSH 1e-4      // inner radii: a gap or an overlap that only a fit is likely to have
 
 /// The contact through which a push along `way` leaves the body, or NULL.
@@ -59,17 +58,12 @@ static bool is_pushed(const Island *island)
     return false;
 }
 
-static bool is_underfoot(const Island *island, Vec3 push)
-{
-    return -vdot(push, vunit(island->model->settings.medium.gravity)) > UNDERFOOT;
-}
-
 static bool stands(const Island *island, int body)
 {
     FOR_EACH_LINK (link, island->model, body) {
         const Contact *contact = &link->contact;
         if (link->kind != LINK_CONTACT || contact->manifold.count == 0 || contact->brushes) continue;
-        if (is_underfoot(island, normal_from(link, link_other(link, body)))) return true;
+        if (is_underfoot(island->model, link, body)) return true;
     }
     return false;
 }
@@ -113,7 +107,8 @@ static bool try_fit(Island *island, int k, int firm)
     bool was_tried = contact->aged && island->budget.busy && !island->disturbed;
     if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return false;
     Vec3 way = normal_from(link, link->bodies[firm]);
-    if (is_underfoot(island, way) || !is_backed(island, link->bodies[firm], link->bodies[!firm], way) ||
+    if (is_underfoot(island->model, link, link->bodies[!firm]) ||
+        !is_backed(island, link->bodies[firm], link->bodies[!firm], way) ||
         !(slides(island, k) || is_pushed(island) || is_undermined(island)))
         return false;
     make_snug(island, k);

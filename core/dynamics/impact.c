@@ -221,8 +221,7 @@ static double try_bounce(Island *island, double share, double tolerance)
     do effort_solve(island, tolerance, NEED_SHARP);
     while (!island->failed && break_in_impact(island));
     if (fastest == 0 || island->failed || has_powered_link(island)) return 0;
-    for (const Constraint *constraint = solver->constraints.items;
-         constraint < solver->constraints.items + solver->constraints.count; constraint++)
+    FOR_EACH_CONSTRAINT (constraint, solver)
         for (int i = 0; i < constraint->count; i++) impulse += fabs(solver->rows.items[constraint->first + i].impulse);
     double doubt = clamp(island->residual, tolerance, MOST_DOUBT * tolerance); // m/s, in each row
     return solver_work(solver) - impulse * (lesser(DOUBTS * doubt, MOST_GAIN * fastest) + 1e-11 * fastest);

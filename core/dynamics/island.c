@@ -12,7 +12,6 @@
 #define MOST_PARTS 32       // of a sum
 #define SHORTEST_ROW 3      // links
 #define LYING 0.8           // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
-#define ABREAST 0.7         // a cosine
 #define FEWEST_CARRIED 6    // links that a carrier has
 #define CARRIED_EACH 2      // more, for each that the island has with an outsider
 #define STANDING_SHARE 0.75 // of the bodies: a tower that another falls on is a tower no more
@@ -230,7 +229,7 @@ static bool is_row(const Island *island)
         if (!island_is_inner(island, k)) continue;
         const Manifold *manifold = &island_link(island, k)->contact.manifold;
         abreast += island->ties.items[k].is_joint || manifold->count == 0 ||
-                   fabs(vdot(manifold->points[0].normal, down)) < ABREAST;
+                   fabs(vdot(manifold->points[0].normal, down)) < UNDERFOOT;
     }
     return 2 * abreast >= island->inner;
 }

@@ -78,8 +78,7 @@ static int supported_by(const Solver *solver, const Constraint *constraint)
 static bool is_stack(const Solver *solver)
 {
     int stacked = 0, inner = 0;
-    for (const Constraint *own = solver->constraints.items; own < solver->constraints.items + solver->constraints.count;
-         own++) {
+    FOR_EACH_CONSTRAINT (own, solver) {
         if (!own->slots[0] || !own->slots[1]) continue;
         inner++;
         stacked += own->count > 1 && supported_by(solver, own);
@@ -247,8 +246,7 @@ static double best_share(const Cascade *cascade)
         slope += dot6(solver->bodies.items[s].y, change);
         curve += dot6(change, change);
     }
-    for (int i = 0; i < solver->constraints.count; i++) {
-        const Constraint *constraint = &solver->constraints.items[i];
+    FOR_EACH_CONSTRAINT (constraint, solver) {
         for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
             const Row *row = &solver->rows.items[k];
             Impulses change = cascade->changes.items[k];
@@ -311,8 +309,7 @@ bool cascade_solve(Solver *solver, double tolerance, bool afresh, Outcome *outco
     solver->failed |= !cascade || !survey(cascade, afresh) || !pass(cascade, tolerance);
     if (!cascade || solver->failed) return false;
     double share = best_share(cascade), rows = 1;
-    for (int i = 0; i < solver->constraints.count; i++) {
-        const Constraint *constraint = &solver->constraints.items[i];
+    FOR_EACH_CONSTRAINT (constraint, solver) {
         rows += constraint->count;
         for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
             Row *row = &solver->rows.items[k];
@@ -328,8 +325,7 @@ bool cascade_solve(Solver *solver, double tolerance, bool afresh, Outcome *outco
 
 void cascade_undo(const Solver *solver)
 {
-    for (int i = 0; i < solver->constraints.count; i++) {
-        const Constraint *constraint = &solver->constraints.items[i];
+    FOR_EACH_CONSTRAINT (constraint, solver) {
         for (int k = constraint->first; k < constraint->first + constraint->count; k++)
             set_impulses(&solver->rows.items[k], solver->cascade->guess.items[k]);
     }

@@ -114,8 +114,7 @@ static bool order_constraints(Cones *cones, const Solver *solver)
 static bool make_room(Cones *cones, const Solver *solver)
 {
     int count = 0, axes = 0;
-    for (int i = 0; i < solver->constraints.count; i++) {
-        const Constraint *constraint = &solver->constraints.items[i];
+    FOR_EACH_CONSTRAINT (constraint, solver) {
         count += constraint->count * (1 + (constraint->friction > 0) + (constraint->rolling > 0));
         axes += constraint->count * (1 + 2 * (constraint->friction > 0) + 3 * (constraint->rolling > 0));
     }

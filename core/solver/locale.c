@@ -14,11 +14,7 @@
 /// In m/s: how far its rows are from being either still, or unloaded and not closing.
 static double unrest(const Solver *solver, const Constraint *constraint)
 {
-    State ends[2];
-    for (int end = 0; end < 2; end++) {
-        solver_get_body(solver, constraint->slots[end], &ends[end]);
-        if (!constraint->slots[end] && constraint->mover) ends[end] = *constraint->mover;
-    }
+    const State ends[] = {solver_get_end(solver, constraint, 0), solver_get_end(solver, constraint, 1)};
     Vec3 spin = vsub(ends[1].spin, ends[0].spin);
     double most = 0;
     for (int k = constraint->first; k < constraint->first + constraint->count; k++) {

@@ -74,12 +74,9 @@ void solver_set_body(Solver *solver, int slot, const Inertia *inertia, double ma
 double solver_work(const Solver *solver)
 {
     double sum = 0;
-    for (int i = 0; i < solver->constraints.count; i++) {
-        const Constraint *constraint = &solver->constraints.items[i];
+    FOR_EACH_CONSTRAINT (constraint, solver) {
         for (int end = 0; end < 2; end++) {
-            State state;
-            solver_get_body(solver, constraint->slots[end], &state);
-            if (!constraint->slots[end] && constraint->mover) state = *constraint->mover;
+            State state = solver_get_end(solver, constraint, end);
             for (int k = 0; k < constraint->count; k++) {
                 const Row *row = &solver->rows.items[constraint->first + k];
                 Jacobian whole = jacobian_times(&row->jacobian, row->impulse, row->friction,
@@ -95,8 +92,8 @@ double solver_work(const Solver *solver)
 
 bool solver_has_guess(const Solver *solver)
 {
-    for (int i = 0; i < solver->constraints.count; i++)
-        if (!constraint_is_unloaded(solver, &solver->constraints.items[i])) return true;
+    FOR_EACH_CONSTRAINT (constraint, solver)
+        if (!constraint_is_unloaded(solver, constraint)) return true;
     return false;
 }
 
@@ -144,7 +141,7 @@ static void retry(Solver *solver, Iteration iterate, Effort effort, Outcome *out
 static void try_newton(Solver *solver, Iteration iterate, Effort effort, Outcome *outcome)
 {
     bool may_be_local = !effort.impartial && locale_may_help(solver);
-    if (may_be_local && outcome->iterations == 0) iterate(solver, 1, effort.tolerance, outcome);
+    if (may_be_local && outcome->iterations == 0) iterate(solver, 1, effort.tolerance, &(Outcome){0}); // to set each y
     if (!may_be_local || !locale_solve(solver, effort, outcome)) newton_solve(solver, effort, outcome);
 }
 

@@ -124,6 +124,15 @@ static inline void solver_get_body(const Solver *solver, int slot, State *state)
     state->spin = mat_apply(&body->angular, vec(body->y[3], body->y[4], body->y[5]));
 }
 
+/// The velocity and spin of one end of a constraint, whether or not impulses can move it.
+static inline State solver_get_end(const Solver *solver, const Constraint *constraint, int end)
+{
+    if (!constraint->slots[end] && constraint->mover) return *constraint->mover;
+    State state = {0};
+    solver_get_body(solver, constraint->slots[end], &state);
+    return state;
+}
+
 static inline bool constraint_is_unloaded(const Solver *solver, const Constraint *constraint)
 {
     for (int k = constraint->first; k < constraint->first + constraint->count; k++)

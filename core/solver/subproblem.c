@@ -35,8 +35,7 @@ void subproblem_hold_rest(const Subproblem *sub)
     const Solver *part = &sub->part;
     SolverBody *bodies = part->bodies.items;
     for (int s = 1; s < part->bodies.count; s++) memcpy(bodies[s].free, bodies[s].y, sizeof(Six));
-    for (int i = 0; i < part->constraints.count; i++) {
-        const Constraint *own = &part->constraints.items[i];
+    FOR_EACH_CONSTRAINT (own, part) {
         for (const Row *row = part->rows.items + own->first; row < part->rows.items + own->first + own->count; row++)
             for (int end = 0; end < 2; end++)
                 solver_add_impulses(part, own, row, impulses_of(row), end, -1, bodies[own->slots[end]].free);
