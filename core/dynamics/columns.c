@@ -114,6 +114,8 @@ static bool rides(const Island *island, int k, int end, Vec3 up)
     double squared = vdot(rider->start.vel, rider->start.vel), slight = square(GLIDING) * squared;
     if (!is_heavy && (squared < square(SLOW) || vdot(bed->start.vel, bed->start.vel) + square(bed->swing) > slight))
         return false;
+    const Body *body = model_body(island->model, rider->body);
+    if (body->last_event == island->model->clock.time && body->launched < body->last_event) return false; // just struck
     Vec3 normal = normal_from(island_link(island, k), bed->body);
     return vdot(normal, up) > (bed->flung ? LEVEL : UNDERFOOT) &&
            square(vdot(rider->start.vel, normal)) < (is_heavy ? square(LEANING) : slight);

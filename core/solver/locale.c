@@ -3,13 +3,11 @@
 #include "solver/newton.h"
 #include "solver/subproblem.h"
 
-#define FEWEST_BODIES 24
-#define MOST_SHARE 0.5 // of the bodies
+#include <string.h>
 
-// Neighbours that are taken in round the errors.
-#define FIRST_MARGIN 2
-#define WIDENING 3
-#define LAST_MARGIN 18
+#define FEWEST_BODIES 3
+#define MOST_SHARE 0.7   // of the bodies
+#define WIDEST_MARGIN 15 // neighbours
 
 /// In m/s: how far its rows are from being either still, or unloaded and not closing.
 static double unrest(const Solver *solver, const Constraint *constraint)
@@ -39,8 +37,7 @@ static bool is_inner(const Constraint *constraint)
 /// A change in a body's load goes on down through these, so they are never cut.
 static bool binds(const Solver *solver, const Constraint *constraint)
 {
-    return is_inner(constraint) && (constraint->is_joint || (fabs(lift_of(solver, constraint)) > SUPPORTING &&
-                                                             !constraint_is_unloaded(solver, constraint)));
+    return is_inner(constraint) && (constraint->is_joint || fabs(lift_of(solver, constraint)) > SUPPORTING);
 }
 
 bool locale_may_help(const Solver *whole)
@@ -128,9 +125,20 @@ static bool disturbs_rest(const Subproblem *sub, const Solver *whole, double tol
     return false;
 }
 
+static void apply_impulses(const Solver *whole)
+{
+    SolverBody *bodies = whole->bodies.items;
+    for (int s = 1; s < whole->bodies.count; s++) memcpy(bodies[s].y, bodies[s].free, sizeof(Six));
+    FOR_EACH_CONSTRAINT (own, whole)
+        for (const Row *row = whole->rows.items + own->first; row < whole->rows.items + own->first + own->count; row++)
+            for (int end = 0; end < 2 && row->impulse != 0; end++)
+                solver_add_impulses(whole, own, row, impulses_of(row), end, 1, bodies[own->slots[end]].y);
+}
+
 bool locale_solve(Solver *whole, Effort effort, Outcome *outcome)
 {
-    for (int margin = FIRST_MARGIN; margin <= LAST_MARGIN; margin *= WIDENING) {
+    if (outcome->iterations == 0) apply_impulses(whole);
+    for (int margin = 0; margin <= WIDEST_MARGIN; margin = 4 * margin + 3) {
         Subproblem *sub = subproblem_begin(&whole->locale, whole);
         if (!sub || !array_reserve(&sub->members, whole->bodies.count)) return false;
         double rest;

@@ -14,6 +14,7 @@
 #define TRIAL_ITERATIONS 12    // before Newton's method is given its turn
 #define SPELL_GROWTH 3         // times as many in each retrial
 #define SPOILT 2               // times the residual
+#define CONFIRMED 40           // tolerances
 #define LONGEST_SPELL 400
 #define NEAR_ENOUGH 1e4 // tolerances: a residual that is not worth another retrial
 
@@ -138,11 +139,16 @@ static void retry(Solver *solver, Iteration iterate, Effort effort, Outcome *out
     }
 }
 
+/// An iteration keeps what a local solve left out from drifting, and shows if any of that was beyond its limits.
 static void try_newton(Solver *solver, Iteration iterate, Effort effort, Outcome *outcome)
 {
-    bool may_be_local = !effort.impartial && locale_may_help(solver);
-    if (may_be_local && outcome->iterations == 0) iterate(solver, 1, effort.tolerance, &(Outcome){0}); // to set each y
-    if (!may_be_local || !locale_solve(solver, effort, outcome)) newton_solve(solver, effort, outcome);
+    if (!effort.impartial && locale_may_help(solver) && locale_solve(solver, effort, outcome)) {
+        Outcome check = {0};
+        if (outcome->direct_solved) iterate(solver, 1, INFINITY, &check);
+        if (check.residual <= CONFIRMED * effort.tolerance) return;
+        outcome->residual = check.residual, outcome->direct_solved = false;
+    }
+    newton_solve(solver, effort, outcome);
 }
 
 Outcome solver_solve(Solver *solver, Effort effort)
