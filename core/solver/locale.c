@@ -7,6 +7,7 @@
 
 #define FEWEST_BODIES 3
 #define MOST_SHARE 0.7   // of the bodies
+#define LEVERAGE 10      // times its centre's: about the most that an impulse changes the speed of a body's corner
 #define WIDEST_MARGIN 15 // neighbours
 
 /// In m/s: how far its rows are from being either still, or unloaded and not closing.
@@ -14,7 +15,9 @@ static double unrest(const Solver *solver, const Constraint *constraint)
 {
     const State ends[] = {solver_get_end(solver, constraint, 0), solver_get_end(solver, constraint, 1)};
     Vec3 spin = vsub(ends[1].spin, ends[0].spin);
-    double most = 0;
+    const SolverBody *bodies = solver->bodies.items;
+    double most = 0, give = LEVERAGE *
+                            (square(bodies[constraint->slots[0]].linear) + square(bodies[constraint->slots[1]].linear));
     for (int k = constraint->first; k < constraint->first + constraint->count; k++) {
         const Row *row = &solver->rows.items[k];
         const Jacobian *own = &row->jacobian;
@@ -22,9 +25,9 @@ static double unrest(const Solver *solver, const Constraint *constraint)
                         vadd(ends[0].vel, vcross(ends[0].spin, own->arms[0])));
         double speed = vdot(vel, own->way) + vdot(spin, own->twist) + row->offset;
         most = greater(-speed, most);
-        if (row->impulse <= row->low) continue;
         double slip = constraint->friction > 0 ? vlength(vreject(vadd(vel, row->drift), own->way)) : 0;
-        most = greater(greater(speed, slip), greater(vlength(spin) * constraint->radius, most));
+        double motion = greater(greater(speed, slip), vlength(spin) * constraint->radius);
+        most = greater(lesser((row->impulse - row->low) * give, motion), most);
     }
     return most;
 }

@@ -165,4 +165,22 @@ tests["a cart rolls off with the momentum of the cubes that are thrown in it"] =
   end)
 end
 
+tests["a ball rolls on along a loose plank while crates land on one far down the row"] = function()
+  check.for_seeds(12, function()
+    local world = lob.world()
+    world:ground { friction = 0.8 }
+    for i = 1, 13 do
+      world:box { pos = { 3 * i - 1.5, 0.05 }, size = { 3, 0.1, 1 }, mass = 5, friction = 0.8 }
+    end
+    world:run(0.5)
+    local ball = world:sphere { pos = { 0.3, 0.2 }, radius = 0.1, vel = { 1, 0 }, spin = -10 }
+    for i = 0, 3 do
+      local pos = { check.uniform(38.2, 38.6), 0.6 + i / 2 }
+      world:box { pos = pos, size = { 0.3, 0.3, 0.3 }, rot = check.uniform(0, 90), mass = 30, vel = { 0, -3 } }
+    end
+    world:run(1.2)
+    check.near(ball.vel.x, 1, 0.005)
+  end)
+end
+
 return tests

@@ -135,6 +135,21 @@ for _, n in ipairs { 13, 50, 200 } do
   end
 end
 
+for _, n in ipairs { 5, 13, 20, 50 } do
+  tests[("a crate slides freely out of a row that only touches it, between two walls (%d bodies)"):format(n)] = function()
+    local world, crates = lob.world(), {}
+    world:ground()
+    for i = 0, n + 1 do
+      local kind = (i == 0 or i > n) and "static" or "dynamic"
+      crates[i] = world:box { pos = { i / 2, 0.25 }, size = { 0.5, 0.5, 0.5 }, mass = 10, friction = 0.5, kind = kind }
+    end
+    world:run(0.5)
+    crates[2].force = { 0, 0, 60 }
+    world:run(0.8)
+    near(crates[2].pos.z, (60 / 10 - 0.5 * check.G) * 0.8 ^ 2 / 2, 0.002)
+  end
+end
+
 tests["a tall wall whose courses are set down from a little way up stands, and sleeps"] = function()
   check.for_seeds(6, function(seed)
     local world = lob.world { planar = seed % 2 == 0 }
