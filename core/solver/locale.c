@@ -140,7 +140,7 @@ static void apply_impulses(const Solver *whole)
 
 bool locale_solve(Solver *whole, Effort effort, Outcome *outcome)
 {
-    if (outcome->iterations == 0) apply_impulses(whole);
+    apply_impulses(whole);
     for (int margin = 0; margin <= WIDEST_MARGIN; margin = 4 * margin + 3) {
         Subproblem *sub = subproblem_begin(&whole->locale, whole);
         if (!sub || !array_reserve(&sub->members, whole->bodies.count)) return false;
@@ -148,7 +148,7 @@ bool locale_solve(Solver *whole, Effort effort, Outcome *outcome)
         int count = choose_bodies(sub, whole, margin, effort.tolerance, &rest);
         if (count > MOST_SHARE * whole->bodies.count) return false;
         Outcome own = count > 0 ? solve_part(sub, whole, effort, outcome) : (Outcome){.direct_solved = true};
-        if (!own.direct_solved) return true;
+        if (!own.direct_solved) return true; // the whole would do no better
         if (disturbs_rest(sub, whole, greater(effort.tolerance, own.residual))) continue;
         outcome->residual = greater(own.residual, rest);
         return outcome->direct_solved = true;
