@@ -10,7 +10,7 @@
 #define MOST_MOVE 4        // times the kinetic energy
 #define MOVE_DOUBT 0.05    // m/s
 #define WORK_DOUBT 2e-5    // m/s
-#define BYSTANDING 0.2     // of the greatest jolt
+#define BYSTANDING 0.2     // of the greatest jolt, and of a body's own energy
 #define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
 static bool gives_blows(const Joint *joint)
@@ -162,8 +162,8 @@ static double jolt_of(const Island *island, int k)
                      vsub(step->end.spin, step->start.spin));
 }
 
-/// A body that the step hardly changed, in speed or in momentum, had no part in the gain. It is left out of the pressed
-/// ones.
+/// A body that the step hardly changed, in speed, momentum or energy, had no part in the gain. It is left out of the
+/// pressed ones.
 static void spare_bystanders(const Island *island)
 {
     StepState *states = island->states.items;
@@ -172,8 +172,11 @@ static void spare_bystanders(const Island *island)
         double jolt = states[k].pressed ? jolt_of(island, k) : 0;
         speed = greater(jolt, speed), momentum = greater(jolt * states[k].mass, momentum);
     }
-    for (int k = 0; k < island->bodies.count; k++)
-        if (jolt_of(island, k) < BYSTANDING * lesser(speed, momentum / states[k].mass)) states[k].pressed = false;
+    for (int k = 0; k < island->bodies.count; k++) {
+        StepState *step = &states[k];
+        step->pressed &= jolt_of(island, k) >= BYSTANDING * lesser(speed, momentum / step->mass) ||
+                         step_energy(step, &step->end) > (1 + BYSTANDING) * step_energy(step, &step->start);
+    }
 }
 
 /// It spares as much of the pressed bodies' common motion as outsiders did nothing to change. From the `drift` that is
