@@ -11,6 +11,7 @@
 #define MOVE_DOUBT 0.05    // m/s
 #define WORK_DOUBT 2e-5    // m/s
 #define BYSTANDING 0.2     // of the greatest jolt, and of a body's own energy
+#define SPRING_RIPPLE 0.02 // of what a spring holds
 #define SWING_RIPPLE 1e-4  // of the kinetic energy: a swing's ripples by this much, and trimming that would damp it
 
 static bool gives_blows(const Joint *joint)
@@ -28,11 +29,32 @@ bool has_powered_link(const Island *island)
     return false;
 }
 
-/// In joules: the most that a joint can have added in the step.
-static double most_joint_work(const Island *island, const Joint *joint)
+/// In joules.
+static double spring_energy(const Island *island, int k, Moment moment)
 {
-    if (gives_blows(joint) || joint_types[joint->kind]->spring) return INFINITY;
-    return joint->traits.torque * fabs(joint->traits.motor) * island_seconds(island);
+    const Joint *joint = &island_link(island, k)->joint;
+    Side sides[2];
+    double stretch;
+    island_sides(island, k, moment, sides);
+    joint_types[joint->kind]->spring(joint, sides, &stretch);
+    return joint->traits.stiffness * square(stretch) / 2;
+}
+
+/// The same: what it gave up. It may have taken less than it gained, since a very stiff one is softened.
+static double most_spring_work(const Island *island, int k)
+{
+    if (!island_is_inner(island, k) && island_end(island, k, outer_end(island, k))->moves) return INFINITY;
+    double before = spring_energy(island, k, AT_START), after = spring_energy(island, k, AT_END);
+    return greater(before - after, 0) + SPRING_RIPPLE * greater(before, after);
+}
+
+/// In joules: the most that joint `k` can have added in the step.
+static double most_joint_work(const Island *island, int k)
+{
+    const Joint *joint = &island_link(island, k)->joint;
+    if (gives_blows(joint)) return INFINITY;
+    return joint->traits.torque * fabs(joint->traits.motor) * island_seconds(island) +
+           (joint_types[joint->kind]->spring ? most_spring_work(island, k) : 0);
 }
 
 /// The same for a bumper or a belt.
@@ -48,8 +70,7 @@ static double most_powered_work(const Island *island)
 {
     double work = island_has_applied_force(island) ? INFINITY : 0;
     for (int k = 0; k < island->ties.count && isfinite(work); k++)
-        work += island->ties.items[k].is_joint ? most_joint_work(island, &island_link(island, k)->joint)
-                                               : most_surface_work(island, k);
+        work += island->ties.items[k].is_joint ? most_joint_work(island, k) : most_surface_work(island, k);
     return work;
 }
 
@@ -129,15 +150,6 @@ double energy_gain(const Island *island)
                : 0;
 }
 
-/// In N·s, whichever way each acted. A joint can pull, so there is no leaving that.
-static double outer_impulses(const Island *island)
-{
-    if (is_anchored(island)) return INFINITY;
-    double sum = 0;
-    FOR_EACH_OUTER_TIE (k, island) sum += vlength(island->ties.items[k].impulse);
-    return sum;
-}
-
 /// The share of a motion that is left when so many of its joules are taken.
 static double share_left(double energy, double taken)
 {
@@ -164,7 +176,7 @@ static double jolt_of(const Island *island, int k)
 
 /// A body that the step hardly changed, in speed, momentum or energy, had no part in the gain. It is left out of the
 /// pressed ones.
-static void spare_bystanders(const Island *island)
+static void spare_bystanders(const Island *island, Vec3 frame)
 {
     StepState *states = island->states.items;
     double speed = 0, momentum = 0;
@@ -175,7 +187,7 @@ static void spare_bystanders(const Island *island)
     for (int k = 0; k < island->bodies.count; k++) {
         StepState *step = &states[k];
         step->pressed &= jolt_of(island, k) >= BYSTANDING * lesser(speed, momentum / step->mass) ||
-                         step_energy(step, &step->end) > (1 + BYSTANDING) * step_energy(step, &step->start);
+                         energy_in(frame, step, &step->end) > (1 + BYSTANDING) * energy_in(frame, step, &step->start);
     }
 }
 
@@ -183,8 +195,6 @@ static void spare_bystanders(const Island *island)
 /// left it takes no more momentum than they gave, since the island may be leaving them.
 static void take_back(Island *island, double gain)
 {
-    sum_ties(island);
-    spare_bystanders(island);
     bool is_held = !spare_wheels(island) && traction_of(island) != TRACTION_NONE;
     Hindrance hindrance = is_held ? (Hindrance){whole_of(island, true)} : hindrance_of(island);
     const Whole *whole = &hindrance.whole;
@@ -220,6 +230,8 @@ static void add_to_ends(const Island *island, Vec3 vel)
 void energy_clamp(Island *island, double gain)
 {
     Vec3 frame = support_velocity(island);
+    sum_ties(island);
+    spare_bystanders(island, frame);
     add_to_ends(island, vneg(frame));
     take_back(island, gain);
     add_to_ends(island, frame);

@@ -2,6 +2,8 @@
 
 #include "dynamics/hindrance.h"
 
+#define ROUNDING 1e-10 // of its speed: a correction this slight would only tip a straight column
+
 /// True if nothing outside it gives it any torque but through its bodies' own forces.
 static bool is_adrift(const Island *island)
 {
@@ -44,7 +46,9 @@ static void restore_angular_momentum(Island *island, Vec3 angular)
 {
     Whole pressed = whole_of(island, true);
     Screw lost = {.angular = vsub(angular, whole_of(island, false).momentum.angular)};
-    add_motion(island, &pressed, whole_motion(&pressed, lost));
+    Screw motion = whole_motion(&pressed, lost);
+    if (vdot(lost.angular, motion.angular) > island->mass * square(ROUNDING * island->speed))
+        add_motion(island, &pressed, motion);
 }
 
 void keep_momentum(Island *island, Vec3 angular)
@@ -76,7 +80,7 @@ static Vec3 angular_momentum_due(const Island *island)
 
 void undo_jam_torque(Island *island)
 {
-    if (island->joints == 0 || island->contacts == 0 || !island->all_steady || !is_adrift(island)) return;
+    if (island->joints == 0 || island->contacts == 0 || !island->all_steady || outer_impulses(island) > 0) return;
     sum_ties(island);
     restore_angular_momentum(island, angular_momentum_due(island));
 }

@@ -10,5 +10,5 @@ Vec3 adrift_angular_momentum(const Island *island);
 void keep_momentum(Island *island, Vec3 angular);
 
 /// For RATTLE's step, which otherwise keeps it. Jointed pieces that jam each other bear such forces that the slop in
-/// their joints gives the whole a torque. An island that touches nothing else is given back its angular momentum.
+/// their joints gives the whole a torque. An island that nothing else bears on is given back its angular momentum.
 void undo_jam_torque(Island *island);

@@ -69,3 +69,11 @@ bool is_anchored(const Island *island)
         if (island->ties.items[k].is_joint) return true;
     return false;
 }
+
+double outer_impulses(const Island *island)
+{
+    if (is_anchored(island)) return INFINITY;
+    double sum = 0;
+    FOR_EACH_OUTER_TIE (k, island) sum += vlength(island->ties.items[k].impulse);
+    return sum;
+}

@@ -34,3 +34,6 @@ static inline Vec3 whole_velocity(const Whole *whole, Screw motion, Vec3 place)
 
 /// True if a joint ties it to an outsider.
 bool is_anchored(const Island *island);
+
+/// In N·s: what outsiders gave it in the step, whichever way each acted. It is infinite if a joint ties it to one.
+double outer_impulses(const Island *island);
