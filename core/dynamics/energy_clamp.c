@@ -65,10 +65,20 @@ static double most_surface_work(const Island *island, int k)
     return contact->is_belt ? vlength(contact->impulse) * vlength(slip_from_belts(island, k, VEC_ZERO)) : 0;
 }
 
+/// The same for the torque of `apply_force` on body `k`.
+static double most_torque_work(const Island *island, int k)
+{
+    const StepState *step = &island->states.items[k];
+    AppliedForce applied = applied_to(island_body(island, k));
+    double spin = greater(vlength(step->half.spin), greater(vlength(step->start.spin), vlength(step->end.spin)));
+    return applied.until > island->model->clock.time ? vlength(applied.torque) * spin * island_seconds(island) : 0;
+}
+
 /// Of everything but the bodies' own forces and kinematic bodies. It is infinite where no bound is known.
 static double most_powered_work(const Island *island)
 {
-    double work = island_has_applied_force(island) ? INFINITY : 0;
+    double work = 0;
+    for (int k = 0; k < island->bodies.count && !island->all_steady; k++) work += most_torque_work(island, k);
     for (int k = 0; k < island->ties.count && isfinite(work); k++)
         work += island->ties.items[k].is_joint ? most_joint_work(island, k) : most_surface_work(island, k);
     return work;

@@ -21,11 +21,11 @@ typedef struct InteriorTask {
     Cholesky *matrix; ///< Analysed.
     double tolerance; ///< m/s
     double stiffness; ///< kg: no row is taken to be stiffer than this within one step
-    /// It takes every slip to be zero. That of a light body which is squeezed comes down only a little in each step.
-    bool sticks;
     int most_factorings;
     int spare_factorings; ///< More, for if the slips won't settle.
     int factorings;       ///< Those that it took.
+    /// It takes every slip to be zero. That of a light body which is squeezed comes down only a little in each step.
+    bool sticks;
 } InteriorTask;
 
 /// Sets the axes' impulses, and returns their error in m/s. Infinity if it can't better them, or if memory runs out.

@@ -314,8 +314,9 @@ static double search_interior(Newton *newton, double tolerance, double stiffness
     if (newton->work < FEWEST_STEPS * interior_step_cost(newton)) return INFINITY;
     int affordable =
         (int)lesser(newton->work / interior_step_cost(newton) + FEWEST_STEPS / 2.0, MOST_STEPS + FEWEST_STEPS);
-    InteriorTask task = {newton->solver, &newton->matrix, tolerance,
-                         stiffness,      sticks,          affordable < MOST_STEPS ? affordable : MOST_STEPS};
+    InteriorTask task = {
+        newton->solver,  &newton->matrix, tolerance, stiffness, affordable < MOST_STEPS ? affordable : MOST_STEPS,
+        .sticks = sticks};
     task.spare_factorings = affordable - task.most_factorings;
     cones_load(newton->solver);
     double error = interior_solve(&newton->interior, &task);

@@ -153,13 +153,13 @@ INLINE void relax_packs(const PointSolver *points, Pack *packs, int count, PackF
 
 INLINE void relax_all(const PointSolver *points, int64_t first, int64_t end, Pass pass)
 {
-    Pack *last = points->colouring.packs.items + end - 1;
-    for (Pack *pack = points->colouring.packs.items + first; pack <= last; pack++) {
+    Pack *packs = points->colouring.packs.items;
+    for (Pack *pack = packs + first; pack < packs + end; pack++) {
         if (form_of(points, pack) == WITH_EXTRAS)
             relax_packs(points, pack, 1, WITH_EXTRAS, pass);
         else if (form_of(points, pack) == WIDE)
             relax_packs(points, pack, 1, WIDE, pass);
-        else if (pack < last && pack[1].colour == pack->colour && !is_overflow(pack->colour))
+        else if (pack + 1 < packs + end && pack[1].colour == pack->colour && !is_overflow(pack->colour))
             relax_packs(points, pack++, 2, NARROW, pass);
         else
             relax_packs(points, pack, 1, NARROW, pass);

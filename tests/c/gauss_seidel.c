@@ -285,6 +285,20 @@ static void run_newton(Solver *solver, double tolerance)
 
 // Without friction there is one answer for the velocities. Many rows to a constraint make Newton's method solve for
 // those, and few for the impulses.
+TEST(the_point_solver_leaves_a_body_that_has_no_rows_as_it_was)
+{
+    Solver solver = {.threads = 1, .width = widest()};
+    PointSolver points = {.mass = 1};
+    assert_true(solver_begin(&solver, 1, 0));
+    State state = {.rot = QUAT_IDENTITY, .vel = {1, 2, 3}};
+    solver_set_body(&solver, 1, &(Inertia){.moments = {1, 1, 1}, .axes = QUAT_IDENTITY}, 4, &state);
+    points_solve(&points, &solver, (PointEffort){.iterations = 4, .depth = 1, .wild = INFINITY});
+    solver_get_body(&solver, 1, &state);
+    assert_near(vdistance(state.vel, vec(1, 2, 3)), 0, 1e-15);
+    points_free(&points);
+    solver_free(&solver);
+}
+
 TEST(newton_agrees_with_gauss_seidel_without_friction)
 {
     for (long seed = 1; seed <= 48; seed++) {
@@ -402,6 +416,7 @@ int main(void)
         cmocka_unit_test(gauss_seidel_converges_to_the_laws_of_contact),
         cmocka_unit_test(gauss_seidel_one_row_at_a_time_converges_to_the_laws_of_contact),
         cmocka_unit_test(the_point_solver_converges_to_the_laws_of_contact),
+        cmocka_unit_test(the_point_solver_leaves_a_body_that_has_no_rows_as_it_was),
         cmocka_unit_test(newton_agrees_with_gauss_seidel_without_friction),
         cmocka_unit_test(newton_converges_to_the_laws_of_contact),
         cmocka_unit_test(the_interior_point_method_converges_to_the_laws_of_contact),

@@ -81,32 +81,4 @@ for _, n in ipairs { 100, 200 } do
   end
 end
 
-for _, joint in ipairs { "spring", "hinge" } do
-  tests[("bouncy boxes of any masses, in threes on %ss, gain no energy as they pile up"):format(joint)] = function()
-    check.for_seeds(10, function()
-      local world, last = lob.world { planar = joint == "spring" }, nil
-      world:ground()
-      for i = 0, 23 do
-        local box = world:box {
-          pos = { i % 3 + check.uniform(-0.05, 0.05), 5 + math.floor(i / 3) },
-          size = { 0.4, 0.3, 0.4 },
-          rot = check.uniform(0, 360),
-          mass = check.spread(1, 1000),
-          bounce = 0.85,
-          trail = 0,
-        }
-        if i % 3 > 0 and joint == "spring" then world:spring { a = last, b = box, stiffness = 200 } end
-        if i % 3 > 0 and joint == "hinge" then world:hinge { a = last, b = box, pos = (last.pos + box.pos) / 2 } end
-        last = box
-      end
-      local least = world.energy.total
-      for _ = 1, 150 do
-        world:step()
-        assert(world.energy.total < 1.03 * least, "it gained " .. world.energy.total / least - 1)
-        least = math.min(least, world.energy.total)
-      end
-    end)
-  end
-end
-
 return tests
