@@ -3,6 +3,7 @@
 #include "dynamics/crush.h"
 #include "dynamics/hindrance.h"
 #include "dynamics/joint_force.h"
+#include "dynamics/jolts.h"
 #include "dynamics/rows.h"
 
 #define IMPULSE_DOUBT 1e-4 // of the kinetic energy
@@ -175,13 +176,6 @@ static bool spare_wheels(const Island *island)
         if (!is_wheel(model_body(island->model, own_end(island, k)->body))) return false;
     FOR_EACH_OUTER_TIE (k, island) own_end(island, k)->pressed = false;
     return true;
-}
-
-static double jolt_of(const Island *island, int k)
-{
-    const StepState *step = &island->states.items[k];
-    return top_speed(island_body(island, k), vsub(step->end.vel, step->start.vel),
-                     vsub(step->end.spin, step->start.spin));
 }
 
 /// A body that the step hardly changed, in speed, momentum or energy, had no part in the gain. It is left out of the

@@ -17,9 +17,7 @@ static Vec3 vel_before_falling(const StepState *step, double seconds)
 static bool is_jolted(const Island *island, int k)
 {
     const StepState *step = &island->states.items[k];
-    double change =
-        top_speed(island_body(island, k), vsub(step->end.vel, step->start.vel), vsub(step->end.spin, step->start.spin));
-    return step->pressed && change > JOLT * vlength(step->accel) * island_seconds(island);
+    return step->pressed && jolt_of(island, k) > JOLT * vlength(step->accel) * island_seconds(island);
 }
 
 bool jolts_are_shared(const Island *island)

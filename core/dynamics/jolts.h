@@ -17,3 +17,11 @@ void jolt_bring_forward(const Island *island, int k, bool are_shared);
 /// that momentum would be left over. So this brings all the jolts forward, and has the bodies pay for them together.
 /// False, with nothing done, if outsiders hold it back in every way, and so would take that up.
 bool jolts_balance(const Island *island, bool are_shared);
+
+/// In m/s: the most that the step changed the velocity of any point of body `k`.
+static inline double jolt_of(const Island *island, int k)
+{
+    const StepState *step = &island->states.items[k];
+    return top_speed(island_body(island, k), vsub(step->end.vel, step->start.vel),
+                     vsub(step->end.spin, step->start.spin));
+}
