@@ -128,7 +128,7 @@ static Status take_step(Island *island)
 }
 
 /// Counts what would have interrupted a quiet step: landings, and overlaps. Pushing one of those out at once would open
-/// the contacts round it, and shake them all.
+/// the contacts round it, and shake them all, however still they lay.
 static void take_stock(Island *island)
 {
     int landings = 0;
@@ -141,8 +141,8 @@ static void take_stock(Island *island)
     budget_interrupt(island, lesser(landings, MOST_LANDINGS));
     if (strained && island->budget.busy) budget_interrupt(island, 1);
     // A busy step is slow to lift a column that bears a weight.
-    bool sags = strained && island->stir < STANDING && !is_branched(island) && is_uneven(island);
-    if (sags || is_poised(island)) budget_forget(island);
+    bool sags = island->stir < STANDING && !is_branched(island) && is_uneven(island);
+    if (strained ? sags : is_poised(island)) budget_forget(island);
 }
 
 static void note_joint_forces(const Island *island)

@@ -234,6 +234,7 @@ StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {island->force_limit, INFINITY};
     bool in_heap = is_heap_of_contacts(island) || !is_machine(island);
+    bool is_still = island->model->clock.time - island->last_still >= island->model->settings.dt;
     island_sum(island, island->bodies.count,
                &(Sum){limit_bodies, join_limits, &(Instant){island, moment}, sizeof limits}, &limits);
     if (island->budget.busy)
@@ -247,6 +248,7 @@ StepLimits step_limits(Island *island, Moment moment)
         if (link->kind == LINK_JOINT) {
             Side sides[2];
             island_sides(island, k, moment, sides);
+            if (is_still) link->joint.step_rate = 0; // there is no swing left to keep time with
             double limit = in_heap ? joint_rough_limit(island->model, link, sides, moment == AT_HALF ? SNAP : 1)
                                    : joint_step_limit(island->model, link, sides);
             if (moment == AT_START)

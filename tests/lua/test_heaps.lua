@@ -162,7 +162,7 @@ return {
       cubes[150]:apply_impulse { 0, -1e-9 }
       world:run(2)
       for i, cube in ipairs(cubes) do
-        near(cube.pos - places[i], { 0, 0 }, 0.02)
+        near(cube.pos - places[i], { 0, 0 }, 0.005)
       end
     end)
   end,
