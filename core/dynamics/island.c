@@ -12,6 +12,7 @@
 #define MOST_PARTS 32       // of a sum
 #define SHORTEST_ROW 3      // links
 #define LYING 0.8           // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
+#define HEAD_ON 0.9         // a cosine, between a normal and the line of centres
 #define FEWEST_CARRIED 6    // links that a carrier has
 #define CARRIED_EACH 2      // more, for each that the island has with an outsider
 #define STANDING_SHARE 0.75 // of the bodies: a tower that another falls on is a tower no more
@@ -219,7 +220,14 @@ static bool is_newly_built(const Island *island)
     return 2 * aged < island->ties.count;
 }
 
-/// Bodies that lie on each other, as fallen dominoes do, are no row: each hands a push on to the ground.
+static bool is_head_on(const Island *island, int k, Vec3 normal)
+{
+    return fabs(vdot(normal, vunit(vsub(island_end(island, k, 0)->start.pos, island_end(island, k, 1)->start.pos)))) >
+           HEAD_ON;
+}
+
+/// Bodies that lie on each other, as fallen dominoes do, are no row: each hands a push on to the ground. A file in a
+/// tube is one, however steep that is.
 static bool is_row(const Island *island)
 {
     if (island->inner < SHORTEST_ROW || island->outer.count < LYING * island->bodies.count) return false;
@@ -229,7 +237,8 @@ static bool is_row(const Island *island)
         if (!island_is_inner(island, k)) continue;
         const Manifold *manifold = &island_link(island, k)->contact.manifold;
         abreast += island->ties.items[k].is_joint || manifold->count == 0 ||
-                   fabs(vdot(manifold->points[0].normal, down)) < UNDERFOOT;
+                   fabs(vdot(manifold->points[0].normal, down)) < UNDERFOOT ||
+                   (is_file(island) && is_head_on(island, k, manifold->points[0].normal));
     }
     return 2 * abreast >= island->inner;
 }

@@ -160,6 +160,16 @@ double advance_contacts(Island *island)
     return update.sunk;
 }
 
+/// In m/s, at point `i` of contact `k`.
+static double parting_speed(const Island *island, int64_t k, int i, Moment moment)
+{
+    const ManifoldPoint *gap = &island_link(island, k)->contact.manifold.points[i];
+    const State *a = step_state_at(island_end(island, k, 0), moment),
+                *b = step_state_at(island_end(island, k, 1), moment);
+    Jacobian along = {gap->normal, {vsub(gap->point, a->pos), vsub(gap->point, b->pos)}};
+    return jacobian_speed(&along, 0, a) + jacobian_speed(&along, 1, b);
+}
+
 static bool has_parted(const Island *island, int64_t k, Moment moment)
 {
     const Contact *contact = &island_link(island, k)->contact;
@@ -167,16 +177,11 @@ static bool has_parted(const Island *island, int64_t k, Moment moment)
     if (island->budget.busy) return contact->clearance > 0 && vzero(contact->impulse);
     if (distance > 2 * contact->slop) return true;
     if (distance < -contact->slop / 8) return false;
-    const State *a = step_state_at(island_end(island, k, 0), moment),
-                *b = step_state_at(island_end(island, k, 1), moment);
-    for (const ManifoldPoint *gap = contact->manifold.points; gap < contact->manifold.points + contact->manifold.count;
-         gap++) {
-        if (gap->distance > distance + contact->slop) continue;
-        Jacobian along = {gap->normal, {vsub(gap->point, a->pos), vsub(gap->point, b->pos)}};
+    for (int i = 0; i < contact->manifold.count; i++) {
+        if (contact->manifold.points[i].distance > distance + contact->slop) continue;
         // What was pressed together would be back at once, and its forces would have to be found from nothing.
-        bool pressed = moment == AT_START && contact->points[gap - contact->manifold.points].load > 0;
-        double least = pressed ? BOUNCE_SPEED : PARTING_SPEED;
-        if (jacobian_speed(&along, 0, a) + jacobian_speed(&along, 1, b) <= least) return false;
+        bool pressed = moment == AT_START && contact->points[i].load > 0;
+        if (parting_speed(island, k, i, moment) <= (pressed ? BOUNCE_SPEED : PARTING_SPEED)) return false;
     }
     return true;
 }
@@ -230,7 +235,8 @@ void finish_contact(const Island *island, int64_t k)
         if (contact->points[i].rebound == 0) continue;
         contact->owes_kick = false;
         tie->lands |= contact->points[i].load > 0;
-        contact_unload(contact, i); // a bounce is no guide to the forces that follow
+        // A bounce is no guide to the forces that follow. But one that failed would be tried afresh in every step.
+        if (parting_speed(island, k, i, AT_END) > -BOUNCE_SPEED) contact_unload(contact, i);
     }
     contact->stepped_until = island->end;
 }

@@ -48,6 +48,27 @@ tests["a column of tiles that just fill their well falls freely when the lowest 
   end
 end
 
+-- Nothing acts sideways, so it must end as one that had no tube.
+claim("a column of marbles that is dropped in a tube lands without sinking into itself, and sleeps", function(n)
+  for _, case in ipairs { { 1.05, 0.05 }, { 1.001, 0.4 }, { 1.05, 0 } } do
+    local world, radius, bore, bounce = lob.world { planar = true }, 0.02, table.unpack(case)
+    world:ground()
+    for side = -1, 1, 2 do
+      world:box { kind = "static", pos = { side * (bore * radius + 0.25), 5 }, size = { 0.5, 10, 1 } }
+    end
+    local marbles = counts.list(
+      n,
+      function(i) return world:sphere { pos = { 0, (2 * i + 1) * radius }, radius = radius, bounce = bounce } end
+    )
+    for _ = 1, 120 do
+      world:step()
+      near(math.min(marbles[n].pos.y / ((2 * n - 1) * radius), 1), 1, 0.02)
+    end
+    assert(counts.all_asleep(marbles))
+    near(marbles[n].pos.y / ((2 * n - 1) * radius), 1, 0.002)
+  end
+end)
+
 -- Nothing acts sideways.
 tests["columns of cubes that touch, and land at different times, each come down on its own cell"] = function()
   for _, planar in ipairs { false, true } do
