@@ -7,7 +7,8 @@
 #include "dynamics/update_contacts.h"
 
 #define IN_LINE 0.99999 // a cosine
-#define FLUSH 1e-4      // inner radii: a gap or an overlap that only a fit is likely to have
+#define FLUSH 1e-4      // inner radii: a gap that only a fit is likely to have
+#define TIGHT 2.5e-3    // inner radii: an overlap that the clearance makes up for at both ends
 
 /// The contact through which a push along `way` leaves the body, or NULL.
 static const Link *next_in_line(const Model *model, int body, Vec3 way)
@@ -68,10 +69,16 @@ static bool stands(const Island *island, int body)
     return false;
 }
 
-/// True if it has just been changed, and some body is left with nothing under it.
+/// True if it has just been changed, or has stopped.
+static bool may_hang(const Island *island)
+{
+    return island->disturbed || island->speed < STANDING;
+}
+
+/// True if some body is left with nothing under it.
 static bool is_undermined(const Island *island)
 {
-    for (int k = 0; island->disturbed && k < island->bodies.count; k++)
+    for (int k = 0; may_hang(island) && k < island->bodies.count; k++)
         if (!stands(island, island->bodies.items[k])) return true;
     return false;
 }
@@ -104,7 +111,7 @@ static bool try_fit(Island *island, int k, int firm)
 {
     Link *link = island_link(island, k);
     Contact *contact = &link->contact;
-    bool was_tried = contact->aged && island->budget.busy && !island->disturbed;
+    bool was_tried = contact->aged && island->budget.busy && !may_hang(island);
     if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return false;
     Vec3 way = normal_from(link, link->bodies[firm]);
     if (is_underfoot(island->model, link, link->bodies[!firm]) ||
@@ -117,7 +124,7 @@ static bool try_fit(Island *island, int k, int firm)
 
 static bool is_flush(const Tie *tie)
 {
-    return !tie->is_joint && fabsf(tie->gap) < FLUSH * tie->size;
+    return !tie->is_joint && tie->gap < FLUSH * tie->size && tie->gap > -TIGHT * tie->size;
 }
 
 bool is_smooth_fit(const Model *model, const Link *link)
