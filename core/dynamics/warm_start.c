@@ -3,9 +3,10 @@
 #include "dynamics/budget.h"
 #include "dynamics/rows.h"
 
-#define PINCHING 20.0 // times the force that a pair of bodies feel
-#define REWEIGHED 0.1 // of its weight: a heap that is off by more has had its masses or its gravity changed
-#define LEAP 2        // halvings of dt: a step that is longer than the last by less can take its forces as they are
+#define PINCHING 20.0   // times the force that a pair of bodies feel
+#define REWEIGHED 0.1   // of its weight: a heap that is off by more has had its masses or its gravity changed
+#define UNDERMINED 0.01 // the same, for one that may have lost a support
+#define LEAP 2          // halvings of dt: a step that is longer than the last by less can take its forces as they are
 
 /// Adds what a row of tie `k` would give both ends in the step, if it bore that many newtons.
 static void add_row(const Island *island, int k, const Jacobian *row, double load)
@@ -50,6 +51,12 @@ static void sum_impulses(Island *island)
     for (int k = 0; k < island->ties.count; k++) (island->ties.items[k].is_joint ? add_joint : add_contact)(island, k);
 }
 
+static void clear_impulses(Island *island)
+{
+    for (StepState *step = island->states.items; step < island->states.items + island->states.count; step++)
+        step->impulse = VEC_ZERO, step->rate = step->start.spin;
+}
+
 static double best_share(Island *island)
 {
     sum_impulses(island);
@@ -67,27 +74,62 @@ static double best_share(Island *island)
             curve += vdot(turn, apply_inverse_inertia(&step->inertia, step->start.rot, turn)) / step->mass;
         }
         slope += vdot(vel, step->impulse) + vdot(step->start.spin, step->rate);
-        step->impulse = VEC_ZERO;
-        step->rate = step->start.spin;
     }
+    clear_impulses(island);
     return curve > 0 ? -slope / curve : 1;
 }
 
-/// How many times the forces would bear the island's weight; or 1 if they nearly do, or bear none.
-static double bearing_share(const Island *island)
+/// True if most bodies would be nearer to balance with that many times the forces. A heap that has only lost a support
+/// is out of balance just beside that.
+static bool suits_most(Island *island, double share)
 {
-    if (!island->all_steady) return 1;
+    sum_impulses(island);
+    int suited = 0;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        Vec3 weight = vscale(step->pull, step->mass * island_seconds(island));
+        suited += vlength(vmadd(weight, step->impulse, share)) < vlength(vadd(weight, step->impulse));
+    }
+    clear_impulses(island);
+    return 2 * suited > island->bodies.count;
+}
+
+/// What outsiders do for an island.
+typedef struct Bearing {
+    double share;    ///< Of its weight, that they bear. NaN if it has none.
+    bool is_in_line; ///< Their forces add up to one along that weight.
+    bool has_floor;  ///< Not all are walls.
+} Bearing;
+
+static Bearing find_bearing(const Island *island)
+{
     Vec3 weight = VEC_ZERO, support = VEC_ZERO;
     for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
         weight = vmadd(weight, step->pull, step->mass);
+    Bearing bearing = {0};
     FOR_EACH_OUTER_TIE (k, island) {
         const Contact *contact = &island_link(island, k)->contact;
-        for (int i = 0; i < contact->manifold.count; i++)
-            support = vmadd(support, contact_force_at(contact, i), outer_end(island, k) ? -1 : 1);
+        double sign = outer_end(island, k) ? -1 : 1;
+        for (int i = 0; i < contact->manifold.count; i++) {
+            support = vmadd(support, contact_force_at(contact, i), sign);
+            bearing.has_floor |= -sign * vdot(contact->manifold.points[i].normal, vunit(weight)) > SUPPORTING;
+        }
     }
-    double borne = -vdot(support, weight) / vdot(weight, weight);
-    bool is_in_line = vlength(vmadd(support, weight, borne)) < REWEIGHED * vlength(support);
-    return is_in_line && borne > 0 && fabs(borne - 1) > REWEIGHED ? 1 / borne : 1;
+    bearing.share = -vdot(support, weight) / vdot(weight, weight);
+    bearing.is_in_line = vlength(vmadd(support, weight, bearing.share)) < REWEIGHED * vlength(support);
+    return bearing;
+}
+
+/// For a slow heap that has just been changed. If its weight was, the forces are scaled to that. If it has lost its
+/// floor it keeps none, since they would wedge it between the walls.
+static double changed_share(Island *island)
+{
+    if (!island->all_steady) return 1;
+    Bearing bearing = find_bearing(island);
+    double off = fabs(bearing.share - 1);
+    if (is_changed_at_rest(island) && bearing.is_in_line && bearing.share > 0 && off > REWEIGHED &&
+        suits_most(island, 1 / bearing.share))
+        return 1 / bearing.share;
+    return off > UNDERMINED && !bearing.has_floor && !island->has_movers ? 0 : 1;
 }
 
 static void scale_forces(Contact *contact, double share)
@@ -151,9 +193,9 @@ void temper_warm_start(Island *island, int sliver)
     }
     relieve_pinches(island);
     island->budget.halvings = (unsigned char)halvings;
-    double share = island->joints == 0 && is_changed_at_rest(island) ? bearing_share(island)
-                   : leap < LEAP                                     ? 1
-                                                                     : clamp(best_share(island), ldexp(1, -leap), 1);
+    bool is_changed = island->joints == 0 && island->disturbed && island->speed < SLOW;
+    double share = is_changed ? changed_share(island) : 1;
+    if (share == 1 && leap >= LEAP) share = clamp(best_share(island), ldexp(1, -leap), 1);
     for (int k = 0; share != 1 && k < island->ties.count; k++) {
         Link *link = island_link(island, k);
         if (link->kind == LINK_CONTACT) scale_forces(&link->contact, share);

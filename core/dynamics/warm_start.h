@@ -10,5 +10,6 @@
 
 /// Once the step's end is set. If it is far longer than the last, this scales the links' forces down by as much as
 /// leaves the bodies least energy. Those of a heap whose weight was changed as it slept are scaled to that. It also
-/// lets go of forces that only pinch. For a sliver it only sets `keeps_forces`.
+/// lets go of forces that only pinch, and those of a heap whose floor has gone. For a sliver it only sets
+/// `keeps_forces`.
 void temper_warm_start(Island *island, int sliver);

@@ -69,6 +69,45 @@ claim("a column of marbles that is dropped in a tube lands without sinking into 
   end
 end)
 
+--- Pours balls of radius 0.05 between two walls that are `across` diameters apart, onto a floor of two halves.
+local function pour_in_pipe(n, across)
+  local world, columns = lob.world { planar = true }, math.floor(across)
+  local halves = counts.list(2, function(i)
+    local side = 2 * i - 3
+    world:box { kind = "static", pos = { side * (0.05 * across + 0.25), 10 }, size = { 0.5, 40, 1 } }
+    return world:box { kind = "static", pos = { side * 2, -0.5 }, size = { 4, 1, 1 } }
+  end)
+  local balls = counts.list(n, function(i)
+    local cell = 0.1 * across / columns
+    local x = ((i - 1) % columns - (columns - 1) / 2) * cell + check.uniform(-0.5, 0.5) * (cell - 0.1)
+    return world:sphere { pos = { x, 0.105 * math.ceil(i / columns) }, radius = 0.05, bounce = 0.2, rolling = 0.05 }
+  end)
+  world:run(6)
+  return world, balls, halves
+end
+
+claim("balls that rested in a pipe fall freely when its floor goes", function(n)
+  for _, across in ipairs { 1.05, 2.5 } do
+    local world, balls, halves = pour_in_pipe(n, across)
+    halves[1]:remove()
+    halves[2]:remove()
+    world:run(0.3)
+    near(counts.sum(balls, function(ball) return ball.vel.y end) / n, -G * 0.3, 0.005)
+  end
+end)
+
+-- Balls can lever each other up a little, but not by much of one step's fall.
+tests["a heap does not jump when half of its floor goes"] = function()
+  check.for_seeds(4, function()
+    local world, balls, halves = pour_in_pipe(400, 20.99)
+    halves[1]:remove()
+    world:run(2 / 60)
+    for _, ball in ipairs(balls) do
+      near(math.max(ball.vel.y, 0), 0, G / 60 / 4)
+    end
+  end)
+end
+
 -- Nothing acts sideways.
 tests["columns of cubes that touch, and land at different times, each come down on its own cell"] = function()
   for _, planar in ipairs { false, true } do
