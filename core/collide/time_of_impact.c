@@ -11,6 +11,7 @@
 // Of the allowance, where nothing turns: a body that is put down near a seam must land before it.
 #define STRAIGHT_GRAZE 1e-4
 #define MOST_ADVANCES 200
+#define ENDLESS_TURN 2  // rad: how far ahead a body that turns in place for ever is followed at a time
 #define MOST_OF_GAP 0.9 // the share of a gap that an advance must close for no better one to be sought
 
 static const Touch never = {INFINITY, 0, true};
@@ -430,7 +431,8 @@ static Touch touch_parts(Pair *pair, const ImpactQuery *query)
     bool turning = pair->a.omega > 0 || pair->b.omega > 0, was_parting = false;
     if (!turning) allowance *= STRAIGHT_GRAZE;
     Sample last = {0, NAN};
-    for (int i = 0; i < MOST_ADVANCES; i++) {
+    double far_enough = isinf(pair->length) ? ENDLESS_TURN / (pair->a.omega + pair->b.omega) : INFINITY;
+    for (int i = 0; i < MOST_ADVANCES && last.x < far_enough; i++) {
         if (t > pair->length || isinf(t)) return never;
         Separation gap = pair_place(pair, t);
         double tolerance = noise(pair, t);
