@@ -23,6 +23,8 @@
 #define FOOTING 0.01        // inner radii: a body that is this near an outsider may stand on it
 #define BUCKLING 0.02       // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
 #define STEP_ITERATIONS 24  // that cost as much as the rest of a step
+#define USUAL_DEPTH 14      // bodies
+#define WALLED 1.5          // links with outsiders, for each body of its depth
 #define VIOLENT_SPEED 0.5   // m/s
 
 // The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
@@ -110,6 +112,14 @@ static double stiffening_iterations(const Island *island)
                                   : lesser(POURED_ITERATIONS * sway, MOST_POURED);
 }
 
+/// For a heap between walls: how many times deeper it is than one that the usual iterations suit. With those it would
+/// be springy, and being lifted out of its overlaps would keep it boiling.
+static double lankiness(const Island *island)
+{
+    if (island->outer.count < WALLED * island->depth) return 1;
+    return greater(island->depth / greater(sqrt(island->bodies.count), USUAL_DEPTH), 1);
+}
+
 static int iterations_for(const Island *island, Need need)
 {
     bool rough = need == NEED_ROUGH && (!island->budget.busy || is_stubborn(island));
@@ -125,7 +135,7 @@ static int iterations_for(const Island *island, Need need)
     // A force crosses about a body in an iteration, or many of those that were made inside each other.
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS *
                     lesser(PACKED * island->bodies.count / island->ties.count, 1);
-    share *= clamp(lesser(squashed, useful), 1, MOST_SHARE);
+    share *= clamp(lesser(squashed, useful), 1, MOST_SHARE) * (is_stubborn(island) ? 1 : lankiness(island));
     return (int)greater(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most),
                         (need == NEED_ROUGH ? MOVE_SHARE : 1) * stiffening_iterations(island));
 }
@@ -366,8 +376,8 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
                           .mixes_walls = exposed && !island->has_movers,
                           .passable = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,
                           .overtime = exposed ? LONG_OVERTIME : OVERTIME,
-                          .depth =
-                              is_slender(island) ? SLENDER_DEPTH * column_length(island) : sqrt(island->bodies.count),
+                          .depth = is_slender(island) ? SLENDER_DEPTH * column_length(island)
+                                                      : lankiness(island) * sqrt(island->bodies.count),
                           .wild = wild_speed(island)};
     Phase before = profile_enter(island->profile, PHASE_SOLVE);
     take_outcome(island, solve(&island->points, &island->solver, effort));

@@ -99,6 +99,7 @@ typedef struct Census {
     int most_links, hub; ///< And the first body that has that many.
     double thinnest, broadest, radii, mass, lightest, heaviest, speed, last_impact, first_still, last_still,
         next_change;
+    float girths, low, high; ///< m: the sum of the inner radii, and the heights of the centres
     Budget budget;
     Vec3 momentum;
 } Census;
@@ -118,6 +119,9 @@ static void join_census(void *total, const void *part)
     all->thinnest = lesser(all->thinnest, some->thinnest);
     all->broadest = greater(all->broadest, some->broadest);
     all->radii += some->radii;
+    all->girths += some->girths;
+    all->low = (float)lesser(all->low, some->low);
+    all->high = (float)greater(all->high, some->high);
     all->mass += some->mass;
     all->momentum = vadd(all->momentum, some->momentum);
     all->lightest = lesser(all->lightest, some->lightest);
@@ -141,6 +145,7 @@ static void join_census(void *total, const void *part)
 static void board_range(const void *context, int first, int end, void *total)
 {
     const Island *island = context;
+    Vec3 down = vunit(island->model->settings.medium.gravity);
     for (int k = first; k < end; k++) {
         Body *body = island_body(island, k);
         prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
@@ -161,6 +166,7 @@ static void board_range(const void *context, int first, int end, void *total)
         step->inertia = body->inertia;
         step->supported = body->supported;
         double radius = body->collider.shape.bounding_radius;
+        float height = (float)vdot(state.pos, down);
         join_census(total, &(Census){.disturbed = body->disturbed,
                                      .calls_lua = asks_hooks(&body->traits),
                                      .unsteady = !step->is_steady,
@@ -172,6 +178,9 @@ static void board_range(const void *context, int first, int end, void *total)
                                      .thinnest = step->inner_radius,
                                      .broadest = radius,
                                      .radii = radius,
+                                     .girths = (float)step->inner_radius,
+                                     .low = height,
+                                     .high = height,
                                      .mass = step->mass,
                                      .lightest = step->mass,
                                      .heaviest = step->mass,
@@ -261,6 +270,8 @@ bool island_board(Island *island)
     island->states.count = island->bodies.count;
     Census census = {.skips = INT32_MAX,
                      .thinnest = INFINITY,
+                     .low = INFINITY,
+                     .high = -INFINITY,
                      .lightest = INFINITY,
                      .last_impact = -INFINITY,
                      .first_still = INFINITY,
@@ -298,6 +309,7 @@ bool island_board(Island *island)
     island->inner = island->ties.count - island->outer.count;
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
     island->broad = BROADER * census.radii / island->bodies.count;
+    island->depth = lesser((census.high - census.low) / (2 * census.girths), 1) * island->bodies.count;
     island->has_broad_body = census.broadest > island->broad;
     Survey survey = {0};
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_surveys, island, sizeof survey}, &survey);

@@ -179,6 +179,7 @@ typedef struct Island {
     int contacts;        ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
     int meshing;         ///< Those of them that are between gears.
     int inner;           ///< Ties between two of its own bodies.
+    double depth;        ///< From its top to its bottom, in bodies.
     double thinnest;     ///< m: the least inner radius
     double pace;         ///< s: the longest that its smallest body lets a busy step be
     double mass;         ///< kg, in all

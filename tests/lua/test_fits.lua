@@ -80,7 +80,8 @@ local function pour_in_pipe(n, across)
   local balls = counts.list(n, function(i)
     local cell = 0.1 * across / columns
     local x = ((i - 1) % columns - (columns - 1) / 2) * cell + check.uniform(-0.5, 0.5) * (cell - 0.1)
-    return world:sphere { pos = { x, 0.105 * math.ceil(i / columns) }, radius = 0.05, bounce = 0.2, rolling = 0.05 }
+    local pos = { x, 0.105 * math.ceil(i / columns) }
+    return world:sphere { pos = pos, radius = 0.05, bounce = 0.2, rolling = 0.05 }
   end)
   world:run(6)
   return world, balls, halves
@@ -95,6 +96,28 @@ claim("balls that rested in a pipe fall freely when its floor goes", function(n)
     near(counts.sum(balls, function(ball) return ball.vel.y end) / n, -G * 0.3, 0.005)
   end
 end)
+
+-- A heap that was squashed as it landed gains height as it recovers.
+tests["slippery balls that are poured fifty deep into a shaft hardly rise once they are down"] = function()
+  check.for_seeds(4, function()
+    local world = lob.world()
+    world:ground()
+    for _, way in ipairs { lob.vec(1, 0, 0), lob.vec(-1, 0, 0), lob.vec(0, 0, 1), lob.vec(0, 0, -1) } do
+      world:box { kind = "static", pos = way * 0.705, size = { 1, 40, 1 } }
+    end
+    counts.list(200, function(i)
+      local x, z = i % 2 - 0.5, math.floor(i / 2) % 2 - 0.5
+      local pos = lob.vec(x, 0, z) * check.uniform(0.2, 0.21) + lob.vec(0, 0.26 * math.ceil(i / 4), 0)
+      return world:sphere { pos = pos, radius = 0.1, bounce = 0.3, friction = 0 }
+    end)
+    local least = math.huge
+    for _ = 1, 240 do
+      world:step()
+      least = math.min(world.energy.total, least)
+      near(world.energy.total / least, 1, 0.015)
+    end
+  end)
+end
 
 -- Balls can lever each other up a little, but not by much of one step's fall.
 tests["a heap does not jump when half of its floor goes"] = function()
