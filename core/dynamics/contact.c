@@ -32,7 +32,7 @@ void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], Pa
     }
 }
 
-static void contact_begin(const Model *model, Link *link)
+void contact_begin(const Model *model, Link *link)
 {
     const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
     link->contact.slop = pair_slop(a, b);

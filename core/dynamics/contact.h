@@ -91,6 +91,9 @@ static inline bool contact_holds(const Contact *contact, int i)
     return contact->manifold.points[i].distance <= (contact->points[i].load > 0 ? HELD_GAP : 1) * contact->slop;
 }
 
+/// Sets what follows from the bodies' shapes alone, and leaves its points to be found.
+void contact_begin(const Model *model, Link *link);
+
 /// A contact with no points yet, or NULL if memory runs out.
 Link *contact_create(Model *model, int a, int b, PartId part);
 

@@ -136,6 +136,7 @@ static void join_census(void *total, const void *part)
     if (some->budget.halvings > all->budget.halvings) all->budget.halvings = some->budget.halvings;
     all->budget.looked_ahead |= some->budget.looked_ahead;
     all->budget.direct_failed |= some->budget.direct_failed;
+    if (some->budget.trial > all->budget.trial) all->budget.trial = some->budget.trial;
     all->budget.crushed |= some->budget.crushed;
     all->budget.rushed |= some->budget.rushed;
     all->budget.busy |= some->budget.busy;

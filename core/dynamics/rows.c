@@ -78,15 +78,17 @@ Vec3 slip_from_belts(const Island *island, int64_t k, Vec3 normal)
 
 /// Overlaps are pushed out afterwards. The slight errors that rolling bodies gather are mended all in proportion, so
 /// that some motion can mend them: else the rows of a slab on rollers would disagree, and a few would take the load.
-/// Faces that grip each other would only be jammed by that.
-static double target_gap(const Build *build, const Contact *contact, double gap)
+/// Faces that grip each other would only be jammed by that. A heap that came to rest busy bears on slight gaps, and
+/// closing those would shake it down.
+static double target_gap(const Build *build, const Contact *contact, int i)
 {
     const Island *island = build->island;
-    double dt = island->model->settings.dt;
+    double dt = island->model->settings.dt, gap = contact->manifold.points[i].distance;
     bool rolls = contact->radii[0] + contact->radii[1] > 0 && island->speed > STANDING;
     if (rolls && fabs(gap) < lesser(contact->slop / 4, DRIFT * island->speed * dt))
         return gap * (1 - lesser(1, build->seconds / dt) / 2);
-    return gap < DEAD_BAND * contact->slop ? gap : 0;
+    bool rests = island->speed < STANDING && contact->points[i].load > 0;
+    return gap < (rests ? 1 : DEAD_BAND) * contact->slop ? gap : 0;
 }
 
 static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, Row *row)
@@ -96,7 +98,7 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     ContactPoint *point = &contact->points[i];
     double room = gap->distance + greater(vdot(gap->normal, contact->lead), -greater(gap->distance, 0));
     bool ramps = is_ramp(&build->island->ties.items[k]);
-    point->target = ramps ? lesser(gap->distance, 0) : target_gap(build, contact, gap->distance);
+    point->target = ramps ? lesser(gap->distance, 0) : target_gap(build, contact, i);
     row->offset = (room - point->target) / build->seconds;
     if (build->purpose == FOR_DETOUR) return;
     if (contact->friction > 0 && point->load != 0)

@@ -10,6 +10,7 @@
 #define STILL_ACCEL 1e-6    // m/s²: the same, for a change that is steady
 #define STEADY 0.25         // of the mean acceleration: the most that the present one then differs by
 #define SLIGHT_SQUASH 0.008 // inner radii: a heap need not stay awake to creep out of less
+#define TRIAL 2             // multiples of dt, so that a whole one passes
 #define SHIVER_TIME 0.1     // s: from one end of a shiver to the other, at most
 #define SHIVER_SHARE 0.01   // of its bounding radius
 #define SHIVER_SPEED 0.02   // m/s
@@ -129,10 +130,24 @@ static void announce_rest(Island *island)
     }
 }
 
+static bool is_left_alone(const Island *island)
+{
+    return !has_running_motor(island) && !is_driven(island);
+}
+
+void sleep_count_trial(Island *island)
+{
+    if (island->speed > SHIVER_SPEED || island->last_still >= island->model->clock.time || !is_left_alone(island))
+        island->budget.trial = TRIAL;
+    else if (island->budget.trial > 0 &&
+             island->end >= next_grid_time(island->model) - ON_GRID * island->model->settings.dt)
+        island->budget.trial--;
+}
+
 static bool may_sleep(const Island *island)
 {
-    return has_been_still(island, island->last_still) && island->model->settings.sleep && !has_running_motor(island) &&
-           !is_driven(island);
+    return has_been_still(island, island->last_still) && island->model->settings.sleep && island->budget.trial == 0 &&
+           is_left_alone(island);
 }
 
 bool is_coming_to_rest(const Island *island)

@@ -29,3 +29,7 @@ Status sleep_is_broken(const Model *model, int body, double time, bool *broken);
 
 /// How many whole multiples of dt after its step it will be due to come to rest, if it stays still.
 double steps_until_rest(const Island *island);
+
+/// After a step. Bodies that kept still while something moved or drove them must show that they do so without it, in a
+/// trial: a gate that slides from under them, or a force that runs out, leaves no sign until the next step.
+void sleep_count_trial(Island *island);

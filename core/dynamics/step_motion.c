@@ -120,6 +120,7 @@ void step_set_motions(Island *island)
 {
     bool are_shared = island->budget.busy && jolts_are_shared(island);
     island->may_creep = overlaps_are_slight(island);
+    sleep_count_trial(island);
     island_for_each(island, island->bodies.count, set_motions,
                     &(Setting){island, island->budget.busy && !jolts_balance(island, are_shared), are_shared});
     int skips = steps_to_skip(island);

@@ -47,10 +47,11 @@ typedef struct Budget {
     bool busy;
     bool rushed; ///< A shot has set its bodies flying too fast for whole steps.
     bool direct_first : 1, direct_failed : 1;
-    bool stood : 1;         ///< It is in a tower that has stood still.
-    bool crushed : 1;       ///< A kinematic body crushed it in its last step. See dynamics/crush.h.
-    bool looked_ahead : 1;  ///< Its last step was busy, so it has speculative contacts.
-    unsigned char halvings; ///< Of dt, in its last step.
+    bool stood : 1;          ///< It is in a tower that has stood still.
+    bool crushed : 1;        ///< A kinematic body crushed it in its last step. See dynamics/crush.h.
+    unsigned char trial : 2; ///< Multiples of dt that it must yet reach unaided, to sleep. See dynamics/sleep.h.
+    bool looked_ahead : 1;   ///< Its last step was busy, so it has speculative contacts.
+    unsigned char halvings;  ///< Of dt, in its last step.
 } Budget;
 
 /// What shows whether a body is at rest. See dynamics/sleep.h.

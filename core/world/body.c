@@ -1,3 +1,4 @@
+#include "dynamics/reshaping.h"
 #include "model/cadence.h"
 #include "model/link.h"
 #include "world/feelers.h"
@@ -295,7 +296,8 @@ void body_set_traits(World *world, int index, const BodyDef *def)
         proxy_create(&world->broad, &world->model, index);
     }
     body_hold(world, index);
-    if (refiltered || (rekinded && !freed)) unlink_body(world, index, 1U << LINK_CONTACT);
+    if (refiltered) unlink_body(world, index, 1U << LINK_CONTACT);
+    if (rekinded && !freed) contacts_reshape(&world->model, index);
     if (refiltered || rekinded) {
         overlaps_hand_over(world, index, index, false);
         if (body->parent != NONE) feelers_review(world, index);
@@ -307,10 +309,10 @@ void body_set_traits(World *world, int index, const BodyDef *def)
 void body_set_shape(World *world, int index, const Shape *shape)
 {
     disturb(world, index);
-    unlink_body(world, index, 1U << LINK_CONTACT);
     shape_release(&world_body(world, index)->collider.shape);
     world_body(world, index)->collider.shape = *shape;
     world_body(world, index)->inertia = inertia_of(shape, &world_body(world, index)->traits);
+    contacts_reshape(&world->model, index);
     joints_drop_loose(world, index);
     overlaps_hand_over(world, index, index, true);
     if (world_body(world, index)->parent != NONE) feelers_review(world, index);

@@ -217,15 +217,14 @@ static bool is_in_loose_file(World *world, const Touching *touching)
 }
 
 /// Gathers all the wave's pairs that share a body with `first`, or that braces tie to it. With no bounce, a busy
-/// island's next step gives what its braces would, so they are left out unless it is to be `exact`.
+/// island's next step gives what its braces would, so they are left out unless it is to be `exact`. But a motor with no
+/// limit may not give way even so long.
 static void gather_strikes(World *world, Island *island, Touching *first, bool exact)
 {
     const Body *a = world_body(world, first->bodies[0]), *b = world_body(world, first->bodies[1]);
     bool wakes = a->regime == REGIME_ASLEEP || b->regime == REGIME_ASLEEP;
-    int braces = exact || (!a->budget.busy && !b->budget.busy) ? INT32_MAX
-                 : !pair_rebounds(a, b, first->part)           ? 0
-                 : wakes                                       ? INT32_MAX
-                                                               : BUSY_BRACES;
+    bool is_rough = !exact && (a->budget.busy || b->budget.busy), bounces = pair_rebounds(a, b, first->part);
+    int braces = !is_rough || (wakes && bounces) ? INT32_MAX : BUSY_BRACES;
     add_strike(world, island, first);
     for (int k = 0; k < island->bodies.count; k++) {
         int index = island->bodies.items[k];
@@ -235,6 +234,7 @@ static void gather_strikes(World *world, Island *island, Touching *first, bool e
             at = touching->next[touching->bodies[0] != index];
         }
         FOR_EACH_LINK (link, &world->model, index) {
+            if (is_rough && !bounces && !(link->kind == LINK_JOINT && motor_is_unlimited(&link->joint))) continue;
             if (braces == 0 || link->gathered || !is_brace(&world->model, link)) continue;
             braces--;
             island_add_link(island, link);

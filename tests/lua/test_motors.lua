@@ -162,10 +162,10 @@ tests["no ball leaves a closed catapult"] = function()
 end
 
 tests["a motor goes no faster for being near its stop"] = function()
-  for _, case in ipairs { { 3, 1 / 960, 3 }, { 50, 1 / 60, 10 } } do
+  for _, case in ipairs { { 3, 1 / 960, 3 }, { 50, 1 / 60, 10 }, { 52, 1 / 60, 10 }, { 61, 1 / 60, 10 } } do
     local world, cup, hinge = catapult(case[1], case[2], true)
     hinge.motor = -case[3]
-    while hinge.angle > -44.99 do
+    while hinge.angle > -44.99 and world.time < 1.5 do
       world:run(1e-4)
       assert(-cup.spin.z < 1.01 * case[3], cup.spin.z)
     end

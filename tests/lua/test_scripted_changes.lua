@@ -4,7 +4,7 @@ local counts = require "counts"
 local lob = require "lob"
 local scenes = require "scenes"
 
-local vec, near, cube = lob.vec, check.near, counts.cube
+local vec, near, cube, G = lob.vec, check.near, counts.cube, check.G
 local tests = {}
 local claim = counts.claims_for(tests)
 
@@ -245,6 +245,63 @@ tests["a crate that is nudged comes to rest again"] = function()
   crate.pos = { 0.001, 0.5 }
   world:run(1)
   check.equal(rests, 2)
+end
+
+-- The lowest ball drops off the gate's edge at about 1.5 s.
+tests["a stack falls when its gate has slid from under it"] = function()
+  for _, n in ipairs { 2, 3, 13 } do
+    for _, late in ipairs { 0, 1e-7, 0.005 } do
+      local world = lob.world()
+      world:box { kind = "kinematic", pos = { -2 * late, -0.125 }, size = { 6, 0.25, 1 }, vel = { 2, 0 } }
+      local balls = counts.list(
+        n,
+        function(i) return world:sphere { pos = { 0, (i - 0.5) / 2 }, radius = 0.25, friction = 0 } end
+      )
+      world:run(4)
+      near(balls[n].vel.y, -G * 2.5, 0.01)
+    end
+  end
+end
+
+tests["a stack that an applied force holds up falls when that stops"] = function()
+  local world = lob.world()
+  local crates = counts.list(3, function(i) return world:box { pos = { 0, i } } end)
+  for _ = 1, 60 do
+    crates[1]:apply_force { 0, 3 * G }
+    world:step()
+  end
+  world:run(1)
+  near(crates[3].vel.y, -G, 1e-6)
+end
+
+tests["a sleeping heap stays put when its floor is widened, dug elsewhere or made kinematic"] = function()
+  local outline = { { -4, -1 }, { 4, -1 }, { 4, 0 }, { -4, 0 } }
+  local changes = {
+    function(floor) floor.kind = "kinematic" end,
+    function(floor) floor.size = { 9, 1, 1 } end,
+    function(floor) floor:carve { pos = { 3.5, 0 }, radius = 0.3 } end,
+  }
+  check.for_seeds(8, function()
+    for i, change in ipairs(changes) do
+      local world = lob.world { planar = true }
+      local floor = i == 3 and world:polygon { kind = "static", points = outline }
+        or world:box { kind = "static", pos = { 0, -0.5 }, size = { 8, 1, 1 } }
+      for x = -3, 3, 6 do
+        world:box { kind = "static", pos = { x, 2 }, size = { 0.2, 4, 1 } }
+      end
+      local balls = counts.list(120, function(k)
+        local pos = { k % 19 * 0.3 - 2.7 + check.uniform(-0.03, 0.03), 0.3 * math.ceil(k / 19) }
+        return world:sphere { pos = pos, radius = 0.1, bounce = 0.3, rolling = 0.05 }
+      end)
+      world:run(6)
+      local places = counts.list(#balls, function(k) return balls[k].pos end)
+      change(floor)
+      world:run(1)
+      for k, ball in ipairs(balls) do
+        near(ball.pos - places[k], { 0, 0 }, 0.001)
+      end
+    end
+  end)
 end
 
 return tests
