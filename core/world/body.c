@@ -219,15 +219,9 @@ static bool is_nudge(const Body *body, const State *from, const State *to)
     return vdistance(from->pos, to->pos) + turn * shape->bounding_radius <= NUDGE * shape->inner_radius;
 }
 
-void body_set_pose(World *world, int index, const State *state)
+static void place(World *world, int index, const State *state)
 {
     Body *body = world_body(world, index);
-    if (body->parent != NONE) {
-        seat(world, body, state);
-        feelers_review(world, index);
-        return;
-    }
-    joints_unstick(world, index);
     disturb(world, index);
     State now = body_state(&world->model, index);
     if (!is_nudge(body, &now, state)) unlink_body(world, index, 1U << LINK_CONTACT);
@@ -239,6 +233,38 @@ void body_set_pose(World *world, int index, const State *state)
     }
     set_state(world, body, (State){state->pos, state->rot, now.vel, now.spin});
     plan_if_static(world, index);
+}
+
+/// Moves all that has stuck to the body, and to those in turn, as the body is about to be moved.
+static void take_along(World *world, int index, const State *to)
+{
+    State from = body_state(&world->model, index);
+    Quat turn = quat_mul(to->rot, quat_inverse(from.rot));
+    ARRAY(int) stuck = {0};
+    for (int k = -1; k < stuck.count; k++) {
+        int host = k < 0 ? index : stuck.items[k];
+        FOR_EACH_LINK (link, &world->model, host)
+            if (is_stuck_to(link, host)) world_check(world, array_push(&stuck, link->bodies[1]));
+    }
+    for (int k = 0; k < stuck.count; k++) {
+        State own = body_state(&world->model, stuck.items[k]);
+        place(world, stuck.items[k],
+              &(State){vadd(to->pos, rotate(turn, vsub(own.pos, from.pos))), quat_unit(quat_mul(turn, own.rot))});
+    }
+    array_free(&stuck);
+}
+
+void body_set_pose(World *world, int index, const State *state)
+{
+    Body *body = world_body(world, index);
+    if (body->parent != NONE) {
+        seat(world, body, state);
+        feelers_review(world, index);
+        return;
+    }
+    joints_unstick(world, index);
+    if (body->joint_count > 0) take_along(world, index, state);
+    place(world, index, state);
 }
 
 static bool same_filter(const Filter *a, const Filter *b)
@@ -281,7 +307,10 @@ void body_set_traits(World *world, int index, const BodyDef *def)
     bool rekinded = def->traits.kind != body->traits.kind;
     bool refiltered = !same_filter(&def->collider.filter, &body->collider.filter) ||
                       !vzero(vsub(def->surface.one_way, surface_of(body).one_way));
-    if (surface_of(body).sticky && !def->surface.sticky) joints_unstick(world, index);
+    if (surface_of(body).sticky && !def->surface.sticky) {
+        joints_unstick(world, index);
+        if (body->traits.kind != KIND_DYNAMIC) joints_release(world, index);
+    }
     if (def->traits.fixed_rotation != body->traits.fixed_rotation)
         body->inertia = inertia_of(&body->collider.shape, &def->traits);
     body->traits = def->traits;

@@ -100,7 +100,7 @@ void joint_remove_if_broken(World *world, int id)
 static const Link *find_stuck(const World *world, int index)
 {
     FOR_EACH_LINK (link, &world->model, index)
-        if (link->kind == LINK_JOINT && link->joint.stuck && link->bodies[1] == index) return link;
+        if (is_stuck_to(link, link_other(link, index))) return link;
     return NULL;
 }
 
@@ -137,6 +137,15 @@ void joints_unstick(World *world, int index)
 {
     const Link *link = world_body(world, index)->joint_count > 0 ? find_stuck(world, index) : NULL;
     if (link) joint_remove(world, link_id(&world->model, link));
+}
+
+void joints_release(World *world, int host)
+{
+    for (int id = world_body(world, host)->first_link, next; id != NONE; id = next) {
+        const Link *link = model_link(&world->model, id);
+        next = link_next(link, host);
+        if (is_stuck_to(link, host) && !surface_of(world_body(world, link->bodies[1])).sticky) joint_remove(world, id);
+    }
 }
 
 static void note_touch(void *context, UNUSED const Proximity *near)

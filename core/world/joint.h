@@ -22,6 +22,14 @@ int sticking_end(const World *world, const int bodies[2]);
 /// Welds a body to what it has just hit. Returns as joint_create does.
 int joint_stick(World *world, int index, int host, PartId part);
 
+static inline bool is_stuck_to(const Link *link, int host)
+{
+    return link->kind == LINK_JOINT && link->joint.stuck && link->bodies[0] == host;
+}
+
+/// For flypaper that is sticky no more: frees what it holds, unless that is sticky itself.
+void joints_release(World *world, int host);
+
 /// Frees a body from what it stuck to.
 void joints_unstick(World *world, int index);
 

@@ -175,6 +175,20 @@ return {
     world:run(2)
     near(flies[1].pos.y, 0.1, 1e-3)
   end,
+  ["what has stuck to a board is moved with it, and falls when flypaper is sticky no more"] = function()
+    local world = lob.world { gravity = 0 }
+    local board = world:box { kind = "static", sticky = true }
+    local fly = world:sphere { pos = { 2, 0 }, vel = { -4, 0 } }
+    local dart = world:sphere { pos = { 4, 0 }, vel = { -4, 0 }, sticky = true }
+    world:run(2)
+    board.pos, board.rot = { 10, 3 }, 90
+    near(fly.pos, { 10, 3.6 }, 1e-6)
+    near(dart.pos, { 10, 3.8 }, 1e-6)
+    board.rot = -90
+    board.sticky, world.gravity = false, G
+    world:run(1)
+    near(dart.pos, { 10, 2.2 - G / 2 }, 1e-6)
+  end,
   ["a stuck body falls when what it holds is carved or shrunk away, and not before"] = function()
     local world = lob.world { planar = true }
     local land = world:polygon { kind = "static", points = { { -9, -3 }, { 9, -3 }, { 9, 0 }, { -9, 0 } } }
