@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-#define ALIGNED 0.9 // the cosine within which a face backs up a contact between edges
-#define RIM 0.7     // and that with a sheet's normal below which a contact is with its rim
+#define ALIGNED 0.9     // the cosine within which a face backs up a contact between edges
+#define OVER_FACE 0.999 // that within which an edge bears as its face would
+#define RIM 0.7         // and that with a sheet's normal below which a contact is with its rim
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
 #define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
 
@@ -90,12 +91,37 @@ static void back_up_with_face(const Solid *a, const Solid *b, const Separation *
         clip_to_face(&(FaceContact){b, a, face_b, true, slop, spacing}, manifold);
 }
 
-/// Capsules that lie along each other touch at both ends of their overlap.
+/// Of the edges at the hull's farthest corner along `way`, finds the one that a capsule lies along. False for none, or
+/// if it lies as on a face: that edge may be an inner one, and its far points would push the capsule aside.
+static bool find_edge_along(const Solid *solid, Vec3 way, const Vec3 core[2], Vec3 ends[2])
+{
+    const Hull *hull = solid->part->hull;
+    const Edge *best = NULL;
+    double squareness;
+    aligned_face(solid, way, &squareness);
+    if (squareness > OVER_FACE) return false;
+    int corner = solid_support(solid, way);
+    Vec3 axis = mat_unapply(&solid->rot, vunit(vsub(core[1], core[0])));
+    double most = ALIGNED;
+    for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
+        if (edge->tail != corner && edge->head != corner) continue;
+        double cosine = fabs(vdot(axis, vunit(vsub(hull->points[edge->head], hull->points[edge->tail]))));
+        if (cosine > most) most = cosine, best = edge;
+    }
+    if (best) edge_in_world(solid, best, ends);
+    return best;
+}
+
+/// A capsule that lies along another, or along an edge, touches at both ends of their overlap.
 static void back_up_with_ends(const Solid *a, const Solid *b, Vec3 normal, Manifold *manifold)
 {
     const Solid *solids[] = {a, b};
     Vec3 ends[2][2];
-    for (int i = 0; i < 4; i++) ends[i / 2][i % 2] = solid_to_world(solids[i / 2], solids[i / 2]->part->ends[i % 2]);
+    for (int i = 0; i < 4; i++)
+        if (!solids[i / 2]->part->hull)
+            ends[i / 2][i % 2] = solid_to_world(solids[i / 2], solids[i / 2]->part->ends[i % 2]);
+    for (int i = 0; i < 2; i++)
+        if (solids[i]->part->hull && !find_edge_along(solids[i], i ? vneg(normal) : normal, ends[!i], ends[i])) return;
     for (int i = 0; i < 4; i++) {
         const Solid *long_one = solids[i / 2], *other = solids[1 - i / 2];
         Vec3 from = ends[i / 2][0], axis = vsub(ends[i / 2][1], from), tip = ends[1 - i / 2][i % 2];
@@ -105,7 +131,8 @@ static void back_up_with_ends(const Solid *a, const Solid *b, Vec3 normal, Manif
         if (rise * fabs(rise) < square(ALIGNED) * vdot(across, across)) continue;
         Separation gap = separation_across(long_one, foot, other, tip, way);
         if (along > 0 && along < 1) gap.line_a = vunit(axis);
-        add_distinct(manifold, i / 2 ? separation_flip(gap) : gap, 0.1 * other->part->radius);
+        double radius = other->part->hull ? long_one->part->radius : other->part->radius;
+        add_distinct(manifold, i / 2 ? separation_flip(gap) : gap, 0.1 * radius);
     }
 }
 
@@ -187,7 +214,7 @@ static void find_points(const Solid *a, const Solid *b, const Separation *gap, d
         back_up_round_ring(b, a, true, manifold);
     else if (a->part->hull || b->part->hull || has_cylinder)
         back_up_with_face(a, b, gap, slop, manifold);
-    else
+    if (least == FORM_SEGMENT && (a->part->form == b->part->form || a->part->hull || b->part->hull))
         back_up_with_ends(a, b, gap->normal, manifold);
 }
 

@@ -88,4 +88,20 @@ tests["a fast ball that is put down just short of a seam crosses it with no hit"
   end
 end
 
+tests["a capsule comes to rest along the gap between two crates, on both their edges"] = function()
+  for _, kind in ipairs { "static", "dynamic" } do
+    for _, gap in ipairs { 0.03, 0.07, 0.095 } do
+      local world = lob.world()
+      world:ground { pos = { 0, -0.2 } }
+      for side = -1, 1, 2 do
+        world:box { kind = kind, mass = 1000, pos = { 0, -0.1, side * (gap / 2 + 0.2) }, size = { 2, 0.2, 0.4 } }
+      end
+      local log = world:capsule { radius = 0.05, length = 0.3, pos = { 0, 0.1 }, rot = 7, bounce = 0.2 }
+      world:run(1.5)
+      assert(log.asleep)
+      near(log.pos.y, math.sqrt(0.05 ^ 2 - gap ^ 2 / 4), 5e-5)
+    end
+  end
+end
+
 return tests
