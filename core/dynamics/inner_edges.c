@@ -3,6 +3,10 @@
 #include "collide/cover.h"
 #include "dynamics/contact.h"
 
+#define DEEP 0.25      // inner radii of overlap, beyond which a body may be buried
+#define CLOSE_BY 3     // inner radii
+#define SAME_WAY 0.999 // a cosine
+
 typedef struct Neighbour {
     double distance; ///< m
     int body, index;
@@ -123,6 +127,61 @@ static bool uncover_once(Search *search, double seconds, Manifold *manifold)
     return uncover(site, seconds, manifold);
 }
 
+static bool is_in_neighbour(Search *search, Vec3 point)
+{
+    search->site.met = point;
+    find_neighbours(search);
+    return search->site.count > 0 && search->kept[0]->distance <= 0 && search->kept[0]->part.hull &&
+           !search->kept[0]->part.is_sheet;
+}
+
+/// For the part that a body's centre is in: the normal of the nearest face that leads into the open; or else up. Beyond
+/// the nearest of all, only those close by count, since the way through a neighbour may be shorter.
+static Vec3 way_out(Search *search)
+{
+    const Solid *host = search->site.own;
+    const Settings *settings = &search->model->settings;
+    if (model_body(search->model, search->owner)->collider.shape.kind == SHAPE_TERRAIN) return host->rot.y;
+    const Hull *hull = host->part->hull;
+    Vec3 centre = solid_centre(search->site.mover), own = solid_from_world(host, centre);
+    Vec3 best = vunit_or(vneg(settings->medium.gravity), VEC_UP);
+    double least = CLOSE_BY * search->site.size - height_above_hull(hull, own);
+    for (const Face *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        Vec3 way = mat_apply(&host->rot, face->normal);
+        double depth = -height_above(face, own);
+        if (depth >= least || (settings->planar && fabs(way.z) > vflat(way))) continue;
+        if (!is_in_neighbour(search, vmadd(centre, way, depth + search->site.slop))) least = depth, best = way;
+    }
+    return best;
+}
+
+/// A body whose centre a script has put in a solid of many parts would be pushed from each into the next. So they all
+/// push it the same way.
+static bool unbury(Search *search, Manifold *manifold)
+{
+    const Site *site = &search->site;
+    if (manifold->distance > -DEEP * site->size || !site->own->part->hull || site->own->part->is_sheet ||
+        is_dynamic(search->model, search->owner))
+        return false;
+    Vec3 centre = solid_centre(site->mover), way;
+    if (height_above_hull(site->own->part->hull, solid_from_world(site->own, centre)) <= 0) {
+        way = way_out(search);
+    } else if (is_in_neighbour(search, centre)) {
+        const Neighbour *host = search->kept[0];
+        Search further = {search->model, host->body, search->mover, host->index, *site};
+        further.site.own = &host->solid;
+        way = way_out(&further);
+    } else {
+        return false;
+    }
+    Vec3 normal = site->flip ? vneg(way) : way;
+    if (vdot(normal, manifold->points[0].normal) > SAME_WAY) return true;
+    manifold->count = 1;
+    manifold_set(manifold, 0,
+                 &(Separation){manifold->distance, normal, centre, site->flip ? NEAR_FACE_OF_B : NEAR_FACE_OF_A});
+    return true;
+}
+
 bool cross_inner_edge(const Model *model, const int bodies[2], PartId part, const Solid solids[2], double seconds,
                       Manifold *manifold)
 {
@@ -131,6 +190,7 @@ bool cross_inner_edge(const Model *model, const int bodies[2], PartId part, cons
         if (!begin_search(&search, model, bodies, end, part, solids) ||
             !is_within_reach(model, solids, manifold, search.site.size))
             continue;
+        if (unbury(&search, manifold)) return false;
         double before = closing_speed(solids, solids + 1, manifold->points);
         if (uncover_once(&search, seconds, manifold)) return true;
         // A sheet that now stands more in the way may be the side of a block, and covered in its turn.

@@ -350,4 +350,36 @@ for _, shape in ipairs { "box", "cylinder", "sphere" } do
   end
 end
 
+tests["a body that is buried in ground of many parts is lifted out, and gains no speed"] = function()
+  local grounds = {
+    function(world)
+      world:terrain { heights = counts.list(41, function() return 0 end), size = { 20, 1, 4 } }
+    end,
+    function(world)
+      local land = world:polygon { kind = "static", points = { { -10, -5 }, { 10, -5 }, { 10, 0 }, { -10, 0 } } }
+      for x = -6, 6, 12 do
+        land:carve { pos = { x, -1 }, radius = 1.5 }
+      end
+    end,
+    function(world)
+      for x = -4, 4 do
+        world:box { kind = "static", pos = { x, -2 }, size = { 1, 4, 1 } }
+      end
+    end,
+  }
+  check.for_seeds(12, function()
+    for _, make in ipairs(grounds) do
+      local world, pos = lob.world { planar = math.random() < 0.5 }, { check.uniform(-3, 3), check.uniform(-0.29, 0) }
+      make(world)
+      local body = math.random() < 0.5 and world:box { pos = pos, size = { 0.4, 0.4, 0.4 } }
+        or world:sphere { pos = pos, radius = 0.2 }
+      for _ = 1, 40 do
+        world:run(0.1)
+        near(body.vel:length(), 0, 0.5)
+      end
+      near(body.pos.y, 0.2, 1e-3)
+    end
+  end)
+end
+
 return tests
