@@ -145,10 +145,9 @@ static void take_stock(Island *island)
     if (strained ? sags : is_poised(island)) budget_forget(island);
 }
 
-static void note_joint_forces(const Island *island)
+static void note_joint_forces(const Island *island, bool jolts)
 {
-    FOR_EACH_JOINT (k, island)
-        joint_add_step(island->model, &island_link(island, k)->joint, island->end, island->budget.busy);
+    FOR_EACH_JOINT (k, island) joint_add_step(island->model, &island_link(island, k)->joint, island->end, jolts);
 }
 
 static bool is_on_grid(const Model *model)
@@ -192,8 +191,7 @@ void step_work(Island *island)
         limit_crushed_speeds(island);
         take_stock(island);
         island->budget.looked_ahead = island->budget.busy;
-        note_joint_forces(island);
-        step_set_motions(island);
+        note_joint_forces(island, step_set_motions(island));
     }
     profile_count(island->profile, island->budget.busy ? TALLY_BUSY_STEPS : TALLY_QUIET_STEPS, 1);
     profile_count(island->profile, TALLY_BODY_STEPS, island->bodies.count);

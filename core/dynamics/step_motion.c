@@ -3,6 +3,7 @@
 #include "dynamics/jolts.h"
 #include "dynamics/sleep.h"
 #include "dynamics/steady.h"
+#include "dynamics/whole.h"
 
 #define SWING_TURN 0.25 // rad in a step
 #define WOBBLE 0.1      // rad in a step: in less, a wobble is nearly straight
@@ -116,13 +117,14 @@ static void set_motions(void *context, int64_t first, int64_t end)
     }
 }
 
-void step_set_motions(Island *island)
+bool step_set_motions(Island *island)
 {
     bool are_shared = island->budget.busy && jolts_are_shared(island);
     island->may_creep = overlaps_are_slight(island);
     sleep_count_trial(island);
-    island_for_each(island, island->bodies.count, set_motions,
-                    &(Setting){island, island->budget.busy && !jolts_balance(island, are_shared), are_shared});
+    bool has_jolts = island->budget.busy && !jolts_balance(island, are_shared);
+    island_for_each(island, island->bodies.count, set_motions, &(Setting){island, has_jolts, are_shared});
     int skips = steps_to_skip(island);
     for (int k = 0; skips > 0 && k < island->bodies.count; k++) island_body(island, k)->skips = (unsigned char)skips;
+    return has_jolts || (island->budget.busy && !is_anchored(island));
 }

@@ -4,7 +4,8 @@
 #include "dynamics/island.h"
 
 /// Makes the step the bodies' motion.
-void step_set_motions(Island *island);
+/// True if any jerk in its joints then comes at the start.
+bool step_set_motions(Island *island);
 
 /// Makes body `k`'s way from its `start` to its `end` its motion.
 void step_set_motion(const Island *island, int k);

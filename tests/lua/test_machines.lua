@@ -235,6 +235,20 @@ return {
       near(got / (want + world.momentum.y), 1, 2e-3)
     end
   end,
+  ["a welded pan reads the blows of a column of balls that bounce on each other"] = function()
+    check.for_seeds(12, function()
+      local world, impulse = lob.world { planar = true }, 0
+      local weld = world:weld { b = world:box { pos = { 0, -0.1 }, size = { 60, 0.2, 6 }, mass = 5 } }
+      for i = 1, 3 do
+        world:sphere { pos = { math.random() / 30, 0.1 + i * 2 / 3 }, radius = 0.2, bounce = 0.4, friction = 0 }
+      end
+      for _ = 1, 90 do
+        world:step()
+        impulse = impulse + (weld.force.y - 5 * G) * world.dt
+      end
+      near((impulse - world.momentum.y) / (3 * G * 1.5), 1, 0.02)
+    end)
+  end,
   ["a pendulum's rod pulls with 3·m·g at the bottom"] = function()
     local world = lob.world()
     local bob = world:sphere { pos = { 2, 0 }, radius = 0.01 }
