@@ -220,7 +220,7 @@ static void allow_for_changing_contacts(const Island *island, Effort *effort)
     if (mixed || island->stalled || island->is_row) effort->admm = ADMM_ITERATIONS;
     effort->guesses_only |= mixed && island->budget.busy;
     effort->has_skeleton = mixed && island->joints > 1 && (island->budget.busy || is_jointed_heap(island));
-    effort->easing = mixed && island->speed > SLOW ? EASING : 0;
+    effort->easing = has_joints_and_contacts(island) && island->speed > SLOW ? EASING : 0;
 }
 
 /// Only methods that treat all rows alike are used, unless they fail.

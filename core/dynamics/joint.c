@@ -154,6 +154,7 @@ static double sideways_stiffness(const Joint *joint, int end, const Body *body, 
 static double find_flutter(const Model *model, const Link *link, const Side sides[2])
 {
     const Joint *joint = &link->joint;
+    if (joint->kind == JOINT_SLIDER) return 0; // its bodies can't turn aside
     Vec3 line = VEC_ZERO;
     double most = 0;
     for (int end = 0; end < 2; end++) {

@@ -81,4 +81,24 @@ for _, n in ipairs { 100, 200 } do
   end
 end
 
+-- Each cart that is taken up shares the momentum, and those beyond it have felt nothing.
+tests["a long train with slack couplings is shunted one cart at a time"] = function()
+  local world, carts = lob.world { planar = true }, {}
+  world:ground { friction = 0 }
+  for i = 1, 200 do
+    carts[i] = world:box { pos = { 1.1 * i, 0.25 }, size = { 1, 0.5, 0.5 }, mass = 1 + i % 3 }
+    if i > 1 then world:slider { a = carts[i - 1], b = carts[i], min = -0.05, max = 0.05 } end
+  end
+  local engine = world:box { pos = { -1, 0.25 }, size = { 1, 0.5, 0.5 }, mass = 200, vel = { 4, 0 } }
+  local mass, time = 200, 1.1 / 4
+  for _, cart in ipairs(carts) do
+    if time > 4 then break end
+    mass = mass + cart.mass
+    time = time + 0.05 * mass / 800
+  end
+  world:run(4)
+  check.near(engine.vel.x, 800 / mass, 0.01)
+  check.near(carts[200].vel.x, 0, 0.01)
+end
+
 return tests
