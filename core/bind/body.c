@@ -5,9 +5,9 @@
 #include "bind/vector.h"
 #include "collide/mesh.h"
 #include "model/link.h"
-#include "world/joint.h"
 #include "world/predict.h"
 #include "world/query.h"
+#include "world/sticking.h"
 
 /// Pushes what a message calls the body at `index`.
 static const char *push_label(lua_State *L, int index)

@@ -1,23 +1,16 @@
 #include "dynamics/frames.h"
 
-/// The state that stands for the frame of state `k`.
-static int frame_of(StepState *states, int k)
-{
-    while (states[k].frame != k) k = states[k].frame = states[states[k].frame].frame;
-    return k;
-}
+#include "math/disjoint_sets.h"
 
 /// False if no two bodies are in one frame.
-static bool find_frames(const Island *island)
+static bool find_frames(Island *island)
 {
-    StepState *states = island->states.items;
+    if (!island_check(island, array_resize(&island->frames, island->states.count))) return false;
+    sets_begin(island->frames.items, island->frames.count);
     bool any = false;
-    for (int k = 0; k < island->states.count; k++) states[k].frame = k;
     FOR_EACH_JOINT (k, island) {
         if (!is_unbreakable_weld(&island_link(island, k)->joint) || !island_is_inner(island, k)) continue;
-        const int *ends = island->ties.items[k].ends;
-        int first = frame_of(states, ends[0]), second = frame_of(states, ends[1]);
-        states[first].frame = second;
+        sets_join(island->frames.items, island->ties.items[k].ends);
         any = true;
     }
     return any;
@@ -35,11 +28,11 @@ static void lay_aside(Link *link)
 void frames_drop_contacts(Island *island)
 {
     if (island->joints == 0 || island->joints == island->ties.count || !find_frames(island)) return;
-    StepState *states = island->states.items;
+    int *frames = island->frames.items;
     int kept = 0, outer = 0;
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
-        if (!tie->is_joint && !tie->struck && frame_of(states, tie->ends[0]) == frame_of(states, tie->ends[1])) {
+        if (!tie->is_joint && !tie->struck && sets_root(frames, tie->ends[0]) == sets_root(frames, tie->ends[1])) {
             lay_aside(island_link(island, k));
             continue;
         }

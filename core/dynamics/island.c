@@ -358,6 +358,7 @@ void island_free(Island *island)
     array_free(&island->ballast);
     array_free(&island->storeys);
     array_free(&island->flanks);
+    array_free(&island->frames);
     points_free(&island->points);
     solver_free(&island->solver);
 }

@@ -31,7 +31,6 @@ typedef struct StepState {
     bool is_jointed, rolls_free; ///< It has a joint; or has none, and is round.
     bool in_neck;                ///< See necks.h.
     int last_flank;              ///< The same: in `flanks`, plus one.
-    int frame;                   ///< Leads to the state that stands for its frame, while those are found. See frames.h.
     double mass, surplus;        ///< kg and J
     double inner_radius;         ///< m
     union {                      // while its ballast is chosen
@@ -147,6 +146,7 @@ typedef struct Island {
     ARRAY(Ballast) ballast;
     ARRAY(Storey) storeys;
     ARRAY(Flank) flanks;
+    ARRAY(int) frames; ///< Sets of `states`. See frames.h.
     Solver solver;
     PointSolver points;
     Profile *profile; ///< NULL unless it is being profiled on this thread.

@@ -1,5 +1,6 @@
 #include "solver/locale.h"
 
+#include "math/disjoint_sets.h"
 #include "solver/newton.h"
 #include "solver/subproblem.h"
 
@@ -51,22 +52,13 @@ bool locale_may_help(const Solver *whole)
     return false;
 }
 
-static int root_of(int *parents, int slot)
-{
-    while (parents[slot] != slot) slot = parents[slot] = parents[parents[slot]];
-    return slot;
-}
-
 /// Sets, for each body, the one that stands for all that are bound to it.
 static void find_groups(const Solver *whole, int *groups)
 {
-    for (int s = 0; s < whole->bodies.count; s++) groups[s] = s;
-    FOR_EACH_CONSTRAINT (own, whole) {
-        if (!binds(whole, own)) continue;
-        int first = root_of(groups, own->slots[0]);
-        groups[first] = root_of(groups, own->slots[1]);
-    }
-    for (int s = 0; s < whole->bodies.count; s++) groups[s] = root_of(groups, s);
+    sets_begin(groups, whole->bodies.count);
+    FOR_EACH_CONSTRAINT (own, whole)
+        if (binds(whole, own)) sets_join(groups, own->slots);
+    for (int s = 0; s < whole->bodies.count; s++) groups[s] = sets_root(groups, s);
 }
 
 /// Chooses the groups that have errors, and those up to `margin` contacts from them. Returns how many bodies they have,

@@ -2,9 +2,9 @@
 #include "model/cadence.h"
 #include "model/link.h"
 #include "world/feelers.h"
-#include "world/joint.h"
 #include "world/overlaps.h"
 #include "world/plan.h"
+#include "world/sticking.h"
 
 #include <float.h>
 #include <string.h>
@@ -219,7 +219,7 @@ static bool is_nudge(const Body *body, const State *from, const State *to)
     return vdistance(from->pos, to->pos) + turn * shape->bounding_radius <= NUDGE * shape->inner_radius;
 }
 
-static void place(World *world, int index, const State *state)
+void body_place(World *world, int index, const State *state)
 {
     Body *body = world_body(world, index);
     disturb(world, index);
@@ -235,25 +235,6 @@ static void place(World *world, int index, const State *state)
     plan_if_static(world, index);
 }
 
-/// Moves all that has stuck to the body, and to those in turn, as the body is about to be moved.
-static void take_along(World *world, int index, const State *to)
-{
-    State from = body_state(&world->model, index);
-    Quat turn = quat_mul(to->rot, quat_inverse(from.rot));
-    ARRAY(int) stuck = {0};
-    for (int k = -1; k < stuck.count; k++) {
-        int host = k < 0 ? index : stuck.items[k];
-        FOR_EACH_LINK (link, &world->model, host)
-            if (is_stuck_to(link, host)) world_check(world, array_push(&stuck, link->bodies[1]));
-    }
-    for (int k = 0; k < stuck.count; k++) {
-        State own = body_state(&world->model, stuck.items[k]);
-        place(world, stuck.items[k],
-              &(State){vadd(to->pos, rotate(turn, vsub(own.pos, from.pos))), quat_unit(quat_mul(turn, own.rot))});
-    }
-    array_free(&stuck);
-}
-
 void body_set_pose(World *world, int index, const State *state)
 {
     Body *body = world_body(world, index);
@@ -263,8 +244,8 @@ void body_set_pose(World *world, int index, const State *state)
         return;
     }
     joints_unstick(world, index);
-    if (body->joint_count > 0) take_along(world, index, state);
-    place(world, index, state);
+    if (body->joint_count > 0) joints_take_along(world, index, state);
+    body_place(world, index, state);
 }
 
 static bool same_filter(const Filter *a, const Filter *b)

@@ -27,6 +27,9 @@ void body_set_velocity(World *world, int index, const State *state);
 /// Sets the position and rotation from `state`; an attached body stays attached, in its new place.
 void body_set_pose(World *world, int index, const State *state);
 
+/// The same for a body that is not attached, and with no regard for what is stuck.
+void body_place(World *world, int index, const State *state);
+
 /// Sets the traits, the material, the surface and the filter from `def`. A polygon or a compound that becomes dynamic
 /// moves its centre to its centre of mass.
 void body_set_traits(World *world, int index, const BodyDef *def);

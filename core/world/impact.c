@@ -10,6 +10,7 @@
 #include "world/joint.h"
 #include "world/pair_test.h"
 #include "world/plan.h"
+#include "world/sticking.h"
 #include "world/wave.h"
 
 // A body may take this many impacts at once, and this many a second after that. Beyond them it stops bouncing and

@@ -1,10 +1,8 @@
 #include "world/joint.h"
 
 #include "dynamics/contact.h"
-#include "world/probe.h"
 
 #define CENTRAL 0.25 // bounding radii
-#define GRIP 20      // slops: a stuck body that is this near its host still touches it
 
 JointDef default_joint(JointKind kind)
 {
@@ -95,81 +93,4 @@ void joint_remove_if_broken(World *world, int id)
     if (link->kind != LINK_JOINT || !link->joint.broken) return;
     announce_break(world, id);
     joint_remove(world, id);
-}
-
-static const Link *find_stuck(const World *world, int index)
-{
-    FOR_EACH_LINK (link, &world->model, index)
-        if (is_stuck_to(link, link_other(link, index))) return link;
-    return NULL;
-}
-
-// A sticky body that can't move holds all that hits it, as flypaper does.
-int sticking_end(const World *world, const int bodies[2])
-{
-    for (int end = 0; end < 2; end++) {
-        const Body *other = world_body(world, bodies[!end]);
-        bool sticks = surface_of(world_body(world, bodies[end])).sticky ||
-                      (surface_of(other).sticky && other->traits.kind != KIND_DYNAMIC);
-        if (sticks && is_dynamic(&world->model, bodies[end]) && !find_stuck(world, bodies[end])) return end;
-    }
-    return NONE;
-}
-
-int joint_stick(World *world, int index, int host, PartId part)
-{
-    JointDef def = default_joint(JOINT_WELD);
-    def.bodies[0] = host;
-    def.bodies[1] = index;
-    State states[] = {body_state(&world->model, host), body_state(&world->model, index)};
-    weld_type.place(&world->model, &def, (Vec3[]){states[0].pos, states[1].pos});
-    Meeting meeting;
-    meeting_place(&meeting, &world->model, def.bodies, part, &states[0], &states[1]);
-    def.along = separation_between(&meeting.solids[0], &meeting.solids[1]).normal;
-    int id = joint_create(world, &def);
-    if (!world_check(world, id != NONE)) return NONE;
-    model_link(&world->model, id)->part = part;
-    model_link(&world->model, id)->joint.stuck = true;
-    return id;
-}
-
-void joints_unstick(World *world, int index)
-{
-    const Link *link = world_body(world, index)->joint_count > 0 ? find_stuck(world, index) : NULL;
-    if (link) joint_remove(world, link_id(&world->model, link));
-}
-
-void joints_release(World *world, int host)
-{
-    for (int id = world_body(world, host)->first_link, next; id != NONE; id = next) {
-        const Link *link = model_link(&world->model, id);
-        next = link_next(link, host);
-        if (is_stuck_to(link, host) && !surface_of(world_body(world, link->bodies[1])).sticky) joint_remove(world, id);
-    }
-}
-
-static void note_touch(void *context, UNUSED const Proximity *near)
-{
-    *(bool *)context = true;
-}
-
-static const Link *find_loose(const World *world, int index)
-{
-    FOR_EACH_LINK (link, &world->model, index) {
-        if (link->kind != LINK_JOINT || !link->joint.stuck) continue;
-        const Body *host = world_body(world, link->bodies[0]), *stuck = world_body(world, link->bodies[1]);
-        bool touches = false;
-        probe_body(world,
-                   &(Probe){&stuck->collider.shape, body_state(&world->model, link->bodies[1]),
-                            GRIP * pair_slop(host, stuck), NULL, note_touch, &touches},
-                   link->bodies[0]);
-        if (!touches) return link;
-    }
-    return NULL;
-}
-
-void joints_drop_loose(World *world, int index)
-{
-    for (const Link *link; world_body(world, index)->joint_count > 0 && (link = find_loose(world, index));)
-        joint_remove(world, link_id(&world->model, link));
 }

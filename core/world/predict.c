@@ -3,7 +3,7 @@
 #include "flight/fly.h"
 #include "model/link.h"
 #include "world/body.h"
-#include "world/joint.h"
+#include "world/sticking.h"
 
 static Status follow(World *copy, const Throw *throw, WorldEvents *hits)
 {
