@@ -6,6 +6,7 @@
 
 #define PARALLEL 1e-9 // the sine below which two directions are one
 #define ALONGSIDE 0.1 // and that below which an edge lies along a cylinder's side
+#define FOREMOST 1e-9 // bounding radii: more than rounding
 
 typedef struct Widest {
     const Solid *a, *b;
@@ -137,11 +138,18 @@ static Vec3 facing_edge(const Solid *solid, const Cylinder *cylinder, Vec3 norma
     return vmadd(vlerp(axis[0], axis[1], along), normal, cylinder->radius);
 }
 
+/// Parallel edges of a hull suggest the same direction, but only the foremost is where the two meet.
+static bool is_behind(const Solid *solid, Vec3 corner, Vec3 normal)
+{
+    return solid->part->hull &&
+           vdot(normal, vsub(corner, farthest(solid, vneg(normal)))) > FOREMOST * solid->part->bounding_radius;
+}
+
 static void try_edge(Widest *widest, const Vec3 edge[2])
 {
     Vec3 line = vunit(vsub(edge[1], edge[0]));
     Vec3 normal = vzero(line) ? line : toward_line(&widest->own, edge[0], line);
-    if (widens(widest, normal))
+    if (!is_behind(widest->b, edge[0], normal) && widens(widest, normal))
         set_crossing(widest, normal, vmadd(facing_edge(widest->a, &widest->own, normal, edge), normal, widest->apart),
                      line);
 }

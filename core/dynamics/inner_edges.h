@@ -1,16 +1,7 @@
-// Finds the parts that may cover the edge that a body meets: those of the same body, and for a static one those of the
-// other static ones too. See collide/cover.h.
+// Keeps a body from catching on an edge that the next part covers. See collide/cover.h.
 #pragma once
 
-#include "collide/manifold.h"
-#include "model/model.h"
-
-static inline bool may_have_inner_edges(const Body *owner, const Body *mover)
-{
-    const Shape *shape = &owner->collider.shape;
-    return shape->kind != SHAPE_GROUND && shape->kind != SHAPE_RING &&
-           (owner->traits.kind == KIND_STATIC || shape_is_compound(shape, &mover->collider.shape));
-}
+#include "dynamics/surroundings.h"
 
 /// If the manifold of a pair of parts bears on an inner edge, makes it again from a face that is in the open. See
 /// uncover for `seconds` and the result.

@@ -104,4 +104,16 @@ tests["a capsule comes to rest along the gap between two crates, on both their e
   end
 end
 
+tests["a crate that lands on its edge across two pipes falls flat"] = function()
+  for _, tilt in ipairs { -30, -5, 2, 20 } do
+    local world = lob.world()
+    for x = -0.3, 0.3, 0.6 do
+      world:cylinder { kind = "static", pos = { x, 0 }, radius = 0.1, length = 3 }
+    end
+    local crate = world:box { size = { 1, 0.5, 0.5 }, pos = { 0, 0.7 }, rot = lob.rot({ 1, 0, 0 }, tilt) }
+    world:run(3)
+    near(crate.pos.y, 0.35, 1e-4)
+  end
+end
+
 return tests

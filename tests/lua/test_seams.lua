@@ -382,4 +382,19 @@ tests["a body that is buried in ground of many parts is lifted out, and gains no
   end)
 end
 
+tests["a hero who is made half in a terrain rises, and a ball in a wall comes out at its side"] = function()
+  for _, cells in ipairs { 2, 8, 32 } do
+    for _, y in ipairs { 0, -0.6 } do
+      local world, row = lob.world(), list(cells + 1, function() return 0 end)
+      world:terrain { heights = list(cells + 1, function() return row end), size = { 8, 1, 8 } }
+      world:box { kind = "static", pos = { 2.5, 2 }, size = { 1, 4, 4 } }
+      local hero = world:capsule { pos = { 0.3, y, 0.4 }, rot = 90, radius = 0.3, length = 1, fixed_rotation = true }
+      local ball = world:sphere { pos = { 2.3, 0.25 }, radius = 0.25 }
+      world:run(4)
+      near(hero.pos.y, 0.8, 1e-3)
+      near(ball.pos, { 1.75, 0.25 }, 1e-3)
+    end
+  end
+end
+
 return tests
