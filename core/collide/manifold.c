@@ -325,7 +325,7 @@ void manifold_sliding(const Solid *a, const Solid *b, double slop, double second
     if (a->part->is_sheet && nears) gap = keep_off_rim(a, b, false, slop, gap);
     if (b->part->is_sheet && nears) gap = keep_off_rim(b, a, true, slop, gap);
     manifold_from_separation(a, b, &gap, slop, manifold);
-    bool has_faces = a->part->hull || b->part->hull;
+    bool has_faces = a->part->hull || b->part->hull || a->part->form == FORM_CYLINDER || b->part->form == FORM_CYLINDER;
     if (has_faces && a->part->form != FORM_PLANE && b->part->form != FORM_PLANE)
         cross_seam(a, b, slop, seconds, manifold);
 }

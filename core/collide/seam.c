@@ -36,6 +36,10 @@ static void try_faces(Seam *seam, const Solid *owner, const Solid *other, bool f
 {
     const Hull *hull = owner->part->hull;
     const Part *part = other->part;
+    for (int f = 0; f < 2 && owner->part->form == FORM_CYLINDER; f++) {
+        double speed = vdot(approach, mat_apply(&owner->rot, part_face(owner->part, f).normal));
+        if (is_gentler(seam, speed)) try_face(seam, owner, f, other, flip, speed);
+    }
     if (!hull) return;
     double floor = part->radius - seam->slop -
                    1e-12 * (owner->part->bounding_radius + part->bounding_radius + vmost(vabs(owner->pos)));

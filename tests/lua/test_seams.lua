@@ -397,4 +397,18 @@ tests["a hero who is made half in a terrain rises, and a ball in a wall comes ou
   end
 end
 
+tests["a can slides upright over the thin roof of a tunnel"] = function()
+  for speed = 6, 13, 0.5 do
+    local world, outline = lob.world(), { { -3, -3 }, { 12, -3 }, { 12, 0 }, { -3, 0 } }
+    local land = world:polygon { kind = "static", depth = 4, points = outline, friction = 0 }
+    for x = 0, 7 do
+      land:carve { pos = { x, -0.85 }, radius = 0.55 }
+    end
+    local upright = lob.rot({ 1, 0, 0 }, 90)
+    local can = world:cylinder { pos = { -1, 0.8 }, rot = upright, vel = { speed, 0 }, radius = 0.3, length = 1.6 }
+    world:run(10 / speed)
+    near(can.vel, { speed, 0 }, 1e-3)
+  end
+end
+
 return tests
