@@ -168,6 +168,14 @@ __attribute__((always_inline)) static inline void clip(Polygon *polygon, Side si
     *spare = in;
 }
 
+/// A cylinder or a capsule that has just rolled off the face is held along its length, and not at one end. But one that
+/// lies across a side ends there.
+static double rolling_slack(Polygon polygon, Side side, double usual, double most)
+{
+    bool crosses = polygon.count == 2 && fabs(along_side(side, vsub(polygon.points[1], polygon.points[0]))) > most;
+    return crosses ? usual : greater(usual, most);
+}
+
 /// How long, in seconds, the polygon's points on `b` stay over the face of `a`.
 static inline double time_over_face(const Solid *a, const Solid *b, const Mat3 *axes, const Side *sides, int side_count,
                                     Polygon polygon)
@@ -244,12 +252,13 @@ __attribute__((noinline)) static void clip_any(const FaceContact *contact, Manif
     int lens = shared_lens(contact, &axes, rooms[0]);
     Polygon polygon = {lens ? lens : incident_side(b, a->pos, &axes, rooms[0]), rooms[0]};
     double lift = b->part->radius, slack = contact->slop / 16;
-    // A cylinder or a capsule that has just rolled off the face is held along its length, and not at one end.
-    if (b->part->form == FORM_CYLINDER || b->part->form == FORM_SEGMENT) slack = greater(slack, overrun(a, b));
-    if (a->part->is_box) {
+    bool rolls = b->part->form == FORM_CYLINDER || b->part->form == FORM_SEGMENT;
+    if (a->part->is_box && !rolls) {
         UNROLLED (int k = 0; k < 4; k++) clip(&polygon, rectangle_side(k, sides[k].offset), true, slack, &spare);
     } else if (!lens) {
-        for (int k = 0; k < side_count; k++) clip(&polygon, sides[k], false, slack, &spare);
+        for (int k = 0; k < side_count; k++)
+            clip(&polygon, sides[k], false, rolls ? rolling_slack(polygon, sides[k], slack, overrun(a, b)) : slack,
+                 &spare);
     }
     if (manifold->is_timed && side_count > 0)
         manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));

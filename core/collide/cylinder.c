@@ -78,12 +78,12 @@ static inline double signed_distance(Standoff at)
     return at.above <= 0 || at.aside <= 0 ? greater(at.above, at.aside) : sqrt(square(at.above) + square(at.aside));
 }
 
-/// The signed distance to a point from the side or the rim, and its direction.
+/// The signed distance to a point from the side or the rim, and its direction. That is zero for one over an end.
 static double toward_point(const Cylinder *cylinder, Vec3 point, Vec3 *normal)
 {
     Standoff at = standoff_of(cylinder, point);
     *normal = vunit_or(at.out, vperpendicular(cylinder->axis));
-    if (at.above > 0 && at.aside > 0) *normal = vunit(vmadd(vscale(*normal, at.aside), at.up, at.above));
+    if (at.above > 0) *normal = at.aside > 0 ? vunit(vmadd(vscale(*normal, at.aside), at.up, at.above)) : VEC_ZERO;
     return signed_distance(at);
 }
 
