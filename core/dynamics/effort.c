@@ -23,8 +23,6 @@
 #define FOOTING 0.01        // inner radii: a body that is this near an outsider may stand on it
 #define BUCKLING 0.02       // m/s: a loaded column whose speeds are off by FINE of this will come to bow out
 #define STEP_ITERATIONS 24  // that cost as much as the rest of a step
-#define USUAL_DEPTH 14      // bodies
-#define WALLED 1.5          // links with outsiders, for each body of its depth
 #define VIOLENT_SPEED 0.5   // m/s
 
 // The mean overlap, in inner radii, beyond which a busy island takes more iterations in proportion.
@@ -33,6 +31,11 @@
 #define DEEP_SHARE 6
 #define PACKED 8.0    // links for each body, which bodies that keep out of each other seldom pass
 #define MOST_SHARE 16 // times the usual iterations
+
+// The same for a heap that lies deep between walls.
+#define USUAL_DEPTH 14 // bodies
+#define WALLED 1.5     // links with outsiders, for each body of its depth
+#define MOST_LANKY 8   // times the usual iterations
 
 // Iterations of Moreau's solve that make what stands stiff enough. See columns.h.
 #define POURED_ITERATIONS 4 // for each unit of sway
@@ -117,7 +120,7 @@ static double stiffening_iterations(const Island *island)
 static double lankiness(const Island *island)
 {
     if (island->outer.count < WALLED * island->depth) return 1;
-    return greater(island->depth / greater(sqrt(island->bodies.count), USUAL_DEPTH), 1);
+    return clamp(island->depth / greater(sqrt(island->bodies.count), USUAL_DEPTH), 1, MOST_LANKY);
 }
 
 static int iterations_for(const Island *island, Need need)
