@@ -201,8 +201,9 @@ static inline double time_over_face(const Solid *a, const Solid *b, const Mat3 *
 }
 
 /// Moves to the front the deepest point and then, each time, the one farthest from those already there. The first wins
-/// a tie, as between the corners of a regular polygon, so that rounding does not change the order.
-static void thin_out(Polygon *polygon, int keep)
+/// a tie, as between the corners of a regular polygon, so that rounding does not change the order. The second is
+/// deep too, so that a face which pivots on an edge keeps both ends of that.
+static void thin_out(Polygon *polygon, int keep, double slop)
 {
     Vec3 *points = polygon->points;
     double scores[MOST_CORNERS];
@@ -212,8 +213,9 @@ static void thin_out(Polygon *polygon, int keep)
         for (int k = chosen; k < polygon->count; k++) {
             Vec3 across = vsub(points[k], points[chosen > 0 ? chosen - 1 : k]);
             scores[k] = chosen == 0 ? -points[k].z : lesser(vdot(across, across), chosen == 1 ? INFINITY : scores[k]);
-            best = scores[k] > best_score ? k : best;
-            best_score = greater(scores[k] + tie * fabs(scores[k]), best_score);
+            double score = scores[k] / (chosen == 1 ? greater((points[k].z - points[0].z) / slop, 1) : 1);
+            best = score > best_score ? k : best;
+            best_score = greater(score + tie * fabs(score), best_score);
         }
         Vec3 swap = points[chosen];
         points[chosen] = points[best];
@@ -263,10 +265,11 @@ __attribute__((noinline)) static void clip_any(const FaceContact *contact, Manif
     if (manifold->is_timed && side_count > 0)
         manifold->lasts = lesser(manifold->lasts, time_over_face(a, b, &axes, sides, side_count, polygon));
     // A capsule that points at the face has both ends over one spot, and only the first would be kept.
-    if (polygon.count == 2 && polygon.points[1].z < polygon.points[0].z - contact->slop) thin_out(&polygon, 2);
+    if (polygon.count == 2 && polygon.points[1].z < polygon.points[0].z - contact->slop)
+        thin_out(&polygon, 2, contact->slop);
     // Two boxes keep their whole octagon, since a load on a corner that came and went would tip what it bore.
     int most = a->part->is_box && b->part->is_box ? MANIFOLD_POINTS - manifold->count : MANIFOLD_POINTS - 1;
-    if (polygon.count > most) thin_out(&polygon, most);
+    if (polygon.count > most) thin_out(&polygon, most, contact->slop / 16);
 
     Vec3 kept[MANIFOLD_POINTS], normal = contact->flip ? vneg(axes.z) : axes.z;
     int count = manifold->count;

@@ -42,12 +42,13 @@ static bool widens(Widest *widest, Vec3 normal)
     return true;
 }
 
-/// `line` is the edge of b, if that is what it meets.
+/// `line` is the edge of b, if that is what it meets. One that lies along the side rolls on the rim as it would there.
 static void set_crossing(Widest *widest, Vec3 normal, Vec3 on_b, Vec3 line)
 {
     Vec3 axis = widest->own.axis;
     widest->gap = separation_along(widest->a, widest->b, normal, widest->apart, on_b, NEAR_LINES);
-    widest->gap.line_a = fabs(vdot(normal, axis)) <= PARALLEL ? axis : vunit(vcross(axis, normal));
+    bool is_alongside = !vzero(line) && vlength(vcross(line, axis)) < ALONGSIDE;
+    widest->gap.line_a = fabs(vdot(normal, axis)) <= PARALLEL || is_alongside ? axis : vunit(vcross(axis, normal));
     widest->gap.line_b = line;
 }
 

@@ -32,7 +32,8 @@ int lens_outline(Disc lower, Disc upper, Vec3 points[LENS_POINTS])
         apart <= fabs(lower.radius - upper.radius) + CONCENTRIC * upper.radius)
         return 0;
     double arcs[] = {half_arc(lower, upper, apart), half_arc(upper, lower, apart)};
-    int count = 0, on_lower = arcs[0] > 2 * arcs[1] ? 4 : arcs[1] > 2 * arcs[0] ? 2 : 3, on_upper = 6 - on_lower;
+    // An even number on each arc puts one at its middle, where an overhanging disc bears.
+    int count = 0, on_lower = arcs[1] > 2 * arcs[0] ? 2 : 4, on_upper = 6 - on_lower;
     for (int k = 0; k < on_lower; k++) points[count++] = on_rim(lower, way, arcs[0] * (2.0 * k / on_lower - 1));
     for (int k = 0; k < on_upper; k++) points[count++] = on_rim(upper, vneg(way), arcs[1] * (2.0 * k / on_upper - 1));
     Vec3 slope = vdiv(level(upper.normal), upper.normal.z), down = vunit(slope);

@@ -116,4 +116,44 @@ tests["a crate that lands on its edge across two pipes falls flat"] = function()
   end
 end
 
+-- It pivots until m·g·cos θ = m·v²/r. With v² = v₀² + (4/3)·g·r·(1 - cos θ), that gives the spin that it leaves with.
+tests["a thin wheel that grips the edge of a table leaves it squarely"] = function()
+  local world, radius, speed = lob.world(), 0.3, 0.3
+  world:box { kind = "static", pos = { -1, 0.75 }, size = { 2, 0.5, 3 }, friction = 100 }
+  local wheel = world:cylinder { radius = radius, length = 0.05, pos = { -0.05, 1.3 }, vel = { speed, 0 }, spin = -1 }
+  world:run(1.5)
+  local cosine = (4 + 3 * speed ^ 2 / (G * radius)) / 7
+  near(wheel.spin / math.sqrt(G * cosine / radius), { 0, 0, -1 }, 0.005)
+end
+
+tests["a can topples off a shelf straight, and alike whichever way that faces"] = function()
+  local function topple(yaw, planar)
+    local world, turn = lob.world { planar = planar }, lob.rot(vec(0, 1, 0), yaw)
+    world:box { kind = "static", size = { 1, 0.1, 1 }, rot = turn, pos = turn * vec(-0.5, 0.95, 0) }
+    local upright = lob.rot(vec(1, 0, 0), 90)
+    local can = world:cylinder { radius = 0.033, length = 0.12, rot = upright, pos = turn * vec(0.001, 1.06, 0) }
+    world:run(1.5)
+    return turn:inverse() * can.spin
+  end
+  local flat = topple(0, true)
+  for _, yaw in ipairs { 0, 31, 45, 90 } do
+    near(topple(yaw, false) / flat:length(), { 0, 0, -1 }, 0.005)
+  end
+end
+
+-- The centre of mass of all that is above each disc is 0.9 of its radius from its own.
+tests["a harmonic stack of discs stands"] = function()
+  for _, n in ipairs { 3, 8, 13 } do
+    local world, out, top = lob.world(), 0, nil
+    world:ground()
+    for i = 1, n do
+      out = out + (i > 1 and 0.9 * 0.12 / (n - i + 1) or 0)
+      local pos = lob.direction(0, 31) * out + vec(0, 0.02 * i - 0.01, 0)
+      top = world:cylinder { pos = pos, radius = 0.12, length = 0.02, rot = lob.rot(vec(1, 0, 0), 90) }
+    end
+    world:run(3)
+    near(top.pos.y, 0.02 * n - 0.01, 1e-4)
+  end
+end
+
 return tests
