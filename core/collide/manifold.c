@@ -9,6 +9,7 @@
 
 #define ALIGNED 0.9     // the cosine within which a face backs up a contact between edges
 #define OVER_FACE 0.999 // that within which an edge bears as its face would
+#define NEARER 1e-6     // rad: a tilt that chooses between level corners
 #define RIM 0.7         // and that with a sheet's normal below which a contact is with its rim
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
 #define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
@@ -100,7 +101,8 @@ static bool find_edge_along(const Solid *solid, Vec3 way, const Vec3 core[2], Ve
     double squareness;
     aligned_face(solid, way, &squareness);
     if (squareness > OVER_FACE) return false;
-    int corner = solid_support(solid, way);
+    Vec3 aside = vunit(vsub(vlerp(core[0], core[1], 0.5), solid_centre(solid)));
+    int corner = solid_support(solid, vmadd(way, aside, NEARER));
     Vec3 axis = mat_unapply(&solid->rot, vunit(vsub(core[1], core[0])));
     double most = ALIGNED;
     for (const Edge *edge = hull->edges; edge < hull->edges + hull->edge_count; edge++) {
