@@ -9,8 +9,8 @@
 
 #define ALIGNED 0.9     // the cosine within which a face backs up a contact between edges
 #define OVER_FACE 0.999 // that within which an edge bears as its face would
-#define NEARER 1e-6     // rad: a tilt that chooses between level corners
 #define RIM 0.7         // and that with a sheet's normal below which a contact is with its rim
+#define NEARER 1e-6     // rad: a tilt that chooses between level corners
 // Tilts a direction by more than rounding does, so that the same one of several level corners is always the farthest.
 #define TIE_BREAK ((Vec3){1e-13, 1.7e-13, 2.9e-13})
 

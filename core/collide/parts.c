@@ -171,3 +171,11 @@ void search_parts(const PartSearch *search, double from, double to)
     bool a_leads = shape_is_compound(a, b) && (!shape_is_compound(b, a) || shape_leads(a, b));
     search_span((Span){search, a_leads ? search->a : search->b, a_leads ? search->b : search->a, from, to, -1});
 }
+
+void search_still_parts(const Shape *a, const Shape *b, const State states[2], double margin, PartsVisitor *visit,
+                        void *context)
+{
+    Motion still[2];
+    for (int end = 0; end < 2; end++) motion_coast(&still[end], 0, &(State){states[end].pos, states[end].rot});
+    search_parts(&(PartSearch){{a, &still[0]}, {b, &still[1]}, margin, visit, context}, 0, 0);
+}

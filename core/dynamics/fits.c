@@ -78,7 +78,8 @@ static bool may_hang(const Island *island)
 /// True if some body is left with nothing under it.
 static bool is_undermined(const Island *island)
 {
-    for (int k = 0; may_hang(island) && k < island->bodies.count; k++)
+    if (!may_hang(island)) return false;
+    for (int k = 0; k < island->bodies.count; k++)
         if (!stands(island, island->bodies.items[k])) return true;
     return false;
 }

@@ -35,15 +35,10 @@ static bool hand_on(const Model *model, Link *link)
     Contact *contact = &link->contact;
     if (contact_load(contact) == 0 || !(is_dynamic(model, link->bodies[0]) || is_dynamic(model, link->bodies[1])))
         return false;
-    Heir heir = {model, link, .distance = INFINITY};
-    Motion still[2];
-    MovingShape shapes[2];
-    for (int end = 0; end < 2; end++) {
-        heir.states[end] = body_state(model, link->bodies[end]);
-        motion_coast(&still[end], 0, &(State){heir.states[end].pos, heir.states[end].rot});
-        shapes[end] = (MovingShape){&model_body(model, link->bodies[end])->collider.shape, &still[end]};
-    }
-    search_parts(&(PartSearch){shapes[0], shapes[1], SAME_GAP * contact->slop, try_heir, &heir}, 0, 0);
+    Heir heir = {
+        model, link, {body_state(model, link->bodies[0]), body_state(model, link->bodies[1])}, .distance = INFINITY};
+    const Body *a = model_body(model, link->bodies[0]), *b = model_body(model, link->bodies[1]);
+    search_still_parts(&a->collider.shape, &b->collider.shape, heir.states, SAME_GAP * contact->slop, try_heir, &heir);
     if (isinf(heir.distance)) return false;
     link->part = heir.part;
     contact_begin(model, link);

@@ -166,13 +166,8 @@ static void gauge_unlinked_part(void *context, PartId part, UNUSED double from, 
 
 static void gauge_parts(Gauge *gauge)
 {
-    Motion still[2];
-    MovingShape shapes[2];
-    for (int end = 0; end < 2; end++) {
-        motion_coast(&still[end], 0, &(State){gauge->states[end].pos, gauge->states[end].rot});
-        shapes[end] = (MovingShape){&model_body(gauge->model, gauge->bodies[end])->collider.shape, &still[end]};
-    }
-    search_parts(&(PartSearch){shapes[0], shapes[1], gauge->gap, gauge_unlinked_part, gauge}, 0, 0);
+    const Body *a = model_body(gauge->model, gauge->bodies[0]), *b = model_body(gauge->model, gauge->bodies[1]);
+    search_still_parts(&a->collider.shape, &b->collider.shape, gauge->states, gauge->gap, gauge_unlinked_part, gauge);
 }
 
 /// Measures the gap, and from that when the pair is next due.

@@ -28,13 +28,8 @@ static void try_parts(void *context, PartId id, UNUSED double from, UNUSED doubl
 void probe_body(const World *world, const Probe *probe, int body)
 {
     Probing probing = {world, probe, NULL, body, body_state(&world->model, body)};
-    Motion own, its;
-    motion_coast(&own, 0, &(State){probe->state.pos, probe->state.rot});
-    motion_coast(&its, 0, &(State){probing.state.pos, probing.state.rot});
-    search_parts(
-        &(PartSearch){
-            {probe->shape, &own}, {&world_body(world, body)->collider.shape, &its}, probe->margin, try_parts, &probing},
-        0, 0);
+    search_still_parts(probe->shape, &world_body(world, body)->collider.shape, (State[]){probe->state, probing.state},
+                       probe->margin, try_parts, &probing);
 }
 
 static void try_body(const World *world, const Probe *probe, int index)

@@ -283,8 +283,6 @@ static void run_newton(Solver *solver, double tolerance)
     assert_true(outcome.direct_solved);
 }
 
-// Without friction there is one answer for the velocities. Many rows to a constraint make Newton's method solve for
-// those, and few for the impulses.
 TEST(the_point_solver_leaves_a_body_that_has_no_rows_as_it_was)
 {
     Solver solver = {.threads = 1, .width = widest()};
@@ -299,6 +297,8 @@ TEST(the_point_solver_leaves_a_body_that_has_no_rows_as_it_was)
     solver_free(&solver);
 }
 
+// Without friction there is one answer for the velocities. Many rows to a constraint make Newton's method solve for
+// those, and few for the impulses.
 TEST(newton_agrees_with_gauss_seidel_without_friction)
 {
     for (long seed = 1; seed <= 48; seed++) {
