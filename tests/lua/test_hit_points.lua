@@ -39,7 +39,8 @@ for fixed, fixed_keys in pairs(shapes) do
         local found
         body:on("hit", function(hit) found = found or #world:overlap { pos = hit.point, radius = reach } end)
         world:run(1.1)
-        check.equal(found or 2, 2)
+        local may_miss = pos[1] ~= 0
+        if found or not may_miss then check.equal(found, 2) end
       end)
     end
   end
