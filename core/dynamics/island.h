@@ -4,8 +4,8 @@
 #include "dynamics/joint.h"
 #include "solver/points.h"
 
-#define PREFETCH_AHEAD 4 // ties or bodies
-#define LARGEST_SUM 192  // bytes
+#define PREFETCH_AHEAD 12 // ties or bodies
+#define LARGEST_SUM 192   // bytes
 
 /// One body's progress through a step.
 typedef struct StepState {

@@ -2,7 +2,7 @@
 
 #include "dynamics/contact.h"
 
-#define WALKS 32 // lists at once, on each thread
+#define WALKS 64 // lists at once, on each thread
 #define AHEAD 16
 
 /// A place in one body's list.

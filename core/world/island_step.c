@@ -43,7 +43,8 @@ static void commit_range(void *context, int64_t first, int64_t end)
     for (int64_t k = first; k < end; k++) {
         Body *body = island_body(stage->island, k);
         prefetch_body(stage->island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
-        if (k + 2 < end) neighbours_prefetch_travel(stage->world, island_body(stage->island, k + 2));
+        if (k + PREFETCH_AHEAD / 2 < end)
+            neighbours_prefetch_travel(stage->world, island_body(stage->island, k + PREFETCH_AHEAD / 2));
         body->stamp++;
         body->disturbed = false;
         plan_record(stage->world, stage->island->bodies.items[k]);
