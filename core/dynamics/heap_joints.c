@@ -39,7 +39,6 @@ static void add_joint(const Island *island, int k, Constraint *constraint)
         bool is_slack = now[i].one_sided && now[i].error > joint_slop(joint);
         row->offset += is_slack ? joint_closing(island, joint, i, now[i].error) / seconds
                                 : joint_speed(&rows[i].jacobian, start) - joint_speed(&now[i].jacobian, start);
-        joint->targets[i] = now[i].error;
     }
 }
 
@@ -60,19 +59,24 @@ bool heap_joints_add(Island *island)
     return true;
 }
 
-/// Each target is the error at the start, and becomes what is to be left of it.
-static void aim_joint(const Island *island, Joint *joint)
+/// Each target is what is to be left of the error at the start.
+static void aim_joint(const Island *island, int k)
 {
+    Joint *joint = &island_link(island, k)->joint;
     double seconds = island_seconds(island), reeling = joint_reeling(joint, island->model->clock.time);
+    Side start[2];
+    ConstraintRow now[JOINT_ROWS];
+    island_sides(island, k, AT_START, start);
+    for (int i = 0, count = joint_rows(joint, start, now); i < count; i++) {
+        double error = now[i].error, most = JOINT_EASING * seconds;
+        double mended = now[i].one_sided && error > 0 ? joint_closing(island, joint, i, error)
+                                                      : clamp(joint_wrong(joint, error), -most, most);
+        joint->targets[i] = error - mended;
+        island->solver.rows.items[joint->rows[i]].offset = mended / seconds - reeling;
+    }
     for (int i = 0; i <= JOINT_ROWS; i++) {
         if (joint->rows[i] == NONE) continue;
         Row *row = &island->solver.rows.items[joint->rows[i]];
-        if (i < JOINT_ROWS) {
-            double error = joint->targets[i], most = JOINT_EASING * seconds;
-            double mended = row->low == 0 && error > 0 ? error : clamp(joint_wrong(joint, error), -most, most);
-            joint->targets[i] = error - mended;
-            row->offset = mended / seconds - reeling;
-        }
         double share = 1 - island->points.left_out;
         row->low *= share, row->high *= share;
         row->impulse = clamp(row->impulse * (1 - island->points.withdrawn), row->low, row->high);
@@ -109,7 +113,7 @@ void heap_joints_turn_to_move(const Island *island)
         island->ties.items[k].impulse = vmadd(island->ties.items[k].impulse, mean, seconds);
         joint->forces[1] = weaker(joint->earlier_force, mean); // any more was a jolt, and came at the start
         joint->forces[0] = vlerp(joint->forces[1], mean, 2);
-        aim_joint(island, joint);
+        aim_joint(island, k);
     }
 }
 

@@ -161,7 +161,7 @@ tests["no ball leaves a closed catapult"] = function()
   end
 end
 
-tests["a motor goes no faster for being near its stop"] = function()
+tests["a motor goes neither faster nor slower for being near its stop"] = function()
   for _, case in ipairs { { 3, 1 / 960, 3 }, { 50, 1 / 60, 10 }, { 52, 1 / 60, 10 }, { 61, 1 / 60, 10 } } do
     local world, cup, hinge = catapult(case[1], case[2], true)
     hinge.motor = -case[3]
@@ -169,8 +169,7 @@ tests["a motor goes no faster for being near its stop"] = function()
       world:run(1e-4)
       assert(-cup.spin.z < 1.01 * case[3], cup.spin.z)
     end
-    -- The fullest cup lingers short of its stop, which is a known fault.
-    assert(case[1] == 61 or hinge.angle <= -44.99, hinge.angle)
+    near(world.time - 1, math.rad(45) / case[3], 0.002)
   end
 end
 
