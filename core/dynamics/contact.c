@@ -5,6 +5,7 @@
 #include "collide/mesh.h"
 #include "collide/planar.h"
 #include "collide/seam.h"
+#include "dynamics/grazes.h"
 #include "dynamics/inner_edges.h"
 
 #include <string.h>
@@ -94,6 +95,7 @@ static void describe_pair(const Model *model, Link *link, const Meeting *meeting
     if (contact->guided && (is_loose(a) || is_loose(b))) contact->guided = 0;
     contact->is_belt = is_belt(a) || is_belt(b);
     contact->has_seams = may_have_inner_edges(a, b) || may_have_inner_edges(b, a);
+    contact->may_graze = may_graze(a, b) || may_graze(b, a);
     contact->is_one_way = is_one_way(a) || is_one_way(b);
     contact->smaller = meeting->parts[1].bounding_radius < meeting->parts[0].bounding_radius;
     contact->size = pair_size(a, b);
@@ -272,6 +274,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
         !on_ridges && (busy || manifold->distance <= seam) &&
         closing_past_corners(&solids[0], &solids[1], seam, manifold, contact->approach) * model->settings.dt < seam;
     contact->brushes |= is_needless && how == FOLLOW_BUSY;
+    contact->brushes |= contact->may_graze && only_grazes(model, link->bodies, solids, manifold);
     if (contact->is_snug) give_clearance(contact, model->settings.dt);
     if (contact->guided) lift_guided_points(contact);
     contact->stale = how == FOLLOW_LANDING;

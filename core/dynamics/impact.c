@@ -7,6 +7,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/effort.h"
 #include "dynamics/energy_clamp.h"
+#include "dynamics/grazes.h"
 #include "dynamics/inner_edges.h"
 #include "dynamics/loads.h"
 #include "dynamics/rows.h"
@@ -58,6 +59,7 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
         manifold_flatten(manifold, slop);
     strike->margin = impact->bound ? slop : graze;
     strike->closing = manifold_closing(&solids[0], &solids[1], manifold, strike->margin);
+    if (only_grazes(model, bodies, solids, manifold)) strike->closing = 0;
     bool brisk = !impact->spent && strike->closing >= BOUNCE_SPEED;
     Material material = pair_material(a, b, part);
     strike->part = part;

@@ -52,6 +52,7 @@ typedef struct JointType {
     double (*swing_rate)(const Model *model, const Link *link, const Side sides[2]);
     /// The greatest cosine between `way` and how it lets a point at `place` move. NULL for a rope, a spring and a weld.
     double (*freedom)(const Joint *joint, const Side sides[2], Vec3 place, Vec3 way);
+    bool swings; ///< Its anchors are never farther apart than its length, and its bodies can turn about them.
 } JointType;
 
 extern const JointType rod_type, rope_type, spring_type, hinge_type, weld_type, ball_joint_type, slider_type,

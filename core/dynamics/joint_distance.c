@@ -64,6 +64,6 @@ static double rod_freedom(const Joint *joint, const Side sides[2], Vec3 place, V
     return most;
 }
 
-const JointType rod_type = {true, place_line, rod_rows, .swing_rate = line_rate, rod_freedom};
-const JointType rope_type = {true, place_line, rope_rows, .swing_rate = line_rate};
+const JointType rod_type = {true, place_line, rod_rows, .swing_rate = line_rate, rod_freedom, .swings = true};
+const JointType rope_type = {true, place_line, rope_rows, .swing_rate = line_rate, .swings = true};
 const JointType spring_type = {true, place_line, .spring = along_line, spring_rate};

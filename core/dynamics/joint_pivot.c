@@ -115,7 +115,8 @@ static int weld_rows(const Joint *joint, const Side sides[2], ConstraintRow *row
     return (int)(lock_rows(pin_rows(rows, joint, sides), joint, sides) - rows);
 }
 
-const JointType hinge_type = {false, place_pivot, hinge_rows, about_axis, .swing_rate = axle_rate, axle_freedom};
-const JointType ball_joint_type = {false, place_ball_joint, ball_joint_rows, .swing_rate = axle_rate,
-                                   ball_joint_freedom};
+const JointType hinge_type = {false,        place_pivot,   hinge_rows, about_axis, .swing_rate = axle_rate,
+                              axle_freedom, .swings = true};
+const JointType ball_joint_type = {
+    false, place_ball_joint, ball_joint_rows, .swing_rate = axle_rate, ball_joint_freedom, .swings = true};
 const JointType weld_type = {false, place_weld, weld_rows, .swing_rate = axle_rate};

@@ -16,24 +16,25 @@ typedef struct ContactPoint {
 typedef struct Contact {
     /// It has lasted a whole step. Only then may it end, which bounds how often a pair can meet and part.
     bool aged;
-    bool stale;       ///< Its points must be found again before the next step.
-    bool touching;    ///< False for a speculative contact, whose bodies have yet to meet.
-    bool landed;      ///< They met in the last step, and that is yet to be announced.
-    bool parted;      ///< They came apart in the last step.
-    bool left;        ///< It became speculative in that step.
-    bool is_point;    ///< It never has more than one point.
-    bool is_whole;    ///< Neither body meets the other as many parts, so it is their only contact.
-    bool rolls;       ///< It has rolling resistance.
-    bool is_belt;     ///< The surface of one end moves.
-    bool has_rim;     ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
-    bool has_seams;   ///< One end may have inner edges.
-    bool is_one_way;  ///< One end is.
-    bool waived;      ///< A one-way body lets the other through here.
-    bool brushes;     ///< It bears nothing: it is guided, snug or covered, or its bodies slowly pass corner to corner.
-    bool is_round[2]; ///< That end is a ball.
-    bool owes_kick;   ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
-    bool is_untold;   ///< Its bodies met too gently to have hit, and do so once they press on each other.
-    bool is_snug;     ///< See dynamics/fits.h.
+    bool stale;            ///< Its points must be found again before the next step.
+    bool touching;         ///< False for a speculative contact, whose bodies have yet to meet.
+    bool landed;           ///< They met in the last step, and that is yet to be announced.
+    bool parted;           ///< They came apart in the last step.
+    bool left;             ///< It became speculative in that step.
+    bool is_point;         ///< It never has more than one point.
+    bool is_whole;         ///< Neither body meets the other as many parts, so it is their only contact.
+    bool rolls;            ///< It has rolling resistance.
+    bool is_belt;          ///< The surface of one end moves.
+    bool has_rim;          ///< The smaller part is a cylinder, which rolls on its rim as well as on its side.
+    bool has_seams;        ///< One end may have inner edges.
+    bool may_graze;        ///< See dynamics/grazes.h.
+    bool is_one_way;       ///< One end is.
+    bool waived;           ///< A one-way body lets the other through here.
+    bool brushes;          ///< It bears nothing: it is guided, snug or covered, or its bodies only pass each other.
+    bool is_round[2];      ///< That end is a ball.
+    bool owes_kick;        ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
+    bool is_untold;        ///< Its bodies met too gently to have hit, and do so once they press on each other.
+    bool is_snug;          ///< See dynamics/fits.h.
     unsigned char guided;  ///< A bit for each point that is; or all of them. See dynamics/guides.h.
     unsigned char smaller; ///< The end whose part is smaller.
     double stepped_until;  ///< s: the end of the last step that it was in

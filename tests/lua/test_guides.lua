@@ -130,4 +130,56 @@ tests["a beam on a slider holds down a crate that is pressed up on it, and feels
   near(crate.pos.y, -0.1, 1e-3)
 end
 
+local function pendulum(world, joint, shape, length, angle, reach)
+  local top = lob.vec(0, length + (reach or 0.1), 0)
+  local size = shape == "box" and counts.cube(0.2) or nil
+  local bob = world[shape](
+    world,
+    { radius = not size and 0.1 or nil, size = size, pos = top + lob.direction(-90 - angle) * length }
+  )
+  local is_line = joint == "rod" or joint == "rope"
+  world[joint](world, is_line and { a = top, b = bob } or { b = bob, pos = top })
+  return bob
+end
+
+tests["a pendulum that just reaches the floor swings over it"] = function()
+  local cases =
+    { { "rod", "box" }, { "rope", "sphere" }, { "ball_joint", "sphere" }, { "hinge", "cylinder" }, { "rod", "sphere" } }
+  for i = 1, 40 do
+    local case, length, angle = cases[i % #cases + 1], 0.3 + 2 * math.random(), 10 + 80 * math.random()
+    local world = lob.world { planar = i % 2 == 0 }
+    local floor = i % 3 == 0 and world:ground {} or world:box { pos = { 0, -0.5 }, size = { 9, 1, 1 }, kind = "static" }
+    local bob = pendulum(world, case[1], case[2], length, angle)
+    floor.bounce, bob.bounce = i % 4 / 3, 1
+    bob:on("hit", function() error "it hit the floor" end)
+    local energy = world.energy.total
+    world:run(3)
+    near(world.energy.total, energy, 1e-3 * 9.81 * (bob.mass * length) * (1 - math.cos(math.rad(angle))))
+  end
+end
+
+tests["one that is a millimetre too long strikes it"] = function()
+  for _, joint in ipairs { "rod", "hinge" } do
+    local world = lob.world {}
+    world:ground {}
+    local bob = pendulum(world, joint, "sphere", 1, 60, 0.099)
+    world:run(2)
+    near(bob.pos.y, 0.1, 1e-4)
+    assert(bob.pos.x < 0, bob.pos.x)
+  end
+end
+
+claim("such a pendulum hands its speed down a row of balls on the floor", function(count)
+  local world = lob.world {}
+  world:ground { bounce = 0, friction = 0 }
+  local bob = pendulum(world, "rod", "sphere", 1, 60)
+  bob.bounce, bob.friction = 1, 0
+  local balls = counts.list(
+    count,
+    function(i) return world:sphere { radius = 0.1, pos = { 0.2 * i, 0.1 }, bounce = 1, friction = 0 } end
+  )
+  world:run(1)
+  near(balls[count].vel.x, math.sqrt(9.81), 0.01)
+end)
+
 return tests
