@@ -3,6 +3,8 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/guides.h"
+#include "dynamics/pinches.h"
+#include "dynamics/rebound.h"
 #include "dynamics/sleep.h"
 #include "dynamics/update_contacts.h"
 
@@ -92,19 +94,22 @@ static void make_snug(const Island *island, int k)
     refresh_contact(island, k);
 }
 
-/// True for two beads that a rope holds in touch. Faces need their friction, and can turn on each other's corners.
+/// True if each of its bodies lies on something else, and so neither needs the friction between them to stay up.
+static bool is_abreast(const Island *island, const Link *link)
+{
+    for (int end = 0; end < 2; end++)
+        if (is_underfoot(island->model, link, link->bodies[end]) || !stands(island, link->bodies[end])) return false;
+    return true;
+}
+
+/// True if a rod or a rope holds it shut, between beads or between the cars of a train that is being pulled. Other
+/// faces need their friction, and can turn on each other's corners.
 static bool is_strung(const Island *island, int k)
 {
-    if (!island_end(island, k, 0)->is_jointed || !island_end(island, k, 1)->is_jointed) return false;
-    const Link *link = island_link(island, k);
-    if (!link->contact.is_round[0] || !link->contact.is_round[1] || link->contact.is_snug) return false;
-    const Link *rope = link_find(island->model, LINK_JOINT, link->bodies[0], link->bodies[1], NONE);
-    if (!rope || rope->joint.kind != JOINT_ROPE) return false;
-    Side sides[2];
-    ConstraintRow rows[JOINT_ROWS];
-    joint_sides(island->model, rope, sides);
-    return joint_rows(&rope->joint, sides, rows) > 0 && rows->error < link->contact.slop &&
-           fabs(vdot(rows->jacobian.way, link->contact.manifold.points[0].normal)) > IN_LINE;
+    const Link *line = line_holding_shut(island, k), *link = island_link(island, k);
+    if (!line || link->contact.is_snug) return false;
+    if (link->contact.is_round[0] && link->contact.is_round[1]) return true;
+    return line->joint.loads[0] > contact_load(&link->contact) + slight_load(island) && is_abreast(island, link);
 }
 
 /// `firm` is the end that may be one side of the fit. True if it has just been made snug.

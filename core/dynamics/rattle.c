@@ -7,6 +7,7 @@
 #include "dynamics/energy_clamp.h"
 #include "dynamics/integrate.h"
 #include "dynamics/joint_step.h"
+#include "dynamics/pinches.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rebound.h"
 #include "dynamics/rim.h"
@@ -25,6 +26,7 @@ void rattle_settle(Island *island)
     if (!rows_build(island, FOR_IMPACT)) return;
     effort_solve(island, effort_tolerance(island) * (island->loaded || island->is_rammed ? LOADED_FINER : 1),
                  NEED_SHARP);
+    pinches_relieve_answer(island);
     if (!island->failed && !break_in_impact(island)) take_impulses(island);
 }
 
@@ -108,10 +110,11 @@ static Status load_kicked(Island *island, Purpose purpose)
 static void solve_rows(Island *island)
 {
     effort_solve(island, effort_tolerance(island), NEED_USUAL);
-    if (island->residual < SLOW || island->failed || has_running_motor(island) || solver_work(&island->solver) <= 0)
-        return;
-    rows_unload(island);
-    effort_solve(island, effort_tolerance(island), NEED_USUAL);
+    if (island->residual >= SLOW && !island->failed && !has_running_motor(island) && solver_work(&island->solver) > 0) {
+        rows_unload(island);
+        effort_solve(island, effort_tolerance(island), NEED_USUAL);
+    }
+    pinches_relieve_answer(island);
 }
 
 Status rattle_move(Island *island)

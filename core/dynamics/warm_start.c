@@ -1,9 +1,9 @@
 #include "dynamics/warm_start.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/pinches.h"
 #include "dynamics/rows.h"
 
-#define PINCHING 20.0   // times the force that a pair of bodies feel
 #define REWEIGHED 0.1   // of its weight: a heap that is off by more has had its masses or its gravity changed
 #define UNDERMINED 0.01 // the same, for one that may have lost a support
 #define LEAP 2          // halvings of dt: a step that is longer than the last by less can take its forces as they are
@@ -132,55 +132,6 @@ static double changed_share(Island *island)
     return off > UNDERMINED && !bearing.has_floor && !island->has_movers ? 0 : 1;
 }
 
-static void scale_forces(Contact *contact, double share)
-{
-    for (int i = 0; i < contact->manifold.count; i++) {
-        contact->points[i].load *= share;
-        contact->points[i].friction = vscale(contact->points[i].friction, share);
-        if (contact->rolls) contact->torques[i] = vscale(contact->torques[i], share);
-    }
-}
-
-static bool is_contact_of_pair(const Link *link, const Link *pair, int owner)
-{
-    return link->kind == LINK_CONTACT && link_other(link, owner) == link_other(pair, owner);
-}
-
-/// A tip that is lodged in a notch can be pinched with any force, which then stays from step to step. The two sides
-/// grip it a hair apart, so that would hold it askew, or set it swinging.
-static void relieve_pinch(const Model *model, const Link *pair)
-{
-    Vec3 place = pair->contact.manifold.points[0].point, force = VEC_ZERO, torque = VEC_ZERO;
-    double loads = 0;
-    int owner = link_owner(model, pair->bodies[0], pair->bodies[1]);
-    FOR_EACH_LINK (link, model, owner) {
-        const Contact *contact = &link->contact;
-        for (int i = 0; is_contact_of_pair(link, pair, owner) && i < contact->manifold.count; i++) {
-            const ManifoldPoint *gap = &contact->manifold.points[i];
-            Vec3 own = contact_force_at(contact, i);
-            if (link->bodies[0] != pair->bodies[0]) own = vneg(own);
-            force = vadd(force, own);
-            torque = vadd(torque, vcross(vsub(gap->point, place), own));
-            loads += contact->points[i].load;
-        }
-    }
-    double needed = vlength(force) + vlength(torque) / pair->contact.size;
-    if (loads <= PINCHING * needed) return;
-    FOR_EACH_LINK (link, model, owner)
-        if (is_contact_of_pair(link, pair, owner)) scale_forces(&link->contact, needed / loads);
-}
-
-static void relieve_pinches(const Island *island)
-{
-    double gravity = vlength(island->model->settings.medium.gravity);
-    for (int k = 0; k < island->ties.count; k++) {
-        if (!island->ties.items[k].is_part) continue;
-        const Link *link = island_link(island, k);
-        double load = contact_load(&link->contact);
-        if (load > PINCHING / 2 * lighter_mass(island, k) * gravity) relieve_pinch(island->model, link);
-    }
-}
-
 void temper_warm_start(Island *island, int sliver)
 {
     double seconds = island_seconds(island), dt = island->model->settings.dt;
@@ -191,14 +142,14 @@ void temper_warm_start(Island *island, int sliver)
         island->budget.halvings++; // so that steps which stay short soon have forces of their own
         return;
     }
-    relieve_pinches(island);
+    pinches_relieve_guess(island);
     island->budget.halvings = (unsigned char)halvings;
     bool is_changed = island->joints == 0 && island->disturbed && island->speed < SLOW;
     double share = is_changed ? changed_share(island) : 1;
     if (share == 1 && leap >= LEAP) share = clamp(best_share(island), ldexp(1, -leap), 1);
     for (int k = 0; share != 1 && k < island->ties.count; k++) {
         Link *link = island_link(island, k);
-        if (link->kind == LINK_CONTACT) scale_forces(&link->contact, share);
+        if (link->kind == LINK_CONTACT) contact_scale_forces(&link->contact, share);
         for (int i = 0; link->kind == LINK_JOINT && i <= JOINT_ROWS; i++) link->joint.loads[i] *= share;
     }
 }

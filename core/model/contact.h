@@ -88,6 +88,15 @@ static inline Vec3 contact_force_at(const Contact *contact, int i)
     return vmadd(contact->points[i].friction, contact->manifold.points[i].normal, contact->points[i].load);
 }
 
+static inline void contact_scale_forces(Contact *contact, double share)
+{
+    for (int i = 0; i < contact->manifold.count; i++) {
+        contact->points[i].load *= share;
+        contact->points[i].friction = vscale(contact->points[i].friction, share);
+        if (contact->rolls) contact->torques[i] = vscale(contact->torques[i], share);
+    }
+}
+
 /// Forgets the forces at point `i`.
 static inline void contact_unload(Contact *contact, int i)
 {
