@@ -100,11 +100,16 @@ static void hinder_by_joint(Hindrance *hindrance, const Island *island, int k)
     }
 }
 
+void hinder_by_joints(Hindrance *hindrance, const Island *island)
+{
+    FOR_EACH_OUTER_TIE (k, island)
+        if (island->ties.items[k].is_joint) hinder_by_joint(hindrance, island, k);
+}
+
 Hindrance hindrance_of(const Island *island)
 {
     Hindrance hindrance = {whole_of(island, true)};
     hinder_by_contacts(&hindrance, island);
-    FOR_EACH_OUTER_TIE (k, island)
-        if (island->ties.items[k].is_joint) hinder_by_joint(&hindrance, island, k);
+    hinder_by_joints(&hindrance, island);
     return hindrance;
 }

@@ -28,7 +28,10 @@ Vec3 rubbing_impulse(const Island *island);
 /// True if that leaves no way open.
 bool hinder_by_contacts(Hindrance *hindrance, const Island *island);
 
-/// Of the pressed bodies, by those contacts and by joints.
+/// Adds the outsiders' joints.
+void hinder_by_joints(Hindrance *hindrance, const Island *island);
+
+/// Of the pressed bodies, by both.
 Hindrance hindrance_of(const Island *island);
 
 /// As much as is not held back of the motion that an impulse gives the whole.

@@ -27,11 +27,25 @@ bool jolts_are_shared(const Island *island)
     return false;
 }
 
+static bool counts_as_jolted(const Island *island, int k, bool are_shared)
+{
+    return are_shared ? island->states.items[k].pressed : is_jolted(island, k);
+}
+
+/// What bringing its jolt forward adds to the velocity of body `k` at the start.
+static Vec3 jolt_velocity(const Island *island, int k, bool are_shared)
+{
+    const StepState *step = &island->states.items[k];
+    return counts_as_jolted(island, k, are_shared)
+               ? vsub(vel_before_falling(step, island_seconds(island)), step->start.vel)
+               : VEC_ZERO;
+}
+
 void jolt_bring_forward(const Island *island, int k, bool are_shared)
 {
     StepState *step = &island->states.items[k];
     const Body *body = island_body(island, k);
-    if (!(are_shared ? step->pressed : is_jolted(island, k))) return;
+    if (!counts_as_jolted(island, k, are_shared)) return;
     step->start.vel = vel_before_falling(step, island_seconds(island));
     step->start.spin = is_isotropic(&body->inertia) ? step->end.spin
                                                     : rotate(step->start.rot, unrotate(step->end.rot, step->end.spin));
@@ -58,26 +72,39 @@ static Vec3 rubbing_in_jolts(const Island *island, const Hindrance *hindrance, T
     return vzero(gauge) ? VEC_ZERO : vscale(whole, clamp(vdot(momentum, gauge) / vdot(gauge, gauge), 0, 1));
 }
 
+/// The part of that along `way`, or 0 if it is the other way.
+static double jolt_along(const Island *island, int k, bool are_shared, Vec3 way)
+{
+    return greater(vdot(jolt_velocity(island, k, are_shared), way), 0);
+}
+
 bool jolts_balance(const Island *island, bool are_shared)
 {
     Hindrance hindrance = {{island->mass, island->model->settings.planar}};
     Traction traction = traction_of(island);
     if (traction == TRACTION_HOLDS || hinder_by_contacts(&hindrance, island)) return false;
+    StepState *states = island->states.items;
     Vec3 momentum = VEC_ZERO;
-    double mass = 0;
+    double mass = 0, stakes = 0;
     mark_sharers(island);
     for (int k = 0; k < island->bodies.count; k++) {
-        StepState *step = &island->states.items[k];
-        Vec3 before = step->start.vel;
-        if (!step->shares) continue;
-        jolt_bring_forward(island, k, are_shared);
-        momentum = vmadd(momentum, vsub(step->start.vel, before), step->mass);
-        mass += step->mass;
+        if (!states[k].shares) continue;
+        momentum = vmadd(momentum, jolt_velocity(island, k, are_shared), states[k].mass);
+        mass += states[k].mass;
     }
-    if (vzero(momentum)) return true;
-    momentum = vsub(momentum, rubbing_in_jolts(island, &hindrance, traction, momentum));
+    if (!vzero(momentum)) momentum = vsub(momentum, rubbing_in_jolts(island, &hindrance, traction, momentum));
     Vec3 gained = unhindered(&hindrance, (Screw){momentum}).linear;
-    for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++)
-        if (step->shares) step->start.vel = vmadd(step->start.vel, gained, -island->mass / mass);
+    hinder_by_joints(&hindrance, island);
+    // What an anchor gave is paid back by those that had it, or a lift's stop would fling its load.
+    Vec3 common = unhindered(&hindrance, (Screw){momentum}).linear, given = vsub(gained, common), way = vunit(given);
+    for (int k = 0; k < island->bodies.count && !vzero(given); k++)
+        if (states[k].shares) stakes += states[k].mass * jolt_along(island, k, are_shared, way);
+    for (int k = 0; k < island->bodies.count; k++) {
+        if (!states[k].shares) continue;
+        double stake = stakes > 0 ? jolt_along(island, k, are_shared, way) / stakes : 0;
+        jolt_bring_forward(island, k, are_shared);
+        states[k].start.vel =
+            vmadd(vmadd(states[k].start.vel, common, -island->mass / mass), given, -island->mass * stake);
+    }
     return true;
 }

@@ -96,11 +96,14 @@ claim("a loaded tub on a rail takes only the work of pushes that end just after 
     world:slider { b = tub }
     world:run(6 + lag)
     assert(tub.asleep)
+    local energy = world.energy.total
     for i = 1, 60 do
       if i % 2 == 1 then tub:apply_force { 10, 0 } end
       world:step()
     end
-    near(world.energy.kinetic, 5 ^ 2 / (2 * 15), 0.02)
+    near(world.momentum.x, 5, 0.005)
+    local gain = world.energy.total - energy -- the pushes can make the heap slump, which is kinetic energy too
+    assert(gain < 5 ^ 2 / (2 * 15) + 0.02, gain)
   end
 end)
 
