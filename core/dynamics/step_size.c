@@ -1,6 +1,7 @@
 #include "dynamics/step_size.h"
 
 #include "dynamics/budget.h"
+#include "dynamics/strokes.h"
 #include "dynamics/tracks.h"
 #include "dynamics/varying_forces.h"
 #include "model/forces.h"
@@ -17,11 +18,9 @@
 #define MESHING_STEPS 64   // the same, for gears
 #define ROCKING_STEPS 16   // the same, for a face that rocks
 #define SWING_STEPS 4      // the same, for a heap on springs
-#define STROKE_STEPS 16    // the same, at either end of a motor's stroke
 #define PARTING_STEPS 32   // the same, for a face that slides off another
 #define CRUSH_STEPS 8      // the same, in a crush
 #define BRISK_SLIDE 0.25   // inner radii in dt
-#define START_TRAVEL 1     // inner radii that a motor may move a body by a sudden change of speed, in a step
 #define SNAP 1.5     // a step is taken again only if twice too long, and a chain that snaps taut in it can't bear that
 #define TOP_TURN 0.7 // rad in dt
 #define STEADY_AXIS 0.99 // a cosine
@@ -202,34 +201,6 @@ static double suspension_limit(const Island *island)
     return greater(SWING_ANGLE * sqrt(island->mass / stiffness), island->model->settings.dt / SWING_STEPS);
 }
 
-/// A step that ran past a motor's limit would spread the last of its stroke over the whole step, and a plunger would
-/// throw too slowly.
-static double stroke_limit(const Island *island, int k, const Side sides[2])
-{
-    const Joint *joint = &island_link(island, k)->joint;
-    if (joint->traits.motor == 0 || island->contacts == 0) return INFINITY;
-    ConstraintRow rows[JOINT_ROWS];
-    Jacobian drive = joint_drive(joint, sides);
-    int stop = joint_stop_ahead(joint, &drive, rows, joint_rows(joint, sides, rows));
-    if (stop == NONE || rows[stop].error <= joint_slop(joint)) return INFINITY;
-    double dt = island->model->settings.dt, lever = joint_lever(joint);
-    double gain = joint->traits.torque / lever / lighter_mass(island, k) * dt;
-    double speed = lesser(fabs(joint->traits.motor) * lever, fabs(joint_speed(&drive, sides)) + gain);
-    return greater(rows[stop].error / speed, dt / STROKE_STEPS);
-}
-
-/// The other limits go by the speeds at the start, which say nothing of a motor that has just been switched on.
-static double start_limit(const Island *island, int k, const Side sides[2])
-{
-    const Joint *joint = &island_link(island, k)->joint;
-    if (!island->disturbed || joint->traits.torque == 0 || island->contacts == 0) return INFINITY;
-    Jacobian drive = joint_drive(joint, sides);
-    double arm = joint_arm(joint, sides), travel = START_TRAVEL * island->thinnest;
-    double change = fabs(joint->traits.motor - joint_speed(&drive, sides) / joint_lever(joint)) * arm;
-    double limit = greater(travel / change, sqrt(travel * island->mass * arm / joint->traits.torque));
-    return greater(limit, island->model->settings.dt / STROKE_STEPS);
-}
-
 StepLimits step_limits(Island *island, Moment moment)
 {
     StepLimits limits = {island->force_limit, INFINITY};
@@ -251,8 +222,6 @@ StepLimits step_limits(Island *island, Moment moment)
             if (is_still) link->joint.step_rate = 0; // there is no swing left to keep time with
             double limit = in_heap ? joint_rough_limit(island->model, link, sides, moment == AT_HALF ? SNAP : 1)
                                    : joint_step_limit(island->model, link, sides);
-            if (moment == AT_START)
-                limit = lesser(lesser(start_limit(island, k, sides), stroke_limit(island, k, sides)), limit);
             limits.needed = lesser(limits.needed, limit);
         } else if (!island->budget.busy || island_meshes(island, k)) {
             double limit = contact_limit(island, k, moment), least = island->model->settings.dt / MESHING_STEPS;
@@ -260,6 +229,7 @@ StepLimits step_limits(Island *island, Moment moment)
             if (island_meshes(island, k)) limits.needed = lesser(limits.needed, greater(limit, least));
         }
     }
+    if (moment == AT_START) strokes_limit(island, &limits);
     // A crush gives the same impulse in any step, so a shorter one only pulls the joints tauter.
     if (island->budget.crushed) limits.needed = greater(island->model->settings.dt / CRUSH_STEPS, limits.needed);
     return limits;

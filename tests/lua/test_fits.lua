@@ -179,29 +179,41 @@ claim("ropes between hanging crates that touch bear only the weight below", func
   end
 end)
 
--- Each crate takes 6 N: its friction, and the rest to speed it up.
-claim(
-  "couplings between crates that touch bear only what pulls those behind, and don't break when pushed",
-  function(count)
-    for _, case in ipairs { { "rod", 1 }, { "rope", 1 }, { "rod", -1 }, { "rope", -1 } } do
-      local world, way = lob.world(), case[2]
-      world:ground()
-      local crates = counts.list(count, function(i) return world:box { pos = { i, 0.5 } } end)
-      local couplings = counts.list(
-        count - 1,
-        function(i) return world[case[1]](world, { a = crates[i], b = crates[i + 1], strength = 6 * count + 100 }) end
-      )
-      world:on("break", function() error "a coupling broke" end)
-      world:run(0.1)
-      crates[count].force = { 6 * count * way, 0 }
-      world:run(0.5)
-      near(crates[1].vel, { (6 - 0.5 * G) * 0.5 * way, 0 }, 0.005)
-      for i = 1, way > 0 and count - 1 or 0 do
-        near(couplings[i].force:length(), 6 * i, 0.005)
-      end
+--- Each crate takes 6 N, that way: its friction, and the rest to speed it up.
+local function train(count, joint, way)
+  local world = lob.world()
+  world:ground()
+  local crates = counts.list(count, function(i) return world:box { pos = { i, 0.5 } } end)
+  local couplings = counts.list(
+    count - 1,
+    function(i) return world[joint](world, { a = crates[i], b = crates[i + 1], strength = 6 * count + 100 }) end
+  )
+  world:on("break", function() error "a coupling broke" end)
+  world:run(0.1)
+  crates[count].force = { 6 * count * way, 0 }
+  return world, crates[1], couplings
+end
+
+claim("couplings between crates that touch bear only what pulls those behind", function(count)
+  for _, joint in ipairs { "rod", "rope" } do
+    local world, last, couplings = train(count, joint, 1)
+    world:run(0.5)
+    near(last.vel, { (6 - 0.5 * G) * 0.5, 0 }, 0.005)
+    for i, coupling in ipairs(couplings) do
+      near(coupling.force:length(), 6 * i, 0.005)
     end
   end
-)
+end)
+
+claim("such a train that is pushed speeds up as one, and breaks none", function(count)
+  for _, joint in ipairs { "rod", "rope" } do
+    local world, first = train(count, joint, -1)
+    world:run(0.1)
+    local before = first.vel
+    world:run(0.5)
+    near(before - first.vel, { (6 - 0.5 * G) * 0.5, 0 }, 0.005)
+  end
+end)
 
 -- Nothing in it takes any out, once the first blows have brought the piston to bear on its bore.
 tests["a gas keeps its energy under a free piston that just fits"] = function()

@@ -263,4 +263,47 @@ tests["a ball that was towed against a wall stays there when the tow stops"] = f
   end
 end
 
+--- Returns the deck and one of the crates on it.
+local function loaded_deck(world, count, vel)
+  local across = math.ceil(math.sqrt(count))
+  local deck =
+    world:box { pos = { 0, 0.05 }, size = { 0.6 * across + 0.5, 0.1, 0.6 * across }, mass = 20 * count, vel = vel }
+  local crates = counts.list(count, function(i)
+    local x, z = (i - 1) % across - (across - 1) / 2, math.floor((i - 1) / across) - (across - 1) / 2
+    return world:box { pos = { 0.6 * x, 0.2, 0.6 * z }, size = { 0.5, 0.2, 0.5 }, vel = vel }
+  end)
+  return deck, crates[1]
+end
+
+claim("crates slide on from the instant that a rope or a limit stops their cart", function(count)
+  for _, case in ipairs { { "rope", 1 }, { "rope", 1.016 }, { "slider", 1 }, { "slider", 1.008 } } do
+    local world, run = lob.world(), case[2]
+    world:ground { friction = 0 }
+    local cart, crate = loaded_deck(world, count, { 1, 0 })
+    local from = crate.pos.x
+    cart.fixed_rotation = true
+    if case[1] == "rope" then
+      world:rope { a = { -10, 0.05 }, b = cart, length = 10 + run }
+    else
+      world:slider { b = cart, min = 0, max = run }
+    end
+    world:run(2)
+    near(crate.pos.x - cart.pos.x - from, 1 / (2 * 0.5 * G), 5e-4)
+  end
+end)
+
+claim("crates hop as their lift reaches its stop", function(count)
+  for _, case in ipairs { { 1, 1 }, { 0.5, 1 }, { 2, 1.01 } } do
+    local world, speed, top = lob.world(), case[1], case[2]
+    local lift, crate = loaded_deck(world, count, { 0, speed })
+    world:slider { b = lift, axis = { 0, 1 }, motor = speed, min = 0, max = top }
+    world:run(top / speed - 0.01)
+    for _ = 1, 200 do
+      world:run(1e-4)
+      assert(crate.vel.y < 1.005 * speed, crate.vel.y)
+    end
+    near(math.sqrt(crate.vel.y ^ 2 + 2 * G * (crate.pos.y - 0.2 - top)) / speed, 1, 0.005)
+  end
+end)
+
 return tests
