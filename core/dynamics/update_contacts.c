@@ -102,6 +102,16 @@ static bool rolls_off_centre(const Contact *contact)
     return contact->is_round[!small] || (contact->radii[small] > 0 ? !contact->is_whole : contact->radii[!small] > 0);
 }
 
+/// Takes a point round with the larger body, about the smaller one's centre. A normal that lagged behind a tipping bed
+/// would hold back what slides on it.
+static void turn_point(ManifoldPoint *gap, ContactPoint *point, Vec3 turn)
+{
+    Vec3 place = from_floats(point->place), shift = vcross(turn, place);
+    gap->normal = vunit(vadd(gap->normal, vcross(turn, gap->normal)));
+    gap->point = vadd(gap->point, shift);
+    put_floats(point->place, vadd(place, shift));
+}
+
 bool carry_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
@@ -132,6 +142,7 @@ bool carry_contact(const Island *island, int64_t k)
         ManifoldPoint *gap = &manifold->points[i];
         gap->distance += sign * vdot(gap->normal, vadd(shift, vcross(turn, from_floats(contact->points[i].place))));
         gap->point = vadd(gap->point, move);
+        if (island->follows_turning && !vzero(other)) turn_point(gap, &contact->points[i], other);
         nearest = lesser(nearest, gap->distance);
     }
     contact->approach = (manifold->distance - nearest) / seconds;

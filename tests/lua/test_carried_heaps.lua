@@ -1,5 +1,6 @@
 -- Heaps among joints, and in tubs that swing or turn. Each load is compared with one rigid body of its mass.
 local check = require "check"
+local counts = require "counts"
 local lob = require "lob"
 local scenes = require "scenes"
 
@@ -410,6 +411,28 @@ tests["a pallet that is let go bounces as one with the crates that stood on it"]
     world:run(0.5)
     local fall = math.sqrt(2 / G)
     near(world.momentum.y / 120, 0.8 * G * fall - G * (0.5 - fall), 1e-4)
+  end
+end
+
+-- Along the bed, s'' = -g sin θ + μ (g cos θ + 2 ω s') + ω² s, once that is negative.
+tests["touching stacks slide down a tipping bed as one crate does"] = function()
+  local rate, friction, slid, speed = 0.05, 0.3, 0, 0
+  for i = 1, 70000 do
+    local angle = rate * i * 1e-4
+    local accel = -G * math.sin(angle) + friction * (G * math.cos(angle) + 2 * rate * speed) + rate ^ 2 * slid
+    speed = math.min(speed + 1e-4 * accel, 0)
+    slid = slid + 1e-4 * speed
+  end
+  for _, size in ipairs { { 1, 3 }, { 4, 3 }, { 12, 4 }, { 50, 4 } } do
+    local world = lob.world { planar = true }
+    local bed =
+      world:box { pos = { 0, -0.05 }, size = { 60, 0.1 }, kind = "kinematic", spin = rate, friction = friction }
+    local crates = counts.list(size[1] * size[2], function(i)
+      local pos = { (i - 1) % size[1] * 0.5, 0.05 + math.floor((i - 1) / size[1]) * 0.1 }
+      return world:box { pos = pos, size = { 0.5, 0.1 }, friction = 0.6 }
+    end)
+    world:run(7)
+    near((bed.rot:inverse() * (crates[1].pos - bed.pos)).x / slid, 1, 0.005)
   end
 end
 
