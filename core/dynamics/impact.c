@@ -20,6 +20,7 @@
 #define BUSY 1e-2
 
 #define FREE_TIE 1e-6    // slops: free bodies are placed so well that only faces which are this near tie
+#define SHOVING 0.05     // m/s
 #define ONE_FACE 1e-3    // rad: the normal across two of its edges is off that of a face by about the tilt
 #define MOST_DOUBT 100   // tolerances
 #define DOUBTS 10        // an iteration's change understates the error by about this much
@@ -34,6 +35,14 @@
 static bool is_busy_or_fixed(const Body *body)
 {
     return body->traits.kind != KIND_DYNAMIC || body->budget.busy;
+}
+
+/// In m/s: how fast it is being lifted out of an overlap, which gives it no velocity.
+static Vec3 shove_of(const Model *model, const Body *body)
+{
+    const Piece *piece = &body->motion.piece;
+    double since = model->clock.time - piece->start;
+    return piece->stepped ? vsub(piece_slope(piece, since), piece_velocity(piece, since)) : VEC_ZERO;
 }
 
 void strike_survey(const Model *model, const int bodies[2], PartId part, Manifold *manifold, Strike *strike)
@@ -63,6 +72,7 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
     bool brisk = !impact->spent && strike->closing >= BOUNCE_SPEED;
     Material material = pair_material(a, b, part);
     strike->part = part;
+    strike->is_shoved = vdot(vsub(shove_of(model, a), shove_of(model, b)), manifold->points[0].normal) >= SHOVING;
     strike->is_hit =
         strike->closing >= BOUNCE_SPEED || (impact->fresh && !impact->bound && strike->closing > TOUCH_SPEED);
     strike->bounce = brisk ? material.bounce : 0;
@@ -75,9 +85,10 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
 }
 
 // A slow touch just after a body was placed or struck is the same contact carrying on, not a hit. Nor is
-// it one when a sliding body only brushes a corner.
+// it one when a sliding body only brushes a corner. One that is shoved has hit, though with no speed.
 static bool is_news(const Strike *strike)
 {
+    if (strike->is_shoved && strike->impact.fresh) return true;
     return strike->closing >= (!strike->impact.fresh ? BOUNCE_SPEED : strike->impact.bound ? TOUCH_SPEED : -INFINITY);
 }
 

@@ -15,8 +15,9 @@ typedef struct Strike {
     double bounce, friction;
     double kick; ///< m/s
     PartId part;
-    bool is_hit; ///< It is more than a touch, or a seam, or the same contact carrying on.
-    bool stays;  ///< The pair keeps a contact afterwards.
+    bool is_hit;    ///< It is more than a touch, or a seam, or the same contact carrying on.
+    bool is_shoved; ///< One is being lifted out of an overlap, and into the other.
+    bool stays;     ///< The pair keeps a contact afterwards.
 } Strike;
 
 /// Finds the pair's points, and fills in the rest of `strike` from its `impact`.

@@ -307,4 +307,24 @@ tests["a sleeping heap stays put when its floor is widened, dug elsewhere or mad
   end)
 end
 
+tests["a body that is shoved out of an overlap and into another hits it, with no speed"] = function()
+  for _, shape in ipairs { "sphere", "box" } do
+    local world, hits = lob.world { planar = true }, {}
+    world:ground()
+    local function make(x)
+      return world[shape](
+        world,
+        shape == "box" and { pos = { x, 0.1 }, size = { 0.2, 0.2 } } or { pos = { x, 0.1 }, radius = 0.1 }
+      )
+    end
+    local near_one, far_one = make(0), make(0.22)
+    world:run(1)
+    far_one:on("hit", function(hit) hits[#hits + 1] = hit end)
+    make(-0.1)
+    world:run(2)
+    assert(#hits == 1 and hits[1].other == near_one, #hits)
+    near(hits[1].speed, 0, 1e-3)
+  end
+end
+
 return tests
