@@ -2,6 +2,7 @@
 
 #include "collide/time_of_impact.h"
 #include "dynamics/contact.h"
+#include "world/linked_parts.h"
 #include "world/overlaps.h"
 #include "world/speculation.h"
 #include "world/wave.h"
@@ -114,10 +115,14 @@ static void test_solids(PairTest *test)
     const Body *a = world_body(world, test->a), *b = world_body(world, test->b);
     ImpactQuery query = query_for(test);
     bool one_way = is_one_way(a) || is_one_way(b), speculative = is_speculative(a, b);
+    bool is_whole = shapes_meet_whole(&a->collider.shape, &b->collider.shape);
+    LinkedParts parts;
     if (one_way)
         query.skip = has_link;
-    else if (test->knows_contacts && shapes_meet_whole(&a->collider.shape, &b->collider.shape))
+    else if (is_whole && test->knows_contacts)
         query.skip = NULL;
+    else if (!is_whole && linked_parts_find(&parts, &world->model, test->a, test->b))
+        query.skip = linked_parts_have, query.context = &parts;
     // A body about to be stepped takes on all that it merely touches, so that a stack is whole before its first step.
     bool held = a->regime == REGIME_HELD || b->regime == REGIME_HELD;
     if (held) query.closing = -1e-6;
