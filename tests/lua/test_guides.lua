@@ -158,6 +158,24 @@ tests["a pendulum that just reaches the floor swings over it"] = function()
   end
 end
 
+tests["so does a ball on a V of two rods, and a block on two parallel ones"] = function()
+  for _, angle in ipairs { 10, 30, 60 } do
+    local pos, size = lob.vec(0, 1.1) + lob.direction(-90 - angle), lob.vec(0.6, 0.2, 0.2)
+    for _, is_ball in ipairs { true, false } do
+      local world = lob.world()
+      world:ground()
+      local bob = is_ball and world:sphere { pos = pos, radius = 0.1 } or world:box { pos = pos, size = size }
+      for side = -1, 1, 2 do
+        local aside = is_ball and lob.vec(0, 0, 0.4 * side) or lob.vec(0.25 * side, 0)
+        world:rod { a = lob.vec(0, 1.1) + aside, b = bob, b_pos = is_ball and pos or pos + aside }
+      end
+      local energy = world.energy.total
+      world:run(3)
+      near(world.energy.total, energy, 1e-3 * G * (1 - math.cos(math.rad(angle))))
+    end
+  end
+end
+
 tests["one that is a millimetre too long strikes it"] = function()
   for _, joint in ipairs { "rod", "hinge" } do
     local world = lob.world {}
