@@ -92,7 +92,7 @@ static void describe_pair(const Model *model, Link *link, const Meeting *meeting
     contact->friction = material.friction;
     contact->rolling = material.rolling;
     contact->kick = pair_kick(a, b);
-    if (contact->guided && (is_loose(a) || is_loose(b))) contact->guided = 0;
+    if (is_loose(a) || is_loose(b)) contact->guided = contact->is_strung = false;
     contact->is_belt = is_belt(a) || is_belt(b);
     contact->has_seams = may_have_inner_edges(a, b) || may_have_inner_edges(b, a);
     contact->may_graze = may_graze(a, b) || may_graze(b, a);
@@ -275,7 +275,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
         closing_past_corners(&solids[0], &solids[1], seam, manifold, contact->approach) * model->settings.dt < seam;
     contact->brushes |= is_needless && how == FOLLOW_BUSY;
     contact->brushes |= contact->may_graze && only_grazes(model, link->bodies, solids, manifold);
-    if (contact->is_snug) give_clearance(contact, model->settings.dt);
+    if (contact->is_snug || contact->is_strung) give_clearance(contact, model->settings.dt);
     if (contact->guided) lift_guided_points(contact);
     contact->stale = how == FOLLOW_LANDING;
 }

@@ -86,12 +86,18 @@ static bool is_undermined(const Island *island)
     return false;
 }
 
-static void make_snug(const Island *island, int k)
+/// Once its clearance has changed.
+static void unload(const Island *island, int k)
 {
     Contact *contact = &island_link(island, k)->contact;
-    contact->is_snug = true;
     for (int i = 0; i < contact->manifold.count; i++) contact_unload(contact, i);
     refresh_contact(island, k);
+}
+
+static void make_snug(const Island *island, int k)
+{
+    island_link(island, k)->contact.is_snug = true;
+    unload(island, k);
 }
 
 /// True if each of its bodies lies on something else, and so neither needs the friction between them to stay up.
@@ -102,14 +108,21 @@ static bool is_abreast(const Island *island, const Link *link)
     return true;
 }
 
-/// True if a rod or a rope holds it shut, between beads or between the cars of a train that is being pulled. Other
-/// faces need their friction, and can turn on each other's corners.
+/// True if a rod or a rope pulls it shut, between beads or between the cars of a train. Other faces need their
+/// friction, and can turn on each other's corners.
 static bool is_strung(const Island *island, int k)
 {
     const Link *line = line_holding_shut(island, k), *link = island_link(island, k);
-    if (!line || link->contact.is_snug) return false;
-    if (link->contact.is_round[0] && link->contact.is_round[1]) return true;
-    return line->joint.loads[0] > contact_load(&link->contact) + slight_load(island) && is_abreast(island, link);
+    if (!line || line->joint.loads[0] <= contact_load(&link->contact) + slight_load(island)) return false;
+    return (link->contact.is_round[0] && link->contact.is_round[1]) || is_abreast(island, link);
+}
+
+static void mark_strung(const Island *island, int k)
+{
+    Contact *contact = &island_link(island, k)->contact;
+    if (contact->guided || contact->is_strung == is_strung(island, k)) return;
+    contact->is_strung = !contact->is_strung;
+    unload(island, k);
 }
 
 /// `firm` is the end that may be one side of the fit. True if it has just been made snug.
@@ -164,8 +177,9 @@ void fits_find(Island *island)
                 share_clearance(island, k);
     for (int k = 0; (island->joints > 0 || island->has_parts) && k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
-        if (!is_flush(tie) || !island_is_inner(island, k)) continue;
-        if (is_strung(island, k)) make_snug(island, k);
+        if (tie->is_joint || !island_is_inner(island, k)) continue;
+        if (island_end(island, k, 0)->is_jointed && island_end(island, k, 1)->is_jointed) mark_strung(island, k);
+        if (!is_flush(tie)) continue;
         for (int end = 0; end < 2; end++)
             if (tie->is_part || island_body(island, tie->ends[end])->joint_count > 0) try_fit(island, k, end);
     }

@@ -49,8 +49,8 @@ void pinches_relieve_guess(const Island *island)
 
 const Link *line_holding_shut(const Island *island, int k)
 {
-    if (island->ties.items[k].is_joint || island->ties.items[k].brushes || !island_is_inner(island, k) ||
-        !island_end(island, k, 0)->is_jointed || !island_end(island, k, 1)->is_jointed)
+    if (island->ties.items[k].is_joint || !island_is_inner(island, k) || !island_end(island, k, 0)->is_jointed ||
+        !island_end(island, k, 1)->is_jointed)
         return NULL;
     const Link *link = island_link(island, k);
     const Link *line = link_find(island->model, LINK_JOINT, link->bodies[0], link->bodies[1], NONE);

@@ -215,6 +215,29 @@ claim("such a train that is pushed speeds up as one, and breaks none", function(
   end
 end)
 
+claim("a row that ropes join is rigid, whether it is pulled, pushed or struck", function(count)
+  for _, shape in ipairs { { "box", "size", counts.cube(1) }, { "sphere", "radius", 0.5 } } do
+    local world = lob.world { planar = true }
+    world:ground { friction = 0 }
+    local function make(x, vel)
+      return world[shape[1]](world, { pos = { x, 0.5 }, [shape[2]] = shape[3], vel = vel, friction = 0 })
+    end
+    local row = counts.list(count, function(i) return make(i) end)
+    for i = 2, count do
+      world:rope { a = row[i - 1], b = row[i] }
+    end
+    for _, pull in ipairs { 1, -1 } do
+      row[count].force = { pull * count, 0 }
+      world:run(0.5)
+    end
+    near(row[1].vel.x, 0, 0.0025)
+    row[count].force = { 0, 0 }
+    make(row[1].pos.x - 1.1, { 2, 0 })
+    world:run(0.5)
+    near(row[count].vel.x * (count + 1) / 2, 1, 0.02)
+  end
+end)
+
 -- Nothing in it takes any out, once the first blows have brought the piston to bear on its bore.
 tests["a gas keeps its energy under a free piston that just fits"] = function()
   for _, n in ipairs { 3, 13, 50 } do
