@@ -170,25 +170,11 @@ static double jamming_speed(const Island *island)
     return reactions / island_seconds(island) > usual / dt ? fastest : 0;
 }
 
-/// The speed of a tow that has jammed, or 0.
-static double slipping_speed(const Island *island)
-{
-    double fastest = 0;
-    FOR_EACH_JOINT (k, island) {
-        const Vec3 *forces = island_link(island, k)->joint.forces;
-        double speed = towing_speed(island, k);
-        if (speed > 0 &&
-            greater(vlength(forces[0]), vlength(forces[1])) * island_seconds(island) > jam_limit(island, speed) / 2)
-            fastest = greater(speed, fastest);
-    }
-    return fastest;
-}
-
 void limit_crushed_speeds(Island *island)
 {
     double crushing = island->has_movers ? crushing_speed(island) : 0;
     island->budget.crushed = crushing > 0;
-    crushing = greater(crushing, greater(jamming_speed(island), slipping_speed(island)));
+    crushing = greater(crushing, jamming_speed(island));
     for (int k = 0; crushing > 0 && k < island->bodies.count; k++) {
         StepState *step = &island->states.items[k];
         const Body *body = island_body(island, k);

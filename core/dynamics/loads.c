@@ -1,7 +1,6 @@
 #include "dynamics/loads.h"
 
-#define DOWNWARD 0.7 // a cosine
-#define RAMMING 2    // times the lightest mass
+#define RAMMING 2 // times the lightest mass
 
 /// True if one body outweighs the rest, taking each at the median mass, and is uneven against that.
 static bool is_outweighed(const Island *island)
@@ -12,24 +11,12 @@ static bool is_outweighed(const Island *island)
     return 2 * light >= island->bodies.count;
 }
 
-/// True if the heaviest is lying on the others, or coming down on them, rather than ploughing through.
-static bool is_weighed_down(const Island *island)
-{
-    Vec3 down = vunit(island->model->settings.medium.gravity);
-    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
-        double speed = vlength(step->start.vel);
-        if (step->mass == island->heaviest && (speed < LEANING || vdot(step->start.vel, down) > DOWNWARD * speed))
-            return true;
-    }
-    return false;
-}
-
 static bool is_worth_solving(const Island *island)
 {
     bool busy = island->budget.busy, violent = busy && island->stir > LEANING;
     if (island->joints > 0 && !is_jointed_heap(island)) return true;
     if (is_cheap_to_factor(island)) return !violent || is_outweighed(island);
-    return !busy && is_outweighed(island) && is_weighed_down(island);
+    return !busy && is_outweighed(island);
 }
 
 bool is_sprung(const Model *model, int body)

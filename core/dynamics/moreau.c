@@ -253,7 +253,7 @@ static Status solve_velocities(Island *island)
     ballast_load(island);
     necks_find(island);
     // A long file would be slow to shed forces that a script has made wrong, and so would spring apart.
-    bool is_hard = is_file(island) && ((island->disturbed && island->stir < SLOW) || necks_are_wedged(island));
+    bool is_hard = is_file(island) && island->disturbed && island->stir < SLOW;
     if (is_hard && can_stall(island)) return STATUS_NO_ANSWER;
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
     if (effort_has_stalled(island) || (effort_is_wild(island) && can_stall(island))) return STATUS_NO_ANSWER;

@@ -8,10 +8,6 @@
 #define CENTRAL 0.05    // inner radii
 #define MOST_SUNK 0.005 // inner radii
 
-// Angles between two walls, in radians.
-#define PARALLEL 1e-4
-#define SLIGHT_TAPER 0.35
-
 #define FOR_EACH_FLANK(each, island)                                                                                   \
     for (const Flank *each = (island)->flanks.items; each < (island)->flanks.items + (island)->flanks.count; each++)
 
@@ -90,26 +86,6 @@ void necks_find(Island *island)
     if (!island->budget.busy || (!may_be_inner && island->states.count < island->bodies.count + 2)) return;
     FOR_EACH_OUTER_TIE (k, island) add_flank(island, k, outer_end(island, k));
     if (may_be_inner) add_inner_flanks(island);
-}
-
-static bool is_pressed_on_wall(const Island *island, const Flank *flank)
-{
-    const Contact *contact = &island_link(island, flank->tie)->contact;
-    return contact->radii[!flank->wall] > 0 && contact->points[0].load > 0;
-}
-
-bool necks_are_wedged(const Island *island)
-{
-    if (!island->has_neck) return false;
-    FOR_EACH_FLANK (flank, island) {
-        if (!body_of(island, flank)->in_neck || !is_pressed_on_wall(island, flank)) continue;
-        for (int at = flank->before; at; at = island->flanks.items[at - 1].before) {
-            const Flank *other = &island->flanks.items[at - 1];
-            double taper = vlength(vadd(wall_normal(island, flank, 0), wall_normal(island, other, 0)));
-            if (taper > PARALLEL && taper < SLIGHT_TAPER && is_pressed_on_wall(island, other)) return true;
-        }
-    }
-    return false;
 }
 
 /// True for a ball or a disc, whose turning opens and closes no gap.

@@ -13,9 +13,6 @@ bool may_meet_in_neck(const Body *a, const Body *b);
 /// of.
 void necks_find(Island *island);
 
-/// True if a round one is pressed into so slight a taper that only direct methods can find its forces.
-bool necks_are_wedged(const Island *island);
-
 /// Cuts short the move of any round one that would sink deeper into the walls. True if that takes so much off
 /// that what follows the body would sink into it.
 bool necks_stop(const Island *island);
