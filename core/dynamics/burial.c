@@ -1,12 +1,13 @@
 #include "dynamics/burial.h"
 
+#include "dynamics/contact.h"
+
 #include "collide/clip.h"
 
-#define DEEP 0.25      // inner radii of overlap, beyond which a body may be buried
-#define SOUNDINGS 4    // points in an inner radius, so that the range of each search reaches the next
-#define CLOSE_BY 3     // inner radii
-#define UPRIGHT 0.01   // a cosine with the vertical, below which a normal is not that of a terrain's surface
-#define SAME_WAY 0.999 // a cosine
+#define DEEP 0.25    // inner radii of overlap, beyond which a body may be buried
+#define SOUNDINGS 4  // points in an inner radius, so that the range of each search reaches the next
+#define CLOSE_BY 3   // inner radii
+#define UPRIGHT 0.01 // a cosine with the vertical, below which a normal is not that of a terrain's surface
 
 /// In metres, to the nearest neighbour that is within the site's range.
 static double room_at(Surroundings *search, Vec3 point)

@@ -6,13 +6,11 @@
 #include <string.h>
 
 #define SQUARELY 0.5     // inner radii: one body stands on another if it is no farther than this above it, or aside
-#define LEVEL 0.999      // a cosine
 #define BEARING 0.1      // a slope: a body that is no higher than its neighbour stands beside it
 #define FLUSH 0.05       // inner radii: a face lies flat if its gaps differ by less
 #define BONDED 1.2       // supports for each body
 #define SWEPT 0.5        // m/s: a blow that would give all the bodies this speed leaves nothing standing
 #define NOTABLE 0.1      // of the bodies: a structure that is a smaller part of a heap is not worth slowing it all
-#define TOUCHING 0.002   // inner radii
 #define SHORT 2          // bodies: a column of no more is stiff enough
 #define RIDER_SWAY 0.015 // for each course, under a body's own mass
 #define GREENHILL 7.84   // a column buckles under its own weight when weight·height²/stiffness is more
@@ -64,7 +62,7 @@ static bool is_stacked(const Island *island, int k, Vec3 up)
     if (aside <= square(SQUARELY * tie->size)) return is_first_of_pair(island, k);
     const Contact *contact = &island_link(island, k)->contact;
     bool bears = rise > square(BEARING) * aside &&
-                 (!(a->flung || b->flung) || fabs(vdot(contact->manifold.points[0].normal, up)) > LEVEL);
+                 (!(a->flung || b->flung) || fabs(vdot(contact->manifold.points[0].normal, up)) > SAME_WAY);
     return bears && is_flush(contact) && is_first_of_pair(island, k);
 }
 

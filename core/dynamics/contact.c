@@ -21,7 +21,6 @@
 #define SAME_FACE 0.5  // and that within which a contact keeps its forces, as its normal turns
 #define SKIM 0.02      // of its speed: a body that closes on the next part no faster has not left the surface
 #define BRIEF_HOP 2e-3 // s
-#define LEVEL 0.999    // the cosine within which two surfaces are level with each other
 
 void meeting_place(Meeting *meeting, const Model *model, const int bodies[2], PartId part, const State *a,
                    const State *b)
@@ -323,7 +322,7 @@ static bool leans_toward(const Model *model, int body, int other, Vec3 way)
         if (link->kind != LINK_CONTACT || !contact->touching || contact->manifold.count == 0) continue;
         double cosine = vdot(normal_from(link, body), way);
         if (link_other(link, body) != other
-                ? cosine > LEVEL
+                ? cosine > SAME_WAY
                 : cosine > SAME_SIDE && (contact->aged || model_body(model, body)->supported))
             return true;
     }

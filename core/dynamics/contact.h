@@ -9,8 +9,13 @@
 #define HELD_GAP 100      // slops
 #define SURPRISE 0.1      // of the inner radius
 #define LOOK_AHEAD 1.5    // steps
-#define UNDERFOOT 0.7     // a cosine: a face that is nearer to level is stood on, and a steeper one leant on
+#define TOUCHING 0.002    // inner radii: a gap that a busy step may leave under a body that lies on another
 #define MOST_FALL 0.3     // of its inner radius: g·h² for a body in a busy step, which could sink by that much
+
+// Cosines.
+#define UNDERFOOT 0.7   // a face that is nearer to level is stood on, and a steeper one leant on
+#define SAME_WAY 0.999  // surfaces that differ by less are level with each other
+#define IN_LINE 0.99999 // links that differ by less can strain against each other
 
 /// The parts of a pair, placed. It points into itself, so it is never copied.
 typedef struct Meeting {

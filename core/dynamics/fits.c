@@ -8,9 +8,8 @@
 #include "dynamics/sleep.h"
 #include "dynamics/update_contacts.h"
 
-#define IN_LINE 0.99999 // a cosine
-#define FLUSH 1e-4      // inner radii: a gap that only a fit is likely to have
-#define TIGHT 2.5e-3    // inner radii: an overlap that the clearance makes up for at both ends
+#define FLUSH 1e-4   // inner radii: a gap that only a fit is likely to have
+#define TIGHT 2.5e-3 // inner radii: an overlap that the clearance makes up for at both ends
 
 /// The contact through which a push along `way` leaves the body, or NULL.
 static const Link *next_in_line(const Model *model, int body, Vec3 way)

@@ -3,9 +3,8 @@
 #include "dynamics/contact.h"
 #include "dynamics/joint.h"
 
-#define PINCHING 20.0   // times the force that a pair of bodies feel
-#define IN_LINE 0.99999 // a cosine
-#define SPARE 2         // times the load that a contact needs for its friction and its torque
+#define PINCHING 20.0 // times the force that a pair of bodies feel
+#define SPARE 2       // times the load that a contact needs for its friction and its torque
 
 static bool is_contact_of_pair(const Link *link, const Link *pair, int owner)
 {

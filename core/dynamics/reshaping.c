@@ -3,8 +3,7 @@
 #include "collide/parts.h"
 #include "dynamics/contact.h"
 
-#define SAME_WAY 0.999 // a cosine
-#define SAME_GAP 4     // slops: the points of a busy heap may be a little old
+#define SAME_GAP 4 // slops: the points of a busy heap may be a little old
 
 typedef struct Heir {
     const Model *model;

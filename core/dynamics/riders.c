@@ -3,10 +3,8 @@
 #include "dynamics/contact.h"
 #include "dynamics/loads.h"
 
-#define GLIDING 0.1    // of its speed: the most that a glider rises or falls at, or that its bed moves at
-#define LEVEL 0.999    // a cosine
-#define NEAR 0.5       // inner radii
-#define TOUCHING 0.002 // inner radii
+#define GLIDING 0.1 // of its speed: the most that a glider rises or falls at, or that its bed moves at
+#define NEAR 0.5    // inner radii
 
 /// True if that end of tie `k` is heavy or glides, and lies on a block that may be one of a surface: it is level, or
 /// was laid at rest.
@@ -21,7 +19,7 @@ static bool rides(const Island *island, int k, int end, Vec3 up)
     const Body *body = model_body(island->model, rider->body);
     if (body->last_event == island->model->clock.time && body->launched < body->last_event) return false; // just struck
     Vec3 normal = normal_from(island_link(island, k), bed->body);
-    return vdot(normal, up) > (bed->flung ? LEVEL : UNDERFOOT) &&
+    return vdot(normal, up) > (bed->flung ? SAME_WAY : UNDERFOOT) &&
            square(vdot(rider->start.vel, normal)) < (is_heavy ? square(LEANING) : slight);
 }
 

@@ -3,6 +3,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/strokes.h"
 #include "dynamics/tracks.h"
+#include "dynamics/update_contacts.h"
 #include "dynamics/varying_forces.h"
 #include "model/forces.h"
 
@@ -261,12 +262,11 @@ double step_end_at_landing(const Island *island, double end)
         const Link *link = island_link(island, k);
         if (link->kind != LINK_CONTACT) continue;
         const Manifold *manifold = &link->contact.manifold;
-        const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
-        for (const ManifoldPoint *gap = manifold->points; gap < manifold->points + manifold->count; gap++) {
-            if (gap->distance <= link->contact.slop) continue;
-            Jacobian along = {gap->normal, {vsub(gap->point, a->pos), vsub(gap->point, b->pos)}};
-            double closing = -(jacobian_speed(&along, 0, a) + jacobian_speed(&along, 1, b));
-            if (closing * (end - now) > gap->distance) end = now + greater(gap->distance / closing, shortest_step(now));
+        for (int i = 0; i < manifold->count; i++) {
+            double gap = manifold->points[i].distance;
+            if (gap <= link->contact.slop) continue;
+            double closing = -parting_speed(island, k, i, AT_START);
+            if (closing * (end - now) > gap) end = now + greater(gap / closing, shortest_step(now));
         }
     }
     return end;

@@ -171,8 +171,7 @@ double advance_contacts(Island *island)
     return update.sunk;
 }
 
-/// In m/s, at point `i` of contact `k`.
-static double parting_speed(const Island *island, int64_t k, int i, Moment moment)
+double parting_speed(const Island *island, int64_t k, int i, Moment moment)
 {
     const ManifoldPoint *gap = &island_link(island, k)->contact.manifold.points[i];
     const State *a = step_state_at(island_end(island, k, 0), moment),

@@ -3,6 +3,9 @@
 
 #include "dynamics/island.h"
 
+/// In m/s: how fast the bodies of contact `k` part at point `i`.
+double parting_speed(const Island *island, int64_t k, int i, Moment moment);
+
 /// Finds the points, at the start, of each contact that is stale or whose bodies were disturbed; or of all.
 void refresh_contacts(Island *island, bool all);
 

@@ -101,4 +101,30 @@ tests["a long train with slack couplings is shunted one cart at a time"] = funct
   check.near(carts[200].vel.x, 0, 0.01)
 end
 
+tests["a closed loop of hinges that falls on the ground gains no energy"] = function()
+  check.for_seeds(6, function()
+    local world, count, centre, links = lob.world(), math.random(4, 10), lob.vec(0, 2), {}
+    world:ground()
+    local function corner(i) return centre + lob.direction(360 * i / count) end
+    for i = 1, count do
+      links[i] = world:capsule {
+        pos = (corner(i) + corner(i + 1)) / 2,
+        rot = 360 * (i + 0.5) / count + 90,
+        length = 0.7 * corner(i):distance(corner(i + 1)),
+        radius = 0.04,
+        vel = { check.uniform(-1, 1), 0, check.uniform(-1, 1) },
+      }
+    end
+    for i = 1, count do
+      world:hinge { a = links[(i - 2) % count + 1], b = links[i], pos = corner(i) }
+    end
+    local first, least = world.energy.total, math.huge
+    for _ = 1, 300 do
+      world:step()
+      least = math.min(world.energy.total, least)
+      assert(world.energy.total - least < 1e-3 * first, world.energy.total - least)
+    end
+  end)
+end
+
 return tests
