@@ -2,9 +2,14 @@
 
 #include "dynamics/bearers.h"
 #include "dynamics/loads.h"
+#include "solver/point_joints.h"
 
-#define BORNE 8           // times its mass: so much ballast a body can do without
-#define MOST 0.1          // of the heaviest mass
+#define BORNE 8  // times its mass: so much ballast a body can do without
+#define MOST 0.1 // of the heaviest mass
+// A lag that is not worth another round.
+#define FINE 0.002        // of the body's change of speed in the step
+#define LEAST_LAG 1e-6    // m/s
+#define SETTLED 1e-4      // m/s
 #define MOST_LAG 0.04     // of a bearer's own weight: the force of its ballast's last change
 #define SLOW_TO_DROP 0.75 // of the lag in the round before: a bearer that is held leaves less
 
@@ -40,7 +45,7 @@ static void load_body(Island *island, int k, double bulk, bool is_bearer)
     store6(kick, vec(fall.x, fall.y, island->solver.planar ? 0 : fall.z), VEC_ZERO);
     for (int i = 0; i < 6; i++) {
         ballast.own[i] = body->free[i] / root;
-        ballast.start[i] = root * (body->free[i] - kick[i]);
+        ballast.start[i] = root * (body->y[i] - kick[i]);
         body->free[i] = ballast.own[i] + ballast.share * ballast.start[i];
     }
     body->mass *= bulk;
@@ -76,21 +81,57 @@ void ballast_load(Island *island)
     if (is_lopsided(island) && !is_cheap_to_factor(island)) load_squeezed(island);
 }
 
-double ballast_follow(Island *island)
+/// In N·m·s: what changes a solver's body by that much.
+static Vec3 angular_impulse(const SolverBody *body, const Six change)
 {
-    double most = 0;
+    const Vec3 axes[] = {body->angular.x, body->angular.y, body->angular.z};
+    Vec3 sum = VEC_ZERO;
+    for (int i = 0; i < 3; i++)
+        if (!vzero(axes[i])) sum = vmadd(sum, axes[i], change[3 + i] / vdot(axes[i], axes[i]));
+    return sum;
+}
+
+bool ballast_follow(Island *island)
+{
+    bool is_unsettled = false;
     FOR_EACH_BALLAST (ballast, island) {
         SolverBody *body = &island->solver.bodies.items[ballast->slot];
         ballast->earlier_lag = ballast->lag;
         ballast->lag = 0;
+        Six kept;
+        double change = 0;
         for (int i = 0; i < 6; i++) {
             double free = ballast->own[i] + ballast->share * body->y[i];
             ballast->lag = greater(fabs(free - body->free[i]) * body->linear, ballast->lag);
+            change = greater(fabs(body->y[i] - ballast->start[i]) * body->linear, change);
             body->free[i] = free;
+            kept[i] = body->y[i] - free;
         }
-        most = greater(ballast->lag, most);
+        point_joints_take_out(&island->points, ballast->slot, kept);
+        ballast->kept = angular_impulse(body, kept);
+        is_unsettled |= ballast->lag > clamp(FINE * change, LEAST_LAG, SETTLED);
     }
-    return most;
+    return is_unsettled;
+}
+
+Vec3 ballast_angular_momentum(const Island *island)
+{
+    const PointSolver *points = &island->points;
+    Vec3 given = VEC_ZERO;
+    FOR_EACH_CONSTRAINT (constraint, &island->solver)
+        for (int end = 0; end < 2; end++) {
+            if (!constraint->slots[end] || !island->states.items[constraint->slots[end] - 1].ballasted) continue;
+            for (int i = constraint->first; i < constraint->first + constraint->count; i++) {
+                const PointRow *row = &points->rows.items[i];
+                Vec3 impulse = vmadd(from_floats(row->friction), from_floats(row->normal), row->impulse);
+                Vec3 moment = vcross(from_floats(end ? row->arm_b : row->arm_a), impulse);
+                if (constraint->rolling > 0)
+                    moment = vmadd(moment, from_floats(points->extras.items[i].rolling), constraint->radius);
+                given = vmadd(given, moment, end ? points->mass : -points->mass);
+            }
+        }
+    FOR_EACH_BALLAST (ballast, island) given = vsub(given, ballast->kept);
+    return given;
 }
 
 void ballast_turn_to_move(const Island *island)
@@ -105,7 +146,7 @@ void ballast_turn_to_move(const Island *island)
 static bool lags(const Island *island, const Ballast *ballast)
 {
     double fall = vlength(island->model->settings.medium.gravity) * island_seconds(island);
-    double slight = MOST_LAG * (1 - ballast->share) * fall + BALLAST_SETTLED;
+    double slight = MOST_LAG * (1 - ballast->share) * fall + SETTLED;
     return ballast->is_bearer && ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, slight);
 }
 

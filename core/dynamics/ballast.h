@@ -11,14 +11,16 @@
 
 #include "dynamics/island.h"
 
-#define BALLAST_SETTLED 1e-4 // m/s: a change that is not worth another round
-
 /// For bearers, and for a lopsided heap that is too bulky for direct methods. It changes the solver's bodies,
 /// once it has their free velocities and the points have their first guesses.
 void ballast_load(Island *island);
 
-/// Ties it to the solver's answer. Returns the most that this changed any speed, in m/s.
-double ballast_follow(Island *island);
+/// Ties it to the solver's answer. True if that changed enough to be worth another round.
+bool ballast_follow(Island *island);
+
+/// Once the move is solved: what the contacts gave those bodies, about their centres, that they have not kept. The rest
+/// is in the ballast, or was too slight for the solver's floats. It is in N·m·s.
+Vec3 ballast_angular_momentum(const Island *island);
 
 /// For the solve of the move, which may go by the mean of the first and last velocities: so does the ballast.
 void ballast_turn_to_move(const Island *island);

@@ -85,14 +85,18 @@ bool hinder_by_contacts(Hindrance *hindrance, const Island *island)
     return false;
 }
 
+/// A motor or a winch that gives all it can is only a force, and holds nothing back.
 static void hinder_by_joint(Hindrance *hindrance, const Island *island, int k)
 {
     const Joint *joint = &island_link(island, k)->joint;
+    if (joint->slips) return;
     Side sides[2];
     island_sides(island, k, AT_END, sides);
     ConstraintRow rows[JOINT_ROWS + 1];
     int count = joint_rows(joint, sides, rows), own = sides[1].slot != 0;
-    if (joint->loads[JOINT_ROWS] != 0) rows[count++] = (ConstraintRow){joint_drive(joint, sides)};
+    double drive = fabs(joint->loads[JOINT_ROWS]) * joint_lever(joint);
+    if (drive > 0 && drive < ALL_IT_CAN * joint->traits.torque)
+        rows[count++] = (ConstraintRow){joint_drive(joint, sides)};
     for (int i = 0; i < count; i++) {
         const Jacobian *row = &rows[i].jacobian;
         if (!rows[i].one_sided || joint->loads[i] != 0)

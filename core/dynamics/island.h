@@ -112,6 +112,7 @@ typedef struct Ballast {
     Six own;                 ///< What the body itself gives to that one's `free`.
     double lag, earlier_lag; ///< m/s: how much it changed as it last followed, and the time before
     Six start;               ///< That one's y, as the step began.
+    Vec3 kept;               ///< N·m·s: what the body itself has of its contacts' angular impulse
 } Ballast;
 
 /// A contact between a body and something that may be one side of a neck. See necks.h.

@@ -6,6 +6,8 @@
 
 #define MOST_JOINT_STEPS 256 // in each dt
 
+#define ALL_IT_CAN (1 - 1e-6) // of the most that a motor or a winch gives
+
 typedef struct JointDef {
     JointKind kind;
     int bodies[2];   ///< NONE for a fixed point.

@@ -97,7 +97,7 @@ void joint_take_forces(const Island *island, int64_t k, double seconds)
     joint->forces[0] = joint->forces[1];
     joint->forces[1] = vdiv(impulse, seconds);
     if (joint->traits.reel != 0 && joint->rows[0] != NONE)
-        joint->slips |= fabs(rows[joint->rows[0]].impulse) >= (1 - 1e-6) * rows[joint->rows[0]].high;
+        joint->slips |= fabs(rows[joint->rows[0]].impulse) >= ALL_IT_CAN * rows[joint->rows[0]].high;
 }
 
 bool joint_bend(const Island *island, int64_t k)

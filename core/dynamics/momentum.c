@@ -1,5 +1,6 @@
 #include "dynamics/momentum.h"
 
+#include "dynamics/ballast.h"
 #include "dynamics/hindrance.h"
 
 #define ROUNDING 1e-10 // of its speed: a correction this slight would only tip a straight column
@@ -16,18 +17,20 @@ Vec3 adrift_angular_momentum(const Island *island)
 }
 
 /// The solver's floats would keep momentum only to their own precision, so the velocities are summed afresh. Returns
-/// the momentum that is left in the ballast.
-static Vec3 redo_velocities(Island *island)
+/// the momentum that is left in the ballast, with its moment about the origin.
+static Screw redo_velocities(Island *island)
 {
     double seconds = island_seconds(island);
-    Vec3 left = VEC_ZERO;
+    Screw left = {0};
     for (StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
         Vec3 vel = vmadd(vmadd(step->start.vel, step->accel, seconds), step->impulse, 1 / step->mass);
         if (island->model->settings.planar) vel.z = 0;
-        if (step->ballasted && step->pressed)
-            left = vmadd(left, vsub(vel, step->end.vel), step->mass);
-        else
+        if (step->ballasted && step->pressed) {
+            Vec3 own = vscale(vsub(vel, step->end.vel), step->mass);
+            left = (Screw){vadd(left.linear, own), vadd(left.angular, vcross(step->end.pos, own))};
+        } else {
             step->end.vel = vel;
+        }
     }
     return left;
 }
@@ -53,9 +56,11 @@ static void restore_angular_momentum(Island *island, Vec3 angular)
 
 void keep_momentum(Island *island, Vec3 angular)
 {
-    Screw lost = {redo_velocities(island)};
-    if (!vzero(lost.linear) && traction_of(island) != TRACTION_HOLDS) {
+    Screw lost = redo_velocities(island);
+    if (island->ballast.count > 0 && traction_of(island) != TRACTION_HOLDS) {
         Hindrance hindrance = hindrance_of(island);
+        lost.angular =
+            vadd(vsub(lost.angular, vcross(hindrance.whole.pos, lost.linear)), ballast_angular_momentum(island));
         add_motion(island, &hindrance.whole, unhindered(&hindrance, lost));
     }
     if (is_adrift(island)) restore_angular_momentum(island, angular);

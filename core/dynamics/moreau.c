@@ -22,7 +22,7 @@
 #include "dynamics/whole.h"
 #include "solver/newton.h"
 
-#define BALLAST_ROUNDS 6
+#define BALLAST_ROUNDS 6   // and twice as many under a load that lies still, where a lag would show
 #define PUSH_OUT 0.3       // of an overlap, in one step
 #define SETTLED 4          // slops: a heap that has stopped is not stirred to undo less
 #define UNSTRAINED 0.2     // slops: what is left of other overlaps, which is less than a quiet island would push out
@@ -257,7 +257,7 @@ static Status solve_velocities(Island *island)
     if (is_hard && can_stall(island)) return STATUS_NO_ANSWER;
     if (!effort_solve_points(island, points_solve, NEED_USUAL)) return STATUS_NO_MEMORY;
     if (effort_has_stalled(island) || (effort_is_wild(island) && can_stall(island))) return STATUS_NO_ANSWER;
-    for (int rounds = 0; rounds < BALLAST_ROUNDS && ballast_follow(island) > BALLAST_SETTLED; rounds++)
+    for (int left = BALLAST_ROUNDS * (island->stir < SLOW ? 2 : 1); ballast_follow(island) && left > 0; left--)
         effort_solve_points(island, points_solve_further, NEED_USUAL);
     return STATUS_OK;
 }

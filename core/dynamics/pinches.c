@@ -57,8 +57,7 @@ const Link *line_holding_shut(const Island *island, int k)
     Side sides[2];
     ConstraintRow rows[JOINT_ROWS];
     joint_sides(island->model, line, sides);
-    joint_rows(&line->joint, sides, rows);
-    bool is_taut = rows->error < link->contact.slop;
+    bool is_taut = joint_rows(&line->joint, sides, rows) > 0 && rows->error < link->contact.slop;
     return is_taut && vdot(normal_from(link, line->bodies[1]), rows->jacobian.way) > IN_LINE ? line : NULL;
 }
 

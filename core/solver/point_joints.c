@@ -41,3 +41,11 @@ void point_joints_let_go(const PointSolver *points)
 {
     if (points->joints.count > 0) add_changes(points, -1);
 }
+
+void point_joints_take_out(const PointSolver *points, int slot, Six change)
+{
+    const Subproblem *skeleton = points->solver->skeleton;
+    if (points->joints.count == 0 || !skeleton->slots.items[slot]) return;
+    const SolverBody *body = &skeleton->part.bodies.items[skeleton->slots.items[slot]];
+    for (int i = 0; i < 6; i++) change[i] -= body->y[i] - body->free[i];
+}

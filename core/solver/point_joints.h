@@ -12,3 +12,6 @@ void point_joints_hold(const PointSolver *points);
 
 /// Takes those impulses out of the velocities again.
 void point_joints_let_go(const PointSolver *points);
+
+/// Takes what they last gave one body out of a change in its y.
+void point_joints_take_out(const PointSolver *points, int slot, Six change);
