@@ -311,7 +311,7 @@ bool island_board(Island *island)
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
     island->broad = BROADER * census.radii / island->bodies.count;
     island->depth = lesser((census.high - census.low) / (2 * census.girths), 1) * island->bodies.count;
-    island->has_broad_body = census.broadest > island->broad;
+    island->has_broad_body = census.broadest > island->broad || island_is_hub(island, census.most_links);
     Survey survey = {0};
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_surveys, island, sizeof survey}, &survey);
     island->has_stale = survey.stale;

@@ -5,6 +5,8 @@
 #include "solver/points.h"
 
 #define PREFETCH_AHEAD 12 // ties or bodies
+#define HUB_LINKS 16      // the fewest
+#define HUB_SHARE 3       // times the mean
 #define LARGEST_SUM 192   // bytes
 
 /// One body's progress through a step.
@@ -174,7 +176,7 @@ typedef struct Island {
     int skips;           ///< The fewest that any of its bodies has.
     int carrier;         ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
     double broad;        ///< m: a bounding radius that is large beside those of the rest
-    bool has_broad_body; ///< Some body has such a radius.
+    bool has_broad_body; ///< See island_is_broad.
     int most_links;      ///< That any of its bodies has.
     int blocks;          ///< Bodies that are not balls.
     int contacts;        ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
@@ -270,9 +272,16 @@ static inline StepState *island_state_of(const Island *island, int body)
 {
     return &island->states.items[model_body(island->model, body)->slot - island_body(island, 0)->slot];
 }
+/// True if a body with that many links has far more than the rest.
+static inline bool island_is_hub(const Island *island, int links)
+{
+    return links >= HUB_LINKS && links * island->bodies.count > HUB_SHARE * 2 * island->ties.count;
+}
+/// True if it is large beside the rest, or is touched by many more, as a deck is under long planks.
 static inline bool island_is_broad(const Island *island, const StepState *step)
 {
-    return model_body(island->model, step->body)->collider.shape.bounding_radius > island->broad;
+    const Body *body = model_body(island->model, step->body);
+    return body->collider.shape.bounding_radius > island->broad || island_is_hub(island, body->link_count);
 }
 static inline double island_seconds(const Island *island)
 {
