@@ -155,10 +155,28 @@ bool is_coming_to_rest(const Island *island)
     return has_been_still(island, island->first_still) || may_sleep(island);
 }
 
+/// True if a force function would wake it again at once, having lost what little speed it had.
+static bool is_about_to_be_woken(const Island *island)
+{
+    const Model *model = island->model;
+    for (const StepState *step = island->states.items; step < island->states.items + island->bodies.count; step++) {
+        if (!asks_hooks(&model_body(model, step->body)->traits)) continue;
+        State still = {step->start.pos, step->start.rot};
+        Vec3 now, next;
+        if (!own_accel(model, step->body, model->clock.time, &still, &now) ||
+            !own_accel(model, step->body, next_grid_time(model), &still, &next)) {
+            model->hooks.excuse(model->hooks.context); // the step will meet the same error, if it is real
+            return true;
+        }
+        if (!vzero(vsub(next, now))) return true;
+    }
+    return false;
+}
+
 bool comes_to_rest(Island *island)
 {
     if (has_been_still(island, island->first_still)) announce_rest(island);
-    return may_sleep(island);
+    return may_sleep(island) && !(island->calls_lua && is_about_to_be_woken(island));
 }
 
 bool sleep_begin(Island *island)
