@@ -145,9 +145,9 @@ double energy_gain(const Island *island)
     Accounts sum = {0};
     View view = {island, support_velocity(island)};
     island_sum(island, island->bodies.count, &(Sum){add_accounts, join_accounts, &view, sizeof sum}, &sum);
-    double after = sum.after, work = sum.work;
-    if (island->budget.busy) // its move includes being lifted out of overlaps
-        work = clamp(sum.mean_work, work, work + sum.pushes / island_seconds(island) * island->overlap);
+    // The move includes being lifted out of overlaps, or in a quiet step out of the last one's errors.
+    double lifting = island->budget.busy ? island->overlap / island_seconds(island) : WORK_DOUBT;
+    double after = sum.after, work = clamp(sum.mean_work, sum.work, sum.work + sum.pushes * lifting);
     double gain = after - sum.before - work - sum.ripple - most_mover_work(island, view.frame) + sum.surplus;
     bool may_swing = island->joints > 0 || (island->carrier != NONE && !island->budget.busy);
     if (may_swing) gain -= SWING_RIPPLE * lesser(after, 2 * sum.before) + 0.01 * (fabs(work) + sum.kicks);

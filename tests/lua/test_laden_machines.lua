@@ -88,4 +88,58 @@ claim("a winch with 2% to spare lifts a pallet by that, whatever dt is", functio
   end
 end)
 
+--- Lays 20 kg of planks across a deck whose top is at that height, in rows of up to 25. Each is as long as the deck is wide.
+local function lay_planks(world, count, height, vel)
+  local across = math.min(count, 25)
+  local thickness = 0.1 / math.ceil(count / across)
+  return counts.list(count, function(i)
+    local pos = { ((i - 1) % across + 0.5) * 2 / across - 1, height + (math.floor((i - 1) / across) + 0.5) * thickness }
+    return world:box { pos = pos, size = { 2 / across, thickness, 2 }, mass = 20 / count, vel = vel }
+  end)
+end
+
+--- Returns the deck. Each wheel is of 1 kg.
+local function cart(world, mass, speed)
+  world:ground()
+  local deck = world:box { pos = { 0, 0.45 }, size = { 2.4, 0.1, 2.4 }, mass = mass, vel = { speed, 0 } }
+  for x = -1, 1, 2 do
+    local wheel =
+      world:cylinder { pos = { x, 0.15 }, radius = 0.15, length = 2, vel = { speed, 0 }, spin = -speed / 0.15 }
+    world:hinge { a = deck, b = wheel, pos = wheel.pos }
+  end
+  return deck
+end
+
+claim("a cart coasts under planks of a hundred times its deck's mass", function(count)
+  local world = lob.world { planar = true }
+  local deck, planks = cart(world, 0.2, 0.05), lay_planks(world, count, 0.5, { 0.05, 0 })
+  local from = planks[1].pos.x
+  world:run(2)
+  near(deck.pos.x, 0.1, 5e-4)
+  near(planks[1].pos.x - from, 0.1, 5e-4)
+end)
+
+tests["a loaded cart rolls down a slope of one in a thousand, or ten thousand"] = function()
+  for count = 1, 6 do
+    for _, slope in ipairs { 1e-3, 1e-4 } do
+      local world = lob.world { planar = true, gravity = { G * slope, -G } }
+      local deck = cart(world, 20, 0)
+      lay_planks(world, count, 0.5)
+      world:run(1)
+      near(deck.pos.x / (G * slope * 42 / 43 / 2), 1, 0.005)
+    end
+  end
+end
+
+claim("a tray that is driven gently at resonance builds up its swing, however slowly it moves", function(count)
+  local world, accel = lob.world { planar = true }, 1e-3
+  local function force(time) return { 22 * accel * math.cos(2 * time), 0 } end
+  local tray = world:box { pos = { 0, -0.05 }, size = { 2.4, 0.1, 2.4 }, mass = 2, force = force }
+  world:slider { b = tray }
+  world:spring { a = { -5, -0.05 }, b = tray, stiffness = 4 * 22 }
+  lay_planks(world, count, 0)
+  world:run(2.4)
+  near(tray.pos.x / (accel / 4 * 2.4 * math.sin(4.8)), 1, 0.005)
+end)
+
 return tests

@@ -117,13 +117,26 @@ tests["a crate that lands on its edge across two pipes falls flat"] = function()
 end
 
 -- It pivots until m·g·cos θ = m·v²/r. With v² = v₀² + (4/3)·g·r·(1 - cos θ), that gives the spin that it leaves with.
+-- So much friction makes the instant of leaving turn on a hair of load, so that spin is a mean over a step's timings.
 tests["a thin wheel that grips the edge of a table leaves it squarely"] = function()
-  local world, radius, speed = lob.world(), 0.3, 0.3
-  world:box { kind = "static", pos = { -1, 0.75 }, size = { 2, 0.5, 3 }, friction = 100 }
-  local wheel = world:cylinder { radius = radius, length = 0.05, pos = { -0.05, 1.3 }, vel = { speed, 0 }, spin = -1 }
-  world:run(1.5)
+  local radius, speed, mean = 0.3, 0.3, 0
   local cosine = (4 + 3 * speed ^ 2 / (G * radius)) / 7
-  near(wheel.spin / math.sqrt(G * cosine / radius), { 0, 0, -1 }, 0.005)
+  for lead = 0, 9 do
+    local world = lob.world()
+    world:box { kind = "static", pos = { -1, 0.75 }, size = { 2, 0.5, 3 }, friction = 100 }
+    local wheel = world:cylinder {
+      radius = radius,
+      length = 0.05,
+      pos = { -0.05 - 5e-4 * lead, 1.3 },
+      vel = { speed, 0 },
+      spin = -1,
+    }
+    world:run(1.5)
+    local spin = wheel.spin / math.sqrt(G * cosine / radius)
+    near(spin:with { z = 0 }, { 0, 0, 0 }, 1e-3)
+    mean = mean + spin.z / 10
+  end
+  near(mean, -1, 0.005)
 end
 
 tests["a can topples off a shelf straight, and alike whichever way that faces"] = function()
