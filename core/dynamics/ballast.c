@@ -4,14 +4,15 @@
 #include "dynamics/loads.h"
 #include "solver/point_joints.h"
 
-#define BORNE 8  // times its mass: so much ballast a body can do without
-#define MOST 0.1 // of the heaviest mass
-// A lag that is not worth another round.
-#define FINE 0.002        // of the body's change of speed in the step
-#define LEAST_LAG 1e-6    // m/s
-#define SETTLED 1e-4      // m/s
+#define BORNE 8           // times its mass: so much ballast a body can do without
+#define MOST 0.1          // of the heaviest mass
 #define MOST_LAG 0.04     // of a bearer's own weight: the force of its ballast's last change
 #define SLOW_TO_DROP 0.75 // of the lag in the round before: a bearer that is held leaves less
+
+// A lag that is not worth another round, and its bounds.
+#define FINE 0.002     // of the body's change of speed in the step
+#define LEAST_LAG 1e-6 // m/s
+#define SETTLED 1e-4   // m/s
 
 #define FOR_EACH_BALLAST(each, island)                                                                                 \
     for (Ballast *each = (island)->ballast.items; each < (island)->ballast.items + (island)->ballast.count; each++)

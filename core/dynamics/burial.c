@@ -1,8 +1,7 @@
 #include "dynamics/burial.h"
 
-#include "dynamics/contact.h"
-
 #include "collide/clip.h"
+#include "dynamics/contact.h"
 
 #define DEEP 0.25    // inner radii of overlap, beyond which a body may be buried
 #define SOUNDINGS 4  // points in an inner radius, so that the range of each search reaches the next
