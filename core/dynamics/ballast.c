@@ -37,10 +37,10 @@ static void sum_guesses(Island *island)
 }
 
 /// Makes its mass `bulk` times as great, with ballast that goes as the body did before its own forces acted.
-static void load_body(Island *island, int k, double bulk, bool is_bearer)
+static void load_body(Island *island, int k, double bulk, bool may_slip)
 {
     SolverBody *body = &island->solver.bodies.items[k + 1];
-    Ballast ballast = {k + 1, is_bearer, 1 - 1 / bulk};
+    Ballast ballast = {k + 1, may_slip, 1 - 1 / bulk};
     double root = sqrt(bulk), kick[6];
     Vec3 fall = vscale(island->states.items[k].accel, island_seconds(island) / body->linear);
     store6(kick, vec(fall.x, fall.y, island->solver.planar ? 0 : fall.z), VEC_ZERO);
@@ -60,7 +60,8 @@ static void load_bearers(Island *island)
     StepState *states = island->states.items;
     bearers_weigh(island);
     for (int k = 0; k < island->bodies.count; k++)
-        if (states[k].borne > 0 && !states[k].spared) load_body(island, k, states[k].borne / states[k].mass, true);
+        if (states[k].borne > 0 && !states[k].spared)
+            load_body(island, k, states[k].borne / states[k].mass, !bearer_has_grip(island->model, &states[k]));
 }
 
 static void load_squeezed(Island *island)
@@ -148,7 +149,7 @@ static bool lags(const Island *island, const Ballast *ballast)
 {
     double fall = vlength(island->model->settings.medium.gravity) * island_seconds(island);
     double slight = MOST_LAG * (1 - ballast->share) * fall + SETTLED;
-    return ballast->is_bearer && ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, slight);
+    return ballast->may_slip && ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, slight);
 }
 
 bool ballast_holds_back(const Island *island)

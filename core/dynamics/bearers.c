@@ -79,3 +79,15 @@ void bearers_weigh(const Island *island)
     for (int k = 0; k < island->bodies.count; k++)
         if (states[k].borne > 0) hand_down(island, &states[k], 1);
 }
+
+bool bearer_has_grip(const Model *model, const StepState *step)
+{
+    if (step->disturbed) return false;
+    bool stands = false;
+    FOR_EACH_LINK (link, model, step->body) {
+        if (!stands_on(model, link, step->body)) continue;
+        if (contact_grips(&link->contact)) return true;
+        stands = true;
+    }
+    return !stands && model_body(model, step->body)->joint_count > 0;
+}

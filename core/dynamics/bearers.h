@@ -8,3 +8,7 @@
 
 /// Once the contacts have their rows. Sets each body's `borne`, which is 0 unless it is a bearer.
 void bearers_weigh(const Island *island);
+
+/// True if friction held it on something in the last step, or it hangs from joints alone. What its ballast still
+/// changes is then only the solver's error.
+bool bearer_has_grip(const Model *model, const StepState *step);

@@ -109,7 +109,7 @@ static inline void tie_describe(Tie *tie, const Contact *contact)
 /// See ballast.h.
 typedef struct Ballast {
     int slot;
-    bool is_bearer;          ///< See bearers.h.
+    bool may_slip;           ///< Its body is a bearer that has no grip on anything.
     double share;            ///< Of the solver body's mass.
     Six own;                 ///< What the body itself gives to that one's `free`.
     double lag, earlier_lag; ///< m/s: how much it changed as it last followed, and the time before

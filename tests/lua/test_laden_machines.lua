@@ -142,4 +142,24 @@ claim("a tray that is driven gently at resonance builds up its swing, however sl
   near(tray.pos.x / (accel / 4 * 2.4 * math.sin(4.8)), 1, 0.005)
 end)
 
+tests["balls with no bounce stay down in a light bucket whose rope jerks taut"] = function()
+  check.for_seeds(8, function()
+    local world, parts =
+      lob.world { planar = true }, { { shape = "box", pos = { 0, -0.05 }, size = { 3.8, 0.1, 3.8 } } }
+    for side = -1, 1, 2 do
+      table.insert(parts, { shape = "box", pos = { 1.85 * side, 1.5 }, size = { 0.1, 3, 3.8 } })
+    end
+    local bucket = world:compound { parts = parts, mass = 1 }
+    for i = 0, 199 do
+      local pos = { (i % 16 - 7.5) * 0.22 + check.uniform(-0.008, 0.008), 0.1 + math.floor(i / 16) * 0.2 }
+      world:sphere { pos = pos, radius = 0.1, rolling = 0.02 }
+    end
+    world:rope { a = { 0.5, 5 }, b = bucket, b_pos = { 0, 3 }, length = 3.2 }
+    for _ = 1, 42 do
+      world:step()
+      assert(world.momentum.y / 201 < 0.2, world.momentum.y / 201)
+    end
+  end)
+end
+
 return tests
