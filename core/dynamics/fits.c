@@ -107,21 +107,38 @@ static bool is_abreast(const Island *island, const Link *link)
     return true;
 }
 
-/// True if a rod or a rope pulls it shut, between beads or between the cars of a train. Other faces need their
-/// friction, and can turn on each other's corners.
-static bool is_strung(const Island *island, int k)
+/// True if the ends of some rope are swinging round each other. Any other may then be jerked in the step.
+static bool is_whipping(const Island *island)
 {
-    const Link *line = line_holding_shut(island, k), *link = island_link(island, k);
-    if (!line || line->joint.loads[0] <= contact_load(&link->contact) + slight_load(island)) return false;
-    return (link->contact.is_round[0] && link->contact.is_round[1]) || is_abreast(island, link);
+    FOR_EACH_JOINT (k, island) {
+        if (island_link(island, k)->joint.kind != JOINT_ROPE || !island_is_inner(island, k)) continue;
+        const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
+        if (vlength(vreject(vsub(a->vel, b->vel), vunit(vsub(a->pos, b->pos)))) > STANDING) return true;
+    }
+    return false;
 }
 
-static void mark_strung(const Island *island, int k)
+/// True if a rod or a rope pulls it shut, between beads or between the cars of a train. Other faces need their
+/// friction, and can turn on each other's corners.
+static bool is_strung(const Island *island, int k, bool whips)
 {
-    Contact *contact = &island_link(island, k)->contact;
-    if (contact->guided || contact->is_strung == is_strung(island, k)) return;
-    contact->is_strung = !contact->is_strung;
-    unload(island, k);
+    const Link *line = line_holding_shut(island, k), *link = island_link(island, k);
+    bool has_beads = link->contact.is_round[0] && link->contact.is_round[1];
+    if (has_beads && whips) return line || link->contact.is_strung;
+    if (!line || line->joint.loads[0] <= contact_load(&link->contact) + slight_load(island)) return false;
+    return has_beads || is_abreast(island, link);
+}
+
+static void find_strung(const Island *island)
+{
+    bool whips = is_whipping(island);
+    for (int k = 0; k < island->ties.count; k++) {
+        if (!is_between_jointed(island, k)) continue;
+        Contact *contact = &island_link(island, k)->contact;
+        if (contact->guided || contact->is_strung == is_strung(island, k, whips)) continue;
+        contact->is_strung = !contact->is_strung;
+        unload(island, k);
+    }
 }
 
 /// `firm` is the end that may be one side of the fit. True if it has just been made snug.
@@ -170,15 +187,14 @@ static void share_clearance(const Island *island, int snug)
 
 void fits_find(Island *island)
 {
+    if (island->joints > 0) find_strung(island);
     if (island->outer.count > 1)
         FOR_EACH_OUTER_TIE (k, island)
             if (is_flush(&island->ties.items[k]) && try_fit(island, k, outer_end(island, k)))
                 share_clearance(island, k);
     for (int k = 0; (island->joints > 0 || island->has_parts) && k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
-        if (tie->is_joint || !island_is_inner(island, k)) continue;
-        if (island_end(island, k, 0)->is_jointed && island_end(island, k, 1)->is_jointed) mark_strung(island, k);
-        if (!is_flush(tie)) continue;
+        if (!is_flush(tie) || !island_is_inner(island, k)) continue;
         for (int end = 0; end < 2; end++)
             if (tie->is_part || island_body(island, tie->ends[end])->joint_count > 0) try_fit(island, k, end);
     }

@@ -48,9 +48,7 @@ void pinches_relieve_guess(const Island *island)
 
 const Link *line_holding_shut(const Island *island, int k)
 {
-    if (island->ties.items[k].is_joint || !island_is_inner(island, k) || !island_end(island, k, 0)->is_jointed ||
-        !island_end(island, k, 1)->is_jointed)
-        return NULL;
+    if (!is_between_jointed(island, k)) return NULL;
     const Link *link = island_link(island, k);
     const Link *line = link_find(island->model, LINK_JOINT, link->bodies[0], link->bodies[1], NONE);
     if (!line || (line->joint.kind != JOINT_ROD && line->joint.kind != JOINT_ROPE)) return NULL;

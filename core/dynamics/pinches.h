@@ -7,6 +7,13 @@
 /// Before a step, in the forces that it starts from: for a tip that is lodged in a notch.
 void pinches_relieve_guess(const Island *island);
 
+/// True for a contact between two of the island's bodies that both have joints.
+static inline bool is_between_jointed(const Island *island, int k)
+{
+    return !island->ties.items[k].is_joint && island_is_inner(island, k) && island_end(island, k, 0)->is_jointed &&
+           island_end(island, k, 1)->is_jointed;
+}
+
 /// The taut rod or rope that lies along the normal of tie `k`, between its two bodies; or NULL.
 const Link *line_holding_shut(const Island *island, int k);
 

@@ -238,6 +238,24 @@ claim("a row that ropes join is rigid, whether it is pulled, pushed or struck", 
   end
 end)
 
+-- The blow reaches only the first few, so the rest make no difference.
+tests["a flicked string of beads on the floor moves as a short one does at a fine dt"] = function()
+  local function flick(count, dt)
+    local world = lob.world { planar = true, dt = dt }
+    world:ground()
+    local beads = counts.list(count, function(i) return world:sphere { pos = { 0.2 * i, 0.1 }, radius = 0.1 } end)
+    for i = 2, count do
+      world:rope { a = beads[i - 1], b = beads[i] }
+    end
+    beads[1].vel = { -1, 10 }
+    world:run(1 / 60)
+    return world.energy.kinetic
+  end
+  for _, count in ipairs { 34, 50, 90 } do
+    near(flick(count, 1 / 60) / flick(30, 1 / 960), 1, 0.005)
+  end
+end
+
 -- Nothing in it takes any out, once the first blows have brought the piston to bear on its bore.
 tests["a gas keeps its energy under a free piston that just fits"] = function()
   for _, n in ipairs { 3, 13, 50 } do
