@@ -275,7 +275,7 @@ static inline StepState *island_state_of(const Island *island, int body)
 /// True if a body with that many links has far more than the rest.
 static inline bool island_is_hub(const Island *island, int links)
 {
-    return links >= HUB_LINKS && links * island->bodies.count > HUB_SHARE * 2 * island->ties.count;
+    return links >= HUB_LINKS && (int64_t)links * island->bodies.count > (int64_t)island->ties.count * 2 * HUB_SHARE;
 }
 /// True if it is large beside the rest, or is touched by many more, as a deck is under long planks.
 static inline bool island_is_broad(const Island *island, const StepState *step)

@@ -41,6 +41,12 @@ static Vec3 jolt_velocity(const Island *island, int k, bool are_shared)
                : VEC_ZERO;
 }
 
+/// The part of that along `way`, or 0 if it is the other way.
+static double jolt_along(const Island *island, int k, bool are_shared, Vec3 way)
+{
+    return greater(vdot(jolt_velocity(island, k, are_shared), way), 0);
+}
+
 void jolt_bring_forward(const Island *island, int k, bool are_shared)
 {
     StepState *step = &island->states.items[k];
@@ -70,12 +76,6 @@ static Vec3 rubbing_in_jolts(const Island *island, const Hindrance *hindrance, T
     Vec3 whole = rubbing_impulse(island), along = vscale(unhindered(hindrance, (Screw){whole}).linear, island->mass);
     Vec3 gauge = traction == TRACTION_ROLLS ? along : vsub(whole, along);
     return vzero(gauge) ? VEC_ZERO : vscale(whole, clamp(vdot(momentum, gauge) / vdot(gauge, gauge), 0, 1));
-}
-
-/// The part of that along `way`, or 0 if it is the other way.
-static double jolt_along(const Island *island, int k, bool are_shared, Vec3 way)
-{
-    return greater(vdot(jolt_velocity(island, k, are_shared), way), 0);
 }
 
 bool jolts_balance(const Island *island, bool are_shared)
