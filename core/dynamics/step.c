@@ -13,6 +13,7 @@
 #include "dynamics/moreau.h"
 #include "dynamics/necks.h"
 #include "dynamics/rattle.h"
+#include "dynamics/slides.h"
 #include "dynamics/steady.h"
 #include "dynamics/step_motion.h"
 #include "dynamics/step_size.h"
@@ -39,7 +40,7 @@ static void plan_step(Island *island)
     if (island->budget.busy) columns_measure(island);
     StepLimits limits = step_limits(island, AT_START);
     double whole = step_end(island, limits.needed), end = step_end(island, lesser(limits.needed, limits.wanted));
-    if (!island->budget.busy) end = step_end_at_landing(island, end);
+    if (!island->budget.busy) end = step_end_at_landing(island, step_end_at_stop(island, end));
     if (end < whole) budget_interrupt(island, 1);
     island_set_end(island, island->budget.busy ? whole : end);
     budget_count_step(island, limits.needed);
@@ -190,6 +191,7 @@ void step_work(Island *island)
     if (island->status == STATUS_OK) {
         limit_crushed_speeds(island);
         take_stock(island);
+        if (!island->may_be_jolted) slides_foresee(island);
         island->budget.looked_ahead = island->budget.busy;
         note_joint_forces(island, step_set_motions(island));
     }

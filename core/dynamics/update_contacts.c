@@ -129,8 +129,8 @@ bool carry_contact(const Island *island, int64_t k)
     Vec3 turn = contact->is_round[contact->smaller] ? VEC_ZERO : vscale(small->rate, seconds);
     Vec3 other = vscale(large->rate, seconds);
     shift = vsub(shift, vcross(other, vsub(small->start.pos, large->start.pos)));
-    contact->carried =
-        AGEING * contact->carried + vlength(shift) + sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach;
+    contact->carried = (float)(AGEING * contact->carried + vlength(shift) +
+                               sqrt(2 * (vdot(turn, turn) + vdot(other, other))) * contact->reach);
     if (contact->carried > greater(MOST_CARRIED * contact->size, GAP_CARRIED * contact->manifold.distance) ||
         !vzero(contact->lead))
         return false;
@@ -249,6 +249,7 @@ void finish_contact(const Island *island, int64_t k)
         if (parting_speed(island, k, i, AT_END) > -BOUNCE_SPEED) contact_unload(contact, i);
     }
     contact->stepped_until = island->end;
+    contact->slides_for = 0;
 }
 
 /// A step would close the gap with no bounce. Without the contact, the bodies meet in an impact.

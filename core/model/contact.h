@@ -40,7 +40,8 @@ typedef struct Contact {
     unsigned char smaller; ///< The end whose part is smaller.
     double stepped_until;  ///< s: the end of the last step that it was in
     double reach;          ///< m: how far the smaller part reaches from its body's centre
-    double carried;        ///< m: how far its bodies have moved since its points were found
+    float carried;         ///< m: how far its bodies have moved since its points were found
+    float slides_for;      ///< s after `stepped_until`, or 0. See dynamics/slides.h.
     double approach;       ///< m/s, at its nearest points
     double clearance;      ///< m: the gap to be expected after another step, less a margin for surprises
     double bounce, friction, rolling, kick;

@@ -46,10 +46,11 @@ typedef struct Joint {
     bool stuck;  ///< It is a weld that a sticky body made. The second end is the one that stuck, and `along` points out
                  ///< to it.
     bool broken; ///< It gave way, and is about to be removed.
-    double strain;     ///< Its load over its strength, when that was last measured; 0 if it can not break.
-    int toll;          ///< How many joints of its island have broken in a spate,
-    double toll_until; ///< which ends at this time unless another does.
-    bool slips;        ///< Its winch gave all that it can in this step, so its length is what its ends make it.
+    double strain;      ///< Its load over its strength, when that was last measured; 0 if it can not break.
+    int toll;           ///< How many joints of its island have broken in a spate,
+    double toll_until;  ///< which ends at this time unless another does.
+    bool slips;         ///< Its winch gave all that it can in this step, so its length is what its ends make it.
+    double slips_until; ///< s: when its motor is due to reach its speed. See dynamics/slides.h.
     JointTraits traits;
     Vec3 anchors[2]; ///< These three are each in their own body's axes.
     Vec3 axes[2];
