@@ -313,6 +313,16 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
     }
 }
 
+bool has_foothold(const Model *model, int body)
+{
+    FOR_EACH_LINK (link, model, body) {
+        const Contact *contact = &link->contact;
+        if (link->kind != LINK_CONTACT || contact->manifold.count == 0 || contact->brushes) continue;
+        if (is_underfoot(model, link, body)) return true;
+    }
+    return false;
+}
+
 /// True if the body bears on something else in the direction `way`.
 static bool leans_toward(const Model *model, int body, int other, Vec3 way)
 {

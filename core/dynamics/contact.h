@@ -139,3 +139,6 @@ WorldEvent *contact_announce(Model *model, const int bodies[2], PartId part, con
 
 /// Announces a speculative contact that has landed.
 void contact_announce_landing(Model *model, Link *link);
+
+/// True if some contact that may bear a load is underfoot.
+bool has_foothold(const Model *model, int body);

@@ -3,8 +3,6 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/guides.h"
-#include "dynamics/pinches.h"
-#include "dynamics/rebound.h"
 #include "dynamics/sleep.h"
 #include "dynamics/update_contacts.h"
 
@@ -60,16 +58,6 @@ static bool is_pushed(const Island *island)
     return false;
 }
 
-static bool stands(const Island *island, int body)
-{
-    FOR_EACH_LINK (link, island->model, body) {
-        const Contact *contact = &link->contact;
-        if (link->kind != LINK_CONTACT || contact->manifold.count == 0 || contact->brushes) continue;
-        if (is_underfoot(island->model, link, body)) return true;
-    }
-    return false;
-}
-
 /// True if it has just been changed, or has stopped.
 static bool may_hang(const Island *island)
 {
@@ -81,64 +69,14 @@ static bool is_undermined(const Island *island)
 {
     if (!may_hang(island)) return false;
     for (int k = 0; k < island->bodies.count; k++)
-        if (!stands(island, island->bodies.items[k])) return true;
+        if (!has_foothold(island->model, island->bodies.items[k])) return true;
     return false;
-}
-
-/// Once its clearance has changed.
-static void unload(const Island *island, int k)
-{
-    Contact *contact = &island_link(island, k)->contact;
-    for (int i = 0; i < contact->manifold.count; i++) contact_unload(contact, i);
-    refresh_contact(island, k);
 }
 
 static void make_snug(const Island *island, int k)
 {
     island_link(island, k)->contact.is_snug = true;
-    unload(island, k);
-}
-
-/// True if each of its bodies lies on something else, and so neither needs the friction between them to stay up.
-static bool is_abreast(const Island *island, const Link *link)
-{
-    for (int end = 0; end < 2; end++)
-        if (is_underfoot(island->model, link, link->bodies[end]) || !stands(island, link->bodies[end])) return false;
-    return true;
-}
-
-/// True if the ends of some rope are swinging round each other. Any other may then be jerked in the step.
-static bool is_whipping(const Island *island)
-{
-    FOR_EACH_JOINT (k, island) {
-        if (island_link(island, k)->joint.kind != JOINT_ROPE || !island_is_inner(island, k)) continue;
-        const State *a = &island_end(island, k, 0)->start, *b = &island_end(island, k, 1)->start;
-        if (vlength(vreject(vsub(a->vel, b->vel), vunit(vsub(a->pos, b->pos)))) > STANDING) return true;
-    }
-    return false;
-}
-
-/// True if a rod or a rope pulls it shut, between beads or between the cars of a train. Other faces need their
-/// friction, and can turn on each other's corners.
-static bool is_strung(const Island *island, int k, bool whips)
-{
-    const Link *line = line_holding_shut(island, k), *link = island_link(island, k);
-    bool has_beads = link->contact.is_round[0] && link->contact.is_round[1];
-    if (has_beads && whips) return line || link->contact.is_strung;
-    if (!line || line->joint.loads[0] <= contact_load(&link->contact) + slight_load(island)) return false;
-    return has_beads || is_abreast(island, link);
-}
-
-static void find_strung(const Island *island)
-{
-    bool whips = is_whipping(island);
-    for (int k = 0; k < island->ties.count; k++) {
-        if (!is_between_jointed(island, k)) continue;
-        Contact *contact = &island_link(island, k)->contact;
-        if (contact->guided || contact->is_strung == is_strung(island, k, whips)) continue;
-        contact->is_strung = !contact->is_strung;
-        unload(island, k);
-    }
+    restart_contact(island, k);
 }
 
 /// `firm` is the end that may be one side of the fit. True if it has just been made snug.
@@ -187,7 +125,6 @@ static void share_clearance(const Island *island, int snug)
 
 void fits_find(Island *island)
 {
-    if (island->joints > 0) find_strung(island);
     if (island->outer.count > 1)
         FOR_EACH_OUTER_TIE (k, island)
             if (is_flush(&island->ties.items[k]) && try_fit(island, k, outer_end(island, k)))

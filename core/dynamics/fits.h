@@ -2,7 +2,7 @@
 //
 // A straight line of contacts between two sides that can't give way could bear any force, and friction would then jam
 // it. So once it slides, is driven or is undermined, each end that gravity does not load is snug: it has a little
-// clearance, as a real fit would. So has a contact that is strung, for as long as a rod or a rope pulls it shut.
+// clearance, as a real fit would.
 #pragma once
 
 #include "dynamics/island.h"

@@ -27,6 +27,13 @@ void refresh_contact(const Island *island, int64_t k)
     tie_describe(&island->ties.items[k], &link->contact);
 }
 
+void restart_contact(const Island *island, int64_t k)
+{
+    Contact *contact = &island_link(island, k)->contact;
+    for (int i = 0; i < contact->manifold.count; i++) contact_unload(contact, i);
+    refresh_contact(island, k);
+}
+
 static void refresh_range(void *context, int64_t first, int64_t end)
 {
     const Update *update = context;

@@ -12,6 +12,9 @@ void refresh_contacts(Island *island, bool all);
 /// The same for tie `k`, whether or not it needs it.
 void refresh_contact(const Island *island, int64_t k);
 
+/// The same, and it forgets its forces: for when its clearance has changed.
+void restart_contact(const Island *island, int64_t k);
+
 /// Finds every contact's points at the end of the step. Returns the most that any pair sank, in units of its slop.
 double advance_contacts(Island *island);
 

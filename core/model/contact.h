@@ -35,7 +35,7 @@ typedef struct Contact {
     bool owes_kick;        ///< A busy step pushed its bodies together unforeseen, so the next is to kick them apart.
     bool is_untold;        ///< Its bodies met too gently to have hit, and do so once they press on each other.
     bool is_snug;          ///< See dynamics/fits.h.
-    bool is_strung;        ///< The same, but only while a rod or a rope pulls it shut.
+    bool is_strung;        ///< See dynamics/strings.h.
     unsigned char guided;  ///< A bit for each point that is; or all of them. See dynamics/guides.h.
     unsigned char smaller; ///< The end whose part is smaller.
     double stepped_until;  ///< s: the end of the last step that it was in

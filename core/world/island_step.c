@@ -5,6 +5,7 @@
 #include "dynamics/guides.h"
 #include "dynamics/sleep.h"
 #include "dynamics/step.h"
+#include "dynamics/strings.h"
 #include "dynamics/update_contacts.h"
 #include "world/body.h"
 #include "world/island_pool.h"
@@ -69,6 +70,7 @@ static Progress move_on(Stage *stage, Island *island, bool alone)
     if (!alone && (island->calls_lua || is_coming_to_rest(island))) return PROGRESS_WAITING;
     refresh_contacts(island, false);
     guides_find(island);
+    strings_find(island);
     fits_find(island);
     if (has_parting_contact(island)) {
         if (alone) end_parting_contacts(island);
