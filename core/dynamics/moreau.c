@@ -16,6 +16,7 @@
 #include "dynamics/push_out.h"
 #include "dynamics/rebound.h"
 #include "dynamics/rows.h"
+#include "dynamics/skirts.h"
 #include "dynamics/tracks.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/walls.h"
@@ -72,6 +73,7 @@ static void add_contact(const Island *island, int64_t k)
     bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
     bool is_turned = island->follows_turning && contact->touching && vzero(contact->lead);
     bool ramps = is_ramp(&island->ties.items[k]);
+    bool skirts = may_skirt(contact) && !ramps;
     Midway midway;
     if (is_turned) midway_begin(&midway, island, k);
     Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
@@ -99,11 +101,13 @@ static void add_contact(const Island *island, int64_t k)
         bool is_open = (rebound == 0) & ((room > contact->slop) | (lead != 0) | ramps);
         if (ramps && rebound == 0) room = ramp_tilt(island, k, 1, room, &jacobian);
         Vec3 curve = is_turned ? midway_move(&midway, i, &jacobian) : VEC_ZERO;
+        bool is_straight = vzero(curve) && rebound == 0; // midway gives up on a sharp turn
+        double rounding = skirts && is_straight ? skirt(contact, &a->start, &b->start, seconds, &jacobian) : 0;
         put_floats(row->normal, jacobian.way);
         put_floats(row->arm_a, jacobian.arms[0]);
         put_floats(row->arm_b, jacobian.arms[1]);
         put_floats(row->friction, vscale(point->friction, guess));
-        row->offset = (float)(is_open * room * per_second - rebound);
+        row->offset = (float)(is_open * room * per_second - rebound + rounding);
         row->rebound = (float)rebound;
         fastest = greater(rebound, fastest);
         row->move_offset = (float)(room * per_second + lesser(overlap, 0));
