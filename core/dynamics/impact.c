@@ -320,6 +320,7 @@ void strike_island(Island *island)
     bool quiet = !island->budget.busy, exact = quiet && struck == island->ties.count;
     island->simultaneous = struck > 1 && island->ties.count <= (quiet && bounces ? MOST_BOUNCING : MOST_OTHERWISE);
     bool together = island->simultaneous || (quiet && between > 1); // what is left unsolved would spoil their symmetry
+    if (!exact && quiet) closing = greater(closing, BOUNCE_SPEED);  // the steps round a graze are no finer
     double tolerance =
         exact || together ? (has_rested(island) ? RESTED : FREE) * (closing + island->speed)
                           : lesser(effort_tolerance(island), closing * (quiet || island->is_final_blow ? QUIET : BUSY));

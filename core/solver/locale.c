@@ -4,12 +4,10 @@
 #include "solver/newton.h"
 #include "solver/subproblem.h"
 
-#include <string.h>
-
 #define FEWEST_BODIES 3
-#define MOST_SHARE 0.7   // of the bodies
-#define LEVERAGE 10      // times its centre's: about the most that an impulse changes the speed of a body's corner
-#define WIDEST_MARGIN 15 // neighbours
+#define MOST_SHARE 0.7 // of the bodies
+#define PRESSED 1e-3   // m/s: what a load must give the lighter body, to count
+#define LEVERAGE 10    // times its centre's: about the most that an impulse changes the speed of a body's corner
 
 /// In m/s: how far its rows are from being either still, or unloaded and not closing.
 static double unrest(const Solver *solver, const Constraint *constraint)
@@ -38,10 +36,20 @@ static bool is_inner(const Constraint *constraint)
     return constraint->slots[0] && constraint->slots[1] && constraint->count > 0;
 }
 
-/// A change in a body's load goes on down through these, so they are never cut.
+static bool is_pressed(const Solver *solver, const Constraint *constraint)
+{
+    double load = 0;
+    for (int k = constraint->first; k < constraint->first + constraint->count; k++)
+        load += solver->rows.items[k].impulse;
+    return load > PRESSED * lesser(solver->bodies.items[constraint->slots[0]].mass,
+                                   solver->bodies.items[constraint->slots[1]].mass);
+}
+
+/// A change in a body's load goes on through these, so they are never cut.
 static bool binds(const Solver *solver, const Constraint *constraint)
 {
-    return is_inner(constraint) && (constraint->is_joint || fabs(lift_of(solver, constraint)) > SUPPORTING);
+    return is_inner(constraint) &&
+           (constraint->is_joint || fabs(lift_of(solver, constraint)) > SUPPORTING || is_pressed(solver, constraint));
 }
 
 bool locale_may_help(const Solver *whole)
@@ -120,24 +128,15 @@ static bool disturbs_rest(const Subproblem *sub, const Solver *whole, double tol
     return false;
 }
 
-static void apply_impulses(const Solver *whole)
-{
-    SolverBody *bodies = whole->bodies.items;
-    for (int s = 1; s < whole->bodies.count; s++) memcpy(bodies[s].y, bodies[s].free, sizeof(Six));
-    FOR_EACH_CONSTRAINT (own, whole)
-        for (const Row *row = whole->rows.items + own->first; row < whole->rows.items + own->first + own->count; row++)
-            for (int end = 0; end < 2 && row->impulse != 0; end++)
-                solver_add_impulses(whole, own, row, impulses_of(row), end, 1, bodies[own->slots[end]].y);
-}
-
 bool locale_solve(Solver *whole, Effort effort, Outcome *outcome)
 {
-    apply_impulses(whole);
-    for (int margin = 0; margin <= WIDEST_MARGIN; margin = 4 * margin + 3) {
+    solver_apply_impulses(whole);
+    static const int margins[] = {0, 0, 3, 15}; // the second try takes in only what the first disturbed
+    for (const int *margin = margins; margin < margins + COUNT_OF(margins); margin++) {
         Subproblem *sub = subproblem_begin(&whole->locale, whole);
         if (!sub || !array_reserve(&sub->members, whole->bodies.count)) return false;
         double rest;
-        int count = choose_bodies(sub, whole, margin, effort.tolerance, &rest);
+        int count = choose_bodies(sub, whole, *margin, effort.tolerance, &rest);
         if (count > MOST_SHARE * whole->bodies.count) return false;
         Outcome own = count > 0 ? solve_part(sub, whole, effort, outcome) : (Outcome){.direct_solved = true};
         if (!own.direct_solved) return true; // the whole would do no better

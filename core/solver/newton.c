@@ -61,9 +61,10 @@ struct Newton {
     double work;          ///< Left to spend, in the units above.
     double easing;        ///< As in Effort, until it has been done.
     bool reorders, impartial;
-    bool too_dense; ///< The whole matrix would take more than `most_products`.
-    bool factored;  ///< The matrix is right for the cones that are `factored`.
-    bool solved;    ///< These rows have been solved before, so their impulses tell which are held.
+    bool opens_flanks; ///< The first guess holds none that are idle.
+    bool too_dense;    ///< The whole matrix would take more than `most_products`.
+    bool factored;     ///< The matrix is right for the cones that are `factored`.
+    bool solved;       ///< These rows have been solved before, so their impulses tell which are held.
     Outcome *outcome;
 };
 
@@ -152,6 +153,13 @@ static void start_over(Newton *newton)
     cones_measure(newton->solver, newton->y);
 }
 
+/// True for a contact whose faces stand side by side, have friction, and did not press on each other.
+static bool is_idle_flank(const Solver *solver, const Constraint *constraint)
+{
+    return constraint->count > 0 && constraint->friction > 0 && fabs(lift_of(solver, constraint)) < SUPPORTING &&
+           constraint_is_unloaded(solver, constraint);
+}
+
 /// Holds what is pushing or is nearly still, and friction that is within its limit or is new and nearly still.
 static void guess(Newton *newton, double slow)
 {
@@ -167,6 +175,8 @@ static void guess(Newton *newton, double slow)
             cone->held = row_held && cone->coefficient > 0 &&
                          (size < 0.998 * square(cone->high) || (size == 0 && speed < square(slow)));
         cone->held &= cone->mass > 0;
+        if (newton->opens_flanks)
+            cone->held &= !is_idle_flank(newton->solver, &newton->solver->constraints.items[cone->constraint]);
         // Friction that kept its last way could turn a slow slip right round, and further in each solve.
         bool is_skittish = cone->count == 2 && !cone->held && speed < size * square(SKITTISH * cone->give);
         cone->swerve = is_skittish && !newton->impartial ? sqrt(speed / size) : 0;
@@ -303,6 +313,17 @@ static double search_by_guessing(Newton *newton, double tolerance, double slow, 
     return verdict.error;
 }
 
+/// Faces that merely touch could press on each other with any force that friction bears, and the interior-point method
+/// would take the middle one. That clamps a book in its row, so they are first supposed to bear nothing.
+static double search_without_flanks(Newton *newton, double tolerance, double slow, double reserve)
+{
+    FOR_EACH_CONSTRAINT (constraint, newton->solver) newton->opens_flanks |= is_idle_flank(newton->solver, constraint);
+    double error =
+        newton->opens_flanks && !newton->impartial ? search_by_guessing(newton, tolerance, slow, reserve) : INFINITY;
+    newton->opens_flanks = false;
+    return error;
+}
+
 static double interior_step_cost(const Newton *newton)
 {
     return product_cost(newton) * newton->products + INTERIOR_COST * newton->rows->axes.count;
@@ -346,9 +367,12 @@ static double search(Newton *newton, double tolerance, bool guesses_only)
     double stiffest = greater(LEAST_STIFFNESS * mass, noisy), slow = newton->solved ? 0 : NEARLY_STILL * sqrt(fastest);
     bool is_soft = newton->impartial && tolerance > SOFT_TOLERANCE;
     newton->stiffness = lesser((is_soft ? IMPARTIAL_STIFFNESS : GUESS_STIFFNESS) * mass, stiffest);
-    double error = search_by_guessing(newton, tolerance, slow, guesses_only ? 0 : (1 - GUESS_SHARE) * newton->work);
+    double reserve = guesses_only ? 0 : (1 - GUESS_SHARE) * newton->work;
+    double error = search_by_guessing(newton, tolerance, slow, reserve);
     if (error <= close_enough(tolerance)) return error;
     if (guesses_only || !can_factor(newton)) return INFINITY;
+    error = search_without_flanks(newton, tolerance, slow, reserve);
+    if (error <= close_enough(tolerance)) return error;
     double stiffness = lesser(INTERIOR_STIFFNESS * mass, stiffest);
     error = search_interior(newton, tolerance, stiffness, false);
     if (error <= tolerance + MOST_SPARE) return error;

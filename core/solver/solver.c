@@ -91,6 +91,17 @@ double solver_work(const Solver *solver)
     return sum;
 }
 
+void solver_apply_impulses(const Solver *solver)
+{
+    SolverBody *bodies = solver->bodies.items;
+    for (int s = 1; s < solver->bodies.count; s++) memcpy(bodies[s].y, bodies[s].free, sizeof(Six));
+    FOR_EACH_CONSTRAINT (own, solver)
+        for (const Row *row = solver->rows.items + own->first; row < solver->rows.items + own->first + own->count;
+             row++)
+            for (int end = 0; end < 2 && row->impulse != 0; end++)
+                solver_add_impulses(solver, own, row, impulses_of(row), end, 1, bodies[own->slots[end]].y);
+}
+
 bool solver_has_guess(const Solver *solver)
 {
     FOR_EACH_CONSTRAINT (constraint, solver)

@@ -140,6 +140,9 @@ static inline bool constraint_is_unloaded(const Solver *solver, const Constraint
     return true;
 }
 
+/// Sets each body's y to what the rows' impulses give it.
+void solver_apply_impulses(const Solver *solver);
+
 /// True if any row has an impulse.
 bool solver_has_guess(const Solver *solver);
 

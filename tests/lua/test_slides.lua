@@ -1,4 +1,4 @@
--- Dry friction, where a slide stops or turns back between two multiples of dt.
+-- Dry friction: slides that stop or turn back between two multiples of dt, and faces that slide past without pressing.
 local check = require "check"
 local counts = require "counts"
 local lob = require "lob"
@@ -62,5 +62,43 @@ tests["so does a block on a slider with a brake"] = function()
     goes_up_and_back(world, { block }, speed, G / 2 + brake, G / 2 - brake)
   end)
 end
+
+--- The middle one of a row of books that only touch each other, and its size.
+local function middle_book(world, n, friction)
+  local size = vec(uniform(0.03, 0.4), uniform(0.05, 0.15), uniform(0.2, 0.4))
+  world:ground()
+  local books = counts.list(
+    n,
+    function(i)
+      return world:box { pos = { i * size.x, size.y / 2 }, size = size, mass = 0.5, friction = friction, bounce = 0 }
+    end
+  )
+  return books[math.ceil(n / 2)], size
+end
+
+claim("a book that is shot out of a row does not rub on its neighbours", function(n)
+  for _ = 1, 4 do
+    local world, friction, speed = lob.world(), uniform(0.2, 0.5), uniform(10, 20)
+    local book, size = middle_book(world, n, friction)
+    world:run(1)
+    local pos = book.pos - { 0, 0, size.z / 2 + 0.02 }
+    world:sphere { pos = pos, radius = 0.01, mass = 0.05, vel = { 0, 0, speed }, bounce = 0, gravity_scale = 0 }
+    world:run(1)
+    near(book.pos.z / ((speed / 11) ^ 2 / (2 * friction * G * 10 / 11)), 1, 5e-3)
+  end
+end)
+
+claim("nor does one that a rope pulls out", function(n)
+  for _ = 1, 4 do
+    local world, friction = lob.world(), uniform(0.2, 0.5)
+    local book = middle_book(world, n, friction)
+    local pull = 0.5 * G * friction + 0.6
+    local hand = world:sphere { pos = book.pos + { 0, 0, 1 }, radius = 0.01, mass = 0.1, gravity_scale = 0 }
+    hand.force = vec(0, 0, pull)
+    world:rope { a = hand, b = book }
+    world:run(0.6)
+    near(book.vel.z, 0.6, 5e-3)
+  end
+end)
 
 return tests
