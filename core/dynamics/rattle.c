@@ -14,6 +14,7 @@
 #include "dynamics/rows.h"
 #include "dynamics/sleep.h"
 #include "dynamics/stray_work.h"
+#include "dynamics/warm_start.h"
 
 #define QUIET_ROUNDS 6 // of solving and bending
 #define BUSY_ROUNDS 3
@@ -24,6 +25,7 @@
 void rattle_settle(Island *island)
 {
     if (!rows_build(island, FOR_IMPACT)) return;
+    if (island->is_final_blow) guess_toss(island);
     effort_solve(island, effort_tolerance(island) * (island->loaded || island->is_rammed ? LOADED_FINER : 1),
                  NEED_SHARP);
     pinches_relieve_answer(island);

@@ -153,3 +153,31 @@ void temper_warm_start(Island *island, int sliver)
         for (int i = 0; link->kind == LINK_JOINT && i <= JOINT_ROWS; i++) link->joint.loads[i] *= share;
     }
 }
+
+/// Gives the rows between the island's own bodies what their contacts' forces would in that time.
+static void load_inner_rows(const Island *island, double seconds)
+{
+    for (int k = 0; k < island->ties.count; k++) {
+        if (island->ties.items[k].is_joint || !island_is_inner(island, k)) continue;
+        const Contact *contact = &island_link(island, k)->contact;
+        for (const ContactPoint *point = contact->points; point < contact->points + contact->manifold.count; point++) {
+            if (point->row == NONE) continue;
+            island->solver.rows.items[point->row].impulse = point->load * seconds;
+            island->solver.rows.items[point->row].friction = vscale(point->friction, seconds);
+        }
+    }
+}
+
+void guess_toss(Island *island)
+{
+    const Solver *solver = &island->solver;
+    load_inner_rows(island, 1);
+    solver_apply_impulses(solver);
+    double slope = 0, curve = 0;
+    for (const SolverBody *body = solver->bodies.items + 1; body < solver->bodies.items + solver->bodies.count; body++)
+        for (int i = 0; i < 6; i++) {
+            slope += body->free[i] * (body->y[i] - body->free[i]);
+            curve += square(body->y[i] - body->free[i]);
+        }
+    load_inner_rows(island, slope < 0 ? -slope / curve : 0);
+}

@@ -13,3 +13,7 @@
 /// lets go of forces that only pinch, and those of a heap whose floor has gone. For a sliver it only sets
 /// `keeps_forces`.
 void temper_warm_start(Island *island, int sliver);
+
+/// A blow from below passes through a heap as its weight did. Friction would allow other ways, that scatter it. So this
+/// starts the rows of an impact from the forces between the bodies, for as long as leaves them the least energy.
+void guess_toss(Island *island);

@@ -361,8 +361,12 @@ for _, count in ipairs { 3, 13, 50, 200 } do
   tests[("a tub that is tossed takes its %d balls with it"):format(count)] = function()
     local world, tub = sleeping_tub(count)
     tub:apply_impulse { 0, 6 * mass }
+    world:run(1e-6)
+    for _, body in ipairs(world:bodies()) do
+      if body.kind == "dynamic" then near(body.vel, { 0, 6 }, 1e-3) end
+    end
     world:run(0.1)
-    near(tub.vel.y, 6 - 0.1 * G, 0.02)
+    near(tub.vel.y, 6 - 0.1 * G, 5e-3)
   end
 end
 
