@@ -106,7 +106,7 @@ double advance_contact(const Island *island, int64_t k)
 static bool rolls_off_centre(const Contact *contact)
 {
     int small = contact->smaller;
-    return contact->is_round[!small] || (contact->radii[small] > 0 ? !contact->is_whole : contact->radii[!small] > 0);
+    return contact->radii[!small] > 0 || (contact->radii[small] > 0 && !contact->is_whole);
 }
 
 /// Takes a point round with the larger body, about the smaller one's centre. A normal that lagged behind a tipping bed

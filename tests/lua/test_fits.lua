@@ -389,7 +389,7 @@ claim("a shaken sieve holds back balls that are 2% wider than its gaps", functio
   end
 end)
 
-claim("a row of rollers on hinges holds back balls that are 2% wider than its gaps", function(count)
+local function pour_on_rollers(count)
   local world = lob.world { planar = true }
   for i = -6, 6 do
     world:hinge { b = world:cylinder { pos = { 0.296 * i, 0 }, radius = 0.05 }, pos = { 0.296 * i, 0 } }
@@ -404,6 +404,12 @@ claim("a row of rollers on hinges holds back balls that are 2% wider than its ga
   world:run(2)
   for _, ball in ipairs(balls) do
     assert(ball.pos.y > 0)
+  end
+end
+
+claim("a row of rollers on hinges holds back balls that are 2% wider than its gaps", function(count)
+  for _ = 1, 6 do
+    pour_on_rollers(count)
   end
 end)
 
