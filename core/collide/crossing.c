@@ -20,7 +20,8 @@ void spread_crossing(Manifold *manifold, double band)
     for (int i = 0; i < 2; i++) {
         double share = sqrt(band / greater(ends[i]->distance - old.distance, band));
         Vec3 point = vlerp(middle->point, ends[i]->point, share);
-        manifold_set(manifold, i, &(Separation){old.distance, middle->normal, point, NEAR_LINES, .line_a = axis});
+        Vec3 normal = vunit(vlerp(middle->normal, ends[i]->normal, share)); // the middle one swings with the least tilt
+        manifold_set(manifold, i, &(Separation){old.distance, normal, point, NEAR_LINES, .line_a = axis});
     }
     manifold->count = 2;
     for (int i = 1; i < old.count && manifold->count < MANIFOLD_POINTS; i++) {
