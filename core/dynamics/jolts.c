@@ -69,13 +69,26 @@ static void mark_sharers(const Island *island)
             island_end(island, k, 0)->shares = island_end(island, k, 1)->shares = true;
 }
 
-/// The share of the outsiders' impulse that came with jolts of that momentum. Friction that slides goes by the push on
-/// its face, whereas that on a wheel follows the speed.
-static Vec3 rubbing_in_jolts(const Island *island, const Hindrance *hindrance, Traction traction, Vec3 momentum)
+/// Loose rollers under a carrier move at half its speed, so they can't pay as the rest do, and are left unjolted. True
+/// if there are any.
+static bool spare_rollers(const Island *island)
 {
-    Vec3 whole = rubbing_impulse(island), along = vscale(unhindered(hindrance, (Screw){whole}).linear, island->mass);
+    bool any = false;
+    FOR_EACH_OUTER_TIE (k, island) {
+        if (island->carrier == NONE || !own_end(island, k)->rolls_free) continue;
+        own_end(island, k)->shares = false;
+        any = true;
+    }
+    return any;
+}
+
+/// The share of the outsiders' impulse, `whole`, that came with jolts of that momentum. Friction that slides goes by
+/// the push on its face, whereas that on a wheel follows the speed.
+static double rubbing_in_jolts(const Hindrance *hindrance, Traction traction, Vec3 whole, Vec3 momentum)
+{
+    Vec3 along = vscale(unhindered(hindrance, (Screw){whole}).linear, hindrance->whole.mass);
     Vec3 gauge = traction == TRACTION_ROLLS ? along : vsub(whole, along);
-    return vzero(gauge) ? VEC_ZERO : vscale(whole, clamp(vdot(momentum, gauge) / vdot(gauge, gauge), 0, 1));
+    return vzero(gauge) ? 0 : clamp(vdot(momentum, gauge) / vdot(gauge, gauge), 0, 1);
 }
 
 bool jolts_balance(const Island *island, bool are_shared)
@@ -87,12 +100,15 @@ bool jolts_balance(const Island *island, bool are_shared)
     Vec3 momentum = VEC_ZERO;
     double mass = 0, stakes = 0;
     mark_sharers(island);
+    bool is_on_rollers = traction == TRACTION_ROLLS && spare_rollers(island);
     for (int k = 0; k < island->bodies.count; k++) {
         if (!states[k].shares) continue;
         momentum = vmadd(momentum, jolt_velocity(island, k, are_shared), states[k].mass);
         mass += states[k].mass;
     }
-    if (!vzero(momentum)) momentum = vsub(momentum, rubbing_in_jolts(island, &hindrance, traction, momentum));
+    Vec3 rubbing = vzero(momentum) || is_on_rollers ? VEC_ZERO : rubbing_impulse(island);
+    double rubbed = rubbing_in_jolts(&hindrance, traction, rubbing, momentum);
+    momentum = vmadd(momentum, rubbing, -rubbed);
     Vec3 gained = unhindered(&hindrance, (Screw){momentum}).linear;
     hinder_by_joints(&hindrance, island);
     // What an anchor gave is paid back by those that had it, or a lift's stop would fling its load.
@@ -102,7 +118,10 @@ bool jolts_balance(const Island *island, bool are_shared)
     for (int k = 0; k < island->bodies.count; k++) {
         if (!states[k].shares) continue;
         double stake = stakes > 0 ? jolt_along(island, k, are_shared, way) / stakes : 0;
+        Vec3 spin = states[k].start.spin;
         jolt_bring_forward(island, k, are_shared);
+        if (traction == TRACTION_ROLLS && is_wheel(island_body(island, k))) // its spin comes from that friction
+            states[k].start.spin = vlerp(spin, states[k].start.spin, rubbed);
         states[k].start.vel =
             vmadd(vmadd(states[k].start.vel, common, -island->mass / mass), given, -island->mass * stake);
     }
