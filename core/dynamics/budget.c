@@ -1,6 +1,7 @@
 #include "dynamics/budget.h"
 
 #include "dynamics/contact.h"
+#include "dynamics/trains.h"
 
 // Interruptions are counted in steps of dt, and forgotten at one each step.
 #define BUSY_ABOVE 12
@@ -13,6 +14,7 @@
 #define IMPACT_WEIGHT 1.5 // for an impact between two bodies that don't bounce at all
 #define SOLVED_WEIGHT 7   // the same, where it takes the solver
 #define LEAST_LOSS 0.02   // the share that an interruption counts for, among perfect bounces
+#define TRAIN_SHARE 0.05  // the same, in a train
 #define ELBOW_ROOM 1      // bounding radii
 
 #define MOSTLY 0.4        // of its speed: an island whose centre of mass goes faster moves mostly as a whole
@@ -59,7 +61,8 @@ void budget_interrupt(Island *island, double times)
     if (is_firm_tower(island) || (is_tower(island) && island->stir < STANDING)) weight = lesser(weight, least);
     if (island->meshing > 0 && !is_jointed_heap(island)) weight = lesser(weight, GEAR_WEIGHT);
     remember(island->model, &island->budget,
-             remembered(island->model, &island->budget) + times * weight * island_loss(island));
+             remembered(island->model, &island->budget) +
+                 times * weight * island_loss(island) * (is_train(island) ? TRAIN_SHARE : 1));
 }
 
 void budget_forget(Island *island)
@@ -177,6 +180,7 @@ void budget_count_impact(const Model *model, const int bodies[2], PartId part, d
     double before[] = {remembered(model, &ends[0]->budget), remembered(model, &ends[1]->budget)};
     bool balls = ends[0]->collider.shape.kind == SHAPE_SPHERE && ends[1]->collider.shape.kind == SHAPE_SPHERE;
     double loss = (balls ? IMPACT_WEIGHT : SOLVED_WEIGHT) * (1 - square(pair_material(ends[0], ends[1], part).bounce));
+    if (speed >= BOUNCE_SPEED && meet_in_line(model, bodies)) loss *= TRAIN_SHARE;
     for (int end = 0; end < 2; end++) {
         Body *body = ends[end];
         if (body->traits.kind != KIND_DYNAMIC) continue;

@@ -70,7 +70,7 @@ static void add_contact(const Island *island, int64_t k)
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
     double range = landing_range(island, k, seconds);
     double easing = EASING * easing_speed(contact->size), allowed = overlap_allowed(island, contact);
-    bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
+    bool rebounds = contact_rebounds(contact) && !island->collapses, extras = island->points.extras.count > 0;
     bool is_turned = island->follows_turning && contact->touching && vzero(contact->lead);
     bool ramps = is_ramp(&island->ties.items[k]);
     bool skirts = may_skirt(contact) && !ramps;
