@@ -199,7 +199,6 @@ typedef struct Island {
     bool is_final_blow;   ///< It is in an impact that sets bodies flying, so that no later step can put it right.
     bool is_rammed;       ///< The blow that it is taking is to be solved exactly. See loads.h.
     bool follows_turning; ///< Its rows are those of the middle of the step. See midway.h.
-    bool collapses;       ///< It is a long train, so nothing in it rebounds in a busy step. See trains.h.
     bool has_neck;        ///< See necks.h.
     bool built;           ///< What stands in it is bonded, or was gently laid, rather than poured.
     double sway;          ///< While it is busy: how readily that would buckle. See columns.h.

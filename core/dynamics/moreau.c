@@ -70,14 +70,14 @@ static void add_contact(const Island *island, int64_t k)
     Vec3 centre_a = vadd(a->start.pos, contact->lead);
     double range = landing_range(island, k, seconds);
     double easing = EASING * easing_speed(contact->size), allowed = overlap_allowed(island, contact);
-    bool rebounds = contact_rebounds(contact) && !island->collapses, extras = island->points.extras.count > 0;
+    bool rebounds = contact_rebounds(contact), extras = island->points.extras.count > 0;
     bool is_turned = island->follows_turning && contact->touching && vzero(contact->lead);
     bool ramps = is_ramp(&island->ties.items[k]);
     bool skirts = may_skirt(contact) && !ramps;
     Midway midway;
     if (is_turned) midway_begin(&midway, island, k);
     Approach approach = rebounds ? approach_of(a, b, contact) : (Approach){0};
-    double fastest = 0;
+    double fastest = 0, rebounding = 0;
     unsigned in_play = 0; // found without branches, which would be guesses
     for (int i = 0; i < contact->manifold.count; i++) {
         in_play |= (unsigned)((contact->manifold.points[i].distance <= range) | (contact->points[i].load > 0)) << i;
@@ -109,7 +109,7 @@ static void add_contact(const Island *island, int64_t k)
         put_floats(row->friction, vscale(point->friction, guess));
         row->offset = (float)(is_open * room * per_second - rebound + rounding);
         row->rebound = (float)rebound;
-        fastest = greater(rebound, fastest);
+        fastest = greater(rebound, fastest), rebounding += rebound > 0;
         row->move_offset = (float)(room * per_second + lesser(overlap, 0));
         row->impulse = (float)(point->load * guess);
         if (island->points.drifts.count == 0) continue;
@@ -120,8 +120,9 @@ static void add_contact(const Island *island, int64_t k)
         if (contact->is_belt) drift = vadd(drift, slip_from_belts(island, k, jacobian.way));
         island->points.drifts.items[point->row] = (PointDrift){{(float)drift.x, (float)drift.y, (float)drift.z}};
     }
-    if (fastest > 0)
-        constraint->most_bounce = (float)(most_bounce(island, k, &approach, fastest) / island->points.mass);
+    if (fastest > 0) // the solver limits each row by itself
+        constraint->most_bounce =
+            (float)(most_bounce(island, k, &approach, fastest) / (island->points.mass * rebounding));
 }
 
 static inline void prefetch_tie(const Island *island, int64_t k)

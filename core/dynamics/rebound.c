@@ -1,13 +1,26 @@
 #include "dynamics/rebound.h"
 
-#define TWO_BODIES 2 // times that impulse: a rebound is all or nothing here, and a pair bounces nearly as one body does
+#include "dynamics/budget.h"
 
-/// In kg, without limit for an outsider or for a body that joints may hold to any number of others.
-static double bouncing_mass(const Island *island, int64_t k, int end)
+#define LEEWAY 1.2 // times the impulse of a pair by itself
+
+/// True if it hangs or slides by itself, as a cradle's ball or a glider does.
+static bool has_only_tethers(const Model *model, int body)
+{
+    FOR_EACH_LINK (link, model, body)
+        if (link->kind == LINK_JOINT && is_dynamic(model, link_other(link, body))) return false;
+    return true;
+}
+
+/// In 1/kg. It is 0 for an outsider, and for a body that joints may hold to any number of others. But one in a file
+/// is struck along the way that it is free to go.
+static double bouncing_give(const Island *island, int64_t k, int end)
 {
     const StepState *step = island_end(island, k, end);
-    bool is_jointed = island->joints > 0 && model_body(island->model, step->body)->joint_count > 0;
-    return island_slot(island, k, end) && !is_jointed ? step->mass : INFINITY;
+    if (!island_slot(island, k, end)) return 0;
+    bool is_free =
+        !step->is_jointed || (is_file(island) && island->inner >= TALL && has_only_tethers(island->model, step->body));
+    return is_free ? 1 / step->mass : 0;
 }
 
 double most_bounce(const Island *island, int64_t k, const Approach *approach, double rebound)
@@ -15,7 +28,8 @@ double most_bounce(const Island *island, int64_t k, const Approach *approach, do
     const Contact *contact = &island_link(island, k)->contact;
     if (contact->kick > 0) return INFINITY;
     double change = rebound * (1 + 1 / contact->bounce) + vlength(approach->pull) * island_seconds(island);
-    return lesser(bouncing_mass(island, k, 0), bouncing_mass(island, k, 1)) * change / blow_loss(contact);
+    double kept = square(square(1 - blow_loss(contact))); // down a line of a dozen or so
+    return LEEWAY * change / ((bouncing_give(island, k, 0) + bouncing_give(island, k, 1)) * (1 - kept));
 }
 
 bool withdraw_rebounds(Island *island)
@@ -33,7 +47,7 @@ bool withdraw_rebounds(Island *island)
         }
         if (fastest == 0) continue;
         Approach approach = approach_of(island_end(island, k, 0), island_end(island, k, 1), contact);
-        if (impulse <= TWO_BODIES * most_bounce(island, k, &approach, fastest)) continue;
+        if (impulse <= most_bounce(island, k, &approach, fastest)) continue;
         for (const ContactPoint *point = contact->points; point < contact->points + contact->manifold.count; point++)
             if (point->row != NONE) island->solver.rows.items[point->row].offset = 0;
         any = true;

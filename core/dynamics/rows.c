@@ -104,8 +104,7 @@ static void aim_at_gap(const Build *build, int64_t k, Contact *contact, int i, R
     if (contact->friction > 0 && point->load != 0)
         row->drift = vadd(slip_from_turning(build->island, k, i, &row->jacobian),
                           slip_from_tumbling(build->island, k, &row->jacobian));
-    bool arrives = build->island->budget.busy && !build->island->collapses && contact_rebounds(contact) &&
-                   point->load <= slight_load(build->island);
+    bool arrives = build->island->budget.busy && contact_rebounds(contact) && point->load <= slight_load(build->island);
     point->rebound = owed_kick(contact, gap->distance);
     if (arrives) {
         Approach approach = approach_of(a, b, contact);

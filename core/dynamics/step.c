@@ -19,7 +19,6 @@
 #include "dynamics/step_size.h"
 #include "dynamics/stray_work.h"
 #include "dynamics/tracks.h"
-#include "dynamics/trains.h"
 #include "dynamics/update_contacts.h"
 #include "dynamics/varying_forces.h"
 #include "dynamics/walls.h"
@@ -110,7 +109,6 @@ static Status take_step(Island *island)
     if (!island->budget.busy) budget_count_squash(island);
     bool stands = !island->budget.busy && island->stir < STANDING;
     island->budget.stood = (island->budget.stood || stands) && island->inner >= TALL && is_slender(island);
-    island->collapses = island->inner >= TALL && is_train(island);
     plan_step(island);
     for (int tries = 0; !island->budget.busy || is_stubborn(island); tries++) {
         Status status = try_rattle(island, !island->budget.busy && !island->budget.crushed && tries < MOST_RETRIES);

@@ -1,8 +1,7 @@
 // Bodies that run into each other along one straight track, as gliders, railway cars or a dropped column of beads do.
 //
-// A busy step would bounce such a train as one body, and fling its end off faster than anything came in. So a train
-// stays quiet through hundreds of impacts for each body. Only inelastic collapse takes more, and that ends as if
-// nothing bounced; so in a train that has turned busy, nothing does.
+// Where each ends up depends on the order of their impacts, which a busy step does not know, and the result is plain to
+// see. So a train stays quiet through hundreds of impacts for each body. Only inelastic collapse takes more.
 #pragma once
 
 #include "dynamics/island.h"

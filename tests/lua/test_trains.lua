@@ -79,6 +79,24 @@ claim("no glider leaves a pile-up faster than any came in, and none adds energy"
   end
 end)
 
+claim("nor does a bead that a rod keeps on a circle", function(n)
+  local world, radius = lob.world { gravity = 0 }, n * (SIZE + GAP) / math.pi * 1.05
+  local beads = counts.list(n, function(i)
+    local angle = 180 * i / n / 1.05
+    local vel = lob.direction(angle + 90) * (i <= n / 2 and 1 or 0)
+    local bead =
+      world:sphere { pos = lob.direction(angle) * radius, radius = SIZE / 2, vel = vel, bounce = 0.8, friction = 0 }
+    world:rod { a = { 0, 0 }, b = bead }
+    return bead
+  end)
+  for _ = 1, 30 do
+    world:step()
+    for _, bead in ipairs(beads) do
+      assert(bead.vel:length() < 1.01, bead.vel:length())
+    end
+  end
+end)
+
 tests["a block that gathers a row of others slides as far as momentum and friction say"] = function()
   for _, n in ipairs { 3, 8, 13, 20 } do
     local world, friction, slide = lob.world(), 0.3, 0.03
