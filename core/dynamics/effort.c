@@ -278,7 +278,8 @@ void effort_solve(Island *island, double tolerance, Need need)
     double spent = greater(budget->direct_spent - income / worth, 0);
     Effort effort = effort_for(island, tolerance, need);
     effort.direct = direct_allowance(island, need, worth * (DIRECT_BURST - spent), bursts * DIRECT_BURST);
-    if (island->is_rammed) effort.direct = RAMMED_SOLVE / most_rows(island);
+    if (island->is_rammed)
+        effort.direct = greater(RAMMED_SOLVE / most_rows(island), is_slender(island) ? DIRECT_BURST : 0);
     effort.reorders = island->joints > 0 || island->simultaneous || bursts > 1;
 
     Phase before = profile_enter(island->profile, PHASE_SOLVE);

@@ -115,4 +115,19 @@ tests["a block that gathers a row of others slides as far as momentum and fricti
   end
 end
 
+tests["a hero whose speed is set in every frame is stopped by a row of 300 against a wall"] = function()
+  local world = lob.world { planar = true }
+  world:ground { friction = 0.3 }
+  local crates = counts.list(300, function(i) return world:box { pos = { i, 0.5 } } end)
+  world:box { kind = "static", pos = { 301, 0.5 } }
+  local hero = world:box { pos = { -0.1, 0.5 }, mass = 5, friction = 0, fixed_rotation = true }
+  for _ = 1, 20 do
+    hero.vel = { 3, hero.vel.y }
+    world:step()
+  end
+  for i, crate in ipairs(crates) do
+    near(crate.pos - { i, 0.5 }, { 0, 0 }, 1e-3)
+  end
+end
+
 return tests
