@@ -4,6 +4,11 @@
 
 #define LEEWAY 1.2 // times the impulse of a pair by itself
 
+static bool is_long_file(const Island *island)
+{
+    return is_file(island) && island->inner >= TALL;
+}
+
 /// True if it hangs or slides by itself, as a cradle's ball or a glider does.
 static bool has_only_tethers(const Model *model, int body)
 {
@@ -18,16 +23,16 @@ static double bouncing_give(const Island *island, int64_t k, int end)
 {
     const StepState *step = island_end(island, k, end);
     if (!island_slot(island, k, end)) return 0;
-    bool is_free =
-        !step->is_jointed || (is_file(island) && island->inner >= TALL && has_only_tethers(island->model, step->body));
+    bool is_free = !step->is_jointed || (is_long_file(island) && has_only_tethers(island->model, step->body));
     return is_free ? 1 / step->mass : 0;
 }
 
 double most_bounce(const Island *island, int64_t k, const Approach *approach, double rebound)
 {
     const Contact *contact = &island_link(island, k)->contact;
-    if (contact->kick > 0) return INFINITY;
-    double change = rebound * (1 + 1 / contact->bounce) + vlength(approach->pull) * island_seconds(island);
+    if (contact->kick > 0 && !is_long_file(island)) return INFINITY; // a heap would else settle on it for good
+    double closing = contact->kick > 0 ? vlength(approach->vel) : rebound / contact->bounce;
+    double change = rebound + closing + vlength(approach->pull) * island_seconds(island);
     double kept = square(square(1 - blow_loss(contact))); // down a line of a dozen or so
     return LEEWAY * change / ((bouncing_give(island, k, 0) + bouncing_give(island, k, 1)) * (1 - kept));
 }

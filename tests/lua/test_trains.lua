@@ -115,6 +115,20 @@ tests["a block that gathers a row of others slides as far as momentum and fricti
   end
 end
 
+-- Each kick goes into one ball, whose blow the rest take up between them.
+tests["a bumper does not kick a long row back as one"] = function()
+  for _, n in ipairs { 25, 30, 50 } do
+    local world = lob.world()
+    world:ground { friction = 0 }
+    world:box { kind = "static", pos = { 0.5, 1 }, size = { 1, 2 }, kick = 2 }
+    for i = 1, n do
+      world:sphere { pos = { -0.21 * i, 0.1 }, bounce = 0.5, vel = { 1, 0 } }
+    end
+    world:run(2)
+    near(world.momentum.x / n, 0, 0.1)
+  end
+end
+
 tests["a hero whose speed is set in every frame is stopped by a row of 300 against a wall"] = function()
   local world = lob.world { planar = true }
   world:ground { friction = 0.3 }
