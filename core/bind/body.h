@@ -9,8 +9,7 @@
 enum {
     BODY_WORLD = 1,
     BODY_FIELDS, ///< The table of fields that only Lua needs.
-    BODY_FORCE,  ///< Its functions, if it has them.
-    BODY_THRUST,
+    BODY_FORCE,  ///< Its force function again, if it has one, since that is called so often.
 };
 
 typedef struct LuaBody {

@@ -126,8 +126,6 @@ void body_keep_fields(lua_State *L, int index, int fields)
     lua_setiuservalue(L, index, BODY_FIELDS);
     option_fetch(L, fields, "force");
     lua_setiuservalue(L, index, BODY_FORCE);
-    option_fetch(L, fields, "thrust");
-    lua_setiuservalue(L, index, BODY_THRUST);
 }
 
 enum { ENERGY, MOMENTUM, ANGULAR_MOMENTUM, ASLEEP, PATH, WORLD, PARENT, SHAPE, REMOVED };

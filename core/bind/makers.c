@@ -45,7 +45,7 @@ static int make(lua_State *L, const char *what, ShapeKind shape, const Option *m
     body_apply_fields(L, what, WORLD, FIELDS, &def);
     note_weight(L, sizeof(Body));
 
-    LuaBody *self = lua_newuserdatauv(L, sizeof *self, BODY_THRUST);
+    LuaBody *self = lua_newuserdatauv(L, sizeof *self, BODY_FORCE);
     int made = lua_gettop(L);
     lua_pushvalue(L, WORLD);
     lua_setiuservalue(L, made, BODY_WORLD);

@@ -41,36 +41,36 @@ void check_idle(lua_State *L, LuaWorld *self, const char *what)
     history_expect_change(&self->history, &self->world);
 }
 
-static bool call_body_function(const Caller *caller, int body, int which, double time, const Vec3 *pos, Vec3 vel,
-                               Vec3 *newtons)
+static lua_State *push_user_value(const Caller *caller, int body, int which)
 {
     lua_State *L = caller->L;
     lua_rawgeti(L, caller->bodies, body + 1);
     lua_getiuservalue(L, -1, which);
     lua_remove(L, -2);
-    return call_force(L, time, pos, vel, newtons);
+    return L;
+}
+
+static lua_State *push_field(const Caller *caller, int body, const char *name)
+{
+    lua_State *L = push_user_value(caller, body, BODY_FIELDS);
+    option_fetch(L, -1, name);
+    lua_remove(L, -2);
+    return L;
 }
 
 static bool force_hook(void *context, int body, double time, Vec3 pos, Vec3 vel, Vec3 *newtons)
 {
-    return call_body_function(context, body, BODY_FORCE, time, &pos, vel, newtons);
+    return call_force(push_user_value(context, body, BODY_FORCE), time, &pos, vel, newtons);
 }
 
 static bool thrust_hook(void *context, int body, double time, Vec3 *newtons)
 {
-    return call_body_function(context, body, BODY_THRUST, time, NULL, VEC_ZERO, newtons);
+    return call_force(push_field(context, body, "thrust"), time, NULL, VEC_ZERO, newtons);
 }
 
 static bool coefficient_hook(void *context, int body, Coefficient which, double airspeed, double ratio, double *value)
 {
-    const Caller *caller = context;
-    lua_State *L = caller->L;
-    lua_rawgeti(L, caller->bodies, body + 1);
-    lua_getiuservalue(L, -1, BODY_FIELDS);
-    option_fetch(L, -1, coefficient_names[which]);
-    lua_replace(L, -3);
-    lua_pop(L, 1);
-    return call_coefficient(L, which, airspeed, ratio, value);
+    return call_coefficient(push_field(context, body, coefficient_names[which]), which, airspeed, ratio, value);
 }
 
 static bool carry_on(void *context)
