@@ -120,9 +120,9 @@ static void add_contact(const Island *island, int64_t k)
         if (contact->is_belt) drift = vadd(drift, slip_from_belts(island, k, jacobian.way));
         island->points.drifts.items[point->row] = (PointDrift){{(float)drift.x, (float)drift.y, (float)drift.z}};
     }
-    if (fastest > 0) // the solver limits each row by itself
-        constraint->most_bounce =
-            (float)(most_bounce(island, k, &approach, fastest) / (island->points.mass * rebounding));
+    if (fastest == 0) return;
+    double each = most_bounce_in_file(island, k, &approach, fastest) / rebounding; // the solver limits each row
+    constraint->most_bounce = (float)(lesser(most_bounce(island, k, &approach, fastest), each) / island->points.mass);
 }
 
 static inline void prefetch_tie(const Island *island, int64_t k)

@@ -46,10 +46,15 @@ static inline double owed_kick(const Contact *contact, double gap)
     return contact->owes_kick && gap <= contact->manifold.distance + contact->slop ? contact->kick : 0;
 }
 
-/// In N·s: about what the two bodies of tie `k` would give each other, to rebound at that speed by themselves. Any more
-/// is for the bodies behind them. Those would hand the blow to and fro and lose it, unless their bounce is nearly
-/// perfect. So a bed of balls must not bounce as one, nor a row fling its end off faster than anything came in.
+/// In N·s: about what the lighter body of tie `k` would take, to rebound at that speed by itself. Any more is for the
+/// bodies behind it. They would hand the blow to and fro and lose it, unless their bounce is nearly perfect, so a bed
+/// of balls must not bounce as one.
 double most_bounce(const Island *island, int64_t k, const Approach *approach, double rebound);
+
+/// The same inside a long single file, or where one meets an outsider; and else infinite. There it is only what the two
+/// would give each other by themselves, or the rebounds would add up, and fling its end off faster than anything came
+/// in.
+double most_bounce_in_file(const Island *island, int64_t k, const Approach *approach, double rebound);
 
 /// After RATTLE's last solve, takes the rebound from each contact that needed more than that. True if any did.
 bool withdraw_rebounds(Island *island);

@@ -129,6 +129,26 @@ tests["a bumper does not kick a long row back as one"] = function()
   end
 end
 
+tests["a puck rebounds from crates that a wall backs, on a deck that others keep busy"] = function()
+  for _, n in ipairs { 1, 3, 13 } do
+    math.randomseed(n)
+    local world = lob.world { planar = true }
+    world:ground()
+    world:box { pos = { 0, 0.1 }, size = { 60, 0.2 }, mass = 1e3, bounce = 0 }
+    for i = 0, 39 do
+      world:box { pos = { -20 + i % 4 * 0.7, 0.7 + 0.2 * i }, size = counts.cube(0.4), rot = uniform(0, 90) }
+    end
+    local crate = { size = counts.cube(0.2), friction = 0, bounce = 0.9 }
+    world:box { kind = "static", pos = { 0.2 * n + 0.6, 0.8 }, bounce = 0, friction = 0 }
+    for i = 1, n do
+      world:box(check.with(crate, { pos = { 0.2 * i, 0.3 }, bounce = i == 1 and 0.9 or 0 }))
+    end
+    local puck = world:box(check.with(crate, { pos = { -2, 0.3 }, vel = { 2, 0 } }))
+    world:run(1.3)
+    near(puck.vel.x, -1.8, 0.01)
+  end
+end
+
 tests["a hero whose speed is set in every frame is stopped by a row of 300 against a wall"] = function()
   local world = lob.world { planar = true }
   world:ground { friction = 0.3 }
