@@ -60,9 +60,8 @@ void budget_interrupt(Island *island, double times)
     double least = TOWER_WEIGHT * (island->is_row ? greater(island->ties.count / FIXED_COST, 1) : 1);
     if (is_firm_tower(island) || (is_tower(island) && island->stir < STANDING)) weight = lesser(weight, least);
     if (island->meshing > 0 && !is_jointed_heap(island)) weight = lesser(weight, GEAR_WEIGHT);
-    remember(island->model, &island->budget,
-             remembered(island->model, &island->budget) +
-                 times * weight * island_loss(island) * (is_train(island) ? TRAIN_SHARE : 1));
+    double steps = times > 0 ? times * weight * island_loss(island) * (is_train(island) ? TRAIN_SHARE : 1) : 0;
+    remember(island->model, &island->budget, remembered(island->model, &island->budget) + steps);
 }
 
 void budget_forget(Island *island)

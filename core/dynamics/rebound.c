@@ -3,8 +3,8 @@
 #include "dynamics/budget.h"
 
 #define LEEWAY 1.2 // times the impulse of a pair by itself
-#define TWO_BODIES                                                                                                     \
-    2 // times most_bounce: RATTLE's rebound is all or nothing, and a pair bounces nearly as one body does
+// Times most_bounce: RATTLE's rebound is all or nothing, and a pair bounces nearly as one body does.
+#define TWO_BODIES 2
 
 /// In kg, without limit for an outsider or for a body that joints may hold to any number of others.
 static double bouncing_mass(const Island *island, int64_t k, int end)

@@ -51,9 +51,8 @@ static inline double owed_kick(const Contact *contact, double gap)
 /// of balls must not bounce as one.
 double most_bounce(const Island *island, int64_t k, const Approach *approach, double rebound);
 
-/// The same inside a long single file, or where one meets an outsider; and else infinite. There it is only what the two
-/// would give each other by themselves, or the rebounds would add up, and fling its end off faster than anything came
-/// in.
+/// The same for a contact inside a long single file, or between such a file and an outsider; infinite for any other.
+/// It is only what the two would give each other by themselves, or the rebounds would add up and fling the end off.
 double most_bounce_in_file(const Island *island, int64_t k, const Approach *approach, double rebound);
 
 /// After RATTLE's last solve, takes the rebound from each contact that needed more than that. True if any did.

@@ -1,7 +1,7 @@
 // Bodies that run into each other along one straight track, as gliders, railway cars or a dropped column of beads do.
 //
 // Where each ends up depends on the order of their impacts, which a busy step does not know, and the result is plain to
-// see. So a train stays quiet through hundreds of impacts for each body. Only inelastic collapse takes more.
+// see. So a train stays quiet through tens or hundreds of impacts for each body, as its bounce is low or high.
 #pragma once
 
 #include "dynamics/island.h"
