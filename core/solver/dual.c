@@ -100,7 +100,7 @@ static double list_unknowns(Dual *dual, const DualStep *step)
     dual->unknowns.count = dual->matrix.lines.count = count;
     double products = (double)squares / 2 + 6.0 * (double)entries;
     double primal = (double)PRIMAL_PER_BODY * (step->bodies - 1) + (double)PRIMAL_PER_AXIS * count;
-    bool cheaper = products <= (any_slides ? SLIDING_WORTH : 1) * primal;
+    bool cheaper = products <= (any_slides ? clamp(step->affordable, primal, SLIDING_WORTH * primal) : primal);
     return cheaper && array_resize(&dual->matrix.entries, (int)entries + 1) ? products : INFINITY;
 }
 

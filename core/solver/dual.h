@@ -31,10 +31,11 @@ typedef struct DualStep {
     Cones *rows;
     double (*y)[6]; ///< The velocities that each axis's `applied` impulse gives.
     int bodies;
-    double stiffness; ///< kg: a held axis's impulse changes by this times the speed that it is left with
-    bool drags;       ///< Sliding friction follows its row's impulse. Cleared if that makes the problem unstable.
-    bool fresh;       ///< The axes' speeds are those at `y`.
-    double products;  ///< Multiplications, added to by each step.
+    double stiffness;  ///< kg: a held axis's impulse changes by this times the speed that it is left with
+    bool drags;        ///< Sliding friction follows its row's impulse. Cleared if that makes the problem unstable.
+    bool fresh;        ///< The axes' speeds are those at `y`.
+    double affordable; ///< Multiplications, up to which a factoring may cost more than one for the velocities.
+    double products;   ///< Multiplications, added to by each step.
     int factorings;
 } DualStep;
 

@@ -31,6 +31,7 @@
 #define MOST_SPARE 1e-3   // m/s
 #define SOFT_TOLERANCE 1e-9 // m/s: IMPARTIAL_STIFFNESS would take too many guesses to do better
 #define GUESS_SHARE 0.3     // of the work, where the interior-point method may follow
+#define DUAL_SHARE 0.05     // of the work: the most for one factoring in the dual, where the other way is cheaper
 #define FEWEST_STEPS 12     // of that method, which it must afford; it may overspend by half as many
 #define MOST_STEPS 40
 #define ADMM_FILL 40 // block products for each body, up to which admm.h is worth its factoring
@@ -61,10 +62,9 @@ struct Newton {
     double work;          ///< Left to spend, in the units above.
     double easing;        ///< As in Effort, until it has been done.
     bool reorders, impartial;
-    bool opens_flanks; ///< The first guess holds none that are idle.
-    bool too_dense;    ///< The whole matrix would take more than `most_products`.
-    bool factored;     ///< The matrix is right for the cones that are `factored`.
-    bool solved;       ///< These rows have been solved before, so their impulses tell which are held.
+    bool too_dense; ///< The whole matrix would take more than `most_products`.
+    bool factored;  ///< The matrix is right for the cones that are `factored`.
+    bool solved;    ///< These rows have been solved before, so their impulses tell which are held.
     Outcome *outcome;
 };
 
@@ -164,6 +164,7 @@ static bool is_idle_flank(const Solver *solver, const Constraint *constraint)
 static void guess(Newton *newton, double slow)
 {
     bool row_held = false;
+    start_over(newton);
     FOR_EACH_CONE (cone, newton->rows) {
         const Axis *axes = axes_of(newton, cone);
         double size = 0, speed = 0;
@@ -175,8 +176,6 @@ static void guess(Newton *newton, double slow)
             cone->held = row_held && cone->coefficient > 0 &&
                          (size < 0.998 * square(cone->high) || (size == 0 && speed < square(slow)));
         cone->held &= cone->mass > 0;
-        if (newton->opens_flanks)
-            cone->held &= !is_idle_flank(newton->solver, &newton->solver->constraints.items[cone->constraint]);
         // Friction that kept its last way could turn a slow slip right round, and further in each solve.
         bool is_skittish = cone->count == 2 && !cone->held && speed < size * square(SKITTISH * cone->give);
         cone->swerve = is_skittish && !newton->impartial ? sqrt(speed / size) : 0;
@@ -285,15 +284,13 @@ static bool ease_held(Newton *newton)
 }
 
 /// Returns the error of the last guess. Changing every wrong cone at once is quickest, but can go round in circles.
-static double search_by_guessing(Newton *newton, double tolerance, double slow, double reserve)
+static double follow_guess(Newton *newton, double tolerance, double reserve)
 {
     DualStep step = {newton->rows,      newton->y,     newton->solver->bodies.count,
-                     newton->stiffness, .drags = true, .fresh = true};
+                     newton->stiffness, .drags = true, .affordable = DUAL_SHARE * newton->work / MULTIPLY_COST};
     Verdict verdict = {INFINITY};
     bool in_dual = true;
     int fewest = INT32_MAX, stalled = 0;
-    start_over(newton);
-    guess(newton, slow);
     step.fresh = !ease_held(newton);
     for (int guesses = 1; newton->work > reserve; guesses++) {
         if (!answer_guess(newton, &step, &in_dual)) break;
@@ -313,15 +310,23 @@ static double search_by_guessing(Newton *newton, double tolerance, double slow, 
     return verdict.error;
 }
 
+static double search_by_guessing(Newton *newton, double tolerance, double slow, double reserve)
+{
+    guess(newton, slow);
+    return follow_guess(newton, tolerance, reserve);
+}
+
 /// Faces that merely touch could press on each other with any force that friction bears, and the interior-point method
 /// would take the middle one. That clamps a book in its row, so they are first supposed to bear nothing.
 static double search_without_flanks(Newton *newton, double tolerance, double slow, double reserve)
 {
-    FOR_EACH_CONSTRAINT (constraint, newton->solver) newton->opens_flanks |= is_idle_flank(newton->solver, constraint);
-    double error =
-        newton->opens_flanks && !newton->impartial ? search_by_guessing(newton, tolerance, slow, reserve) : INFINITY;
-    newton->opens_flanks = false;
-    return error;
+    bool any = false;
+    FOR_EACH_CONSTRAINT (constraint, newton->solver) any |= is_idle_flank(newton->solver, constraint);
+    if (!any || newton->impartial) return INFINITY;
+    guess(newton, slow);
+    FOR_EACH_CONE (cone, newton->rows)
+        cone->held &= !is_idle_flank(newton->solver, &newton->solver->constraints.items[cone->constraint]);
+    return follow_guess(newton, tolerance, reserve);
 }
 
 static double interior_step_cost(const Newton *newton)
@@ -428,7 +433,6 @@ static void fall_back(Newton *newton, Effort effort)
 {
     Solver *solver = newton->solver;
     if (!can_factor(newton) || newton->products > ADMM_FILL * solver->bodies.count) return;
-    start_over(newton);
     guess(newton, 0);
     newton->factored = false;
     if (isinf(admm_solve(&newton->admm, solver, &newton->matrix, effort, newton->outcome))) return;

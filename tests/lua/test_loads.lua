@@ -369,13 +369,13 @@ claim("a motor at its greatest force gives a loaded lift that much momentum", fu
   near(world.momentum.y / 1001, 1 + (2 - G) / 2, 0.02)
 end)
 
-local function loaded_pallet(count)
+local function loaded_pallet(count, friction)
   local world = lob.world { planar = true }
   world:ground { friction = 0.1 }
   local pallet = world:box { pos = { 0, 0.02 }, size = { 0.21 * count + 16, 0.04, 1 }, mass = 4, friction = 0.1 }
   for i = 0, count - 1 do
     local pos = { 0.21 * (math.floor(i / 2) - count / 4), 0.16 + 0.2 * (i % 2) }
-    world:box { pos = pos, size = { 0.2, 0.2, 0.2 }, mass = 200 / count, friction = 0.1 }
+    world:box { pos = pos, size = { 0.2, 0.2, 0.2 }, mass = 200 / count, friction = friction or 0.1 }
   end
   world:run(0.2)
   return world, pallet
@@ -388,6 +388,15 @@ claim("a light pallet is pulled from under its load as a tablecloth is", functio
   near(pallet.vel.x / 0.3, 30, 0.005)
   near((world.momentum.x - pallet.momentum.x) / 200 / 0.3, 0.1 * G, 0.005)
 end)
+
+tests["a pallet goes on sliding from under its load at the same rate, whatever the load is cut into"] = function()
+  for count = 40, 80, 4 do
+    local world, pallet = loaded_pallet(count, 0.5)
+    pallet.force = { 0.1 * G * 404 + 4 * 15, 0 }
+    world:run(1)
+    near(pallet.vel.x, 15, 0.005)
+  end
+end
 
 claim("a light pallet that is pulled by barely more than its friction comes out at its own pace", function(count)
   local world, pallet = loaded_pallet(count)
