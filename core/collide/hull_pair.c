@@ -145,12 +145,19 @@ __attribute__((noinline)) static Separation between_any_hulls(const Solid *a, co
     return found ? separation_from_edges(a, b, &best) : from_wider_face(a, from_a, b, from_b, tie);
 }
 
-// Faces win ties, and a's faces before b's, so that rounding does not flip the choice.
-Separation separation_of_hulls(const Solid *a, const Solid *b, double tie)
+/// Faces win ties, and a's faces before b's, so that rounding does not flip the choice.
+static inline Separation from_larger_hull(const Solid *a, const Solid *b, double tie)
 {
-    tie = greater(tie, 1e-13 * lesser(a->part->bounding_radius, b->part->bounding_radius));
+    tie = greater(tie, 1e-13 * b->part->bounding_radius);
     BoxPair boxes;
     if (as_boxes(a, b, &boxes)) return box_kernels()->separation(boxes.a, boxes.b, tie);
     if (are_upright_prisms(a, b)) return from_wider_face(a, widest_prism_face(a, b), b, widest_prism_face(b, a), tie);
     return between_any_hulls(a, b, tie);
+}
+
+// The points of a floor would run off a crate's face in a moment, whereas the crate's stay on the floor's.
+Separation separation_of_hulls(const Solid *a, const Solid *b, double tie)
+{
+    if (a->part->bounding_radius < b->part->bounding_radius) return separation_flip(from_larger_hull(b, a, tie));
+    return from_larger_hull(a, b, tie);
 }

@@ -3,8 +3,8 @@
 #include "collide/box_pair.h"
 #include "collide/features.h"
 
-#define LEVEL 0.02        // of the closing speed: a body that closes on a face no faster is sliding along it
-#define ALIKE 1e-3        // rad: an approach that is this near to halfway between two faces is no gentler on either
+#define LEVEL 0.02 // of the closing speed: a body that closes on a face no faster is sliding along it
+#define ALIKE 1e-3 // rad: an approach is no gentler on one face than another, if its angles to them differ by less
 #define SQUARE_ENOUGH 0.5 // the cosine below which two faces part a pair in different ways
 
 /// A search for the face that a body, sliding over a seam, closes on most gently.
@@ -118,7 +118,7 @@ void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Man
     Seam seam;
     seam.slop = slop;
     seam.fastest = greater(too_fast / 2, LEVEL * closing);
-    seam.gentlest = closing - 1e-6 * vlength(approach);
+    seam.gentlest = closing - (nearest->nearest == NEAR_LINES ? 1e-6 : ALIKE) * vlength(approach);
     seam.found = false;
     search_seam(&seam, a, b, approach, nearest->normal);
     if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
