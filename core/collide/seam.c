@@ -141,9 +141,14 @@ void take_gentlest_face(const Solid *a, const Solid *b, double slop, Manifold *m
         manifold->points[i].normal = vunit(vadd(of_a.gap.normal, of_b.gap.normal));
 }
 
+static bool has_sharp_edges(const Part *part)
+{
+    return part->hull || part->form == FORM_CYLINDER;
+}
+
 double closing_past_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold, double closing)
 {
-    if (!a->part->hull || !b->part->hull) return INFINITY;
+    if (!has_sharp_edges(a->part) || !has_sharp_edges(b->part)) return INFINITY;
     Vec3 normal = manifold->points[0].normal;
     Seam seam;
     seam.slop = slop;

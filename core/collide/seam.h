@@ -10,9 +10,10 @@ Vec3 surface_velocity(const Solid *solid, Vec3 point);
 /// is beyond its edges, so it is taken only if they meet within `seconds`, and then close on it far more slowly.
 void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Manifold *manifold);
 
-/// For hulls that meet corner to corner or edge along edge, as diagonal neighbours in a wall do, or are lined up to. A
-/// second face is then within `slop` of touching, and either may slide past the other. Returns the lesser of the speeds
-/// at which they close on that, and on the manifold's own, which is `closing`. It is infinite for other pairs.
+/// For hulls or cylinders that meet corner to corner or edge along edge, as diagonal neighbours in a wall do, or are
+/// lined up to. A second face is then within `slop` of touching, and either may slide past the other. Returns the
+/// lesser of the speeds at which they close on that, and on the manifold's own, which is `closing`. It is infinite for
+/// other pairs.
 double closing_past_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold, double closing);
 
 /// For an impact. Where hulls meet rim to rim, several faces are within `slop` of parting them, and rounding would

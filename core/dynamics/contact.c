@@ -180,11 +180,12 @@ static void match_points(Contact *contact, int old_count, const Meeting *meeting
 }
 
 /// Where a one-way body lets the other through, the gap is made wider than any step can close, so the contact ends.
-static void waive(Contact *contact, const Body *a, const Body *b, const Meeting *meeting)
+static void waive(Contact *contact, const Body *a, const Body *b, const Meeting *meeting, double seam)
 {
     Manifold *manifold = &contact->manifold;
     double depth = contact->touching ? 0 : -manifold->distance / contact->size;
-    contact->waived = lets_through(a, b, meeting->solids, manifold->points[0].normal, depth);
+    contact->waived = lets_through(a, b, meeting->solids, manifold->points[0].normal, depth) &&
+                      !is_level_with_ledge(a, b, meeting->solids, seam);
     if (!contact->waived) return;
     manifold->count = 1;
     manifold->distance = manifold->points[0].distance = WAIVED_GAP * contact->size;
@@ -265,7 +266,7 @@ static void find_points(const Model *model, Link *link, const Meeting *meeting, 
     if (vdot(old_normal, manifold->points[0].normal) < SAME_FACE) old_count = 0;
     describe_points(contact, meeting);
     if (contact->is_one_way)
-        waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting);
+        waive(contact, model_body(model, link->bodies[0]), model_body(model, link->bodies[1]), meeting, seam);
     match_points(contact, old_count, meeting,
                  0.3 * part_girth(&meeting->parts[contact->smaller], is_flat(model, meeting, contact->smaller)));
     measure_approach(model, contact, solids);

@@ -1,5 +1,7 @@
 #include "dynamics/surfaces.h"
 
+#include "collide/clip.h"
+
 #include "collide/mesh.h"
 
 #define LANDING 0.05 // the least cosine between a normal and the side on which a one-way body stops things
@@ -45,4 +47,13 @@ bool lets_through(const Body *a, const Body *b, const Solid solids[2], Vec3 norm
         if ((end ? -cosine : cosine) <= LANDING || depth > HALFWAY) return true;
     }
     return false;
+}
+
+bool is_level_with_ledge(const Body *a, const Body *b, const Solid solids[2], double slop)
+{
+    int end = is_one_way(b);
+    const Part *ledge = solids[end].part;
+    if (is_one_way(a) == is_one_way(b) || !ledge->hull) return false;
+    int face = facing(ledge, (end ? b : a)->surface->one_way);
+    return fabs(separation_from_face(&solids[end], face, &solids[!end]).distance) <= slop;
 }

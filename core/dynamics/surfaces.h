@@ -52,3 +52,7 @@ Vec3 belt_slip(const Body *a, Quat rot_a, const Body *b, Quat rot_b, Vec3 normal
 /// True if a one-way body lets the other through. `normal` points from a toward b, and `depth` is their overlap in
 /// units of the smaller one's inner radius.
 bool lets_through(const Body *a, const Body *b, const Solid solids[2], Vec3 normal, double depth);
+
+/// True if one body is one-way, and the other's foot is level with the face that it would land on. It then goes through
+/// no side, since it may be about to slide on to that face.
+bool is_level_with_ledge(const Body *a, const Body *b, const Solid solids[2], double slop);

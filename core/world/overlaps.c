@@ -51,10 +51,19 @@ static bool is_on_passage(const World *world, const int bodies[2], const State s
     return false;
 }
 
+bool overlap_is_surmounted(const World *world, int a, int b, PartId part)
+{
+    const Body *first = world_body(world, a), *second = world_body(world, b);
+    const State states[] = {body_state(&world->model, a), body_state(&world->model, b)};
+    Meeting meeting;
+    meeting_place(&meeting, &world->model, (int[]){a, b}, part, &states[0], &states[1]);
+    return is_level_with_ledge(first, second, meeting.solids, pair_slop(first, second));
+}
+
 bool overlap_is_allowed(const World *world, int a, int b, PartId part)
 {
     const Body *first = world_body(world, a), *second = world_body(world, b);
-    if (!is_one_way(first) && !is_one_way(second)) return false;
+    if ((!is_one_way(first) && !is_one_way(second)) || overlap_is_surmounted(world, a, b, part)) return false;
     if (link_find(&world->model, LINK_CONTACT, a, b, part) &&
         !link_find(&world->model, LINK_CONTACT, a, b, part)->contact.waived)
         return false;

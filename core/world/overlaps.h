@@ -6,6 +6,9 @@
 /// A part enters or leaves another, now.
 void overlap_cross(World *world, int a, int b, PartId part);
 
+/// True if a body has got level with the top of a one-way part, and so is through, though the two may still touch.
+bool overlap_is_surmounted(const World *world, int a, int b, PartId part);
+
 /// True if parts that touch now are to go through each other, because one of the bodies is one-way.
 bool overlap_is_allowed(const World *world, int a, int b, PartId part);
 

@@ -94,7 +94,8 @@ static Touch first_parting(const PairTest *test, const ImpactQuery *query)
     int owner = link_owner(&test->world->model, test->a, test->b);
     FOR_EACH_LINK (link, &test->world->model, owner) {
         if (link->kind != LINK_OVERLAP || link_other(link, owner) != test->a + test->b - owner) continue;
-        Touch parting = time_of_parting(query, link->part);
+        bool is_over = !link->sensed && overlap_is_surmounted(test->world, test->a, test->b, link->part);
+        Touch parting = is_over ? (Touch){query->from, link->part, true} : time_of_parting(query, link->part);
         if (parting.time < first.time) first = parting;
     }
     return first;

@@ -124,7 +124,7 @@ tests["a column that is nudged stops rocking as soon beside a heap as alone"] = 
     world:box { size = { 6, height, 6 }, pos = { 0, height / 2 }, mass = 300, kind = crates == 0 and "static" or nil }
     for i = 0, crates - 1 do
       local layer = i % 3
-      local place = vec(math.floor(i / 9) + layer % 2 / 2, layer + 1, math.floor(i / 3) % 3 + layer % 2 / 2)
+      local place = vec(math.floor(i / 9) + layer % 2 / 4, layer + 1, math.floor(i / 3) % 3 + layer % 2 / 4)
       world:box { size = { 0.4, 0.4, 0.4 }, pos = vec(1, 0) + place * 0.4, mass = 30 }
     end
     for _ = 1, 10 do

@@ -305,6 +305,72 @@ claim("a crate slides as far on a loose deck of slats as on a plank", function(n
   near(crate.pos.x - 0.79, 2 ^ 2 / (2 * 0.2 * G), 0.005)
 end)
 
+local sliders = {
+  function(world, keys) return world:box(check.with(keys, { size = counts.cube(0.5) })) end,
+  function(world, keys) return world:box(check.with(keys, { size = counts.cube(0.5), fixed_rotation = true })) end,
+  function(world, keys)
+    return world:cylinder(check.with(keys, { radius = 0.25, length = 0.5, rot = lob.rot { roll = 90 } }))
+  end,
+  function(world, keys)
+    return world:cylinder(check.with(keys, { radius = 0.25, length = 0.5, rot = lob.rot { yaw = 90 } }))
+  end,
+}
+
+tests["crates and cans that start with their front edges on seams slide over them"] = function()
+  for _, tile in ipairs { { kind = "static" }, { kind = "kinematic" }, { kind = "static", one_way = { 0, 1 } } } do
+    for _, make in ipairs(sliders) do
+      for case, n in ipairs { 1, 1, 5, 25 } do
+        local world = lob.world { planar = case % 2 == 0 }
+        for i = 0, n + 3 do
+          world:box(check.with(tile, { pos = { i + 0.5, -0.1 }, size = { 1, 0.2, 2 } }))
+        end
+        local keys = { friction = 0.2, force = { 3, 0 } }
+        local row = list(n, function(i) return make(world, check.with(keys, { pos = { i / 2 + 0.25, 0.25 } })) end)
+        world:run(1.5)
+        for _, body in ipairs(row) do
+          near(body.vel, { 1.5 * (3 - 0.2 * G), 0 }, 0.01)
+        end
+      end
+    end
+  end
+end
+
+tests["a hero whom a lift has raised through a one-way ledge, just to its level, walks off along it"] = function()
+  for i, make in ipairs(sliders) do
+    local world = lob.world { planar = i % 2 == 0 }
+    world:box { kind = "static", one_way = { 0, 1 }, pos = { 5, 0.9 }, size = { 10, 0.2, 2 } }
+    local lift = world:box { kind = "kinematic", pos = { -0.1, -0.1 }, size = { 0.8, 0.2, 2 } }
+    local hero = make(world, { pos = { 0, 0.25 }, friction = 0.2 })
+    for frame = 0, 120 do -- a metre in all, and so gently that nothing is thrown
+      lift.vel = { 0, math.sin(math.pi * frame / 120) ^ 2 }
+      world:step()
+    end
+    hero.force = { 3, 0 }
+    world:run(2)
+    near(hero.pos, { 2 * (3 - 0.2 * G), 1.25 }, 0.02)
+  end
+end
+
+-- Its force function is asked in each step.
+tests["a crate slides over a loose slab in as few steps, whichever was made first"] = function()
+  local calls = { 0, 0 }
+  for order = 1, 2 do
+    local world = lob.world()
+    local function slab() world:box { pos = { 0, -0.5 }, size = { 80, 1, 10 }, mass = 1000 } end
+    world:ground { pos = { 0, -1 }, friction = 1 }
+    if order == 1 then slab() end
+    local crate = world:box { pos = { 0, 0.1 }, size = counts.cube(0.2), vel = { 10, 0 }, friction = 0.05 }
+    crate.force = function()
+      calls[order] = calls[order] + 1
+      return vec(0, 0)
+    end
+    if order == 2 then slab() end
+    world:run(3)
+    near(crate.pos.x, 30 - 0.05 * G * 9 / 2, 1e-6)
+  end
+  near(calls[2] / calls[1], 1, 0.1)
+end
+
 claim("a heap stays in a valley of facets", function(n)
   for _, kind in ipairs { "chain", "polygon", "boxes", "mesh" } do
     local world, slope = lob.world { planar = true }, uniform(0.1, 2)
