@@ -13,6 +13,7 @@
 #include "dynamics/midway.h"
 #include "dynamics/momentum.h"
 #include "dynamics/necks.h"
+#include "dynamics/platforms.h"
 #include "dynamics/push_out.h"
 #include "dynamics/rebound.h"
 #include "dynamics/rows.h"
@@ -211,8 +212,8 @@ static void finish_contacts(void *context, int64_t first, int64_t end)
 /// If the solver's errors were taken for impacts, they would feed anything tall, and lift a slow heap little by little.
 static void choose_move(Island *island)
 {
-    bool may_rock = island->speed < SLOW && !island->solver.glides;
-    island->points.left_out = may_rock && !is_carried(island) && !is_anchored(island) ? 0 : 0.5F;
+    bool may_rock = island->speed < SLOW && !island->solver.glides && !is_carried(island);
+    island->points.left_out = !is_anchored(island) && (may_rock || platform_carries(island)) ? 0 : 0.5F;
     island->points.withdrawn = island->points.left_out * (float)(1 - heap_joints_jerked_share(island));
     island->points.no_impacts = island->stir < SLOW || has_structure(island, LEANING);
 }

@@ -418,6 +418,25 @@ tests["a pallet that is let go bounces as one with the crates that stood on it"]
   end
 end
 
+tests["touching stacks keep their places on a platform that a script speeds up, or spins up"] = function()
+  for _, n in ipairs { 3, 13, 50, 200 } do
+    for _, key in ipairs { "vel", "spin" } do
+      local world, side = lob.world(), math.ceil(math.sqrt(n / 2))
+      local platform = world:box { pos = { 0, -0.05 }, size = { 6, 0.1, 6 }, kind = "kinematic" }
+      local function place(i) return vec(math.floor(i / 2) % side, i % 2 + 0.5, math.floor(i / 2 / side)) * 0.2 end
+      local crates = counts.list(n, function(i) return world:box { pos = place(i - 1), size = counts.cube(0.2) } end)
+      world:run(1)
+      for frame = 1, 120 do
+        platform[key] = vec(key == "vel" and 2 or 0, key == "spin" and 0.7 or 0) * (frame / 120)
+        world:step()
+      end
+      for i, crate in ipairs(crates) do
+        near(platform.rot:inverse() * (crate.pos - platform.pos), place(i - 1) + vec(0, 0.05), 1e-3)
+      end
+    end
+  end
+end
+
 -- Along the bed, s'' = -g sin θ + μ (g cos θ + 2 ω s') + ω² s, once that is negative.
 tests["touching stacks slide down a tipping bed as one crate does"] = function()
   local rate, friction, slid, speed = 0.05, 0.3, 0, 0
