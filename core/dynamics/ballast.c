@@ -61,7 +61,7 @@ static void load_bearers(Island *island)
     bearers_weigh(island);
     for (int k = 0; k < island->bodies.count; k++)
         if (states[k].borne > 0 && !states[k].spared)
-            load_body(island, k, states[k].borne / states[k].mass, !bearer_has_grip(island->model, &states[k]));
+            load_body(island, k, states[k].borne / states[k].mass, !bearer_has_grip(island, &states[k]));
 }
 
 static void load_squeezed(Island *island)
@@ -147,7 +147,7 @@ void ballast_turn_to_move(const Island *island)
 
 static bool lags(const Island *island, const Ballast *ballast)
 {
-    double fall = vlength(island->model->settings.medium.gravity) * island_seconds(island);
+    double fall = vlength(island->gravity) * island_seconds(island);
     double slight = MOST_LAG * (1 - ballast->share) * fall + SETTLED;
     return ballast->may_slip && ballast->lag > greater(SLOW_TO_DROP * ballast->earlier_lag, slight);
 }

@@ -16,19 +16,20 @@ static bool has_rows(const Contact *contact)
 }
 
 /// True if the link is a contact that the body stands on, or is about to.
-static bool stands_on(const Model *model, const Link *link, int body)
+static bool stands_on(const Island *island, const Link *link, int body)
 {
-    return link->kind == LINK_CONTACT && has_rows(&link->contact) && is_underfoot(model, link, body);
+    return link->kind == LINK_CONTACT && has_rows(&link->contact) && is_underfoot(island->down, link, body);
 }
 
 /// True if its joints hold it up, rather than what is under it. The wall of a bucket that tips only leans on its load.
-static bool is_hung(const Model *model, int body)
+static bool is_hung(const Island *island, int body)
 {
+    const Model *model = island->model;
     double all = 0, below = 0;
     FOR_EACH_LINK (link, model, body) {
         double load = link->kind == LINK_CONTACT ? contact_load(&link->contact) : 0;
         all += load;
-        below += load * stands_on(model, link, body);
+        below += load * stands_on(island, link, body);
     }
     return !is_loose(model_body(model, body)) && below < PROPPING * all;
 }
@@ -46,7 +47,7 @@ static double mass_borne(const Island *island, const StepState *step)
         if (link->kind != LINK_CONTACT || !is_dynamic(island->model, other) || !has_rows(&link->contact)) continue;
         mass += model_body(island->model, other)->traits.projectile.mass;
         count++;
-        is_propped |= stands_on(island->model, link, step->body);
+        is_propped |= stands_on(island, link, step->body);
         load += contact_load(&link->contact);
     }
     if (is_propped) mass = greater(load * island_seconds(island) / SQUEEZE_GIVE, mass);
@@ -57,12 +58,12 @@ static double mass_borne(const Island *island, const StepState *step)
 static void hand_down(const Island *island, const StepState *bearer, int depth)
 {
     const Model *model = island->model;
-    if (bearer - island->states.items == island->carrier && is_hung(model, bearer->body)) return;
+    if (bearer - island->states.items == island->carrier && is_hung(island, bearer->body)) return;
     int supports = 0;
-    FOR_EACH_LINK (link, model, bearer->body) supports += stands_on(model, link, bearer->body);
+    FOR_EACH_LINK (link, model, bearer->body) supports += stands_on(island, link, bearer->body);
     FOR_EACH_LINK (link, model, bearer->body) {
         int other = link_other(link, bearer->body);
-        if (!stands_on(model, link, bearer->body) || !is_dynamic(model, other)) continue;
+        if (!stands_on(island, link, bearer->body) || !is_dynamic(model, other)) continue;
         double share = bearer->borne / supports;
         if (share < OVERLOAD * model_body(model, other)->traits.projectile.mass || is_sprung(model, other)) continue;
         StepState *support = island_state_of(island, other);
@@ -80,12 +81,13 @@ void bearers_weigh(const Island *island)
         if (states[k].borne > 0) hand_down(island, &states[k], 1);
 }
 
-bool bearer_has_grip(const Model *model, const StepState *step)
+bool bearer_has_grip(const Island *island, const StepState *step)
 {
+    const Model *model = island->model;
     if (step->disturbed) return false;
     bool stands = false;
     FOR_EACH_LINK (link, model, step->body) {
-        if (!stands_on(model, link, step->body)) continue;
+        if (!stands_on(island, link, step->body)) continue;
         if (contact_grips(&link->contact)) return true;
         stands = true;
     }

@@ -11,4 +11,4 @@ void bearers_weigh(const Island *island);
 
 /// True if friction held it on something in the last step, or it hangs from joints alone. What its ballast still
 /// changes is then only the solver's error.
-bool bearer_has_grip(const Model *model, const StepState *step);
+bool bearer_has_grip(const Island *island, const StepState *step);

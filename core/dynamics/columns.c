@@ -26,8 +26,7 @@ static bool is_first_of_pair(const Island *island, int k)
 /// `rise` is the height of one body, in metres, and `moment` its moment of inertia.
 static double column_sway(const Island *island, double mass, double height, double rise, double moment)
 {
-    return vlength(island->model->settings.medium.gravity) * mass * square(height * island->pace) /
-           (GREENHILL * rise * moment);
+    return vlength(island->gravity) * mass * square(height * island->pace) / (GREENHILL * rise * moment);
 }
 
 /// In kg·m², about the level axis that it has least about.
@@ -200,7 +199,7 @@ void columns_measure(Island *island)
     if (island->blocks == 0 || island->inner == 0 ||
         !island_check(island, array_resize(&island->storeys, island->states.count)))
         return;
-    Vec3 up = vunit(vneg(island->model->settings.medium.gravity));
+    Vec3 up = vneg(island->down);
     double rider = rider_weight(island, up), stack = stack_sway(island, rider, up), column = free_sway(island, up),
            foot = rider_sway(rider, 1);
     for (int k = 0; k < island->bodies.count; k++) foot = greater(foot_sway(island, k, up), foot);

@@ -314,12 +314,12 @@ void contact_lead(const Model *model, Link *link, const State *a, const State *b
     }
 }
 
-bool has_foothold(const Model *model, int body)
+bool has_foothold(const Model *model, Vec3 down, int body)
 {
     FOR_EACH_LINK (link, model, body) {
         const Contact *contact = &link->contact;
         if (link->kind != LINK_CONTACT || contact->manifold.count == 0 || contact->brushes) continue;
-        if (is_underfoot(model, link, body)) return true;
+        if (is_underfoot(down, link, body)) return true;
     }
     return false;
 }

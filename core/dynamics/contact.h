@@ -45,10 +45,16 @@ static inline double pair_slop(const Body *a, const Body *b)
 }
 
 /// The longest step, in seconds, of a busy island that has a body of that inner radius.
+static inline double pace_under(Vec3 gravity, double dt, double size)
+{
+    double fall = vmost(vabs(gravity));
+    return fall * square(dt) > MOST_FALL * size ? sqrt(MOST_FALL * size / fall) : dt;
+}
+
+/// The same under the world's gravity.
 static inline double busy_pace(const Model *model, double size)
 {
-    double fall = vmost(vabs(model->settings.medium.gravity)), dt = model->settings.dt;
-    return fall * square(dt) > MOST_FALL * size ? sqrt(MOST_FALL * size / fall) : dt;
+    return pace_under(model->settings.medium.gravity, model->settings.dt, size);
 }
 
 /// How far on, in seconds, a speculative contact is looked for.
@@ -76,9 +82,9 @@ static inline Vec3 normal_from(const Link *link, int body)
 }
 
 /// True if gravity presses the body on that contact.
-static inline bool is_underfoot(const Model *model, const Link *link, int body)
+static inline bool is_underfoot(Vec3 down, const Link *link, int body)
 {
-    return vdot(normal_from(link, body), vunit(model->settings.medium.gravity)) > UNDERFOOT;
+    return vdot(normal_from(link, body), down) > UNDERFOOT;
 }
 
 /// In newtons, along the normals of all its points.
@@ -141,4 +147,4 @@ WorldEvent *contact_announce(Model *model, const int bodies[2], PartId part, con
 void contact_announce_landing(Model *model, Link *link);
 
 /// True if some contact that may bear a load is underfoot.
-bool has_foothold(const Model *model, int body);
+bool has_foothold(const Model *model, Vec3 down, int body);

@@ -14,7 +14,7 @@
 
 static double carrying_speed(const Island *island, double speed)
 {
-    return fabs(speed) + vlength(island->model->settings.medium.gravity) * island->model->settings.dt;
+    return fabs(speed) + vlength(island->gravity) * island->model->settings.dt;
 }
 
 // The island's own motion, at `own` m/s, may have to be turned round first.

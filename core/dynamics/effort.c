@@ -346,9 +346,8 @@ static double column_length(const Island *island)
 
 static double fine_residual(const Island *island)
 {
-    const Settings *settings = &island->model->settings;
     double share = is_column(island) ? lesser(FINE_COLUMN / column_length(island), 1) : 1;
-    return share * FINE * (island->stir + FINE_FALL * vlength(settings->medium.gravity) * settings->dt);
+    return share * FINE * (island->stir + FINE_FALL * vlength(island->gravity) * island->model->settings.dt);
 }
 
 // Elsewhere the next step does as well, by going on from where this one got to.

@@ -69,7 +69,7 @@ static bool is_undermined(const Island *island)
 {
     if (!may_hang(island)) return false;
     for (int k = 0; k < island->bodies.count; k++)
-        if (!has_foothold(island->model, island->bodies.items[k])) return true;
+        if (!has_foothold(island->model, island->down, island->bodies.items[k])) return true;
     return false;
 }
 
@@ -87,7 +87,7 @@ static bool try_fit(Island *island, int k, int firm)
     bool was_tried = contact->aged && island->budget.busy && !may_hang(island);
     if (was_tried || contact->is_snug || contact->brushes || contact->friction == 0) return false;
     Vec3 way = normal_from(link, link->bodies[firm]);
-    if (is_underfoot(island->model, link, link->bodies[!firm]) ||
+    if (is_underfoot(island->down, link, link->bodies[!firm]) ||
         !is_backed(island, link->bodies[firm], link->bodies[!firm], way) ||
         !(slides(island, k) || is_pushed(island) || is_undermined(island)))
         return false;

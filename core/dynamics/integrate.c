@@ -82,7 +82,7 @@ static State foresee_end(const Island *island, const StepState *step)
     Vec3 accel = step->accel;
     if (step->supported && !step->disturbed) {
         Vec3 last = motion_last_accel(&model_body(island->model, step->body)->motion);
-        bool was_jolt = vlength(last) > JOLT * (vlength(accel) + vlength(island->model->settings.medium.gravity));
+        bool was_jolt = vlength(last) > JOLT * (vlength(accel) + vlength(island->gravity));
         if (!was_jolt) accel = last;
     }
     double seconds = island_seconds(island);

@@ -3,6 +3,7 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/frames.h"
+#include "dynamics/weight.h"
 #include "model/cadence.h"
 #include "model/forces.h"
 
@@ -99,7 +100,6 @@ typedef struct Census {
     int most_links, hub; ///< And the first body that has that many.
     double thinnest, broadest, radii, mass, lightest, heaviest, speed, last_impact, first_still, last_still,
         next_change;
-    float girths, low, high; ///< m: the sum of the inner radii, and the heights of the centres
     Budget budget;
     Vec3 momentum;
 } Census;
@@ -119,9 +119,6 @@ static void join_census(void *total, const void *part)
     all->thinnest = lesser(all->thinnest, some->thinnest);
     all->broadest = greater(all->broadest, some->broadest);
     all->radii += some->radii;
-    all->girths += some->girths;
-    all->low = (float)lesser(all->low, some->low);
-    all->high = (float)greater(all->high, some->high);
     all->mass += some->mass;
     all->momentum = vadd(all->momentum, some->momentum);
     all->lightest = lesser(all->lightest, some->lightest);
@@ -146,7 +143,6 @@ static void join_census(void *total, const void *part)
 static void board_range(const void *context, int first, int end, void *total)
 {
     const Island *island = context;
-    Vec3 down = vunit(island->model->settings.medium.gravity);
     for (int k = first; k < end; k++) {
         Body *body = island_body(island, k);
         prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
@@ -167,7 +163,6 @@ static void board_range(const void *context, int first, int end, void *total)
         step->inertia = body->inertia;
         step->supported = body->supported;
         double radius = body->collider.shape.bounding_radius;
-        float height = (float)vdot(state.pos, down);
         join_census(total, &(Census){.disturbed = body->disturbed,
                                      .calls_lua = asks_hooks(&body->traits),
                                      .unsteady = !step->is_steady,
@@ -179,9 +174,6 @@ static void board_range(const void *context, int first, int end, void *total)
                                      .thinnest = step->inner_radius,
                                      .broadest = radius,
                                      .radii = radius,
-                                     .girths = (float)step->inner_radius,
-                                     .low = height,
-                                     .high = height,
                                      .mass = step->mass,
                                      .lightest = step->mass,
                                      .heaviest = step->mass,
@@ -241,13 +233,12 @@ static bool is_head_on(const Island *island, int k, Vec3 normal)
 static bool is_row(const Island *island)
 {
     if (island->inner < SHORTEST_ROW || island->outer.count < LYING * island->bodies.count) return false;
-    Vec3 down = vunit(island->model->settings.medium.gravity);
     int abreast = 0;
     for (int k = 0; k < island->ties.count; k++) {
         if (!island_is_inner(island, k)) continue;
         const Manifold *manifold = &island_link(island, k)->contact.manifold;
         abreast += island->ties.items[k].is_joint || manifold->count == 0 ||
-                   fabs(vdot(manifold->points[0].normal, down)) < UNDERFOOT ||
+                   fabs(vdot(manifold->points[0].normal, island->down)) < UNDERFOOT ||
                    (is_file(island) && is_head_on(island, k, manifold->points[0].normal));
     }
     return 2 * abreast >= island->inner;
@@ -263,7 +254,7 @@ void island_count_contacts(Island *island)
     }
 }
 
-bool island_board(Island *island)
+bool island_board(Island *island, bool may_call_lua)
 {
     if (!island_check(island,
                       !island->failed && array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
@@ -271,8 +262,6 @@ bool island_board(Island *island)
     island->states.count = island->bodies.count;
     Census census = {.skips = INT32_MAX,
                      .thinnest = INFINITY,
-                     .low = INFINITY,
-                     .high = -INFINITY,
                      .lightest = INFINITY,
                      .last_impact = -INFINITY,
                      .first_still = INFINITY,
@@ -286,7 +275,6 @@ bool island_board(Island *island)
     island->blocks = census.blocks;
     island->most_links = census.most_links;
     island->thinnest = census.thinnest;
-    island->pace = busy_pace(island->model, census.thinnest);
     island->mass = census.mass;
     island->vel = vdiv(census.momentum, census.mass);
     island->lightest = census.lightest;
@@ -305,12 +293,12 @@ bool island_board(Island *island)
     island->ballast.count = island->flanks.count = 0;
     island->sway = island->squash = island->most_squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
+    weight_find(island, may_call_lua);
     place_ends(island);
     frames_drop_contacts(island);
     island->inner = island->ties.count - island->outer.count;
     island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
     island->broad = BROADER * census.radii / island->bodies.count;
-    island->depth = lesser((census.high - census.low) / (2 * census.girths), 1) * island->bodies.count;
     island->has_broad_body = census.broadest > island->broad || island_is_hub(island, census.most_links);
     Survey survey = {0};
     island_sum(island, island->ties.count, &(Sum){describe_ties, join_surveys, island, sizeof survey}, &survey);

@@ -182,6 +182,7 @@ typedef struct Island {
     int contacts;        ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
     int meshing;         ///< Those of them that are between gears.
     int inner;           ///< Ties between two of its own bodies.
+    Vec3 gravity, down;  ///< m/s², and a unit vector or zero. See weight.h.
     double depth;        ///< From its top to its bottom, in bodies.
     double thinnest;     ///< m: the least inner radius
     double pace;         ///< s: the longest that its smallest body lets a busy step be
@@ -221,8 +222,8 @@ void island_add_body(Island *island, int body);
 /// Adds the link but not its bodies, and marks it as gathered. NULL if memory runs out.
 Tie *island_add_link(Island *island, Link *link);
 
-/// Sets each body's start to its present state. False if memory runs out.
-bool island_board(Island *island);
+/// Sets each body's start to its present state. See weight.h for `may_call_lua`. False if memory runs out.
+bool island_board(Island *island, bool may_call_lua);
 
 /// Sets `vel`, `speed` and `stir` again, once the velocities at the start have changed.
 void island_measure_speed(Island *island);

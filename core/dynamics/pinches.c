@@ -37,7 +37,7 @@ static void relieve_notch(const Model *model, const Link *pair)
 
 void pinches_relieve_guess(const Island *island)
 {
-    double gravity = vlength(island->model->settings.medium.gravity);
+    double gravity = vlength(island->gravity);
     for (int k = 0; k < island->ties.count; k++) {
         if (!island->ties.items[k].is_part) continue;
         const Link *link = island_link(island, k);

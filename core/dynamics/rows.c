@@ -238,7 +238,7 @@ bool rows_begin(Island *island, Moment moment)
 {
     Solver *solver = &island->solver;
     solver->planar = island->model->settings.planar;
-    solver->up = vunit(vneg(island->model->settings.medium.gravity));
+    solver->up = vneg(island->down);
     solver->glides = island->stir < GLIDING * island->speed;
     solver->threads = island->threads;
     solver->width = widest();

@@ -13,7 +13,7 @@ static bool may_be_steady(const Island *island)
 
 bool is_poised(const Island *island)
 {
-    if (island->speed >= RESTING || island->residual >= RESTING || !may_be_steady(island)) return false;
+    if (island->speed >= RESTING || island->residual >= RESTING) return false;
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
         Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
@@ -33,13 +33,13 @@ static bool is_gliding(const Island *island)
     double speed = vlength(step->start.vel);
     return top_speed(body, vsub(step->start.vel, step->end.vel), vsub(step->start.spin, step->end.spin)) <
                1e-7 * speed + RESTING &&
-           speed > BOUNCE_SPEED && may_be_steady(island) && vzero(body->traits.thrust) &&
+           speed > BOUNCE_SPEED && vzero(body->traits.thrust) &&
            model_body(island->model, link_other(island_link(island, 0), step->body))->collider.shape.kind ==
                SHAPE_GROUND;
 }
 
 int steps_to_skip(const Island *island)
 {
-    if (!is_gliding(island) && !is_poised(island)) return 0;
+    if (!may_be_steady(island) || !(is_gliding(island) || is_poised(island))) return 0;
     return (int)lesser(lesser(4 * island->skips + 3, MOST_SKIPS), steps_until_rest(island));
 }

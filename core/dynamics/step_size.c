@@ -36,7 +36,7 @@ static bool is_top(const Island *island, const StepState *step, const State *sta
     if (vdot(state->spin, state->spin) * square(settings->dt) < square(TOP_TURN) || is_isotropic(&step->inertia))
         return false;
     Vec3 axis = vunit(state->spin), own = vabs(unrotate(principal_axes(&step->inertia, state->rot), axis));
-    return vmost(own) > STEADY_AXIS && fabs(vdot(axis, vunit(settings->medium.gravity))) > UPRIGHT;
+    return vmost(own) > STEADY_AXIS && fabs(vdot(axis, island->down)) > UPRIGHT;
 }
 
 static void limit_body(const Island *island, int k, Moment moment, StepLimits *limits)
@@ -94,7 +94,7 @@ static double rocking_limit(const Island *island, int k, double swing)
     if (radii[flat] > 0 || radii[!flat] == 0 || !island_slot(island, k, flat) || swing < LEAST_ROCKING) return INFINITY;
     const Settings *settings = &island->model->settings;
     double moment = vleast(island_end(island, k, flat)->inertia.moments);
-    return greater(ROCKING_ANGLE * sqrt(moment / (radii[!flat] * vlength(settings->medium.gravity))),
+    return greater(ROCKING_ANGLE * sqrt(moment / (radii[!flat] * vlength(island->gravity))),
                    settings->dt / ROCKING_STEPS);
 }
 

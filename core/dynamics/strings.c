@@ -10,7 +10,8 @@
 static bool is_abreast(const Island *island, const Link *link)
 {
     for (int end = 0; end < 2; end++)
-        if (is_underfoot(island->model, link, link->bodies[end]) || !has_foothold(island->model, link->bodies[end]))
+        if (is_underfoot(island->down, link, link->bodies[end]) ||
+            !has_foothold(island->model, island->down, link->bodies[end]))
             return false;
     return true;
 }

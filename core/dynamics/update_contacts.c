@@ -234,7 +234,8 @@ void finish_contact(const Island *island, int64_t k)
 {
     Contact *contact = &island_link(island, k)->contact;
     Tie *tie = &island->ties.items[k];
-    tie->lands = !contact->touching && !vzero(contact->impulse);
+    bool was_kicked_off = contact->kick > 0 && parting_speed(island, k, 0, AT_START) > contact->kick / 2;
+    tie->lands = (!contact->touching || was_kicked_off) && !vzero(contact->impulse);
     contact->parted = has_parted(island, k, AT_END);
     bool touched = contact->touching;
     // A new contact that turned speculative could go as soon as this step was cut short, and be struck again, without

@@ -65,7 +65,7 @@ static double best_share(Island *island)
         StepState *step = &island->states.items[k];
         Vec3 vel = step->start.vel;
         if (k < island->bodies.count) {
-            Vec3 pull = step->is_steady ? step->pull : island->model->settings.medium.gravity;
+            Vec3 pull = step->is_steady ? step->pull : island->gravity;
             vel = vmadd(vel, pull, island_seconds(island));
             curve += vdot(step->impulse, step->impulse) / step->mass;
         }

@@ -291,7 +291,7 @@ static void take_detour(World *world, const int *bodies, const StepState *states
     for (int k = 0; k < island->bodies.count; k++)
         FOR_EACH_LINK (link, &world->model, island->bodies.items[k])
             if (!link->gathered && link->kind != LINK_OVERLAP) island_add_link(island, link);
-    if (island->bodies.count > 0 && island_board(island)) {
+    if (island->bodies.count > 0 && island_board(island, true)) {
         double due = end; // what they are tied to may be due sooner
         for (int k = 0; k < count; k++) {
             const Body *body = world_body(world, bodies[k]);
@@ -338,7 +338,7 @@ static void resolve_together(World *world, Touching *first)
     gather_strikes(world, island, first, exact);
     int count = island->bodies.count;
     world->effort += count;
-    if (count > 0 && island_board(island)) {
+    if (count > 0 && island_board(island, true)) {
         if (exact && island->ties.count < count) island->budget = (Budget){0};
         strike_island(island);
         double end = INFINITY;

@@ -88,7 +88,7 @@ Report island_work(World *world, const Muster *muster, Island *island, bool alon
     Stage stage = {world, island_enter(world, island), world->errands.items + muster->bodies.first};
     if (!roster_load(&world->batch, muster, island)) return no_memory;
     island_for_each(island, island->bodies.count, hold_range, &stage);
-    if (!island_board(island)) return no_memory;
+    if (!island_board(island, alone)) return no_memory;
     Progress progress = move_on(&stage, island, alone);
     return (Report){progress, island->status, island->end};
 }

@@ -691,7 +691,8 @@ end)
 
 -- Each kick gives more than a bounce of 0.3 loses, so they can never settle.
 tests["a bumper goes on kicking under a crowd of balls"] = function()
-  for _, n in ipairs { 13, 50, 200 } do
+  for seed, n in ipairs { 13, 50, 200, 200, 200, 200 } do
+    math.randomseed(seed)
     local world = lob.world { planar = true }
     local hits = check.hits_of(world:ground { kick = 3 })
     pour_into_well(world, n, { bounce = 0.3, rolling = 0.05 })

@@ -115,6 +115,28 @@ tests["columns of cubes that are poured from a height stand"] = function()
   end
 end
 
+tests["poured columns stand and soon sleep, whatever gives them their weight"] = function()
+  local weights = {
+    { 0, { force = { 0, -check.G } } },
+    { 0, { force = function() return { 0, -check.G } end } },
+    { -check.G / 8, { gravity_scale = -8 } },
+  }
+  for seed, weight in ipairs(weights) do
+    math.randomseed(seed)
+    local world, cubes = lob.world { planar = true, gravity = weight[1] }, {}
+    world:ground()
+    for i = 0, 119 do
+      local pos = { i % 5 * 0.33 + check.uniform(-0.04, 0.04), 0.3 + math.floor(i / 5) * 0.3 }
+      cubes[i + 1] = world:box(check.with(weight[2], { pos = pos, size = { 0.2, 0.2, 0.2 } }))
+    end
+    world:run(1.8) -- the last has fallen 2.5 m by 0.72 s
+    for i, cube in ipairs(cubes) do
+      near(cube.pos.y, 0.1 + math.floor((i - 1) / 5) * 0.2, 1e-3)
+      assert(cube.asleep)
+    end
+  end
+end
+
 -- Alone, the column is solved exactly.
 tests["a column that is nudged stops rocking as soon beside a heap as alone"] = function()
   local function time_to_sleep(seed, crates)
