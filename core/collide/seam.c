@@ -1,6 +1,7 @@
 #include "collide/seam.h"
 
 #include "collide/box_pair.h"
+#include "collide/cylinder.h"
 #include "collide/features.h"
 
 #define LEVEL 0.02 // of the closing speed: a body that closes on a face no faster is sliding along it
@@ -124,6 +125,27 @@ void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Man
     if (seam.found) manifold_from_separation(a, b, &seam.gap, slop, manifold);
 }
 
+static bool has_sharp_edges(const Part *part)
+{
+    return part->hull || part->form == FORM_CYLINDER;
+}
+
+bool skims_past(const Solid *a, const Solid *b, double depth, Vec3 normal, double closing)
+{
+    double radius = rolling_radius(a, normal) + rolling_radius(b, normal);
+    return radius > 0 && square(closing) * radius < 2 * depth * square(vdistance(a->vel, b->vel));
+}
+
+bool slips_past(const Solid *a, const Solid *b, double slop, double fastest, Separation *gap)
+{
+    if (!has_sharp_edges(a->part) || !has_sharp_edges(b->part)) return false;
+    Seam seam = {slop, fastest, INFINITY};
+    search_seam(&seam, a, b, vsub(surface_velocity(a, gap->point), surface_velocity(b, gap->point)), gap->normal);
+    if (!seam.found || vdot(seam.gap.normal, gap->normal) > SQUARE_ENOUGH) return false;
+    *gap = seam.gap;
+    return true;
+}
+
 void take_gentlest_face(const Solid *a, const Solid *b, double slop, Manifold *manifold)
 {
     if (a->part->form != FORM_HULL || b->part->form != FORM_HULL) return;
@@ -139,11 +161,6 @@ void take_gentlest_face(const Solid *a, const Solid *b, double slop, Manifold *m
     if (!(fabs(of_a.gentlest - of_b.gentlest) < ALIKE * angle * vlength(approach))) return;
     for (int i = 0; i < manifold->count; i++)
         manifold->points[i].normal = vunit(vadd(of_a.gap.normal, of_b.gap.normal));
-}
-
-static bool has_sharp_edges(const Part *part)
-{
-    return part->hull || part->form == FORM_CYLINDER;
 }
 
 double closing_past_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold, double closing)

@@ -16,6 +16,14 @@ void cross_seam(const Solid *a, const Solid *b, double slop, double seconds, Man
 /// other pairs.
 double closing_past_corners(const Solid *a, const Solid *b, double slop, const Manifold *manifold, double closing);
 
+/// True if a round part that closes so fast on an edge, or on another round part, will pass it with less than that
+/// `depth` of overlap.
+bool skims_past(const Solid *a, const Solid *b, double depth, Vec3 normal, double closing);
+
+/// True if parts that touch are only flush: they are within `slop` of another face, and close on that no faster than
+/// `fastest`. The gap is then made that face's.
+bool slips_past(const Solid *a, const Solid *b, double slop, double fastest, Separation *gap);
+
 /// For an impact. Where hulls meet rim to rim, several faces are within `slop` of parting them, and rounding would
 /// choose between those. This takes the one that they close on most gently; or if each has such a face, the way between
 /// the two.

@@ -4,12 +4,14 @@
 #include "collide/time_of_impact.h"
 
 #include "collide/cylinder.h"
+#include "collide/seam.h"
 #include "math/roots.h"
 
 #include <float.h>
 
 // Of the allowance, where nothing turns: a body that is put down near a seam must land before it.
 #define STRAIGHT_GRAZE 1e-4
+#define FLUSH 4 // times the rounding in a gap
 #define MOST_ADVANCES 200
 #define ENDLESS_TURN 2  // rad: how far ahead a body that turns in place for ever is followed at a time
 #define MOST_OF_GAP 0.9 // the share of a gap that an advance must close for no better one to be sought
@@ -424,12 +426,30 @@ static double landing(Pair *pair, double last, Sample sunk, double tolerance)
     return last;
 }
 
+static double least_closing(const Pair *pair, const ImpactQuery *query)
+{
+    return query->closing + 1e-13 * relative_speed(pair);
+}
+
+/// True if parts that touch and close will get no deeper than rounding, as when one falls past the corner of a tile
+/// that it is flush with. Rounding would otherwise decide whether that is a hit. But a stepped body must be told of all
+/// that it touches, since that may be the next tile of its floor.
+static bool is_flush(const Pair *pair, const ImpactQuery *query, double closing, double tolerance, Separation *gap)
+{
+    const Solid *a = &pair->a.solid, *b = &pair->b.solid;
+    bool is_stepped = pair->a.motion->piece.stepped || pair->b.motion->piece.stepped;
+    if (query->closing < 0 || (is_stepped && query->doubt == 0)) return false;
+    double depth = greater(FLUSH * tolerance, query->doubt);
+    return (gap->nearest == NEAR_LINES && skims_past(a, b, depth, gap->normal, closing)) ||
+           slips_past(a, b, depth, least_closing(pair, query), gap);
+}
+
 static Touch touch_parts(Pair *pair, const ImpactQuery *query)
 {
     if (stay_apart(pair)) return never;
     double allowance = graze_allowance(pair->a.solid.part, pair->b.solid.part), t = clear_until(pair);
     bool turning = pair->a.omega > 0 || pair->b.omega > 0, was_parting = false;
-    if (!turning) allowance *= STRAIGHT_GRAZE;
+    allowance = greater(turning ? allowance : allowance * STRAIGHT_GRAZE, 8 * query->doubt);
     Sample last = {0, NAN};
     double far_enough = isinf(pair->length) ? ENDLESS_TURN / (pair->a.omega + pair->b.omega) : INFINITY;
     for (int i = 0; i < MOST_ADVANCES && last.x < far_enough; i++) {
@@ -449,7 +469,8 @@ static Touch touch_parts(Pair *pair, const ImpactQuery *query)
                 gap = separation_facing_ray(&pair->a.solid, &pair->b.solid, gap, 4 * tolerance);
             manifold_from_separation(&pair->a.solid, &pair->b.solid, &gap, query->slop, &manifold);
             double closing = manifold_closing(&pair->a.solid, &pair->b.solid, &manifold, tolerance);
-            if (closing > query->closing + 1e-13 * relative_speed(pair) || gap.distance < -query->slop / 4 - tolerance)
+            if (gap.distance < -query->slop / 4 - tolerance ||
+                (closing > least_closing(pair, query) && !is_flush(pair, query, closing, tolerance, &gap)))
                 return (Touch){pair->from + t, 0, true};
             was_parting = closing < -1e-6;
         }

@@ -12,6 +12,7 @@ typedef struct ImpactQuery {
     /// Parts for which this returns true are left out. May be NULL.
     bool (*skip)(void *context, PartId part);
     void *context;
+    double doubt; ///< m: parts that pass each other with less overlap are only flush. It is for sensors.
 } ImpactQuery;
 
 typedef struct Touch {

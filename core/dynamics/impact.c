@@ -20,6 +20,7 @@
 #define BUSY 1e-2
 
 #define FREE_TIE 1e-6    // slops: free bodies are placed so well that only faces which are this near tie
+#define SKIMMING 1e-3    // slops: a bound body is placed no better
 #define SHOVING 0.05     // m/s
 #define ONE_FACE 1e-3    // rad: the normal across two of its edges is off that of a face by about the tilt
 #define MOST_DOUBT 100   // tolerances
@@ -68,7 +69,9 @@ void strike_survey(const Model *model, const int bodies[2], PartId part, Manifol
         manifold_flatten(manifold, slop);
     strike->margin = impact->bound ? slop : graze;
     strike->closing = manifold_closing(&solids[0], &solids[1], manifold, strike->margin);
-    if (only_grazes(model, bodies, solids, manifold)) strike->closing = 0;
+    bool skims = impact->bound && manifold->points[0].nearest == NEAR_LINES &&
+                 skims_past(&solids[0], &solids[1], SKIMMING * slop, manifold->points[0].normal, strike->closing);
+    if (skims || only_grazes(model, bodies, solids, manifold)) strike->closing = 0;
     bool brisk = !impact->spent && strike->closing >= BOUNCE_SPEED;
     Material material = pair_material(a, b, part);
     strike->part = part;

@@ -7,6 +7,8 @@
 #include "world/speculation.h"
 #include "world/wave.h"
 
+#define STEP_DOUBT 0.02 // slops: how far off a stepped body may be, as it passes a sensor that it is flush with
+
 static bool ignores(const Filter *a, const Filter *b)
 {
     for (int i = 0; i < MOST_IGNORED && a->ignored[i]; i++)
@@ -106,6 +108,10 @@ static void test_sensor(PairTest *test)
 {
     ImpactQuery query = query_for(test);
     query.skip = has_overlap;
+    if (query.a.motion->piece.stepped || query.b.motion->piece.stepped) {
+        query.doubt = STEP_DOUBT * query.slop;
+        query.closing = query.doubt / test->world->model.settings.dt;
+    }
     Touch entry = time_of_impact(&query), parting = first_parting(test, &query);
     schedule(test, JOB_SENSE, parting.time < entry.time ? parting : entry);
 }
