@@ -86,12 +86,6 @@ static inline bool is_firm_tower(const Island *island)
     return is_tower(island) && ((island->budget.stood && island->stir < LEANING) || island->is_row);
 }
 
-/// True for a busy heap that a script has just woken. The forces that it slept with may no longer fit.
-static inline bool is_changed_at_rest(const Island *island)
-{
-    return island->budget.busy && island->disturbed && island->speed == 0;
-}
-
 /// True if Gauss-Seidel can't be relied on, even for a rough answer.
 static inline bool is_stubborn(const Island *island)
 {

@@ -108,7 +108,7 @@ static bool is_accelerated(const Island *island)
 static double stiffening_iterations(const Island *island)
 {
     if (is_stubborn(island)) return 0;
-    if (island->ballast.count > 0 && is_changed_at_rest(island)) // forces must find their way through its bearers anew
+    if (island->ballast.count > 0 && island->disturbed && island->speed == 0) // forces must cross its bearers anew
         return lesser(REWEIGHING_WORK / island->ties.count, MOST_ACCELERATED);
     double sway = island->sway * square(lesser(island_seconds(island) / island->pace, 1));
     return is_accelerated(island) ? lesser(FEWEST_ACCELERATED + ACCELERATED_ITERATIONS * sqrt(sway), MOST_ACCELERATED)

@@ -126,7 +126,7 @@ static double changed_share(Island *island)
     if (!island->all_steady) return 1;
     Bearing bearing = find_bearing(island);
     double off = fabs(bearing.share - 1);
-    if (is_changed_at_rest(island) && bearing.is_in_line && bearing.share > 0 && off > REWEIGHED &&
+    if (island->speed == 0 && bearing.is_in_line && bearing.share > 0 && off > REWEIGHED &&
         suits_most(island, 1 / bearing.share))
         return 1 / bearing.share;
     return off > UNDERMINED && !bearing.has_floor && !island->has_movers ? 0 : 1;

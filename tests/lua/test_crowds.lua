@@ -674,7 +674,7 @@ local function pour_into_well(world, n, options)
 end
 
 -- Every force scales alike, so what was in balance still is.
-claim("a sleeping heap stays put when gravity or all its masses are changed", function(n)
+local function stays_put_when_reweighed(n)
   local world = lob.world { planar = true }
   world:ground()
   local balls = pour_into_well(world, n, { rolling = 0.05 })
@@ -687,7 +687,12 @@ claim("a sleeping heap stays put when gravity or all its masses are changed", fu
   end
   world:run(1)
   near(world.center_of_mass - centre, { 0, 0 }, 2e-4)
-end)
+end
+claim("a sleeping heap stays put when gravity or all its masses are changed", stays_put_when_reweighed)
+
+tests["a shallow heap, whose arches are frail, stays put then too"] = function()
+  check.for_seeds(8, function() stays_put_when_reweighed(40) end)
+end
 
 -- Each kick gives more than a bounce of 0.3 loses, so they can never settle.
 tests["a bumper goes on kicking under a crowd of balls"] = function()
