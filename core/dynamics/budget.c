@@ -45,7 +45,7 @@ static double island_loss(const Island *island)
     double loss = LEAST_LOSS;
     bool head_on = is_file(island) && island->inner >= TALL;
     for (int k = 0; k < island->ties.count && loss < 1; k++) {
-        if (head_on && !island_is_inner(island, k)) continue;
+        if (head_on && !island_is_aloft(island, k)) continue;
         const Contact *contact = &island_link(island, k)->contact;
         bool absorbs = island->ties.items[k].is_joint || (contact->friction > 0 && !head_on);
         loss = absorbs ? 1 : greater(blow_loss(contact), loss);

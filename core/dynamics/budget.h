@@ -48,7 +48,8 @@ static inline bool is_slender(const Island *island)
 /// True if its bodies touch each other in single file, whatever outsiders they touch.
 static inline bool is_file(const Island *island)
 {
-    return island->inner < SLENDER * island->bodies.count && island->carrier == NONE;
+    return island->inner < SLENDER * island->bodies.count &&
+           (island->carrier == NONE || island->carrier == island->base);
 }
 
 /// True if it has joints, and is to be solved as a whole by direct methods.

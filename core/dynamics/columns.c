@@ -52,7 +52,7 @@ static bool is_flush(const Contact *contact)
 static bool is_stacked(const Island *island, int k, Vec3 up)
 {
     const Tie *tie = &island->ties.items[k];
-    if (tie->points < 2 || tie->gap > SQUARELY * tie->size || !island_is_inner(island, k)) return false;
+    if (tie->points < 2 || tie->gap > SQUARELY * tie->size || !island_is_aloft(island, k)) return false;
     const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
     double squared = greater(vdot(a->start.vel, a->start.vel), vdot(b->start.vel, b->start.vel));
     if (island->stir >= LEANING && squared >= square(LEANING)) return false;
@@ -117,7 +117,7 @@ static double stack_sway(Island *island, double rider, Vec3 up)
     int laid = stack.bodies - stack.flung;
     bool gentle = laid > stack.flung;
     bool notable = gentle && laid >= TALL && laid >= NOTABLE * island->bodies.count;
-    if (!most && !notable && 2 * stack.mass < island->mass) return 0;
+    if (!most && !notable && 2 * stack.mass < island->burden) return 0;
     island->built = gentle || stack.pairs > BONDED * stack.bodies;
     if (!island->built && (!most || island->stir >= LEANING)) return 0;
     double rise = stack.rises / stack.pairs, height = stack.high - stack.low + rise, moments = 0;

@@ -119,7 +119,7 @@ static double stiffening_iterations(const Island *island)
 /// be springy, and being lifted out of its overlaps would keep it boiling.
 static double lankiness(const Island *island)
 {
-    if (island->outer.count < WALLED * island->depth) return 1;
+    if (island_feet(island) < WALLED * island->depth) return 1;
     return clamp(island->depth / greater(sqrt(island->bodies.count), USUAL_DEPTH), 1, MOST_LANKY);
 }
 
@@ -167,7 +167,7 @@ static bool is_rattling(const Island *island)
 {
     return island->joints == 0 && !island->loaded && island->stir > STANDING &&
            (island->ties.count <= QUIET_ITERATIONS ||
-            (island->outer.count < island->bodies.count && !island->budget.stood));
+            (island_feet(island) < island->bodies.count && !island->budget.stood));
 }
 
 /// True for an impact in which bodies come down squarely on others, or on the ground.

@@ -1,5 +1,6 @@
 #include "dynamics/island.h"
 
+#include "dynamics/base.h"
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/frames.h"
@@ -14,8 +15,6 @@
 #define SHORTEST_ROW 3      // links
 #define LYING 0.8           // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
 #define HEAD_ON 0.9         // a cosine, between a normal and the line of centres
-#define FEWEST_CARRIED 6    // links that a carrier has
-#define CARRIED_EACH 2      // more, for each that the island has with an outsider
 #define STANDING_SHARE 0.75 // of the bodies: a tower that another falls on is a tower no more
 #define BROADER 2           // times the mean bounding radius
 #define THREAD_BLOCK 64     // bodies or ties
@@ -232,10 +231,10 @@ static bool is_head_on(const Island *island, int k, Vec3 normal)
 /// tube is one, however steep that is.
 static bool is_row(const Island *island)
 {
-    if (island->inner < SHORTEST_ROW || island->outer.count < LYING * island->bodies.count) return false;
+    if (island->inner < SHORTEST_ROW || island_feet(island) < LYING * island->bodies.count) return false;
     int abreast = 0;
     for (int k = 0; k < island->ties.count; k++) {
-        if (!island_is_inner(island, k)) continue;
+        if (!island_is_aloft(island, k)) continue;
         const Manifold *manifold = &island_link(island, k)->contact.manifold;
         abreast += island->ties.items[k].is_joint || manifold->count == 0 ||
                    fabs(vdot(manifold->points[0].normal, island->down)) < UNDERFOOT ||
@@ -293,11 +292,12 @@ bool island_board(Island *island, bool may_call_lua)
     island->ballast.count = island->flanks.count = 0;
     island->sway = island->squash = island->most_squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
-    weight_find(island, may_call_lua);
     place_ends(island);
     frames_drop_contacts(island);
     island->inner = island->ties.count - island->outer.count;
-    island->carrier = census.most_links >= FEWEST_CARRIED + CARRIED_EACH * island->outer.count ? census.hub : NONE;
+    island->carrier = carries_rest(census.most_links, island->outer.count) ? census.hub : NONE;
+    base_find(island);
+    weight_find(island, may_call_lua);
     island->broad = BROADER * census.radii / island->bodies.count;
     island->has_broad_body = census.broadest > island->broad || island_is_hub(island, census.most_links);
     Survey survey = {0};

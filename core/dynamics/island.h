@@ -7,6 +7,8 @@
 #define PREFETCH_AHEAD 12 // ties or bodies
 #define HUB_LINKS 16      // the fewest
 #define HUB_SHARE 3       // times the mean
+#define FEWEST_CARRIED 6  // links that a carrier has
+#define CARRIED_EACH 2    // more, for each that the island has with an outsider
 #define LARGEST_SUM 192   // bytes
 
 /// One body's progress through a step.
@@ -175,18 +177,20 @@ typedef struct Island {
     bool is_row;         ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;           ///< The fewest that any of its bodies has.
     int carrier;         ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
+    int base;            ///< In `states`, or NONE. See base.h.
     double broad;        ///< m: a bounding radius that is large beside those of the rest
     bool has_broad_body; ///< See island_is_broad.
     int most_links;      ///< That any of its bodies has.
     int blocks;          ///< Bodies that are not balls.
     int contacts;        ///< Those that may bear a load, which one that brushes does not. Counted only among joints.
     int meshing;         ///< Those of them that are between gears.
-    int inner;           ///< Ties between two of its own bodies.
+    int inner;           ///< Ties that are aloft. See island_is_aloft.
     Vec3 gravity, down;  ///< m/s², and a unit vector or zero. See weight.h.
     double depth;        ///< From its top to its bottom, in bodies.
     double thinnest;     ///< m: the least inner radius
     double pace;         ///< s: the longest that its smallest body lets a busy step be
     double mass;         ///< kg, in all
+    double burden;       ///< kg: the same, but for its base
     double lightest, heaviest; ///< kg
     Vec3 vel;                  ///< m/s: of its centre of mass
     double speed;              ///< m/s: of the fastest point of any body
@@ -354,6 +358,25 @@ static inline bool is_wheel(const Body *body)
 static inline bool island_is_inner(const Island *island, int64_t k)
 {
     return island_slot(island, k, 0) && island_slot(island, k, 1);
+}
+
+/// The same, and neither is its base.
+static inline bool island_is_aloft(const Island *island, int64_t k)
+{
+    const int *ends = island->ties.items[k].ends;
+    return island_is_inner(island, k) && ends[0] != island->base && ends[1] != island->base;
+}
+
+/// Its ties with outsiders, and with its base.
+static inline int island_feet(const Island *island)
+{
+    return island->ties.count - island->inner;
+}
+
+/// True if a body with that many links bears the rest of an island that has so many feet.
+static inline bool carries_rest(int links, int feet)
+{
+    return links >= FEWEST_CARRIED + CARRIED_EACH * feet;
 }
 
 static inline bool island_meshes(const Island *island, int64_t k)

@@ -9,7 +9,7 @@ void joint_begin_step(const Island *island, int64_t k, const Side sides[2])
 {
     Joint *joint = &island_link(island, k)->joint;
     joint_note(joint, sides);
-    joint_allow_stretch(joint, sides, island->mass * vlength(island->gravity));
+    joint_allow_stretch(joint, sides, island->burden * vlength(island->gravity));
 }
 
 static Row *add_row(const Island *island, Constraint *constraint, Joint *joint, int i, Jacobian jacobian, double acting)

@@ -24,7 +24,7 @@ static inline bool is_uneven(const Island *island)
 /// True if one body is that much heavier than the mean of the rest.
 static inline bool has_hammer(const Island *island)
 {
-    return island->heaviest * (island->bodies.count - 1) > HAMMER * (island->mass - island->heaviest);
+    return island->heaviest * (island->bodies.count - 1) > HAMMER * (island->burden - island->heaviest);
 }
 
 /// True if direct methods cost little.

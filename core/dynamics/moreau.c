@@ -160,7 +160,7 @@ static bool build_rows(Island *island)
         rows += island->ties.items[k].most_rows;
         extras |= island->ties.items[k].needs_extras;
     }
-    points->mass = island->mass / island->bodies.count;
+    points->mass = island->burden / island->bodies.count;
     // Among blows, what the rows of the start get wrong is lost.
     island->follows_turning = island->stir < LEANING || is_carried(island) || is_anchored(island);
     if (!island_check(island, array_reserve_huge(&points->rows, rows) && array_resize(&points->rows, rows) &&

@@ -240,6 +240,7 @@ bool rows_begin(Island *island, Moment moment)
     solver->planar = island->model->settings.planar;
     solver->up = vneg(island->down);
     solver->glides = island->stir < GLIDING * island->speed;
+    solver->burden = island->base == NONE ? 0 : island->burden;
     solver->threads = island->threads;
     solver->width = widest();
     crush_weigh(island);

@@ -34,7 +34,7 @@ void stray_work_add(Island *island, Moment moment)
 static double pace_needed(const Island *island, double kinetic)
 {
     if (island->stray.may_snap || island->contacts > 0) return 0;
-    double excess = fabs(island->stray.work) / (TOLERANCE * (kinetic + LEAST_ENERGY * island->mass));
+    double excess = fabs(island->stray.work) / (TOLERANCE * (kinetic + LEAST_ENERGY * island->burden));
     return lesser(pow(excess, 1.0 / 3) / island_seconds(island), MOST_JOINT_STEPS / island->model->settings.dt);
 }
 

@@ -31,6 +31,8 @@ static Vec3 usual_pull(const Island *island, bool may_call_lua)
     if (count < 3) return gravity;
     Vec3 pull = median(pull_on(island, 0, may_call_lua), pull_on(island, count / 2, may_call_lua),
                        pull_on(island, count - 1, may_call_lua));
+    if (island->base != NONE && island->outer.count == 0)
+        pull = vsub(pull, pull_on(island, island->base, may_call_lua));
     return vdistance(pull, gravity) > ALIKE * vlength(gravity) ? pull : gravity;
 }
 

@@ -17,8 +17,7 @@ void admm_free(Admm *admm)
 static void factor(Admm *admm, const Solver *solver, Cholesky *matrix)
 {
     const Cones *rows = &solver->cones;
-    double mass = 0;
-    for (int s = 1; s < solver->bodies.count; s++) mass += solver->bodies.items[s].mass;
+    double mass = solver_mass(solver);
     double held = HELD_STIFFNESS * mass / sqrt(solver->bodies.count - 1);
     Coupling coupling;
     int constraint = -1;

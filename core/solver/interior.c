@@ -141,8 +141,7 @@ static double measure(const Search *search)
 static void begin(const Search *search, double error)
 {
     const Solver *solver = search->task->solver;
-    double mass = 0;
-    for (int s = 1; s < solver->bodies.count; s++) mass += solver->bodies.items[s].mass;
+    double mass = solver_mass(solver);
     FOR_EACH_BUNDLE (bundle, search) {
         const Cone *cone = bundle->cone;
         Axis *axes = bundle->axes;

@@ -361,10 +361,9 @@ static double search_interior(Newton *newton, double tolerance, double stiffness
 static double search(Newton *newton, double tolerance, bool guesses_only)
 {
     const Solver *solver = newton->solver;
-    double mass = 0, lightest = INFINITY, fastest = 1e-6;
+    double mass = solver_mass(solver), lightest = INFINITY, fastest = 1e-6;
     for (const SolverBody *body = solver->bodies.items + 1; body < solver->bodies.items + solver->bodies.count;
          body++) {
-        mass += body->mass;
         lightest = lesser(lightest, body->mass);
         fastest = greater(fastest, dot6(body->free, body->free) / body->mass);
     }

@@ -102,6 +102,13 @@ void solver_apply_impulses(const Solver *solver)
                 solver_add_impulses(solver, own, row, impulses_of(row), end, 1, bodies[own->slots[end]].y);
 }
 
+double solver_mass(const Solver *solver)
+{
+    double mass = 0;
+    for (int s = 1; s < solver->bodies.count; s++) mass += solver->bodies.items[s].mass;
+    return solver->burden > 0 ? lesser(mass, solver->burden) : mass;
+}
+
 bool solver_has_guess(const Solver *solver)
 {
     FOR_EACH_CONSTRAINT (constraint, solver)

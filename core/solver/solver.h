@@ -89,7 +89,8 @@ struct Solver {
     ARRAY(SolverBody) bodies;
     ARRAY(Constraint) constraints;
     ARRAY(Row) rows;
-    Vec3 up; ///< Against the bodies' weight: a unit vector, or zero.
+    Vec3 up;       ///< Against the bodies' weight: a unit vector, or zero.
+    double burden; ///< kg: the most that a row may have to move, if that is less than all the bodies; or 0
     bool planar;
     bool glides; ///< The bodies move as one over what bears them. See settle_on_walls.
     bool failed; ///< Memory ran out.
@@ -142,6 +143,9 @@ static inline bool constraint_is_unloaded(const Solver *solver, const Constraint
 
 /// Sets each body's y to what the rows' impulses give it.
 void solver_apply_impulses(const Solver *solver);
+
+/// In kg: the most that a row may have to move.
+double solver_mass(const Solver *solver);
 
 /// True if any row has an impulse.
 bool solver_has_guess(const Solver *solver);

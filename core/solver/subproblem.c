@@ -8,7 +8,7 @@ Subproblem *subproblem_begin(Subproblem **kept, Solver *whole)
     whole->failed |= !sub || !solver_begin(&sub->part, 0, 0) || !array_resize(&sub->slots, whole->bodies.count) ||
                      !array_resize(&sub->members, 1);
     if (!sub || whole->failed) return NULL;
-    sub->part.up = whole->up, sub->part.planar = whole->planar;
+    sub->part.up = whole->up, sub->part.burden = whole->burden, sub->part.planar = whole->planar;
     sub->part.width = whole->width, sub->part.threads = 1;
     memcpy(&sub->part.rows, &whole->rows, sizeof whole->rows);
     memset(sub->slots.items, 0, (size_t)sub->slots.count * sizeof(int));
