@@ -4,6 +4,7 @@
 #include "dynamics/loads.h"
 #include "solver/point_joints.h"
 
+#define HOLDING 0.1       // m/s: the least impulse in a step, for each kg, that a load puts on one of its points
 #define BORNE 8           // times its mass: so much ballast a body can do without
 #define MOST 0.1          // of the heaviest mass
 #define MOST_LAG 0.04     // of a bearer's own weight: the force of its ballast's last change
@@ -17,10 +18,25 @@
 #define FOR_EACH_BALLAST(each, island)                                                                                 \
     for (Ballast *each = (island)->ballast.items; each < (island)->ballast.items + (island)->ballast.count; each++)
 
+/// In kg: about the most that bears on any light body. A heavy one that is only their neighbour or their floor does
+/// not.
+static double find_pressing(const Island *island)
+{
+    double most = 0;
+    for (int k = 0; k < island->ties.count; k++) {
+        const Constraint *constraint = &island->solver.constraints.items[k];
+        if (LOPSIDED * lighter_mass(island, k) >= island->heaviest) continue;
+        for (int i = 0; i < constraint->count; i++)
+            most = greater(island->points.rows.items[constraint->first + i].impulse, most);
+    }
+    return lesser(most * island->points.mass / HOLDING, island->heaviest);
+}
+
 /// Sums the impulses that are guessed for each body, as its `impulse`, and their sizes, as its `squeeze`. An overlap
-/// counts as what would lift the heaviest body out of it.
+/// counts as what would lift the heaviest load out of it.
 static void sum_guesses(Island *island)
 {
+    double pressing = find_pressing(island);
     for (int k = 0; k < island->states.count; k++)
         island->states.items[k].impulse = VEC_ZERO, island->states.items[k].squeeze = 0;
     for (int k = 0; k < island->ties.count; k++) {
@@ -28,7 +44,7 @@ static void sum_guesses(Island *island)
         StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
         for (int i = 0; i < constraint->count; i++) {
             const PointRow *row = &island->points.rows.items[constraint->first + i];
-            double impulse = row->impulse * island->points.mass + island->heaviest * greater(-row->move_offset, 0);
+            double impulse = row->impulse * island->points.mass + pressing * greater(-row->move_offset, 0);
             a->squeeze += impulse, b->squeeze += impulse;
             a->impulse = vmadd(a->impulse, from_floats(row->normal), -impulse);
             b->impulse = vmadd(b->impulse, from_floats(row->normal), impulse);

@@ -1,10 +1,11 @@
-// A ship, a lift or a slab that outweighs all that it bears, and alone leans on anything, is its island's base. It
-// squeezes nothing, so it is no heavy load. The solver moves it like any other body, but whatever judges how hard the
-// rest are to solve takes it for their ground.
+// A ship, a lift, or slabs and piers on the ground are their island's base, if they alone lean on anything and each
+// outweighs all the rest. They squeeze nothing, so they are no heavy load. The solver moves them like any other body,
+// but whatever judges how hard the rest are to solve takes them for ground. A small island has none, as it is solved
+// exactly anyway.
 #pragma once
 
 #include "dynamics/island.h"
 
-/// Sets `base`. If there is one, leaves it out of `burden`, `heaviest`, `inner` and `most_links`, and makes it the
-/// `carrier` only if none of the rest is.
+/// Marks them. They are then left out of `burden`, `heaviest`, `inner` and `most_links`, and one is the `carrier` only
+/// if none of the rest is.
 void base_find(Island *island);

@@ -49,7 +49,7 @@ static inline bool is_slender(const Island *island)
 static inline bool is_file(const Island *island)
 {
     return island->inner < SLENDER * island->bodies.count &&
-           (island->carrier == NONE || island->carrier == island->base);
+           (island->carrier == NONE || island->states.items[island->carrier].is_base);
 }
 
 /// True if it has joints, and is to be solved as a whole by direct methods.

@@ -59,7 +59,7 @@ static inline void begin_state(StepState *step, int body, State state)
     step->start = step->half = step->end = state;
     step->rate = step->accel = step->impulse = VEC_ZERO;
     step->body = body;
-    step->moves = step->pressed = step->ballasted = step->spared = false;
+    step->moves = step->is_base = step->pressed = step->ballasted = step->spared = false;
 }
 
 static int find_state(Island *island, int body)

@@ -24,6 +24,7 @@ typedef struct StepState {
     int body;               ///< NONE for the fixed world.
     bool moves;             ///< For an outsider: it is not at rest.
     bool ballasted, spared; ///< See ballast.h.
+    bool is_base;           ///< See base.h.
     bool pressed;           ///< Something bore on it in this step.
     bool shares;            ///< In the momentum of the jolts. See jolts.h.
     bool supported;         ///< Some contact or joint was bearing on it as the step began.
@@ -177,7 +178,7 @@ typedef struct Island {
     bool is_row;         ///< Its bodies lie on something side by side, so a push goes through them all.
     int skips;           ///< The fewest that any of its bodies has.
     int carrier;         ///< In `states`: a tub or a deck that bears the rest, with little help; or NONE.
-    int base;            ///< In `states`, or NONE. See base.h.
+    int base;            ///< In `states`: one body of its base, or NONE. See base.h.
     double broad;        ///< m: a bounding radius that is large beside those of the rest
     bool has_broad_body; ///< See island_is_broad.
     int most_links;      ///< That any of its bodies has.
@@ -360,11 +361,10 @@ static inline bool island_is_inner(const Island *island, int64_t k)
     return island_slot(island, k, 0) && island_slot(island, k, 1);
 }
 
-/// The same, and neither is its base.
+/// The same, and neither is of its base.
 static inline bool island_is_aloft(const Island *island, int64_t k)
 {
-    const int *ends = island->ties.items[k].ends;
-    return island_is_inner(island, k) && ends[0] != island->base && ends[1] != island->base;
+    return island_is_inner(island, k) && !island_end(island, k, 0)->is_base && !island_end(island, k, 1)->is_base;
 }
 
 /// Its ties with outsiders, and with its base.

@@ -24,7 +24,7 @@ static void factor(Admm *admm, const Solver *solver, Cholesky *matrix)
     cholesky_reset(matrix);
     FOR_EACH_CONE (cone, rows) {
         double stiffness = cone->mass == 0      ? 0
-                           : is_two_sided(cone) ? JOINT_STIFFNESS * mass
+                           : is_two_sided(cone) ? JOINT_STIFFNESS * mass * cone->heft
                                                 : greater(cone->held * held, cone->mass);
         admm->stiffnesses.items[cone - rows->cones.items] = stiffness;
         if (cone->constraint != constraint) coupling = cholesky_coupling(matrix, cone->slots);

@@ -29,6 +29,14 @@ static inline double set_axis(Axis *axis, const Solver *solver, const int slots[
     return give;
 }
 
+static double heft_of(const Solver *solver, const int slots[2])
+{
+    double lighter = INFINITY;
+    for (int end = 0; end < 2; end++)
+        if (slots[end]) lighter = lesser(solver->bodies.items[slots[end]].mass, lighter);
+    return greater(lighter / solver->burden, 1);
+}
+
 static inline Cone *add_cone(Cones *cones, const Solver *solver, int index, int row, int count, int normal)
 {
     Cone *cone = &cones->cones.items[cones->cones.count++];
@@ -36,6 +44,7 @@ static inline Cone *add_cone(Cones *cones, const Solver *solver, int index, int 
     cone->constraint = index, cone->row = row, cone->normal = normal;
     cone->first = cones->axes.count, cone->count = count;
     cone->factored = false;
+    cone->heft = solver->burden > 0 ? heft_of(solver, cone->slots) : 1;
     cones->axes.count += count;
     return cone;
 }

@@ -27,10 +27,12 @@ typedef struct Cone {
     double coefficient; ///< The radius, for each unit of the row's own impulse.
     double mass;        ///< kg: no more than the effective mass along any axis; 0 if no body can move that way
     double give;        ///< Its inverse.
-    double swerve;      ///< 1/kg: for friction that slides, the sideways slip for each unit of sideways impulse; or 0
-    bool held;          ///< It is supposed to be within its limits, and so at its target speed.
-    bool was_held;      ///< In the last guess.
-    bool factored;      ///< It is held in the factored matrix.
+    double
+        heft; ///< How many times the solver's `burden` it may have to move, and so how much stiffer it must be; or 1.
+    double swerve; ///< 1/kg: for friction that slides, the sideways slip for each unit of sideways impulse; or 0
+    bool held;     ///< It is supposed to be within its limits, and so at its target speed.
+    bool was_held; ///< In the last guess.
+    bool factored; ///< It is held in the factored matrix.
 } Cone;
 
 typedef struct Cones {

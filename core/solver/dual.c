@@ -62,7 +62,7 @@ static double list_unknowns(Dual *dual, const DualStep *step)
         bool swerves = !cone->held && may_swerve(step, cone);
         if (!cone->held && !swerves) continue;
         if (swerves) cone_face_impulse(rows, cone);
-        double give = 1 / step->stiffness + (swerves ? cone->swerve : 0);
+        double give = 1 / (step->stiffness * cone->heft) + (swerves ? cone->swerve : 0);
         Axis *axes = rows->axes.items + cone->first;
         for (Axis *axis = axes + swerves; axis < axes + cone->count; axis++) {
             if (axis->is_idle) continue;

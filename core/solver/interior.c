@@ -145,7 +145,7 @@ static void begin(const Search *search, double error)
     FOR_EACH_BUNDLE (bundle, search) {
         const Cone *cone = bundle->cone;
         Axis *axes = bundle->axes;
-        double room = lesser(mass * error, (cone->high - cone->low) / 4), speeds[BUNDLE_AXES] = {0};
+        double room = lesser(mass * cone->heft * error, (cone->high - cone->low) / 4), speeds[BUNDLE_AXES] = {0};
         axes->impulse = clamp(axes->impulse, cone->low + room, cone->high - room);
         for (int i = 0; i < bundle->count; i++) speeds[i] = axes[i].speed;
         for (int i = 1; i < bundle->count; i++) axes[i].impulse = 0;
@@ -206,7 +206,7 @@ static void factor(const Search *search)
     int constraint = -1;
     cholesky_reset(matrix);
     FOR_EACH_BUNDLE (bundle, search) {
-        weigh(bundle, search->task->stiffness);
+        weigh(bundle, search->task->stiffness * bundle->cone->heft);
         if (bundle->cone->constraint != constraint) coupling = cholesky_coupling(matrix, bundle->cone->slots);
         constraint = bundle->cone->constraint;
         Six g[BUNDLE_AXES][2];
@@ -243,7 +243,7 @@ static double find_step(const Search *search, double target)
 {
     memset(search->step, 0, (size_t)search->task->solver->bodies.count * sizeof(Six));
     FOR_EACH_BUNDLE (bundle, search) {
-        take_aim(bundle, target);
+        take_aim(bundle, target * bundle->cone->heft);
         memcpy(bundle->change, bundle->wanted, sizeof bundle->change);
         stiffen(bundle, bundle->change);
         for (int i = 0; i < bundle->count; i++)
@@ -266,14 +266,16 @@ static double find_step(const Search *search, double target)
     return 1 / crowding;
 }
 
-/// The mean of x·z, that far along the step.
-static double mean_gap(const Interior *interior, double along)
+/// The mean of x·z for each unit of heft, that far along the step.
+static double mean_gap(const Search *search, double along)
 {
     double sum = 0;
-    for (const Limit *limit = interior->limits.items; limit < interior->limits.items + interior->limits.count; limit++)
-        sum +=
-            lorentz_dot(lorentz_madd(limit->middle, limit->dx, along), lorentz_madd(limit->middle, limit->dz, along));
-    return sum / greater(interior->limits.count, 1);
+    FOR_EACH_BUNDLE (bundle, search)
+        for (const Limit *limit = bundle->limits; limit < bundle->end; limit++)
+            sum += lorentz_dot(lorentz_madd(limit->middle, limit->dx, along),
+                               lorentz_madd(limit->middle, limit->dz, along)) /
+                   bundle->cone->heft;
+    return sum / greater(search->interior->limits.count, 1);
 }
 
 static void foresee_slips(const Search *search)
@@ -290,8 +292,8 @@ static void foresee_slips(const Search *search)
 static double take_step(const Search *search)
 {
     factor(search);
-    double along = lesser(find_step(search, 0), 1), gap = mean_gap(search->interior, 0);
-    double share = gap > 0 ? mean_gap(search->interior, along) / gap : 0;
+    double along = lesser(find_step(search, 0), 1), gap = mean_gap(search, 0);
+    double share = gap > 0 ? mean_gap(search, along) / gap : 0;
     if (!search->frozen) foresee_slips(search);
     along = lesser(MOST_STEP * find_step(search, gap * greater(share * share * share, LEAST_SHARE)), 1);
     FOR_EACH_BUNDLE (bundle, search) {

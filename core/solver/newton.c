@@ -99,7 +99,7 @@ static Axis *axes_of(const Newton *newton, const Cone *cone)
 /// Supposing that the cone is held, or else that its impulse is right.
 static inline double presumed_impulse(const Newton *newton, const Cone *cone, const Axis *axis)
 {
-    return axis->impulse - (cone->held ? newton->stiffness * axis->speed : 0);
+    return axis->impulse - (cone->held ? newton->stiffness * cone->heft * axis->speed : 0);
 }
 
 static void find_speeds(Newton *newton)
@@ -118,7 +118,8 @@ static void factor(Newton *newton)
         if (!cone->held) continue;
         if (cone->constraint != constraint) coupling = cholesky_coupling(&newton->matrix, cone->slots);
         constraint = cone->constraint;
-        for (int i = 0; i < cone->count; i++) coupling_add(&coupling, axes_of(newton, cone)[i].g, newton->stiffness);
+        for (int i = 0; i < cone->count; i++)
+            coupling_add(&coupling, axes_of(newton, cone)[i].g, newton->stiffness * cone->heft);
     }
     cholesky_factor(&newton->matrix);
     newton->factored = true;
@@ -423,7 +424,7 @@ static void relieve(Newton *newton)
             return;
         }
         FOR_EACH_CONE (cone, newton->rows)
-            if (cone->held) axes_of(newton, cone)->impulse -= stiffness * axes_of(newton, cone)->speed;
+            if (cone->held) axes_of(newton, cone)->impulse -= stiffness * cone->heft * axes_of(newton, cone)->speed;
     }
 }
 

@@ -90,7 +90,7 @@ struct Solver {
     ARRAY(Constraint) constraints;
     ARRAY(Row) rows;
     Vec3 up;       ///< Against the bodies' weight: a unit vector, or zero.
-    double burden; ///< kg: the most that a row may have to move, if that is less than all the bodies; or 0
+    double burden; ///< kg: if some bodies are a base for the rest, the mass of those; else 0
     bool planar;
     bool glides; ///< The bodies move as one over what bears them. See settle_on_walls.
     bool failed; ///< Memory ran out.
@@ -144,7 +144,7 @@ static inline bool constraint_is_unloaded(const Solver *solver, const Constraint
 /// Sets each body's y to what the rows' impulses give it.
 void solver_apply_impulses(const Solver *solver);
 
-/// In kg: the most that a row may have to move.
+/// In kg: the most that a row may have to move, unless it is one of a base's own.
 double solver_mass(const Solver *solver);
 
 /// True if any row has an impulse.
