@@ -117,7 +117,7 @@ static double stir_within(const Island *island, Vec3 centre, Vec3 spin)
     double fastest = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const State *state = &island->states.items[k].start;
-        Vec3 carried = vadd(island->vel, vcross(spin, vsub(state->pos, centre)));
+        Vec3 carried = vadd(vadd(island->frame, island->vel), vcross(spin, vsub(state->pos, centre)));
         const Body *body = island_body(island, k);
         fastest = greater(
             fastest, top_speed(body, vsub(state->vel, carried), is_wheel(body) ? VEC_ZERO : vsub(state->spin, spin)));

@@ -54,7 +54,8 @@ static bool is_stacked(const Island *island, int k, Vec3 up)
     const Tie *tie = &island->ties.items[k];
     if (tie->points < 2 || tie->gap > SQUARELY * tie->size || !island_is_aloft(island, k)) return false;
     const StepState *a = island_end(island, k, 0), *b = island_end(island, k, 1);
-    double squared = greater(vdot(a->start.vel, a->start.vel), vdot(b->start.vel, b->start.vel));
+    const Vec3 vels[] = {vel_aboard(island, a), vel_aboard(island, b)};
+    double squared = greater(vdot(vels[0], vels[0]), vdot(vels[1], vels[1]));
     if (island->stir >= LEANING && squared >= square(LEANING)) return false;
     Vec3 across = vsub(a->start.pos, b->start.pos);
     double rise = square(vdot(across, up)), aside = vdot(across, across) - rise;
@@ -156,7 +157,7 @@ static double tallest_sway(const Island *island, const Storey *storeys, int foot
         moments += weakest_moment(island, &island->states.items[storeys[k].next], up);
     }
     double rise = vdot(vsub(island->states.items[k].start.pos, lowest->start.pos), up) / count;
-    bool stands = rise > 0 && vdistance(island->states.items[k].start.vel, island->vel) < LEANING;
+    bool stands = rise > 0 && vdistance(vel_aboard(island, &island->states.items[k]), island->vel) < LEANING;
     return stands ? column_sway(island, mass, rise * (count + 1), rise, moments / count) : 0;
 }
 

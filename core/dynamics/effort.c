@@ -360,7 +360,7 @@ bool effort_has_stalled(const Island *island)
 
 static double wild_speed(const Island *island)
 {
-    return 2 * (island->speed + VIOLENT_SPEED);
+    return 2 * (island->speed + VIOLENT_SPEED) + vlength(island->frame);
 }
 
 bool effort_is_wild(const Island *island)

@@ -327,7 +327,7 @@ void strike_island(Island *island)
     double tolerance =
         exact || together ? (has_rested(island) ? RESTED : FREE) * (closing + island->speed)
                           : lesser(effort_tolerance(island), closing * (quiet || island->is_final_blow ? QUIET : BUSY));
-    tolerance = greater(tolerance, FREE * island->speed);
+    tolerance = greater(tolerance, FREE * (island->speed + vlength(island->frame)));
     if (exact) island->budget.direct_spent = 0;
     double before = island->budget.interrupted;
     solve_strike(island, tolerance);

@@ -92,6 +92,21 @@ static void place_ends(Island *island)
     island->outer.count = kept;
 }
 
+/// The velocity that most of its outer ties share, if every outsider moves and none turns. Boyer and Moore's vote.
+static Vec3 find_frame(const Island *island)
+{
+    Vec3 frame = VEC_ZERO;
+    if (!island->has_movers) return frame;
+    int lead = 0;
+    FOR_EACH_OUTER_TIE (k, island) {
+        const StepState *outsider = island_end(island, k, outer_end(island, k));
+        if (!outsider->moves || !vzero(outsider->start.spin)) return VEC_ZERO;
+        if (lead == 0) frame = outsider->start.vel;
+        lead += vzero(vsub(outsider->start.vel, frame)) ? 1 : -1;
+    }
+    return frame;
+}
+
 /// What island_board finds out about some of the bodies.
 typedef struct Census {
     bool disturbed, calls_lua, unsteady;
@@ -148,11 +163,12 @@ static void board_range(const void *context, int first, int end, void *total)
         State state = motion_state(&body->motion, island->model->clock.time);
         StepState *step = &island->states.items[k];
         begin_state(step, island->bodies.items[k], state);
+        Vec3 vel = vel_aboard(island, step);
         step->swing = swing_speed(body, &state);
         step->mass = body->traits.projectile.mass;
         step->is_steady = steady_accel(island->model, step->body, &step->pull);
         step->disturbed = body->disturbed;
-        step->flung = body->flung = body->flung || vdot(state.vel, state.vel) >= square(LEANING);
+        step->flung = body->flung = body->flung || vdot(vel, vel) >= square(LEANING);
         step->shape = (unsigned char)body->collider.shape.kind;
         step->is_jointed = body->joint_count > 0;
         step->rolls_free = !step->is_jointed && shape_is_round(&body->collider.shape);
@@ -176,13 +192,13 @@ static void board_range(const void *context, int first, int end, void *total)
                                      .mass = step->mass,
                                      .lightest = step->mass,
                                      .heaviest = step->mass,
-                                     .speed = top_speed(body, state.vel, state.spin),
+                                     .speed = top_speed(body, vel, state.spin),
                                      .last_impact = body->last_event,
                                      .first_still = body->rested ? INFINITY : body->stillness.since,
                                      .last_still = body->stillness.since,
                                      .next_change = cadence_next(body, island->model->clock.time),
                                      .budget = body->budget,
-                                     .momentum = vscale(state.vel, step->mass)});
+                                     .momentum = vscale(vel, step->mass)});
     }
 }
 
@@ -259,6 +275,9 @@ bool island_board(Island *island, bool may_call_lua)
                       !island->failed && array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
         return false;
     island->states.count = island->bodies.count;
+    island->has_movers = false;
+    place_ends(island);
+    island->frame = find_frame(island);
     Census census = {.skips = INT32_MAX,
                      .thinnest = INFINITY,
                      .lightest = INFINITY,
@@ -285,14 +304,13 @@ bool island_board(Island *island, bool may_call_lua)
     island->next_change = census.next_change;
     island->budget = census.budget;
     island->budget.stood = census.stood > (is_branched(island) ? STANDING_SHARE * island->bodies.count : 0);
-    island->solved = island->broke = island->has_movers = false;
+    island->solved = island->broke = false;
     island->may_be_jolted = true;
     island->keeps_forces = false;
     island->stray = (Stray){0};
     island->ballast.count = island->flanks.count = 0;
     island->sway = island->squash = island->most_squash = 0;
     island->built = island->simultaneous = island->is_final_blow = island->stalled = island->loaded = false;
-    place_ends(island);
     frames_drop_contacts(island);
     island->inner = island->ties.count - island->outer.count;
     island->carrier = carries_rest(census.most_links, island->outer.count) ? census.hub : NONE;
@@ -316,8 +334,9 @@ void island_measure_speed(Island *island)
     island->speed = 0;
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
-        island->vel = vmadd(island->vel, step->start.vel, step->mass / island->mass);
-        island->speed = greater(top_speed(island_body(island, k), step->start.vel, step->start.spin), island->speed);
+        island->vel = vmadd(island->vel, vel_aboard(island, step), step->mass / island->mass);
+        island->speed =
+            greater(top_speed(island_body(island, k), vel_aboard(island, step), step->start.spin), island->speed);
     }
     island->stir = island->speed;
 }

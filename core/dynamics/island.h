@@ -193,9 +193,11 @@ typedef struct Island {
     double mass;         ///< kg, in all
     double burden;       ///< kg: the same, but for its base
     double lightest, heaviest; ///< kg
-    Vec3 vel;                  ///< m/s: of its centre of mass
-    double speed;              ///< m/s: of the fastest point of any body
-    double stir;               ///< m/s: the same, less what they all share
+    Vec3
+        frame; ///< m/s: of the lift or the wagon that it is aboard, if that is kinematic. The next three are less this.
+    Vec3 vel;  ///< m/s: of its centre of mass
+    double speed; ///< m/s: of the fastest point of any body
+    double stir;  ///< m/s: the same, less what they all share
 
     // The step.
     bool loaded;          ///< It bears a heavy load, and is to have direct methods for that. See loads.h.
@@ -289,6 +291,12 @@ static inline bool island_is_broad(const Island *island, const StepState *step)
     const Body *body = model_body(island->model, step->body);
     return body->collider.shape.bounding_radius > island->broad || island_is_hub(island, body->link_count);
 }
+/// At the start, and in the island's `frame`.
+static inline Vec3 vel_aboard(const Island *island, const StepState *step)
+{
+    return vsub(step->start.vel, island->frame);
+}
+
 static inline double island_seconds(const Island *island)
 {
     return island->end - island->model->clock.time;

@@ -13,14 +13,14 @@ static bool rides(const Island *island, int k, int end, Vec3 up)
     const StepState *rider = island_end(island, k, end), *bed = island_end(island, k, !end);
     if (bed->shape == SHAPE_SPHERE || island->ties.items[k].ends[!end] == island->carrier) return false;
     bool is_heavy = rider->mass == island->heaviest && has_hammer(island);
-    double squared = vdot(rider->start.vel, rider->start.vel), slight = square(GLIDING) * squared;
-    if (!is_heavy && (squared < square(SLOW) || vdot(bed->start.vel, bed->start.vel) + square(bed->swing) > slight))
-        return false;
+    Vec3 vel = vel_aboard(island, rider), bed_vel = vel_aboard(island, bed);
+    double squared = vdot(vel, vel), slight = square(GLIDING) * squared;
+    if (!is_heavy && (squared < square(SLOW) || vdot(bed_vel, bed_vel) + square(bed->swing) > slight)) return false;
     const Body *body = model_body(island->model, rider->body);
     if (body->last_event == island->model->clock.time && body->launched < body->last_event) return false; // just struck
     Vec3 normal = normal_from(island_link(island, k), bed->body);
     return vdot(normal, up) > (bed->flung ? SAME_WAY : UNDERFOOT) &&
-           square(vdot(rider->start.vel, normal)) < (is_heavy ? square(LEANING) : slight);
+           square(vdot(vel, normal)) < (is_heavy ? square(LEANING) : slight);
 }
 
 /// Nesterov's method would overshoot it.

@@ -17,8 +17,8 @@ bool is_poised(const Island *island)
     for (int k = 0; k < island->bodies.count; k++) {
         const StepState *step = &island->states.items[k];
         Vec3 mean = vdiv(vsub(step->end.pos, step->start.pos), island_seconds(island));
-        if (top_speed(island_body(island, k), step->end.vel, step->end.spin) >= RESTING ||
-            top_speed(island_body(island, k), mean, step->rate) >= RESTING)
+        if (top_speed(island_body(island, k), vsub(step->end.vel, island->frame), step->end.spin) >= RESTING ||
+            top_speed(island_body(island, k), vsub(mean, island->frame), step->rate) >= RESTING)
             return false;
     }
     return true;

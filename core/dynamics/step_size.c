@@ -135,7 +135,7 @@ static Haste measure_haste(const Island *island)
     for (int k = 0; k < island->ties.count; k++) {
         const Tie *tie = &island->ties.items[k];
         if (tie->is_joint || island->speed < least * tie->size || !island_is_inner(island, k)) continue;
-        Vec3 a = island_end(island, k, 0)->start.vel, b = island_end(island, k, 1)->start.vel,
+        Vec3 a = vel_aboard(island, island_end(island, k, 0)), b = vel_aboard(island, island_end(island, k, 1)),
              normal = island_link(island, k)->contact.manifold.points[0].normal;
         haste.closing = greater(lesser(vdot(vsub(a, b), normal), most) / tie->size, haste.closing);
         double travel = greater(vdistance(a, island->vel), vdistance(b, island->vel));

@@ -22,7 +22,8 @@ bool is_train(const Island *island)
     Vec3 way = vunit(vsub(first[1].start.pos, first->start.pos));
     for (const StepState *step = first; step < first + island->bodies.count; step++) {
         Vec3 apart = vsub(step->start.pos, first->start.pos);
-        if (!runs_along(way, apart, vlength(apart)) || !runs_along(way, step->start.vel, island->speed)) return false;
+        if (!runs_along(way, apart, vlength(apart)) || !runs_along(way, vel_aboard(island, step), island->speed))
+            return false;
     }
     return true;
 }
