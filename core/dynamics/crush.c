@@ -25,7 +25,7 @@ static double pushing_limit(const Island *island, double speed, double own)
 
 double mover_limit(const Island *island, double speed)
 {
-    return pushing_limit(island, speed, island->speed);
+    return island->may_be_crushed ? pushing_limit(island, speed, island->speed) : INFINITY;
 }
 
 /// In N·s: what its bodies' own forces and its springs give in `dt`, whichever way each acts.
@@ -51,7 +51,9 @@ double towing_speed(const Island *island, int64_t k)
     if (tug == NONE || model_body(island->model, tug)->traits.kind != KIND_KINEMATIC) return 0;
     Side sides[2];
     island_sides(island, k, AT_START, sides);
-    Vec3 anchor = joint_anchor(&island_link(island, k)->joint, sides, end);
+    const Joint *joint = &island_link(island, k)->joint;
+    if (!island->may_be_crushed && !joint_is_open(joint, sides)) return 0;
+    Vec3 anchor = joint_anchor(joint, sides, end);
     return greater(vlength(state_velocity_at(&sides[end].state, anchor)), LEAST_TOW);
 }
 
@@ -172,7 +174,7 @@ static double jamming_speed(const Island *island)
 
 void limit_crushed_speeds(Island *island)
 {
-    double crushing = island->has_movers ? crushing_speed(island) : 0;
+    double crushing = island->may_be_crushed ? crushing_speed(island) : 0;
     island->budget.crushed = crushing > 0;
     crushing = greater(crushing, jamming_speed(island));
     for (int k = 0; crushing > 0 && k < island->bodies.count; k++) {

@@ -43,7 +43,8 @@
 #define ACCELERATED_ITERATIONS 12 // times the root of the sway
 #define FEWEST_ACCELERATED 16     // more
 #define MOST_ACCELERATED 1000
-#define REWEIGHING_WORK 1e6 // those, times links
+#define WAKING_WORK 2e5     // those, times links
+#define REWEIGHING_WORK 1e6 // the same, where forces must cross bearers anew
 #define MOVE_SHARE 0.3      // of those, in the solve for the move
 
 // Work on direct methods, in iterations' worth.
@@ -105,11 +106,15 @@ static bool is_accelerated(const Island *island)
     return has_structure(island, SLOW) || (island->speed < SLOW && has_running_motor(island));
 }
 
+/// For a heap that a script has just woken. The forces that it slept with may no longer fit, and would make it jump.
+static double waking_iterations(const Island *island)
+{
+    if (!island->disturbed || island->speed > 0) return 0;
+    return lesser((island->ballast.count > 0 ? REWEIGHING_WORK : WAKING_WORK) / island->ties.count, MOST_ACCELERATED);
+}
+
 static double stiffening_iterations(const Island *island)
 {
-    if (is_stubborn(island)) return 0;
-    if (island->ballast.count > 0 && island->disturbed && island->speed == 0) // forces must cross its bearers anew
-        return lesser(REWEIGHING_WORK / island->ties.count, MOST_ACCELERATED);
     double sway = island->sway * square(lesser(island_seconds(island) / island->pace, 1));
     return is_accelerated(island) ? lesser(FEWEST_ACCELERATED + ACCELERATED_ITERATIONS * sqrt(sway), MOST_ACCELERATED)
                                   : lesser(POURED_ITERATIONS * sway, MOST_POURED);
@@ -139,8 +144,9 @@ static int iterations_for(const Island *island, Need need)
     double useful = (double)island->bodies.count / GENTLE_ITERATIONS *
                     lesser(PACKED * island->bodies.count / island->ties.count, 1);
     share *= clamp(lesser(squashed, useful), 1, MOST_SHARE) * (is_stubborn(island) ? 1 : lankiness(island));
+    double firm = is_stubborn(island) ? 0 : greater(stiffening_iterations(island), waking_iterations(island));
     return (int)greater(share * clamp(VIOLENT_ITERATIONS * sqrt(VIOLENT_SPEED / island->stir), fewest, most),
-                        (need == NEED_ROUGH ? MOVE_SHARE : 1) * stiffening_iterations(island));
+                        (need == NEED_ROUGH ? MOVE_SHARE : 1) * firm);
 }
 
 static void take_outcome(Island *island, Outcome outcome)
@@ -322,7 +328,7 @@ static bool is_exposed(const Island *island)
 {
     bool small = island->ties.count <= QUIET_ITERATIONS || (is_uneven(island) && is_cheap_to_factor(island));
     return is_slender(island) || is_long_linkage(island) || has_jointed_bounce(island) ||
-           (small && !island->has_movers); // a crush has no answer
+           (small && !island->may_be_crushed); // a crush has no answer
 }
 
 static bool is_column(const Island *island)
@@ -375,8 +381,8 @@ bool effort_solve_points(Island *island, Outcome (*solve)(PointSolver *, Solver 
                           iterations_for(island, need),
                           .accelerated = is_accelerated(island),
                           .is_wedged = island->has_neck,
-                          .plain = island->has_movers,
-                          .mixes_walls = exposed && !island->has_movers,
+                          .plain = island->may_be_crushed,
+                          .mixes_walls = exposed && !island->may_be_crushed,
                           .passable = exposed ? fine_residual(island) : USELESS * island->stir + VIOLENT_SPEED,
                           .overtime = exposed ? LONG_OVERTIME : OVERTIME,
                           .depth = is_slender(island) ? SLENDER_DEPTH * column_length(island)

@@ -107,6 +107,16 @@ static Vec3 find_frame(const Island *island)
     return frame;
 }
 
+static bool outsiders_move_as_one(const Island *island)
+{
+    const StepState *first = island->states.items + island->bodies.count;
+    for (const StepState *other = first + 1; other < island->states.items + island->states.count; other++) {
+        bool turns = !vzero(first->start.spin) || !vzero(other->start.spin);
+        if (other->body != first->body && (turns || !vzero(vsub(other->start.vel, first->start.vel)))) return false;
+    }
+    return true;
+}
+
 /// What island_board finds out about some of the bodies.
 typedef struct Census {
     bool disturbed, calls_lua, unsteady;
@@ -278,6 +288,7 @@ bool island_board(Island *island, bool may_call_lua)
     island->has_movers = false;
     place_ends(island);
     island->frame = find_frame(island);
+    island->may_be_crushed = island->has_movers && !outsiders_move_as_one(island);
     Census census = {.skips = INT32_MAX,
                      .thinnest = INFINITY,
                      .lightest = INFINITY,

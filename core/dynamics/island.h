@@ -173,6 +173,7 @@ typedef struct Island {
     double most_squash;  ///< The greatest.
     double overlap;      ///< m: the deepest
     bool has_movers;     ///< Some outsider moves.
+    bool may_be_crushed; ///< Its outsiders move past each other.
     bool has_stale;      ///< Some contact's points must be found again.
     bool has_parts;      ///< Some contact is with a body of many parts.
     bool is_row;         ///< Its bodies lie on something side by side, so a push goes through them all.

@@ -81,6 +81,12 @@ static void try_parts(Prospect *prospect, double size)
                  0, seconds);
 }
 
+/// True for a body that has looked for none of its own neighbours. A blow would be later for each that it sank into.
+static bool is_unready(const Body *body)
+{
+    return body->traits.kind == KIND_DYNAMIC && (body->regime == REGIME_ASLEEP || !body->budget.busy);
+}
+
 Touch speculate(const PairTest *test, const ImpactQuery *query)
 {
     World *world = test->world;
@@ -106,8 +112,7 @@ Touch speculate(const PairTest *test, const ImpactQuery *query)
         (vdistance(prospect.states[0].vel, prospect.states[1].vel) + turning) * look_ahead_time(model, size) +
         surprise_margin(model, size);
     if (!compound && !is_within(&prospect, 0, greater(prospect.reach, travel))) return touch;
-    // A sleeper has looked for none of its own neighbours, so a blow would be later for each one that it sank into.
-    bool may_sink = travel <= HARMLESS_TRAVEL * size && second->regime != REGIME_ASLEEP;
+    bool may_sink = travel <= HARMLESS_TRAVEL * size && !is_unready(first) && !is_unready(second);
     may_sink &= !may_meet_in_neck(first, second);
     if (!may_sink || is_one_way(first) || is_one_way(second)) touch = time_of_impact(query);
     if (!touch.certain) return touch;

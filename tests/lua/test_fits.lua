@@ -121,7 +121,7 @@ end
 
 -- Balls can lever each other up a little, but not by much of one step's fall.
 tests["a heap does not jump when half of its floor goes"] = function()
-  check.for_seeds(4, function()
+  check.for_seeds(11, function()
     local world, balls, halves = pour_in_pipe(400, 20.99)
     halves[1]:remove()
     world:run(2 / 60)

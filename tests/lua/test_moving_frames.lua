@@ -91,4 +91,52 @@ counts.claims_for(tests)("stacks that touch stay put on a tray that tilts slowly
   end
 end)
 
+--- A world with a wide kinematic floor, whose top starts at y = 0.
+local function on_wagon(vel)
+  local world = lob.world()
+  world:box { kind = "kinematic", pos = { 0, -1 }, size = { 400, 2, 4 }, vel = vel, friction = 0.9 }
+  return world
+end
+
+tests["a chocked pile of 210 logs stands in a lift"] = function()
+  local vel = vec(0, 1)
+  local world, logs = on_wagon(vel), {}
+  for x = -0.4, 8, 8.4 do
+    world:box { kind = "kinematic", pos = { x, 0.2 }, size = { 0.4, 0.4, 1 }, vel = vel }
+  end
+  for layer = 0, 19 do
+    for i = 0, 19 - layer do
+      local pos = vec(0.4 * i + 0.2 * layer, 0.2 + 0.2 * math.sqrt(3) * layer)
+      logs[world:cylinder { pos = pos, radius = 0.2, vel = vel, friction = 0.6 }] = pos
+    end
+  end
+  world:run(1)
+  for log, pos in pairs(logs) do
+    near(log.pos - vel, pos, 5e-3)
+  end
+end
+
+tests["a stack of 50 stays put at 300 m/s"] = function()
+  local vel = vec(300, 0)
+  local world = on_wagon(vel)
+  local function place(i) return vec(i % 2 * 0.05, 0.2 * i - 0.1) end
+  local slabs = list(50, function(i) return world:box { pos = place(i), size = { 1, 0.2, 1 }, vel = vel } end)
+  world:run(5)
+  near(slabs[50].pos - vel * 5, place(50), 1e-4)
+end
+
+tests["a ram gathers 120 crates into one row in a lift"] = function()
+  local vel = vec(0, 1)
+  local world = on_wagon(vel)
+  world:box { kind = "kinematic", pos = { -0.1, 0.21 }, size = cube(0.4), vel = vel + vec(1, 0), friction = 0 }
+  local crates = list(
+    120,
+    function(i) return world:box { pos = { 0.41 * i, 0.2 }, size = cube(0.4), vel = vel, friction = 0.3 } end
+  )
+  world:run(2)
+  for i, crate in ipairs(crates) do
+    near(crate.pos - vel * 2, { 1.9 + 0.4 * i, 0.2 }, 0.01)
+  end
+end
+
 return tests
