@@ -4,13 +4,13 @@
 #include "dynamics/budget.h"
 #include "dynamics/contact.h"
 #include "dynamics/frames.h"
+#include "dynamics/outsiders.h"
 #include "dynamics/weight.h"
 #include "model/cadence.h"
 #include "model/forces.h"
 
 #include <string.h>
 
-#define RECENT_OUTSIDERS 8  // a heap leans on a floor and a few walls; others may be listed twice
 #define MOST_PARTS 32       // of a sum
 #define SHORTEST_ROW 3      // links
 #define LYING 0.8           // of its bodies: friction between the faces of a row that is pushed hard can hold a few up
@@ -36,85 +36,6 @@ Tie *island_add_link(Island *island, Link *link)
     island->joints += tie.is_joint;
     link->gathered = true;
     return &island->ties.items[island->ties.count - 1];
-}
-
-/// An outsider moves as its path does, whatever its momentum is.
-static State outsider_state(const Model *model, int body, double time)
-{
-    if (body == NONE) return (State){.rot = QUAT_IDENTITY};
-    const Motion *motion = &model_body(model, body)->motion;
-    State state = {piece_position(&motion->piece, time - motion->piece.start),
-                   .vel = piece_slope(&motion->piece, time - motion->piece.start)};
-    state.rot = turn_pose(&motion->turn, time - motion->turn.start, &state.spin);
-    return state;
-}
-
-static double swing_speed(const Body *body, const State *state)
-{
-    return shape_swing_speed(&body->collider.shape, state->rot, state->spin);
-}
-
-static inline void begin_state(StepState *step, int body, State state)
-{
-    step->start = step->half = step->end = state;
-    step->rate = step->accel = step->impulse = VEC_ZERO;
-    step->body = body;
-    step->moves = step->is_base = step->pressed = step->ballasted = step->spared = false;
-}
-
-static int find_state(Island *island, int body)
-{
-    if (body != NONE && model_body(island->model, body)->slot) return model_body(island->model, body)->slot - 1;
-    int count = island->states.count;
-    for (int k = count - 1; k >= island->bodies.count && k >= count - RECENT_OUTSIDERS; k--)
-        if (island->states.items[k].body == body) return k;
-    if (!island_check(island, array_resize(&island->states, count + 1))) return 0;
-    StepState *step = &island->states.items[count];
-    begin_state(step, body, outsider_state(island->model, body, island->model->clock.time));
-    step->rate = step->start.spin;
-    step->moves = !vzero(step->start.vel) || !vzero(step->start.spin);
-    step->swing = step->moves ? swing_speed(model_body(island->model, body), &step->start) : 0;
-    step->supported = true;
-    step->disturbed = false;
-    island->has_movers |= step->moves;
-    return count;
-}
-
-static void place_ends(Island *island)
-{
-    int kept = 0;
-    for (int i = 0; i < island->outer.count; i++) {
-        int k = island->outer.items[i], *ends = island->ties.items[k].ends;
-        for (int end = 0; end < 2; end++)
-            if (ends[end] < 0) ends[end] = find_state(island, unplaced_end(ends[end]));
-        if (!island_is_inner(island, k)) island->outer.items[kept++] = k;
-    }
-    island->outer.count = kept;
-}
-
-/// The velocity that most of its outer ties share, if every outsider moves and none turns. Boyer and Moore's vote.
-static Vec3 find_frame(const Island *island)
-{
-    Vec3 frame = VEC_ZERO;
-    if (!island->has_movers) return frame;
-    int lead = 0;
-    FOR_EACH_OUTER_TIE (k, island) {
-        const StepState *outsider = island_end(island, k, outer_end(island, k));
-        if (!outsider->moves || !vzero(outsider->start.spin)) return VEC_ZERO;
-        if (lead == 0) frame = outsider->start.vel;
-        lead += vzero(vsub(outsider->start.vel, frame)) ? 1 : -1;
-    }
-    return frame;
-}
-
-static bool outsiders_move_as_one(const Island *island)
-{
-    const StepState *first = island->states.items + island->bodies.count;
-    for (const StepState *other = first + 1; other < island->states.items + island->states.count; other++) {
-        bool turns = !vzero(first->start.spin) || !vzero(other->start.spin);
-        if (other->body != first->body && (turns || !vzero(vsub(other->start.vel, first->start.vel)))) return false;
-    }
-    return true;
 }
 
 /// What island_board finds out about some of the bodies.
@@ -172,9 +93,9 @@ static void board_range(const void *context, int first, int end, void *total)
         prefetch_body(island, k, FETCH_TRAITS | FETCH_SHAPE | FETCH_MOTION);
         State state = motion_state(&body->motion, island->model->clock.time);
         StepState *step = &island->states.items[k];
-        begin_state(step, island->bodies.items[k], state);
+        step_state_begin(step, island->bodies.items[k], state);
         Vec3 vel = vel_aboard(island, step);
-        step->swing = swing_speed(body, &state);
+        step->swing = shape_swing_speed(&body->collider.shape, state.rot, state.spin);
         step->mass = body->traits.projectile.mass;
         step->is_steady = steady_accel(island->model, step->body, &step->pull);
         step->disturbed = body->disturbed;
@@ -285,10 +206,7 @@ bool island_board(Island *island, bool may_call_lua)
                       !island->failed && array_reserve_huge(&island->states, island->bodies.count + RECENT_OUTSIDERS)))
         return false;
     island->states.count = island->bodies.count;
-    island->has_movers = false;
-    place_ends(island);
-    island->frame = find_frame(island);
-    island->may_be_crushed = island->has_movers && !outsiders_move_as_one(island);
+    outsiders_board(island);
     Census census = {.skips = INT32_MAX,
                      .thinnest = INFINITY,
                      .lightest = INFINITY,
@@ -350,14 +268,6 @@ void island_measure_speed(Island *island)
             greater(top_speed(island_body(island, k), vel_aboard(island, step), step->start.spin), island->speed);
     }
     island->stir = island->speed;
-}
-
-void island_set_end(Island *island, double end)
-{
-    island->end = end;
-    for (StepState *step = island->states.items + island->bodies.count;
-         step < island->states.items + island->states.count; step++)
-        if (step->moves) step->end = outsider_state(island->model, step->body, end);
 }
 
 void island_release(Island *island)

@@ -46,6 +46,14 @@ typedef struct StepState {
     Inertia inertia;
 } StepState;
 
+static inline void step_state_begin(StepState *step, int body, State state)
+{
+    step->start = step->half = step->end = state;
+    step->rate = step->accel = step->impulse = VEC_ZERO;
+    step->body = body;
+    step->moves = step->is_base = step->pressed = step->ballasted = step->spared = false;
+}
+
 typedef enum Moment { AT_START, AT_HALF, AT_END } Moment;
 
 /// How the bodies of a pair came to meet.
@@ -238,9 +246,6 @@ void island_measure_speed(Island *island);
 
 /// Sets `contacts` and `meshing`, once the ties have been described.
 void island_count_contacts(Island *island);
-
-/// Sets when the step ends, and where the outsiders will be then.
-void island_set_end(Island *island, double end);
 
 /// Empties an island whose bodies and links were added one by one.
 void island_release(Island *island);

@@ -12,6 +12,7 @@
 #include "dynamics/momentum.h"
 #include "dynamics/moreau.h"
 #include "dynamics/necks.h"
+#include "dynamics/outsiders.h"
 #include "dynamics/rattle.h"
 #include "dynamics/slides.h"
 #include "dynamics/steady.h"

@@ -5,6 +5,7 @@
 #include "dynamics/detour.h"
 #include "dynamics/fits.h"
 #include "dynamics/impact.h"
+#include "dynamics/outsiders.h"
 #include "world/find_pairs.h"
 #include "world/island_pool.h"
 #include "world/joint.h"

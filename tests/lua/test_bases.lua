@@ -99,4 +99,29 @@ tests["nor do dominoes gain any on a slab that also bears a safe, or that a crat
   end
 end
 
+tests["a heavy lid on a slider does not sink into light balls in a heavy tub"] = function()
+  math.randomseed(1)
+  local world, walls = lob.world { planar = true }, { { shape = "box", pos = { 0, -0.05 }, size = { 1.7, 0.1, 1 } } }
+  world:ground { pos = { 0, -0.1 } }
+  for side = -0.8, 0.8, 1.6 do
+    walls[#walls + 1] = { shape = "box", pos = { side, 1 }, size = { 0.1, 2, 1 } }
+  end
+  world:compound { parts = walls, mass = 500 }
+  for i = 0, 149 do -- five layers are laid square, and five in the hollows
+    local layer = math.floor(i / 15)
+    local x = 0.1 * (i % 15) - 0.7
+    if layer % 2 == 0 or i % 15 < 14 then
+      local pos = { x + 0.05 * (layer % 2), 0.05 + 0.05 * math.sqrt(3) * layer }
+      world:sphere { pos = pos, radius = 0.05, mass = 0.1 }
+    end
+  end
+  local rest = 0.1 + 0.45 * math.sqrt(3) + 0.1
+  local lid = world:box { pos = { 0, rest + 0.05 }, size = { 1.4, 0.2, 0.5 }, mass = 500 }
+  world:slider { b = lid, axis = { 0, 1 } }
+  for _ = 1, 90 do
+    world:step()
+    assert(lid.pos.y > rest - 0.005, lid.pos.y - rest)
+  end
+end
+
 return tests
