@@ -58,7 +58,7 @@ for name, make in pairs(floors) do
     tests["dominoes gain no energy" .. on] = function() topple_dominoes(make(0.6, mass)) end
 
     tests["a pushed row of 200 speeds up as one body" .. on] = function()
-      local world, floor = make(0.3, mass)
+      local world = make(0.3, mass)
       local row = counts.list(
         200,
         function(i) return world:box { pos = { 0.4 * i, 0.1 }, size = { 0.4, 0.2, 0.4 } } end
