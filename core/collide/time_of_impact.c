@@ -11,7 +11,8 @@
 
 // Of the allowance, where nothing turns: a body that is put down near a seam must land before it.
 #define STRAIGHT_GRAZE 1e-4
-#define FLUSH 4 // times the rounding in a gap
+#define FLUSH 4             // times the rounding in a gap
+#define DOUBTFUL_ANGLE 1e-5 // rad: where places are in doubt, a path that closes no more steeply runs alongside
 #define MOST_ADVANCES 200
 #define ENDLESS_TURN 2  // rad: how far ahead a body that turns in place for ever is followed at a time
 #define MOST_OF_GAP 0.9 // the share of a gap that an advance must close for no better one to be sought
@@ -428,7 +429,7 @@ static double landing(Pair *pair, double last, Sample sunk, double tolerance)
 
 static double least_closing(const Pair *pair, const ImpactQuery *query)
 {
-    return query->closing + 1e-13 * relative_speed(pair);
+    return query->closing + (query->doubt > 0 ? DOUBTFUL_ANGLE : 1e-13) * relative_speed(pair);
 }
 
 /// True if parts that touch and close will get no deeper than rounding, as when one falls past the corner of a tile

@@ -108,10 +108,7 @@ static void test_sensor(PairTest *test)
 {
     ImpactQuery query = query_for(test);
     query.skip = has_overlap;
-    if (query.a.motion->piece.stepped || query.b.motion->piece.stepped) {
-        query.doubt = STEP_DOUBT * query.slop;
-        query.closing = query.doubt / test->world->model.settings.dt;
-    }
+    if (query.a.motion->piece.stepped || query.b.motion->piece.stepped) query.doubt = STEP_DOUBT * query.slop;
     Touch entry = time_of_impact(&query), parting = first_parting(test, &query);
     schedule(test, JOB_SENSE, parting.time < entry.time ? parting : entry);
 }

@@ -60,6 +60,14 @@ for name, make in pairs(pieces) do
   end
 end
 
+tests["a ball that only creeps into a sensor still enters at the instant"] = function()
+  local world = lob.world { sleep = false }
+  world:ground { friction = 0 }
+  pieces.box(world, 1, { pos = { 1, 0.5 }, kind = "static", sensor = true })
+  local ball = pieces.ball(world, 1, { pos = { -1.005e-5, 0.5 }, vel = { 1e-5, 0 } })
+  near(world:run_until(ball, "enter", 9).time, 1.005, 1e-6)
+end
+
 tests["a box that overlaps a ledge by a micrometre does hit it"] = function()
   local world = lob.world { planar = true }
   pieces.box(world, 1, { pos = { 1 - 1e-6, -1 }, kind = "static" })
