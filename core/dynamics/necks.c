@@ -98,23 +98,44 @@ static bool bears_on_centre(const Island *island, const Flank *flank)
            vlength(vcross(arm, wall_normal(island, flank, 0))) < CENTRAL * body_of(island, flank)->inner_radius;
 }
 
-/// True if that took much off its move.
-static bool stop_in_neck(const Island *island, const Flank *flank)
+/// How a body's move goes toward one wall of its neck.
+typedef struct Closing {
+    Vec3 kept;         ///< m: where it would be, had it kept its place on the wall
+    double room, used; ///< m, at the point that is left with least
+} Closing;
+
+static Closing closing_on(const Island *island, const Flank *flank)
 {
     const Contact *contact = &island_link(island, flank->tie)->contact;
-    StepState *step = body_of(island, flank);
-    if (contact->waived || !bears_on_centre(island, flank)) return false;
-    const StepState *wall = wall_of(island, flank);
+    const StepState *step = body_of(island, flank), *wall = wall_of(island, flank);
     const State *from = &wall->start, *to = wall->moves || island_is_inner(island, flank->tie) ? &wall->end : from;
     bool is_roller = contact->is_whole && contact->radii[flank->wall] > 0; // its turning moves no surface
     Quat turn = is_roller || to == from ? QUAT_IDENTITY : quat_mul(to->rot, quat_inverse(from->rot));
-    Vec3 wanted = step->end.pos, kept = vadd(to->pos, rotate(turn, vsub(step->start.pos, from->pos)));
+    Closing worst = {vadd(to->pos, rotate(turn, vsub(step->start.pos, from->pos))), INFINITY};
     for (int i = 0; i < contact->manifold.count; i++) {
         const ManifoldPoint *gap = &contact->manifold.points[i];
-        double closing = -vdot(vsub(step->end.pos, kept), rotate(turn, wall_normal(island, flank, i)));
-        double room = greater(gap->distance + vdot(contact->lead, gap->normal) + MOST_SUNK * step->inner_radius, 0);
-        if (closing > room) step->end.pos = vlerp(kept, step->end.pos, room / closing);
+        double used = -vdot(vsub(step->end.pos, worst.kept), rotate(turn, wall_normal(island, flank, i)));
+        double room = gap->distance + vdot(contact->lead, gap->normal) + MOST_SUNK * step->inner_radius;
+        if (room - used < worst.room - worst.used) worst.room = room, worst.used = used;
     }
+    return worst;
+}
+
+static bool can_stop(const Island *island, const Flank *flank)
+{
+    return !island_link(island, flank->tie)->contact.waived && bears_on_centre(island, flank);
+}
+
+/// Only the two gaps together count, since a ball that rolls round one wall cuts across that one's tangent. True if
+/// this took much off its move.
+static bool stop_between(const Island *island, const Flank *a, const Flank *b)
+{
+    StepState *step = body_of(island, a);
+    Closing first = closing_on(island, a), second = closing_on(island, b);
+    double room = greater(first.room + second.room, 0), used = first.used + second.used;
+    if (used <= room) return false;
+    Vec3 wanted = step->end.pos;
+    step->end.pos = vlerp(vlerp(first.kept, second.kept, 0.5), wanted, room / used);
     return vdistance(wanted, step->end.pos) > FELT * step->inner_radius;
 }
 
@@ -122,7 +143,13 @@ bool necks_stop(const Island *island)
 {
     if (!island->has_neck) return false;
     bool is_felt = false;
-    FOR_EACH_FLANK (flank, island)
-        if (body_of(island, flank)->in_neck) is_felt |= stop_in_neck(island, flank);
+    FOR_EACH_FLANK (flank, island) {
+        if (!body_of(island, flank)->in_neck || !can_stop(island, flank)) continue;
+        for (int at = flank->before; at; at = island->flanks.items[at - 1].before) {
+            const Flank *other = &island->flanks.items[at - 1];
+            if (can_stop(island, other) && are_opposed(island, flank, other))
+                is_felt |= stop_between(island, flank, other);
+        }
+    }
     return is_felt;
 }

@@ -389,6 +389,33 @@ claim("a shaken sieve holds back balls that are 2% wider than its gaps", functio
   end
 end)
 
+-- A ball that was held back as it rolled round one bar would be run into by those above it.
+tests["balls on a shaken sieve of thick bars keep out of each other"] = function()
+  check.for_seeds(4, function()
+    local world, parts = lob.world { planar = true }, {}
+    for i = 0, 8 do
+      parts[i + 1] = { shape = "cylinder", radius = 0.05, pos = { i * 0.29, 0 } }
+    end
+    for _, x in ipairs { -0.05, 2.37 } do
+      parts[#parts + 1] = { shape = "box", pos = { x, 2 }, size = { 0.1, 4 } }
+    end
+    local sieve = world:compound { parts = parts, kind = "kinematic" }
+    local balls = counts.list(27, function(i)
+      local pos = { 0.2 + i % 9 * 0.24 + 0.02 * math.random(), 0.25 + math.floor(i / 9) * 0.22 }
+      return world:sphere { radius = 0.1, pos = pos, friction = 0.2 }
+    end)
+    for _ = 1, 180 do
+      sieve.vel = lob.vec(0.3, 1.2) * math.cos(25 * world.time)
+      world:step()
+      for i, ball in ipairs(balls) do
+        for j = 1, i - 1 do
+          assert(ball.pos:distance(balls[j].pos) > 0.17)
+        end
+      end
+    end
+  end)
+end
+
 local function pour_on_rollers(count)
   local world = lob.world { planar = true }
   for i = -6, 6 do
