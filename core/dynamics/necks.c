@@ -4,7 +4,6 @@
 
 #define OPPOSED 0.5     // a cosine
 #define NEAR_WALL 0.25  // inner radii
-#define FELT 0.05       // inner radii
 #define CENTRAL 0.05    // inner radii
 #define MOST_SUNK 0.005 // inner radii
 
@@ -127,7 +126,7 @@ static bool can_stop(const Island *island, const Flank *flank)
 }
 
 /// Only the two gaps together count, since a ball that rolls round one wall cuts across that one's tangent. True if
-/// this took much off its move.
+/// this took more off its move than it may sink.
 static bool stop_between(const Island *island, const Flank *a, const Flank *b)
 {
     StepState *step = body_of(island, a);
@@ -136,7 +135,7 @@ static bool stop_between(const Island *island, const Flank *a, const Flank *b)
     if (used <= room) return false;
     Vec3 wanted = step->end.pos;
     step->end.pos = vlerp(vlerp(first.kept, second.kept, 0.5), wanted, room / used);
-    return vdistance(wanted, step->end.pos) > FELT * step->inner_radius;
+    return vdistance(wanted, step->end.pos) > MOST_SUNK * step->inner_radius;
 }
 
 bool necks_stop(const Island *island)
