@@ -5,7 +5,8 @@
 #define OPPOSED 0.5     // a cosine
 #define NEAR_WALL 0.25  // inner radii
 #define CENTRAL 0.05    // inner radii
-#define MOST_SUNK 0.005 // inner radii
+#define MOST_SUNK 0.005 // inner radii, in both walls together
+#define TOGETHER 1e-6   // m/s
 
 #define FOR_EACH_FLANK(each, island)                                                                                   \
     for (const Flank *each = (island)->flanks.items; each < (island)->flanks.items + (island)->flanks.count; each++)
@@ -45,12 +46,32 @@ static bool is_locked(const Island *island, const Flank *flank, int other)
     return !wall->moves && guides_lock(island->model, (int[]){wall->body, other}, gap);
 }
 
+/// True for a wall whose turning moves no surface.
+static bool is_roller(const Island *island, const Flank *flank)
+{
+    const Contact *contact = &island_link(island, flank->tie)->contact;
+    return contact->is_whole && contact->radii[flank->wall] > 0;
+}
+
+/// True if no force moves either wall, and a script moves them as one.
+static bool are_driven_together(const Island *island, const Flank *a, const Flank *b)
+{
+    if (is_dynamic(island->model, wall_of(island, a)->body) || is_dynamic(island->model, wall_of(island, b)->body))
+        return false;
+    const State *first = &wall_of(island, a)->start, *second = &wall_of(island, b)->start;
+    Vec3 parting = vsub(second->vel, first->vel);
+    if (is_roller(island, a) && is_roller(island, b) && vlength(parting) < TOGETHER) return true;
+    return vdistance(first->spin, second->spin) * body_of(island, a)->inner_radius < TOGETHER &&
+           vdistance(parting, vcross(first->spin, vsub(second->pos, first->pos))) < TOGETHER;
+}
+
 /// The walls of a press close in, and the fingers of a grab part, so only those that keep their distance count.
 static bool are_opposed(const Island *island, const Flank *a, const Flank *b)
 {
     if (vdot(wall_normal(island, a, 0), wall_normal(island, b, 0)) > -OPPOSED) return false;
     const StepState *first = wall_of(island, a), *second = wall_of(island, b);
-    return first->body == second->body || (is_locked(island, a, NONE) && is_locked(island, b, NONE)) ||
+    return first->body == second->body || are_driven_together(island, a, b) ||
+           (is_locked(island, a, NONE) && is_locked(island, b, NONE)) ||
            (is_locked(island, a, second->body) && is_locked(island, b, first->body));
 }
 
@@ -108,13 +129,12 @@ static Closing closing_on(const Island *island, const Flank *flank)
     const Contact *contact = &island_link(island, flank->tie)->contact;
     const StepState *step = body_of(island, flank), *wall = wall_of(island, flank);
     const State *from = &wall->start, *to = wall->moves || island_is_inner(island, flank->tie) ? &wall->end : from;
-    bool is_roller = contact->is_whole && contact->radii[flank->wall] > 0; // its turning moves no surface
-    Quat turn = is_roller || to == from ? QUAT_IDENTITY : quat_mul(to->rot, quat_inverse(from->rot));
+    Quat turn = is_roller(island, flank) || to == from ? QUAT_IDENTITY : quat_mul(to->rot, quat_inverse(from->rot));
     Closing worst = {vadd(to->pos, rotate(turn, vsub(step->start.pos, from->pos))), INFINITY};
     for (int i = 0; i < contact->manifold.count; i++) {
         const ManifoldPoint *gap = &contact->manifold.points[i];
         double used = -vdot(vsub(step->end.pos, worst.kept), rotate(turn, wall_normal(island, flank, i)));
-        double room = gap->distance + vdot(contact->lead, gap->normal) + MOST_SUNK * step->inner_radius;
+        double room = gap->distance + vdot(contact->lead, gap->normal);
         if (room - used < worst.room - worst.used) worst.room = room, worst.used = used;
     }
     return worst;
@@ -131,7 +151,8 @@ static bool stop_between(const Island *island, const Flank *a, const Flank *b)
 {
     StepState *step = body_of(island, a);
     Closing first = closing_on(island, a), second = closing_on(island, b);
-    double room = greater(first.room + second.room, 0), used = first.used + second.used;
+    double room = greater(first.room + second.room + MOST_SUNK * step->inner_radius, 0),
+           used = first.used + second.used;
     if (used <= room) return false;
     Vec3 wanted = step->end.pos;
     step->end.pos = vlerp(vlerp(first.kept, second.kept, 0.5), wanted, room / used);

@@ -389,6 +389,29 @@ claim("a shaken sieve holds back balls that are 2% wider than its gaps", functio
   end
 end)
 
+claim("bars that are shaken together hold back balls that are 2% wider than their gaps", function(count)
+  local world, bars = lob.world { planar = true }, {}
+  for i = -6, 6 do
+    bars[#bars + 1] = world:cylinder { pos = { 0.06 * i, 0 }, radius = 0.01, kind = "kinematic" }
+  end
+  for side = -1, 1, 2 do
+    bars[#bars + 1] = world:box { pos = { 0.41 * side, 0.9 }, size = { 0.1, 2 }, kind = "kinematic" }
+  end
+  world:every(1 / 60, function()
+    for _, bar in ipairs(bars) do
+      bar.vel = lob.vec(math.sin(25 * world.time), 2 * math.sin(31 * world.time)) * 0.2
+    end
+  end)
+  local balls = counts.list(count, function(i)
+    local pos = { i % 14 * 0.048 - 0.32 + 0.003 * math.random(), 0.1 + math.floor(i / 14) * 0.048 }
+    return world:sphere { radius = 0.0204, pos = pos }
+  end)
+  world:run(1.5)
+  for _, ball in ipairs(balls) do
+    assert(ball.pos.y > bars[1].pos.y)
+  end
+end)
+
 -- A ball that was held back as it rolled round one bar would be run into by those above it.
 tests["balls on a shaken sieve of thick bars keep out of each other"] = function()
   check.for_seeds(4, function()
