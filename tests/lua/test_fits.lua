@@ -369,6 +369,12 @@ tests["crates that just fill the width of a belt ride it between its rails"] = f
   end
 end
 
+local function assert_all_above(balls, height)
+  for _, ball in ipairs(balls) do
+    assert(ball.pos.y > height)
+  end
+end
+
 claim("a shaken sieve holds back balls that are 2% wider than its gaps", function(count)
   local world, parts, pitch = lob.world { planar = true }, {}, 0.216
   for i = 0, 20 do
@@ -384,9 +390,7 @@ claim("a shaken sieve holds back balls that are 2% wider than its gaps", functio
     return world:sphere { radius = 0.1, pos = pos }
   end)
   world:run(3)
-  for _, ball in ipairs(balls) do
-    assert(ball.pos.y > sieve.pos.y)
-  end
+  assert_all_above(balls, sieve.pos.y)
 end)
 
 claim("bars that are shaken together hold back balls that are 2% wider than their gaps", function(count)
@@ -407,9 +411,7 @@ claim("bars that are shaken together hold back balls that are 2% wider than thei
     return world:sphere { radius = 0.0204, pos = pos }
   end)
   world:run(1.5)
-  for _, ball in ipairs(balls) do
-    assert(ball.pos.y > bars[1].pos.y)
-  end
+  assert_all_above(balls, bars[1].pos.y)
 end)
 
 -- A ball that was held back as it rolled round one bar would be run into by those above it.
@@ -452,9 +454,7 @@ local function pour_on_rollers(count)
     return world:sphere { radius = 0.1, pos = pos }
   end)
   world:run(2)
-  for _, ball in ipairs(balls) do
-    assert(ball.pos.y > 0)
-  end
+  assert_all_above(balls, 0)
 end
 
 claim("a row of rollers on hinges holds back balls that are 2% wider than its gaps", function(count)
